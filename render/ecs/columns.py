@@ -1,0 +1,101 @@
+"""Entity fields and components, as columns with an authored and an evaluated side."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from render.ecs.rows import Column, Rows, grown, objects
+from render.scene.color import format_color, parse_color
+from render.scene.fields import BLENDS, LARGEST
+
+INHERIT = -1
+"""In the `blend` column; other values index `BLENDS`."""
+
+
+class Field(NamedTuple):
+    """How a field of `EntityData` lies in a column."""
+
+    dtype: type
+    default: Any
+    to_cell: Callable[[Any], Any] | None = None
+    to_value: Callable[[Any], Any] | None = None
+    limits: tuple[float, float] | None = None
+
+    def column(self, count: int) -> Column:
+        return np.full((count, *np.shape(self.default)), self.default, self.dtype)
+
+    def cells(self, values: list[Any]) -> Column:
+        """A column from values in their file form."""
+        cells = list(map(self.to_cell, values)) if self.to_cell else values
+        if self.dtype is object:
+            return objects(cells)
+        return np.array(cells, self.dtype).reshape(len(cells), *np.shape(self.default))
+
+    def values(self, column: Column) -> list[Any]:
+        """Values in their file form from a column. Defaults share one object."""
+        differs = column != self.default
+        changed = np.flatnonzero(differs.any(axis=1) if column.ndim > 1 else differs)
+        values = [self.to_value(self.default) if self.to_value else self.default] * len(column)
+        cells = column[changed].tolist()
+        for index, value in zip(
+            changed.tolist(), map(self.to_value, cells) if self.to_value else cells, strict=True
+        ):
+            values[index] = value
+        return values
+
+
+_ANY = (-LARGEST, LARGEST)
+FIELDS = {
+    "name": Field(object, ""),
+    "position": Field(np.float64, (0.0, 0.0), None, tuple, _ANY),
+    "rotation": Field(np.float64, 0.0, limits=_ANY),
+    "scale": Field(np.float64, (1.0, 1.0), None, tuple, _ANY),
+    "visible": Field(np.bool_, True),
+    "locked": Field(np.bool_, False),
+    "alpha": Field(np.float64, 1.0, limits=(0, 1)),
+    "tint": Field(np.float64, (1.0, 1.0, 1.0, 1.0), parse_color, format_color, (0, 1)),
+    "blend": Field(
+        np.int8,
+        INHERIT,
+        lambda blend: INHERIT if blend is None else BLENDS.index(blend),
+        lambda cell: None if cell == INHERIT else BLENDS[cell],
+    ),
+}
+
+
+def checked_cells(name: str, values: Any, count: int) -> Column:
+    """`count` cells from one value in its file form, or from an array of cells."""
+    field = FIELDS[name]
+    if field.to_cell and (values is None or isinstance(values, str)):
+        values = field.to_cell(values)
+    cells = np.broadcast_to(np.asarray(values, field.dtype), (count, *np.shape(field.default)))
+    if field.limits and count:
+        low, high = field.limits
+        if not (cells.min() >= low and cells.max() <= high):  # so worded that NaN fails
+            raise ValueError(f"{name} must be a number from {low:g} to {high:g}")
+    return cells
+
+
+class ComponentStore:
+    """One kind of component: for each row, an immutable value or none."""
+
+    def __init__(self, capacity: int) -> None:
+        self.present = np.zeros(capacity, bool)
+        self.authored: Column = np.full(capacity, None, object)
+        self.evaluated: Column = np.full(capacity, None, object)
+
+    def rows(self) -> Rows:
+        return np.flatnonzero(self.present)
+
+    def among(self, rows: Rows) -> Rows:
+        return rows[self.present[rows]]
+
+    def put(self, rows: Rows, values: Column | None) -> None:
+        self.present[rows] = values is not None
+        self.authored[rows] = self.evaluated[rows] = values
+
+    def grow(self, capacity: int) -> None:
+        self.present = grown(self.present, capacity)
+        self.authored = grown(self.authored, capacity, None)
+        self.evaluated = grown(self.evaluated, capacity, None)

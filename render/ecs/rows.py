@@ -1,0 +1,62 @@
+"""Sets of rows, as numpy arrays."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Rows = NDArray[np.intp]
+Column = NDArray[Any]
+NO_ROWS: Rows = np.empty(0, np.intp)
+
+
+def as_rows(rows: int | Sequence[int] | NDArray[np.integer]) -> Rows:
+    return np.asarray(rows, np.intp).reshape(-1)
+
+
+def as_index(rows: Rows) -> Rows | slice:
+    """A slice where the rows are consecutive: it indexes a column without copying it."""
+    count = len(rows)
+    if count and rows[-1] - rows[0] == count - 1 and (count < 3 or (rows[1:] > rows[:-1]).all()):
+        return slice(int(rows[0]), int(rows[0]) + count)
+    return rows
+
+
+def distinct(values: NDArray[np.integer]) -> Rows:
+    """Sorted and without repeats. Several times faster than `np.unique`, which hashes."""
+    ordered = np.sort(values).astype(np.intp, copy=False)
+    keep = np.ones(len(ordered), bool)
+    keep[1:] = ordered[1:] != ordered[:-1]
+    return ordered[keep]
+
+
+def union(parts: Sequence[Rows]) -> Rows:
+    """Every row of the parts once, given that no part repeats a row."""
+    parts = [part for part in parts if len(part)]
+    if not parts:
+        return NO_ROWS
+    if all(part is parts[0] or np.array_equal(part, parts[0]) for part in parts[1:]):
+        return parts[0]
+    return distinct(np.concatenate(parts))
+
+
+def ranges(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> Rows:
+    """`arange(start, start + length)` for each pair, joined."""
+    ends = np.cumsum(lengths)
+    total = int(ends[-1]) if len(ends) else 0
+    return np.repeat(starts - ends + lengths, lengths) + np.arange(total)
+
+
+def grown(column: Column, capacity: int, fill: Any = 0, axis: int = 0) -> Column:
+    """A longer copy of a column."""
+    shape = list(column.shape)
+    shape[axis] = capacity
+    longer = np.full(shape, fill, column.dtype)
+    longer[tuple(slice(length) for length in column.shape)] = column
+    return longer
+
+
+def objects(values: Sequence[Any]) -> Column:
+    """A flat array of Python objects, even where they are tuples."""
+    return np.fromiter(values, object, len(values))

@@ -1,0 +1,352 @@
+"""The world: the one truth about a scene.
+
+Edits write **authored** values, which alone are saved. Animation, scripts and previews write
+**evaluated** ones, which the renderer reads. An entity is a row of every column. Rows are reused,
+so whatever outlives an edit holds an id.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from render.ecs.block import Block
+from render.ecs.columns import FIELDS, ComponentStore, checked_cells
+from render.ecs.hierarchy import NO_PARENT, Hierarchy, LayerKey
+from render.ecs.journal import Kind
+from render.ecs.outline import Outline
+from render.ecs.placement import APPEARANCE_FIELDS, TRANSFORM_FIELDS, Placement
+from render.ecs.rows import NO_ROWS, Column, Rows, as_index, as_rows, grown, objects, union
+from render.geometry import Affine
+from render.scene.stage import Settings
+from render.scene.tree import Layer, LayerData, Scene, converted, new_ids
+
+AnyRows = int | Sequence[int] | Rows
+
+
+class Spot(NamedTuple):
+    """Where entities go: under `parent` or at the top of `layer`, behind `before` or in front."""
+
+    layer: LayerKey = None
+    parent: str | None = None
+    before: str | None = None
+
+
+class Spots(NamedTuple):
+    """Exactly where each of some subtrees stood, for putting them back."""
+
+    layers: Column
+    parents: Column
+    indices: Rows
+
+
+class World(Outline):
+    def __init__(self, scene: Scene | None = None) -> None:
+        scene = scene or Scene()
+        super().__init__(converted(scene, Settings))
+        self.tree = Hierarchy()
+        self.ids: Column = np.empty(0, object)
+        self.alive: Column = np.empty(0, bool)
+        self.generation: Rows = NO_ROWS
+        """Grows each time the row's entity is destroyed."""
+        self.authored = {name: field.column(0) for name, field in FIELDS.items()}
+        self.evaluated = {name: field.column(0) for name, field in FIELDS.items()}
+        self.stores: dict[str, ComponentStore] = {}
+        self._rows: dict[str, int] = {}
+        self._free: Rows = NO_ROWS
+        self._placement = Placement()
+        self._placed_at = 0
+        self.set_layers([converted(layer, Layer) for layer in scene.layers])
+        for layer in scene.layers:
+            self.insert(Block.of(layer.entities), Spot(layer.id))
+
+    def to_scene(self) -> Scene:
+        """The authored values, as plain data."""
+        layers = tuple(
+            converted(layer, LayerData, entities=self.copy(self.tree.roots(layer.id)).entities())
+            for layer in self.authored_layers
+        )
+        scene: Scene = converted(self.authored_settings, Scene, layers=layers)
+        return scene
+
+    # Identity
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __contains__(self, entity_id: str) -> bool:
+        return entity_id in self._rows
+
+    @property
+    def capacity(self) -> int:
+        """The length of every column. Columns are replaced when it grows."""
+        return len(self.ids)
+
+    def row(self, entity_id: str) -> int:
+        return self._rows[entity_id]
+
+    def rows(self, ids: Iterable[str]) -> Rows:
+        return np.fromiter(map(self._rows.__getitem__, ids), np.intp)
+
+    # Fields
+
+    def value(self, row: int, field: str) -> Any:
+        """One authored field in its file form."""
+        return FIELDS[field].values(self.authored[field][row : row + 1])[0]
+
+    def set(self, rows: AnyRows, field: str, values: Any) -> None:
+        """Author a field: one value in its file form, or an array with a cell for each row."""
+        rows = as_rows(rows)
+        at, cells = as_index(rows), checked_cells(field, values, len(rows))
+        if not np.array_equal(self.authored[field][at], cells):
+            self.authored[field][at] = self.evaluated[field][at] = cells
+            self.journal.record(Kind.FIELD, field, rows.copy())
+
+    def write(self, rows: AnyRows, field: str, cells: Any) -> None:
+        """Change evaluated cells only, unchecked."""
+        rows = as_rows(rows)
+        self.evaluated[field][as_index(rows)] = cells
+        self.touch(rows.copy(), field)
+
+    def touch(self, rows: Rows, field: str) -> None:
+        """Announce evaluated cells that were written in place. `rows` must stay as it is."""
+        if len(rows):
+            self.journal.record(Kind.FIELD, field, rows, authored=False)
+
+    # Components
+
+    def store(self, name: str) -> ComponentStore:
+        if name not in self.stores:
+            self.stores[name] = ComponentStore(self.capacity)
+        return self.stores[name]
+
+    def component(self, row: int, name: str) -> Any:
+        """The evaluated component, or None."""
+        return self.stores[name].evaluated[row] if name in self.stores else None
+
+    def authored_component(self, row: int, name: str) -> Any:
+        return self.stores[name].authored[row] if name in self.stores else None
+
+    def set_component(self, rows: AnyRows, name: str, values: Any) -> None:
+        """Author a component: one value for all rows, or an object array. None removes it."""
+        rows, store = as_rows(rows), self.store(name)
+        cells = None if values is None else _component_cells(values, len(rows))
+        if cells is None:
+            rows = store.among(rows)
+        elif store.present[rows].all() and store.authored[rows].tolist() == cells.tolist():
+            return
+        if len(rows):
+            store.put(rows, cells)
+            self.journal.record(Kind.COMPONENT, name, rows.copy())
+
+    def write_component(self, rows: AnyRows, name: str, values: Any) -> None:
+        """Change the evaluated side of a component that the rows have."""
+        rows, store = as_rows(rows), self.store(name)
+        cells = _component_cells(values, len(rows))
+        changed = store.evaluated[rows] != cells
+        if changed.any():
+            store.evaluated[rows] = cells
+            self.journal.record(Kind.COMPONENT, name, rows[changed], authored=False)
+
+    # Structure
+
+    def create(
+        self,
+        spot: Spot | str,
+        count: int = 1,
+        components: Mapping[str, Any] | None = None,
+        **fields: Any,
+    ) -> Rows:
+        """Many entities at once. `spot` may be a layer's id. Values are as for `set`."""
+        members = np.arange(count)
+        block = Block(
+            objects(new_ids(count)),
+            np.zeros(count, np.intp),
+            {name: checked_cells(name, values, count) for name, values in fields.items()},
+            {n: (members, _component_cells(v, count)) for n, v in (components or {}).items()},
+        )
+        return self.insert(block, Spot(spot) if isinstance(spot, str) else spot)
+
+    def insert(self, block: Block, place: Spot | Spots) -> Rows:
+        """Add the block's entities, and return their rows in its order."""
+        ids = block.ids.tolist()
+        if len(set(ids)) < len(ids) or not self._rows.keys().isdisjoint(ids):
+            repeated = next(i for i, n in Counter(ids).items() if n > 1 or i in self._rows)
+            raise ValueError(f'two entities have the id "{repeated}"')
+        self._check(place)
+        rows = self._allocate(len(block))
+        at = as_index(rows)
+        self._rows.update(zip(ids, rows.tolist(), strict=True))
+        self.ids[at], self.alive[at] = block.ids, True
+        for name, field in FIELDS.items():
+            cells = block.fields.get(name, field.default)
+            self.authored[name][at] = self.evaluated[name][at] = cells
+        for name, (members, values) in block.components.items():
+            self.store(name).put(rows[members], values)
+            self.journal.record(Kind.COMPONENT, name, rows[members])
+        self.tree.shape(rows, block.depth)
+        self._link(rows, place)
+        return rows.copy()
+
+    def topmost(self, rows: AnyRows) -> Rows:
+        """The rows that have no ancestor among them, back to front across the layers."""
+        by_layer = dict(self.tree.by_layer(as_rows(rows)))
+        parts = [self.tree.topmost(by_layer[k]) for k in (None, *self._layers) if k in by_layer]
+        return np.concatenate(parts) if parts else NO_ROWS
+
+    def copy(self, rows: AnyRows) -> Block:
+        """The authored values of these entities and their descendants."""
+        roots = self.topmost(rows)
+        parts = [self.tree.with_descendants(run) for _, run in self._runs(roots)]
+        rows = np.concatenate(parts) if parts else NO_ROWS
+        components = {}
+        for name, store in self.stores.items():
+            if len(members := np.flatnonzero(store.present[rows])):
+                components[name] = members, store.authored[rows[members]]
+        return Block(
+            self.ids[rows],
+            self.tree.depth[rows] - np.repeat(self.tree.depth[roots], self.tree.size[roots]),
+            {name: column[rows] for name, column in self.authored.items()},
+            components,
+        )
+
+    def spots(self, rows: AnyRows) -> Spots:
+        """Where the topmost of these rows stand. Valid right after they are moved or destroyed."""
+        roots = self.topmost(rows)
+        parents = self.tree.parent[roots]
+        parent_ids = self.ids[parents]
+        parent_ids[parents == NO_PARENT] = None
+        layers = objects(self.tree.layer_keys)[self.tree.slot[roots]]
+        return Spots(layers, parent_ids, self.tree.index[roots])
+
+    def move(self, rows: AnyRows, place: Spot | Spots) -> None:
+        """Reorder or reparent, keeping local transforms."""
+        roots = self.topmost(rows)
+        self._check(place)
+        if isinstance(place, Spot):
+            if place.parent is not None:
+                parent = self.row(place.parent)
+                if np.isin([parent, *self.tree.ancestors(parent)], roots).any():
+                    raise ValueError(f'"{place.parent}" cannot be its own descendant: a cycle')
+            if place.before is not None and self.row(place.before) in roots:
+                raise ValueError(f'"{place.before}" cannot be moved behind itself')
+        self._link(self._unlink(roots), place)
+
+    def destroy(self, rows: AnyRows) -> None:
+        """Remove these entities and their descendants."""
+        rows = self._unlink(self.topmost(rows))
+        for name, store in self.stores.items():
+            if len(having := store.among(rows)):
+                store.put(having, None)
+                self.journal.record(Kind.COMPONENT, name, having)
+        for entity_id in self.ids[rows].tolist():
+            del self._rows[entity_id]
+        self.ids[rows], self.alive[rows] = None, False
+        self.generation[rows] += 1
+        self._placement.shown[rows] = False
+        self._free = np.concatenate([np.sort(rows), self._free])
+
+    # Inherited values
+
+    def placement(self) -> Placement:
+        """Matrices, colours and visibility, brought up to date for the rows that changed."""
+        if self._placed_at != self.revision:
+            changes = self.journal.since(self._placed_at)
+            linked = (
+                np.flatnonzero(self.alive) if changes.everything else changes.rows(Kind.STRUCTURE)
+            )
+            moved = self._affected([linked, changes.rows(Kind.FIELD, *TRANSFORM_FIELDS)])
+            restyled = self._affected([linked, changes.rows(Kind.FIELD, *APPEARANCE_FIELDS)])
+            if len(moved):
+                self._placement.update_matrices(moved, self.tree, self.evaluated)
+                self.journal.record(Kind.PLACED, "matrix", moved, authored=False)
+            if len(restyled):
+                self._placement.update_appearance(restyled, self.tree, self.evaluated)
+                self.journal.record(Kind.PLACED, "appearance", restyled, authored=False)
+            self._placed_at = self.revision
+        return self._placement
+
+    def matrix(self, row: int) -> Affine:
+        """From the entity's space to its layer's."""
+        return Affine(*self.placement().matrix[:, row].tolist())
+
+    def _affected(self, parts: list[Rows]) -> Rows:
+        rows = union(parts)
+        if not len(rows):
+            return rows
+        alive = self.alive[rows]
+        return self.tree.with_descendants(rows if alive.all() else rows[alive])
+
+    def _empty_layer(self, layer_id: str) -> None:
+        self.destroy(self.tree.roots(layer_id))
+
+    def _allocate(self, count: int) -> Rows:
+        if count > len(self._free):
+            old, new = self.capacity, max(self.capacity + count + 64, self.capacity * 3 // 2)
+            self.ids, self.alive = grown(self.ids, new, None), grown(self.alive, new)
+            self.generation = grown(self.generation, new)
+            for columns in (self.authored, self.evaluated):
+                columns.update({name: grown(column, new) for name, column in columns.items()})
+            for part in (self.tree, self._placement, *self.stores.values()):
+                part.grow(new)
+            self._free = np.concatenate([self._free, np.arange(old, new)])
+        rows, self._free = self._free[:count].copy(), self._free[count:]
+        return rows
+
+    def _runs(self, roots: Rows) -> list[tuple[LayerKey, Rows]]:
+        """`topmost` rows, cut by layer."""
+        runs = np.split(roots, np.flatnonzero(np.diff(self.tree.slot[roots])) + 1)
+        return [(self.tree.layer_of(run[0]), run) for run in runs if len(run)]
+
+    def _unlink(self, roots: Rows) -> Rows:
+        parts = [NO_ROWS]
+        for layer, run in self._runs(roots):
+            parts.append(self.tree.unlink(layer, run))
+            self.journal.record(Kind.STRUCTURE, layer, parts[-1])
+        return np.concatenate(parts)
+
+    def _check(self, place: Spot | Spots) -> None:
+        """Refuse a place that does not exist, before anything has changed."""
+        if isinstance(place, Spot):
+            parent = NO_PARENT if place.parent is None else self.row(place.parent)
+            if parent == NO_PARENT and place.layer is not None and not self.has_layer(place.layer):
+                raise KeyError(f'there is no layer "{place.layer}"')
+            if place.before is not None:
+                row = self.row(place.before)
+                same_layer = parent != NO_PARENT or self.tree.layer_of(row) == place.layer
+                if self.tree.parent[row] != parent or not same_layer:
+                    raise ValueError(f'"{place.before}" is not a sibling in that place')
+
+    def _link(self, rows: Rows, place: Spot | Spots) -> None:
+        if not len(rows):
+            return
+        tree = self.tree
+        sizes = tree.size[rows[tree.depth[rows] == 0]]
+        if isinstance(place, Spot):
+            layer, parent, start = self._locate(place)
+            tree.link(layer, rows, np.full(len(sizes), parent), start + np.cumsum(sizes) - sizes)
+            self.journal.record(Kind.STRUCTURE, layer, rows)
+            return
+        parents = as_rows([NO_PARENT if p is None else self.row(p) for p in place.parents])
+        for layer in dict.fromkeys(place.layers.tolist()):
+            chosen = np.equal(place.layers, np.array(layer, object))
+            members = rows[np.repeat(chosen, sizes)]
+            tree.link(layer, members, parents[chosen], place.indices[chosen])
+            self.journal.record(Kind.STRUCTURE, layer, members)
+
+    def _locate(self, spot: Spot) -> tuple[LayerKey, int, int]:
+        tree = self.tree
+        if spot.parent is None:
+            layer, parent, end = spot.layer, NO_PARENT, len(tree.order(spot.layer))
+        else:
+            parent = self.row(spot.parent)
+            layer, end = tree.layer_of(parent), int(tree.index[parent] + tree.size[parent])
+        return layer, parent, end if spot.before is None else int(tree.index[self.row(spot.before)])
+
+
+def _component_cells(values: Any, count: int) -> Column:
+    return values if isinstance(values, np.ndarray) else objects([values]).repeat(count)

@@ -1,0 +1,201 @@
+"""Single matrices and rectangles. y points down, and angles are clockwise degrees."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+
+class Box(NamedTuple):
+    """A rectangle by its edges."""
+
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+
+    @property
+    def empty(self) -> bool:
+        return not (self.x0 < self.x1 and self.y0 < self.y1)
+
+    @property
+    def size(self) -> tuple[float, float]:
+        return self.x1 - self.x0, self.y1 - self.y0
+
+    def grown(self, by: float) -> "Box":
+        return Box(self.x0 - by, self.y0 - by, self.x1 + by, self.y1 + by)
+
+    def join(self, other: "Box") -> "Box":
+        return Box(
+            min(self.x0, other.x0), min(self.y0, other.y0),
+            max(self.x1, other.x1), max(self.y1, other.y1),
+        )  # fmt: skip
+
+    def meet(self, other: "Box") -> "Box":
+        return Box(
+            max(self.x0, other.x0), max(self.y0, other.y0),
+            min(self.x1, other.x1), min(self.y1, other.y1),
+        )  # fmt: skip
+
+    def rounded_out(self) -> "Rect":
+        if self.empty:
+            return NO_RECT
+        x0, y0, x1, y1 = self.meet(EVERYWHERE)
+        return Rect(math.floor(x0), math.floor(y0), math.ceil(x1), math.ceil(y1))
+
+
+NO_BOX = Box(math.inf, math.inf, -math.inf, -math.inf)
+EVERYWHERE = Box(-1e15, -1e15, 1e15, 1e15)
+
+
+class Rect(NamedTuple):
+    """Whole pixels from (x0, y0) up to, and not including, (x1, y1)."""
+
+    x0: int
+    y0: int
+    x1: int
+    y1: int
+
+    @property
+    def empty(self) -> bool:
+        return self.x0 >= self.x1 or self.y0 >= self.y1
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.x1 - self.x0, self.y1 - self.y0
+
+    @property
+    def pixels(self) -> int:
+        return 0 if self.empty else (self.x1 - self.x0) * (self.y1 - self.y0)
+
+    def grown(self, by: int) -> "Rect":
+        return Rect(self.x0 - by, self.y0 - by, self.x1 + by, self.y1 + by)
+
+    def shifted(self, x: int, y: int) -> "Rect":
+        return Rect(self.x0 + x, self.y0 + y, self.x1 + x, self.y1 + y)
+
+    def scaled(self, x: float, y: float) -> "Rect":
+        """The pixels of a finer or coarser grid that cover this rectangle."""
+        if x == y == 1:
+            return self
+        return Box(self.x0 * x, self.y0 * y, self.x1 * x, self.y1 * y).rounded_out()
+
+    def meet(self, other: "Rect") -> "Rect":
+        return Rect(
+            max(self.x0, other.x0), max(self.y0, other.y0),
+            min(self.x1, other.x1), min(self.y1, other.y1),
+        )  # fmt: skip
+
+    def join(self, other: "Rect") -> "Rect":
+        if self.empty or other.empty:
+            return other if self.empty else self
+        return Rect(
+            min(self.x0, other.x0), min(self.y0, other.y0),
+            max(self.x1, other.x1), max(self.y1, other.y1),
+        )  # fmt: skip
+
+    def holds(self, other: "Rect") -> bool:
+        x0, y0, x1, y1 = other
+        return self.x0 <= x0 and self.y0 <= y0 and x1 <= self.x1 and y1 <= self.y1
+
+    def without(self, other: "Rect") -> list["Rect"]:
+        """What is left, as up to four rectangles that do not overlap."""
+        hole = self.meet(other)
+        if hole.empty:
+            return [] if self.empty else [self]
+        parts = (
+            Rect(self.x0, self.y0, self.x1, hole.y0),
+            Rect(self.x0, hole.y1, self.x1, self.y1),
+            Rect(self.x0, hole.y0, hole.x0, hole.y1),
+            Rect(hole.x1, hole.y0, self.x1, hole.y1),
+        )
+        return [part for part in parts if not part.empty]
+
+
+NO_RECT = Rect(0, 0, 0, 0)
+
+
+class Affine(NamedTuple):
+    """(x, y) → (a·x + c·y + tx, b·x + d·y + ty)"""
+
+    a: float = 1.0
+    b: float = 0.0
+    c: float = 0.0
+    d: float = 1.0
+    tx: float = 0.0
+    ty: float = 0.0
+
+    @classmethod
+    def of(
+        cls,
+        position: tuple[float, float] = (0, 0),
+        rotation: float = 0,
+        scale: tuple[float, float] = (1, 1),
+    ) -> "Affine":
+        """Scale, then rotate, then move."""
+        cos, sin = math.cos(math.radians(rotation)), math.sin(math.radians(rotation))
+        if rotation % 90 == 0:
+            cos, sin = round(cos), round(sin)
+        return cls(cos * scale[0], sin * scale[0], -sin * scale[1], cos * scale[1], *position)
+
+    @classmethod
+    def onto(cls, box: Box | Rect) -> "Affine":
+        """From the unit square to a box."""
+        return cls(box.x1 - box.x0, 0.0, 0.0, box.y1 - box.y0, box.x0, box.y0)
+
+    def __matmul__(self, inner: "Affine") -> "Affine":
+        """This after `inner`."""
+        a, b, c, d, tx, ty = self
+        return Affine(
+            a * inner.a + c * inner.b, b * inner.a + d * inner.b,
+            a * inner.c + c * inner.d, b * inner.c + d * inner.d,
+            a * inner.tx + c * inner.ty + tx, b * inner.tx + d * inner.ty + ty,
+        )  # fmt: skip
+
+    @property
+    def determinant(self) -> float:
+        return self.a * self.d - self.b * self.c
+
+    @property
+    def stretch(self) -> tuple[float, float]:
+        """The lengths of its two axes."""
+        return math.hypot(self.a, self.b), math.hypot(self.c, self.d)
+
+    @property
+    def upright(self) -> bool:
+        """Whether boxes stay boxes."""
+        return abs(self.b) + abs(self.c) < 1e-9 or abs(self.a) + abs(self.d) < 1e-9
+
+    def inverted(self) -> "Affine":
+        """Raises `ZeroDivisionError` if it flattens the plane."""
+        a, b, c, d, tx, ty = self
+        k = 1 / (a * d - b * c)
+        return Affine(d * k, -b * k, -c * k, a * k, (c * ty - d * tx) * k, (b * tx - a * ty) * k)
+
+    def shifted(self, x: float, y: float) -> "Affine":
+        return Affine(self.a, self.b, self.c, self.d, self.tx + x, self.ty + y)
+
+    def point(self, x: float, y: float) -> tuple[float, float]:
+        return self.a * x + self.c * y + self.tx, self.b * x + self.d * y + self.ty
+
+    def points(self, points: ArrayLike) -> NDArray[np.float64]:
+        """For an array whose last axis is (x, y)."""
+        linear = np.array([self[:2], self[2:4]])
+        return np.asarray(points, np.float64) @ linear + np.array(self[4:])
+
+    def box(self, box: Box | Rect) -> Box:
+        """The bounds of a box once it is transformed."""
+        x0, y0, x1, y1 = box
+        if x0 > x1 or y0 > y1:
+            return NO_BOX
+        a, b, c, d, tx, ty = self
+        left, right = (a * x0, a * x1) if a >= 0 else (a * x1, a * x0)
+        top, bottom = (d * y0, d * y1) if d >= 0 else (d * y1, d * y0)
+        if b or c:
+            left, right = left + min(c * y0, c * y1), right + max(c * y0, c * y1)
+            top, bottom = top + min(b * x0, b * x1), bottom + max(b * x0, b * x1)
+        return Box(left + tx, top + ty, right + tx, bottom + ty)
+
+
+IDENTITY = Affine()

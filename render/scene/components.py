@@ -1,0 +1,33 @@
+"""The built-in components, by their name in a file."""
+
+from render.scene.animation import Animation
+from render.scene.fields import Data
+from render.scene.lighting import Fog, Light, Occluder
+from render.scene.particles import Particles
+from render.scene.shapes import Mesh, Shape
+from render.scene.sprites import Shader, Sprite
+from render.scene.structure import Clip, Marker, Mask, Order, Properties, RenderGroup, Script
+from render.scene.text import BitmapText, Text
+from render.scene.tiles import TileMap
+
+COMPONENTS: dict[str, type[Data]] = {
+    "sprite": Sprite,
+    "shape": Shape,
+    "text": Text,
+    "bitmapText": BitmapText,
+    "mesh": Mesh,
+    "tileMap": TileMap,
+    "particles": Particles,
+    "fog": Fog,
+    "light": Light,
+    "occluder": Occluder,
+    "shader": Shader,
+    "order": Order,
+    "clip": Clip,
+    "mask": Mask,
+    "renderGroup": RenderGroup,
+    "marker": Marker,
+    "properties": Properties,
+    "animation": Animation,
+    "script": Script,
+}

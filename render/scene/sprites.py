@@ -1,0 +1,82 @@
+"""Sprites and their shaders."""
+
+from typing import Annotated, Literal
+
+from render.scene.fields import (
+    Color,
+    Count,
+    Data,
+    Fraction,
+    Glsl,
+    ImagePath,
+    Length,
+    Loop,
+    Number,
+    PixelRectangle,
+    Pixels,
+    Point,
+    Positive,
+    Sampling,
+    Size,
+    Uniform,
+    about,
+    between,
+)
+
+
+class Grid(Data, frozen=True, gc=False):
+    """Cuts an image into frames named 0, 1, 2, …, row by row."""
+
+    cell: Annotated[tuple[Pixels, Pixels], about("One frame.", "px")] = (32, 32)
+    margin: Annotated[Count, about("Around all frames.", "px")] = 0
+    spacing: Annotated[Count, about("Between frames.", "px")] = 0
+
+
+class Flipbook(Data, frozen=True, gc=False):
+    """Plays the listed frames, or a sheet's named animation, or else all frames."""
+
+    animation: Annotated[str, about("A tag or animation of the sheet.")] = ""
+    frames: Annotated[tuple[str, ...], about("Frame names, in order.")] = ()
+    durations: Annotated[tuple[Positive, ...], about("For each frame.", "s")] = ()
+    fps: Annotated[Positive | None, about("By default the sheet's timing, or 12.")] = None
+    loop: Annotated[Loop, about("What happens after the last frame.")] = "repeat"
+
+
+class Sprite(Data, frozen=True, gc=False):
+    """An image, or a frame of a sheet."""
+
+    image: Annotated[ImagePath, about("An image, a sheet's JSON or XML file, or view:NAME.")]
+    frame: Annotated[str | None, about("A frame of the sheet or grid.")] = None
+    anchor: Annotated[
+        Point | None, about("The point at the entity's position; by default the pivot or centre.")
+    ] = None
+    size: Annotated[Size | None, about("By default the image's.", "px")] = None
+    fill: Annotated[
+        Literal["stretch", "repeat", "nineSlice"], about("How the image fills the size.")
+    ] = "stretch"
+    slices: Annotated[
+        tuple[Length, Length, Length, Length], about("Left, top, right and bottom borders.", "px")
+    ] = (8.0, 8.0, 8.0, 8.0)
+    sampling: Annotated[Sampling | None, about("By default the stage's.")] = None
+    region: Annotated[PixelRectangle | None, about("Use only this part of the image.", "px")] = None
+    grid: Annotated[Grid | None, about("Cut the image into frames.")] = None
+    flipbook: Annotated[Flipbook | None, about("Play frames in turn.")] = None
+    color_key: Annotated[Color | None, about("A colour of the image that counts as clear.")] = None
+
+
+class Shader(Data, frozen=True):
+    """Changes how the entity's own picture is drawn."""
+
+    kind: Annotated[
+        Literal["flash", "dissolve", "chroma", "wave", "custom"], about("The effect.")
+    ] = "flash"
+    amount: Annotated[Fraction, about("Flash: how much of the colour.")] = 0.8
+    color: Annotated[Color | None, about("Flash: white. Dissolve: an orange edge.")] = None
+    threshold: Annotated[Fraction, about("Dissolve: how much is gone.")] = 0.5
+    scale: Annotated[float, between(1, 1e6), about("Dissolve: cells across.", soft=(1, 128))] = 64.0
+    offset: Annotated[Number, about("Chroma: how far red and blue part.", soft=(0, 0.1))] = 0.01
+    amplitude: Annotated[Number, about("Wave: how far it sways.", soft=(0, 0.2))] = 0.03
+    frequency: Annotated[float, between(1, 1e6), about("Wave: how often.", soft=(1, 64))] = 24.0
+    phase: Annotated[Number, about("Wave: animate this to make it travel.", soft=(0, 7))] = 0.0
+    fragment: Annotated[Glsl, about("Custom: the fragment shader.")] = ""
+    uniforms: Annotated[dict[str, Uniform], about("Custom: values by name.")] = {}

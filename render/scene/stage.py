@@ -1,0 +1,63 @@
+"""What holds for the whole scene."""
+
+from typing import Annotated, Literal
+
+import msgspec
+
+from render.scene.animation import Animation
+from render.scene.fields import Color, Data, Id, Number, Pixels, Point, Property, Sampling, about
+from render.scene.filters import Filter, Filters
+from render.scene.lighting import Ambient, LightMap, ScreenFog
+from render.scene.plan import Plan
+from render.scene.post import Post
+
+ScaleMode = Literal[
+    "showAll", "noScale", "exactFit", "noBorder",
+    "fixedWidth", "fixedHeight", "fixedNarrow", "fixedWide",
+]  # fmt: skip
+
+
+class Stage(Data, frozen=True):
+    size: Annotated[tuple[Pixels, Pixels], about("The camera's frame.", "px")] = (1280, 720)
+    background: Annotated[Color, about("Drawn first.")] = "#000000"
+    scale_mode: Annotated[ScaleMode, about("How the stage fits another size.")] = "showAll"
+    sampling: Annotated[Sampling, about("Nearest suits pixel art.")] = "linear"
+    mipmaps: Annotated[bool, about("Keep art calm when it is drawn small.")] = True
+    pixel_snap: Annotated[bool, about("Move layers by whole pixels, so caches can pan.")] = True
+
+
+class Camera(Data, frozen=True):
+    position: Annotated[
+        Point | None, about("The world point in the middle; by default the stage's centre.", "px")
+    ] = None
+    zoom: Annotated[
+        float, msgspec.Meta(ge=1e-4, le=1e4), about("2 shows all twice as large.", soft=(0.1, 8))
+    ] = 1.0
+    rotation: Annotated[Number, about("Turns the camera clockwise.", "°", soft=(-180, 180))] = 0.0
+
+
+class Look(Data, frozen=True):
+    """A named mood. What it does not set stays as in the scene."""
+
+    name: Annotated[Id, about("Such as day, dusk or night.")]
+    ambient: Annotated[Ambient | None, about("The darkness.")] = None
+    fog: Annotated[ScreenFog | None, about("Mist over the frame.")] = None
+    light_map: Annotated[LightMap | None, about("The power and softness of all lights.")] = None
+    filters: Annotated[tuple[Filter, ...] | None, about("Scene filters.", editor="hidden")] = None
+    post: Annotated[Post | None, about("The post look.")] = None
+
+
+class Settings(Data, frozen=True):
+    """Everything in a scene but its layers."""
+
+    stage: Annotated[Stage, about("The picture's size and ground.")] = Stage()
+    camera: Annotated[Camera, about("The game's camera.")] = Camera()
+    plan: Annotated[Plan, about("Which layers are cached.", editor="hidden")] = Plan()
+    ambient: Annotated[Ambient, about("The darkness that lights dispel.")] = Ambient()
+    light_map: Annotated[LightMap, about("The power and softness of all lights.")] = LightMap()
+    fog: Annotated[ScreenFog | None, about("Mist over the frame.")] = None
+    filters: Filters = ()
+    post: Annotated[Post, about("The final grade.", editor="hidden")] = Post()
+    looks: Annotated[tuple[Look, ...], about("Other moods of this scene.", editor="hidden")] = ()
+    animation: Annotated[Animation | None, about("Tracks such as camera.zoom.")] = None
+    properties: Annotated[tuple[Property, ...], about("Values for the game.")] = ()
