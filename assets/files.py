@@ -1,0 +1,107 @@
+"""Finding and reading the user's files, with errors that say what to mend."""
+
+import json
+import os
+import stat
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from assets import limits
+from render.scene import AssetError, MultiplaneError
+
+StrPath = str | os.PathLike[str]
+
+
+def locate(folder: StrPath, path: str) -> Path:
+    """The file that a document in `folder` means by `path`, which may have backslashes."""
+    return Path(folder, path.replace("\\", "/"))
+
+
+def beside(document: str, path: str) -> str:
+    """A path written in `document`, as seen from where `document` itself is named."""
+    return locate(locate("", document).parent, path).as_posix()
+
+
+def real_path(file: StrPath) -> Path:
+    """Absolute and free of links, as far as it exists."""
+    try:
+        return Path(os.path.realpath(file))
+    except ValueError:  # a NUL in the name
+        return Path(file).absolute()
+
+
+def relative_path(file: StrPath, folder: StrPath) -> str:
+    """How a document in `folder` names `file`. Links are kept where they still lead there."""
+    target = real_path(file)
+    try:
+        plain = os.path.relpath(file, folder)
+        # The system takes `..` from where a linked folder really is, not from its name.
+        if real_path(Path(folder, plain)) != target:
+            plain = os.path.relpath(target, real_path(folder))
+    except ValueError:  # on another drive
+        return target.as_posix()
+    return Path(plain).as_posix()
+
+
+def require_file(file: Path, limit: int | None = None) -> None:
+    """Raises `AssetError` unless this is an ordinary file of at most `limit` bytes."""
+    try:
+        status = file.stat()
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        twin = _spelled_otherwise(file)
+        hint = f"; the file on disk is {twin}, and letter case matters" if twin else ""
+        raise AssetError(f"{file}: no such file{hint}") from None
+    except OSError as error:
+        raise AssetError(f"{file}: {error.strerror}") from None
+    if not stat.S_ISREG(status.st_mode):
+        kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a device or a pipe"
+        raise AssetError(f"{file}: this is {kind}, not a file")
+    if limit is not None and status.st_size > limit:
+        raise AssetError(f"{file}: larger than the limit of {limit // limits.MEGABYTE} MB")
+
+
+def read_bytes(file: Path, limit: int = limits.FILE_BYTES) -> bytes:
+    require_file(file, limit)
+    try:
+        return file.read_bytes()
+    except OSError as error:
+        raise AssetError(f"{file}: {error.strerror}") from None
+
+
+def as_text(data: bytes, errors: str = "strict") -> str:
+    return data.decode(json.detect_encoding(data), errors)
+
+
+def read_text(file: Path, limit: int = limits.TEXT_BYTES) -> str:
+    """For formats that state no encoding, where a stray byte is in a comment or a title."""
+    return as_text(read_bytes(file, limit), "replace")
+
+
+@contextmanager
+def reading(place: object) -> Iterator[None]:
+    """Puts the file, or a place in it, before the message of whatever is wrong inside."""
+    try:
+        yield
+    except (MultiplaneError, ValueError, OverflowError) as error:
+        message = str(error)
+        named = message.startswith(f"{place}:")
+        raise AssetError(message if named else f"{place}: {message}") from None
+    except RecursionError:
+        raise AssetError(f"{place}: it is nested too deeply") from None
+
+
+def _spelled_otherwise(file: Path) -> Path | None:
+    def folded(name: str) -> str:
+        return unicodedata.normalize("NFC", name).casefold()
+
+    found = Path()
+    with suppress(OSError, ValueError, StopIteration):
+        for part in file.parts:
+            if (found / part).exists():
+                found /= part
+            else:
+                found = next(p for p in sorted(found.iterdir()) if folded(p.name) == folded(part))
+        return found
+    return None

@@ -1,0 +1,125 @@
+"""Typed JSON in, or a message that gives the place, the cause and the likely mend."""
+
+import difflib
+import gc
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from assets.files import as_text
+from render.scene import MultiplaneError
+
+T = TypeVar("T")
+_STEP = re.compile(r"\.([^.\[]+)|\[(\d+|\.\.\.)\]")
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Building a million small objects otherwise spends most of its time in the collector."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def json_text(data: bytes) -> str:
+    try:
+        return as_text(data)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise MultiplaneError(f"line {line} is not UTF-8 text; save the file as UTF-8") from None
+
+
+def decode_json(text: str | bytes, kind: type[T], root: str = "", strict: bool = True) -> T:
+    """`root` is the place of this text in a larger document."""
+    try:
+        return msgspec.json.decode(text, type=kind, strict=strict)
+    except msgspec.ValidationError as error:
+        raise MultiplaneError(_explain_value(str(error), text, kind, root)) from None
+    except msgspec.DecodeError as error:
+        data = text.encode(errors="replace") if isinstance(text, str) else text
+        raise MultiplaneError(_explain_syntax(str(error), data)) from None
+
+
+def nearest(word: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown word."""
+    by_folded = {name.casefold(): name for name in known}
+    if close := difflib.get_close_matches(word[:100].casefold(), by_folded, 1, 0.5):
+        return f'; did you mean "{by_folded[close[0]]}"?'
+    return f"; the known ones are {', '.join(by_folded.values())}" if by_folded else ""
+
+
+def _explain_syntax(message: str, data: bytes) -> str:
+    if not data.strip():
+        return "the file is empty"
+    if conflict := re.search(rb"^<<<<<<< ", data, re.MULTILINE):
+        offset, cause = conflict.start(), "a merge conflict is still open"
+    elif found := re.fullmatch(r"JSON is malformed: (.*) \(byte (\d+)\)", message):
+        offset, cause = int(found[2]), f"this is not valid JSON: {found[1]}"
+    else:
+        offset = len(data)
+        cause = "the JSON stops before its end" if "truncated" in message else message
+    line, column = data.count(b"\n", 0, offset) + 1, offset - data.rfind(b"\n", 0, offset)
+    return f"line {line}, column {column}: {cause}"
+
+
+def _explain_value(message: str, text: str | bytes, kind: Any, root: str) -> str:
+    cause, _, path = message.removesuffix("`").rpartition(" - at `$")
+    if not cause:
+        cause, path = message, ""
+    try:
+        document = msgspec.json.decode(text)
+    except msgspec.DecodeError:
+        document = None
+    types, owner = _follow(path, inspect.type_info(kind), document)
+    if found := re.fullmatch(r"Object contains unknown field `(.*)`", cause, re.DOTALL):
+        keys = [field.encode_name for each in types for field in getattr(each, "fields", ())]
+        cause = f'unknown key "{found[1]}"{nearest(found[1], keys)}'
+    elif found := re.fullmatch(r"Invalid (?:enum )?value '(.*)'", cause):
+        words = [str(word) for each in types for word in getattr(each, "values", ())]
+        cause = f'unknown value "{found[1]}"{nearest(found[1], words)}'
+    elif "matching regex '^#" in cause:
+        cause = "a colour is written #rrggbb or #rrggbbaa"
+    else:
+        cause = cause.replace("Object missing required field", "it lacks")
+        cause = cause[:1].lower() + cause[1:]
+    place = (root + path).lstrip(".") + (f' (in "{owner}")' if owner else "")
+    return f"{place}: {cause}" if place else cause
+
+
+def _follow(path: str, start: inspect.Type, value: Any) -> tuple[list[inspect.Type], str | None]:
+    """The types that may stand at `path`, and the id of the nearest object on the way."""
+    types, owner = _options(start), None
+    for key, index in _STEP.findall(path):
+        inner: list[inspect.Type] = []
+        for each in types:
+            if isinstance(each, inspect.StructType):
+                inner += [field.type for field in each.fields if field.encode_name == key]
+                if each.tag is not None and key == each.tag_field:
+                    inner.append(inspect.LiteralType((str(each.tag),)))
+            inner += [getattr(each, n) for n in ("item_type", "value_type") if hasattr(each, n)]
+        types = [option for each in inner for option in _options(each)]
+        if isinstance(value, list) and index.isdigit():
+            value = value[int(index)] if int(index) < len(value) else None
+        else:
+            value = value.get(key) if isinstance(value, dict) else None
+        if isinstance(value, dict):
+            owner = value["id"] if isinstance(value.get("id"), str) else owner
+            tag = value.get("type")
+            types = [each for each in types if tag and getattr(each, "tag", 0) == tag] or types
+    return types, owner
+
+
+def _options(info: inspect.Type) -> list[inspect.Type]:
+    if isinstance(info, inspect.Metadata):
+        return _options(info.type)
+    if isinstance(info, inspect.UnionType):
+        return [option for each in info.types for option in _options(each)]
+    return [info]

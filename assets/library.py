@@ -1,0 +1,229 @@
+"""The files of one scene, read once and kept until they change."""
+
+import threading
+from collections.abc import Callable
+from concurrent import futures
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from assets import readers
+from assets.files import StrPath, locate, read_text, real_path
+from assets.readers.scripts import script_class
+from render.scene import AssetError, AssetPending
+from render.scene.sources import BitmapFont, ColorTable, Rgba8, Sheet
+
+_READERS: dict[str, Callable[[Path, str], Any]] = {
+    "image": lambda file, _: readers.read_image(file),
+    "sheet": readers.read_sheet,
+    "bitmapFont": readers.read_bitmap_font,
+    "font": lambda file, _: readers.read_font(file),
+    "lut": lambda file, _: readers.read_lut(file),
+    "text": lambda file, _: read_text(file),
+    "script": lambda file, _: readers.read_script(file),
+}
+_LOADERS = futures.ThreadPoolExecutor(2, "assets")
+Stamp = tuple[int, ...] | None
+
+
+class _Answer(NamedTuple):
+    value: Any = None
+    error: str | None = None
+
+
+@dataclass(eq=False)
+class _Entry:
+    kind: str
+    path: str
+    file: Path
+    stamps: dict[Path, Stamp]
+    """How its files stood when the latest reading began."""
+    answer: _Answer | None = None
+    """None while it has not been read."""
+    readings: int = 0
+
+
+class AssetLibrary:
+    """An `AssetSource` on the disk, for a scene in `folder`. Use it from one thread.
+
+    With `background`, images are decoded on other threads, and raise `AssetPending` until then.
+    The revision can then grow at any moment: read it before calling `changed_since`.
+    """
+
+    def __init__(self, folder: StrPath, background: bool = False) -> None:
+        self.background = background
+        self.on_change: Callable[[], None] | None = None
+        """Called after the revision has grown: on a loader's thread if that loaded the image."""
+        self.on_new_file: Callable[[], None] | None = None
+        """Called on the asking thread when `files` has grown."""
+        self._folder = Path(folder).absolute()
+        self._entries: dict[tuple[str, str], _Entry] = {}
+        self._named_by: dict[str, str] = {}
+        """For the pages of sheets and bitmap fonts, the file that names them."""
+        self._revision = 0
+        self._changed_at: dict[str, int] = {}
+        self._loading: set[futures.Future[None]] = set()
+        self._lock = threading.Lock()
+
+    @property
+    def folder(self) -> Path:
+        """What paths are relative to. Setting it changes every answer."""
+        return self._folder
+
+    @folder.setter
+    def folder(self, folder: StrPath) -> None:
+        if (folder := Path(folder).absolute()) != self._folder:
+            forgotten, self._entries, self._named_by = self._entries, {}, {}
+            self._folder = folder
+            self._announce(*(path for _, path in forgotten))
+
+    # What the renderer asks
+
+    @property
+    def revision(self) -> int:
+        return self._revision
+
+    def changed_since(self, revision: int) -> set[str]:
+        with self._lock:
+            if revision >= self._revision:
+                return set()
+            return {path for path, changed in self._changed_at.items() if changed > revision}
+
+    def image(self, path: str) -> Rgba8:
+        pixels: Rgba8 = self._get("image", path)
+        return pixels
+
+    def sheet(self, path: str) -> Sheet:
+        sheet: Sheet = self._get("sheet", path)
+        return sheet
+
+    def bitmap_font(self, path: str) -> BitmapFont:
+        font: BitmapFont = self._get("bitmapFont", path)
+        return font
+
+    def font(self, path: str) -> bytes:
+        data: bytes = self._get("font", path)
+        return data
+
+    def lut(self, path: str) -> ColorTable:
+        table: ColorTable = self._get("lut", path)
+        return table
+
+    def text(self, path: str) -> str:
+        text: str = self._get("text", path)
+        return text
+
+    def script(self, path: str, class_name: str) -> type:
+        return script_class(self._get("script", path), class_name)
+
+    # Files
+
+    def resolve(self, path: str) -> Path:
+        """The absolute file that the scene means by `path`, whether or not it exists."""
+        return locate(self._folder, path)
+
+    def files(self) -> set[Path]:
+        """All that was asked for, found or not, with the pages of sheets and bitmap fonts."""
+        asked = {file for entry in self._entries.values() for file in entry.stamps}
+        return asked | set(map(self.resolve, self._named_by))
+
+    def reload(self, path: StrPath) -> None:
+        """Read a file again, named as in the scene or absolutely.
+
+        While it is damaged, as in the middle of a save, the last good content stays.
+        """
+        target = real_path(self.resolve(str(path)))
+        for entry in list(self._entries.values()):
+            if target in map(real_path, entry.stamps):
+                self._renew(entry)
+
+    def refresh(self) -> None:
+        """Reload every file that has changed, appeared or gone since it was read."""
+        for entry in list(self._entries.values()):
+            if any(_stamp(file) != stamp for file, stamp in entry.stamps.items()):
+                self._renew(entry)
+
+    @property
+    def loading(self) -> bool:
+        return any(not loading.done() for loading in self._loading.copy())
+
+    def wait(self) -> None:
+        """Return when every image asked for so far has an answer."""
+        futures.wait(self._loading.copy())
+
+    def _get(self, kind: str, path: str) -> Any:
+        entry = self._entries.get((kind, path))
+        if entry is None:
+            entry = self._entries[kind, path] = _Entry(kind, path, self.resolve(path), {})
+            if not self._start(entry, announce=False):
+                raise AssetPending(path)
+        elif entry.answer is None and kind == "script":
+            self._start(entry, announce=False)
+        if (answer := entry.answer) is None:
+            raise AssetPending(path)
+        if answer.error is not None:
+            source = self._named_by.get(path)
+            raise AssetError(answer.error + (f" (named by {source})" if source else ""))
+        return answer.value
+
+    def _renew(self, entry: _Entry) -> None:
+        if entry.kind == "script":  # it runs only when someone asks for it
+            entry.answer, entry.stamps = None, {entry.file: _stamp(entry.file)}
+            self._announce(entry.path)
+        else:
+            self._start(entry, announce=True)
+
+    def _start(self, entry: _Entry, announce: bool) -> bool:
+        """Whether the answer is there on return."""
+        entry.readings += 1
+        entry.stamps = {entry.file: _stamp(entry.file)}
+        later = self.background and entry.kind == "image" and entry.stamps[entry.file] is not None
+        if later:
+            loading = _LOADERS.submit(self._read, entry, entry.readings, True)
+            self._loading.add(loading)
+            loading.add_done_callback(self._loading.discard)
+        else:
+            self._read(entry, entry.readings, announce)
+        if self.on_new_file:
+            self.on_new_file()
+        return not later
+
+    def _read(self, entry: _Entry, reading: int, announce: bool) -> None:
+        try:
+            if entry.kind == "sheet":
+                packs = map(self.resolve, readers.sheet_files(entry.file, entry.path))
+                entry.stamps |= {file: _stamp(file) for file in packs}
+            answer = _Answer(_READERS[entry.kind](entry.file, entry.path))
+        except AssetError as error:
+            answer = _Answer(error=str(error))
+        with self._lock:
+            old = entry.answer
+            damaged = answer.error is not None and _stamp(entry.file) is not None
+            if reading != entry.readings or (damaged and old and old.error is None):
+                return
+            entry.answer = answer
+        for page in _pages(answer.value):
+            self._named_by[page] = entry.path
+        if announce:
+            self._announce(entry.path)
+
+    def _announce(self, *paths: str) -> None:
+        with self._lock:
+            self._changed_at.update(dict.fromkeys(paths, self._revision + 1))
+            self._revision += 1
+        if on_change := self.on_change:
+            on_change()
+
+
+def _pages(value: object) -> set[str]:
+    if isinstance(value, Sheet):
+        return {frame.image for frame in value.frames.values()}
+    return set(value.pages.values()) if isinstance(value, BitmapFont) else set()
+
+
+def _stamp(file: Path) -> Stamp:
+    try:
+        status = file.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino

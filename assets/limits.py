@@ -1,0 +1,25 @@
+"""How much input is accepted. Each limit is far above real use; docs/limits.md lists them."""
+
+from render.scene import MultiplaneError
+
+MEGABYTE = 2**20
+
+FILE_BYTES = 256 * MEGABYTE
+"""A scene, an image, a font or a map."""
+TEXT_BYTES = 32 * MEGABYTE
+"""A sheet, a bitmap font, a shader or a script."""
+ENTITIES = 1_000_000
+LAYERS = 10_000
+NESTING = 256
+IMAGE_PIXELS = 16_384 * 16_384 // 2
+XML_ELEMENTS = 4_000_000
+MAP_CELLS = 128_000_000
+"""Over all layers of a map. It bounds decompressed data too, at four bytes a cell."""
+CUBE_SIZE = 129
+CURVE_SIZE = 65_536
+
+
+def check_limit(amount: int, limit: int, what: str, place: object = "") -> None:
+    if amount > limit:
+        prefix = f"{place}: " if place else ""
+        raise MultiplaneError(f"{prefix}{amount:,} {what}, but the limit is {limit:,}")
