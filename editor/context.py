@@ -1,0 +1,178 @@
+"""What panels, tools and actions are given: the open documents, the viewport and the user's ear."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, QSettings, Signal, SignalInstance
+from PySide6.QtWidgets import QWidget
+
+from editor.document import Document
+from editor.viewport.tool import Overlay, Tool
+from editor.viewport.widget import Viewport
+from render.scene import Problem
+
+if TYPE_CHECKING:
+    from render.pipeline import Engine
+
+
+class Editor(QObject):
+    """There is always a current document. Its signals are passed on here, so connect once."""
+
+    document_changed = Signal()
+    """Another document is current, or this one was saved into another folder."""
+    documents_changed = Signal()
+    """One was opened, closed or renamed."""
+    changed = Signal(object)
+    refreshed = Signal(object)
+    selection_changed = Signal()
+    history_changed = Signal()
+    time_changed = Signal(float)
+    assets_changed = Signal()
+    frame_drawn = Signal()
+    """The viewport drew the scene. Throttle what you do on it."""
+    interrupted = Signal()
+    """Gestures were cancelled: drop any drag of your own."""
+
+    # The main window answers these.
+    message = Signal(str, bool)
+    report_requested = Signal(str, object)
+    panel_requested = Signal(str)
+    action_requested = Signal(str)
+    open_requested = Signal(object)
+    actions_stale = Signal()
+    problems_counted = Signal(int)
+
+    def __init__(
+        self,
+        settings: QSettings,
+        data_folder: Path,
+        tools: Sequence[type[Tool]] = (),
+        overlays: Sequence[type[Overlay]] = (),
+    ) -> None:
+        super().__init__()
+        self.settings = settings
+        """The user's preferences."""
+        self.data_folder = data_folder
+        """For the user's own presets, recovery data and the log. It may not exist yet."""
+        self.documents = [Document()]
+        self.document = self.documents[0]
+        self._services: dict[type, Any] = {}
+        self.viewport = Viewport(self, tools, overlays)
+        for source, relay in self._relays():
+            source.connect(relay)
+
+    @property
+    def window(self) -> QWidget:
+        """The parent for dialogs."""
+        return self.viewport.window()
+
+    def service(self, kind: type) -> Any:
+        """The editor's one `kind(editor)`, made on first use: state that actions share."""
+        if kind not in self._services:
+            self._services[kind] = kind(self)
+        return self._services[kind]
+
+    # Drawing
+
+    @contextmanager
+    def drawing(self) -> Iterator["Engine | None"]:
+        """The current document's engine, with the viewport's OpenGL context current.
+
+        It is None until the viewport has been shown. Engines of your own may be made, used and
+        disposed inside too. Restore `engine.view` if you change it.
+        """
+        with self.viewport.drawing() as engine:
+            yield engine
+
+    def render_problems(self) -> Sequence[Problem]:
+        """What the last frame could not draw as written."""
+        return self.viewport.problems()
+
+    # The user
+
+    def say(self, text: str) -> None:
+        """A passing line in the status bar."""
+        self.message.emit(text, False)
+
+    def warn(self, text: str) -> None:
+        self.message.emit(text, True)
+
+    def report(self, title: str, lines: Sequence[str]) -> None:
+        """A list that stays until it is dismissed, as after an import or export. Not modal."""
+        self.report_requested.emit(title, list(lines))
+
+    def show_panel(self, panel_id: str) -> None:
+        self.panel_requested.emit(panel_id)
+
+    def trigger(self, action_id: str) -> None:
+        """Run a registered action, if it is enabled."""
+        self.action_requested.emit(action_id)
+
+    def refresh_actions(self) -> None:
+        """Ask actions again whether they are enabled and checked."""
+        self.actions_stale.emit()
+
+    def open(self, path: Path) -> None:
+        """A scene, or anything that can be imported, in a tab."""
+        self.open_requested.emit(path)
+
+    def interrupt(self) -> None:
+        """Cancel any gesture under way, leaving no half edit."""
+        self.viewport.cancel_gesture()
+        self.document.history.end_gesture(keep=False)
+        self.interrupted.emit()
+
+    # Documents
+
+    def add_document(self, document: Document) -> None:
+        self.documents.append(document)
+        self.activate(document)
+        self.documents_changed.emit()
+
+    def activate(self, document: Document) -> None:
+        if document is self.document:
+            return
+        self.interrupt()
+        self.viewport.take_over(None)
+        self.document.flush()
+        for source, relay in self._relays():
+            source.disconnect(relay)
+        document.flush()
+        self.document = document
+        for source, relay in self._relays():
+            source.connect(relay)
+        self.document_changed.emit()
+
+    def remove_document(self, document: Document) -> None:
+        """Close it without asking. Closing the last leaves an empty one."""
+        at = self.documents.index(document)
+        self.documents.remove(document)
+        if not self.documents:
+            self.documents.append(Document())
+        if document is self.document:
+            self.activate(self.documents[min(at, len(self.documents) - 1)])
+        self.viewport.release(document)
+        document.close()
+        self.documents_changed.emit()
+
+    def close(self) -> None:
+        """Free everything. The viewport's context must still exist."""
+        self.interrupt()
+        self.viewport.take_over(None)
+        for document in self.documents:
+            self.viewport.release(document)
+            document.close()
+
+    def _relays(self) -> list[tuple[SignalInstance, Any]]:
+        document = self.document
+        return [
+            (document.changed, self.changed),
+            (document.refreshed, self.refreshed),
+            (document.selection_changed, self.selection_changed),
+            (document.history_changed, self.history_changed),
+            (document.time_changed, self.time_changed),
+            (document.assets_changed, self.assets_changed),
+            (document.redraw_requested, self.viewport.redraw),
+        ]

@@ -1,0 +1,270 @@
+"""An open scene with its history and selection: the one door for edits.
+
+Read `document.world` freely, but author it only through `set`, `update` and `editor.edits`.
+
+    document.set(document.target, "light.radius", 300)          # one undo step
+    document.set(SCENE, "post.preset", "noir", "Pick Noir")
+    document.update(target, "filters", lambda chain: (*chain, Blur()), "Add blur")
+    with document.transaction("Depth"): ...                     # several edits, one step
+    gesture = document.begin("Scrub radius")                    # the same across events,
+    gesture.commit()                                            # or gesture.cancel()
+
+A refused edit raises `EditError` and changes nothing.
+"""
+
+from collections.abc import Hashable, Iterable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from assets import AssetLibrary
+from assets.watcher import AssetWatcher
+from editor.edits import layers as layer_edits
+from editor.edits import values
+from editor.edits.commands import SetLayers
+from editor.edits.values import Change, FieldPath
+from editor.target import SCENE, Selection, Target, title_of
+from editor.throttle import Throttle
+from editor.view_state import ViewState
+from history import Command, Gesture, History
+from render.ecs import Kind, World
+from render.ecs.rows import Rows
+from render.scene import Scene
+
+PANEL_INTERVAL_MS = 100
+
+
+class Document(QObject):
+    changed = Signal(object)
+    """`Changes` of authored values, at once after each edit, undo and redo. Keep slots cheap."""
+    refreshed = Signal(object)
+    """The same, gathered and sent at most ten times a second. This is the one for panels."""
+    selection_changed = Signal()
+    """Also when the current layer changes."""
+    history_changed = Signal()
+    """Steps came, went or were undone, or the document was saved. Not sent during a gesture."""
+    time_changed = Signal(float)
+    assets_changed = Signal()
+    """A file finished loading, or changed on disk."""
+    redraw_requested = Signal()
+
+    def __init__(
+        self, scene: Scene | None = None, path: Path | None = None, folder: Path | None = None
+    ) -> None:
+        super().__init__()
+        self.world = World(scene)
+        self.history = History()
+        self.path = path
+        """Its file, or None if it was never saved."""
+        self.assets = AssetLibrary(folder or (path.parent if path else Path.cwd()), background=True)
+        self._watcher = AssetWatcher(self.assets, self)
+        self._watcher.changed.connect(self.assets_changed)
+        self._watcher.changed.connect(self.redraw_requested)
+        self.suggested_name = "Untitled"
+        self.selection = Selection()
+        self.time = 0.0
+        """Editor time. It stands still unless someone calls `set_time`."""
+        self.view = ViewState()
+        self._current_layer: str | None = None
+        self._wanted: Target | None = None
+        """What the step under way has asked to select."""
+        self._announced = self._refreshed = self.world.revision
+        self._refresh = Throttle(self, PANEL_INTERVAL_MS, self._send_refresh)
+        self.history.subscribe(self._announce)
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else self.suggested_name
+
+    @property
+    def folder(self) -> Path:
+        """What the scene's paths are relative to."""
+        return self.assets.folder
+
+    @property
+    def modified(self) -> bool:
+        return not self.history.is_clean
+
+    # Values
+
+    def get(self, target: Target, path: FieldPath) -> Any:
+        """The authored value that all members share, or `MIXED`. See `editor.edits.values`."""
+        return values.read(self.world, target, path)
+
+    def get_all(self, target: Target, path: FieldPath) -> list[Any]:
+        return values.read_all(self.world, target, path)
+
+    def set(
+        self, target: Target, path: FieldPath, value: Any, label: str = "", merge: Hashable = None
+    ) -> None:
+        """Give all members one value. A component's name adds it, or with None removes it.
+
+        An entity field also takes an array with a cell for each entity. Successive edits with an
+        equal `merge` are one step.
+        """
+        command = values.assignment(self.world, target, path, value)
+        self._run_value_edit(command, target, path, label, merge)
+
+    def update(
+        self,
+        target: Target,
+        path: FieldPath,
+        change: Change,
+        label: str = "",
+        merge: Hashable = None,
+    ) -> None:
+        """Replace each member's value by `change(value)`, which runs once for equal values."""
+        command = values.alteration(self.world, target, path, change)
+        self._run_value_edit(command, target, path, label, merge)
+
+    # Steps
+
+    def transaction(self, label: str, merge: Hashable = None) -> AbstractContextManager[None]:
+        return self.history.transaction(label, merge)
+
+    def begin(self, label: str = "") -> Gesture:
+        """Esc, undo, any action or a tab switch cancels it, so check `gesture.open` as you go."""
+        return self.history.begin(label)
+
+    def run(self, command: Command, label: str = "") -> None:
+        self.history.run(command, label)
+
+    # Selection
+
+    @property
+    def target(self) -> Target:
+        """The selected entities, or else the selected layers, or else the scene."""
+        return self.selection.target
+
+    def select(self, ids: Iterable[str] = ()) -> None:
+        """Select entities. With none, the scene becomes the target."""
+        self.select_target(Target.entities(ids))
+
+    def select_layers(self, ids: Iterable[str]) -> None:
+        self.select_target(Target.layers(ids))
+
+    def select_rows(self, rows: Rows) -> None:
+        """`rows` must not repeat a row."""
+        self._set_selection(Selection(tuple(self.world.ids[rows].tolist()), rows.copy()))
+
+    def select_target(self, target: Target) -> None:
+        """Members that no longer exist are left out."""
+        self._set_selection(self._resolved(target))
+
+    def select_in_step(self, target: Target) -> None:
+        """Select as part of an edit, so that undo brings the earlier selection back."""
+        self.run(_Reselect(self, target))
+
+    @property
+    def current_layer(self) -> str | None:
+        """Where new entities go: the layer last selected in, or else the front world layer."""
+        if self._current_layer is not None and self.world.has_layer(self._current_layer):
+            return self._current_layer
+        layers = self.world.authored_layers
+        in_world = [layer for layer in layers if layer.space == "world"] or layers
+        return in_world[-1].id if layers else None
+
+    def ensure_layer(self) -> str:
+        """The current layer, made if the scene has none."""
+        return self.current_layer or layer_edits.add(self)
+
+    # Not saved
+
+    def set_time(self, seconds: float) -> None:
+        if seconds != self.time:
+            self.time = seconds
+            self.time_changed.emit(seconds)
+            self.redraw()
+
+    def redraw(self) -> None:
+        """Call this after changing evaluated values, as a hover preview or a solo does."""
+        self.redraw_requested.emit()
+
+    def flush(self) -> None:
+        """Send a waiting `refreshed` now."""
+        self._refresh.flush()
+
+    def close(self) -> None:
+        self._refresh.stop()
+        self._watcher.close()
+
+    def _run_value_edit(
+        self, command: Command, target: Target, path: FieldPath, label: str, merge: Hashable
+    ) -> None:
+        if not label:
+            names = [str(part) for part in values.parts_of(path) if not str(part).isdigit()]
+            label = " ".join(["Set", *names, "of", title_of(self.world, target)]).replace("_", " ")
+        with self.transaction(label, merge):
+            if isinstance(command, SetLayers) and command.key is None:
+                layer_edits.set_layers(self, command.layers, label)
+            else:
+                self.run(command)
+
+    def _resolved(self, target: Target) -> Selection:
+        ids = dict.fromkeys(target.ids)
+        if target.kind == "layers":
+            return Selection(layers=tuple(filter(self.world.has_layer, ids)))
+        alive = tuple(filter(self.world.__contains__, ids))
+        return Selection(alive, self.world.rows(alive))
+
+    def _set_selection(self, selection: Selection) -> None:
+        self.history.seal()
+        if self._adopt(selection):
+            self._announce_selection()
+
+    def _adopt(self, selection: Selection) -> bool:
+        """Whether it differs."""
+        before = self.selection.target, self._current_layer
+        self.selection = selection
+        if selection.layers:
+            self._current_layer = selection.layers[-1]
+        elif selection.ids:
+            self._current_layer = self.world.tree.layer_of(selection.rows[-1])
+        return (selection.target, self._current_layer) != before
+
+    def _announce_selection(self) -> None:
+        self.flush()
+        self.selection_changed.emit()
+
+    def _announce(self) -> None:
+        changes = self.world.journal.since(self._announced, authored_only=True)
+        self._announced = self.world.revision
+        wanted, self._wanted = self._wanted, None
+        restructured = changes.everything or Kind.STRUCTURE in changes
+        if wanted is not None or restructured or Kind.LAYER_ORDER in changes:
+            selection = self._resolved(wanted or self.target)
+        else:
+            selection = self.selection
+        # Whoever hears of the changes must find a selection that exists.
+        reselected = selection is not self.selection and self._adopt(selection)
+        if changes:
+            self._refresh.request()
+            self.changed.emit(changes)
+        if reselected:
+            self._announce_selection()
+        if self.history.gesture is None:
+            self.history_changed.emit()
+
+    def _send_refresh(self) -> None:
+        changes = self.world.journal.since(self._refreshed, authored_only=True)
+        self._refreshed = self.world.revision
+        if changes:
+            self.refreshed.emit(changes)
+
+
+class _Reselect(Command):
+    def __init__(self, document: Document, target: Target) -> None:
+        self._document, self._target = document, target
+
+    def swap(self) -> None:
+        document = self._document
+        live = document._wanted or document.target
+        document._wanted, self._target = self._target, live
+
+    def is_void(self) -> bool:
+        return True
+
+
+__all__ = ["SCENE", "Document", "Target"]

@@ -1,0 +1,194 @@
+"""Adding, removing and rearranging entities."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Literal
+
+import msgspec
+import numpy as np
+
+from editor.edits import transforms
+from editor.edits.checks import EditError, checked
+from editor.edits.commands import Exist, Move
+from editor.target import Target, title_of
+from render.ecs import Block, Spot, Spots, World
+from render.ecs.hierarchy import NO_PARENT
+from render.ecs.rows import Column, Rows, distinct, objects
+from render.scene import COMPONENTS, EntityData, new_id
+from render.scene.tree import new_ids
+
+if TYPE_CHECKING:
+    from editor.document import Document
+
+Direction = Literal["forward", "backward", "front", "back"]
+
+
+def add(
+    document: "Document",
+    components: dict[str, Any] | None = None,
+    spot: Spot | None = None,
+    **fields: Any,
+) -> str:
+    """One new, selected entity, by default in front in the current layer. Returns its id."""
+    entity = checked(EntityData(new_id(), **fields), EntityData, name="entity")
+    components = {
+        name: checked(value, COMPONENTS.get(name, Any), name=name)
+        for name, value in (components or {}).items()
+    }
+    block = Block.of([msgspec.structs.replace(entity, components=components)])
+    label = f"Add {entity.name or next(iter(components), 'group')}"
+    return insert(document, block, spot, label)[0]
+
+
+def insert(
+    document: "Document", block: Block, place: Spot | Spots | None = None, label: str = "Add"
+) -> list[str]:
+    """Add a block of valid entities with unused ids, and select its roots. Returns their ids."""
+    roots: list[str] = block.ids[block.depth == 0].tolist()
+    if roots:
+        with document.transaction(label):
+            place = Spot(document.ensure_layer()) if place is None else place
+            document.run(Exist(document.world, roots, (block, place)))
+            document.select_in_step(Target.entities(roots))
+    return roots
+
+
+def delete(document: "Document", ids: Sequence[str]) -> None:
+    """With their descendants."""
+    if ids:
+        with document.transaction(f"Delete {title_of(document.world, Target.entities(ids))}"):
+            document.select_in_step(document.target)
+            document.run(Exist(document.world, tuple(ids)))
+
+
+def duplicate(document: "Document", ids: Sequence[str]) -> list[str]:
+    """Each copy stands just in front of its original. Returns the copies' ids."""
+    world = document.world
+    roots = world.topmost(world.rows(ids))
+    spots, sizes, slots = world.spots(roots), world.tree.size[roots], world.tree.slot[roots]
+    indices = spots.indices.copy()
+    for slot in distinct(slots):
+        indices[slots == slot] += np.cumsum(sizes[slots == slot])
+    label = f"Duplicate {title_of(world, Target.entities(ids))}"
+    return insert(document, with_new_ids(world.copy(roots)), spots._replace(indices=indices), label)
+
+
+def with_new_ids(block: Block) -> Block:
+    """Masks that name a member of the block follow it."""
+    ids, components = new_ids(len(block)), dict(block.components)
+    if "mask" in components:
+        renamed = dict(zip(block.ids.tolist(), ids, strict=True))
+        members, masks = components["mask"]
+        followed = [
+            msgspec.structs.replace(mask, entity=renamed.get(mask.entity, mask.entity))
+            for mask in masks
+        ]
+        components["mask"] = members, objects(followed)
+    return replace(block, ids=objects(ids), components=components)
+
+
+def move(document: "Document", ids: Sequence[str], spot: Spot) -> None:
+    """Reorder or reparent, keeping each entity where it is in the world."""
+    world = document.world
+    rows = world.topmost(world.rows(ids))
+    roots = world.ids[rows].tolist()
+    if not roots:
+        return
+    matrices, offsets = transforms.layer_matrices(world, rows), _layer_offsets(world, rows)
+    with document.transaction(f"Move {title_of(world, Target.entities(roots))}"):
+        try:
+            document.run(Move(world, roots, _clear_of(world, spot, rows)))
+        except ValueError as error:
+            raise EditError(str(error)) from None
+        matrices[4:] += offsets - _layer_offsets(world, rows)
+        transforms.place(document, roots, matrices)
+
+
+def group(document: "Document", ids: Sequence[str]) -> str:
+    """Gather entities under a new one at their middle, in the frontmost one's place."""
+    world = document.world
+    rows = world.topmost(world.rows(ids))
+    front = int(rows[-1])
+    parent = world.tree.parent[front : front + 1]
+    middle = transforms.layer_matrices(world, rows)[4:].mean(axis=1)
+    a, b, c, d, tx, ty = transforms.inverted(transforms.layer_matrices(world, parent))[:, 0]
+    position = np.round([a * middle[0] + c * middle[1] + tx, b * middle[0] + d * middle[1] + ty])
+    with document.transaction(f"Group {title_of(world, Target.entities(ids))}"):
+        spot = spot_of(world, front)
+        group_id = add(document, spot=spot, name="Group", position=position + 0.0)
+        move(document, ids, Spot(parent=group_id))
+    return group_id
+
+
+def ungroup(document: "Document", ids: Sequence[str]) -> None:
+    """Lift the children of these entities out of them. One that holds nothing else goes away."""
+    world, freed = document.world, []
+    rows = world.topmost(world.rows(ids))
+    with document.transaction(f"Ungroup {title_of(world, Target.entities(ids))}"):
+        document.select_in_step(document.target)
+        for row in rows[world.tree.size[rows] > 1].tolist():
+            children = world.ids[world.tree.children(row)].tolist()
+            freed += children
+            move(document, children, spot_of(world, row))
+            if not any(store.present[row] for store in world.stores.values()):
+                delete(document, [world.ids[row]])
+        if freed:
+            document.select_in_step(Target.entities(freed))
+
+
+def reorder(document: "Document", ids: Sequence[str], direction: Direction) -> None:
+    """Move entities among their siblings. Those with one parent end up together."""
+    world, tree = document.world, document.world.tree
+    rows = world.topmost(world.rows(ids))
+    families = np.where(tree.parent[rows] == NO_PARENT, -1 - tree.slot[rows], tree.parent[rows])
+    verb = "Bring" if direction in ("forward", "front") else "Send"
+    with document.transaction(f"{verb} {direction}"):
+        for family in distinct(families):
+            members = rows[families == family]
+            siblings = _siblings(world, int(members[0]))
+            others = siblings[~np.isin(siblings, members)]
+            behind = np.searchsorted(tree.index[others], tree.index[members])
+            at = {
+                "forward": behind[-1] + 1, "backward": max(behind[0] - 1, 0),
+                "front": len(others), "back": 0,
+            }[direction]  # fmt: skip
+            before = world.ids[others[at]] if at < len(others) else None
+            spot = spot_of(world, int(members[0]))._replace(before=before)
+            document.run(Move(world, world.ids[members].tolist(), spot))
+
+
+def spot_of(world: World, row: int) -> Spot:
+    """The place just in front of an entity, among its siblings."""
+    tree, parent = world.tree, int(world.tree.parent[row])
+    layer = tree.layer_of(row)
+    order, after = tree.order(layer), tree.index[row] + tree.size[row]
+    follows = after < len(order) and tree.parent[order[after]] == parent
+    return Spot(
+        layer,
+        None if parent == NO_PARENT else world.ids[parent],
+        world.ids[order[after]] if follows else None,
+    )
+
+
+def _siblings(world: World, row: int) -> Rows:
+    tree, parent = world.tree, int(world.tree.parent[row])
+    return tree.roots(tree.layer_of(row)) if parent == NO_PARENT else tree.children(parent)
+
+
+def _clear_of(world: World, spot: Spot, rows: Rows) -> Spot:
+    """The same place, named by a sibling that is not itself on the move."""
+    if spot.before is None or (before := world.row(spot.before)) not in rows:
+        return spot
+    siblings = _siblings(world, before)
+    later = siblings[(world.tree.index[siblings] > world.tree.index[before])]
+    later = later[~np.isin(later, rows)]
+    return spot._replace(before=world.ids[later[0]] if len(later) else None)
+
+
+def _layer_offsets(world: World, rows: Rows) -> Column:
+    """[axis, entity]"""
+    offsets = [
+        world.authored_layer(key).offset if key and world.has_layer(key) else (0.0, 0.0)
+        for key in world.tree.layer_keys
+    ]
+    return np.array(offsets)[world.tree.slot[rows]].T

@@ -1,0 +1,67 @@
+"""What an edit is aimed at, and what is selected."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from render.ecs import World
+from render.ecs.rows import NO_ROWS, Rows
+
+TargetKind = Literal["entities", "layers", "scene"]
+
+
+@dataclass(frozen=True)
+class Target:
+    """Some entities, some layers, or the scene's settings."""
+
+    kind: TargetKind
+    ids: tuple[str, ...] = ()
+
+    @classmethod
+    def entities(cls, ids: str | Iterable[str]) -> "Target":
+        return cls("entities", (ids,) if isinstance(ids, str) else tuple(ids))
+
+    @classmethod
+    def layers(cls, ids: str | Iterable[str]) -> "Target":
+        return cls("layers", (ids,) if isinstance(ids, str) else tuple(ids))
+
+
+SCENE = Target("scene")
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """Entities or layers, never both. Its length counts entities."""
+
+    ids: tuple[str, ...] = ()
+    rows: Rows = field(default_factory=lambda: NO_ROWS)
+    """The entities' present rows, in the order of `ids`."""
+    layers: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def target(self) -> Target:
+        """With nothing selected, the scene."""
+        if self.ids:
+            return Target("entities", self.ids)
+        return Target("layers", self.layers) if self.layers else SCENE
+
+
+def entity_title(world: World, row: int) -> str:
+    """Its name, or else its kind."""
+    name: str = world.authored["name"][row]
+    kinds = (kind for kind, store in world.stores.items() if store.present[row])
+    return name or next(kinds, "group").capitalize()
+
+
+def title_of(world: World, target: Target) -> str:
+    """The target in a few words, for labels."""
+    if target.kind == "scene":
+        return "Scene"
+    if len(target.ids) != 1:
+        return f"{len(target.ids):,} {target.kind}"
+    if target.kind == "layers":
+        return world.authored_layer(target.ids[0]).name or target.ids[0]
+    return entity_title(world, world.row(target.ids[0]))

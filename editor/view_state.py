@@ -1,0 +1,43 @@
+"""How a document is being looked at. None of it is in the scene's file."""
+
+from typing import Annotated
+
+import msgspec
+
+from render.geometry import Affine, Box
+from render.scene.fields import Number, Point, between
+
+LEAST_ZOOM, MOST_ZOOM = 1 / 256, 256.0
+
+
+class ViewState(msgspec.Struct):
+    center: Point | None = None
+    """The point of the stage plane in the middle of the viewport. None fits the stage."""
+    zoom: Annotated[float, between(LEAST_ZOOM, MOST_ZOOM)] = 1.0
+    """Logical pixels for each pixel of the stage."""
+    camera: Point | None = None
+    """Where the game camera's frame has been dragged to, to preview parallax."""
+    guides: tuple[list[Number], list[Number]] = msgspec.field(default_factory=lambda: ([], []))
+    """World x of the upright guides, and y of the level ones."""
+
+    def matrix(self, size: tuple[float, float], ratio: float = 1.0) -> Affine:
+        """From the stage plane to device pixels, shifted by whole ones so that caches can pan."""
+        x, y = self.center or (0, 0)
+        zoom = self.zoom * ratio
+        left, top = size[0] * ratio / 2 - x * zoom, size[1] * ratio / 2 - y * zoom
+        return Affine(zoom, 0.0, 0.0, zoom, round(left), round(top))
+
+    def pan(self, right: float, down: float) -> None:
+        x, y = self.center or (0, 0)
+        self.center = x - right / self.zoom, y - down / self.zoom
+
+    def zoom_to(self, zoom: float, offset: tuple[float, float] = (0, 0)) -> None:
+        """The point `offset` from the viewport's middle stays where it is."""
+        self.pan(-offset[0], -offset[1])
+        self.zoom = min(max(zoom, LEAST_ZOOM), MOST_ZOOM)
+        self.pan(*offset)
+
+    def fit(self, box: Box, size: tuple[float, float], most_zoom: float = MOST_ZOOM) -> None:
+        width, height = (max(side, 1e-6) for side in box.size)
+        self.center = (box.x0 + box.x1) / 2, (box.y0 + box.y1) / 2
+        self.zoom_to(min(0.88 * size[0] / width, 0.88 * size[1] / height, most_zoom))

@@ -1,0 +1,7 @@
+"""The picture of the scene, with its tools, handles and overlays."""
+
+from editor.viewport.tool import Handle, Overlay, Pointer, Takeover, Tool
+from editor.viewport.widget import Viewport
+from editor.viewport.wipe import Wipe
+
+__all__ = ["Handle", "Overlay", "Pointer", "Takeover", "Tool", "Viewport", "Wipe"]

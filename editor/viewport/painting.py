@@ -1,0 +1,64 @@
+"""What overlays and tools draw with."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QTransform
+
+from editor import theme
+from editor.viewport.tool import Handle, Point
+from render.geometry import Affine, Box
+
+HANDLE_RADIUS = 4.5
+INK = QColor(16, 18, 22)
+"""Overlays lie on the user's art, so their dark and light do not follow the theme."""
+PAPER = QColor(245, 246, 250)
+
+
+def pen(color: QColor | str, width: float = 1.0, dashed: bool = False) -> QPen:
+    """As wide under any transform. A string is a role of the theme."""
+    made = QPen(theme.color(color) if isinstance(color, str) else color, width)
+    made.setCosmetic(True)
+    if dashed:
+        made.setStyle(Qt.PenStyle.DashLine)
+    return made
+
+
+def qt_transform(matrix: Affine) -> QTransform:
+    return QTransform(*matrix)
+
+
+def qt_rect(box: Box) -> QRectF:
+    return QRectF(box.x0, box.y0, *box.size)
+
+
+def polygon(points: Iterable[Point]) -> QPolygonF:
+    return QPolygonF([QPointF(x, y) for x, y in points])
+
+
+def corners(box: Box, matrix: Affine) -> list[Point]:
+    x0, y0, x1, y1 = box
+    return [matrix.point(*corner) for corner in ((x0, y0), (x1, y0), (x1, y1), (x0, y1))]
+
+
+def draw_handle(painter: QPainter, handle: Handle) -> None:
+    (x, y), r = handle.position, HANDLE_RADIUS
+    painter.setPen(pen(INK))
+    painter.setBrush(QColor(handle.color) if handle.color else theme.color("handle"))
+    if handle.shape == "square":
+        painter.drawRect(QRectF(x - r + 1, y - r + 1, 2 * r - 2, 2 * r - 2))
+    elif handle.shape == "circle":
+        painter.drawEllipse(QPointF(x, y), r, r)
+    else:
+        r += 1.5
+        painter.drawPolygon(polygon([(x - r, y), (x, y - r), (x + r, y), (x, y + r)]))
+
+
+def draw_label(painter: QPainter, position: Point, text: str, align: float = 0.0) -> None:
+    """Light text on a dark tag. `align` is the share of its width left of `position`."""
+    metrics = painter.fontMetrics()
+    width, height = metrics.horizontalAdvance(text) + 10, metrics.height() + 4
+    tag = QRectF(round(position[0] - width * align), round(position[1]), width, height)
+    painter.fillRect(tag, QColor(16, 18, 22, 200))
+    painter.setPen(PAPER)
+    painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)

@@ -1,0 +1,270 @@
+"""The OpenGL widget, and what tools, overlays and panels may ask of it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QPainter
+from PySide6.QtOpenGLWidgets import QOpenGLWidget
+
+from editor.document import Document
+from editor.drops import dragged_assets
+from editor.view_state import MOST_ZOOM, ViewState
+from editor.viewport.input import Input
+from editor.viewport.options import Options
+from editor.viewport.painting import draw_handle
+from editor.viewport.picking import Picker
+from editor.viewport.pictures import Pictures
+from editor.viewport.snapping import Snapper
+from editor.viewport.tool import Handle, Overlay, Point, Takeover, Tool, ViewportPart
+from editor.viewport.wipe import Wipe
+from render.geometry import Affine, Box
+from render.scene import Problem
+
+if TYPE_CHECKING:
+    from editor.context import Editor
+    from render.pipeline import Engine
+
+
+class Viewport(QOpenGLWidget):
+    """`update()` repaints the overlays; the scene is drawn again only where it has changed."""
+
+    view_changed = Signal()
+    """It was panned, zoomed or resized, or a toggle or the wipe changed."""
+    tool_changed = Signal()
+    pointer_moved = Signal(object)
+    hint_changed = Signal(str)
+    menu_requested = Signal(object)
+    dropped = Signal(object, object)
+    """The `DraggedAsset`s, and where."""
+
+    def __init__(
+        self, editor: "Editor", tools: Sequence[type[Tool]], overlays: Sequence[type[Overlay]]
+    ) -> None:
+        self._input: Input | None = None
+        super().__init__()
+        self.editor = editor
+        self.options = Options.load(editor.settings)
+        self.wipe: Wipe | None = None
+        self.takeover: Takeover | None = None
+        self.pictures = Pictures(self)
+        self.picker = Picker(self)
+        self.snapper = Snapper(self)
+        editor.viewport = self
+        self.tools = {kind.id: kind(editor) for kind in tools}
+        self.overlays = {kind.id: kind(editor) for kind in overlays}
+        self.tool = next(iter(self.tools.values()), Tool(editor))
+        self._hint = ""
+        self._input = Input(self)
+        self.setAccessibleName("Viewport")
+        self.setAcceptDrops(True)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.setMinimumSize(240, 120)
+        editor.changed.connect(self.redraw)
+        editor.selection_changed.connect(self.redraw)
+        editor.document_changed.connect(self._show_document)
+
+    @property
+    def document(self) -> Document:
+        return self.editor.document
+
+    # Coordinates
+
+    @property
+    def state(self) -> ViewState:
+        """Of the current document. Call `redraw_view` after changing it."""
+        state = self.document.view
+        if state.center is None:
+            state = state if self.isVisible() else ViewState()
+            state.fit(Box(0, 0, *self.document.world.settings.stage.size), self.extent, 8)
+        return state
+
+    @property
+    def extent(self) -> tuple[int, int]:
+        return self.width(), self.height()
+
+    def stage_matrix(self) -> Affine:
+        """From the stage plane, where the camera's frame stands still, to the widget."""
+        ratio = self.devicePixelRatioF()
+        return Affine(1 / ratio, 0, 0, 1 / ratio) @ self.state.matrix(self.extent, ratio)
+
+    def layer_matrix(self, layer_id: str | None) -> Affine:
+        """From a layer's space to the widget. None is the world, with no parallax or offset."""
+        return self.pictures.layer_matrix(layer_id)
+
+    def entity_matrix(self, row: int) -> Affine:
+        """From an entity's own space to the widget. A scale of 0 leaves it with no inverse."""
+        world = self.document.world
+        return self.layer_matrix(world.tree.layer_of(row)) @ world.matrix(row)
+
+    def snap(self, position: Point, layer_id: str | None, invert: bool = False) -> Point:
+        """A point of the widget in a layer's space, snapped. `invert` is the Ctrl key."""
+        point = self.layer_matrix(layer_id).inverted().point(*position)
+        return self.snapper.point(point, layer_id, invert)
+
+    # Navigation
+
+    def pan(self, right: float, down: float) -> None:
+        self.state.pan(right, down)
+        self.redraw_view()
+
+    def zoom_to(self, zoom: float, at: Point | None = None) -> None:
+        offset = (at[0] - self.width() / 2, at[1] - self.height() / 2) if at else (0.0, 0.0)
+        self.state.zoom_to(zoom, offset)
+        self.redraw_view()
+
+    def frame_selection(self) -> None:
+        """With no entity selected, the stage."""
+        box = self.picker.joined_box(self.document.selection.rows)
+        if box.x0 > box.x1:
+            self.document.view.center = None
+        else:
+            most_zoom = max(self.state.zoom, 1.0 if box.empty else MOST_ZOOM / 32)
+            self.state.fit(self.stage_matrix().inverted().box(box), self.extent, most_zoom)
+        self.redraw_view()
+
+    # Modes
+
+    def set_tool(self, tool_id: str) -> None:
+        self.cancel_gesture()
+        if self.tools[tool_id] is not self.tool:
+            self.tool.deactivate()
+            self.tool = self.tools[tool_id]
+            self.tool.activate()
+            self.setCursor(self.tool.cursor)
+            self.tool_changed.emit()
+            self.editor.refresh_actions()
+            self.update()
+
+    def shows(self, overlay_id: str) -> bool:
+        overlay = self.overlays.get(overlay_id)
+        return overlay is not None and self.options.overlays.get(overlay_id, overlay.shown_at_start)
+
+    def show_overlay(self, overlay_id: str, shown: bool) -> None:
+        self.options.overlays[overlay_id] = shown
+        self.options.save(self.editor.settings)
+        self.editor.refresh_actions()
+        self.update()
+
+    def set_wipe(self, wipe: Wipe | None) -> None:
+        """A tab switch turns it off. Listen to `view_changed`, and compare `wipe` with yours."""
+        self.wipe = wipe
+        self.redraw_view()
+
+    def take_over(self, takeover: Takeover | None) -> None:
+        """Hand drawing and input to another, or take them back. It calls `update()` for frames."""
+        old, self.takeover = self.takeover, takeover
+        if old is not takeover:
+            self.cancel_gesture()
+            if old:
+                with self.drawing():
+                    old.released()
+            self.editor.refresh_actions()
+            self.update()
+
+    def cancel_gesture(self) -> None:
+        if self._input:
+            self._input.cancel()
+
+    @property
+    def dragging(self) -> bool:
+        return self._input is not None and self._input.dragging
+
+    def shown_overlays(self) -> list[Overlay]:
+        return [overlay for key, overlay in self.overlays.items() if self.shows(key)]
+
+    def handles(self) -> list[Handle]:
+        parts: list[ViewportPart] = [*(self.shown_overlays() if self.tool.selects else ())]
+        return [handle for part in (*parts[::-1], self.tool) for handle in part.handles()]
+
+    def show_hint(self, hint: str) -> None:
+        if hint != self._hint:
+            self._hint = hint
+            self.hint_changed.emit(hint)
+
+    def open_context_menu(self, position: Point) -> None:
+        hits = self.picker.at(position)
+        if hits and not set(hits) & set(self.document.selection.ids):
+            self.document.select(hits[:1])
+        self.menu_requested.emit(self.mapToGlobal(QPointF(*position)).toPoint())
+
+    # Drawing
+
+    def redraw(self, *_: object) -> None:
+        self.update()
+
+    def redraw_view(self) -> None:
+        self.view_changed.emit()
+        self.update()
+
+    @contextmanager
+    def drawing(self) -> Iterator["Engine | None"]:
+        with self.pictures.current() as usable:
+            yield self.pictures.engine(self.document) if usable else None
+
+    def problems(self) -> Sequence[Problem]:
+        return self.pictures.problems()
+
+    def release(self, document: Document) -> None:
+        """Free a document's OpenGL objects."""
+        self.pictures.release(document)
+
+    def initializeGL(self) -> None:
+        self.pictures.adopt_context()
+
+    def resizeGL(self, width: int, height: int) -> None:
+        self.view_changed.emit()
+
+    def paintGL(self) -> None:
+        if self.takeover:
+            self.takeover.draw(self.defaultFramebufferObject(), self.pictures.size())
+            return
+        self.pictures.draw()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for part in (*self.shown_overlays(), self.tool):
+                _apart(painter, part.paint)
+            _apart(painter, self.snapper.paint)
+            for handle in self.handles():
+                if handle.covers is None:
+                    draw_handle(painter, handle)
+        self.editor.frame_drawn.emit()
+
+    # Events
+
+    def event(self, event: QEvent) -> bool:
+        if self._input and self._input.takes(event):
+            if self.takeover is None:
+                if self._input.handle(event):
+                    return True
+            elif self.takeover.input(event):
+                event.accept()
+                return True
+        return super().event(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if self.takeover is None and dragged_assets(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        # Never a move: a file manager would then delete the user's file.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.setFocus(Qt.FocusReason.MouseFocusReason)
+        position = event.position().x(), event.position().y()
+        self.dropped.emit(dragged_assets(event.mimeData()), position)
+
+    def _show_document(self) -> None:
+        self.set_wipe(None)
+
+
+def _apart(painter: QPainter, paint: Callable[[QPainter], object]) -> None:
+    painter.save()
+    try:
+        paint(painter)
+    finally:
+        painter.restore()
