@@ -12,8 +12,8 @@ ENTITIES = 1_000_000
 LAYERS = 10_000
 NESTING = 256
 IMAGE_PIXELS = 16_384 * 16_384 // 2
-XML_ELEMENTS = 4_000_000
-MAP_CELLS = 128_000_000
+XML_ELEMENTS = 2_500_000
+MAP_CELLS = 64_000_000
 """Over all layers of a map. It bounds decompressed data too, at four bytes a cell."""
 CUBE_SIZE = 129
 CURVE_SIZE = 65_536

@@ -9,12 +9,14 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from assets import limits
 from assets.files import require_file
+from assets.readers.aseprite import ASEPRITE_SUFFIXES, read_aseprite
 from render.scene import AssetError
 from render.scene.sources import Rgba8
 
 IMAGE_SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tga", ".tif", ".tiff", ".avif"}
     | {".qoi", ".dds", ".psd", ".ico", ".pcx", ".ppm", ".apng"}
+    | ASEPRITE_SUFFIXES
 )
 # Pillow's own guard warns below our limit, and has no setting but this global one.
 Image.MAX_IMAGE_PIXELS = limits.IMAGE_PIXELS
@@ -46,7 +48,8 @@ def _opened(file: Path) -> Iterator[Image.Image]:
     require_file(file, limits.FILE_BYTES)
     too_large = f"{file}: more than the limit of {limits.IMAGE_PIXELS:,} pixels"
     try:
-        with Image.open(file) as image:
+        opener = read_aseprite if file.suffix.lower() in ASEPRITE_SUFFIXES else Image.open
+        with opener(file) as image:
             if image.format == "EPS":  # Pillow would run it, in Ghostscript
                 raise UnidentifiedImageError
             if image.width * image.height > limits.IMAGE_PIXELS:

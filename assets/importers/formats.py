@@ -1,0 +1,91 @@
+"""Tells which format a file has, and hands it to its importer."""
+
+from pathlib import Path
+from typing import Any
+
+from msgspec import Raw
+
+from assets import limits
+from assets.files import StrPath, read_bytes, reading
+from assets.importers.job import Imported, Job
+from assets.importers.ldtk import import_ldtk
+from assets.importers.maplibre import import_style
+from assets.importers.tiled import import_tiled
+from assets.json_input import collector_paused, decode_json, json_text
+from assets.scene_file import decode_scene, encode_scene
+from assets.scene_file.plan import decode_plan
+from assets.xml_input import is_xml
+from render.scene import MultiplaneError, Plan
+
+_BY_SUFFIX = {".tmx": "tiled", ".tmj": "tiled", ".ldtk": "ldtk", ".ldtkl": "ldtk"}
+IMPORT_SUFFIXES = (*_BY_SUFFIX, ".json", ".xml")
+"""For file dialogs. The last two are told by their content."""
+_IMPORTERS = {"tiled": import_tiled, "ldtk": import_ldtk, "style": import_style}
+_OTHER_FILES = {
+    "scene": "this is a Multiplane scene already",
+    "plan": "this is a segment plan; import it onto a scene that exists",
+    "tileset": "this is a tileset or a template; import a map that uses it",
+    "unknown": "not a Tiled map, an LDtk project or a MapLibre style",
+}
+
+
+def can_import(path: StrPath) -> bool:
+    """Whether it is for `import_file`. A scene, a sheet and a segment plan are not."""
+    return _format_or_unknown(path) in _IMPORTERS
+
+
+def is_plan(path: StrPath) -> bool:
+    return _format_or_unknown(path) == "plan"
+
+
+def import_file(path: StrPath, scene_folder: StrPath, level: str | None = None) -> Imported:
+    """A scene to be saved in `scene_folder`. It names the user's images where they are."""
+    job = Job(Path(path), Path(scene_folder), level)
+    with reading(path), collector_paused():
+        kind = _format(job.file)
+        if kind not in _IMPORTERS:
+            raise MultiplaneError(_OTHER_FILES[kind])
+        if level is not None and kind != "ldtk":
+            raise MultiplaneError("only an LDtk project has levels to choose from")
+        # Through the file form, so that what cannot be saved is refused now.
+        scene = decode_scene(encode_scene(_IMPORTERS[kind](job)), str(path))
+    return Imported(scene, tuple(job.report), tuple(job.levels), job.level)
+
+
+def read_plan(path: StrPath) -> Plan:
+    """A segment plan file. Whether it fits a scene's layers is for the resolver to say."""
+    with reading(path):
+        text = json_text(read_bytes(Path(path), limits.TEXT_BYTES))
+        if "segments" not in decode_json(text, dict[str, Raw]):
+            raise MultiplaneError('not a segment plan: it lacks "segments"')
+        return decode_plan(text)
+
+
+def _format_or_unknown(path: StrPath) -> str:
+    try:
+        return _format(Path(path))
+    except (MultiplaneError, RecursionError):
+        return "unknown"
+
+
+def _format(file: Path) -> str:
+    suffix = file.suffix.lower()
+    if suffix in _BY_SUFFIX:
+        return _BY_SUFFIX[suffix]
+    data = read_bytes(file)
+    if suffix in (".tsx", ".tsj", ".tx", ".tj"):
+        return "tileset"
+    if is_xml(data):
+        return "tiled" if b"<map" in data[:2000].replace(b"\0", b"") else "unknown"
+    if suffix != ".json" and not data[:200].lstrip().startswith(b"{"):
+        return "unknown"
+    top: dict[str, Any] = decode_json(json_text(data), dict[str, Raw])
+    signs = {
+        "scene": {"format"},
+        "tiled": {"layers", "tilewidth"},
+        "ldtk": {"defs", "jsonVersion"},
+        "style": {"layers", "version"},
+        "plan": {"segments"},
+        "tileset": {"tilewidth"},
+    }
+    return next((kind for kind, keys in signs.items() if keys <= top.keys()), "unknown")

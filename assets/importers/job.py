@@ -1,0 +1,96 @@
+"""What every importer needs: paths, ids, a budget of cells and a report."""
+
+import zlib
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from assets import limits
+from assets.files import locate, relative_path
+from assets.readers import image_size
+from render.scene import AssetError, Chunk, Scene
+from render.scene.tiles import CHUNK, Cells
+
+
+@dataclass(frozen=True)
+class Imported:
+    scene: Scene
+    report: tuple[str, ...] = ()
+    """For the user, a line each: what was dropped, approximated or not found."""
+    levels: tuple[str, ...] = ()
+    """All levels of an LDtk project, by the names that `import_file` takes."""
+    level: str | None = None
+    """The one that was imported."""
+
+
+class UniqueNames:
+    """Ids made from the source's names, so that importing again gives the same ones."""
+
+    def __init__(self) -> None:
+        self._uses: Counter[str] = Counter()
+
+    def claim(self, name: str) -> str:
+        claimed = name
+        while claimed in self._uses:
+            self._uses[name] += 1
+            claimed = f"{name}-{self._uses[name]}"
+        self._uses[claimed] += 1
+        return claimed
+
+
+class Job:
+    def __init__(self, file: Path, scene_folder: Path, level: str | None) -> None:
+        self.file, self.level = file, level
+        self.levels: list[str] = []
+        self.report: dict[str, None] = {}
+        self.layer_ids, self.entity_ids = UniqueNames(), UniqueNames()
+        self._scene_folder = scene_folder
+        self._paths: dict[tuple[Path, str], str] = {}
+        self._sizes: dict[Path, tuple[int, int] | None] = {}
+        self._cells = 0
+
+    def note(self, line: str) -> None:
+        self.report[line] = None
+
+    def path(self, folder: Path, path: str) -> str:
+        """A path written in a document in `folder`, as the scene writes it."""
+        if not path or "://" in path:
+            return path
+        if (folder, path) not in self._paths:
+            self._paths[folder, path] = relative_path(locate(folder, path), self._scene_folder)
+        return self._paths[folder, path]
+
+    def image_size(self, folder: Path, path: str) -> tuple[int, int] | None:
+        """An image that cannot be read is reported, and stays in the scene to be relinked."""
+        if (file := locate(folder, path)) not in self._sizes:
+            try:
+                self._sizes[file] = image_size(file)
+            except AssetError as error:
+                self._sizes[file] = None
+                self.note(f"Missing image: {error}")
+        return self._sizes[file]
+
+    def spend_cells(self, width: int, height: int) -> None:
+        """Before they are decoded. A thin strip takes as much room as a thick one."""
+        self._cells += max(width, CHUNK // 2) * max(height, CHUNK // 2)
+        limits.check_limit(self._cells, limits.MAP_CELLS, "map cells")
+
+
+def chunks_of(blocks: Iterable[tuple[int, int, Cells]]) -> tuple[Chunk, ...]:
+    """From rectangles of cells, each with the column and row where it starts."""
+    grids: dict[tuple[int, int], Cells] = {}
+    for left, top, cells in blocks:
+        height, width = cells.shape
+        for y in range(top // CHUNK, (top + height - 1) // CHUNK + 1):
+            for x in range(left // CHUNK, (left + width - 1) // CHUNK + 1):
+                row, column = y * CHUNK - top, x * CHUNK - left
+                part = cells[max(row, 0) : row + CHUNK, max(column, 0) : column + CHUNK]
+                if part.any():
+                    if (y, x) not in grids:
+                        grids[y, x] = np.zeros((CHUNK, CHUNK), "<u4")
+                    inside = grids[y, x][max(-row, 0) :, max(-column, 0) :]
+                    inside[: part.shape[0], : part.shape[1]] = part
+    return tuple(Chunk(x, y, zlib.compress(grids[y, x].tobytes(), 1)) for y, x in sorted(grids))

@@ -1,0 +1,102 @@
+"""Reads any of Tiled's files into the JSON shape, whether it is JSON or XML."""
+
+from pathlib import Path
+from typing import Any, TypeVar
+from xml.etree.ElementTree import Element
+
+import msgspec
+
+from assets.files import read_bytes, reading
+from assets.json_input import decode_json, json_text
+from assets.xml_input import is_xml, parse_xml, typed
+from render.scene import MultiplaneError
+
+T = TypeVar("T")
+_LAYER_TYPES = {
+    "layer": "tilelayer",
+    "objectgroup": "objectgroup",
+    "imagelayer": "imagelayer",
+    "group": "group",
+}
+
+
+def read_document(file: Path, kind: type[T]) -> T:
+    """`kind` is `Map`, `Tileset` or `Template`, named as the XML's root is."""
+    data = read_bytes(file)
+    with reading(file):
+        if not is_xml(data):
+            return decode_json(json_text(data), kind, strict=False)
+        root = parse_xml(data, kind.__name__.lower())
+        return typed(_shaped(root), kind, root.tag)
+
+
+def _shaped(element: Element) -> dict[str, Any]:
+    shape: dict[str, Any] = dict(element.attrib)
+    if element.tag in _LAYER_TYPES:
+        shape["type"] = _LAYER_TYPES[element.tag]
+    for child in element:
+        tag = child.tag
+        if tag == "objectgroup" and element.tag == "tile":
+            shape[tag] = len(child) > 0
+        elif tag in _LAYER_TYPES:
+            shape.setdefault("layers", []).append(_shaped(child))
+        elif element.tag == "template":
+            shape[tag] = _shaped(child)
+        elif tag in ("tileset", "tile", "object"):
+            shape.setdefault(f"{tag}s", []).append(_shaped(child))
+        else:
+            shape |= _detail(child)
+    return shape
+
+
+def _detail(element: Element) -> dict[str, Any]:
+    """The keys that this child element stands for in its parent."""
+    match element.tag:
+        case "properties":
+            return {"properties": [_property(each) for each in element.iterfind("property")]}
+        case "image":
+            return {
+                "image": element.get("source", ""),
+                "imagewidth": element.get("width", 0),
+                "imageheight": element.get("height", 0),
+                "transparentcolor": element.get("trans", ""),
+                "embedded": element.find("data") is not None,
+            }
+        case "data":
+            chunks = [{**each.attrib, "data": _cells(each)} for each in element.iterfind("chunk")]
+            return {**element.attrib, "chunks": chunks, "data": None if chunks else _cells(element)}
+        case "polygon" | "polyline":
+            pairs = (pair.partition(",") for pair in element.get("points", "").split())
+            return {element.tag: [{"x": x, "y": y} for x, _, y in pairs]}
+        case "text":
+            return {"text": {**element.attrib, "text": element.text or ""}}
+        case "animation":
+            return {"animation": [frame.attrib for frame in element]}
+        case "tileoffset":
+            return {"tileoffset": element.attrib}
+        case "ellipse" | "point" | "capsule" | "wangsets":
+            return {element.tag: True}
+        case "terraintypes":
+            return {"terrains": True}
+    return {}
+
+
+def _cells(element: Element) -> str | list[str]:
+    return [tile.get("gid", "0") for tile in element] if len(element) else element.text or ""
+
+
+def _property(element: Element) -> dict[str, Any]:
+    name, kind = element.get("name", ""), element.get("type", "string")
+    value: Any = element.get("value", element.text or "")
+    if kind == "class":
+        members = map(_property, element.iterfind("properties/property"))
+        value = {member["name"]: member["value"] for member in members}
+    elif kind == "list":
+        items = map(_property, element.iterfind("item"))
+        value = [{"type": item["type"], "value": item["value"]} for item in items]
+    elif plain := {"int": int, "object": int, "float": float, "bool": bool}.get(kind):
+        try:
+            value = msgspec.convert(value or "0", plain, strict=False)
+        except msgspec.ValidationError:
+            raise MultiplaneError(f'the {kind} property "{name}" is "{value[:40]}"') from None
+    return {"name": name, "type": kind, "value": value}

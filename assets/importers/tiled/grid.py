@@ -1,0 +1,41 @@
+"""Where Tiled puts things on the screen, for each orientation."""
+
+from assets.importers.tiled import model
+
+
+def pixel_size(tiled: model.Map) -> tuple[int, int]:
+    columns, rows, width, height = tiled.width, tiled.height, tiled.tilewidth, tiled.tileheight
+    if tiled.orientation == "isometric":
+        return (columns + rows) * width // 2, (columns + rows) * height // 2
+    if tiled.orientation not in ("staggered", "hexagonal"):
+        return columns * width, rows * height
+    side = tiled.hexsidelength if tiled.orientation == "hexagonal" else 0
+    if tiled.staggeraxis == "x":
+        return _staggered_size(columns, rows, width, height, side)
+    return _staggered_size(rows, columns, height, width, side)[::-1]
+
+
+def _staggered_size(lines: int, cells: int, along: int, across: int, side: int) -> tuple[int, int]:
+    """Along the stagger axis and across it. Tiled makes both sides of a cell even."""
+    along, across = along & ~1, across & ~1
+    slope = (along - side) // 2
+    return lines * (slope + side) + slope, cells * across + (across // 2 if lines > 1 else 0)
+
+
+def first_cell(tiled: model.Map) -> tuple[float, float]:
+    """Where the box of cell (0, 0) starts."""
+    if tiled.orientation != "isometric":
+        return 0, 0
+    return tiled.height * tiled.tilewidth // 2 - tiled.tilewidth / 2, 0
+
+
+def projected(tiled: model.Map, x: float, y: float) -> tuple[float, float]:
+    """A step in object coordinates. In an isometric map they run along the diamond's sides."""
+    if tiled.orientation != "isometric":
+        return x, y
+    return (x - y) * tiled.tilewidth / (2 * tiled.tileheight), (x + y) / 2
+
+
+def object_position(tiled: model.Map, x: float, y: float) -> tuple[float, float]:
+    x, y = projected(tiled, x, y)
+    return x + (tiled.height * tiled.tilewidth // 2 if tiled.orientation == "isometric" else 0), y

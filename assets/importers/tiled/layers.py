@@ -1,0 +1,160 @@
+"""A Tiled map as a scene. Groups are flattened: each of their layers takes on what they set."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from assets import limits
+from assets.files import reading
+from assets.importers.job import Job, chunks_of
+from assets.importers.tiled import grid, model
+from assets.importers.tiled.cells import cell_blocks
+from assets.importers.tiled.documents import read_document
+from assets.importers.tiled.objects import Objects
+from assets.importers.tiled.properties import properties_of, with_class
+from assets.importers.tiled.tilesets import Tilesets
+from render.scene import (
+    BLENDS,
+    EntityData,
+    LayerData,
+    Property,
+    Scene,
+    Sprite,
+    Stage,
+    TileMap,
+    format_color,
+    parse_color,
+)
+from render.scene.tiles import TURN_120
+
+_BLENDS = {blend.lower(): blend for blend in BLENDS}
+_LARGEST_STAGE = 10**6
+
+
+def import_tiled(job: Job) -> Scene:
+    tiled = read_document(job.file, model.Map)
+    if tiled.orientation == "oblique":
+        job.note("Approximated: the oblique map is laid out as an orthogonal one.")
+    layers = tuple(_Layers(tiled, job).inside(tiled.layers, LayerData("map")))
+    width, height = (min(max(side, 1), _LARGEST_STAGE) for side in grid.pixel_size(tiled))
+    if tiled.infinite:
+        job.note("The map is infinite: the stage has its nominal size, and tiles may lie outside.")
+    origin = tiled.parallaxoriginx, tiled.parallaxoriginy
+    if origin != (width / 2, height / 2) and any(layer.parallax != (1, 1) for layer in layers):
+        job.note(
+            "Approximated: parallax layers line up when the camera is at the stage's centre, "
+            f"not at the map's parallax origin ({origin[0]:g}, {origin[1]:g})."
+        )
+    properties = with_class(properties_of(tiled, job.file.parent, job), tiled.class_name)
+    background = model.color(tiled.backgroundcolor, Stage().background)
+    return Scene(
+        stage=Stage((width, height), background, sampling="nearest", mipmaps=False),
+        properties=tuple(properties.values()),
+        layers=layers,
+    )
+
+
+class _Layers:
+    def __init__(self, tiled: model.Map, job: Job) -> None:
+        self._map, self._job, self._folder = tiled, job, job.file.parent
+        self._tilesets = Tilesets(tiled.tilesets, self._folder, job)
+        self._objects = Objects(tiled, self._tilesets, job)
+        self._count = 0
+
+    def inside(self, sources: list[model.Layer], group: LayerData) -> Iterator[LayerData]:
+        for source in sources:
+            self._count += 1
+            limits.check_limit(self._count, limits.LAYERS, "layers")
+            layer = self._settings(source, group)
+            if source.type == "group":
+                self._job.note(
+                    f'Approximated: the group "{source.name}" is flattened into its layers.'
+                )
+                path = f"{group.name}/{source.name}".removeprefix("/")
+                inherited = {each.name: each for each in layer.properties}
+                inherited["group"] = Property("group", value=path)
+                layer = replace(layer, name=path, properties=tuple(inherited.values()))
+                yield from self.inside(source.layers, layer)
+                continue
+            layer = replace(layer, id=self._job.layer_ids.claim(source.name or "layer"))
+            with reading(f'layer "{source.name}"'):
+                if source.type == "tilelayer":
+                    layer = replace(layer, entities=(self._tiles(source, layer),))
+                elif source.type == "objectgroup":
+                    layer = replace(layer, entities=self._objects.entities(source))
+                else:
+                    layer = self._with_image(source, layer)
+            yield layer
+
+    def _settings(self, source: model.Layer, group: LayerData) -> LayerData:
+        blend = _BLENDS.get(source.mode.replace("-", ""), group.blend)
+        if source.mode != "normal" and source.mode.replace("-", "") not in _BLENDS:
+            self._job.note(f'Dropped: the unknown blend mode "{source.mode}".')
+        tint = np.multiply(parse_color(group.tint), parse_color(model.color(source.tintcolor)))
+        own = with_class(properties_of(source, self._folder, self._job), source.class_name)
+        properties = {each.name: each for each in group.properties} | own
+        return LayerData(
+            group.id,
+            source.name,
+            visible=group.visible and source.visible,
+            locked=group.locked or source.locked,
+            alpha=group.alpha * min(max(source.opacity, 0), 1),
+            tint=format_color(tint.tolist()),
+            blend=blend,
+            parallax=(group.parallax[0] * source.parallaxx, group.parallax[1] * source.parallaxy),
+            offset=(group.offset[0] + source.offsetx, group.offset[1] + source.offsety),
+            type=source.type,
+            properties=tuple(properties.values()),
+        )
+
+    def _entity(self, layer: LayerData, position: tuple[float, float], **parts: Any) -> EntityData:
+        own_id = self._job.entity_ids.claim(layer.id)
+        return EntityData(own_id, layer.name, position, components=parts)
+
+    def _tiles(self, source: model.Layer, layer: LayerData) -> EntityData:
+        tiled, tilesets = self._map, self._tilesets
+        blocks = cell_blocks(source, tiled, self._job)
+        used: set[int] = set()
+        for _, _, cells in blocks:
+            if tiled.orientation != "hexagonal":
+                cells &= ~np.uint32(TURN_120)
+            used |= tilesets.used_by(cells)
+        if -1 in used:
+            self._job.note(f'Dropped: tiles of layer "{source.name}" that are in no tileset.')
+        # An empty layer gets a tileset too, so that it can be painted.
+        chosen = [tilesets.all[index] for index in sorted(used - {-1})] or tilesets.all[:1]
+        cell = tiled.tilewidth, tiled.tileheight
+        staggers = tiled.orientation in ("staggered", "hexagonal")
+        tile_map = TileMap(
+            cell,
+            "orthogonal" if tiled.orientation == "oblique" else tiled.orientation,
+            tiled.staggeraxis if staggers else "y",
+            tiled.staggerindex if staggers else "odd",
+            tiled.hexsidelength if tiled.orientation == "hexagonal" else 0,
+            tiled.renderorder if tiled.orientation == "orthogonal" else "right-down",
+            tuple(tileset.on_grid(cell) for tileset in chosen),
+            chunks_of(blocks),
+        )
+        return self._entity(layer, grid.first_cell(tiled), tileMap=tile_map)
+
+    def _with_image(self, source: model.Layer, layer: LayerData) -> LayerData:
+        if source.embedded:
+            self._job.note(f'Dropped: the embedded image of layer "{source.name}".')
+        if not source.image:
+            return layer
+        size = self._job.image_size(self._folder, source.image)
+        width, height = size or (source.imagewidth, source.imageheight)
+        sprite = Sprite(
+            self._job.path(self._folder, source.image),
+            anchor=(0, 0),
+            color_key=model.color(source.transparentcolor, "")[:7] or None,
+        )
+        # Before version 0.15, x and y were an image layer's offset.
+        position = (0.0, 0.0) if source.offsetx or source.offsety else (source.x, source.y)
+        return replace(
+            layer,
+            repeat=(width * source.repeatx, height * source.repeaty),
+            entities=(self._entity(layer, position, sprite=sprite),),
+        )

@@ -1,0 +1,180 @@
+"""Tiled's JSON format, with its own key names. XML is brought into this shape first."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, field
+
+from render.scene.fields import Count, Length, Number, Pixels, Whole
+
+Color = Annotated[str, Meta(pattern=r"^(#?([0-9a-fA-F]{6}|[0-9a-fA-F]{8}))?\Z")]
+Gid = Annotated[int, Meta(ge=-(2**31), lt=2**32)]
+
+
+def color(text: str, default: str = "#ffffff") -> str:
+    """Tiled writes alpha first."""
+    digits = text.lstrip("#").lower()
+    if len(digits) == 8:
+        digits = digits[2:] + digits[:2].replace("ff", "")
+    return f"#{digits}" if digits else default
+
+
+class Property(Struct):
+    name: str
+    type: str = "string"
+    value: Any = ""
+
+
+class Thing(Struct, kw_only=True):
+    name: str = ""
+    class_name: str = field(name="class", default="")
+    properties: list[Property] | dict[str, Any] | None = None
+    """Before version 1.2, values by name, with their types in `propertytypes`."""
+    propertytypes: dict[str, str] = {}
+
+
+class Point(Struct):
+    x: Number = 0
+    y: Number = 0
+
+
+class Text(Struct):
+    text: str = ""
+    fontfamily: str = "sans-serif"
+    pixelsize: Number = 16
+    color: Color = "#000000"
+    wrap: bool = False
+    bold: bool = False
+    italic: bool = False
+    underline: bool = False
+    strikeout: bool = False
+    kerning: bool = True
+    halign: Literal["left", "center", "right", "justify"] = "left"
+    valign: Literal["top", "center", "bottom"] = "top"
+
+
+class Object(Thing):
+    id: Count = 0
+    type: str = ""
+    x: Number = 0
+    y: Number = 0
+    width: Number = 0
+    height: Number = 0
+    rotation: Number = 0
+    opacity: Number = 1
+    visible: bool = True
+    gid: Gid = 0
+    ellipse: bool = False
+    capsule: bool = False
+    point: bool = False
+    polygon: list[Point] | None = None
+    polyline: list[Point] | None = None
+    text: Text | None = None
+
+
+class Frame(Struct):
+    tileid: Count
+    duration: Length
+
+
+class Tile(Thing):
+    id: Count = 0
+    type: str = ""
+    image: str = ""
+    imagewidth: Count = 0
+    imageheight: Count = 0
+    x: Count = 0
+    y: Count = 0
+    width: Count = 0
+    height: Count = 0
+    animation: list[Frame] = []
+    objectgroup: Any = None
+    embedded: bool = False
+
+
+class Tileset(Thing):
+    firstgid: Annotated[int, Meta(ge=1, lt=2**28)] = 1
+    source: str = ""
+    tilewidth: Count = 0
+    tileheight: Count = 0
+    margin: Count = 0
+    spacing: Count = 0
+    columns: Count = 0
+    image: str = ""
+    imagewidth: Count = 0
+    transparentcolor: Color = ""
+    tileoffset: Point = field(default_factory=Point)
+    objectalignment: str = "unspecified"
+    tilerendersize: Literal["tile", "grid"] = "tile"
+    fillmode: Literal["stretch", "preserve-aspect-fit"] = "stretch"
+    tiles: list[Tile] | dict[int, Tile] = []
+    """Before version 1.2, by id, with their properties in `tileproperties`."""
+    tileproperties: dict[int, dict[str, Any]] = {}
+    tilepropertytypes: dict[int, dict[str, str]] = {}
+    wangsets: Any = None
+    terrains: Any = None
+    embedded: bool = False
+
+
+class Chunk(Struct):
+    width: Count
+    height: Count
+    data: str | list[int]
+    x: Whole = 0
+    y: Whole = 0
+
+
+class Layer(Thing):
+    type: Literal["tilelayer", "objectgroup", "imagelayer", "group"]
+    visible: bool = True
+    locked: bool = False
+    opacity: Number = 1
+    tintcolor: Color = ""
+    mode: str = "normal"
+    x: Number = 0
+    y: Number = 0
+    offsetx: Number = 0
+    offsety: Number = 0
+    parallaxx: Number = 1
+    parallaxy: Number = 1
+    width: Length | None = None
+    height: Length | None = None
+    data: str | list[int] | None = None
+    chunks: list[Chunk] = []
+    encoding: str = ""
+    compression: str = ""
+    draworder: Literal["topdown", "index"] = "topdown"
+    objects: list[dict[str, Any]] = []
+    """Untyped until each has been laid over its template."""
+    image: str = ""
+    imagewidth: Count = 0
+    imageheight: Count = 0
+    transparentcolor: Color = ""
+    repeatx: bool = False
+    repeaty: bool = False
+    embedded: bool = False
+    layers: list["Layer"] = []
+
+
+class Map(Thing):
+    tilewidth: Pixels
+    tileheight: Pixels
+    width: Count = 0
+    height: Count = 0
+    orientation: Literal["orthogonal", "isometric", "staggered", "hexagonal", "oblique"] = (
+        "orthogonal"
+    )
+    renderorder: Literal["right-down", "right-up", "left-down", "left-up"] = "right-down"
+    staggeraxis: Literal["x", "y"] = "y"
+    staggerindex: Literal["odd", "even"] = "odd"
+    hexsidelength: Count = 0
+    infinite: bool = False
+    backgroundcolor: Color = ""
+    parallaxoriginx: Number = 0
+    parallaxoriginy: Number = 0
+    tilesets: list[Tileset] = []
+    layers: list[Layer] = []
+
+
+class Template(Struct):
+    object: dict[str, Any]
+    tileset: Tileset | None = None

@@ -1,0 +1,51 @@
+"""Tiled's custom properties."""
+
+import math
+from pathlib import Path
+
+from assets.importers.job import Job
+from assets.importers.tiled import model
+from render.scene import Property
+
+
+def object_id(number: int) -> str:
+    return f"object-{number}"
+
+
+def properties_of(thing: model.Thing, folder: Path, job: Job) -> dict[str, Property]:
+    """By name, so that an instance's can be laid over those that it inherits."""
+    listed = thing.properties or []
+    if isinstance(listed, dict):
+        listed = [
+            model.Property(name, thing.propertytypes.get(name, "string"), value)
+            for name, value in listed.items()
+        ]
+    return {each.name: _converted(each, folder, job) for each in listed}
+
+
+def with_class(properties: dict[str, Property], class_name: str) -> dict[str, Property]:
+    """For what has no other place for its class."""
+    return ({"class": Property("class", value=class_name)} if class_name else {}) | properties
+
+
+def _converted(source: model.Property, folder: Path, job: Job) -> Property:
+    name, value = source.name, source.value
+    match source.type, value:
+        case "file", str():
+            return Property(name, "file", job.path(folder, value))
+        case "color", str():
+            return Property(name, "color", model.color(value, ""))
+        case "object", int():
+            return Property(name, "entity", object_id(value) if value else "")
+        case _, bool():
+            return Property(name, "bool", value)
+        case _, float() if not math.isfinite(value):
+            job.note(f'Approximated: the property "{name}" is {value}, and became text.')
+            return Property(name, "string", str(value))
+        case ("float", int()) | (_, float()):
+            return Property(name, "float", float(value))
+        case _, int():
+            return Property(name, "int", value)
+        case _, str():
+            return Property(name, "string", value)
+    return Property(name, "json", value)
