@@ -114,6 +114,7 @@ class Rect(NamedTuple):
 
 
 NO_RECT = Rect(0, 0, 0, 0)
+ENDLESS = Rect(-(1 << 50), -(1 << 50), 1 << 50, 1 << 50)
 
 
 class Affine(NamedTuple):

@@ -3,6 +3,11 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from render.ecs import World
+from render.gpu import offscreen_context
+from render.pipeline import Engine
+from render.scene import MemoryAssets
+
 SHARED = Path(__file__).parents[2] / "shared"
 
 settings.register_profile(
@@ -25,3 +30,38 @@ def shared():
 @pytest.fixture(scope="session")
 def corpus(shared):
     return shared / "corpus"
+
+
+@pytest.fixture
+def gl(qapp):
+    """An OpenGL context that is current for the whole test."""
+    with offscreen_context():
+        yield
+
+
+@pytest.fixture
+def open_engine(gl):
+    """open_engine(scene, assets): assets are an AssetSource, or a dict of pixels by path."""
+    engines = []
+
+    def open_engine(scene, assets=None):
+        source = MemoryAssets(assets) if isinstance(assets, dict | None) else assets
+        engines.append(Engine(source, World(scene)))
+        return engines[-1]
+
+    yield open_engine
+    for engine in engines:
+        engine.dispose()
+
+
+@pytest.fixture
+def draw(open_engine):
+    """draw(scene, assets, time, **view_fields) gives the picture as [row, column, RGBA] bytes."""
+
+    def draw(scene, assets=None, time=0.0, **view_fields):
+        engine = open_engine(scene, assets)
+        for name, value in view_fields.items():
+            setattr(engine.view, name, value)
+        return engine.capture(time)
+
+    return draw

@@ -1,0 +1,1 @@
+"""From entities to draws: pipes, the atlas, instruction sets and batching."""

@@ -16,6 +16,8 @@ class Outline:
         self.journal = Journal()
         self._settings = Overridable(settings)
         self._layers: dict[str, Overridable[Layer]] = {}
+        self.layer_ids: tuple[str, ...] = ()
+        """Back to front."""
 
     @property
     def revision(self) -> int:
@@ -75,6 +77,7 @@ class Outline:
             self._empty_layer(layer_id)
         self._layers = {layer.id: old.get(layer.id) or Overridable(layer) for layer in layers}
         if ids != list(old):
+            self.layer_ids = tuple(ids)
             self.journal.record(Kind.LAYER_ORDER)
         for layer in layers:
             if layer != self.authored_layer(layer.id):

@@ -1,0 +1,14 @@
+"""The segment plan: which runs of layers are cached, and what that costs and saves."""
+
+from render.segments.diagnostics import Diagnostics, FrameReport, SegmentDiagnostics
+from render.segments.plan import ContinuousRange, Resolution, ResolvedSegment, resolve
+
+__all__ = [
+    "ContinuousRange",
+    "Diagnostics",
+    "FrameReport",
+    "Resolution",
+    "ResolvedSegment",
+    "SegmentDiagnostics",
+    "resolve",
+]

@@ -1,0 +1,22 @@
+"""Drawing in pixel grids: canvases, images, and the surfaces that cache them."""
+
+from render.canvas.canvas import CLEAR, FULL_SCALE, WHITE, Canvas, Image, Scale
+from render.canvas.encoder import Encoder
+from render.canvas.shaders import Shader, build, shader, source
+from render.canvas.surface import Paint, Surface
+
+__all__ = [
+    "CLEAR",
+    "FULL_SCALE",
+    "WHITE",
+    "Canvas",
+    "Encoder",
+    "Image",
+    "Paint",
+    "Scale",
+    "Shader",
+    "Surface",
+    "build",
+    "shader",
+    "source",
+]

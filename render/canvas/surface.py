@@ -1,0 +1,122 @@
+"""The one cache: a part of an endless picture, kept on the GPU and repainted where it changes."""
+
+from collections.abc import Callable, Iterable
+
+from render.canvas.canvas import FULL_SCALE, Canvas, Image, Scale
+from render.canvas.encoder import Encoder
+from render.canvas.regions import MOST_RECTS, merged
+from render.geometry import NO_RECT, Rect
+from render.gpu.data import BYTES_PER_TEXEL, Format
+
+Paint = Callable[[Canvas], None]
+"""Replaces every pixel of the canvas's clip."""
+
+
+class Surface:
+    def __init__(
+        self,
+        scale: Scale = FULL_SCALE,
+        format: Format = "rgba8",
+        lookahead: int = 0,
+        essential: bool = False,
+    ) -> None:
+        """A pan paints `lookahead` pixels further than needed, so the next ones paint nothing.
+
+        An `essential` surface is kept whatever the budget, and with caching off.
+        """
+        self.scale, self.format = scale, format
+        self.kept: Image | None = None
+        self.painted_pixels = self.textures_made = 0
+        self._lookahead, self._essential = lookahead, essential
+        self._dirty: list[Rect] = []
+        self._encoder: Encoder | None = None
+
+    def __del__(self) -> None:
+        self.release()
+
+    @property
+    def bytes(self) -> int:
+        return self.kept.texture.bytes if self.kept else 0
+
+    @property
+    def extent(self) -> Rect:
+        return self.kept.rect if self.kept else NO_RECT
+
+    def damage(self, rects: Iterable[Rect]) -> None:
+        if self.kept:
+            self._dirty += (rect.meet(self.kept.rect) for rect in rects)
+            if len(self._dirty) > 4 * MOST_RECTS:
+                self._dirty = merged(self._dirty)
+
+    def invalidate(self) -> None:
+        if self.kept:
+            self.kept, self._dirty = self.kept._replace(rect=NO_RECT), []
+
+    def release(self) -> None:
+        if self.kept and self._encoder:
+            self._encoder.cache_bytes -= 0 if self._essential else self.bytes
+            self._encoder.pool.idle.append(self.kept.texture)
+        self.kept, self._dirty = None, []
+
+    def can_keep(self, encoder: Encoder, window: Rect) -> bool:
+        if self._essential or (encoder.caching and self.extent.holds(window)):
+            return True
+        width, height = (side + self._lookahead for side in window.size)
+        needed = width * height * BYTES_PER_TEXEL[self.format] - self.bytes
+        return (
+            encoder.caching
+            and max(width, height) <= encoder.device.max_texture_size
+            and encoder.cache_bytes + needed <= encoder.cache_budget
+        )
+
+    def image(
+        self, encoder: Encoder, window: Rect, paint: Paint, needed: Rect | None = None
+    ) -> Image:
+        """The picture, up to date over all of `window`.
+
+        If it cannot be kept, only the `needed` part is painted, on a borrowed texture. Either
+        way the image may be passed to `Encoder.give_back` after its last reader.
+        """
+        if not self.can_keep(encoder, window):
+            self.release()
+            canvas = Canvas.scratch(encoder, needed or window, self.scale, self.format)
+            self._paint(canvas, paint)
+            return canvas.image
+        if self.kept is None or not self.kept.rect.holds(window):
+            self._move(encoder, window)
+        assert self.kept is not None
+        if self._dirty:
+            dirty, self._dirty = merged(self._dirty), []
+            for rect in dirty:
+                self._paint(Canvas(encoder, self.kept, rect, self.kept.rect), paint)
+        return self.kept
+
+    def _paint(self, canvas: Canvas, paint: Paint) -> None:
+        self.painted_pixels += canvas.clip.pixels
+        paint(canvas)
+
+    def _move(self, encoder: Encoder, window: Rect) -> None:
+        """Cover another part of the picture, keeping the pixels that both parts share."""
+        old, dirty, ahead = self.kept, self._dirty, self._lookahead
+        shared = window.meet(self.extent)
+        rect = window
+        if old and not shared.empty and ahead:
+            x0, y0, x1, y1 = window
+            left, up = ahead * (x0 < old.rect.x0), ahead * (y0 < old.rect.y0)
+            right, down = (
+                ahead * (x1 > old.rect.x1 and not left),
+                ahead * (y1 > old.rect.y1 and not up),
+            )
+            rect = Rect(x0 - left, y0 - up, x1 + right, y1 + down)
+            shared = rect.meet(old.rect)
+        if shared.empty:
+            self.release()  # first, so that the same texture serves again
+        size = window.size[0] + ahead, window.size[1] + ahead
+        moved = Image(encoder.take(size, self.format), rect.x0, rect.y0, rect, self.scale)
+        self.textures_made += old is None or old.texture.bytes != moved.texture.bytes
+        if old and not shared.empty:
+            Canvas(encoder, moved, shared, rect).copy(old)
+        self.release()
+        self.kept, self._encoder = moved, encoder
+        encoder.cache_bytes += 0 if self._essential else self.bytes
+        self._dirty = [*rect.without(shared), *(part.meet(shared) for part in dirty)]

@@ -1,0 +1,297 @@
+"""Each entity's drawable, and its quad and bounds in the layer, as columns."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+from render.canvas.blending import READS_BELOW
+from render.canvas.regions import Boxes, transformed
+from render.draw.drawable import Drawable, Host, Material, Stack
+from render.draw.materials import material_for
+from render.draw.placeholder import placeholder
+from render.draw.resources import Pipe, Resources
+from render.ecs import Changes, Kind, World
+from render.ecs.placement import multiplied
+from render.ecs.rows import NO_ROWS, Column, Rows, as_index, as_rows, grown, objects, union
+from render.geometry import Affine
+from render.gpu import ShaderError
+from render.scene.fields import BLENDS
+from render.scene.sources import AssetError, AssetPending, MultiplaneError, Problem
+
+NOTHING, STAMP, BLANKET, FIGURE = range(4)
+"""A blanket is a large opaque stamp, which may hide what is below. A figure is drawn in Python."""
+NO_BLEND, MIXED, MIXED_READING = -1, -2, -3
+"""Beside the indices of `BLENDS`: none of its own; several; several, and one reads below."""
+_BLANKET_PIXELS = 128 * 128
+_NOWHERE = Affine(*(float("nan"),) * 6)
+
+
+@dataclass(eq=False)
+class Built:
+    """A drawable, with what it was made from."""
+
+    drawable: Drawable | None
+    paths: Set[str]
+    error: str = ""
+    serial: int = field(default_factory=itertools.count().__next__)
+
+
+class ItemChanges(NamedTuple):
+    touched: Rows
+    """They look different anywhere."""
+    patched: list[tuple[int, Boxes]]
+    """They look different in these boxes only."""
+    recast: Rows
+    """They are drawn in another way, so their instruction set is out of date."""
+
+
+class Items:
+    def __init__(self, world: World, resources: Resources, pipes: Mapping[str, Pipe]) -> None:
+        self._world, self._resources, self._pipes = world, resources, pipes
+        self.built: Column = np.empty(0, object)
+        self.kind: Column = np.empty(0, np.int8)
+        self.blend: Column = np.empty(0, np.int8)
+        self.picture: Column = np.empty(0, np.intp)
+        self.quad: Column = np.empty((6, 0), np.float32)
+        self.bounds: Column = np.empty((4, 0), np.float32)
+        """NaN where nothing shows."""
+        self.materials: dict[int, Material] = {}
+        self._local: Column = np.empty((6, 0), np.float32)
+        self._serial: Column = np.empty(0, np.intp)
+        self._timed: Column = np.empty(0, bool)
+        self._troubled: Column = np.empty(0, bool)
+        self._material_errors: dict[int, MultiplaneError] = {}
+        self._timed_groups: list[Rows] = []
+        self._timed_materials = NO_ROWS
+        self._live: WeakValueDictionary[int, Built] = WeakValueDictionary()
+        self._by_value: WeakValueDictionary[Any, Built] = WeakValueDictionary()
+        self._time: float | None = None
+
+    @property
+    def timed(self) -> bool:
+        return bool(self._timed_groups or len(self._timed_materials))
+
+    def drawable(self, row: int) -> Drawable | None:
+        built: Built | None = self.built[row]
+        return built and built.drawable
+
+    def update(self, changes: Changes, changed_paths: Set[str], time: float) -> ItemChanges:
+        world = self._world
+        if world.capacity > len(self.kind):
+            self._grow(world.capacity)
+        if changes.everything:
+            remade = reshaded = placed = np.arange(world.capacity)
+        else:
+            remade = changes.rows(Kind.COMPONENT, *self._pipes)
+            reshaded, placed = changes.rows(Kind.COMPONENT, "shader"), changes.rows(Kind.PLACED)
+        if changed_paths:
+            remade = union([remade, self._users_of(changed_paths)])
+        touched, patched, recast = [placed], [], NO_ROWS
+        if len(remade) or len(reshaded):
+            both = union([remade, reshaded])
+            before = self.kind[both], self.blend[both]
+            old = self.drawable(remade[0]) if len(remade) == 1 else None
+            self._reshade(reshaded)
+            self._remake(remade)
+            for row in (
+                reshaded.tolist() if len(reshaded) < len(self.kind) else list(self.materials)
+            ):
+                self._assign(as_rows(row), [self.built[row]], np.zeros(1, np.intp))
+            recast = both[(self.kind[both] != before[0]) | (self.blend[both] != before[1])]
+            self._group_timed()
+            new = old and self.drawable(remade[0])
+            if old and new and (boxes := new.differences(old)) is not None:
+                patched += self._patches(remade, boxes)
+            else:
+                touched.append(remade)
+            touched.append(reshaded)
+        for rows in self._timed_groups:
+            built = self.built[rows[0]]
+            if changed := built.drawable.advance(time, Host(world, int(rows[0]))):
+                self._assign(rows, [built], np.zeros(len(rows), np.intp))
+                if changed is True:
+                    touched.append(rows)
+                else:
+                    patched += self._patches(rows, changed)
+        if time != self._time:
+            self._time = time
+            touched.append(self._timed_materials)
+        whole = union(touched)
+        self._place(
+            union([whole, as_rows(list({row for row, _ in patched}))]) if patched else whole
+        )
+        return ItemChanges(whole, patched, recast)
+
+    def problems(self) -> Iterator[Problem]:
+        ids = self._world.ids
+        for row in np.flatnonzero(self._troubled).tolist():
+            built = self.built[row]
+            yield Problem(built.error or built.drawable.warning, ids[row], warning=not built.error)
+        for row, error in self._material_errors.items():
+            yield Problem(
+                str(error), ids[row], line=error.line if isinstance(error, ShaderError) else None
+            )
+
+    def _grow(self, capacity: int) -> None:
+        self.built = grown(self.built, capacity, None)
+        self.blend, self._serial = (
+            grown(self.blend, capacity, -1),
+            grown(self._serial, capacity, -1),
+        )
+        for name in ("kind", "picture", "_timed", "_troubled"):
+            setattr(self, name, grown(getattr(self, name), capacity))
+        for name in ("quad", "bounds", "_local"):
+            setattr(self, name, grown(getattr(self, name), capacity, np.nan, axis=1))
+
+    def _users_of(self, paths: Set[str]) -> Rows:
+        stale = {
+            serial for serial, built in self._live.items() if not paths.isdisjoint(built.paths)
+        }
+        for key, built in list(self._by_value.items()):
+            if built.serial in stale:
+                del self._by_value[key]
+        return np.flatnonzero(np.isin(self._serial, list(stale))) if stale else NO_ROWS
+
+    def _reshade(self, rows: Rows) -> None:
+        if not len(rows):
+            return
+        for known in (self.materials, self._material_errors):
+            for row in known.keys() & rows.tolist() if known else ():
+                del known[row]
+        store = self._world.store("shader")
+        made: dict[int, Material] = {}
+        for row in store.among(rows).tolist():
+            value = store.evaluated[row]
+            try:
+                if id(value) not in made:
+                    made[id(value)] = material_for(value, self._resources)
+                self.materials[row] = made[id(value)]
+            except MultiplaneError as error:
+                self._material_errors[row] = error.with_traceback(None)
+        self._timed_materials = as_rows([row for row, m in self.materials.items() if m.timed])
+
+    def _remake(self, rows: Rows) -> None:
+        """Build each different component once, however many entities have it."""
+        stores = {
+            name: self._world.stores[name] for name in self._pipes if name in self._world.stores
+        }
+        has = {name: store.present[rows] for name, store in stores.items()}
+        count = sum(has.values(), np.zeros(len(rows), np.int8))
+        table: list[Built | None] = [None]
+        choice = np.zeros(len(rows), np.intp)
+        for name, present in has.items():
+            places = np.flatnonzero(present & (count == 1))
+            if not len(places):
+                continue
+            values = stores[name].evaluated[rows[places]]
+            identities = np.fromiter(map(id, values), np.intp, len(values))
+            _, first, inverse = np.unique(identities, return_index=True, return_inverse=True)
+            made = [self._shared(name, value) for value in values[first]]
+            choice[places] = len(table) + inverse
+            table += made
+            private = np.array([not (b.drawable is None or b.drawable.shared) for b in made])[
+                inverse
+            ]
+            private[first] = False
+            for index in np.flatnonzero(private).tolist():
+                choice[places[index]] = len(table)
+                table.append(self._build(name, values[index]))
+        for place in np.flatnonzero(count > 1).tolist():
+            names = [name for name, present in has.items() if present[place]]
+            choice[place] = len(table)
+            table.append(
+                self._stack([self._build(n, stores[n].evaluated[rows[place]]) for n in names])
+            )
+        self._assign(rows, table, choice)
+
+    def _shared(self, name: str, value: Any) -> Built:
+        try:
+            built = self._by_value.get((name, value))
+        except TypeError:  # it holds a list or a dict
+            return self._build(name, value)
+        if built is None:
+            built = self._build(name, value)
+            if built.drawable is None or built.drawable.shared:
+                self._by_value[name, value] = built
+        return built
+
+    def _build(self, name: str, value: Any) -> Built:
+        drawable, error = None, ""
+        with self._resources.tracking() as paths:
+            try:
+                drawable = self._pipes[name](value, self._resources)
+            except AssetPending:
+                pass
+            except AssetError as failure:
+                drawable, error = placeholder(value, self._resources), str(failure)
+        return self._keep(Built(drawable, paths, error))
+
+    def _stack(self, members: list[Built]) -> Built:
+        drawables = [member.drawable for member in members if member.drawable]
+        drawable = Stack(drawables) if len(drawables) > 1 else next(iter(drawables), None)
+        paths = {path for member in members for path in member.paths}
+        return self._keep(Built(drawable, paths, "; ".join(m.error for m in members if m.error)))
+
+    def _keep(self, built: Built) -> Built:
+        if built.paths:
+            self._live[built.serial] = built
+        return built
+
+    def _assign(self, rows: Rows, table: list[Built | None], choice: Rows) -> None:
+        if not len(rows):
+            return
+        at = as_index(rows)
+        facts = np.array([_facts(built) for built in table], np.float64)[choice].T
+        self.built[at] = objects(table)[choice]
+        self._local[:, at] = facts[:6]
+        self.kind[at], self.picture[at], self.blend[at] = facts[6:9]
+        self._serial[at], self._timed[at], self._troubled[at] = facts[9:]
+        if self.materials:
+            shaded = self._world.store("shader").among(rows)
+            self.kind[shaded[self.kind[shaded] != NOTHING]] = FIGURE
+
+    def _group_timed(self) -> None:
+        rows = np.flatnonzero(self._timed)
+        rows = rows[np.argsort(self._serial[rows], kind="stable")]
+        cuts = np.flatnonzero(np.diff(self._serial[rows])) + 1
+        self._timed_groups = np.split(rows, cuts) if len(rows) else []
+
+    def _patches(self, rows: Rows, boxes: Any) -> list[tuple[int, Boxes]]:
+        local = np.array(boxes, float).reshape(-1, 4).T
+        return [(row, transformed(local, self._world.matrix(row))) for row in rows.tolist()]
+
+    def _place(self, rows: Rows) -> None:
+        if not len(rows):
+            return
+        at, placement = as_index(rows), self._world.placement()
+        quad = multiplied(placement.matrix[:, at].astype(np.float32), self._local[:, at])
+        bounds = np.empty((4, len(rows)), np.float32)
+        np.add(np.minimum(quad[:2], 0) + np.minimum(quad[2:4], 0), quad[4:], out=bounds[:2])
+        np.add(np.abs(quad[:2]) + np.abs(quad[2:4]), bounds[:2], out=bounds[2:])
+        shown = placement.shown[at]
+        if not shown.all():
+            bounds[:, ~shown] = np.nan
+        self.quad[:, at], self.bounds[:, at] = quad, bounds
+
+
+def _facts(built: Built | None) -> tuple[float, ...]:
+    """One row of the columns: local placement, kind, picture, blend, serial, timed, troubled."""
+    drawable = built and built.drawable
+    if built is None or drawable is None:
+        return (*_NOWHERE, NOTHING, 0, NO_BLEND, built.serial if built else -1, 0, 0)
+    stamp, blend = drawable.stamp, BLENDS.index(drawable.blend) if drawable.blend else NO_BLEND
+    if stamp is None:
+        kind, picture = FIGURE, 0
+        placement = _NOWHERE if drawable.bounds.empty else Affine.onto(drawable.bounds)
+        if isinstance(drawable, Stack) and (own := {m.blend for m in drawable.members if m.blend}):
+            blend = MIXED_READING if own & READS_BELOW else MIXED
+    else:
+        placement, picture = stamp.placement, stamp.picture.id
+        large = stamp.picture.opaque and abs(placement.determinant) >= _BLANKET_PIXELS
+        kind = BLANKET if large and not drawable.timed else STAMP
+    troubled = bool(built.error or drawable.warning)
+    return (*placement, kind, picture, blend, built.serial, drawable.timed, troubled)

@@ -1,0 +1,155 @@
+"""A submission is plain data. The device keeps one OpenGL object for each, by its identity.
+
+Positions here are OpenGL's: row 0 is the bottom of a target, and the first row of an upload.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
+
+from numpy.typing import NDArray
+
+Format = Literal["rgba8", "rgba16f", "rgba32f"]
+BYTES_PER_TEXEL: dict[Format, int] = {"rgba8": 4, "rgba16f": 8, "rgba32f": 16}
+Area = tuple[int, int, int, int]
+"""x, y, width, height."""
+Factor = Literal[
+    "0", "1", "srcAlpha", "1-srcAlpha", "src", "1-src", "dst", "dstAlpha", "1-dstAlpha"
+]
+Factors = tuple[Factor, Factor, Factor, Factor]
+"""For source and destination colour, then for source and destination alpha."""
+
+
+class TextureWrite(NamedTuple):
+    pixels: NDArray[Any]
+    """[row, column, 4], or [layer, row, column, 4]; uint8, or float32 for the float formats."""
+    x: int
+    y: int
+    layer: int
+
+
+@dataclass(eq=False)
+class Texture:
+    """Something to sample and, if it is flat, to draw on."""
+
+    width: int
+    height: int
+    format: Format = "rgba8"
+    kind: Literal["flat", "array", "volume"] = "flat"
+    layers: int = 1
+    writes: list[TextureWrite] = field(default_factory=list)
+    """Kept, so that a larger array or a new context can be filled again."""
+    version: int = 0
+
+    @classmethod
+    def of(cls, pixels: NDArray[Any]) -> "Texture":
+        """Flat or a volume, and bytes or floats, as the array is."""
+        height, width = pixels.shape[-3:-1]
+        texture = cls(width, height, "rgba8" if pixels.itemsize == 1 else "rgba32f")
+        if pixels.ndim == 4:
+            texture.kind, texture.layers = "volume", len(pixels)
+        texture.write(pixels)
+        return texture
+
+    def write(self, pixels: NDArray[Any], x: int = 0, y: int = 0, layer: int = 0) -> None:
+        if self.kind == "flat" and pixels.shape[:2] == (self.height, self.width):
+            self.writes.clear()
+        self.writes.append(TextureWrite(pixels, x, y, layer))
+        self.version += 1
+
+    @property
+    def bytes(self) -> int:
+        return self.width * self.height * self.layers * BYTES_PER_TEXEL[self.format]
+
+
+@dataclass(eq=False)
+class Buffer:
+    """Vertex data that stays on the GPU. Call `changed` after writing to it."""
+
+    data: NDArray[Any]
+    version: int = 0
+    changes: list[tuple[int, int]] = field(default_factory=list)
+
+    def changed(self, start: int = 0, stop: int | None = None) -> None:
+        self.changes.append((start, len(self.data) if stop is None else stop))
+        del self.changes[:-32]
+        self.version += 1
+
+
+@dataclass(eq=False, frozen=True)
+class Program:
+    vertex: str
+    fragment: str
+
+
+@lru_cache(maxsize=128)
+def program(vertex: str, fragment: str) -> Program:
+    """The same sources give the same object, and so one compilation."""
+    return Program(vertex, fragment)
+
+
+class Sampled(NamedTuple):
+    texture: Texture
+    smooth: bool = False
+    wrap: Literal["clamp", "repeat", "clear"] = "clamp"
+
+
+class Stencil(NamedTuple):
+    """Draw only where the stencil is `level`; with a `step`, change it there and draw nothing."""
+
+    level: int
+    step: Literal[-1, 0, 1] = 0
+
+
+class Draw(NamedTuple):
+    program: Program
+    count: int
+    """Vertices; of one instance when `instanced`."""
+    vertices: NDArray[Any] | Buffer | None = None
+    """Records of float32 fields, named as the shader's inputs. A bare array is streamed."""
+    instanced: bool = False
+    """Each record is one instance."""
+    primitive: Literal["triangles", "strip"] = "triangles"
+    uniforms: Mapping[str, Any] = {}
+    """Numbers, tuples, arrays and `Sampled` textures. Those the program lacks are ignored."""
+    blend: Factors | None = None
+    stencil: Stencil | None = None
+
+
+class Pass(NamedTuple):
+    target: Texture
+    scissor: Area
+    draws: Sequence[Draw] = ()
+    clear: tuple[float, float, float, float] | None = None
+
+
+class Copy(NamedTuple):
+    """Between two different textures, without scaling or blending."""
+
+    source: Texture
+    area: Area
+    target: Texture
+    x: int
+    y: int
+
+
+@dataclass(eq=False)
+class Stopwatch:
+    seconds: float = 0.0
+
+
+class Lap(NamedTuple):
+    """Waits for the GPU, then starts or stops a watch. For profiling only."""
+
+    watch: Stopwatch
+    start: bool
+
+
+Command = Pass | Copy | Lap
+
+
+class Submission(NamedTuple):
+    commands: Sequence[Command]
+    version: object = None
+    """One that equals the last submission's is not submitted. None always is."""

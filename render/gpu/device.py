@@ -1,0 +1,129 @@
+"""The one door to OpenGL. Its context must be current in every call."""
+
+import operator
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from OpenGL import GL
+
+from render.gpu.data import Area, Buffer, Program, Submission, Texture
+from render.gpu.errors import GpuError
+from render.gpu.objects import Count, Objects
+from render.gpu.programs import Uniform
+from render.gpu.recording import Recording
+
+_UNITS_TO_RESET = 16
+
+
+class Device:
+    def __init__(self) -> None:
+        version = GL.glGetString(GL.GL_VERSION)
+        if not version:
+            raise GpuError("no OpenGL context is current")
+        if tuple(int(part[:1]) for part in version.split(b".")[:2] if part[:1].isdigit()) < (3, 3):
+            raise GpuError(f"Multiplane needs OpenGL 3.3, and this is {version.decode()}")
+        self.description: str = GL.glGetString(GL.GL_RENDERER).decode()
+        self.max_texture_size = int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE))
+        self.max_texture_units = int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_IMAGE_UNITS))
+        self.submissions = self.replays = self.draw_calls = self.gl_calls = 0
+        self._objects = Objects()
+        self._last: Recording | None = None
+        self._last_version: object = None
+
+    @property
+    def counts(self) -> Mapping[str, Count]:
+        """Objects and bytes, by kind."""
+        return self._objects.counts
+
+    @property
+    def uploaded_bytes(self) -> int:
+        """To textures and retained buffers, so far."""
+        return self._objects.uploaded_bytes
+
+    def uniforms(self, program: Program) -> Mapping[str, Uniform]:
+        """The active uniforms. Raises `ShaderError` if the program does not build."""
+        return self._objects.linked(program).uniforms
+
+    def submit(self, submission: Submission) -> bool:
+        """Returns whether anything was sent."""
+        commands, version = submission
+        if not commands or (version is not None and version == self._last_version):
+            return False
+        recording, self._last, self._last_version = self._last, None, None
+        if (
+            recording is not None
+            and len(commands) == len(recording.commands)
+            and all(map(operator.is_, commands, recording.commands))
+        ):
+            self.replays += 1
+            for data in recording.inputs:
+                self._objects.texture(data) if isinstance(data, Texture) else self._objects.buffer(
+                    data
+                )
+        else:
+            recording = None
+            self._objects.collect()
+            recording = Recording(commands, self._objects)
+        try:
+            recording.play()
+        except GL.GLError as error:
+            raise GpuError(f"OpenGL refused a frame: error {error.err}") from error
+        self._last, self._last_version = recording, version
+        self.submissions += 1
+        self.draw_calls += recording.draw_calls
+        self.gl_calls += len(recording.calls)
+        return True
+
+    def finish(self) -> None:
+        """Wait until all that was submitted is drawn."""
+        GL.glFinish()
+
+    def collect(self) -> None:
+        """Release now what belongs to data that is gone. A new submission does so too."""
+        self._last = None
+        self._objects.collect()
+
+    def read_pixels(self, texture: Texture, area: Area | None = None) -> NDArray[Any]:
+        """[row, column, channel], with the top row first."""
+        x, y, width, height = area or (0, 0, texture.width, texture.height)
+        in_bytes = texture.format == "rgba8"
+        pixels = np.empty((height, width, 4), np.uint8 if in_bytes else np.float32)
+        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self._objects.framebuffer(texture))
+        kind = GL.GL_UNSIGNED_BYTE if in_bytes else GL.GL_FLOAT
+        GL.glReadPixels(x, y, width, height, GL.GL_RGBA, kind, pixels)
+        return pixels[::-1]
+
+    def read_buffer(self, buffer: Buffer) -> NDArray[Any]:
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._objects.buffer(buffer))
+        raw = GL.glGetBufferSubData(GL.GL_ARRAY_BUFFER, 0, buffer.data.nbytes)
+        return np.frombuffer(bytes(raw), buffer.data.dtype).reshape(buffer.data.shape)
+
+    def present(
+        self, texture: Texture, area: Area, framebuffer: int, x: int = 0, y: int = 0
+    ) -> None:
+        """Copy to someone else's framebuffer, and leave it bound in a state that Qt can draw in."""
+        left, bottom, width, height = area
+        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self._objects.framebuffer(texture))
+        GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, framebuffer)
+        for capability in (GL.GL_SCISSOR_TEST, GL.GL_BLEND, GL.GL_STENCIL_TEST):
+            GL.glDisable(capability)
+        GL.glColorMask(True, True, True, True)
+        GL.glBlitFramebuffer(
+            left, bottom, left + width, bottom + height, x, y, x + width, y + height,
+            GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST,
+        )  # fmt: skip
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
+        GL.glViewport(x, y, width, height)
+        GL.glBindVertexArray(0)
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, 0)
+        GL.glUseProgram(0)
+        GL.glActiveTexture(GL.GL_TEXTURE0)
+        for unit in range(_UNITS_TO_RESET):
+            GL.glBindSampler(unit, 0)
+
+    def dispose(self, context_lost: bool = False) -> None:
+        """Release everything. Objects of a lost context are gone already, and only forgotten."""
+        self._last = None
+        self._objects.release_all(delete=not context_lost)

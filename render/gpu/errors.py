@@ -1,0 +1,18 @@
+"""What can go wrong on the GPU."""
+
+import re
+
+from render.scene.sources import MultiplaneError
+
+
+class GpuError(MultiplaneError):
+    """OpenGL is missing, too old, or refused some work."""
+
+
+class ShaderError(GpuError):
+    def __init__(self, stage: str, log: str) -> None:
+        super().__init__(f"{stage} shader: {log.strip()}")
+        self.stage, self.log = stage, log.strip()
+        # Mesa, AMD, Intel and Apple write "0:12", NVIDIA "0(12)".
+        place = re.search(r"\b\d+[:(](\d+)", log)
+        self.line = int(place[1]) if place else None

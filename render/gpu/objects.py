@@ -1,0 +1,240 @@
+"""OpenGL objects, made for plain data on first use and released with it."""
+
+import ctypes
+import weakref
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from OpenGL import GL
+
+from render.gpu.data import Buffer, Program, Sampled, Texture
+from render.gpu.errors import GpuError, ShaderError
+from render.gpu.programs import Linked
+
+TARGETS = {"flat": GL.GL_TEXTURE_2D, "array": GL.GL_TEXTURE_2D_ARRAY, "volume": GL.GL_TEXTURE_3D}
+_FORMATS = {"rgba8": GL.GL_RGBA8, "rgba16f": GL.GL_RGBA16F, "rgba32f": GL.GL_RGBA32F}
+_WRAPS = {"clamp": GL.GL_CLAMP_TO_EDGE, "repeat": GL.GL_REPEAT, "clear": GL.GL_CLAMP_TO_BORDER}
+_KINDS: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
+    "textures": (GL.glGenTextures, GL.glDeleteTextures),
+    "framebuffers": (GL.glGenFramebuffers, GL.glDeleteFramebuffers),
+    "stencils": (GL.glGenRenderbuffers, GL.glDeleteRenderbuffers),
+    "buffers": (GL.glGenBuffers, GL.glDeleteBuffers),
+    "vertexArrays": (GL.glGenVertexArrays, GL.glDeleteVertexArrays),
+    "samplers": (GL.glGenSamplers, GL.glDeleteSamplers),
+}
+
+
+@dataclass
+class Count:
+    created: int = 0
+    freed: int = 0
+    bytes: int = 0
+
+    @property
+    def live(self) -> int:
+        return self.created - self.freed
+
+
+class _Name(NamedTuple):
+    kind: str
+    name: int
+
+
+@dataclass(eq=False)
+class _Holding:
+    """The objects that belong to one piece of data."""
+
+    owner: "weakref.ref[Any] | None" = None
+    names: dict[Any, _Name] = field(default_factory=dict)
+    bytes: dict[str, int] = field(default_factory=dict)
+    shape: object = None
+    version: int = 0
+    linked: Linked | ShaderError | None = None
+
+
+class Objects:
+    def __init__(self) -> None:
+        self.counts: defaultdict[str, Count] = defaultdict(Count)
+        self.uploaded_bytes = 0
+        self._held: dict[int, _Holding] = {}
+        self._dead: list[_Holding] = []
+        self._own = _Holding()
+        self.stream = self._name(self._own, "buffers")
+
+    def linked(self, program: Program) -> Linked:
+        held = self._holding(program)
+        if held.linked is None:
+            try:
+                held.linked = Linked(program)
+                held.names["programs"] = _Name("programs", held.linked.name)
+                self.counts["programs"].created += 1
+            except ShaderError as error:
+                held.linked = error
+        if isinstance(held.linked, ShaderError):
+            raise ShaderError(held.linked.stage, held.linked.log)
+        return held.linked
+
+    def texture(self, texture: Texture) -> int:
+        """Its name, with the writes that it has not had yet uploaded."""
+        held = self._holding(texture)
+        shape = texture.width, texture.height, texture.layers
+        name = self._name(held, "textures")
+        if held.shape != shape or held.version != texture.version:
+            target = TARGETS[texture.kind]
+            GL.glBindTexture(target, name)
+            pending = texture.version - held.version
+            if held.shape != shape:
+                _allocate(target, texture)
+                self._weigh(held, "textures", texture.bytes)
+                held.shape, pending = shape, len(texture.writes)
+            for write in texture.writes[max(0, len(texture.writes) - pending) :]:
+                _upload(target, *write)
+                self.uploaded_bytes += write.pixels.nbytes
+            held.version = texture.version
+        return name
+
+    def framebuffer(self, texture: Texture, stencil: bool = False) -> int:
+        name, held = self.texture(texture), self._holding(texture)
+        fresh = "framebuffers" not in held.names
+        framebuffer = self._name(held, "framebuffers")
+        if fresh:
+            GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
+            GL.glFramebufferTexture2D(
+                GL.GL_FRAMEBUFFER, GL.GL_COLOR_ATTACHMENT0, GL.GL_TEXTURE_2D, name, 0
+            )
+        if stencil and "stencils" not in held.names:
+            buffer = self._name(held, "stencils")
+            GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, buffer)
+            GL.glRenderbufferStorage(
+                GL.GL_RENDERBUFFER, GL.GL_DEPTH24_STENCIL8, texture.width, texture.height
+            )
+            GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
+            GL.glFramebufferRenderbuffer(
+                GL.GL_FRAMEBUFFER, GL.GL_DEPTH_STENCIL_ATTACHMENT, GL.GL_RENDERBUFFER, buffer
+            )
+            self._weigh(held, "stencils", texture.width * texture.height * 4)
+        return framebuffer
+
+    def buffer(self, buffer: Buffer) -> int:
+        """Its name, with the ranges that changed uploaded."""
+        held, data = self._holding(buffer), buffer.data
+        name, pending = self._name(held, "buffers"), buffer.version - held.version
+        if held.shape != data.nbytes or pending > len(buffer.changes):
+            GL.glBindBuffer(GL.GL_ARRAY_BUFFER, name)
+            GL.glBufferData(GL.GL_ARRAY_BUFFER, data.nbytes, pointer(data), GL.GL_DYNAMIC_DRAW)
+            self._weigh(held, "buffers", data.nbytes)
+            self.uploaded_bytes += data.nbytes
+        elif pending:
+            GL.glBindBuffer(GL.GL_ARRAY_BUFFER, name)
+            for start, stop in buffer.changes[-pending:]:
+                part, offset = data[start:stop], start * data.itemsize
+                GL.glBufferSubData(GL.GL_ARRAY_BUFFER, offset, part.nbytes, pointer(part))
+                self.uploaded_bytes += part.nbytes
+        held.shape, held.version = data.nbytes, buffer.version
+        return name
+
+    def vertex_array(
+        self, linked: Linked, layout: np.dtype[Any], instanced: bool, buffer: Buffer | None
+    ) -> int:
+        """Binds the record's fields to the program's inputs of the same name."""
+        held = self._own if buffer is None else self._holding(buffer)
+        key = (*linked.attributes.items(), layout, instanced)
+        if key not in held.names:
+            missing = linked.attributes.keys() - (layout.fields or {}).keys()
+            if missing:
+                raise GpuError(f"the vertices have no {', '.join(sorted(missing))}")
+            source = self.stream if buffer is None else self.buffer(buffer)
+            GL.glBindVertexArray(self._name(held, "vertexArrays", key))
+            GL.glBindBuffer(GL.GL_ARRAY_BUFFER, source)
+            for name, location in linked.attributes.items():
+                kind, offset = (layout.fields or {})[name][:2]
+                start = ctypes.c_void_p(offset)
+                GL.glEnableVertexAttribArray(location)
+                GL.glVertexAttribPointer(
+                    location, kind.itemsize // 4, GL.GL_FLOAT, False, layout.itemsize, start
+                )
+                GL.glVertexAttribDivisor(location, int(instanced))
+        return held.names[key].name
+
+    def sampler(self, sampled: Sampled) -> int:
+        key = sampled[1:]
+        if key not in self._own.names:
+            name = self._name(self._own, "samplers", key)
+            for parameter in (GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_MAG_FILTER):
+                mode = GL.GL_LINEAR if sampled.smooth else GL.GL_NEAREST
+                GL.glSamplerParameteri(name, parameter, mode)
+            for parameter in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T, GL.GL_TEXTURE_WRAP_R):
+                GL.glSamplerParameteri(name, parameter, _WRAPS[sampled.wrap])
+        return self._own.names[key].name
+
+    def collect(self, delete: bool = True) -> None:
+        """Release what belongs to data that is gone."""
+        while self._dead:
+            held = self._dead.pop()
+            for kind, name in held.names.values():
+                self.counts[kind].freed += 1
+                if delete and kind == "programs":
+                    GL.glDeleteProgram(name)
+                elif delete:
+                    _KINDS[kind][1](1, [name])
+            for kind, size in held.bytes.items():
+                self.counts[kind].bytes -= size
+
+    def release_all(self, delete: bool) -> None:
+        self._dead += [*self._held.values(), self._own]
+        self._held, self._own = {}, _Holding()
+        self.collect(delete)
+
+    def _holding(self, data: object) -> _Holding:
+        key = id(data)
+        held = self._held.get(key)
+        if held is None:
+            # The context may not be current when data dies, so deleting waits for `collect`.
+            held = self._held[key] = _Holding(weakref.ref(data, lambda _: self._bury(key)))
+        return held
+
+    def _bury(self, key: int) -> None:
+        if key in self._held:
+            self._dead.append(self._held.pop(key))
+
+    def _name(self, held: _Holding, kind: str, key: Any = None) -> int:
+        key = key or kind
+        if key not in held.names:
+            held.names[key] = _Name(kind, int(_KINDS[kind][0](1)))
+            self.counts[kind].created += 1
+        return held.names[key].name
+
+    def _weigh(self, held: _Holding, kind: str, size: int) -> None:
+        self.counts[kind].bytes += size - held.bytes.get(kind, 0)
+        held.bytes[kind] = size
+
+
+def pointer(array: Any) -> Any:
+    """Keeps the array alive, and spares PyOpenGL its slow conversion."""
+    return np.ascontiguousarray(array).ctypes.data_as(ctypes.c_void_p)
+
+
+def _allocate(target: int, texture: Texture) -> None:
+    flat = texture.kind == "flat"
+    size = (texture.width, texture.height) + (() if flat else (texture.layers,))
+    GL.glTexParameteri(target, GL.GL_TEXTURE_MAX_LEVEL, 0)
+    try:
+        (GL.glTexImage2D if flat else GL.glTexImage3D)(
+            target, 0, _FORMATS[texture.format], *size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, None
+        )
+    except GL.GLError:
+        raise GpuError(f"the GPU has no room for a {'×'.join(map(str, size))} texture") from None
+
+
+def _upload(target: int, pixels: Any, x: int, y: int, layer: int) -> None:
+    kind = GL.GL_UNSIGNED_BYTE if pixels.itemsize == 1 else GL.GL_FLOAT
+    data = pointer(pixels if pixels.itemsize == 1 else pixels.astype(np.float32, copy=False))
+    height, width = pixels.shape[-3:-1]
+    if target == GL.GL_TEXTURE_2D:
+        GL.glTexSubImage2D(target, 0, x, y, width, height, GL.GL_RGBA, kind, data)
+    else:
+        depth = len(pixels) if pixels.ndim == 4 else 1
+        GL.glTexSubImage3D(target, 0, x, y, layer, width, height, depth, GL.GL_RGBA, kind, data)

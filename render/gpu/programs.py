@@ -1,0 +1,110 @@
+"""Linked programs, and what reflection says about them."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from OpenGL import GL
+from OpenGL.raw.GL.VERSION import GL_2_0 as RAW
+
+from render.gpu.data import Program
+from render.gpu.errors import ShaderError
+
+Call = tuple[Callable[..., Any], tuple[Any, ...]]
+
+_TYPES: dict[int, tuple[str, int]] = {
+    GL.GL_FLOAT: ("float", 1),
+    GL.GL_INT: ("int", 1),
+    GL.GL_BOOL: ("bool", 1),
+    GL.GL_SAMPLER_2D: ("sampler2D", 1),
+    GL.GL_SAMPLER_3D: ("sampler3D", 1),
+    GL.GL_SAMPLER_2D_ARRAY: ("sampler2DArray", 1),
+}
+for _n in (2, 3, 4):
+    for _constant, _prefix in (("FLOAT", ""), ("INT", "i"), ("BOOL", "b")):
+        _TYPES[getattr(GL, f"GL_{_constant}_VEC{_n}")] = f"{_prefix}vec{_n}", _n
+    _TYPES[getattr(GL, f"GL_FLOAT_MAT{_n}")] = f"mat{_n}", _n * _n
+
+
+class Uniform(NamedTuple):
+    type: str
+    """As GLSL spells it, or "unsupported"."""
+    components: int
+    length: int
+    """Above 1 for an array."""
+    location: int
+
+
+class Linked:
+    def __init__(self, program: Program) -> None:
+        self.name: int = _link(program)
+        self.uniforms: dict[str, Uniform] = {}
+        self.attributes: dict[str, int] = {}
+        self.setters: dict[str, Callable[[Any], Call]] = {}
+        self.units: dict[str, int] = {}
+        GL.glUseProgram(self.name)
+        for index in range(GL.glGetProgramiv(self.name, GL.GL_ACTIVE_UNIFORMS)):
+            raw_name, length, kind = GL.glGetActiveUniform(self.name, index)
+            name = _text(raw_name).removesuffix("[0]")
+            location = int(GL.glGetUniformLocation(self.name, name))
+            uniform = Uniform(*_TYPES.get(kind, ("unsupported", 0)), int(length), location)
+            self.uniforms[name] = uniform
+            if uniform.type.startswith("sampler"):
+                self.units[name] = len(self.units)
+                GL.glUniform1i(location, self.units[name])
+            elif uniform.components:
+                self.setters[name] = _setter(uniform)
+        for index in range(GL.glGetProgramiv(self.name, GL.GL_ACTIVE_ATTRIBUTES)):
+            name = _text(GL.glGetActiveAttrib(self.name, index)[0])
+            if not name.startswith("gl_"):
+                self.attributes[name] = int(GL.glGetAttribLocation(self.name, name))
+
+
+def _text(name: Any) -> str:
+    return bytes(name).partition(b"\0")[0].decode(errors="replace")
+
+
+def _link(program: Program) -> int:
+    name = GL.glCreateProgram()
+    try:
+        for stage, kind, source in (
+            ("vertex", GL.GL_VERTEX_SHADER, program.vertex),
+            ("fragment", GL.GL_FRAGMENT_SHADER, program.fragment),
+        ):
+            shader = GL.glCreateShader(kind)
+            GL.glAttachShader(name, shader)
+            GL.glDeleteShader(shader)  # it lives as long as the program that it is attached to
+            GL.glShaderSource(shader, source.encode())
+            GL.glCompileShader(shader)
+            if not GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS):
+                raise ShaderError(stage, _text(GL.glGetShaderInfoLog(shader) or b""))
+        GL.glLinkProgram(name)
+        if not GL.glGetProgramiv(name, GL.GL_LINK_STATUS):
+            raise ShaderError("linked", _text(GL.glGetProgramInfoLog(name) or b""))
+    except ShaderError:
+        GL.glDeleteProgram(name)
+        raise
+    return int(name)
+
+
+def _setter(uniform: Uniform) -> Callable[[Any], Call]:
+    kind, count, length, location = uniform
+    letter, dtype = ("i", np.int32) if kind[0] in "ib" else ("f", np.float32)
+    if kind.startswith("mat"):
+        matrix = getattr(RAW, f"glUniformMatrix{kind[-1]}fv")
+        return lambda value: (matrix, (location, length, False, _flat(value, dtype, uniform)))
+    if length > 1:
+        array = getattr(RAW, f"glUniform{count}{letter}v")
+        return lambda value: (array, (location, length, _flat(value, dtype, uniform)))
+    plain, number = getattr(RAW, f"glUniform{count}{letter}"), int if letter == "i" else float
+    if count == 1:
+        return lambda value: (plain, (location, number(value)))
+    return lambda value: (plain, (location, *map(number, value)))
+
+
+def _flat(value: Any, dtype: type, uniform: Uniform) -> Any:
+    """Zeros fill a short array, so the driver never reads past its end."""
+    flat: Any = np.zeros(uniform.components * uniform.length, dtype)
+    given = np.ravel(value)[: len(flat)]
+    flat[: len(given)] = given
+    return flat

@@ -1,0 +1,153 @@
+"""Turns commands into a list of OpenGL calls, without those that would change nothing."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from OpenGL import GL
+from OpenGL.raw.GL.VERSION import GL_1_5
+
+from render.gpu.data import Buffer, Command, Copy, Draw, Lap, Pass, Sampled, Stencil, Texture
+from render.gpu.errors import GpuError
+from render.gpu.objects import TARGETS, Objects, pointer
+from render.gpu.programs import Call
+
+_FACTORS = {
+    "0": GL.GL_ZERO,
+    "1": GL.GL_ONE,
+    "srcAlpha": GL.GL_SRC_ALPHA,
+    "1-srcAlpha": GL.GL_ONE_MINUS_SRC_ALPHA,
+    "src": GL.GL_SRC_COLOR,
+    "1-src": GL.GL_ONE_MINUS_SRC_COLOR,
+    "dst": GL.GL_DST_COLOR,
+    "dstAlpha": GL.GL_DST_ALPHA,
+    "1-dstAlpha": GL.GL_ONE_MINUS_DST_ALPHA,
+}
+_PRIMITIVES = {"triangles": GL.GL_TRIANGLES, "strip": GL.GL_TRIANGLE_STRIP}
+_STEPS = {-1: GL.GL_DECR, 0: GL.GL_KEEP, 1: GL.GL_INCR}
+_NO_VERTICES = np.dtype([])
+_WRITE_ALL = (True,) * 4
+
+
+class Recording:
+    """It assumes nothing about the state that it finds, so it can be played again."""
+
+    def __init__(self, commands: Sequence[Command], objects: Objects) -> None:
+        self.commands = tuple(commands)
+        self.calls: list[Call] = []
+        self.draw_calls = 0
+        self.inputs: list[Texture | Buffer] = []
+        self._objects = objects
+        self._state: dict[Any, Any] = {}
+        for command in commands:
+            if isinstance(command, Pass):
+                self._pass(command)
+            elif isinstance(command, Copy):
+                self._copy(command)
+            else:
+                self.calls.append((_lap, (command,)))
+
+    def play(self) -> None:
+        for function, arguments in self.calls:
+            function(*arguments)
+
+    def _set(self, slot: Any, function: Callable[..., Any], *arguments: Any) -> None:
+        if self._state.get(slot) != arguments:
+            self._state[slot] = arguments
+            self.calls.append((function, arguments))
+
+    def _switch(self, capability: int, on: bool) -> None:
+        if self._state.get(capability) is not on:
+            self._state[capability] = on
+            self.calls.append((GL.glEnable if on else GL.glDisable, (capability,)))
+
+    def _copy(self, copy: Copy) -> None:
+        source, (x, y, width, height), target, to_x, to_y = copy
+        self.inputs.append(source)
+        framebuffer = self._objects.framebuffer
+        self._set("read", GL.glBindFramebuffer, GL.GL_READ_FRAMEBUFFER, framebuffer(source))
+        self._set("draw", GL.glBindFramebuffer, GL.GL_DRAW_FRAMEBUFFER, framebuffer(target))
+        self._switch(GL.GL_SCISSOR_TEST, False)
+        corners = (x, y, x + width, y + height, to_x, to_y, to_x + width, to_y + height)
+        self.calls.append((GL.glBlitFramebuffer, (*corners, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)))
+
+    def _pass(self, step: Pass) -> None:
+        target = step.target
+        stencilled = any(draw.stencil for draw in step.draws)
+        framebuffer = self._objects.framebuffer(target, stencilled)
+        self._set("draw", GL.glBindFramebuffer, GL.GL_DRAW_FRAMEBUFFER, framebuffer)
+        self._set("viewport", GL.glViewport, 0, 0, target.width, target.height)
+        self._switch(GL.GL_SCISSOR_TEST, True)
+        self._set("scissor", GL.glScissor, *step.scissor)
+        if step.clear is not None:
+            self._set("colorMask", GL.glColorMask, *_WRITE_ALL)
+            self._set("clearColor", GL.glClearColor, *step.clear)
+            self.calls.append((GL.glClear, (GL.GL_COLOR_BUFFER_BIT,)))
+        for draw in step.draws:
+            self._draw(draw, target)
+
+    def _draw(self, draw: Draw, target: Texture) -> None:
+        objects, state = self._objects, self._state
+        linked = objects.linked(draw.program)
+        self._set("program", GL.glUseProgram, linked.name)
+        self._switch(GL.GL_BLEND, draw.blend is not None)
+        if draw.blend is not None:
+            self._set("blend", GL.glBlendFuncSeparate, *map(_FACTORS.__getitem__, draw.blend))
+        self._stencil(draw.stencil)
+        for name, value in draw.uniforms.items():
+            if name in linked.units:
+                self._bind(linked.units[name], value, target)
+            elif name in linked.setters:
+                slot = linked.name, name
+                if type(value) not in (tuple, float, int) or state.get(slot) != value:
+                    state[slot] = value if type(value) in (tuple, float, int) else None
+                    self.calls.append(linked.setters[name](value))
+        buffer = draw.vertices if isinstance(draw.vertices, Buffer) else None
+        records = draw.vertices.data if isinstance(draw.vertices, Buffer) else draw.vertices
+        layout = _NO_VERTICES if records is None else records.dtype
+        array = objects.vertex_array(linked, layout, draw.instanced, buffer)
+        self._set("vertexArray", GL.glBindVertexArray, array)
+        if buffer is not None:
+            objects.buffer(buffer)
+            self.inputs.append(buffer)
+        elif records is not None:
+            self._set("arrayBuffer", GL.glBindBuffer, GL.GL_ARRAY_BUFFER, objects.stream)
+            upload = (GL.GL_ARRAY_BUFFER, records.nbytes, pointer(records), GL.GL_STREAM_DRAW)
+            self.calls.append((GL_1_5.glBufferData, upload))
+        shape = (_PRIMITIVES[draw.primitive], 0, draw.count)
+        if draw.instanced and records is not None:
+            self.calls.append((GL.glDrawArraysInstanced, (*shape, len(records))))
+        else:
+            self.calls.append((GL.glDrawArrays, shape))
+        self.draw_calls += 1
+
+    def _stencil(self, stencil: Stencil | None) -> None:
+        self._switch(GL.GL_STENCIL_TEST, stencil is not None)
+        self._set(
+            "colorMask", GL.glColorMask, *((False,) * 4 if stencil and stencil.step else _WRITE_ALL)
+        )
+        if stencil is not None:
+            if stencil == (0, 1):
+                self.calls += [
+                    (GL.glStencilMask, (255,)),
+                    (GL.glClear, (GL.GL_STENCIL_BUFFER_BIT,)),
+                ]
+            self._set("stencilFunc", GL.glStencilFunc, GL.GL_EQUAL, stencil.level, 255)
+            self._set("stencilOp", GL.glStencilOp, GL.GL_KEEP, GL.GL_KEEP, _STEPS[stencil.step])
+
+    def _bind(self, unit: int, sampled: Sampled, target: Texture) -> None:
+        texture = sampled.texture
+        if texture is target:
+            raise GpuError("a draw samples its own target")
+        self.inputs.append(texture)
+        binding = TARGETS[texture.kind], self._objects.texture(texture)
+        if self._state.get(("texture", unit)) != binding:
+            self._set("unit", GL.glActiveTexture, GL.GL_TEXTURE0 + unit)
+            self._set(("texture", unit), GL.glBindTexture, *binding)
+        self._set(("sampler", unit), GL.glBindSampler, unit, self._objects.sampler(sampled))
+
+
+def _lap(lap: Lap) -> None:
+    GL.glFinish()
+    lap.watch.seconds += -time.perf_counter() if lap.start else time.perf_counter()

@@ -1,0 +1,171 @@
+"""Draws views. Its OpenGL context must be current in every call."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from time import perf_counter
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from render.canvas import Encoder, Image
+from render.draw.building import enabled
+from render.draw.content import Content
+from render.draw.picking import pick
+from render.draw.pipes import PIPES
+from render.draw.resources import Pipe, Resources
+from render.ecs import World
+from render.filters import check
+from render.geometry import NO_BOX, Box
+from render.gpu import Device
+from render.lighting import WorldLights
+from render.pipeline.compositor import Compositor
+from render.projection import Projection
+from render.scene.sources import AssetSource, Problem, Rgba8
+from render.segments import Diagnostics, FrameReport
+from render.segments.topology import Topology
+from render.view import View
+
+_LARGEST_TILE = 4096
+
+
+class Prepared:
+    """What all views of one world share."""
+
+    def __init__(self, world: World, resources: Resources, pipes: Mapping[str, Pipe]) -> None:
+        self.lights = WorldLights(world)
+        self.content = Content(world, resources, {**PIPES, **self.lights.pipes, **pipes})
+        self.topology = Topology(world)
+        self.time = 0.0
+
+    def sync(self, time: float) -> None:
+        self.time = time
+        self.content.sync(time)
+        self.lights.sync(self.content, time)
+        self.topology.sync()
+
+
+class Renderer:
+    def __init__(self, assets: AssetSource, pipes: Mapping[str, Pipe] | None = None) -> None:
+        self.device = Device()
+        self.encoder = Encoder(self.device)
+        self.resources = Resources(assets, self.device)
+        self._pipes = pipes or {}
+        self._worlds: dict[World, Prepared] = {}
+        self._views: WeakKeyDictionary[View, Compositor] = WeakKeyDictionary()
+
+    def prepared(self, world: World, time: float | None = None) -> Prepared:
+        """Brought up to date, by default at the time of its last frame."""
+        if world not in self._worlds:
+            self._worlds[world] = Prepared(world, self.resources, self._pipes)
+        prepared = self._worlds[world]
+        prepared.sync(prepared.time if time is None else time)
+        return prepared
+
+    def compositor(self, view: View) -> Compositor:
+        """A view's caches live as long as the view."""
+        found = self._views.get(view)
+        if found is None or found.content.world is not view.world:
+            shared = self.prepared(view.world)
+            found = self._views[view] = Compositor(
+                self.encoder, shared.content, shared.lights, shared.topology
+            )
+        return found
+
+    def render(self, view: View, time: float = 0.0) -> Image:
+        """The view's picture, premultiplied. It holds until the view is drawn again."""
+        started = perf_counter()
+        self.resources.atlas.tidy()
+        self.prepared(view.world, time)
+        return self.compositor(view).render(view, time, started)
+
+    def read(self, image: Image, transparent: bool = False) -> Rgba8:
+        """With straight alpha; opaque unless `transparent`."""
+        pixels = self.device.read_pixels(image.texture, image.area(image.rect)).copy()
+        if not transparent:
+            pixels[..., 3] = 255
+        elif (partial := (pixels[..., 3] != 255)).any():
+            colors = pixels[partial].astype(np.uint32)
+            alpha = np.maximum(colors[:, 3:], 1)
+            colors[:, :3] = np.minimum((colors[:, :3] * 255 + alpha // 2) // alpha, 255) * (
+                colors[:, 3:] > 0
+            )
+            pixels[partial] = colors
+        return pixels
+
+    def capture(self, view: View, time: float = 0.0) -> Rgba8:
+        """Draw and read a view of any size. Past the GPU's limit it is drawn in tiles."""
+        width, height = Projection(view).output.size
+        side = min(_LARGEST_TILE, self.device.max_texture_size // 2)
+        if max(width, height) <= side:
+            return self.read(self.render(view, time), view.transparent)
+        pixels, tiled = np.empty((height, width, 4), np.uint8), replace(view, cache=False)
+        left, top = view.tile[:2] if view.tile else (0, 0)
+        for y in range(0, height, side):
+            for x in range(0, width, side):
+                tiled.tile = left + x, top + y, min(side, width - x), min(side, height - y)
+                pixels[y : y + side, x : x + side] = self.read(
+                    self.render(tiled, time), view.transparent
+                )
+        return pixels
+
+    def present(self, image: Image, framebuffer: int, x: int = 0, y: int = 0) -> None:
+        """Copy to a framebuffer, such as a widget's. x and y count from its bottom left corner."""
+        self.device.present(image.texture, image.area(image.rect), framebuffer, x, y)
+
+    def report(self, view: View) -> FrameReport:
+        """The work of the view's last frame."""
+        return self.compositor(view).report
+
+    def diagnostics(self, view: View) -> Diagnostics:
+        self.prepared(view.world)
+        return self.compositor(view).diagnostics(view)
+
+    def timed(self, view: View) -> bool:
+        """Whether time alone changes the view's picture, keyframes aside."""
+        return self.prepared(view.world).content.timed or self.compositor(view).timed
+
+    def problems(self, world: World) -> list[Problem]:
+        """All that cannot be drawn as it is written, in view or not."""
+        prepared = self.prepared(world)
+        found = [
+            *prepared.content.problems(),
+            *check(enabled(world.settings.filters), self.resources),
+        ]
+        if fault := prepared.topology.resolution.fault:
+            found.append(
+                Problem(f"the segment plan is invalid, so all is drawn live: {fault}", warning=True)
+            )
+        return found
+
+    def pick(self, view: View, x: float, y: float) -> Iterator[int]:
+        """The rows whose visible pixels lie at a point of the output, frontmost first."""
+        content, projection = self.prepared(view.world).content, Projection(view)
+        for layer in reversed(content.layers.values()):
+            settings = layer.layer
+            if (
+                settings.visible
+                and settings.alpha
+                and (view.only_layers is None or settings.id in view.only_layers)
+            ):
+                matrix = projection.to_output(settings)
+                yield from pick(content, layer, *matrix.inverted().point(x, y), max(matrix.stretch))
+
+    def local_bounds(self, world: World, row: int) -> Box:
+        """What the entity itself draws, in its own space, without filters."""
+        drawable = self.prepared(world).content.items.drawable(row)
+        return NO_BOX if drawable is None else drawable.layout or drawable.bounds
+
+    def bounds(self, world: World) -> np.ndarray:
+        """[edge, row]: what each entity itself draws, in its layer's space; NaN if nothing."""
+        return self.prepared(world).content.items.bounds
+
+    def forget(self, world: World) -> None:
+        """Drop all that is kept for a world and its views."""
+        self._worlds.pop(world, None)
+        for view in [view for view, kept in self._views.items() if kept.content.world is world]:
+            del self._views[view]
+
+    def dispose(self, context_lost: bool = False) -> None:
+        self._worlds.clear()
+        self._views.clear()
+        self.device.dispose(context_lost)

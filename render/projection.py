@@ -1,0 +1,137 @@
+"""Where layers fall in a view.
+
+A view draws on a grid of output pixels whose origin is the stage's top left corner. Each layer
+has a grid of its own, shifted against that by whole pixels, so that a pan only shifts its cache.
+"""
+
+import copy
+import math
+from typing import NamedTuple
+
+from render.geometry import Affine, Box, Rect
+from render.scene.stage import ScaleMode
+from render.scene.tree import Layer
+from render.view import View
+
+Pair = tuple[float, float]
+
+
+class Plane(NamedTuple):
+    matrix: Affine
+    """From the layer's space to its own grid."""
+    x: int
+    y: int
+    """Added to that gives the view's grid."""
+
+    @property
+    def to_view(self) -> Affine:
+        return self.matrix.shifted(self.x, self.y)
+
+
+def fit(mode: ScaleMode, content: Pair, screen: Pair, pixel_ratio: float = 1) -> tuple[Pair, Pair]:
+    """The scale, and the size of the logical stage."""
+    across, down = screen[0] / content[0], screen[1] / content[1]
+    if mode == "exactFit":
+        return (across, down), content
+    small, large = min(across, down), max(across, down)
+    scale = {
+        "noScale": pixel_ratio, "showAll": small, "noBorder": large, "fixedWidth": across,
+        "fixedHeight": down, "fixedNarrow": small, "fixedWide": large,
+    }[mode]  # fmt: skip
+    keeps_size = mode in ("showAll", "noBorder")
+    return (scale, scale), content if keeps_size else (screen[0] / scale, screen[1] / scale)
+
+
+class Projection:
+    """A snapshot: make another when the view, the stage or the camera changes."""
+
+    def __init__(self, view: View) -> None:
+        settings = view.world.settings
+        self.stage, self.camera = settings.stage, view.camera or settings.camera
+        self._parallax = view.parallax
+        self._snap: Pair = 1.0, 1.0
+        """One output pixel, on this grid."""
+        width, height = view.size or self.stage.size
+        self.scale: Pair
+        """Grid pixels for each stage pixel."""
+        self.stage_size: Pair
+        if view.window is None:
+            self.scale, self.stage_size = fit(
+                self.stage.scale_mode, self.stage.size, (width, height), view.pixel_ratio
+            )
+            left = round((self.stage_size[0] * self.scale[0] - width) / 2)
+            top = round((self.stage_size[1] * self.scale[1] - height) / 2)
+            self._fraction = 0.0, 0.0
+        else:
+            self.scale, self.stage_size = (view.window.scale,) * 2, self.stage.size
+            x, y = view.window.x * view.window.scale, view.window.y * view.window.scale
+            left, top = _nearest(x), _nearest(y)
+            self._fraction = (
+                (0.0, 0.0) if self.stage.pixel_snap else (_tidy(left - x), _tidy(top - y))
+            )
+        self.output = Rect(left, top, left + width, top + height)
+        """The part of the grid that the output shows."""
+        if view.tile is not None:
+            x, y, width, height = view.tile
+            self.output = Rect(x, y, x + width, y + height).shifted(left, top)
+
+    @property
+    def from_stage(self) -> Affine:
+        """From the stage's plane to the grid."""
+        return Affine(self.scale[0], 0.0, 0.0, self.scale[1], *self._fraction)
+
+    @property
+    def frame(self) -> Box:
+        """The camera's frame on the grid."""
+        return self.from_stage.box(Box(0, 0, *self.stage_size))
+
+    @property
+    def letterbox(self) -> Rect:
+        """The frame in whole pixels. A fitted view shows nothing outside it."""
+        return Rect(*map(_nearest, self.frame))
+
+    @property
+    def home(self) -> Pair:
+        return self.stage_size[0] / 2, self.stage_size[1] / 2
+
+    def plane(self, layer: Layer) -> Plane:
+        at_home, (x, y) = self.from_stage, layer.offset
+        if layer.space == "world":
+            (home_x, home_y), camera = self.home, self.camera
+            turned = Affine.of((home_x, home_y), -camera.rotation, (camera.zoom, camera.zoom))
+            at_home = at_home @ turned @ Affine(tx=-home_x, ty=-home_y)
+            if camera.position is not None:
+                across, down = layer.parallax if self._parallax else (1, 1)
+                x -= (camera.position[0] - home_x) * across
+                y -= (camera.position[1] - home_y) * down
+        a, b, c, d, tx, ty = at_home
+        x, y = a * x + c * y, b * x + d * y
+        if self.stage.pixel_snap:
+            across, down = self._snap
+            x, y = _nearest(x / across) * across, _nearest(y / down) * down
+        x, y = _tidy(x + tx), _tidy(y + ty)
+        return Plane(Affine(a, b, c, d, x % 1, y % 1), math.floor(x), math.floor(y))
+
+    def to_output(self, layer: Layer) -> Affine:
+        """From a layer's space to the output's pixels."""
+        return self.plane(layer).to_view.shifted(-self.output.x0, -self.output.y0)
+
+    def scaled(self, scale: Pair) -> "Projection":
+        """The same view on a finer or coarser grid."""
+        if scale == (1, 1):
+            return self
+        other = copy.copy(self)
+        other._snap = self._snap[0] * scale[0], self._snap[1] * scale[1]
+        other.scale = self.scale[0] * scale[0], self.scale[1] * scale[1]
+        other._fraction = self._fraction[0] * scale[0], self._fraction[1] * scale[1]
+        other.output = self.output.scaled(*scale)
+        return other
+
+
+def _nearest(value: float) -> int:
+    return math.floor(_tidy(value) + 0.5)
+
+
+def _tidy(value: float) -> float:
+    """Without the noise of floating point, which would make equal planes differ."""
+    return round(value * 1024) / 1024

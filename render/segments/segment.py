@@ -1,0 +1,41 @@
+"""What one view knows about one segment."""
+
+from dataclasses import dataclass, field
+
+from render.draw.reasons import Reason
+from render.gpu import Stopwatch
+
+
+@dataclass(eq=False)
+class Segment:
+    retained: bool
+    first_frame: int
+    content_revision: int = 0
+    builds: int = 0
+    """Frames in which any of its cache was painted."""
+    live_frames: int = 0
+    """Frames drawn with the cache off."""
+    invalidations: int = 0
+    reason: Reason = Reason.FIRST
+    culprit: str | None = None
+    """The layer that caused the last invalidation."""
+    dirty: bool = True
+    textures_made: int = 0
+    composites_made: int = 0
+    releases: int = 0
+    draw_calls: int = 0
+    """In the last frame that was submitted."""
+    watch: Stopwatch = field(default_factory=Stopwatch)
+    built_in_frame: int = -1
+
+    def invalidate(self, reason: Reason, culprit: str | None = None) -> None:
+        """However many causes meet in one frame, they count once, under the first."""
+        if self.retained and not self.dirty:
+            self.dirty = True
+            self.invalidations += 1
+            self.content_revision += 1
+            self.reason, self.culprit = reason, culprit
+
+    def built(self, frame: int) -> None:
+        self.builds += self.built_in_frame != frame
+        self.built_in_frame = frame

@@ -1,0 +1,46 @@
+"""One way of looking at a world."""
+
+from dataclasses import dataclass, fields
+from operator import attrgetter
+from typing import NamedTuple
+
+from render.ecs import World
+from render.scene.stage import Camera
+
+
+class Window(NamedTuple):
+    """A free look at the stage's plane, as the editor and `--region` take."""
+
+    x: float = 0.0
+    y: float = 0.0
+    """The point of the stage at the output's top left corner."""
+    scale: float = 1.0
+    """Output pixels for each stage pixel."""
+
+
+@dataclass(eq=False, slots=True, weakref_slot=True)
+class View:
+    world: World
+    size: tuple[int, int] | None = None
+    """In device pixels; by default the stage's size."""
+    window: Window | None = None
+    """By default the stage is fitted to the size, by its scale mode."""
+    camera: Camera | None = None
+    """By default the world's."""
+    tile: tuple[int, int, int, int] | None = None
+    """Draw only this x, y, width and height of the output."""
+    pixel_ratio: float = 1.0
+    """Device pixels for each stage pixel under the scale mode `noScale`."""
+    only_layers: frozenset[str] | None = None
+    transparent: bool = False
+    """Leave the background out."""
+    cache: bool = True
+    parallax: bool = True
+    light: bool = True
+    scene_filters: bool = True
+    post: bool = True
+    profile: bool = False
+    """Time segments and filters. It makes the CPU wait for the GPU."""
+
+
+view_state = attrgetter(*(field.name for field in fields(View)))

@@ -1,0 +1,6 @@
+#include "compose.glsl"
+uniform vec4 uColor;
+
+void main() {
+    emit(uColor);
+}

@@ -1,0 +1,25 @@
+#include "canvas.glsl"
+#include "plane.glsl"
+in vec2 aPosition, aUv;
+in vec4 aColor;
+uniform vec4 uTint, uRegion;
+uniform vec2 uNudge;
+uniform float uPage;
+out vec2 vUv;
+out vec4 vColor;
+flat out float vPage;
+#ifdef LOCAL_UV
+out vec2 vLocal;
+flat out vec4 vRegion;
+#endif
+
+void main() {
+    gl_Position = clipPosition(onGrid(aPosition));
+    vUv = mix(uRegion.xy, uRegion.zw, aUv) + uNudge;
+    vPage = uPage;
+    vColor = aColor * uTint;
+#ifdef LOCAL_UV
+    vLocal = aUv;
+    vRegion = uRegion;
+#endif
+}
