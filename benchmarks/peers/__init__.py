@@ -1,0 +1,1 @@
+"""The same workloads in other engines, as each is plainly used and as tuned by hand."""
