@@ -1,0 +1,18 @@
+"""Keyframes, evaluated in bulk and as a pure function of time."""
+
+from render.animation.animator import Animator
+from render.animation.binding import duration_of, value_at
+from render.animation.fields import Animatable, animatable_fields, find_field, root_of
+from render.animation.motion import Trails, matrices_at
+
+__all__ = [
+    "Animatable",
+    "Animator",
+    "Trails",
+    "animatable_fields",
+    "duration_of",
+    "find_field",
+    "matrices_at",
+    "root_of",
+    "value_at",
+]

@@ -1,0 +1,205 @@
+"""Writes what the tracks say into a world's evaluated values."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from render.animation.binding import BARE_ENTITY, Bound, bind, needs_components
+from render.animation.curves import Curve, Curves
+from render.animation.fields import Animatable, Parts, root_of, written
+from render.ecs import Changes, Kind, World
+from render.ecs.columns import FIELDS
+from render.ecs.rows import Rows, as_index, as_rows, objects
+from render.scene.sources import Problem
+
+RANK = -100
+"""Among overrides: looks and previews go on top of keyframes."""
+Owner = int | str | None
+"""An entity's row, a layer's id, or None for the scene."""
+Slot = tuple[Owner, Any]
+"""One immutable value: an entity's component by name, or a whole layer, or the settings."""
+
+
+class _Column(NamedTuple):
+    """All tracks on one field of entities."""
+
+    parts: Parts
+    rows: Rows
+    curves: Curves
+
+
+class _Values:
+    """All other tracks whose values have one length."""
+
+    def __init__(self, tracks: list[tuple[Slot, Animatable, Curve]]) -> None:
+        self.targets = [(slot, field) for slot, field, _ in tracks]
+        self.curves = Curves([curve for _, _, curve in tracks])
+        self.last: Any = np.nan
+
+
+class Animator:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._bound: dict[Owner, Bound] = {}
+        self._columns: list[_Column] = []
+        self._values: list[_Values] = []
+        self._current: dict[Slot, dict[Parts, Any]] = {}
+        self._duration = 0.0
+        self._seen: int | None = None
+        self._time: float | None = None
+
+    @property
+    def timed(self) -> bool:
+        """Whether another time may give other values."""
+        return self.duration > 0
+
+    @property
+    def duration(self) -> float:
+        """The time of the last key of anything that moves."""
+        self._catch_up()
+        return self._duration
+
+    def problems(self) -> Iterator[Problem]:
+        self._catch_up()
+        for owner, bound in self._bound.items():
+            entity = self._world.ids[owner] if isinstance(owner, int) else None
+            for message in bound.problems:
+                yield Problem(message, entity, owner if isinstance(owner, str) else None)
+
+    def invalidate(self) -> None:
+        """Someone else reset evaluated values: the next `apply` writes all of its own again."""
+        self._time = None
+        for values in self._values:
+            values.last = np.nan
+
+    def apply(self, time: float) -> None:
+        self._catch_up()
+        if self._time is None or (time != self._time and self._duration):
+            self._write_columns(time)
+            self._write_values(time)
+        self._time, self._seen = time, self._world.revision
+
+    def _catch_up(self) -> None:
+        world = self._world
+        if self._seen == world.revision:
+            return
+        changes = Changes(everything=True)
+        if self._seen is not None:
+            changes = world.journal.since(self._seen, authored_only=True)
+        if changes:
+            stale = False
+            for owner, bound in self._rebound(changes):
+                old = self._bound.get(owner, Bound())
+                if bound != old:
+                    stale = True
+                    self._restore(owner, old)
+                    self._bound[owner] = bound
+                    if not any(bound):
+                        del self._bound[owner]
+            if stale:
+                self._tabulate()
+            self.invalidate()
+        self._seen = world.revision
+
+    def _rebound(self, changes: Changes) -> Iterator[tuple[Owner, Bound]]:
+        world, everything = self._world, changes.everything
+        if everything or Kind.SETTINGS in changes:
+            yield None, bind(world.authored_settings.animation, world.authored_settings)
+        if everything or Kind.LAYER in changes or Kind.LAYER_ORDER in changes:
+            for gone in [o for o in self._bound if isinstance(o, str) and not world.has_layer(o)]:
+                yield gone, Bound()
+            yield from ((x.id, bind(x.animation, x)) for x in world.authored_layers)
+        store = world.stores.get("animation")
+        if store is None:
+            return
+        if everything:
+            rows = {*store.rows().tolist(), *(o for o in self._bound if isinstance(o, int))}
+        else:
+            rows = set(store.among(changes.rows(Kind.COMPONENT)).tolist())
+            rows.update(changes.rows(Kind.COMPONENT, "animation").tolist())
+        shared: dict[int, Bound] = {}
+        for row in sorted(rows):
+            animation = store.authored[row]
+            if id(animation) in shared:
+                yield row, shared[id(animation)]
+            elif animation is not None and needs_components(animation):
+                yield row, bind(animation, root_of(world, row))
+            else:
+                yield row, shared.setdefault(id(animation), bind(animation, BARE_ENTITY))
+
+    def _restore(self, owner: Owner, bound: Bound) -> None:
+        world = self._world
+        if owner is None:
+            world.override_settings(Animator, None)
+        elif isinstance(owner, str):
+            if world.has_layer(owner):
+                world.override_layer(owner, Animator, None)
+        else:
+            for name in {str(field.parts[0]) for field, _ in bound.tracks}:
+                if name in FIELDS:
+                    world.write(owner, name, world.authored[name][owner])
+                elif (authored := world.authored_component(owner, name)) is not None:
+                    world.write_component(owner, name, authored)
+
+    def _tabulate(self) -> None:
+        columns: dict[Parts, dict[int, Curve]] = defaultdict(dict)
+        by_length: dict[int, list[tuple[Slot, Animatable, Curve]]] = defaultdict(list)
+        self._current = {}
+        for owner, bound in self._bound.items():
+            for field, curve in bound.tracks:
+                if not isinstance(owner, int):
+                    slot: Slot = owner, None
+                elif field.parts[0] in FIELDS:
+                    columns[field.parts][owner] = curve
+                    continue
+                else:
+                    slot, field = (owner, field.parts[0]), field._replace(parts=field.parts[1:])
+                self._current.setdefault(slot, {})[field.parts] = None
+                by_length[len(curve.values[0])].append((slot, field, curve))
+        self._columns = [
+            _Column(parts, as_rows(list(columns[parts])), Curves(list(columns[parts].values())))
+            for parts in sorted(columns, key=len)
+        ]
+        self._values = [_Values(tracks) for tracks in by_length.values()]
+        self._duration = max((bound.duration for bound in self._bound.values()), default=0.0)
+
+    def _write_columns(self, time: float) -> None:
+        for (name, *lane), rows, curves in self._columns:
+            column, at = self._world.evaluated[str(name)], as_index(rows)
+            cells = column.reshape(len(column), -1)
+            if lane:
+                cells = cells[:, int(lane[0]) : int(lane[0]) + 1]
+            new = curves.at(time)
+            changed = (new != cells[at]).any(axis=1)
+            cells[at] = new
+            self._world.touch(rows if changed.all() else rows[changed], str(name))
+
+    def _write_values(self, time: float) -> None:
+        world, changed = self._world, {}
+        for values in self._values:
+            new = values.curves.at(time)
+            moved = np.flatnonzero((new != values.last).any(axis=1))
+            values.last = new
+            for index, lanes in zip(moved.tolist(), new[moved].tolist(), strict=True):
+                slot, field = values.targets[index]
+                changed[slot] = self._current[slot]
+                changed[slot][field.parts] = field.value(lanes)
+        components: dict[str, dict[int, Any]] = defaultdict(dict)
+        for (owner, name), parts in changed.items():
+            if isinstance(owner, int):
+                components[name][owner] = _with(parts, world.component(owner, name))
+            elif owner is None:
+                world.override_settings(Animator, partial(_with, dict(parts)), RANK)
+            else:
+                world.override_layer(owner, Animator, partial(_with, dict(parts)), RANK)
+        for name, by_row in components.items():
+            world.write_component(list(by_row), name, objects(list(by_row.values())))
+
+
+def _with(values: dict[Parts, Any], root: Any) -> Any:
+    for parts, value in values.items():
+        root = written(root, parts, value)
+    return root

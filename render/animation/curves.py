@@ -1,0 +1,73 @@
+"""Many tracks in one table, so that numpy evaluates them together."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from render.animation.easing import EASES
+from render.scene.animation import Ease
+from render.scene.fields import Loop
+
+_TICK = 9
+"""Times are rounded to this many digits, so a sum of frame times meets a key exactly."""
+_EASE_CODES = {name: code for code, name in enumerate(EASES)}
+
+
+class Curve(NamedTuple):
+    """One track as numbers. Its keys are in order of time."""
+
+    times: tuple[float, ...]
+    values: tuple[tuple[float, ...], ...]
+    eases: tuple[Ease, ...]
+    period: float
+    loop: Loop
+    low: float
+    high: float
+
+
+class Curves:
+    """All must have values of one length."""
+
+    def __init__(self, curves: Sequence[Curve]) -> None:
+        times, values, eases, periods, loops, lows, highs = zip(*curves, strict=True)
+        counts = np.fromiter(map(len, times), np.intp)
+        self._tracks = np.arange(len(curves))
+        self._last = np.cumsum(counts) - 1
+        self._first = self._last - counts + 1
+        self._times = np.fromiter(chain.from_iterable(times), float)
+        # Complex numbers sort by track and then by time, so one search serves all tracks.
+        self._order = self._tracks.repeat(counts) + 1j * self._times.round(_TICK)
+        numbers = chain.from_iterable(chain.from_iterable(values))
+        self._values = np.fromiter(numbers, float).reshape(len(self._times), -1)
+        self._eases = np.fromiter(map(_EASE_CODES.__getitem__, chain.from_iterable(eases)), np.int8)
+        self._shaping = [
+            (code, ease) for code, ease in enumerate(EASES.values()) if code and code in self._eases
+        ]
+        self._periods, loop = np.array(periods, float), np.array(loops)
+        self._mirrored = loop == "pingpong"
+        looping = (loop != "once") & (self._periods > 0)
+        self._cycles = np.where(looping, self._periods * (1 + self._mirrored), np.inf)
+        self._low, self._high = np.array([lows, highs], float)[..., None]
+
+    def at(self, time: float | NDArray[Any]) -> NDArray[np.float64]:
+        """[track, lane] at one time; or, of a single track, [time, lane]."""
+        local = self._looped(np.maximum(np.round(time, _TICK), 0))
+        found = np.searchsorted(self._order, self._tracks + 1j * local, "right")
+        before, after = np.maximum(found - 1, self._first), np.minimum(found, self._last)
+        start = self._times[before]
+        way = ((local - start) / np.maximum(self._times[after] - start, 1e-12)).clip(0, 1)
+        for code, ease in self._shaping:
+            shaped = self._eases[before] == code
+            way[shaped] = ease(way[shaped])
+        values = self._values.take(before, axis=0)
+        values += way[:, None] * (self._values.take(after, axis=0) - values)
+        return np.minimum(np.maximum(values, self._low), self._high)
+
+    def _looped(self, time: Any) -> Any:
+        """The first pass includes its end, so that the last key can be seen."""
+        local = np.where(time <= self._periods, time, (time + 1e-10) % self._cycles)
+        back = self._mirrored & (local > self._periods)
+        return np.where(back, 2 * self._periods - local, local).round(_TICK)

@@ -1,0 +1,190 @@
+"""Which fields a track can move, read from their declarations."""
+
+import re
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from functools import cache
+from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct, inspect
+from msgspec.structs import replace
+
+from render.ecs import World
+from render.ecs.block import FILTERS
+from render.ecs.columns import FIELDS
+from render.scene.color import format_color, parse_color
+from render.scene.fields import LARGEST
+from render.scene.tree import EntityData
+
+Parts = tuple[str | int, ...]
+_FIXED = frozenset(
+    {
+        *("animation", "plan", "looks", "properties", "items", "chunks", "tilesets", "indices"),
+        *("node", "input", "output", "textures", "seed", "grid", "durations", "stage.size"),
+    }
+)
+"""Numbers that name or arrange something, where a value in between means nothing."""
+_MOST_LISTED = 64
+_COLOR = re.compile(r"#([0-9a-fA-F]{6}|[0-9a-fA-F]{8})")
+
+
+class Animatable(NamedTuple):
+    field: str
+    """As a track in a file spells it."""
+    parts: Parts
+    """Attribute names, indices and keys."""
+    kind: Literal["number", "whole", "color"]
+    length: int | None
+    """Of a list of numbers; None for one number or a colour."""
+    low: float
+    high: float
+
+    def lanes(self, value: Any) -> tuple[float, ...]:
+        """A key's value as numbers. One number fills a list. Raises `ValueError`."""
+        if self.kind == "color":
+            if not (isinstance(value, str) and _COLOR.fullmatch(value)):
+                raise ValueError(f"it takes a colour such as #ff8800, not {value!r}")
+            return parse_color(value)
+        if isinstance(value, int | float):
+            return (value,) * (self.length or 1)
+        if isinstance(value, str) or len(value) != (self.length or 1):
+            wanted = f"{self.length} numbers" if self.length else "a number"
+            raise ValueError(f"it takes {wanted}, not {value!r}")
+        return tuple(value)
+
+    def value(self, lanes: list[float]) -> Any:
+        """Numbers in the form that the field holds."""
+        if self.kind == "color":
+            return format_color(lanes)
+        numbers = tuple(map(round, lanes) if self.kind == "whole" else lanes)
+        return numbers if self.length else numbers[0]
+
+
+def root_of(world: World, row: int) -> EntityData:
+    """An entity's authored components and filters, as the start of its tracks' paths."""
+    own = {name: s.authored[row] for name, s in world.stores.items() if s.present[row]}
+    return EntityData("", filters=own.pop(FILTERS, ()), components=own)
+
+
+def animatable_fields(root: Struct) -> list[Animatable]:
+    """Of an `EntityData`, a `Layer` or the `Settings`."""
+    return list(_below(root, None, "", ()))
+
+
+def find_field(root: Struct, field: str) -> Animatable:
+    """Takes the file's and Python's spellings. Raises `ValueError` with the cause."""
+    value: Any = root
+    kind: Any = None
+    path, parts = "", ()
+    for name in field.split("."):
+        members = _members(value, kind, path)
+        member = members.get(name) or next((m for m in members.values() if m[0] == name), None)
+        if member is None:
+            if value is None:
+                raise ValueError(f'"{path}" is not set')
+            near = get_close_matches(name, list(members), 1)
+            hint = f'; did you mean "{near[0]}"?' if near else ""
+            raise ValueError(f'there is no "{_joined(path, name)}" to animate{hint}')
+        path = _joined(path, next(spelt for spelt, m in members.items() if m is member))
+        part, value, kind = member
+        parts = (*parts, part)  # type: ignore[assignment]
+    leaf = _leaf(value, kind, path, parts)
+    if leaf is None:
+        raise ValueError("it is not a number, a list of numbers or a colour")
+    return leaf
+
+
+def written(root: Any, parts: Parts, value: Any) -> Any:
+    """A copy with one part changed. What no longer has the part is left as it is."""
+    if not parts:
+        return value
+    part, rest = parts[0], parts[1:]
+    if isinstance(part, int):
+        if isinstance(root, tuple) and part < len(root):
+            return (*root[:part], written(root[part], rest, value), *root[part + 1 :])
+    elif isinstance(root, dict):
+        if part in root:
+            return root | {part: written(root[part], rest, value)}
+    elif isinstance(root, Struct) and part in root.__struct_fields__:
+        return replace(root, **{part: written(getattr(root, part), rest, value)})
+    return root
+
+
+def _below(value: Any, kind: Any, path: str, parts: Parts) -> Iterator[Animatable]:
+    if leaf := _leaf(value, kind, path, parts):
+        yield leaf
+    elif not (isinstance(value, tuple) and len(value) > _MOST_LISTED):
+        for name, (part, member, member_kind) in _members(value, kind, path).items():
+            yield from _below(member, member_kind, _joined(path, name), (*parts, part))
+
+
+def _joined(path: str, name: str) -> str:
+    return f"{path}.{name}" if path else name
+
+
+@cache
+def _declared(struct: type) -> tuple[inspect.Field, ...]:
+    return inspect.type_info(struct).fields  # type: ignore[attr-defined, no-any-return]
+
+
+def _choices(kind: Any) -> Iterator[tuple[Any, Mapping[str, Any]]]:
+    """The plain types of a union, each with the hints for its editor."""
+    if isinstance(kind, inspect.Metadata):
+        yield from ((inner, {**(kind.extra or {}), **more}) for inner, more in _choices(kind.type))
+    elif isinstance(kind, inspect.UnionType):
+        for member in kind.types:
+            yield from _choices(member)
+    else:
+        yield kind, {}
+
+
+def _members(value: Any, kind: Any, path: str) -> dict[str, tuple[str | int, Any, Any]]:
+    """By their spelling in a file: the part, its value and its type."""
+    members: dict[str, tuple[str | int, Any, Any]] = {}
+    if isinstance(value, Struct):
+        entity = isinstance(value, EntityData)
+        for field in _declared(type(value)):
+            if not entity or field.name in FIELDS or field.name == FILTERS:
+                members[field.encode_name] = field.name, getattr(value, field.name), field.type
+        if isinstance(value, EntityData):
+            members |= {n: (n, c, None) for n, c in value.components.items() if "." not in n}
+        return {n: m for n, m in members.items() if _FIXED.isdisjoint((n, _joined(path, n)))}
+    for choice, _ in _choices(kind):
+        if isinstance(value, dict) and isinstance(choice, inspect.DictType):
+            members = {name: (name, item, choice.value_type) for name, item in value.items()}
+        elif isinstance(value, tuple) and (kinds := _item_kinds(choice, value)):
+            members = {str(i): (i, *pair) for i, pair in enumerate(zip(value, kinds, strict=False))}
+    return members
+
+
+def _item_kinds(kind: Any, value: Any) -> tuple[Any, ...]:
+    if isinstance(kind, inspect.TupleType):
+        return kind.item_types
+    if isinstance(kind, inspect.VarTupleType) and isinstance(value, tuple):
+        return (kind.item_type,) * len(value)
+    return ()
+
+
+def _leaf(value: Any, kind: Any, path: str, parts: Parts) -> Animatable | None:
+    if isinstance(value, bool):
+        return None
+    for choice, hints in _choices(kind):
+        if hints.get("editor") == "color" and isinstance(choice, inspect.StrType):
+            return (
+                None if isinstance(value, Struct) else Animatable(path, parts, "color", None, 0, 1)
+            )
+        items = _item_kinds(choice, value)
+        if isinstance(value, tuple) and not items:
+            continue
+        for number, _ in _choices(items[-1] if items else choice):
+            if isinstance(number, inspect.FloatType | inspect.IntType):
+                whole = isinstance(number, inspect.IntType)
+                return Animatable(
+                    path, parts, "whole" if whole else "number", len(items) or None, *_range(number)
+                )
+    return None
+
+
+def _range(number: inspect.FloatType | inspect.IntType) -> tuple[float, float]:
+    low = number.ge if number.gt is None else number.gt + 1e-6
+    return -LARGEST if low is None else low, LARGEST if number.le is None else number.le
