@@ -1,8 +1,9 @@
 """Everything that plugs into the editor's window. One import and one line add another."""
 
+from app.actions import add, arrange, edit, file, view
 from editor.actions import Action
 from editor.panel import Panel
-from editor.viewport import Overlay, Tool
+from editor.viewport import Overlay, Tool, overlays, tools
 
 PANELS: list[type[Panel]] = [
     # Within an area, the first is the tab on top.
@@ -10,12 +11,29 @@ PANELS: list[type[Panel]] = [
 
 TOOLS: list[type[Tool]] = [
     # The first is active at the start.
+    tools.SelectTool,
+    tools.MoveTool,
+    tools.RotateTool,
+    tools.ScaleTool,
+    tools.PivotTool,
 ]
 
 OVERLAYS: list[type[Overlay]] = [
     # Back to front.
+    overlays.Grid,
+    overlays.CameraFrame,
+    overlays.EmptyHint,
+    overlays.Markers,
+    overlays.Guides,
+    overlays.WipeBar,
+    overlays.Rulers,
 ]
 
 ACTIONS: list[Action] = [
     # In the order of their menus.
+    *file.ACTIONS,
+    *edit.ACTIONS,
+    *add.ACTIONS,
+    *arrange.ACTIONS,
+    *view.ACTIONS,
 ]

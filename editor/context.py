@@ -1,9 +1,9 @@
 """What panels, tools and actions are given: the open documents, the viewport and the user's ear."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QObject, QSettings, Signal, SignalInstance
 from PySide6.QtWidgets import QWidget
@@ -11,10 +11,8 @@ from PySide6.QtWidgets import QWidget
 from editor.document import Document
 from editor.viewport.tool import Overlay, Tool
 from editor.viewport.widget import Viewport
+from render.pipeline import Engine
 from render.scene import Problem
-
-if TYPE_CHECKING:
-    from render.pipeline import Engine
 
 
 class Editor(QObject):
@@ -76,19 +74,17 @@ class Editor(QObject):
 
     # Drawing
 
-    @contextmanager
-    def drawing(self) -> Iterator["Engine | None"]:
+    def drawing(self) -> AbstractContextManager[Engine | None]:
         """The current document's engine, with the viewport's OpenGL context current.
 
         It is None until the viewport has been shown. Engines of your own may be made, used and
-        disposed inside too. Restore `engine.view` if you change it.
+        disposed inside too. `engine.view` is the viewport's: draw a copy of it.
         """
-        with self.viewport.drawing() as engine:
-            yield engine
+        return self.viewport.pictures.current()
 
     def render_problems(self) -> Sequence[Problem]:
         """What the last frame could not draw as written."""
-        return self.viewport.problems()
+        return self.viewport.pictures.problems()
 
     # The user
 
@@ -126,10 +122,21 @@ class Editor(QObject):
 
     # Documents
 
-    def add_document(self, document: Document) -> None:
-        self.documents.append(document)
+    def add_document(self, document: Document, in_place_of: Document | None = None) -> None:
+        at = self.documents.index(in_place_of) if in_place_of else len(self.documents)
+        self.documents.insert(at, document)
         self.activate(document)
-        self.documents_changed.emit()
+        if in_place_of:
+            self.remove_document(in_place_of)
+        else:
+            self.documents_changed.emit()
+
+    def relocate(self, document: Document, folder: Path) -> None:
+        if folder != document.folder:
+            document.relocate(folder)
+            if document is self.document:
+                document.flush()
+                self.document_changed.emit()
 
     def activate(self, document: Document) -> None:
         if document is self.document:
@@ -153,7 +160,7 @@ class Editor(QObject):
             self.documents.append(Document())
         if document is self.document:
             self.activate(self.documents[min(at, len(self.documents) - 1)])
-        self.viewport.release(document)
+        self.viewport.pictures.release(document)
         document.close()
         self.documents_changed.emit()
 
@@ -162,7 +169,7 @@ class Editor(QObject):
         self.interrupt()
         self.viewport.take_over(None)
         for document in self.documents:
-            self.viewport.release(document)
+            self.viewport.pictures.release(document)
             document.close()
 
     def _relays(self) -> list[tuple[SignalInstance, Any]]:

@@ -14,16 +14,18 @@ A refused edit raises `EditError` and changes nothing.
 
 from collections.abc import Hashable, Iterable
 from contextlib import AbstractContextManager
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+import shiboken6
 from PySide6.QtCore import QObject, Signal
 
-from assets import AssetLibrary
+from assets import AssetLibrary, locate, map_paths, relative_path
 from assets.watcher import AssetWatcher
 from editor.edits import layers as layer_edits
 from editor.edits import values
-from editor.edits.commands import SetLayers
+from editor.edits.commands import SetLayers, WorldCommand, rewritten
 from editor.edits.values import Change, FieldPath
 from editor.target import SCENE, Selection, Target, title_of
 from editor.throttle import Throttle
@@ -186,9 +188,28 @@ class Document(QObject):
         """Send a waiting `refreshed` now."""
         self._refresh.flush()
 
+    def relocate(self, folder: Path) -> None:
+        """Make paths relative to another folder, in the scene and in all steps. Not an edit."""
+        world = self.world
+        moved = cache(lambda path: relative_path(locate(self.folder, path), folder))
+        change = partial(map_paths, change=moved)
+        world.set_settings(change(world.authored_settings))
+        world.set_layers(change(world.authored_layers))
+        for name, store in world.stores.items():
+            rows = store.rows()
+            world.set_component(rows, name, rewritten(store.authored[rows], change))
+        for command in self.history.commands():
+            if isinstance(command, WorldCommand):
+                command.rewrite(change)
+        self.assets.folder = folder
+        self._announce()
+
     def close(self) -> None:
+        """Now, since the collector might free the watcher on another thread, which Qt forbids."""
         self._refresh.stop()
-        self._watcher.close()
+        if shiboken6.isValid(self._watcher):
+            self._watcher.close()
+            shiboken6.delete(self._watcher)
 
     def _run_value_edit(
         self, command: Command, target: Target, path: FieldPath, label: str, merge: Hashable

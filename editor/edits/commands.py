@@ -19,7 +19,7 @@ class WorldCommand(Command):
         self.world = world
 
     def rewrite(self, change: Rewrite) -> None:
-        """Pass each held struct through `change`, so that undo follows a scene that has moved."""
+        """Pass the held data through `change`, so that undo follows a scene that has moved."""
 
 
 class SetField(WorldCommand):
@@ -64,7 +64,7 @@ class SetComponent(WorldCommand):
         return bool(live.tolist() == self.values.tolist())
 
     def rewrite(self, change: Rewrite) -> None:
-        self.values = _rewritten(self.values, change)
+        self.values = rewritten(self.values, change)
 
 
 class SetLayers(WorldCommand):
@@ -88,7 +88,7 @@ class SetLayers(WorldCommand):
         return self.layers == self.world.authored_layers
 
     def rewrite(self, change: Rewrite) -> None:
-        self.layers = tuple(map(change, self.layers))
+        self.layers = change(self.layers)
 
 
 class SetSettings(WorldCommand):
@@ -155,11 +155,11 @@ class Move(WorldCommand):
 
 def rewritten_block(block: Block, change: Rewrite) -> Block:
     components = {
-        name: (members, _rewritten(values, change))
+        name: (members, rewritten(values, change))
         for name, (members, values) in block.components.items()
     }
     return replace(block, components=components)
 
 
-def _rewritten(values: Column, change: Rewrite) -> Column:
-    return objects([value and change(value) for value in values.tolist()])
+def rewritten(values: Column, change: Rewrite) -> Column:
+    return objects(change(values.tolist()))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import msgspec
 import numpy as np
 
+from assets import limits
 from editor.edits import transforms
 from editor.edits.checks import EditError, checked
 from editor.edits.commands import Exist, Move
@@ -49,6 +50,7 @@ def insert(
         with document.transaction(label):
             place = Spot(document.ensure_layer()) if place is None else place
             document.run(Exist(document.world, roots, (block, place)))
+            _require_limits(document.world)
             document.select_in_step(Target.entities(roots))
     return roots
 
@@ -100,6 +102,7 @@ def move(document: "Document", ids: Sequence[str], spot: Spot) -> None:
             document.run(Move(world, roots, _clear_of(world, spot, rows)))
         except ValueError as error:
             raise EditError(str(error)) from None
+        _require_limits(world)
         matrices[4:] += offsets - _layer_offsets(world, rows)
         transforms.place(document, roots, matrices)
 
@@ -148,13 +151,16 @@ def reorder(document: "Document", ids: Sequence[str], direction: Direction) -> N
             siblings = _siblings(world, int(members[0]))
             others = siblings[~np.isin(siblings, members)]
             behind = np.searchsorted(tree.index[others], tree.index[members])
-            at = {
-                "forward": behind[-1] + 1, "backward": max(behind[0] - 1, 0),
-                "front": len(others), "back": 0,
-            }[direction]  # fmt: skip
+            at = next_place(direction, behind.tolist(), len(others))
             before = world.ids[others[at]] if at < len(others) else None
             spot = spot_of(world, int(members[0]))._replace(before=before)
             document.run(Move(world, world.ids[members].tolist(), spot))
+
+
+def next_place(direction: Direction, behind: Sequence[int], others: int) -> int:
+    """How many of the others end up behind the moved ones, given how many are behind each now."""
+    forward, backward = min(behind[-1] + 1, others), max(behind[0] - 1, 0)
+    return {"forward": forward, "backward": backward, "front": others, "back": 0}[direction]
 
 
 def spot_of(world: World, row: int) -> Spot:
@@ -168,6 +174,14 @@ def spot_of(world: World, row: int) -> Spot:
         None if parent == NO_PARENT else world.ids[parent],
         world.ids[order[after]] if follows else None,
     )
+
+
+def _require_limits(world: World) -> None:
+    """The editor makes no scene that it could not open again."""
+    if len(world) > limits.ENTITIES:
+        raise EditError(f"a scene holds at most {limits.ENTITIES:,} entities")
+    if world.tree.depth.max(initial=0, where=world.alive) >= limits.NESTING:
+        raise EditError(f"entities nest at most {limits.NESTING} deep")
 
 
 def _siblings(world: World, row: int) -> Rows:

@@ -1,7 +1,7 @@
 """Layers and the segment plan. They change together, so no edit makes a valid plan invalid."""
 
 from collections.abc import Iterable, Sequence
-from itertools import count, pairwise
+from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec.structs import replace
@@ -11,7 +11,8 @@ from editor.edits.checks import checked
 from editor.edits.commands import SetLayers, SetSettings
 from editor.target import Target, title_of
 from render.ecs import Spot, World
-from render.scene import CONTINUOUS, RETAINED, Layer, Plan, SegmentDefinition, new_id
+from render.scene import Layer, Plan, SegmentDefinition, new_id
+from render.segments import resolve
 
 if TYPE_CHECKING:
     from editor.document import Document
@@ -26,15 +27,11 @@ class Segment(NamedTuple):
 def segments_of(world: World) -> list[Segment] | None:
     """The plan as runs of layers, back to front, or None if it is invalid."""
     plan, ids = world.authored_settings.plan, [layer.id for layer in world.authored_layers]
-    if plan.schema_version != 1 or not plan.segments or plan.segments[0].start_layer_id:
+    segments, fault = resolve(plan, ids)
+    if fault:
         return None
-    index: dict[str | None, int] = {layer_id: at for at, layer_id in enumerate(ids)}
-    starts = [0, *(index.get(segment.start_layer_id, -1) for segment in plan.segments[1:])]
-    strategies = [segment.strategy for segment in plan.segments]
-    if any(a >= b for a, b in pairwise(starts)) or not {RETAINED, CONTINUOUS} >= set(strategies):
-        return None
-    runs = (tuple(ids[start:end]) for start, end in pairwise([*starts, len(ids)]))
-    return list(map(Segment, strategies, runs))
+    runs = [Segment(each.strategy, tuple(ids[each.begin : each.end])) for each in segments]
+    return runs or [Segment(plan.segments[0].strategy, ())]
 
 
 def arrange(document: "Document", segments: Iterable[Segment], label: str = "Edit plan") -> None:
@@ -119,6 +116,15 @@ def move(document: "Document", ids: Sequence[str], before: str | None) -> None:
         owner |= dict.fromkeys(ids, owner[before or rest[-1].id])
     label = f"Move {title_of(world, Target.layers(ids))}"
     _commit(document, label, rest[:at] + moved + rest[at:], [s.strategy for s in segments], owner)
+
+
+def reorder(document: "Document", ids: Sequence[str], direction: entities.Direction) -> None:
+    order = [layer.id for layer in document.world.authored_layers]
+    others = [key for key in order if key not in ids]
+    behind = [at - moved for moved, at in enumerate(sorted(map(order.index, ids)))]
+    at = entities.next_place(direction, behind, len(others))
+    if set(behind) != {at}:
+        move(document, ids, others[at] if at < len(others) else None)
 
 
 def _commit(

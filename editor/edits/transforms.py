@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from editor.target import Target
-from render.ecs import World
+from render.ecs import Block, World
 from render.ecs.hierarchy import NO_PARENT
 from render.ecs.placement import local_matrices, multiplied
 from render.ecs.rows import Column, Rows
@@ -21,7 +21,7 @@ DIGITS = 9
 
 def layer_matrices(world: World, rows: Rows) -> Column:
     """[coefficient, entity] from authored values. `NO_PARENT` gives the identity."""
-    matrices = np.tile(np.array(IDENTITY)[:, None], len(rows))
+    matrices = np.tile(as_column(IDENTITY), len(rows))
     at, fields = np.flatnonzero(rows != NO_PARENT), world.authored
     rows = rows[at]
     while len(rows):
@@ -43,27 +43,61 @@ def inverted(matrices: Column) -> Column:
     return inverse
 
 
+class Carry:
+    """Entities with the transforms that they had at its making, for placing again and again."""
+
+    def __init__(self, document: "Document", rows: Rows) -> None:
+        world = document.world
+        self._document, self.rows = document, rows
+        self.target = Target.entities(world.ids[rows].tolist())
+        self.start = {
+            name: world.authored[name][rows] for name in ("position", "rotation", "scale")
+        }
+        self._local = local_matrices(*self.start.values())
+        parents = layer_matrices(world, world.tree.parent[rows])
+        self.matrices = multiplied(parents, self._local)
+        """In layer space, at the start."""
+        self._to_parent = inverted(parents)
+
+    def place(self, matrices: Column, label: str) -> None:
+        """Give them these layer-space matrices, as nearly as a transform without skew can."""
+        document, start = self._document, self.start
+        local = multiplied(self._to_parent, matrices)
+        new = start | {"position": local[4:].T}
+        if np.abs(local[:4] - self._local[:4]).max(initial=0) > 1e-10:
+            new["rotation"], new["scale"] = _decomposed(local, start["rotation"], start["scale"])
+        with document.transaction(label):
+            for name, cells in new.items():
+                unmoved = np.abs(cells - start[name]) < 10.0**-DIGITS
+                cells = np.where(unmoved, start[name], cells.round(DIGITS) + 0.0)
+                if not np.array_equal(cells, document.world.authored[name][self.rows]):
+                    document.set(self.target, name, cells, label)
+
+
 def place(document: "Document", ids: Sequence[str], matrices: Column, label: str = "Place") -> None:
-    """Give entities these layer-space matrices, as nearly as a transform without skew can."""
-    world, target = document.world, Target.entities(ids)
-    rows = world.rows(ids)
-    local = multiplied(inverted(layer_matrices(world, world.tree.parent[rows])), matrices)
-    old = {name: world.authored[name][rows] for name in ("position", "rotation", "scale")}
-    new = {"position": local[4:].T}
-    if not np.allclose(local[:4], local_matrices(*old.values())[:4], rtol=0, atol=1e-10):
-        new["rotation"], new["scale"] = _decomposed(local, old["rotation"], old["scale"])
-    with document.transaction(label):
-        for name, cells in new.items():
-            unmoved = np.abs(cells - old[name]) < 10.0**-DIGITS
-            document.set(target, name, np.where(unmoved, old[name], cells.round(DIGITS) + 0.0))
+    """`matrices` are [coefficient, entity], in layer space."""
+    Carry(document, document.world.rows(ids)).place(matrices, label)
 
 
 def apply(document: "Document", ids: Sequence[str], change: Affine, label: str) -> None:
     """Transform the topmost of these entities by `change`, given in their layers' space."""
-    world = document.world
-    rows = world.topmost(world.rows(ids))
-    matrices = multiplied(np.array(change)[:, None], layer_matrices(world, rows))
-    place(document, world.ids[rows].tolist(), matrices, label)
+    carry = Carry(document, document.world.topmost(document.world.rows(ids)))
+    carry.place(multiplied(as_column(change), carry.matrices), label)
+
+
+def lifted(world: World, roots: Rows) -> Block:
+    """A copy of topmost rows that stands in the same place without its parents."""
+    block = world.copy(roots)
+    nested = world.tree.parent[roots] != NO_PARENT
+    at, matrices = np.flatnonzero(block.depth == 0)[nested], layer_matrices(world, roots[nested])
+    rotation, scale = _decomposed(matrices, block.fields["rotation"][at], block.fields["scale"][at])
+    for name, cells in (("position", matrices[4:].T), ("rotation", rotation), ("scale", scale)):
+        block.fields[name][at] = cells.round(DIGITS) + 0.0
+    return block
+
+
+def as_column(matrix: Affine) -> Column:
+    return np.array(matrix)[:, None]
 
 
 def _decomposed(local: Column, rotation: Column, scale: Column) -> tuple[Column, Column]:

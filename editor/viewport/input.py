@@ -86,6 +86,7 @@ class Input:
                 self.cancel()
             return
         self.cancel()
+        viewport.pressed_at = pointer.position
         tool, double = viewport.tool, event.type() == _Type.MouseButtonDblClick
         if button == _Button.MiddleButton or (self._space_held and button == _Button.LeftButton):
             self._drag = _Drag(button, self._panner(pointer.position))

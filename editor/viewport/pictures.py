@@ -2,55 +2,135 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from dataclasses import fields, replace
+from typing import TYPE_CHECKING
 
+import msgspec
+import numpy as np
 from PySide6.QtGui import QOpenGLContext
 
 from editor.document import Document
-from render.geometry import Affine
-from render.scene import Problem
+from editor.viewport.tool import Point
+from render.ecs.rows import Column, Rows
+from render.geometry import Affine, Rect
+from render.pipeline import Engine, Projection, View, Window
+from render.scene import Layer, Problem
 
 if TYPE_CHECKING:
     from editor.viewport.widget import Viewport
+
+_WORLD = Layer("world")
+MOST_EXACT_BOUNDS = 512
 
 
 class Pictures:
     def __init__(self, viewport: "Viewport") -> None:
         self._viewport = viewport
-        self._engines: dict[Document, Any] = {}
+        self.effects = {"parallax": True, "light": True, "post": True}
+        self._engines: dict[Document, Engine] = {}
+        self._before: View | None = None
+        self._projected: tuple[object, Projection, dict[str | None, Affine]] | None = None
 
     @contextmanager
-    def current(self) -> Iterator[bool]:
-        """Whether there is a context. If so, it is current."""
+    def current(self) -> Iterator[Engine | None]:
+        """The current document's engine with the context current, or None if there is none yet."""
+        document = self._viewport.document
+        if not self.make_current():
+            yield None
+            return
+        if document not in self._engines:
+            self._engines[document] = Engine(document.assets, document.world)
+        self._aim(self._engines[document].view)
+        yield self._engines[document]
+
+    def make_current(self) -> bool:
         viewport = self._viewport
         if viewport.isValid() and QOpenGLContext.currentContext() is not viewport.context():
             viewport.makeCurrent()
-        yield viewport.isValid()
+        return viewport.isValid()
 
     def adopt_context(self) -> None:
-        self._engines.clear()
-
-    def size(self) -> tuple[int, int]:
-        ratio = self._viewport.devicePixelRatioF()
-        width, height = (int(side * ratio + 0.5) for side in self._viewport.extent)
-        return width, height
-
-    def engine(self, document: Document) -> Any:
-        from render.pipeline import Engine
-
-        if document not in self._engines:
-            self._engines[document] = Engine(document.assets, document.world)
-        return self._engines[document]
-
-    def layer_matrix(self, layer_id: str | None) -> Affine:
-        return self._viewport.stage_matrix()
-
-    def draw(self) -> None: ...
-
-    def problems(self) -> Sequence[Problem]:
-        return ()
+        """Any earlier context is gone."""
+        for engine in self._engines.values():
+            engine.context_lost()
 
     def release(self, document: Document) -> None:
+        self._before = self._projected = None
         if engine := self._engines.pop(document, None):
-            with self.current():
-                engine.dispose()
+            if not self.make_current():
+                engine.context_lost()
+            engine.dispose()
+
+    def size(self) -> tuple[int, int]:
+        """In device pixels."""
+        ratio = self._viewport.devicePixelRatioF()
+        width, height = (max(int(side * ratio + 0.5), 1) for side in self._viewport.extent)
+        return width, height
+
+    def draw(self) -> None:
+        viewport, framebuffer = self._viewport, self._viewport.defaultFramebufferObject()
+        with self.current() as engine:
+            if engine is None:
+                return
+            engine.frame(viewport.document.time)
+            engine.present(framebuffer)
+            if (wipe := viewport.wipe) is None:
+                self._before = None
+                return
+            # Caches live as long as their view, so one view takes on each frame's values.
+            wanted = wipe.before(replace(engine.view))
+            self._before = self._before or replace(wanted)
+            for field in fields(View):
+                setattr(self._before, field.name, getattr(wanted, field.name))
+            image = engine.renderer.render(self._before, viewport.document.time)
+            left, top, _, bottom = image.rect
+            part = Rect(left, top, left + round(wipe.at * image.rect.size[0]), bottom)
+            engine.renderer.present(image._replace(rect=part), framebuffer)
+
+    def layer_matrix(self, layer_id: str | None) -> Affine:
+        viewport, world = self._viewport, self._viewport.document.world
+        state, ratio = viewport.state, viewport.devicePixelRatioF()
+        inputs = (
+            world, world.revision, state.center, state.zoom, state.camera, viewport.extent, ratio,
+            self.effects["parallax"],
+        )  # fmt: skip
+        if self._projected is None or self._projected[0] != inputs:
+            self._projected = inputs, Projection(self._aim(View(world))), {}
+        _, projection, known = self._projected
+        if layer_id not in known:
+            layer = world.layer(layer_id) if layer_id and world.has_layer(layer_id) else _WORLD
+            known[layer_id] = Affine(1 / ratio, 0, 0, 1 / ratio) @ projection.to_output(layer)
+        return known[layer_id]
+
+    def pick(self, position: Point) -> list[int]:
+        """Rows, frontmost first."""
+        ratio = self._viewport.devicePixelRatioF()
+        # A pointer's position names a pixel by its corner.
+        x, y = (int(value * ratio) + 0.5 for value in position)
+        with self.current() as engine:
+            return list(engine.renderer.pick(engine.view, x, y)) if engine else []
+
+    def bounds(self, rows: Rows) -> Column:
+        """[entity, edge] of what each draws, in its own space. No box, if it draws nothing."""
+        with self.current() as engine:
+            if engine is None or not len(rows):
+                return np.full((len(rows), 4), np.nan)
+            if len(rows) > MOST_EXACT_BOUNDS:
+                return engine.renderer.prepared(engine.world).content.items.own_bounds(rows).T
+            return np.array(
+                [engine.renderer.local_bounds(engine.world, r) for r in rows.tolist()], float
+            )
+
+    def problems(self) -> Sequence[Problem]:
+        with self.current() as engine:
+            return engine.renderer.problems(engine.world) if engine else ()
+
+    def _aim(self, view: View) -> View:
+        viewport, state = self._viewport, self._viewport.state
+        zoom, _, _, _, left, top = state.matrix(viewport.extent, viewport.devicePixelRatioF())
+        view.size, view.window = self.size(), Window(-left / zoom, -top / zoom, zoom)
+        camera = view.world.settings.camera
+        view.camera = state.camera and msgspec.structs.replace(camera, position=state.camera)
+        for name, shown in self.effects.items():
+            setattr(view, name, shown)
+        return view

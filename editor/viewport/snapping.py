@@ -88,7 +88,7 @@ class Snapper:
     def _object_edges(self, layer: str | None, moving: Rows) -> tuple[Column, Column]:
         """Of the stage and of all that is in view and stands still, in the layer's space."""
         viewport, world = self._viewport, self._viewport.document.world
-        rows, boxes = viewport.picker.boxes_in(Box(0, 0, viewport.width(), viewport.height()))
+        rows, boxes = viewport.picker.reaching(Box(0, 0, viewport.width(), viewport.height()))
         boxes = boxes[~np.isin(rows, world.tree.with_descendants(moving))]
         stage = viewport.layer_matrix(None).box(Box(0, 0, *world.settings.stage.size))
         starts, ends = np.vstack([boxes, stage]).reshape(-1, 2, 2).transpose(1, 0, 2)

@@ -1,7 +1,6 @@
 """The OpenGL widget, and what tools, overlays and panels may ask of it."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
@@ -11,20 +10,19 @@ from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from editor.document import Document
 from editor.drops import dragged_assets
 from editor.view_state import MOST_ZOOM, ViewState
+from editor.viewport.gizmo import Gizmo
 from editor.viewport.input import Input
 from editor.viewport.options import Options
-from editor.viewport.painting import draw_handle
+from editor.viewport.painting import draw_handle, draw_label
 from editor.viewport.picking import Picker
 from editor.viewport.pictures import Pictures
 from editor.viewport.snapping import Snapper
 from editor.viewport.tool import Handle, Overlay, Point, Takeover, Tool, ViewportPart
 from editor.viewport.wipe import Wipe
 from render.geometry import Affine, Box
-from render.scene import Problem
 
 if TYPE_CHECKING:
     from editor.context import Editor
-    from render.pipeline import Engine
 
 
 class Viewport(QOpenGLWidget):
@@ -51,11 +49,15 @@ class Viewport(QOpenGLWidget):
         self.pictures = Pictures(self)
         self.picker = Picker(self)
         self.snapper = Snapper(self)
+        self.gizmo = Gizmo(self)
         editor.viewport = self
         self.tools = {kind.id: kind(editor) for kind in tools}
         self.overlays = {kind.id: kind(editor) for kind in overlays}
         self.tool = next(iter(self.tools.values()), Tool(editor))
+        self.pressed_at: Point = (0, 0)
+        """Where the latest drag began."""
         self._hint = ""
+        self._readout: tuple[Point, str] | None = None
         self._input = Input(self)
         self.setAccessibleName("Viewport")
         self.setAcceptDrops(True)
@@ -126,6 +128,12 @@ class Viewport(QOpenGLWidget):
             self.state.fit(self.stage_matrix().inverted().box(box), self.extent, most_zoom)
         self.redraw_view()
 
+    def reset_camera(self) -> None:
+        """End the parallax preview."""
+        self.state.camera = None
+        self.editor.refresh_actions()
+        self.redraw_view()
+
     # Modes
 
     def set_tool(self, tool_id: str) -> None:
@@ -160,8 +168,8 @@ class Viewport(QOpenGLWidget):
         if old is not takeover:
             self.cancel_gesture()
             if old:
-                with self.drawing():
-                    old.released()
+                self.pictures.make_current()
+                old.released()
             self.editor.refresh_actions()
             self.update()
 
@@ -185,6 +193,10 @@ class Viewport(QOpenGLWidget):
             self._hint = hint
             self.hint_changed.emit(hint)
 
+    def show_readout(self, position: Point, text: str) -> None:
+        """A figure beside the pointer, until the drag ends."""
+        self._readout = (position[0] + 16, position[1] + 18), text
+
     def open_context_menu(self, position: Point) -> None:
         hits = self.picker.at(position)
         if hits and not set(hits) & set(self.document.selection.ids):
@@ -199,18 +211,6 @@ class Viewport(QOpenGLWidget):
     def redraw_view(self) -> None:
         self.view_changed.emit()
         self.update()
-
-    @contextmanager
-    def drawing(self) -> Iterator["Engine | None"]:
-        with self.pictures.current() as usable:
-            yield self.pictures.engine(self.document) if usable else None
-
-    def problems(self) -> Sequence[Problem]:
-        return self.pictures.problems()
-
-    def release(self, document: Document) -> None:
-        """Free a document's OpenGL objects."""
-        self.pictures.release(document)
 
     def initializeGL(self) -> None:
         self.pictures.adopt_context()
@@ -231,6 +231,9 @@ class Viewport(QOpenGLWidget):
             for handle in self.handles():
                 if handle.covers is None:
                     draw_handle(painter, handle)
+            self._readout = self._readout if self.dragging else None
+            if self._readout:
+                draw_label(painter, *self._readout)
         self.editor.frame_drawn.emit()
 
     # Events

@@ -79,6 +79,10 @@ class Items:
         built: Built | None = self.built[row]
         return built and built.drawable
 
+    def own_bounds(self, rows: Rows) -> Column:
+        """[edge, row] of what each draws, in its own space; NaN if nothing."""
+        return _bounds_of(self._local[:, rows]).astype(np.float64)
+
     def update(self, changes: Changes, changed_paths: Set[str], time: float) -> ItemChanges:
         world = self._world
         if world.capacity > len(self.kind):
@@ -269,13 +273,18 @@ class Items:
             return
         at, placement = as_index(rows), self._world.placement()
         quad = multiplied(placement.matrix[:, at].astype(np.float32), self._local[:, at])
-        bounds = np.empty((4, len(rows)), np.float32)
-        np.add(np.minimum(quad[:2], 0) + np.minimum(quad[2:4], 0), quad[4:], out=bounds[:2])
-        np.add(np.abs(quad[:2]) + np.abs(quad[2:4]), bounds[:2], out=bounds[2:])
+        bounds = _bounds_of(quad)
         shown = placement.shown[at]
         if not shown.all():
             bounds[:, ~shown] = np.nan
         self.quad[:, at], self.bounds[:, at] = quad, bounds
+
+
+def _bounds_of(quad: Column) -> Column:
+    bounds = np.empty((4, quad.shape[1]), np.float32)
+    np.add(np.minimum(quad[:2], 0) + np.minimum(quad[2:4], 0), quad[4:], out=bounds[:2])
+    np.add(np.abs(quad[:2]) + np.abs(quad[2:4]), bounds[:2], out=bounds[2:])
+    return bounds
 
 
 def _facts(built: Built | None) -> tuple[float, ...]:

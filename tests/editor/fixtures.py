@@ -1,5 +1,7 @@
 """Fixtures for tests of the editor. None touches real settings or waits for a user."""
 
+import gc
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -7,10 +9,13 @@ from PySide6.QtCore import QEvent, QSettings, QTimer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QMessageBox
 
 from app.graphics import prepare_opengl
+from app.window import MainWindow
+from assets import encode_scene
 from editor import theme
 from editor.context import Editor
 from editor.document import Document
 from render.scene import EntityData, LayerData, Plan, Scene, SegmentDefinition, Shape, Sprite, Stage
+from tests.editor.hand import Hand
 
 if QApplication.instance() is None:
     prepare_opengl()
@@ -92,9 +97,14 @@ def art(tmp_path):
 @pytest.fixture
 def document(qapp, art):
     """`sample_scene`, unsaved, in the `art` folder. Call `flush()` to have panels catch up."""
+    # As in the program, Qt objects must not be collected on an image loader's thread.
+    thresholds = gc.get_threshold()
+    gc.collect(1)
+    gc.set_threshold(0)
     made = Document(sample_scene(), folder=art)
     yield made
     made.close()
+    gc.set_threshold(*thresholds)
 
 
 @pytest.fixture
@@ -110,19 +120,16 @@ def editor(qapp, document, settings, tmp_path, dialogs):
     """
     theme.apply(qapp, "dark")
     made = Editor(settings, tmp_path / "data")
-    blank = made.document
-    made.add_document(document)
-    made.remove_document(blank)
+    made.add_document(document, in_place_of=made.document)
     yield made
     made.close()
+    made.deleteLater()
     discard(made.viewport)
 
 
 @pytest.fixture
 def window(qapp, qtbot, document, settings, tmp_path, dialogs):
     """The real main window on `document`, shown. See `editor`, `panels` and `commands` on it."""
-    from app.main_window import MainWindow
-
     made = MainWindow(settings, tmp_path / "data")
     made.files.adopt(document)
     made.resize(1366, 768)
@@ -133,6 +140,17 @@ def window(qapp, qtbot, document, settings, tmp_path, dialogs):
     yield made
     made.shut_down()
     discard(made)
+
+
+@pytest.fixture
+def hand(window):
+    """Mouse and keyboard on the window's viewport, at a zoom of 2."""
+    window.editor.viewport.zoom_to(2)
+    return Hand(window)
+
+
+def saved(document):
+    return encode_scene(document.world.to_scene())
 
 
 def discard(widget):

@@ -5,19 +5,15 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from assets import encode_scene
 from editor.edits import MIXED, EditError, entities, layers, transforms
 from editor.edits.layers import Segment, segments_of
 from editor.target import SCENE, Target
 from render.ecs import Kind, Spot
 from render.geometry import Affine
 from render.scene import Blur, Light, Mask, Plan, Property
+from tests.editor.fixtures import saved
 
 HERO, ROCKS = Target.entities("hero"), Target.entities(["rock1", "rock2"])
-
-
-def saved(document):
-    return encode_scene(document.world.to_scene())
 
 
 def order(document, layer):

@@ -1,0 +1,1 @@
+"""The editor's own actions, one module to a menu. `app.registry` lists them."""

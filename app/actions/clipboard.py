@@ -1,0 +1,90 @@
+"""Copy and paste of entities and layers, as scene text with absolute paths."""
+
+import numpy as np
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
+
+from app.actions.placing import place
+from assets import (
+    decode_entities,
+    decode_scene,
+    encode_entities,
+    encode_scene,
+    locate,
+    map_paths,
+    relative_path,
+)
+from editor.context import Editor
+from editor.document import Document
+from editor.drops import dragged_assets
+from editor.edits import EditError, entities, layers, transforms
+from editor.target import Target
+from editor.viewport.gizmo import Grip
+from render.ecs import Block, Spot
+from render.geometry import Affine, Box
+from render.scene import Layer, LayerData, MultiplaneError, Scene, new_id
+from render.scene.tree import converted
+
+LAYERS_MIME = "application/x-multiplane-layers"
+
+
+def copy(editor: Editor) -> None:
+    document, mime = editor.document, QMimeData()
+    world, selection = document.world, document.selection
+
+    def absolute(path: str) -> str:
+        return locate(document.folder, path).as_posix()
+
+    if selection.layers:
+        chosen = tuple(
+            converted(layer, LayerData, entities=world.copy(world.tree.roots(layer.id)).entities())
+            for layer in world.authored_layers
+            if layer.id in selection.layers
+        )
+        mime.setData(LAYERS_MIME, encode_scene(Scene(layers=map_paths(chosen, absolute))))
+    else:
+        block = transforms.lifted(world, world.topmost(selection.rows))
+        mime.setText(encode_entities(map_paths(block.entities(), absolute)).decode())
+    QGuiApplication.clipboard().setMimeData(mime)
+
+
+def paste(editor: Editor) -> None:
+    """Copied entities keep their place in the world, unless that is out of sight."""
+    document, mime = editor.document, QGuiApplication.clipboard().mimeData() or QMimeData()
+
+    def relative(path: str) -> str:
+        return relative_path(locate(document.folder, path), document.folder)
+
+    if mime.hasFormat(LAYERS_MIME):
+        scene = decode_scene(bytes(mime.data(LAYERS_MIME).data()), "clipboard")
+        _paste_layers(document, map_paths(scene.layers, relative))
+    elif files := dragged_assets(mime):
+        place(editor, files)
+    else:
+        try:
+            copied = decode_entities(mime.text().encode(errors="replace"))
+        except MultiplaneError:
+            raise EditError("The clipboard holds no entities, layers or image files") from None
+        with document.transaction("Paste"):
+            block = entities.with_new_ids(Block.of(map_paths(copied, relative)))
+            _bring_into_sight(editor, entities.insert(document, block))
+
+
+def _paste_layers(document: Document, copied: tuple[LayerData, ...]) -> None:
+    fresh = [converted(layer, Layer, id=new_id()) for layer in copied]
+    with document.transaction("Paste"):
+        layers.set_layers(document, [*document.world.authored_layers, *fresh], "")
+        for layer, data in zip(fresh, copied, strict=True):
+            entities.insert(
+                document, entities.with_new_ids(Block.of(data.entities)), Spot(layer.id)
+            )
+        document.select_in_step(Target.layers(layer.id for layer in fresh))
+
+
+def _bring_into_sight(editor: Editor, ids: list[str]) -> None:
+    viewport, rows = editor.viewport, editor.document.world.rows(ids)
+    box, (width, height) = viewport.picker.joined_box(rows), viewport.extent
+    if ids and box.grown(1).meet(Box(0, 0, width, height)).empty:
+        move = np.subtract((width / 2, height / 2), Affine.onto(box).point(0.5, 0.5))
+        scale = viewport.layer_matrix(editor.document.current_layer).stretch
+        Grip(viewport, rows, "Paste").shift(np.round([move / scale]) * scale)

@@ -1,0 +1,97 @@
+"""Turning dropped, pasted or chosen files into entities."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from app.documents import Files
+from app.documents.files import SUFFIX
+from assets import AssetLibrary, readers, relative_path
+from assets.importers import IMPORT_SUFFIXES, can_import, is_plan
+from editor.context import Editor
+from editor.drops import DraggedAsset
+from editor.edits import entities
+from editor.target import SCENE, Target
+from editor.viewport.picking import is_group
+from editor.viewport.tool import Point
+from render.ecs import Spot
+from render.scene import AssetError, BitmapText, Lut, Sprite, Text
+
+CASCADE = 24
+"""Several files dropped at once stand this far apart."""
+
+
+def add_at(editor: Editor, components: dict[str, Any], name: str, at: Point | None = None) -> str:
+    """At a point of the viewport or in its middle; in the selected group or the current layer."""
+    document, viewport = editor.document, editor.viewport
+    with document.transaction(f"Add {name}"):
+        layer, rows = document.ensure_layer(), document.selection.rows
+        position = viewport.snap(at or (viewport.width() / 2, viewport.height() / 2), layer)
+        viewport.snapper.clear()
+        spot = Spot(layer)
+        if len(rows) == 1 and is_group(document.world, int(rows[0])):
+            matrix = document.world.matrix(int(rows[0]))
+            if matrix.determinant:
+                spot = Spot(parent=document.selection.ids[0])
+                position = tuple(matrix.inverted().points(position).round(6) + 0.0)
+        return entities.add(document, components, spot, name=name, position=position)
+
+
+def place(editor: Editor, assets: Sequence[DraggedAsset], at: Point | None = None) -> None:
+    """Art becomes entities, in one step. A scene or a map opens in a tab."""
+    files: Files = editor.service(Files)
+    art = [asset for asset in assets if not _is_document(Path(asset.path))]
+    if art:
+        if editor.document is files.placeholder and not len(editor.document.history):
+            files.new()
+        _place_art(editor, art, at)
+    for asset in assets:
+        if asset not in art:
+            files.open(Path(asset.path))
+
+
+def _place_art(editor: Editor, art: Sequence[DraggedAsset], at: Point | None) -> None:
+    document, viewport = editor.document, editor.viewport
+    editor.interrupt()
+    if document.path is None and not len(document.world):
+        # A new scene lives where its first art is, so the asset browser shows the rest of it.
+        editor.service(Files).memory.folder = Path(art[0].path).parent
+        editor.relocate(document, Path(art[0].path).parent)
+    x, y = at or (viewport.width() / 2, viewport.height() / 2)
+    added: list[str] = []
+    with document.transaction(f"Add {Path(art[0].path).name if len(art) == 1 else 'art'}"):
+        for asset in art:
+            file, step = Path(asset.path), len(added) % 10 * CASCADE
+            path = relative_path(file, document.folder)
+            try:
+                if file.suffix.lower() == ".cube":
+                    document.assets.lut(path)
+                    document.set(SCENE, "filters", (*document.get(SCENE, "filters"), Lut(path)))
+                else:
+                    components = _components(document.assets, path, asset)
+                    name = Path(asset.frame).stem if asset.frame and not asset.grid else file.stem
+                    added.append(add_at(editor, components, name, (x + step, y + step)))
+            except AssetError as error:
+                editor.warn(str(error))
+        if added:
+            document.select_in_step(Target.entities(added))
+
+
+def _components(library: AssetLibrary, path: str, asset: DraggedAsset) -> dict[str, Any]:
+    suffix = Path(path).suffix.lower()
+    if suffix in readers.FONT_SUFFIXES:
+        return {"text": Text("Text", font_file=path, font_size=48.0)}
+    if suffix == ".fnt":
+        return {"bitmapText": BitmapText(path, "Text")}
+    if suffix in readers.SHEET_SUFFIXES:
+        frame = asset.frame or next(iter(library.sheet(path).frames), None)
+        return {"sprite": Sprite(path, frame)}
+    readers.image_size(library.resolve(path))  # refuses what is no image
+    return {"sprite": Sprite(path, asset.frame, grid=asset.grid)}
+
+
+def _is_document(file: Path) -> bool:
+    """JSON and XML may be a sheet, a scene or a map."""
+    if file.suffix.lower() not in readers.SHEET_SUFFIXES:
+        return file.suffix.lower() in IMPORT_SUFFIXES
+    return file.name.lower().endswith(SUFFIX) or can_import(file) or is_plan(file)

@@ -1,0 +1,100 @@
+"""Questions, messages and progress. Text is always shown as it is, never as markup."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
+from typing import TypeVar
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QLabel,
+    QMessageBox,
+    QPlainTextEdit,
+    QProgressDialog,
+    QVBoxLayout,
+    QWidget,
+)
+
+T = TypeVar("T")
+PATIENCE_S = 0.3
+"""Work that is done sooner shows no progress."""
+_Role = QMessageBox.ButtonRole
+
+
+def ask(parent: QWidget | None, text: str, detail: str, choices: Sequence[str]) -> str:
+    """The first choice is the default, and the last is what Esc gives."""
+    box = message_box(parent, f"{text}\n\n{detail}".strip())
+    roles = [_Role.AcceptRole, *[_Role.DestructiveRole] * (len(choices) - 2), _Role.RejectRole]
+    buttons = [box.addButton(choice, role) for choice, role in zip(choices, roles, strict=False)]
+    box.setDefaultButton(buttons[0])
+    box.setEscapeButton(buttons[-1])
+    box.exec()
+    clicked = box.clickedButton()
+    box.deleteLater()
+    return next((c for c, b in zip(choices, buttons, strict=True) if b is clicked), choices[-1])
+
+
+def tell(parent: QWidget | None, text: str, detail: str = "") -> None:
+    ask(parent, text, detail, ["OK"])
+
+
+def message_box(parent: QWidget | None, text: str) -> QMessageBox:
+    box = QMessageBox(parent)
+    box.setWindowTitle("Multiplane")
+    box.setIcon(QMessageBox.Icon.Warning)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    return box
+
+
+def plain_label(text: str = "", muted: bool = False) -> QLabel:
+    label = QLabel(text)
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setProperty("muted", muted)
+    return label
+
+
+def show_report(parent: QWidget, title: str, lines: Sequence[str]) -> None:
+    dialog = QDialog(parent)
+    dialog.setObjectName("report")
+    dialog.setWindowTitle(title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    text = QPlainTextEdit()
+    text.setPlainText("\n".join(lines))
+    text.setReadOnly(True)
+    text.setAccessibleName(title)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    buttons.rejected.connect(dialog.reject)
+    layout = QVBoxLayout(dialog)
+    for widget in (plain_label(title), text, buttons):
+        layout.addWidget(widget)
+    dialog.resize(640, 340)
+    dialog.show()
+
+
+def with_progress(parent: QWidget, label: str, work: Callable[[], T]) -> T | None:
+    """Run `work` on another thread. Cancelling gives None and abandons it, so it must only read."""
+    result: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            result.set_result(work())
+        except BaseException as error:
+            result.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    if not wait([result], PATIENCE_S).done:
+        dialog = QProgressDialog("", "Cancel", 0, 0, parent)
+        dialog.setWindowTitle("Multiplane")
+        dialog.setLabel(plain_label(label))
+        poll = QTimer(dialog)
+        poll.timeout.connect(lambda: result.done() and dialog.accept())
+        poll.start(20)
+        finished = result.done() or dialog.exec()
+        poll.stop()
+        dialog.deleteLater()
+        if not finished:
+            return None
+    return result.result()

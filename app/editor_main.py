@@ -1,0 +1,47 @@
+"""Starts the editor."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths, QTimer
+from PySide6.QtWidgets import QApplication
+
+from app.collector import collect_on_this_thread
+from app.graphics import missing_display, missing_opengl, prepare_opengl
+
+
+def run_editor(file: Path | None) -> int:
+    """Returns the exit code. `MULTIPLANE_HOME` names a folder for all settings and data."""
+    prepare_opengl()
+    if file is not None and not os.path.isfile(file):  # noqa: PTH113
+        return _refuse(f"{file}: no such file")
+    if reason := missing_display():
+        return _refuse(reason)
+    application = QApplication(["multiplane"])
+    application.setApplicationName("Multiplane")
+    if reason := missing_opengl(application):
+        return _refuse(reason)
+
+    from app.faults import FaultHandler
+    from app.window import MainWindow
+
+    window = MainWindow(*_user_storage())
+    sys.excepthook = FaultHandler(window.editor)
+    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
+    collect_on_this_thread(application)
+    window.start(file)
+    return application.exec()
+
+
+def _user_storage() -> tuple[QSettings, Path]:
+    if home := os.environ.get("MULTIPLANE_HOME"):
+        return QSettings(str(Path(home, "settings.ini")), QSettings.Format.IniFormat), Path(home)
+    data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    return QSettings("Multiplane", "Multiplane"), Path(data)
+
+
+def _refuse(reason: str) -> int:
+    print(f"Error: {reason}", file=sys.stderr)
+    return 1

@@ -1,0 +1,98 @@
+"""The panels in their docks."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget
+
+from editor.context import Editor
+from editor.panel import Area, Panel
+
+SIDE_WIDTHS = {"left": 280, "right": 310}
+SHARE_OF_HEIGHT = {"left-top": 0.6, "right-top": 0.6, "bottom": 0.32}
+_Place = Qt.DockWidgetArea
+_PLACES: dict[Area, Qt.DockWidgetArea] = {
+    "left-top": _Place.LeftDockWidgetArea,
+    "left-bottom": _Place.LeftDockWidgetArea,
+    "right-top": _Place.RightDockWidgetArea,
+    "right-bottom": _Place.RightDockWidgetArea,
+    "bottom": _Place.BottomDockWidgetArea,
+}
+
+
+class Docks:
+    def __init__(self, window: QMainWindow, editor: Editor, kinds: Sequence[type[Panel]]) -> None:
+        self._window = window
+        self.panels = {kind.id: kind(editor) for kind in kinds}
+        self.docks: dict[str, QDockWidget] = {}
+        self._before_hiding: QByteArray | None = None
+        for panel in self.panels.values():
+            dock = self.docks[panel.id] = QDockWidget(panel.title, window)
+            dock.setObjectName(panel.id)
+            dock.setWidget(panel)
+        window.setTabPosition(_Place.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        window.setCorner(Qt.Corner.BottomLeftCorner, _Place.LeftDockWidgetArea)
+        window.setCorner(Qt.Corner.BottomRightCorner, _Place.RightDockWidgetArea)
+
+    def reset(self) -> None:
+        window, self._before_hiding = self._window, None
+        for dock in self.docks.values():
+            dock.setFloating(False)
+            window.removeDockWidget(dock)
+        areas = {
+            area: docks
+            for area in _PLACES
+            if (docks := [self.docks[p.id] for p in self.panels.values() if p.area == area])
+        }
+        for area, docks in areas.items():
+            window.addDockWidget(_PLACES[area], docks[0])
+        for first, *others in areas.values():
+            for previous, dock in zip([first, *others], others, strict=False):
+                window.tabifyDockWidget(previous, dock)
+        for key, dock in self.docks.items():
+            dock.setVisible(self.panels[key].open_at_start)
+        for area, (first, *_) in areas.items():
+            first.raise_()
+            if width := SIDE_WIDTHS.get(area.split("-")[0]):
+                width = min(width, window.width() * 19 // 100)
+                window.resizeDocks([first], [width], Qt.Orientation.Horizontal)
+            share = SHARE_OF_HEIGHT.get(area, 0.4)
+            window.resizeDocks([first], [round(window.height() * share)], Qt.Orientation.Vertical)
+
+    def state(self) -> QByteArray:
+        return self._before_hiding or self._window.saveState()
+
+    @property
+    def hidden(self) -> bool:
+        return self._before_hiding is not None
+
+    def toggle_all(self) -> None:
+        if self._before_hiding is None:
+            self._before_hiding = self._window.saveState()
+            for dock in self.docks.values():
+                dock.hide()
+        else:
+            self._window.restoreState(self._before_hiding)
+            self._before_hiding = None
+
+    def is_shown(self, panel_id: str) -> bool:
+        """Open, and not behind another tab."""
+        return self.panels[panel_id].isVisible()
+
+    def show(self, panel_id: str) -> None:
+        if self.hidden:
+            self.toggle_all()
+        dock, window = self.docks[panel_id], self._window
+        at_bottom = window.dockWidgetArea(dock) == _Place.BottomDockWidgetArea
+        opens_drawer = at_bottom and dock.isHidden() and dock.height() < window.height() // 4
+        dock.show()
+        dock.raise_()
+        if opens_drawer:
+            height = round(window.height() * SHARE_OF_HEIGHT["bottom"])
+            window.resizeDocks([dock], [height], Qt.Orientation.Vertical)
+
+    def toggle(self, panel_id: str) -> None:
+        if self.is_shown(panel_id):
+            self.docks[panel_id].hide()
+        else:
+            self.show(panel_id)

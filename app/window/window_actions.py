@@ -1,0 +1,91 @@
+"""Actions on the window itself."""
+
+from collections.abc import Iterator
+from functools import partial
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMessageBox
+
+from app.window.shortcuts import ShortcutsDialog
+from editor import theme
+from editor.actions import Action
+from editor.context import Editor
+
+if TYPE_CHECKING:
+    from app.window.main_window import MainWindow
+
+
+def window_actions(window: "MainWindow") -> Iterator[Action]:
+    docks = window.docks
+    yield Action("file.quit", "Quit", lambda _: window.close(), "File", "Ctrl+Q", section="quit")
+    for panel in docks.panels.values():
+        yield Action(
+            f"panel.{panel.id}",
+            panel.title,
+            partial(lambda key, _: docks.toggle(key), panel.id),
+            "Window",
+            panel.shortcut,
+            panel.icon,
+            checked=partial(lambda key, _: docks.is_shown(key), panel.id),
+            toolbar=panel.area == "bottom",
+            section="panels",
+        )
+    layout = partial(Action, menu="Window", section="layout")
+    yield layout(
+        "window.hide_panels",
+        "Hide Panels",
+        lambda _: docks.toggle_all(),
+        shortcut="Tab",
+        checked=lambda _: docks.hidden,
+        viewport_only=True,
+    )
+    yield layout("window.reset", "Reset Layout", lambda _: docks.reset())
+    for name in theme.THEMES:
+        yield Action(
+            f"theme.{name}",
+            f"{name.capitalize()} Theme",
+            partial(lambda key, _: window.set_theme(key), name),
+            "Window",
+            checked=partial(lambda key, _: window.theme_name == key, name),
+            section="theme",
+        )
+    tabs = partial(Action, menu="Window", section="tabs", enabled=lambda e: len(e.documents) > 1)
+    yield tabs("window.next_tab", "Next Tab", partial(_switch_tab, 1), shortcut="Ctrl+Tab")
+    yield tabs(
+        "window.previous_tab", "Previous Tab", partial(_switch_tab, -1), shortcut="Ctrl+Shift+Tab"
+    )
+    yield Action(
+        "help.palette",
+        "Command Palette…",
+        lambda _: window.command_palette.pop_up(),
+        "Help",
+        "Ctrl+Shift+P",
+        "mdi6.magnify",
+        toolbar=True,
+    )
+    yield Action(
+        "help.shortcuts",
+        "Keyboard Shortcuts…",
+        lambda _: _edit_shortcuts(window),
+        "Help",
+        icon="mdi6.keyboard-outline",
+    )
+    yield Action("help.welcome", "Welcome Page", lambda _: window.workspace.show_welcome(), "Help")
+    yield Action("help.about", "About Multiplane", _about, "Help", section="about")
+
+
+def _switch_tab(step: int, editor: Editor) -> None:
+    documents = editor.documents
+    editor.activate(documents[(documents.index(editor.document) + step) % len(documents)])
+
+
+def _edit_shortcuts(window: "MainWindow") -> None:
+    dialog = ShortcutsDialog(window, window.commands)
+    dialog.exec()
+    dialog.deleteLater()
+
+
+def _about(editor: Editor) -> None:
+    text = f"Multiplane {version('multiplane')}\nAn editor for layered 2D scenes."
+    QMessageBox.about(editor.window, "About Multiplane", text)

@@ -1,0 +1,72 @@
+"""Moving an entity's origin under its picture, which stays where it is."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from editor.edits.checks import EditError
+from editor.target import Target, entity_title
+from render.geometry import Affine, Box
+
+if TYPE_CHECKING:
+    from editor.document import Document
+
+Point = tuple[float, float]
+TIED_TO_THE_ORIGIN = ("light", "particles", "fog", "tileMap")
+ANCHORED = ("sprite", "shape", "text", "bitmapText", "marker")
+
+
+class PivotMove:
+    """Remembers the entity as it stood, so that a drag can try one point after another."""
+
+    def __init__(self, document: "Document", row: int, picture: Box) -> None:
+        """`picture` is its own, in its own space."""
+        world = document.world
+        self._document, self._picture = document, picture
+        self._target, self._title = Target.entities(world.ids[row]), entity_title(world, row)
+        self._local = Affine.of(*(world.value(row, f) for f in ("position", "rotation", "scale")))
+        children = world.tree.children(row)
+        self._children = Target.entities(world.ids[children].tolist())
+        self._child_positions = world.authored["position"][children]
+        self._components = {
+            name: store.authored[row] for name, store in world.stores.items() if store.present[row]
+        }
+
+    def to(self, point: Point) -> None:
+        """`point` is in the entity's space as it stood."""
+        if tied := next((name for name in TIED_TO_THE_ORIGIN if name in self._components), None):
+            raise EditError(f"Its {tied} is tied to its origin. Group it to give it another pivot.")
+        document = self._document
+        with document.transaction(f"Move pivot of {self._title}"):
+            document.set(self._target, "position", _tidy(self._local.point(*point)))
+            document.set(self._children, "position", (self._child_positions - point).round(6))
+            for name, value in self._components.items():
+                if "." not in name and (shifted := self._shifted(name, value, point)) is not value:
+                    document.set(self._target, name, shifted)
+
+    def _shifted(self, name: str, value: Any, by: Point) -> Any:
+        def back(point: Point) -> Point:
+            return _tidy((point[0] - by[0], point[1] - by[1]))
+
+        changes: dict[str, Any] = {
+            field: tuple(map(back, getattr(value, field)))
+            for field in ("points", "vertices")
+            if getattr(value, field, None)
+        }
+        if name == "shape" and value.path:
+            changes["path"] = tuple(
+                replace(step, to=back(step.to), controls=tuple(map(back, step.controls)))
+                for step in value.path
+            )
+        if name == "clip":
+            changes["rect"] = (*back(value.rect[:2]), *value.rect[2:])
+        size = getattr(value, "size", None) or self._picture.size
+        if name in ANCHORED and min(size) > 0:
+            anchor = value.anchor or -np.divide(self._picture[:2], size)
+            changes["anchor"] = _tidy(np.add(anchor, np.divide(by, size)))
+        return replace(value, **changes) if changes else value
+
+
+def _tidy(point: Any) -> Point:
+    return round(float(point[0]), 6) + 0.0, round(float(point[1]), 6) + 0.0
