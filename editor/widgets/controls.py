@@ -1,0 +1,221 @@
+"""Small controls that every panel shares."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
+
+from editor import theme
+
+ROW_HEIGHT = 22
+STYLE = """
+QLineEdit, QPlainTextEdit {
+  background: palette(base); border: 1px solid palette(mid); border-radius: 3px; padding: 0 2px;
+}
+QLineEdit:focus, QPlainTextEdit:focus { border-color: palette(highlight); }
+QToolButton { border: 1px solid transparent; border-radius: 3px; background: transparent; }
+QToolButton:hover, QToolButton:checked { background: palette(light); }
+QToolButton:focus { border-color: palette(highlight); }
+QToolButton::menu-indicator { image: none; }
+"""
+
+
+def across(*parts: QWidget | int, on: QWidget | None = None, margin: int = 0) -> QWidget:
+    """A tight row. A number is a stretch."""
+    return _box(QBoxLayout.Direction.LeftToRight, parts, on or QWidget(), margin, 2)
+
+
+def down(
+    *parts: QWidget | int, on: QWidget | None = None, margin: int = 0, gap: int = 2
+) -> QWidget:
+    return _box(QBoxLayout.Direction.TopToBottom, parts, on or QWidget(), margin, gap)
+
+
+def _box(
+    direction: QBoxLayout.Direction,
+    parts: tuple[QWidget | int, ...],
+    holder: QWidget,
+    margin: int,
+    gap: int,
+) -> QWidget:
+    layout = QBoxLayout(direction, holder)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(gap)
+    for part in parts:
+        if isinstance(part, int):
+            layout.addStretch(part)
+        else:
+            layout.addWidget(part)
+    return holder
+
+
+def box_of(holder: QWidget) -> QBoxLayout:
+    layout = holder.layout()
+    assert isinstance(layout, QBoxLayout)
+    return layout
+
+
+def discard(widget: QWidget) -> None:
+    """Safe from within the widget's own signal."""
+    widget.hide()
+    widget.deleteLater()
+
+
+def squeezable(widget: QWidget, stretch: int = 1) -> None:
+    """Its share of a row follows `stretch`, whatever it holds."""
+    policy = QSizePolicy(QSizePolicy.Policy.Ignored, widget.sizePolicy().verticalPolicy())
+    policy.setHorizontalStretch(stretch)
+    widget.setSizePolicy(policy)
+
+
+def icon_button(
+    icon: str, name: str, run: Callable[[], object] | None = None, size: int = ROW_HEIGHT
+) -> QToolButton:
+    button = QToolButton()
+    button.setIcon(theme.icon(icon, "muted"))
+    button.setIconSize(QSize(size - 6, size - 6))
+    button.setFixedSize(size, size)
+    button.setAccessibleName(name)
+    button.setToolTip(theme.plain_tip(name))
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if run is not None:
+        button.clicked.connect(lambda: run())
+    return button
+
+
+def note(text: str = "") -> QLabel:
+    """Dim, wrapped, plain text."""
+    label = QLabel(text)
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setWordWrap(True)
+    label.setProperty("muted", True)
+    return label
+
+
+def search_box(name: str) -> QLineEdit:
+    box = QLineEdit()
+    box.setPlaceholderText(name)
+    box.setAccessibleName(name)
+    box.setClearButtonEnabled(True)
+    box.setFixedHeight(ROW_HEIGHT + 2)
+    box.addAction(theme.icon("mdi6.magnify", "muted"), QLineEdit.ActionPosition.LeadingPosition)
+    return box
+
+
+class Caption(QLabel):
+    """One line of plain text that shortens itself."""
+
+    def __init__(self, text: str = "", role: str = "text") -> None:
+        super().__init__(text)
+        self.role = role
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        squeezable(self)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            role = self.role if self.isEnabled() else "disabled"
+            paint_text(painter, self.contentsRect(), self.text(), role)
+
+
+class Entry(QLineEdit):
+    """A line that is committed by Enter or by leaving it, and dropped by Esc."""
+
+    committed = Signal(str)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._shown = ""
+        self.setAccessibleName(name)
+        self.setFixedHeight(ROW_HEIGHT)
+        self.setMaxLength(2**30)
+        squeezable(self)
+        self.editingFinished.connect(self._finish)
+
+    def show_text(self, text: str, placeholder: str = "") -> None:
+        """What the user is typing is left alone."""
+        self._shown = text
+        self.setPlaceholderText(placeholder)
+        if not self.isModified() and text != self.text():
+            self.revert()
+
+    def revert(self) -> None:
+        self.setText(self._shown)
+        self.setCursorPosition(0)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            if self.isModified() and event.key() == Qt.Key.Key_Escape:
+                event.accept()
+                return True
+            if not self.isModified() and is_history_key(event):
+                return False
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.isModified():
+            self.revert()
+        else:
+            super().keyPressEvent(event)
+
+    def _finish(self) -> None:
+        if self.isModified():
+            text = self.text()
+            self.revert()
+            self.committed.emit(text)
+
+
+def is_history_key(event: QKeyEvent) -> bool:
+    """Text fields leave these to the document, unless they hold uncommitted typing."""
+    keys = QKeySequence.StandardKey
+    return event.matches(keys.Undo) or event.matches(keys.Redo)
+
+
+class Combo(QComboBox):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFixedHeight(ROW_HEIGHT)
+        self.setMaxVisibleItems(24)
+        self.setPlaceholderText("Mixed")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        squeezable(self)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling a panel must not change what passes under the pointer."""
+        event.ignore()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        chosen, area = self.currentIndex() >= 0, self.rect().adjusted(5, 0, -18, 0)
+        with QPainter(self) as painter:
+            paint_box(painter, self.rect(), "raised", "accent" if self.hasFocus() else "border")
+            arrow = QRect(area.right(), 0, 16, self.height())
+            theme.icon("mdi6.menu-down", "muted").paint(painter, arrow)
+            text = self.currentText() if chosen else self.placeholderText()
+            paint_text(painter, area, text, "text" if chosen and self.isEnabled() else "muted")
+
+
+def paint_box(painter: QPainter, area: QRect, ground: str, edge: str) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(theme.color(edge))
+    painter.setBrush(theme.color(ground))
+    painter.drawRoundedRect(QRectF(area).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3)
+
+
+def paint_text(painter: QPainter, area: QRect, text: str, role: str = "text") -> int:
+    """One line, shortened to fit. Returns its width."""
+    metrics = painter.fontMetrics()
+    text = metrics.elidedText(
+        text[:400].replace("\n", " "), Qt.TextElideMode.ElideRight, area.width()
+    )
+    painter.setPen(theme.color(role))
+    painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
+    return metrics.horizontalAdvance(text)

@@ -1,0 +1,70 @@
+"""Which editor a declaration gets."""
+
+from msgspec import inspect as types
+
+from editor.widgets.alternatives import OptionalField, PropertyField, UnionField
+from editor.widgets.field import Field, Link
+from editor.widgets.lists import DictField, ListField
+from editor.widgets.numbers import NumberField, VectorField
+from editor.widgets.pickers import KNOWN_NAMES, EntityField, NameField, PathField
+from editor.widgets.rows import StructField
+from editor.widgets.simple import (
+    BoolField,
+    ChoiceField,
+    ColorField,
+    JsonField,
+    NumberListField,
+    ParagraphField,
+    TextField,
+)
+from editor.widgets.spec import Spec
+from render.scene import Property
+
+_NUMBERS = (types.IntType, types.FloatType)
+_TEXT_EDITORS: dict[str, type[Field]] = {
+    "color": ColorField,
+    "multiline": ParagraphField,
+    "glsl": ParagraphField,
+    "entity": EntityField,
+}
+
+
+def field_for(spec: Spec, link: Link) -> Field:
+    kind = spec.type
+    match kind:
+        case types.IntType() | types.FloatType():
+            return NumberField(spec, link)
+        case types.BoolType() if not spec.optional:
+            return BoolField(spec, link)
+        case types.BoolType() | types.LiteralType():
+            return ChoiceField(spec, link)
+        case types.UnionType():
+            return UnionField(spec, link)
+        case types.StrType() if not (spec.optional and spec.editor == "color"):
+            return _text_field(spec, link)
+        case _ if spec.optional:
+            return OptionalField(spec, link)
+        case types.StructType(cls=cls):
+            return PropertyField(spec, link) if cls is Property else StructField(spec, link, cls)
+        case types.TupleType():
+            items = [spec.part(item) for item in kind.item_types]
+            if all(isinstance(item.type, _NUMBERS) for item in items):
+                return VectorField(spec, link, items)
+        case types.VarTupleType():
+            item = spec.part(kind.item_type)
+            if not isinstance(item.type, _NUMBERS):
+                return ListField(spec, link)
+            if kind.min_length and kind.min_length == kind.max_length:
+                return VectorField(spec, link, [item] * kind.min_length)
+            return NumberListField(spec, link)
+        case types.DictType():
+            return DictField(spec, link)
+    return JsonField(spec, link)
+
+
+def _text_field(spec: Spec, link: Link) -> Field:
+    if spec.hints.get("path"):
+        return PathField(spec, link)
+    if options := KNOWN_NAMES.get((spec.owner, spec.name)):
+        return NameField(spec, link, options)
+    return _TEXT_EDITORS.get(spec.editor, TextField)(spec, link)

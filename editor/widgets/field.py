@@ -1,0 +1,80 @@
+"""What all field editors are: they show values, and report edits through a link."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtWidgets import QWidget
+
+from editor.widgets.spec import Spec
+
+if TYPE_CHECKING:
+    from editor.widgets.form import Form
+    from editor.widgets.numbers import NumberBox
+
+Path = tuple[str | int, ...]
+
+
+@dataclass(frozen=True)
+class Edit:
+    path: Path
+    """From the form's value to the part that changed."""
+    value: Any
+    """The new part. Where several values are shown, it may be a function of each old part."""
+    typing: bool = False
+    """One keystroke of many, which should share an undo step."""
+
+
+@dataclass(frozen=True)
+class Link:
+    """A field's place in its form."""
+
+    form: "Form"
+    path: Path = ()
+    depth: int = 0
+    """How far its rows are indented."""
+
+    def child(self, key: str | int) -> "Link":
+        return Link(self.form, (*self.path, key), self.depth)
+
+    def indented(self) -> "Link":
+        return Link(self.form, self.path, self.depth + 1)
+
+    def set(self, value: Any, typing: bool = False) -> None:
+        self.form.submit(Edit(self.path, value, typing))
+
+    def field(self, spec: Spec) -> "Field":
+        return self.form.make_field(spec, self)
+
+
+class Field(QWidget):
+    """The widget stands beside its label, and `below` takes the full width under both."""
+
+    def __init__(self, spec: Spec, link: Link) -> None:
+        super().__init__()
+        self.spec, self.link = spec, link
+        self.below: QWidget | None = None
+        self.values: Sequence[Any] = (None,)
+        """One for each thing edited, or only one if they agree."""
+
+    @property
+    def mixed(self) -> bool:
+        return len(self.values) > 1
+
+    @property
+    def value(self) -> Any:
+        return self.values[0]
+
+    def show_values(self, values: Sequence[Any]) -> None:
+        self.values = values[:1] if values.count(values[0]) == len(values) else values
+        self.display()
+
+    def display(self) -> None:
+        """Bring the widgets in line with `values`."""
+
+    def number_boxes(self) -> "list[NumberBox]":
+        """What dragging the label scrubs."""
+        return []
+
+    def placeholder(self) -> str:
+        return "Mixed" if self.mixed else "Default" if self.value is None else ""

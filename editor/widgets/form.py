@@ -1,0 +1,173 @@
+"""Forms for any struct, made from its declaration."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+import msgspec
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from editor.context import Editor
+from editor.document import Document
+from editor.edits import FieldPath
+from editor.edits.values import parts_of
+from editor.target import Target
+from editor.widgets.controls import STYLE, Entry, down
+from editor.widgets.factory import field_for
+from editor.widgets.field import Edit, Field, Link, Path
+from editor.widgets.rows import Row, StructRows
+from editor.widgets.spec import Spec
+from history import Gesture
+from render.scene import MultiplaneError
+
+
+class Form(QWidget):
+    """Shows values of one struct type and reports edits. It changes nothing itself.
+
+    A drag or a colour dialog is `began`, any number of `changed`, and `ended`. All else is a
+    single `changed`. `inherited(path)` may say what applies while an optional field is not set.
+    """
+
+    began = Signal()
+    changed = Signal(object)
+    """An `Edit`. Answer it with `show_value(form.applied(edit))`, or with what was really kept."""
+    ended = Signal(bool)
+    """Whether to keep the changes since `began`."""
+
+    def __init__(
+        self,
+        editor: Editor,
+        kind: type,
+        only: Sequence[str] = (),
+        skip: Collection[str] = (),
+        inherited: Callable[[Path], Any] = lambda path: None,
+    ) -> None:
+        super().__init__()
+        self.editor, self.kind, self.inherited = editor, kind, inherited
+        self.values: Sequence[Any] = (None,)
+        self.setStyleSheet(STYLE)
+        self._body = StructRows(kind, Link(self), only, skip)
+        down(self._body, on=self)
+
+    @property
+    def document(self) -> Document:
+        return self.editor.document
+
+    @property
+    def value(self) -> Any:
+        return self.values[0]
+
+    @property
+    def rows(self) -> dict[str, Row]:
+        """By the field's name in Python. Each has its `label`, `field` and reset `button`."""
+        return self._body.rows
+
+    def show_value(self, value: Any) -> None:
+        self.show_values([value])
+
+    def show_values(self, values: Sequence[Any]) -> None:
+        """Where they differ, fields show as mixed."""
+        self.values = list({id(value): value for value in values}.values())
+        self._body.show_values(self.values)
+
+    def applied(self, edit: Edit) -> Any:
+        """The value shown, with the edit made."""
+        return _with_edit(self.value, edit.path, edit.value)
+
+    def drop_typing(self) -> None:
+        """Forget uncommitted text, which was meant for what was shown before."""
+        for entry in self.findChildren(Entry):
+            if entry.isModified():
+                entry.revert()
+
+    # For the fields
+
+    def make_field(self, spec: Spec, link: Link) -> Field:
+        return field_for(spec, link)
+
+    def begin(self) -> None:
+        self.began.emit()
+
+    def submit(self, edit: Edit) -> None:
+        self.changed.emit(edit)
+
+    def end(self, keep: bool) -> None:
+        self.ended.emit(keep)
+
+    def refuse(self, reason: str) -> None:
+        self.editor.warn(reason)
+
+
+class BoundForm(Form):
+    """A form that edits a path of the current document, one undo step for each gesture.
+
+    Call `bind` to aim it, and `refresh` from your panel's `on_changes`.
+    """
+
+    target: Target | None = None
+    path: Path = ()
+    _gesture: Gesture | None = None
+
+    def bind(self, target: Target | None, path: FieldPath = ()) -> None:
+        if (target, parts_of(path)) != (self.target, self.path):
+            if self._gesture is not None:
+                self._gesture.cancel()
+            self.drop_typing()
+        self.target, self.path = target, parts_of(path)
+        self.refresh()
+
+    def refresh(self) -> None:
+        """It is disabled while its path leads to no value of its type."""
+        values = self.document.get_all(self.target, self.path) if self.target and self.aimed else []
+        values = [value for value in values if isinstance(value, self.kind)]
+        self.setEnabled(bool(values))
+        if values:
+            self.show_values(values)
+
+    @property
+    def aimed(self) -> bool:
+        """Whether all of the target still exists."""
+        if self.target is None:
+            return False
+        world = self.document.world
+        exists = world.has_layer if self.target.kind == "layers" else world.__contains__
+        return all(map(exists, self.target.ids))
+
+    def begin(self) -> None:
+        self._gesture = self.document.begin()
+        super().begin()
+
+    def submit(self, edit: Edit) -> None:
+        if self.target is None or not self.aimed or (self._gesture and not self._gesture.open):
+            return
+        try:
+            self.write(self.target, (*self.path, *edit.path), edit)
+        except (MultiplaneError, ValueError) as error:
+            self.refuse(str(error))
+        else:
+            super().submit(edit)
+        self.refresh()
+
+    def write(self, target: Target, path: Path, edit: Edit) -> None:
+        write = self.document.update if callable(edit.value) else self.document.set
+        write(target, path, edit.value, merge=(target, path) if edit.typing else None)
+
+    def end(self, keep: bool) -> None:
+        gesture, self._gesture = self._gesture, None
+        if gesture is not None and keep:
+            gesture.commit()
+        elif gesture is not None:
+            gesture.cancel()
+        self.refresh()
+        super().end(keep)
+
+
+def _with_edit(value: Any, path: Path, new: Any) -> Any:
+    if not path:
+        return new(value) if callable(new) else new
+    key, rest = path[0], path[1:]
+    if isinstance(key, int):
+        return (*value[:key], _with_edit(value[key], rest, new), *value[key + 1 :])
+    if isinstance(value, dict):
+        return value | {key: _with_edit(value.get(key), rest, new)}
+    return msgspec.structs.replace(value, **{key: _with_edit(getattr(value, key), rest, new)})

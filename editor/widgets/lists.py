@@ -1,0 +1,153 @@
+"""Lists and dictionaries."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import inspect as types
+from PySide6.QtWidgets import QMenu, QToolButton
+
+from editor import theme
+from editor.widgets.alternatives import UniformField
+from editor.widgets.controls import Caption, Entry, across, box_of, discard, down, icon_button
+from editor.widgets.field import Field, Link
+from editor.widgets.rows import BUTTON, Row
+from editor.widgets.spec import Spec, starting_value
+
+PAGE = 12
+"""Rows are made this many at a time, so that a list of thousands costs no more than a short one."""
+_UNIFORMS: dict[str, Any] = {
+    "Number": 0.0,
+    "Switch": False,
+    **{f"Vector of {count}": (0.0,) * count for count in (2, 3, 4)},
+}
+
+
+class CollectionField(Field):
+    """Its items can be edited while everything shown has the same keys."""
+
+    def __init__(self, spec: Spec, link: Link, item: Spec) -> None:
+        super().__init__(spec, link)
+        self.item = item
+        self.rows: dict[Any, Row] = {}
+        self._most = 0 if spec.editor == "points" or spec.name in ("uvs", "colors") else PAGE
+        self.summary = Caption(role="muted")
+        self.add_button = icon_button("mdi6.plus", f"Add to {spec.label.lower()}")
+        across(self.summary, self.add_button, on=self)
+        self.more = QToolButton()
+        self.more.clicked.connect(self._show_more)
+        self._items = down()
+        self.below = self._holder = down(self._items, across(1, self.more, 1))
+
+    def keys_of(self, value: Any) -> Any:
+        raise NotImplementedError
+
+    def make_row(self, key: Any) -> Row:
+        raise NotImplementedError
+
+    def alter(self, change: Callable[[Any], Any]) -> None:
+        self.link.set(change if self.mixed else change(self.value))
+
+    def display(self) -> None:
+        keys = self.keys_of(self.value)
+        alike = all(self.keys_of(value) == keys for value in self.values[1:])
+        count = len(keys) if alike else 0
+        plain = f"{count:,} item{'s' * (count != 1)}" if count else "None"
+        self.summary.setText(plain if alike else "Mixed")
+        shown = list(keys[: min(count, self._most)])
+        for key in self.rows.keys() - shown:
+            discard(self.rows.pop(key))
+        for key in shown:
+            if key not in self.rows:
+                self.rows[key] = self.make_row(key)
+                box_of(self._items).addWidget(self.rows[key])
+            self.rows[key].show_values([value[key] for value in self.values])
+        self.more.setText(f"Show {min(count - len(shown), PAGE)} of {count - len(shown):,} more")
+        self.more.setVisible(count > len(shown))
+        self._holder.setVisible(count > 0)
+
+    def _show_more(self) -> None:
+        self._most += PAGE
+        self.display()
+
+
+class ListField(CollectionField):
+    def __init__(self, spec: Spec, link: Link) -> None:
+        assert isinstance(spec.type, types.VarTupleType)
+        super().__init__(spec, link, spec.part(spec.type.item_type))
+        self.add_button.clicked.connect(self._add)
+
+    def keys_of(self, value: Any) -> range:
+        return range(len(value))
+
+    def make_row(self, key: int) -> Row:
+        button = icon_button(
+            "mdi6.dots-vertical", f"{self.spec.label} {key + 1} options", size=BUTTON
+        )
+        menu = QMenu(button)
+        menu.addAction(theme.icon("mdi6.arrow-up"), "Move up", lambda: self._swap(key - 1))
+        menu.addAction(theme.icon("mdi6.arrow-down"), "Move down", lambda: self._swap(key))
+        menu.addAction(
+            theme.icon("mdi6.content-duplicate"),
+            "Duplicate",
+            lambda: self.alter(lambda old: (*old[: key + 1], *old[key:])),
+        )
+        menu.addAction(
+            theme.icon("mdi6.delete-outline"),
+            "Remove",
+            lambda: self.alter(lambda old: (*old[:key], *old[key + 1 :])),
+        )
+        button.setMenu(menu)
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        return Row(self.link.indented().child(key).field(self.item), str(key + 1), button)
+
+    def _add(self) -> None:
+        self._most = max(self._most, min(len(self.value) + 1, 4 * PAGE))
+        self.alter(lambda old: (*old, starting_value(self.item)))
+
+    def _swap(self, at: int) -> None:
+        if 0 <= at < len(self.value) - 1:
+            self.alter(lambda old: (*old[:at], old[at + 1], old[at], *old[at + 2 :]))
+
+
+class DictField(CollectionField):
+    """Type a name to add it. For uniforms, the plus button offers their forms."""
+
+    def __init__(self, spec: Spec, link: Link) -> None:
+        assert isinstance(spec.type, types.DictType)
+        super().__init__(spec, link, spec.part(spec.type.value_type))
+        self._uniforms = spec.name == "uniforms"
+        self.name = Entry(f"New name in {spec.label.lower()}")
+        self.name.setPlaceholderText("New name")
+        self.summary.hide()
+        box_of(self).insertWidget(0, self.name)
+        self.name.editingFinished.disconnect()
+        start = 0.0 if self._uniforms else starting_value(self.item)
+        self.name.returnPressed.connect(lambda: self._add(start))
+        if self._uniforms:
+            menu = QMenu(self)
+            for title, value in _UNIFORMS.items():
+                menu.addAction(title, lambda value=value: self._add(value))
+            self.add_button.setMenu(menu)
+            self.add_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        else:
+            self.add_button.clicked.connect(lambda: self._add(start))
+
+    def keys_of(self, value: Any) -> list[str]:
+        return list(value)
+
+    def make_row(self, key: str) -> Row:
+        def remove() -> None:
+            self.alter(lambda old: {name: value for name, value in old.items() if name != key})
+
+        link = self.link.indented().child(key)
+        field = UniformField(self.item, link) if self._uniforms else link.field(self.item)
+        return Row(field, key, icon_button("mdi6.close", f"Remove {key}", remove, BUTTON))
+
+    def _add(self, start: Any) -> None:
+        name = self.name.text().strip()
+        if not name:
+            self.link.form.refuse(f"{self.spec.label}: type a name first")
+            return
+        self.name.revert()
+        self._most = max(self._most, len(self.value) + 1)
+        self.alter(lambda old: old if name in old else old | {name: start})

@@ -1,0 +1,168 @@
+"""Fields that name something else: a file, an entity, a frame or a font."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFontDatabase
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from assets import locate, relative_path
+from assets.readers import FONT_SUFFIXES, IMAGE_SUFFIXES, SHEET_SUFFIXES
+from editor import theme
+from editor.document import Document
+from editor.drops import dragged_assets
+from editor.target import entity_title
+from editor.widgets.controls import box_of, icon_button
+from editor.widgets.field import Link
+from editor.widgets.search_popup import Option, SearchPopup
+from editor.widgets.simple import TextField
+from editor.widgets.spec import Spec
+from render.scene import AssetError, AssetPending, Flipbook, Sprite, Text, TextRun
+from render.scene.sources import Sheet
+
+FILE_KINDS: dict[str, tuple[str, Iterable[str]]] = {
+    "image": ("Images and sheets", (*IMAGE_SUFFIXES, *SHEET_SUFFIXES)),
+    "font": ("Fonts", FONT_SUFFIXES),
+    "bitmapFont": ("Bitmap fonts", (".fnt", ".xml")),
+    "lut": ("Colour tables", (".cube",)),
+    "script": ("Python scripts", (".py",)),
+    "shader": ("Shaders", (".glsl", ".frag", ".fs")),
+}
+
+
+def ask_for_file(parent: QWidget, document: Document, kind: str, near: str = "") -> str | None:
+    """A path as the scene writes it, or None if the user cancels."""
+    title, suffixes = FILE_KINDS.get(kind, ("Files", ("",)))
+    patterns = " ".join(f"*{suffix}" for suffix in sorted(suffixes))
+    start = locate(document.folder, near).parent if near else document.folder
+    chosen, _ = QFileDialog.getOpenFileName(
+        parent.window(), "Choose a file", str(start), f"{title} ({patterns});;All files (*)"
+    )
+    return relative_path(Path(chosen), document.folder) if chosen else None
+
+
+class PathField(TextField):
+    """Type a path and press Enter, browse for it, or drop a file here."""
+
+    def __init__(self, spec: Spec, link: Link) -> None:
+        super().__init__(spec, link)
+        self.button = icon_button("mdi6.folder-open-outline", f"Browse for {spec.label.lower()}")
+        self.button.clicked.connect(self._browse)
+        box_of(self).addWidget(self.button)
+        self.box.setAcceptDrops(False)
+        self.setAcceptDrops(True)
+
+    def read(self, text: str) -> str:
+        text = text.strip().strip('"').replace("\\", "/")
+        absolute = Path(text).is_absolute()
+        return relative_path(Path(text), self.link.form.document.folder) if absolute else text
+
+    def placeholder(self) -> str:
+        return "Mixed" if self.mixed else "No file"
+
+    def display(self) -> None:
+        super().display()
+        self.box.setToolTip(theme.plain_tip(self.box.text()))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if dragged_assets(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.link.set(self.read(dragged_assets(event.mimeData())[0].path))
+
+    def _browse(self) -> None:
+        if path := ask_for_file(self, self.link.form.document, self.spec.editor, self.value or ""):
+            self.link.set(path)
+
+
+Options = Callable[[Link], Iterable[Option]]
+
+
+class NameField(TextField):
+    """Free text, with a list of the names that are known."""
+
+    def __init__(self, spec: Spec, link: Link, options: Options) -> None:
+        super().__init__(spec, link)
+        self._options = options
+        self.button = icon_button("mdi6.menu-down", f"Choose {spec.label.lower()}", self._open)
+        box_of(self).addWidget(self.button)
+
+    def _open(self) -> None:
+        options = [Option("(none)", self.read("")), *self._options(self.link)]
+        SearchPopup(self, "Search", options, self.link.set)
+
+
+class EntityField(NameField):
+    def __init__(self, spec: Spec, link: Link) -> None:
+        super().__init__(spec, link, _entities)
+
+    def written(self, value: Any) -> str:
+        world = self.link.form.document.world
+        return entity_title(world, world.row(value)) if value in world else str(value)
+
+    def read(self, text: str) -> str:
+        """By id or by name."""
+        if not text or text in self.link.form.document.world:
+            return text
+        for option in _entities(self.link):
+            if option.title == text:
+                return str(option.value)
+        raise ValueError(f'there is no entity "{text}"')
+
+    def placeholder(self) -> str:
+        return "Mixed" if self.mixed else "No entity"
+
+
+def _entities(link: Link) -> Iterable[Option]:
+    world = link.form.document.world
+    for layer in reversed(world.authored_layers):
+        rows, place = world.tree.order(layer.id)[::-1], f"In {layer.name or layer.id}"
+        for row, key in zip(rows.tolist(), world.ids[rows].tolist(), strict=True):
+            yield Option(entity_title(world, row), key, place)
+
+
+def sheet_of(document: Document, sprite: Sprite) -> Sheet:
+    """Empty for a plain image, and for a sheet that cannot be read yet."""
+    try:
+        if Path(sprite.image).suffix.lower() in SHEET_SUFFIXES:
+            return document.assets.sheet(sprite.image)
+    except (AssetError, AssetPending):
+        pass
+    return Sheet({})
+
+
+def _frames(link: Link) -> Iterable[Option]:
+    document, sprite = link.form.document, link.form.value
+    if not isinstance(sprite, Sprite):
+        return []
+    if sprite.grid is None:
+        return [Option(name, name) for name in sheet_of(document, sprite).frames]
+    try:
+        height, width = document.assets.image(sprite.image).shape[:2]
+    except (AssetError, AssetPending):
+        return []
+    grid, count = sprite.grid, 1
+    for length, cell in zip((width, height), grid.cell, strict=True):
+        count *= max(length - 2 * grid.margin + grid.spacing, 0) // (cell + grid.spacing)
+    return [Option(name, name) for name in map(str, range(min(count, 10_000)))]
+
+
+def _animations(link: Link) -> Iterable[Option]:
+    sprite = link.form.value
+    names = sheet_of(link.form.document, sprite).animations if isinstance(sprite, Sprite) else ()
+    return [Option(name, name) for name in names]
+
+
+def _fonts(link: Link) -> Iterable[Option]:
+    return [Option(name, name) for name in QFontDatabase.families()]
+
+
+KNOWN_NAMES: dict[tuple[type, str], Options] = {
+    (Sprite, "frame"): _frames,
+    (Flipbook, "frames"): _frames,
+    (Flipbook, "animation"): _animations,
+    (Text, "font"): _fonts,
+    (TextRun, "font"): _fonts,
+}

@@ -1,0 +1,57 @@
+"""Fields that mean nothing until another has a certain value. Forms leave them out until then."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from render.scene import Light, Marker, Shader, Shape, Sprite, Text, TileMap
+
+Rule = Callable[[Any], object]
+
+
+def _when(field: str, *values: str) -> Rule:
+    return lambda struct: getattr(struct, field) in values
+
+
+_SIZED = _when("kind", "rect", "roundedRect", "ellipse", "arc")
+_STAGGERED = _when("orientation", "staggered", "hexagonal")
+_RULES: dict[type, dict[str, Rule]] = {
+    Sprite: {"slices": _when("fill", "nineSlice")},
+    Shape: {
+        "size": _SIZED,
+        "anchor": _SIZED,
+        "corner_radius": _when("kind", "roundedRect"),
+        "angles": _when("kind", "arc"),
+        "points": _when("kind", "polygon"),
+        "path": _when("kind", "path"),
+        "closed": _when("kind", "arc", "polygon", "path"),
+    },
+    Shader: {
+        "amount": _when("kind", "flash"),
+        "color": _when("kind", "flash", "dissolve"),
+        "offset": _when("kind", "chroma"),
+        **dict.fromkeys(("threshold", "scale"), _when("kind", "dissolve")),
+        **dict.fromkeys(("amplitude", "frequency", "phase"), _when("kind", "wave")),
+        **dict.fromkeys(("fragment", "uniforms"), _when("kind", "custom")),
+    },
+    Light: {
+        "cone_softness": lambda light: light.cone,
+        "shadow_softness": lambda light: light.shadows,
+        **dict.fromkeys(("samples", "core"), lambda light: light.area),
+    },
+    Marker: {
+        **dict.fromkeys(("size", "anchor"), _SIZED),
+        "points": _when("kind", "polygon", "polyline"),
+    },
+    Text: {"outline_color": lambda text: text.outline},
+    TileMap: {
+        "stagger_axis": _STAGGERED,
+        "stagger_index": _STAGGERED,
+        "hex_side": _when("orientation", "hexagonal"),
+        "render_order": _when("orientation", "orthogonal"),
+    },
+}
+
+
+def is_relevant(field: str, structs: Sequence[Any]) -> bool:
+    rule = _RULES.get(type(structs[0]), {}).get(field)
+    return rule is None or any(map(rule, structs))

@@ -1,0 +1,96 @@
+"""Labelled rows, and a struct as a column of them."""
+
+from collections.abc import Collection, Sequence
+from operator import attrgetter
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from editor import theme
+from editor.widgets.controls import (
+    ROW_HEIGHT,
+    Caption,
+    across,
+    box_of,
+    down,
+    icon_button,
+    squeezable,
+)
+from editor.widgets.field import Field, Link
+from editor.widgets.numbers import Scrubber
+from editor.widgets.relevance import is_relevant
+from editor.widgets.spec import REQUIRED, Spec, fields_of
+
+INDENT = 9
+BUTTON = 18
+
+
+class Row(QWidget):
+    """A label, a field and one button, which by default resets the value."""
+
+    def __init__(self, field: Field, label: str = "", button: QWidget | None = None) -> None:
+        super().__init__()
+        self.field, spec, link = field, field.spec, field.link
+        self.label = Caption(label or spec.label, "muted")
+        self.label.setFixedHeight(ROW_HEIGHT)
+        self.label.setContentsMargins(INDENT * link.depth, 0, 2, 0)
+        self.label.setToolTip(theme.plain_tip(f"{self.label.text()}\n{spec.help}".strip()))
+        field.setToolTip(theme.plain_tip(spec.help))
+        field.setAccessibleDescription(spec.help)
+        squeezable(self.label, 37)
+        squeezable(field, 63)
+        if field.number_boxes():
+            self.label.setCursor(Qt.CursorShape.SizeHorCursor)
+            Scrubber(self.label, field.number_boxes)
+        self._resets = button is None
+        self.button = button or icon_button(
+            "mdi6.restore", f"Reset {spec.label.lower()}", lambda: link.set(spec.default), BUTTON
+        )
+        policy = self.button.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.button.setSizePolicy(policy)
+        line = across(self.label, field, self.button)
+        box_of(line).setAlignment(self.label, Qt.AlignmentFlag.AlignTop)
+        down(line, *filter(None, [field.below]), on=self)
+
+    def show_values(self, values: Sequence[Any]) -> None:
+        field = self.field
+        field.show_values(values)
+        if self._resets:
+            default = field.spec.default
+            differs = default is not REQUIRED and (field.mixed or field.value != default)
+            self.button.setVisible(differs)
+            self.label.role = "text" if differs or default is REQUIRED else "muted"
+            self.label.update()
+
+
+class StructRows(QWidget):
+    """A row for each field of a struct, but for hidden ones. `only` also gives the order."""
+
+    def __init__(
+        self, kind: type, link: Link, only: Sequence[str] = (), skip: Collection[str] = ()
+    ) -> None:
+        super().__init__()
+        specs = fields_of(kind)
+        names = only or [name for name, spec in specs.items() if spec.editor != "hidden"]
+        self.rows = {
+            name: Row(link.child(name).field(specs[name])) for name in names if name not in skip
+        }
+        down(*self.rows.values(), on=self)
+
+    def show_values(self, values: Sequence[Any]) -> None:
+        for name, row in self.rows.items():
+            relevant = is_relevant(name, values)
+            row.setVisible(relevant)
+            if relevant:
+                row.show_values(list(map(attrgetter(name), values)))
+
+
+class StructField(Field):
+    def __init__(self, spec: Spec, link: Link, kind: type) -> None:
+        super().__init__(spec, link)
+        self.below = self.body = StructRows(kind, link.indented())
+
+    def display(self) -> None:
+        self.body.show_values(self.values)

@@ -1,0 +1,88 @@
+"""Choosing one of many by typing."""
+
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
+
+from editor import theme
+from editor.widgets.controls import STYLE, down, note, search_box
+
+MOST_SHOWN = 200
+
+
+class Option(NamedTuple):
+    title: str
+    value: Any
+    help: str = ""
+    icon: str = ""
+
+
+class SearchPopup(QFrame):
+    """Opens under `anchor`. Options whose title matches come before those whose help does."""
+
+    def __init__(
+        self, anchor: QWidget, name: str, options: Iterable[Option], pick: Callable[[Any], object]
+    ) -> None:
+        super().__init__(anchor, Qt.WindowType.Popup)
+        self._options, self._pick = list(options), pick
+        self._shown: list[Option] = []
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setFrameShape(QFrame.Shape.StyledPanel)
+        self.setStyleSheet(STYLE)
+        self.search, self.list, self._help = search_box(name), QListWidget(), note()
+        self.list.setAccessibleName("Matches")
+        self.list.setFrameShape(QFrame.Shape.NoFrame)
+        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.list.setSpacing(1)
+        down(self.search, self.list, self._help, on=self, margin=4, gap=4)
+        self.search.textChanged.connect(self._filter)
+        self.search.returnPressed.connect(self._choose)
+        self.list.clicked.connect(self._choose)
+        self.list.currentRowChanged.connect(self._explain)
+        self._filter("")
+        self.resize(max(anchor.width(), 240), 320)
+        room, at = (
+            anchor.screen().availableGeometry(),
+            anchor.mapToGlobal(QPoint(0, anchor.height())),
+        )
+        self.move(min(at.x(), room.right() - self.width()), min(at.y(), room.bottom() - 320))
+        self.show()
+        self.search.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        keys = Qt.Key
+        if event.key() in (keys.Key_Up, keys.Key_Down, keys.Key_PageUp, keys.Key_PageDown):
+            passed = QKeyEvent(event.type(), event.key(), event.modifiers())
+            self.list.keyPressEvent(passed)
+        else:
+            super().keyPressEvent(event)
+
+    def _filter(self, text: str) -> None:
+        text = text.strip().casefold()
+        found = (
+            o for o in self._options if text in o.title.casefold() or text in o.help.casefold()
+        )
+        self._shown = list(islice(found, MOST_SHOWN))
+        self._shown.sort(key=lambda o: o.title.casefold().find(text) % (len(o.title) + 1000))
+        self.list.clear()
+        for option in self._shown:
+            item = QListWidgetItem(option.title, self.list)
+            if option.icon:
+                item.setIcon(theme.icon(option.icon))
+        self.list.setCurrentRow(0)
+        self._explain(0)
+
+    def _explain(self, row: int) -> None:
+        text = self._shown[row].help if 0 <= row < len(self._shown) else "Nothing matches."
+        self._help.setText(text)
+        self._help.setVisible(bool(text))
+
+    def _choose(self) -> None:
+        if self._shown:
+            value = self._shown[self.list.currentRow()].value
+            self.close()
+            self._pick(value)

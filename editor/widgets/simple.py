@@ -1,0 +1,262 @@
+"""Switches, choices, text and colours."""
+
+import re
+from typing import Any
+
+import msgspec
+from msgspec import inspect as types
+from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, Qt
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QFocusEvent,
+    QFontDatabase,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+)
+from PySide6.QtWidgets import QCheckBox, QColorDialog, QPlainTextEdit, QToolButton
+
+from editor import theme
+from editor.widgets.arithmetic import Formula
+from editor.widgets.controls import (
+    ROW_HEIGHT,
+    Combo,
+    Entry,
+    across,
+    box_of,
+    is_history_key,
+    paint_box,
+)
+from editor.widgets.field import Field, Link
+from editor.widgets.numbers import Range, number_text
+from editor.widgets.spec import Spec, choices_of, words
+from render.scene import format_color, parse_color
+
+
+class Tick(QCheckBox):
+    """It can show a mixed state, but a click always gives on or off."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFixedSize(18, ROW_HEIGHT)
+
+    def hitButton(self, pos: QPoint) -> bool:
+        return self.rect().contains(pos)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = QRect(0, 3, 16, 16)
+        with QPainter(self) as painter:
+            paint_box(painter, area, "base", "accent" if self.hasFocus() else "disabled")
+            if self.isChecked():
+                whole = self.checkState() == Qt.CheckState.Checked
+                mark = "mdi6.check-bold" if whole else "mdi6.minus-thick"
+                role = "accent" if self.isEnabled() else "disabled"
+                theme.icon(mark, role).paint(painter, area.adjusted(1, 1, -1, -1))
+
+    def show_state(self, on: bool, mixed: bool) -> None:
+        states = Qt.CheckState
+        whole = states.Checked if on else states.Unchecked
+        self.setCheckState(states.PartiallyChecked if mixed else whole)
+
+    def nextCheckState(self) -> None:
+        self.show_state(self.checkState() != Qt.CheckState.Checked, mixed=False)
+
+
+class BoolField(Field):
+    def __init__(self, spec: Spec, link: Link) -> None:
+        super().__init__(spec, link)
+        self.box = Tick(spec.label)
+        self.box.clicked.connect(link.set)
+        across(self.box, 1, on=self)
+
+    def display(self) -> None:
+        self.box.show_state(bool(self.value), self.mixed)
+
+
+class ChoiceField(Field):
+    def __init__(self, spec: Spec, link: Link) -> None:
+        super().__init__(spec, link)
+        is_bool = isinstance(spec.type, types.BoolType)
+        self.choices = [None] * spec.optional + ([True, False] if is_bool else choices_of(spec))
+        self.box = Combo(spec.label)
+        names = {None: "Default", True: "On", False: "Off"}
+        self.box.addItems([names.get(choice) or words(str(choice)) for choice in self.choices])
+        self.box.activated.connect(lambda index: link.set(self.choices[index]))
+        across(self.box, on=self)
+
+    def display(self) -> None:
+        self.box.setCurrentIndex(-1 if self.mixed else self.choices.index(self.value))
+
+
+class TextField(Field):
+    """One line. Subclasses say how their value is written, and raise `ValueError` on reading."""
+
+    def __init__(self, spec: Spec, link: Link) -> None:
+        super().__init__(spec, link)
+        self.box = Entry(spec.label)
+        self.box.committed.connect(self._typed)
+        across(self.box, on=self)
+
+    def written(self, value: Any) -> str:
+        return str(value)
+
+    def read(self, text: str) -> Any:
+        return text or (None if self.spec.optional else "")
+
+    def display(self) -> None:
+        blank = self.mixed or self.value is None
+        self.box.show_text("" if blank else self.written(self.value), self.placeholder())
+
+    def _typed(self, text: str) -> None:
+        try:
+            value = self.read(text)
+        except ValueError as error:
+            self.link.form.refuse(f"{self.spec.label}: {error}")
+        else:
+            self.link.set(value)
+
+
+class JsonField(TextField):
+    def written(self, value: Any) -> str:
+        return msgspec.json.encode(value).decode()
+
+    def read(self, text: str) -> Any:
+        return msgspec.json.decode(text or "null")
+
+    def placeholder(self) -> str:
+        return "Mixed" if self.mixed else "null"
+
+
+class NumberListField(TextField):
+    """Any count of numbers, parted by commas or spaces."""
+
+    def written(self, value: Any) -> str:
+        return ", ".join(map(number_text, value))
+
+    def read(self, text: str) -> Any:
+        assert isinstance(self.spec.type, types.VarTupleType)
+        limits = Range(self.spec.part(self.spec.type.item_type))
+        return tuple(limits.held(Formula(word)()) for word in text.replace(",", " ").split())
+
+    def placeholder(self) -> str:
+        return "Mixed" if self.mixed else "None"
+
+
+class ColorField(TextField):
+    def __init__(self, spec: Spec, link: Link) -> None:
+        super().__init__(spec, link)
+        self.swatch = _Swatch(self)
+        self.swatch.clicked.connect(self._pick)
+        box_of(self).insertWidget(0, self.swatch)
+
+    def read(self, text: str) -> Any:
+        """Also without the hash, in three digits, or by a name such as "teal"."""
+        digits = text.strip().removeprefix("#")
+        if re.fullmatch("[0-9a-fA-F]{3,4}", digits):
+            digits = "".join(digit * 2 for digit in digits)
+        if re.fullmatch("[0-9a-fA-F]{6}([0-9a-fA-F]{2})?", digits):
+            return format_color(parse_color(f"#{digits}"))
+        if digits.isalpha() and QColor.isValidColorName(digits):
+            return _written(QColor.fromString(digits))
+        raise ValueError(f'"{text}" is not a colour such as #ff8800')
+
+    def display(self) -> None:
+        super().display()
+        self.swatch.update()
+
+    def _pick(self) -> None:
+        form = self.link.form
+        dialog = QColorDialog(QColor.fromRgbF(*parse_color(self.value)), self.window())
+        dialog.setWindowTitle(self.spec.label)
+        dialog.setOption(QColorDialog.ColorDialogOption.ShowAlphaChannel)
+        dialog.setCurrentColor(QColor.fromRgbF(*parse_color(self.value)))
+        dialog.currentColorChanged.connect(lambda color: self.link.set(_written(color)))
+        form.begin()
+        accepted = dialog.exec()
+        # The preview may have been interrupted, so the choice is made on its own.
+        form.end(keep=False)
+        if accepted:
+            self.link.set(_written(dialog.currentColor()))
+        dialog.deleteLater()
+
+
+def _written(color: QColor) -> str:
+    return format_color((color.redF(), color.greenF(), color.blueF(), color.alphaF()))
+
+
+class _Swatch(QToolButton):
+    def __init__(self, field: ColorField) -> None:
+        super().__init__()
+        self._field = field
+        self.setFixedSize(ROW_HEIGHT + 8, ROW_HEIGHT)
+        self.setAccessibleName(f"Pick {field.spec.label.lower()}")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
+        brushes = [QBrush(theme.color("muted"), Qt.BrushStyle.BDiagPattern)]
+        if not self._field.mixed and self._field.value and self.isEnabled():
+            brushes.append(QBrush(QColor.fromRgbF(*parse_color(self._field.value))))
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(theme.color("accent" if self.hasFocus() else "border"))
+            for brush in brushes:
+                painter.setBrush(brush)
+                painter.drawRoundedRect(area, 3, 3)
+
+
+class ParagraphField(Field):
+    """Words take effect as they are typed. Code waits for Ctrl+Enter, or for the focus to leave."""
+
+    def __init__(self, spec: Spec, link: Link) -> None:
+        super().__init__(spec, link)
+        self.below = self.box = _Paragraph(self, is_code=spec.editor == "glsl")
+
+    def display(self) -> None:
+        text = "" if self.mixed else self.value or ""
+        hint = "GLSL 330. Ctrl+Enter applies it." if self.box.is_code else ""
+        self.box.setPlaceholderText("Mixed" if self.mixed else hint)
+        if not self.box.document().isModified() and text != self.box.text():
+            self.box.setPlainText(text)
+
+
+class _Paragraph(QPlainTextEdit):
+    def __init__(self, field: ParagraphField, is_code: bool) -> None:
+        super().__init__()
+        self._field, self.is_code = field, is_code
+        self.setAccessibleName(field.spec.label)
+        self.setTabChangesFocus(not is_code)
+        self.setFixedHeight(150 if is_code else 58)
+        if is_code:
+            self.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+            self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        else:
+            self.textChanged.connect(self._commit, Qt.ConnectionType.QueuedConnection)
+
+    def text(self) -> str:
+        """`toPlainText` would turn no-break spaces into plain ones."""
+        return self.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
+
+    def event(self, event: QEvent) -> bool:
+        asked = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
+        if asked and is_history_key(event) and not self.document().isModified():  # type: ignore[arg-type]
+            return False
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        applies = enter and event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        if not applies:
+            super().keyPressEvent(event)
+        if applies or not self.is_code:
+            self._commit()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._commit()
+
+    def _commit(self) -> None:
+        if self.document().isModified():
+            self.document().setModified(False)
+            self._field.link.set(self.text(), typing=not self.is_code)
