@@ -1,5 +1,6 @@
 """Everything that plugs into the editor's window. One import and one line add another."""
 
+from app import export
 from app.actions import add, arrange, edit, file, view
 from editor.actions import Action
 from editor.panel import Panel
@@ -32,6 +33,7 @@ OVERLAYS: list[type[Overlay]] = [
 ACTIONS: list[Action] = [
     # In the order of their menus.
     *file.ACTIONS,
+    *export.ACTIONS,
     *edit.ACTIONS,
     *add.ACTIONS,
     *arrange.ACTIONS,

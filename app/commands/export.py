@@ -1,0 +1,22 @@
+"""`multiplane export`"""
+
+from pathlib import Path
+
+import click
+
+from app.commands import options
+from assets.exporters import TARGETS, Job, export_folder
+
+
+@click.command("export")
+@options.scene
+@click.option("--to", "target", required=True, type=click.Choice(list(TARGETS)), help="The form.")
+@click.option(
+    "-o", "--output", metavar="DIR", required=True, type=options.PATH, help="The folder to fill."
+)
+@options.look
+def command(scene: Path, target: str, output: Path, look: str | None) -> None:
+    """Write a scene for another program, and list what was baked, approximated or dropped."""
+    job = Job.open(scene, look)
+    export_folder(job, target, output)
+    options.print_report(job.report)

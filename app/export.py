@@ -1,0 +1,129 @@
+"""The File menu's exports."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QOpenGLContext
+from PySide6.QtWidgets import QApplication, QFileDialog, QProgressDialog
+
+from app.dialogs import PATIENCE_S, plain_label, tell
+from app.export_dialog import ExportDialog, Request, suggested_path
+from assets.exporters import TARGETS, Cancelled, Job, PictureOptions, export_folder, export_picture
+from editor.actions import Action
+from editor.context import Editor
+from editor.preferences import recall, remember
+from render.scene import MultiplaneError
+
+if TYPE_CHECKING:
+    from editor.document import Document
+
+
+class Exports:
+    """Runs exports, and remembers each scene's last one."""
+
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        self._last: WeakKeyDictionary[Document, Request] = WeakKeyDictionary()
+
+    @property
+    def last(self) -> Request | None:
+        document = self._editor.document
+        return self._last.get(document) or self._stored().get(str(document.path))
+
+    def as_png(self) -> None:
+        document = self._editor.document
+        start = suggested_path(document, "png")
+        name, _ = QFileDialog.getSaveFileName(
+            self._editor.window, "Export PNG", str(start), "PNG pictures (*.png)"
+        )
+        if name:
+            name += ".png" * (not name.lower().endswith(".png"))
+            self.run(Request("png", name, PictureOptions(time=document.time)))
+
+    def choose(self, kind: str | None = None) -> None:
+        dialog = ExportDialog(self._editor.window, self._editor.document, self.last, kind)
+        request = dialog.request() if dialog.exec() else None
+        dialog.deleteLater()
+        if request:
+            self.run(request)
+
+    def again(self) -> None:
+        if self.last:
+            self.run(self.last)
+        else:
+            self.choose()
+
+    def run(self, request: Request) -> bool:
+        """Whether it was written. The export draws a copy of the scene, in its own context."""
+        editor, document, path = self._editor, self._editor.document, Path(request.path)
+        job = Job(document.world.to_scene(), document.folder, document.path, request.look)
+        dialog = QProgressDialog("", "Cancel", 0, 0, editor.window)
+        dialog.setWindowTitle("Multiplane")
+        dialog.setLabel(plain_label(f"Exporting {path.name}…"))
+        dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
+        dialog.setMinimumDuration(round(PATIENCE_S * 1000))
+        job.progress = partial(_show_progress, dialog)
+        try:
+            if request.kind in TARGETS:
+                export_folder(job, request.kind, path)
+            else:
+                export_picture(job, path, request.picture)
+        except Cancelled:
+            editor.say("The export was cancelled, and nothing was written.")
+            return False
+        except MultiplaneError as error:
+            dialog.reset()
+            tell(editor.window, f"{document.name} was not exported.", str(error))
+            return False
+        finally:
+            dialog.reset()
+            dialog.deleteLater()
+        self._last[document] = request
+        if document.path:
+            remember(editor.settings, "exports", self._stored() | {str(document.path): request})
+        editor.say(f"Exported {path}")
+        if job.report:
+            editor.report(f"Exported {path}", job.report)
+        return True
+
+    def _stored(self) -> dict[str, Request]:
+        return recall(self._editor.settings, "exports", dict[str, Request], {})
+
+
+def _show_progress(dialog: QProgressDialog, done: int, total: int) -> None:
+    context = QOpenGLContext.currentContext()
+    surface = context and context.surface()
+    dialog.setMaximum(total)
+    dialog.setValue(done)
+    if dialog.isVisible():
+        QApplication.processEvents()
+    if context:  # painting the window has made another one current
+        context.makeCurrent(surface)
+    if dialog.wasCanceled():
+        raise Cancelled
+
+
+def _doing(method: Callable[..., object], *arguments: str) -> Callable[[Editor], object]:
+    return lambda editor: method(editor.service(Exports), *arguments)
+
+
+_exporting = partial(Action, menu="File", section="export")
+
+ACTIONS = [
+    _exporting("file.export_png", "Export PNG…", _doing(Exports.as_png), icon="mdi6.image-outline",
+               help="The camera's frame, at the stage's size."),
+    _exporting("file.export_as", "Export As…", _doing(Exports.choose), shortcut="Ctrl+Shift+E",
+               icon="mdi6.export-variant", toolbar=True,
+               help="A picture, an animation, or a folder for an engine."),
+    _exporting("file.export_again", "Export Again", _doing(Exports.again), shortcut="Ctrl+E",
+               help="Repeat this scene's last export."),
+    *(
+        _exporting(f"file.export_{name}", f"Export {target.title}…", _doing(Exports.choose, name),
+                   menu="File/Export For", help=target.help)
+        for name, target in TARGETS.items()
+    ),
+]  # fmt: skip

@@ -1,0 +1,210 @@
+"""Asks what to export, and where."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QDoubleSpinBox,
+    QFileDialog,
+    QFormLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QPushButton,
+    QWidget,
+)
+
+from app.dialogs import ask, plain_label
+from assets.exporters import TARGETS, PictureOptions
+from assets.exporters.pictures import MOST_FRAMES
+from editor.document import Document
+
+
+class Request(msgspec.Struct, frozen=True):
+    kind: str
+    """A key of `KINDS`."""
+    path: str
+    picture: PictureOptions = PictureOptions()
+    look: str | None = None
+
+
+class Kind(NamedTuple):
+    title: str
+    ending: str
+    """What follows the scene's name in the suggested path."""
+    help: str
+    moving: bool = False
+
+
+KINDS = {
+    "png": Kind("PNG Picture", ".png", "Lossless, with or without the background."),
+    "jpeg": Kind("JPEG Picture", ".jpg", "Small, and always opaque."),
+    "webp": Kind("WebP Picture", ".webp", "Lossless, and smaller than PNG."),
+    "gif": Kind("GIF Animation", ".gif", "Plays anywhere, in 256 colours.", True),
+    "moving webp": Kind("WebP Animation", ".webp", "Lossless, for the web.", True),
+    "apng": Kind("APNG Animation", ".png", "Lossless; old programs show its first frame.", True),
+    "sequence": Kind("Numbered PNGs", "-frames/%04d.png", "%04d is the frame's number.", True),
+    **{name: Kind(target.title, f"-{name}", target.help) for name, target in TARGETS.items()},
+}
+
+
+def suggested_path(document: Document, kind: str) -> Path:
+    name = document.name.removesuffix(".json").removesuffix(".scene")
+    return document.folder / f"{name}{KINDS[kind].ending}"
+
+
+class ExportDialog(QDialog):
+    def __init__(
+        self, parent: QWidget, document: Document, last: Request | None, kind: str | None = None
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Export As")
+        self._document, self._last = document, last
+        world = document.world
+        self._stage = world.authored_settings.stage.size
+        picture = last.picture if last else PictureOptions(time=document.time)
+        self.kind = _choice({key: each.title for key, each in KINDS.items()}, last and last.kind)
+        self.area = _choice({False: "The camera's frame", True: "A region"}, bool(picture.region))
+        region = picture.region or (0, 0, *self._stage)
+        self.region = [
+            _number(f"Region {name}", value, low, 1e9)
+            for name, value, low in zip("XYWH", region, (-1e9, -1e9, 1, 1), strict=True)
+        ]
+        self.scale = _number("Scale", picture.scale, 0.01, 100, 2, " ×")
+        self.pixels = [
+            _number(name, value, 1, 100_000, suffix=" px")
+            for name, value in zip(("Width", "Height"), picture.size or self._stage, strict=True)
+        ]
+        layers = {layer.id: layer.name or layer.id for layer in reversed(world.authored_layers)}
+        self.layer = _choice({None: "All layers", **layers}, picture.layer)
+        looks = {look.name: look.name for look in world.authored_settings.looks}
+        self.look = _choice({None: "As it is", **looks}, last and last.look)
+        self.time = _number("Time", picture.time, 0, 1e6, 3, " s")
+        self.frames = _number("Frames", picture.frames or 60, 1, MOST_FRAMES)
+        self.fps = _number("Frames a second", picture.fps, 1, 240, 2, " a second")
+        self.transparent = QCheckBox("Leave the background out")
+        self.transparent.setChecked(picture.transparent)
+        self.path = QLineEdit()
+        self.path.setAccessibleName("Path")
+        self._help = plain_label(muted=True)
+        self._lay_out()
+        if kind:
+            self.kind.setCurrentIndex(self.kind.findData(kind))
+        self.kind.currentIndexChanged.connect(self._suggest_path)
+        self.kind.currentIndexChanged.connect(self._show_what_applies)
+        self.area.currentIndexChanged.connect(self._show_what_applies)
+        self.pixels[0].valueChanged.connect(
+            lambda width: self.pixels[1].setValue(width * self._stage[1] / self._stage[0])
+        )
+        self._suggest_path()
+        self._show_what_applies()
+
+    def request(self) -> Request:
+        kind, of_region = self.kind.currentData(), self.area.currentData()
+        x, y, width, height = (box.value() for box in self.region)
+        size = round(self.pixels[0].value()), round(self.pixels[1].value())
+        picture = PictureOptions(
+            size=None if of_region or size == self._stage else size,
+            region=(x, y, width, height) if of_region else None,
+            scale=self.scale.value(),
+            time=self.time.value(),
+            frames=round(self.frames.value()) if KINDS[kind].moving else None,
+            fps=self.fps.value(),
+            layer=self.layer.currentData(),
+            transparent=self.transparent.isChecked() and kind != "jpeg",
+        )
+        path = self._document.folder / Path(self.path.text().strip()).expanduser()
+        if kind not in TARGETS and not path.suffix:
+            path = path.with_name(path.name + KINDS[kind].ending)
+        return Request(kind, str(path), picture, self.look.currentData())
+
+    def accept(self) -> None:
+        request = self.request()
+        file = Path(request.path)
+        if request.kind in TARGETS:
+            file /= TARGETS[request.kind].main_file
+        is_new_place = not (self._last and self._last.path == request.path)
+        question = f"{file.name} exists already.", "Replace it?", ["Replace", "Cancel"]
+        if not (is_new_place and file.exists()) or ask(self, *question) == "Replace":
+            super().accept()
+
+    def _lay_out(self) -> None:
+        browse = QPushButton("Browse…")
+        browse.setAutoDefault(False)
+        browse.clicked.connect(self._browse)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        export = buttons.addButton("Export", QDialogButtonBox.ButtonRole.AcceptRole)
+        export.setDefault(True)
+        self.path.textChanged.connect(lambda text: export.setEnabled(bool(text.strip())))
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        rows: dict[str, list[QWidget]] = {
+            "Format": [self.kind], "": [self._help], "Area": [self.area], "Size": [*self.pixels],
+            "X, Y, W, H": [*self.region], "Scale": [self.scale], "Layers": [self.layer],
+            "Look": [self.look], "Time": [self.time], "Frames": [self.frames, self.fps],
+            "Background": [self.transparent], "To": [self.path, browse],
+        }  # fmt: skip
+        self._labels, self._form = list(rows), QFormLayout(self)
+        for label, widgets in rows.items():
+            line = QHBoxLayout()
+            for widget in widgets:
+                widget.setAccessibleName(widget.accessibleName() or label)
+                line.addWidget(widget)
+            self._form.addRow(label, line)
+        self._form.addRow(buttons)
+        self.setMinimumWidth(560)
+
+    def _show_what_applies(self) -> None:
+        kind, of_region = self.kind.currentData(), self.area.currentData()
+        drawn = kind not in TARGETS
+        shown = {
+            "Area": drawn, "Size": drawn and not of_region, "X, Y, W, H": drawn and of_region,
+            "Scale": drawn and of_region, "Layers": drawn, "Time": drawn,
+            "Look": self.look.count() > 1 and kind not in ("bundle", "plan"),
+            "Frames": KINDS[kind].moving, "Background": drawn and kind != "jpeg",
+        }  # fmt: skip
+        for row, label in enumerate(self._labels):
+            self._form.setRowVisible(row, shown.get(label, True))
+        self._help.setText(KINDS[kind].help)
+        self._form.activate()
+        self.resize(self.width(), self.sizeHint().height())
+
+    def _suggest_path(self) -> None:
+        kind, last = self.kind.currentData(), self._last
+        same = last is not None and last.kind == kind
+        self.path.setText(last.path if last and same else str(suggested_path(self._document, kind)))
+
+    def _browse(self) -> None:
+        if self.kind.currentData() in TARGETS:
+            name = QFileDialog.getExistingDirectory(self, "Export To", self.path.text())
+        else:
+            unasked = QFileDialog.Option.DontConfirmOverwrite
+            name, _ = QFileDialog.getSaveFileName(
+                self, "Export To", self.path.text(), options=unasked
+            )
+        if name:
+            self.path.setText(name)
+
+
+def _choice(titles: dict[object, str], chosen: object) -> QComboBox:
+    box = QComboBox()
+    for value, title in titles.items():
+        box.addItem(title, value)
+    box.setCurrentIndex(list(titles).index(chosen) if chosen in titles else 0)
+    return box
+
+
+def _number(
+    name: str, value: float, low: float, high: float, decimals: int = 0, suffix: str = ""
+) -> QDoubleSpinBox:
+    box = QDoubleSpinBox()
+    box.setAccessibleName(name)
+    box.setDecimals(decimals)
+    box.setRange(low, high)
+    box.setSuffix(suffix)
+    box.setValue(value)
+    return box

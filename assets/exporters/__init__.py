@@ -1,0 +1,21 @@
+"""Pictures, animations, and folders for other programs.
+
+job = Job.open("forest.scene.json")
+export_picture(job, Path("forest.png"), PictureOptions(size=(3840, 2160)))
+export_folder(job, "pixi", Path("web"))
+print(*job.report, sep="\\n")
+"""
+
+from assets.exporters.job import Cancelled, Job
+from assets.exporters.pictures import PictureOptions, export_picture, mismatch
+from assets.exporters.targets import TARGETS, export_folder
+
+__all__ = [
+    "TARGETS",
+    "Cancelled",
+    "Job",
+    "PictureOptions",
+    "export_folder",
+    "export_picture",
+    "mismatch",
+]

@@ -1,0 +1,94 @@
+"""What every export starts from, and the engine that draws it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from assets.files import StrPath, real_path
+from assets.library import AssetLibrary
+from assets.paths import used_paths
+from assets.scene_file import load_scene
+from render.ecs import World
+from render.gpu import offscreen_context
+from render.pipeline import Engine
+from render.scene import MultiplaneError, Problem, Scene
+
+_MOST_PROBLEMS = 20
+
+
+class Cancelled(Exception):
+    """Raise it from `Job.progress` to stop an export. Nothing is written."""
+
+
+@dataclass(eq=False)
+class Job:
+    scene: Scene
+    folder: Path
+    """What the scene's paths are relative to."""
+    file: Path | None = None
+    look: str | None = None
+    allow_scripts: bool = False
+    progress: Callable[[int, int], object] = lambda done, total: None
+    report: list[str] = field(default_factory=list)
+    """Warnings, and what was baked, approximated or dropped."""
+
+    def __post_init__(self) -> None:
+        self.assets = AssetLibrary(self.folder)
+
+    @classmethod
+    def open(cls, file: StrPath, look: str | None = None, allow_scripts: bool = False) -> "Job":
+        return cls(load_scene(file), Path(file).parent, Path(file), look, allow_scripts)
+
+    @property
+    def name(self) -> str:
+        return self.file.stem.removesuffix(".scene") if self.file else "scene"
+
+    def error(self, cause: str) -> MultiplaneError:
+        return MultiplaneError(f"{self.file or 'the scene'}: {cause}")
+
+    def note(self, line: str) -> None:
+        if line not in self.report:
+            self.report.append(line)
+
+    def sources(self) -> set[Path]:
+        """The files that no export may replace."""
+        named = map(self.assets.resolve, used_paths(self.scene))
+        own = [self.file] if self.file else []
+        return set(map(real_path, [*named, *self.assets.files(), *own]))
+
+    @contextmanager
+    def engine(self, strict: bool = True) -> Iterator[Engine]:
+        """In an OpenGL context of its own. `strict` refuses what cannot be drawn as written."""
+        with offscreen_context():
+            engine = Engine(self.assets, World(self.scene), allow_scripts=self.allow_scripts)
+            try:
+                self._configure(engine)
+                self.check(engine, strict)
+                yield engine
+            finally:
+                engine.dispose()
+
+    def check(self, engine: Engine, strict: bool = True) -> None:
+        """Ask again after drawing: a script can fail at any time."""
+        errors = []
+        for problem in engine.problems():
+            if problem.warning or not strict:
+                self.note(f"Warning: {_placed(problem)}")
+            else:
+                errors.append(_placed(problem))
+        if errors:
+            more = len(errors) - _MOST_PROBLEMS
+            lines = errors[:_MOST_PROBLEMS] + [f"and {more:,} more"] * (more > 0)
+            raise self.error("\n".join(lines))
+
+    def _configure(self, engine: Engine) -> None:
+        pass
+
+
+def _placed(problem: Problem) -> str:
+    if problem.entity is not None:
+        return f'entity "{problem.entity}": {problem.message}'
+    return (
+        problem.message if problem.layer is None else f'layer "{problem.layer}": {problem.message}'
+    )

@@ -1,0 +1,32 @@
+"""The exports that fill a folder."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple
+
+from assets.exporters.job import Job
+from assets.exporters.output import output_to
+
+
+class Target(NamedTuple):
+    title: str
+    main_file: str
+    help: str
+
+
+TARGETS = {
+    "bundle": Target("Bundle", "scene.json", "The scene and all that it uses, ready to be moved."),
+    "layers": Target("Baked Layers", "layers.json", "Lit and filtered pictures for any engine."),
+    "tiled": Target("Tiled Map", "map.tmx", "Tile layers, tile objects and baked image layers."),
+    "pixi": Target("PixiJS Page", "index.html", "A web page with parallax and animation."),
+    "plan": Target("Segment Plan", "plan.json", "Which layers are cached and which are live."),
+}
+"""Each is a module of this package with `write(job, output)`, which gives the main file's bytes."""
+
+
+def export_folder(job: Job, target: str, folder: Path) -> Path:
+    """Returns the main file."""
+    write = import_module(f"assets.exporters.{target}").write
+    with output_to(folder, job.sources) as output:
+        output.write(TARGETS[target].main_file, write(job, output))
+    return folder / TARGETS[target].main_file
