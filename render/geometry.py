@@ -15,6 +15,10 @@ class Box(NamedTuple):
     x1: float
     y1: float
 
+    @classmethod
+    def of(cls, x: float, y: float, width: float, height: float) -> "Box":
+        return cls(x, y, x + width, y + height)
+
     @property
     def empty(self) -> bool:
         return not (self.x0 < self.x1 and self.y0 < self.y1)
@@ -183,7 +187,7 @@ class Affine(NamedTuple):
     def points(self, points: ArrayLike) -> NDArray[np.float64]:
         """For an array whose last axis is (x, y)."""
         linear = np.array([self[:2], self[2:4]])
-        return np.asarray(points, np.float64) @ linear + np.array(self[4:])
+        return np.asarray(np.asarray(points, np.float64) @ linear + self[4:], np.float64)
 
     def box(self, box: Box | Rect) -> Box:
         """The bounds of a box once it is transformed."""

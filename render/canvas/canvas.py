@@ -19,6 +19,7 @@ CLEAR: Rgba = (0.0, 0.0, 0.0, 0.0)
 WHITE: Rgba = (1.0, 1.0, 1.0, 1.0)
 Scale = tuple[float, float]
 FULL_SCALE: Scale = (1.0, 1.0)
+_WHOLE_CLEARS_PER_QUAD = 10
 
 
 class Image(NamedTuple):
@@ -125,8 +126,18 @@ class Canvas:
         return own.x - image.x, image.y + image.texture.height - own.y - own.texture.height
 
     def clear(self, color: Rgba = CLEAR) -> None:
-        if not self.clip.empty:
-            self.encoder.add(Pass(self.image.texture, self.image.area(self.clip), [], color))
+        """Clearing a whole texture is nearly free; a driver may draw a partial clear as a quad."""
+        image, texture = self.image, self.image.texture
+        whole = 0, 0, texture.width, texture.height
+        if self.clip.holds(image.rect):
+            self.encoder.add(Pass(texture, whole, [], color))
+        elif self.clip.pixels * _WHOLE_CLEARS_PER_QUAD > texture.width * texture.height:
+            blank = self.encoder.borrow(whole[2:], texture.format, exact=True)
+            self.encoder.add(Pass(blank, whole, [], color))
+            self.copy(image._replace(texture=blank))
+            self.encoder.give_back(blank)
+        elif not self.clip.empty:
+            self.encoder.add(Pass(texture, image.area(self.clip), [], color))
 
     def copy(self, image: Image) -> None:
         """Replace pixels with those of an image of the same scale: far cheaper than a draw."""

@@ -50,11 +50,14 @@ class Encoder:
     def draw(self, target: Texture, scissor: Area, draw: Draw) -> None:
         self.draw_calls += 1
         last = self._commands[-1] if self._commands else None
-        if isinstance(last, Pass) and last.target is target and last.scissor == scissor:
-            if isinstance(last.draws, list):
-                last.draws.append(draw)
-                return
-        self._commands.append(Pass(target, scissor, [draw]))
+        if (
+            isinstance(last, Pass)
+            and last[:2] == (target, scissor)
+            and isinstance(last.draws, list)
+        ):
+            last.draws.append(draw)
+        else:
+            self._commands.append(Pass(target, scissor, [draw]))
 
     def take(self, size: tuple[int, int], format: Format = "rgba8", exact: bool = False) -> Texture:
         """A target to keep, with any content. Unless `exact` it may be larger than asked."""

@@ -85,7 +85,7 @@ def tile_runs(mask: NDArray[np.bool_], within: Rect) -> NDArray[np.intp]:
     framed[:, 1:-1] = mask
     rows, columns = np.nonzero(framed[:, 1:] != framed[:, :-1])
     runs = np.stack([columns[::2], rows[::2], columns[1::2], rows[::2] + 1], axis=1)
-    return np.minimum(runs * TILE + within[:2] * 2, within[2:] * 2)
+    return np.asarray(np.minimum(runs * TILE + within[:2] * 2, within[2:] * 2), np.intp)
 
 
 def _few(runs: NDArray[np.intp]) -> list[Rect]:

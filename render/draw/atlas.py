@@ -121,12 +121,12 @@ class Atlas:
     def regions(self, pictures: Ints, levels: Ints | None) -> Ints:
         """A region for each quad, or `TILED`."""
         if levels is None:
-            found = self._full_region[pictures]
+            found: Ints = self._full_region[pictures]
             if found.min() >= 0:
                 return found
             for picture in distinct(pictures[found == UNPLACED]).tolist():
                 self._full_region[picture] = self.region(picture, FULL_LEVEL)
-            return self._full_region[pictures]
+            return self._full_region.take(pictures)
         keys = pictures.astype(np.int64) << 20 | levels
         different = distinct(keys)
         table = [self.region(key >> 20, key & 0xFFFFF) for key in different.tolist()]

@@ -31,6 +31,7 @@ class Builder:
     def __init__(self, world: World, items: Items, resources: Resources) -> None:
         self._world, self._items, self._resources = world, items, resources
         self.sets: dict[int, InstructionSet] = {}
+        self.retirements = 0
         self.groups: dict[int, Group] = {}
         """By row."""
         self.mask_sets: dict[int, InstructionSet] = {}
@@ -55,6 +56,10 @@ class Builder:
         self.sets[serial] = InstructionSet(serial, layer_id, depth)
         return self.sets[serial]
 
+    def retire(self, content: InstructionSet) -> None:
+        del self.sets[content.serial]
+        self.retirements += 1
+
     def grouping(self, row: int) -> tuple[bool, bool]:
         """Whether the entity is a group now, and whether an isolated one."""
         component = self._world.component
@@ -68,7 +73,7 @@ class Builder:
         self._is_mask[list(before.values())] = False
         self._is_mask[list(self.masked_by.values())] = True
         for row in self.mask_sets.keys() - self.masked_by.values():
-            del self.sets[self.mask_sets.pop(row).serial]
+            self.retire(self.mask_sets.pop(row))
         for row in set(self.masked_by.values()) - self.mask_sets.keys():
             self.mask_sets[row] = self.new_set(None, depth=1 << 20)
         return sorted({row for pair in pairs for row in pair})
@@ -84,7 +89,7 @@ class Builder:
         for row in rows[self._is_group[rows]].tolist():
             if group := self.groups.pop(row, None):
                 _make_stale(group.parent)
-                del self.sets[group.content.serial]
+                self.retire(group.content)
                 if group.mask:
                     group.mask.users.remove(group)
         self._is_group[rows] = False
@@ -136,9 +141,7 @@ class Builder:
         if filters != group.filters:
             group.filters, group.facts = filters, describe(filters, self._resources)
         clip, mask = world.component(row, "clip"), world.component(row, "mask")
-        group.clip = clip and Box(
-            *clip.rect[:2], clip.rect[0] + clip.rect[2], clip.rect[1] + clip.rect[3]
-        )
+        group.clip = clip and Box.of(*clip.rect)
         group.inverted_mask = bool(mask and mask.invert)
         group.cached = getattr(world.component(row, "renderGroup"), "cache_as_texture", False)
         group.bounds = group.content.extent.grown(group.facts.padding)

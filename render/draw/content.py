@@ -27,7 +27,7 @@ from render.scene.tree import Layer
 
 _MOST_BOXES = 2048
 """Past this many changes in one set, their common bounds stand for them."""
-_LOG_LENGTH = 8192
+_MOST_LOGGED_BOXES, _BOXES_PER_ENTRY = 200_000, 20
 _PLACING = ("visible", "parallax", "offset", "space", "lighting")
 _REBUILDING = ("blend", "y_sort", "repeat")
 ALL: Boxes = np.array(EVERYWHERE)[:, None]
@@ -53,7 +53,8 @@ class Content:
         self.layout_revision = 0
         """Grows when the layers, or their runs of blend modes, change."""
         self._builder = Builder(world, self.items, resources)
-        self._log: deque[Damage] = deque(maxlen=_LOG_LENGTH)
+        self._log: deque[Damage] = deque()
+        self._logged_boxes = 0
         self._pending: dict[int, tuple[InstructionSet, list[Boxes], Reason]] = {}
         self._queue: list[tuple[int, int]] = []
         self._timed_groups: list[Group] = []
@@ -71,6 +72,14 @@ class Content:
         """Whether another time may give another picture, keyframes aside."""
         layers = self.layers.values()
         return self.items.timed or bool(self._timed_groups) or any(x.facts.timed for x in layers)
+
+    @property
+    def retirements(self) -> int:
+        """Grows whenever an instruction set ceases to exist."""
+        return self._builder.retirements
+
+    def holds(self, content: InstructionSet) -> bool:
+        return content.serial in self._builder.sets
 
     def damage_since(self, revision: int) -> list[Damage] | None:
         """None if that is too long ago to say."""
@@ -140,7 +149,7 @@ class Content:
                 if kept is None or changes.everything:
                     whole.add(layer.id)
             for gone in old.values():
-                del self._builder.sets[gone.content.serial]
+                self._builder.retire(gone.content)
             self.layout_revision += 1
         edited = self.layers.keys() if Kind.LAYER_ORDER in changes else changes.keys(Kind.LAYER)
         for layer_id in whole | (edited & self.layers.keys()):
@@ -324,6 +333,9 @@ class Content:
     ) -> None:
         self._log.append(Damage(target, boxes, margin, reason))
         self.revision += 1
+        self._logged_boxes += boxes.shape[1] + _BOXES_PER_ENTRY
+        while self._logged_boxes > _MOST_LOGGED_BOXES:
+            self._logged_boxes -= self._log.popleft().boxes.shape[1] + _BOXES_PER_ENTRY
 
 
 def _as_boxes(*boxes: Box) -> Boxes:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from render.canvas.regions import Boxes, bounding
-from render.ecs.rows import NO_ROWS, Rows, distinct
+from render.ecs.rows import NO_ROWS, Column, Rows, distinct
 from render.geometry import Box
 
 _LEAST_INDEXED = 4096
@@ -17,7 +17,7 @@ _MOST_STRAYS = 1024
 
 def meeting(boxes: Boxes, area: Box) -> Rows:
     x0, y0, x1, y1 = area
-    hit = (boxes[0] < x1) & (boxes[2] > x0) & (boxes[1] < y1) & (boxes[3] > y0)
+    hit: Column = (boxes[0] < x1) & (boxes[2] > x0) & (boxes[1] < y1) & (boxes[3] > y0)
     return hit.nonzero()[0]
 
 
@@ -42,7 +42,7 @@ class Culler:
     def find(self, area: Box) -> Rows:
         """In ascending order."""
         count = self.boxes.shape[1]
-        near = self._grid and self._grid.near(area, most=count // 16)
+        near = self._grid.near(area, most=count // 16) if self._grid else None
         if near is not None:
             self.tested += len(near)
             return distinct(near[meeting(self.boxes.take(near, axis=1), area)])

@@ -77,7 +77,7 @@ class Items:
 
     def drawable(self, row: int) -> Drawable | None:
         built: Built | None = self.built[row]
-        return built and built.drawable
+        return built.drawable if built else None
 
     def own_bounds(self, rows: Rows) -> Column:
         """[edge, row] of what each draws, in its own space; NaN if nothing."""
@@ -289,7 +289,7 @@ def _bounds_of(quad: Column) -> Column:
 
 def _facts(built: Built | None) -> tuple[float, ...]:
     """One row of the columns: local placement, kind, picture, blend, serial, timed, troubled."""
-    drawable = built and built.drawable
+    drawable = built.drawable if built else None
     if built is None or drawable is None:
         return (*_NOWHERE, NOTHING, 0, NO_BLEND, built.serial if built else -1, 0, 0)
     stamp, blend = drawable.stamp, BLENDS.index(drawable.blend) if drawable.blend else NO_BLEND

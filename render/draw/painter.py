@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise, product
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -23,6 +22,8 @@ from render.scene.filters import Filter
 
 MOST_REPEATS = 4096
 """Copies of a repeating layer in view; past that, the view is too far out to tell them apart."""
+_REPEATING = "repeating"
+"""In place of one copy's shift: the chain filters all copies of a layer together."""
 
 
 @dataclass
@@ -37,7 +38,8 @@ class Painter:
         self.content = content
         self.time = 0.0
         self.quads_drawn = 0
-        self._kept: WeakKeyDictionary[InstructionSet, dict[Hashable, _Kept]] = WeakKeyDictionary()
+        self._kept: dict[InstructionSet, dict[Hashable, _Kept]] = {}
+        self._retirements_seen = 0
 
     def chain_of(self, content: InstructionSet) -> FilterChain | None:
         """The chain that last filtered a group's or layer's content in this view."""
@@ -46,10 +48,16 @@ class Painter:
     def forget(self) -> None:
         self._kept.clear()
 
+    def drop_dead(self) -> None:
+        """Release the pictures of groups and layers that are gone."""
+        if self._retirements_seen != self.content.retirements:
+            self._retirements_seen = self.content.retirements
+            self._kept = {key: kept for key, kept in self._kept.items() if self.content.holds(key)}
+
     def damage(self, damage: Damage) -> None:
         assert isinstance(damage.target, InstructionSet)
         for copy, kept in self._kept.get(damage.target, {}).items():
-            if copy == "repeating":
+            if copy == _REPEATING:
                 kept.chain.invalidate()
             else:
                 window = kept.chain.input_extent
@@ -67,8 +75,8 @@ class Painter:
             self._draw_repeated(canvas, layer, style, *layer.runs[run][:2])
             return
         self._draw_filtered(
-            canvas, content, "repeating" if repeating else None, layer.filters, style, layer.layer.blend,
-            None if repeating else _on_grid(content, style), frame,
+            canvas, content, _REPEATING if repeating else None, layer.filters, style,
+            layer.layer.blend, None if repeating else _on_grid(content, style), frame,
             lambda inner, scaled: self._draw_repeated(inner, layer, scaled, 0, len(content.rows)),
         )  # fmt: skip
 
@@ -87,7 +95,7 @@ class Painter:
                 on_grid = style.matrix @ Affine(*items.quad[:, row].tolist())
                 soft = self.content.resources.atlas.vector[items.picture[row]]
                 solid = on_grid.box(UNIT).grown(-EDGE if soft else 0.45)
-                if on_grid.upright and solid.meet(Box(*rect)) == rect:
+                if on_grid.upright and solid.meet(Box(*rect)) == Box(*rect):
                     return slot
         return None
 
@@ -177,10 +185,10 @@ class Painter:
         lone_stamp = (
             len(content.rows) == 1 and content.batches is None and content.blends[0] == ALPHA
         )
-        if lone_stamp and not (group.clip or group.mask) and blend == "alpha":
-            if material := inline_material(group.filters):
-                batcher.add(self._stamps(content.rows), blend, material)
-                return
+        inlinable = lone_stamp and not (group.clip or group.mask) and blend == "alpha"
+        if inlinable and (material := inline_material(group.filters)):
+            batcher.add(self._stamps(content.rows), blend, material)
+            return
         batcher.flush()
         if group.clip is None:
             self._draw_masked(canvas, group, style, copy, blend)

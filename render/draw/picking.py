@@ -64,9 +64,8 @@ def _alpha(content: Content, drawable: Drawable, x: float, y: float, zoom: float
 def _unit_coordinates(placement: np.ndarray, x: float, y: float) -> np.ndarray:
     a, b, c, d, left, top = placement
     with np.errstate(divide="ignore", invalid="ignore"):
-        return np.array([d * (x - left) - c * (y - top), a * (y - top) - b * (x - left)]) / (
-            a * d - b * c
-        )  # type: ignore[no-any-return]
+        scaled = np.array([d * (x - left) - c * (y - top), a * (y - top) - b * (x - left)])
+        return np.asarray(scaled / (a * d - b * c))
 
 
 def _on_quads(content: Content, quads: Quads, x: float, y: float, zoom: float) -> Iterator[float]:

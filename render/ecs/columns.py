@@ -69,7 +69,9 @@ def checked_cells(name: str, values: Any, count: int) -> Column:
     field = FIELDS[name]
     if field.to_cell and (values is None or isinstance(values, str)):
         values = field.to_cell(values)
-    cells = np.broadcast_to(np.asarray(values, field.dtype), (count, *np.shape(field.default)))
+    cells: Column = np.broadcast_to(
+        np.asarray(values, field.dtype), (count, *np.shape(field.default))
+    )
     if field.limits and count:
         low, high = field.limits
         if not (cells.min() >= low and cells.max() <= high):  # so worded that NaN fails

@@ -41,7 +41,7 @@ class Hierarchy:
         return self._slots[layer]
 
     def layer_of(self, row: int) -> LayerKey:
-        return self.layer_keys[self.slot[row]]
+        return self.layer_keys[int(self.slot[row])]
 
     def order(self, layer: LayerKey) -> Rows:
         """All rows of a layer. The array is replaced, never changed, when the structure is."""
@@ -53,11 +53,11 @@ class Hierarchy:
 
     def children(self, row: int) -> Rows:
         below = self.subtree(row)
-        return below[self.depth[below] == self.depth[row] + 1]
+        return below.compress(self.depth[below] == self.depth[row] + 1)
 
     def roots(self, layer: LayerKey) -> Rows:
         order = self.order(layer)
-        return order[self.depth[order] == 0]
+        return order.compress(self.depth[order] == 0)
 
     def ancestors(self, row: int) -> Iterator[int]:
         """From its parent upwards."""

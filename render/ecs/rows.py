@@ -45,7 +45,7 @@ def ranges(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> Rows:
     """`arange(start, start + length)` for each pair, joined."""
     ends = np.cumsum(lengths)
     total = int(ends[-1]) if len(ends) else 0
-    return np.repeat(starts - ends + lengths, lengths) + np.arange(total)
+    return as_rows(np.repeat(starts - ends + lengths, lengths) + np.arange(total))
 
 
 def grown(column: Column, capacity: int, fill: Any = 0, axis: int = 0) -> Column:

@@ -291,8 +291,10 @@ class World(Outline):
             self.generation = grown(self.generation, new)
             for columns in (self.authored, self.evaluated):
                 columns.update({name: grown(column, new) for name, column in columns.items()})
-            for part in (self.tree, self._placement, *self.stores.values()):
-                part.grow(new)
+            self.tree.grow(new)
+            self._placement.grow(new)
+            for store in self.stores.values():
+                store.grow(new)
             self._free = np.concatenate([self._free, np.arange(old, new)])
         rows, self._free = self._free[:count].copy(), self._free[count:]
         return rows

@@ -100,15 +100,15 @@ class Compositor:
     def diagnostics(self, view: View) -> Diagnostics:
         self._arrange(view)
         return snapshot(
-            view.world.layers, self._topology, self.layout, self._fast_path, self.report, view.cache,
-            view.profile, cache_bytes=self._encoder.cache_bytes,
+            view.world.layers, self._topology, self.layout, self._fast_path, self.report,
+            view.cache, view.profile, cache_bytes=self._encoder.cache_bytes,
             cache_budget=self._encoder.cache_budget, lights=self._lights.counters(),
         )  # fmt: skip
 
     def _render(self, view: View, state: Any, time: float, number: int, started: float) -> Image:
         encoder, painter = self._encoder, self.painter
         encoder.caching, encoder.profiling, painter.time = view.cache, view.profile, time
-        settings = view.world.settings
+        settings = view.settings
         if self._projected != (state, settings.stage, settings.camera):
             self._projected, self._projection = (
                 (state, settings.stage, settings.camera),
@@ -176,7 +176,7 @@ class Compositor:
     def _configure_filters(self, view: View, time: float) -> bool:
         """Returns whether the same input now gives another picture."""
         resources, projection = self.content.resources, self._projection
-        filters = enabled(view.world.settings.filters) if view.scene_filters else ()
+        filters = enabled(view.settings.filters) if view.scene_filters else ()
         if not (filters or self._filters):
             return False
         assets, self._assets_seen = self._assets_seen, resources.revision
@@ -263,6 +263,7 @@ class Compositor:
             self.content.damage_since(self._damage_seen),
             self.content.revision,
         )
+        self.painter.drop_dead()
         if found is None:
             self.painter.forget()
             for run in self.layout.runs:

@@ -120,6 +120,10 @@ class Renderer:
         self.prepared(view.world)
         return self.compositor(view).diagnostics(view)
 
+    def set_continuous_range(self, world: World, start_layer_id: str, end_layer_id: str) -> None:
+        """Draw these layers and those between live, and cache the rest, until the plan changes."""
+        self.prepared(world).topology.set_continuous_range(start_layer_id, end_layer_id)
+
     def timed(self, view: View) -> bool:
         """Whether time alone changes the view's picture, keyframes aside."""
         return self.prepared(view.world).content.timed or self.compositor(view).timed

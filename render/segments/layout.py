@@ -98,7 +98,8 @@ class Layout:
     def _add_run(
         self, entries: list[_Entry], light: str, cache: bool, old: dict[Any, Span]
     ) -> None:
-        base, spans = not self.world_runs, []
+        base = not self.world_runs
+        spans: list[Span] = []
         for _, alike in groupby(entries, lambda entry: entry.placing):
             members = list(alike)
             cached = cache and members[0].segment.retained

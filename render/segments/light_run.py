@@ -48,8 +48,7 @@ class LightRun:
             self._flatten(self.spans, self.base, canvas)
 
     def _flatten(self, spans: Sequence[Span], base: bool, canvas: Canvas) -> None:
-        hidden = next((i for i in range(len(spans) - 1, 0, -1) if spans[i].hides(canvas.clip)), 0)
-        spans = spans[hidden:]
+        spans = spans[_hidden(spans, canvas.clip) :]
         if not (spans and spans[0].base):
             canvas.clear(self.background if base else WHITE if canvas.transmittance else CLEAR)
         self._draw_spans(canvas, spans)
@@ -79,8 +78,9 @@ class LightRun:
         if not self._surface(0).can_keep(canvas.encoder, canvas.window):
             return False
         canvas.copy(self._flat(0, canvas))
-        below = 0
-        for span in spans:
+        hidden = _hidden(spans, canvas.clip)
+        below = sum(span.surface is not None for span in spans[:hidden])
+        for span in spans[hidden:]:
             if span.surface is not None:
                 below += 1
             elif below == len(cached):
@@ -98,3 +98,8 @@ class LightRun:
     def _flat(self, first: int, canvas: Canvas, base: bool = True) -> Image:
         paint = partial(self._flatten, self._cached[first:], base)
         return self._surface(0 if base else 1 + first).image(canvas.encoder, canvas.window, paint)
+
+
+def _hidden(spans: Sequence[Span], rect: Rect) -> int:
+    """How many of the spans lie wholly under an opaque one there."""
+    return next((i for i in range(len(spans) - 1, 0, -1) if spans[i].hides(rect)), 0)

@@ -60,7 +60,7 @@ class Span:
         self._occupied_rects: Any = None
 
     def place(self, projection: Projection, background: Rgba) -> bool:
-        """Follow the camera and the stage. Returns whether it looks different on the view's grid."""
+        """Follow the camera and the stage. Returns whether the view sees another picture."""
         old, self.plane = self.plane, projection.plane(self.pieces[0].layer.layer)
         stage = projection.stage
         look = (stage.sampling == "linear", stage.mipmaps), background if self.base else CLEAR
