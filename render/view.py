@@ -5,7 +5,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from render.ecs import World
-from render.scene.stage import Camera
+from render.scene.looks import with_look
+from render.scene.stage import Camera, Look, Settings
 
 
 class Window(NamedTuple):
@@ -27,6 +28,8 @@ class View:
     """By default the stage is fitted to the size, by its scale mode."""
     camera: Camera | None = None
     """By default the world's."""
+    look: Look | None = None
+    """Laid over the world's settings, for this view alone."""
     tile: tuple[int, int, int, int] | None = None
     """Draw only this x, y, width and height of the output."""
     pixel_ratio: float = 1.0
@@ -41,6 +44,10 @@ class View:
     post: bool = True
     profile: bool = False
     """Time segments and filters. It makes the CPU wait for the GPU."""
+
+    @property
+    def settings(self) -> Settings:
+        return with_look(self.world.settings, self.look)
 
 
 view_state = attrgetter(*(field.name for field in fields(View)))

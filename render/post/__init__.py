@@ -1,0 +1,22 @@
+"""The final grade of a frame, its presets, and changes between looks."""
+
+from render.post.blending import blend_looks, blend_posts, eased
+from render.post.grading import PostPass
+from render.post.mood import Mood
+from render.post.presets import PRESET_VALUES, PostValues, overrides, resolved
+from render.scene.looks import find_look, look_of, with_look
+
+__all__ = [
+    "PRESET_VALUES",
+    "Mood",
+    "PostPass",
+    "PostValues",
+    "blend_looks",
+    "blend_posts",
+    "eased",
+    "find_look",
+    "look_of",
+    "overrides",
+    "resolved",
+    "with_look",
+]

@@ -1,0 +1,152 @@
+"""The fused pass that applies every post operation."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from render.canvas import Canvas, Paint, Surface, shader
+from render.geometry import ENDLESS, Box, Rect
+from render.post.bloom import Bloom
+from render.post.presets import PostValues, resolved
+from render.post.sampling import reach_from, reading
+from render.projection import Projection
+from render.scene.post import Post
+
+_LUMA = np.array([0.299, 0.587, 0.114])
+_STRONGEST_PULL = 0.85
+_SMALLEST_LENS = 0.05
+_MOST_PARTING = 1024
+"""How far, in output pixels, red and blue are looked for."""
+
+
+class PostPass:
+    """The post look of one view. It keeps its own input, so a slider redraws no layer."""
+
+    def __init__(self) -> None:
+        self.active = False
+        """After `configure`: whether any value is not neutral."""
+        self.timed = False
+        self._input = Surface()
+        self._bloom: Bloom | None = None
+        self._bloom_setup: Any = None
+        self._setup: Any = None
+        self._tick = 0
+
+    def configure(self, post: Post, projection: Projection, time: float, transparent: bool) -> bool:
+        """Every drawn frame. Returns whether all of its output changed."""
+        values = resolved(post)
+        setup = (values, projection.frame, projection.stage_size, transparent)
+        changed, was_active = setup != self._setup, self.active
+        if changed:
+            self._setup = setup
+            self._prepare(values, projection, transparent)
+        # A time of n/60 must not fall a hair short of its tick.
+        tick, self._tick = self._tick, math.floor(60 * time + 1e-6) % 2**31 if self.timed else 0
+        return (changed or tick != self._tick) and (self.active or was_active)
+
+    def damage(self, rects: Iterable[Rect]) -> list[Rect]:
+        """Its input changed here, maybe endlessly. Returns where its output does."""
+        rects = [rect for rect in rects if not rect.empty]
+        self._input.damage(rects)
+        bloomed = self._bloom.damage(rects) if self._bloom else []
+        if rects and "lens" in self._operations:
+            return [ENDLESS]
+        return bloomed + [rect.grown(self._parting) for rect in rects]
+
+    def draw(self, canvas: Canvas, paint: Paint) -> None:
+        """Replace the canvas's clip. `paint` gives the input anywhere on the projection's grid."""
+        encoder, bloom = canvas.encoder, self._bloom
+        shown = canvas.window
+        if not self._input.can_keep(encoder, self._input_for(shown)):
+            shown = canvas.clip
+            if bloom:
+                bloom.forget()
+        source = self._input.image(encoder, self._input_for(shown), paint)
+        uniforms = self._uniforms | reading(canvas, source, self._inside) | {"uTick": self._tick}
+        uniforms["uImageShift"] = canvas.texel_shift(source)
+        glow = bloom and bloom.image(encoder, bloom.area(self._through_lens(shown)), source)
+        if bloom and glow:
+            uniforms |= reading(canvas, glow, bloom.frame, "uBloom")
+        canvas.draw(self._shader, uniforms)
+        for image in (source, glow) if glow else (source,):
+            encoder.give_back(image.texture)
+
+    def _prepare(self, values: PostValues, projection: Projection, transparent: bool) -> None:
+        self._values, self._operations = values, values.operations
+        self._frame, self._inside = projection.frame, projection.letterbox
+        self.active, self.timed = bool(self._operations), "grain" in self._operations
+        if not self.active:
+            self._input.release()
+        bloom_setup = "bloom" in self._operations and (
+            values.bloom_threshold, values.bloom_radius, self._frame, projection.stage_size,
+        )  # fmt: skip
+        if bloom_setup != self._bloom_setup:
+            self._bloom_setup = bloom_setup
+            self._bloom = Bloom(values, projection) if bloom_setup else None
+        self._parting = 0
+        if "chromatic" in self._operations:
+            farthest = max(
+                max(abs(centre), abs(1 - centre)) * side
+                for centre, side in zip(values.center, self._frame.size, strict=True)
+            )
+            self._parting = min(math.ceil(values.chromatic * farthest) + 1, _MOST_PARTING)
+        switches = [*self._operations, *["transparent"] * transparent]
+        self._shader = shader("post/post.frag").defining(*map(str.upper, switches))
+        self._uniforms = _uniforms(values, projection)
+
+    def _input_for(self, shown: Rect) -> Rect:
+        seen = self._through_lens(shown)
+        needed = reach_from(shown, seen.grown(self._parting), self._inside)
+        return needed.join(self._bloom.input_for(self._bloom.area(seen))) if self._bloom else needed
+
+    def _through_lens(self, rect: Rect) -> Rect:
+        """Bounds on where the pixels of a part of the output look."""
+        if "lens" not in self._operations:
+            return rect
+        frame, values = self._frame, self._values
+        corners, size = np.reshape(rect, (2, 2)), np.array(frame.size)
+        offsets = np.clip((corners - frame[:2]) / size, 0, 1) - values.center
+        nearest, farthest = np.clip(0, *offsets), np.abs(offsets).max(axis=0)
+        pulls = [
+            min(_lens_power(values) / max(offset @ offset, 1e-5), _STRONGEST_PULL)
+            for offset in (nearest, farthest)
+        ]
+        seen = np.concatenate([corners - offsets * size * pull for pull in pulls])
+        bounds = Box(*seen.min(axis=0).tolist(), *seen.max(axis=0).tolist()).grown(1).rounded_out()
+        # A centre outside the frame pulls pixels past its edge, where they read the edge.
+        edge = self._inside
+        clamped = Rect(
+            min(bounds.x0, edge.x1 - 1), min(bounds.y0, edge.y1 - 1),
+            max(bounds.x1, edge.x0 + 1), max(bounds.y1, edge.y0 + 1),
+        )  # fmt: skip
+        return reach_from(rect, bounds if rect.meet(edge).empty else clamped, edge)
+
+
+def _lens_power(values: PostValues) -> float:
+    return values.lens * max(values.lens_radius, _SMALLEST_LENS) ** 2
+
+
+def _uniforms(values: PostValues, projection: Projection) -> dict[str, Any]:
+    # Saturation, contrast, brightness and tint are together one affine map of the colour.
+    saturating = values.saturation * np.eye(3) + (1 - values.saturation) * _LUMA
+    tint = 1 + (np.array(values.tint) - 1) * values.tint_amount
+    lift = 0.5 - 0.5 * values.contrast + values.brightness
+    frame = projection.frame
+    return {
+        "uFrame": (frame.x0, frame.y0, *frame.size),
+        "uInside": tuple(projection.letterbox),
+        "uTexelSize": projection.scale,
+        "uCenter": values.center,
+        "uLens": _lens_power(values) if "lens" in values.operations else 0.0,
+        "uChromatic": values.chromatic,
+        "uGlow": values.glow,
+        "uVignette": values.vignette,
+        "uScanline": values.scanline,
+        "uGrain": values.grain,
+        "uGrade": (tint[:, None] * values.contrast * saturating).T,
+        "uLift": tuple((tint * lift).tolist()),
+        "uLevels": values.posterize,
+        "uBlood": values.blood,
+    }

@@ -1,0 +1,106 @@
+import pytest
+from msgspec.structs import replace
+
+from render.ecs import World
+from render.post import PRESET_VALUES, Mood, blend_looks, resolved, with_look
+from render.scene import (
+    PRESETS,
+    Ambient,
+    Blur,
+    Look,
+    MultiplaneError,
+    Post,
+    Scene,
+    ScreenFog,
+    Settings,
+    parse_color,
+)
+
+NIGHT = Look(
+    "night", ambient=Ambient(0.8, "#204080"), fog=ScreenFog(density=0.4), post=Post("noir")
+)
+SCENE = Scene(post=Post("dream", vignette=0.0), looks=(Look("day"), NIGHT))
+
+
+def test_presets_match_the_published_table(shared):
+    text = (shared / "design" / "formulas.md").read_text().replace("−", "-")
+    rows = [line.strip("| ").split(" | ") for line in text.splitlines() if line.count("|") == 10]
+    assert tuple(rows[0][1:]) == PRESETS
+    for name, *cells in rows[2:]:
+        for preset, cell in zip(PRESETS, cells, strict=True):
+            values = PRESET_VALUES[preset]
+            flat = values._asdict() | dict(
+                zip(("tint_R", "tint_G", "tint_B"), values.tint, strict=True)
+            )
+            assert flat[name.replace(" ", "_")] == float(cells[0] if cell == "–" else cell)
+
+
+def test_an_override_touches_only_its_own_field():
+    assert resolved(Post("horror", vignette=0.0)) == PRESET_VALUES["horror"]._replace(vignette=0)
+
+
+def test_a_look_keeps_what_it_does_not_set():
+    assert with_look(SCENE, "day") == SCENE
+    night = with_look(replace(SCENE, filters=(Blur(),)), "night")
+    assert (night.ambient, night.post, night.filters) == (NIGHT.ambient, NIGHT.post, (Blur(),))
+
+
+def test_an_unknown_look_lists_the_known_ones():
+    with pytest.raises(MultiplaneError, match=r'"dusk".*"day", "night"'):
+        with_look(SCENE, "dusk")
+
+
+def test_a_timed_change_eases_out_and_leaves_nothing_behind():
+    world = World(Scene(post=Post("horror")))
+    mood = Mood(world)
+    mood.advance(10)
+    mood.set_post("retro", duration=2)
+    mood.advance(11)
+    assert resolved(world.settings.post).vignette == pytest.approx(0.78 + (0.3 - 0.78) * 0.75)
+    assert mood.changing
+    mood.advance(12)
+    assert world.settings.post == Post("retro")
+    assert not mood.changing
+    assert world.authored_settings.post == Post("horror")
+
+
+def test_an_interrupted_change_goes_on_from_where_it_is():
+    world = World(SCENE)
+    mood = Mood(world)
+    mood.set_look("night", duration=2)
+    mood.advance(1)
+    mood.set_look(None, duration=2)
+    assert world.settings.ambient.level == pytest.approx(0.6)
+    mood.advance(2)
+    assert world.settings.ambient.level == pytest.approx(0.15)
+    mood.advance(3)
+    assert world.settings == world.authored_settings
+
+
+def test_adjusting_sits_on_top_of_the_look():
+    world = World(SCENE)
+    mood = Mood(world)
+    mood.set_look("night")
+    mood.adjust_post(blood=0.5)
+    assert world.settings.post == Post("noir", blood=0.5)
+    with pytest.raises(MultiplaneError, match="vignette"):
+        mood.adjust_post(vignette=7.0)
+    with pytest.raises(MultiplaneError, match="sepia"):
+        mood.set_post("sepia")
+
+
+def test_deleting_the_look_that_shows_returns_to_the_scene():
+    world = World(SCENE)
+    Mood(world).set_look("night")
+    world.set_settings(replace(world.authored_settings, looks=()))
+    assert world.settings.ambient == Ambient()
+
+
+def test_half_way_between_looks_all_is_half_way():
+    start = Settings(filters=(Blur(radius=(2.0, 2.0)),))
+    end = replace(with_look(start, NIGHT), filters=(Blur(radius=(6.0, 10.0)),))
+    half = blend_looks(start, end, 0.5)
+    assert (half.ambient.level, parse_color(half.ambient.color)) == (0.4, parse_color("#204080"))
+    assert half.fog == ScreenFog(density=0.2)
+    assert half.filters == (Blur(radius=(4.0, 6.0)),)
+    assert resolved(half.post).saturation == 0.5
