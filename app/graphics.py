@@ -27,6 +27,7 @@ def prepare_opengl() -> None:
     QSurfaceFormat.setDefaultFormat(surface)
     # Without it, floating a dock can destroy the viewport's context.
     QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+    QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontCreateNativeWidgetSiblings)
 
 
 def missing_display() -> str | None:

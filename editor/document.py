@@ -68,6 +68,8 @@ class Document(QObject):
         self.selection = Selection()
         self.time = 0.0
         """Editor time. It stands still unless someone calls `set_time`."""
+        self.recording = False
+        """The timeline is turning edits into keys, so gestures leave the keys to it."""
         self.view = ViewState()
         self._current_layer: str | None = None
         self._wanted: Target | None = None

@@ -27,7 +27,9 @@ Stamp = tuple[int, int] | None
 
 
 def examples() -> list[Path]:
-    return sorted((resources.ROOT / "examples").rglob(f"*{SUFFIX}"))
+    """The forest is first."""
+    found = (resources.ROOT / "examples").rglob(f"*{SUFFIX}")
+    return sorted(found, key=lambda path: (path.parent.name != "forest", path))
 
 
 def stem_of(name: str) -> str:

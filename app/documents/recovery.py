@@ -34,7 +34,8 @@ class Origin(msgspec.Struct):
 
     name: str
     folder: str
-    path: str | None
+    path: str
+    """Empty if it was never saved."""
 
 
 class _Copy(NamedTuple):
@@ -77,9 +78,7 @@ class Recovery(QObject):
                 with suppress(OSError):  # then the writing fails too, and says why
                     self._folder.mkdir(parents=True, exist_ok=True)
                 self._lock.tryLock(0)
-            origin = Origin(
-                document.name, str(document.folder), document.path and str(document.path)
-            )
+            origin = Origin(document.name, str(document.folder), str(document.path or ""))
             self._jobs.append(self._writer.submit(_write, file, origin, *_snapshot(document.world)))
 
     def wait(self) -> None:

@@ -6,7 +6,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from editor.edits.checks import EditError
+from editor.edits.transforms import Carry
 from editor.target import Target, entity_title
+from render.ecs.placement import local_matrices
+from render.ecs.rows import as_rows
 from render.geometry import Affine, Box
 
 if TYPE_CHECKING:
@@ -25,10 +28,8 @@ class PivotMove:
         world = document.world
         self._document, self._picture = document, picture
         self._target, self._title = Target.entities(world.ids[row]), entity_title(world, row)
-        self._local = Affine.of(*(world.value(row, f) for f in ("position", "rotation", "scale")))
-        children = world.tree.children(row)
-        self._children = Target.entities(world.ids[children].tolist())
-        self._child_positions = world.authored["position"][children]
+        self._entity = Carry(document, as_rows(row), shown=True)
+        self._children = Carry(document, world.tree.children(row), shown=True)
         self._components = {
             name: store.authored[row] for name, store in world.stores.items() if store.present[row]
         }
@@ -39,8 +40,9 @@ class PivotMove:
             raise EditError(f"Its {tied} is tied to its origin. Group it to give it another pivot.")
         document = self._document
         with document.transaction(f"Move pivot of {self._title}"):
-            document.set(self._target, "position", _tidy(self._local.point(*point)))
-            document.set(self._children, "position", (self._child_positions - point).round(6))
+            local = Affine(*local_matrices(*self._entity.start.values())[:, 0].tolist())
+            self._entity.pose("", position=local.points([point]).round(6))
+            self._children.pose("", position=self._children.start["position"] - np.round(point, 6))
             for name, value in self._components.items():
                 if "." not in name and (shifted := self._shifted(name, value, point)) is not value:
                     document.set(self._target, name, shifted)

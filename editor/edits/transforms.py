@@ -1,28 +1,36 @@
 """Moving, turning and scaling entities in their layer's space, whatever their parents do."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from msgspec.structs import replace
 
+from editor.edits.commands import SetComponent
 from editor.target import Target
+from render.animation import find_field
 from render.ecs import Block, World
 from render.ecs.hierarchy import NO_PARENT
 from render.ecs.placement import local_matrices, multiplied
-from render.ecs.rows import Column, Rows
+from render.ecs.rows import NO_ROWS, Column, Rows, objects
 from render.geometry import IDENTITY, Affine
+from render.scene import Animation, EntityData
+from render.scene.fields import LARGEST
 
 if TYPE_CHECKING:
     from editor.document import Document
 
+TRANSFORM = ("position", "rotation", "scale")
+_BARE = EntityData("bare")
 DIGITS = 9
 """Results are rounded to this many decimals, so that matrix noise stays out of files."""
 
 
-def layer_matrices(world: World, rows: Rows) -> Column:
-    """[coefficient, entity] from authored values. `NO_PARENT` gives the identity."""
+def layer_matrices(world: World, rows: Rows, shown: bool = False) -> Column:
+    """[coefficient, entity], as authored or as `shown` now. `NO_PARENT` gives the identity."""
     matrices = np.tile(as_column(IDENTITY), len(rows))
-    at, fields = np.flatnonzero(rows != NO_PARENT), world.authored
+    at, fields = np.flatnonzero(rows != NO_PARENT), world.evaluated if shown else world.authored
     rows = rows[at]
     while len(rows):
         local = local_matrices(
@@ -44,34 +52,51 @@ def inverted(matrices: Column) -> Column:
 
 
 class Carry:
-    """Entities with the transforms that they had at its making, for placing again and again."""
+    """Entities with the transforms that they had at its making, for placing again and again.
 
-    def __init__(self, document: "Document", rows: Rows) -> None:
+    Where keys hold a field, all of its keys take the same change, so the whole motion moves.
+    """
+
+    def __init__(self, document: "Document", rows: Rows, shown: bool = False) -> None:
+        """With `shown`, it works on the pose at the editor's time."""
         world = document.world
         self._document, self.rows = document, rows
         self.target = Target.entities(world.ids[rows].tolist())
-        self.start = {
-            name: world.authored[name][rows] for name in ("position", "rotation", "scale")
-        }
+        self._authored = {name: world.authored[name][rows] for name in TRANSFORM}
+        self.start = {n: world.evaluated[n][rows] for n in TRANSFORM} if shown else self._authored
         self._local = local_matrices(*self.start.values())
-        parents = layer_matrices(world, world.tree.parent[rows])
+        parents = layer_matrices(world, world.tree.parent[rows], shown)
         self.matrices = multiplied(parents, self._local)
         """In layer space, at the start."""
         self._to_parent = inverted(parents)
+        store = world.stores.get("animation")
+        self._keyed = np.flatnonzero(store.present[rows]) if store else NO_ROWS
+        self._animations = store.authored[rows[self._keyed]].tolist() if store else []
 
     def place(self, matrices: Column, label: str) -> None:
         """Give them these layer-space matrices, as nearly as a transform without skew can."""
-        document, start = self._document, self.start
-        local = multiplied(self._to_parent, matrices)
-        new = start | {"position": local[4:].T}
+        start, local = self.start, multiplied(self._to_parent, matrices)
+        pose = {"position": local[4:].T}
         if np.abs(local[:4] - self._local[:4]).max(initial=0) > 1e-10:
-            new["rotation"], new["scale"] = _decomposed(local, start["rotation"], start["scale"])
+            pose["rotation"], pose["scale"] = _decomposed(local, start["rotation"], start["scale"])
+        self.pose(label, **pose)
+
+    def pose(self, label: str, **fields: Column) -> None:
+        """Give them local values. What is not given is as at the start."""
+        document, start, pose = self._document, self.start, self.start | fields
         with document.transaction(label):
-            for name, cells in new.items():
-                unmoved = np.abs(cells - start[name]) < 10.0**-DIGITS
-                cells = np.where(unmoved, start[name], cells.round(DIGITS) + 0.0)
+            for name, cells in pose.items():
+                base = start[name] if document.recording else self._authored[name]
+                cells = _followed(name, base, start[name], cells)
                 if not np.array_equal(cells, document.world.authored[name][self.rows]):
                     document.set(self.target, name, cells, label)
+            if self._animations and not document.recording:
+                moved = [
+                    _with_keys_moved(old, {n: (start[n][at], pose[n][at]) for n in TRANSFORM})
+                    for at, old in zip(self._keyed.tolist(), self._animations, strict=True)
+                ]
+                ids = tuple(document.world.ids[self.rows[self._keyed]].tolist())
+                document.run(SetComponent(document.world, ids, "animation", objects(moved)), label)
 
 
 def place(document: "Document", ids: Sequence[str], matrices: Column, label: str = "Place") -> None:
@@ -100,6 +125,32 @@ def as_column(matrix: Affine) -> Column:
     return np.array(matrix)[:, None]
 
 
+def _followed(field: str, values: Any, before: Any, after: Any) -> Column:
+    """`values` changed as `before` was to `after`: a scale by the factor, others by the sum."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        by_factor = (field == "scale") & (before != 0)
+        moved = np.where(by_factor, values / before * after, values - before + after)
+    tidy: Column = moved.round(DIGITS) + 0.0
+    return np.where(np.abs(after - before) < 10.0**-DIGITS, values, tidy)
+
+
+def _with_keys_moved(animation: Animation, changes: dict[str, tuple[Column, Column]]) -> Animation:
+    tracks = list(animation.tracks)
+    for at, track in enumerate(tracks):
+        with suppress(ValueError):  # a track that is no transform's, or that cannot be read
+            field = find_field(_BARE, track.field)
+            name, part = str(field.parts[0]), tuple(map(int, field.parts[1:]))
+            if name in changes and not np.array_equal(*changes[name]):
+                before, after = (value[part] for value in changes[name])
+                lanes = np.array([field.lanes(key.value) for key in track.keys])
+                moved = _followed(name, lanes, before, after).clip(-LARGEST, LARGEST).tolist()
+                keys = (
+                    replace(k, value=field.value(v)) for k, v in zip(track.keys, moved, strict=True)
+                )
+                tracks[at] = replace(track, keys=tuple(keys))
+    return replace(animation, tracks=tuple(tracks))
+
+
 def _decomposed(local: Column, rotation: Column, scale: Column) -> tuple[Column, Column]:
     """Of the two ways to write a matrix, the one whose rotation is nearer the present one."""
     a, b, c, d = local[:4]
@@ -116,4 +167,5 @@ def _decomposed(local: Column, rotation: Column, scale: Column) -> tuple[Column,
 
 
 def _wrapped(degrees: Column) -> Column:
-    return 180 - (180 - degrees) % 360
+    wrapped: Column = 180 - (180 - degrees) % 360
+    return wrapped

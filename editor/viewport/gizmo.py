@@ -80,7 +80,7 @@ class Grip:
     """Holds entities as they stand now. Each change starts from there, so nothing drifts."""
 
     def __init__(self, viewport: "Viewport", rows: Rows, verb: str) -> None:
-        self.carry = Carry(viewport.document, rows)
+        self.carry = Carry(viewport.document, rows, shown=True)
         self.label = f"{verb} {title_of(viewport.document.world, self.carry.target)}"
         to_widget = viewport.picker.layer_matrices(rows)
         self._to_layer = inverted(to_widget)

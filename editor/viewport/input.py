@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QInputDevice, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 
 from editor.edits import EditError
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 REACH = 8
 """How near the pointer must be to a handle."""
-ZOOM_PER_NOTCH = 2**0.25
+NOTCH, ZOOM_PER_NOTCH = 120, 2**0.25
 _Button, _Modifier, _Type = Qt.MouseButton, Qt.KeyboardModifier, QEvent.Type
 
 
@@ -175,15 +175,14 @@ class Input:
             event.deviceType() == QInputDevice.DeviceType.TouchPad
             or event.phase() != Qt.ScrollPhase.NoScrollPhase
         )
-        notches = QPointF(event.angleDelta()) / 120
-        pans = is_trackpad or viewport.options.wheel_pans or not notches.y()
+        turned, pixels = event.angleDelta(), event.pixelDelta()
+        pans = is_trackpad or viewport.options.wheel_pans or not turned.y()
         if modifiers & _Modifier.ControlModifier or not pans:
-            zoom = viewport.state.zoom * ZOOM_PER_NOTCH ** notches.y()
+            zoom = viewport.state.zoom * ZOOM_PER_NOTCH ** (turned.y() / NOTCH)
             viewport.zoom_to(zoom, _pointer(event).position)
             return
-        by = notches * 60 if event.pixelDelta().isNull() else QPointF(event.pixelDelta())
-        sideways = modifiers & _Modifier.ShiftModifier and not by.x()
-        viewport.pan(*((by.y(), 0.0) if sideways else (by.x(), by.y())))
+        x, y = (turned.x() / 2, turned.y() / 2) if pixels.isNull() else (pixels.x(), pixels.y())
+        viewport.pan(*((y, 0) if modifiers & _Modifier.ShiftModifier and not x else (x, y)))
 
     def _pinch(self, event: QNativeGestureEvent) -> bool:
         if event.gestureType() != Qt.NativeGestureType.ZoomNativeGesture:

@@ -58,7 +58,8 @@ class Picker:
 
     def _in_layers(self, rows: Rows, layer_ids: set[str]) -> Rows:
         tree = self._world.tree
-        return rows[np.array([key in layer_ids for key in tree.layer_keys], bool)[tree.slot[rows]]]
+        wanted = np.array([key in layer_ids for key in tree.layer_keys], bool)
+        return np.compress(wanted[tree.slot[rows]], rows)
 
     def reaching(self, area: Box, rows: Rows | None = None) -> tuple[Rows, Column]:
         """Of these or all entities, the shown ones that reach into the area, and their boxes."""

@@ -49,6 +49,12 @@ class Pictures:
             viewport.makeCurrent()
         return viewport.isValid()
 
+    def advance(self, *_: object) -> None:
+        """An edit writes over keyed values, which tools need again before the next frame."""
+        document = self._viewport.document
+        if engine := self._engines.get(document):
+            engine.advance(document.time)
+
     def adopt_context(self) -> None:
         """Any earlier context is gone."""
         for engine in self._engines.values():
@@ -123,7 +129,7 @@ class Pictures:
 
     def problems(self) -> Sequence[Problem]:
         with self.current() as engine:
-            return engine.renderer.problems(engine.world) if engine else ()
+            return engine.problems() if engine else ()
 
     def _aim(self, view: View) -> View:
         viewport, state = self._viewport, self._viewport.state

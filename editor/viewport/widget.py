@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QPainter
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QPainter
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 
 from editor.document import Document
@@ -56,6 +56,7 @@ class Viewport(QOpenGLWidget):
         self.tool = next(iter(self.tools.values()), Tool(editor))
         self.pressed_at: Point = (0, 0)
         """Where the latest drag began."""
+        self._zoomed_at: Point | None = None
         self._hint = ""
         self._readout: tuple[Point, str] | None = None
         self._input = Input(self)
@@ -65,6 +66,13 @@ class Viewport(QOpenGLWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setMinimumSize(240, 120)
+        self.setUpdateBehavior(self.UpdateBehavior.PartialUpdate)  # each frame covers all: no clear
+        if QGuiApplication.platformName() == "xcb":
+            # In a window of its own, it is not composited again whenever a panel repaints.
+            self.setAttribute(Qt.WidgetAttribute.WA_DontCreateNativeAncestors)
+            self.setAttribute(Qt.WidgetAttribute.WA_NativeWindow)
+        editor.changed.connect(self.pictures.advance)
+        editor.time_changed.connect(self.pictures.advance)
         editor.changed.connect(self.redraw)
         editor.selection_changed.connect(self.redraw)
         editor.document_changed.connect(self._show_document)
@@ -114,6 +122,10 @@ class Viewport(QOpenGLWidget):
         self.redraw_view()
 
     def zoom_to(self, zoom: float, at: Point | None = None) -> None:
+        if at != self._zoomed_at:
+            # Start from the whole pixels that are shown, or zooming in would magnify the rounding.
+            middle = self.width() / 2, self.height() / 2
+            self.state.center, self._zoomed_at = self.stage_matrix().inverted().point(*middle), at
         offset = (at[0] - self.width() / 2, at[1] - self.height() / 2) if at else (0.0, 0.0)
         self.state.zoom_to(zoom, offset)
         self.redraw_view()

@@ -69,7 +69,7 @@ def rotating(viewport: Viewport, frame: Frame, start: Point) -> Step:
         unit = COARSE_ANGLE if pointer.shift else 0.1 if pointer.ctrl else 1
         angle = round(round((base + turned) / unit) * unit, 1) + 0.0
         if alone:
-            viewport.document.set(grip.carry.target, "rotation", angle, grip.label)
+            grip.carry.pose(grip.label, rotation=np.array([angle]))
         else:
             grip.transform(about(frame.pivot, Affine.of(rotation=angle)))
         viewport.show_readout(pointer.position, f"{angle:g}°")
