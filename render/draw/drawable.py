@@ -89,6 +89,8 @@ class Drawable:
     pickable = True
     warning = ""
     """For the user, when it draws something other than what was asked."""
+    error = ""
+    """A file that it had to do without. The rest is still drawn."""
 
     def __init__(self, stamp: Stamp | None = None) -> None:
         if stamp is not None:
@@ -101,6 +103,10 @@ class Drawable:
         """Back to front: at least all that reaches into `area`."""
         if self.stamp is not None:
             yield Quads(np.array(self.stamp.placement)[:, None], np.array([self.stamp.picture.id]))
+
+    def parts_at(self, area: Box, scale: float) -> Iterable[Part]:
+        """The same at so many pixels for each unit, where fewer quads may look alike."""
+        return self.parts(area)
 
     def advance(self, time: float, host: Host) -> bool | Sequence[Box]:
         """Show another time, in any order. Returns whether, or where, the picture changed.

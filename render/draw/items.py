@@ -228,6 +228,7 @@ class Items:
         with self._resources.tracking() as paths:
             try:
                 drawable = self._pipes[name](value, self._resources)
+                error = drawable.error if drawable else ""
             except AssetPending:
                 pass
             except AssetError as failure:
@@ -256,7 +257,11 @@ class Items:
         self._serial[at], self._timed[at], self._troubled[at] = facts[9:]
         if self.materials:
             shaded = self._world.store("shader").among(rows)
-            self.kind[shaded[self.kind[shaded] != NOTHING]] = FIGURE
+            shaded = shaded[self.kind[shaded] != NOTHING]
+            self.kind[shaded] = FIGURE
+            for row in shaded.tolist():  # a shader also draws where a frame was trimmed
+                if not (bounds := self.built[row].drawable.bounds).empty:
+                    self._local[:, row] = Affine.onto(bounds)
 
     def _group_timed(self) -> None:
         rows = np.flatnonzero(self._timed)

@@ -161,7 +161,8 @@ class Painter:
         )
         if drawable is None or not matrix.determinant:
             return
-        for part in drawable.parts(matrix.inverted().box(area)):
+        scale = max((style.matrix @ matrix).stretch)
+        for part in drawable.parts_at(matrix.inverted().box(area), scale):
             if isinstance(part, Special):
                 batcher.flush()
                 tint = tuple((color * style.tint).tolist())

@@ -71,6 +71,13 @@ class Resources:
         self.atlas.register(picture)
         return picture
 
+    def kept(self, key: Hashable, make: Callable[[], P]) -> P:
+        """One registered picture for equal keys, for as long as someone uses it."""
+        picture: Any = self._pictures.get(key)
+        if picture is None:
+            picture = self._pictures[key] = self.register(make())
+        return picture  # type: ignore[no-any-return]
+
     def picture(
         self,
         path: str,

@@ -1,6 +1,6 @@
 """Particle emitters. Each `…Variance` adds that much times a random number in −1..1."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from render.scene.fields import (
     Blend,
@@ -27,7 +27,7 @@ class Particles(Data, frozen=True):
 
     image: Annotated[ImagePath, about("One particle; by default a soft dot.")] = ""
     max_particles: Annotated[
-        int, between(0, MAX_PARTICLES), about("How many live at once.", soft=(1, 2000))
+        int, between(0, MAX_PARTICLES), about("The most that live at once.", soft=(1, 2000))
     ] = 200
     lifespan: Annotated[Positive, about("How long one lives.", "s", soft=(0.1, 10))] = 2.0
     lifespan_variance: Annotated[Length, _VARIES] = 0.0
@@ -46,6 +46,9 @@ class Particles(Data, frozen=True):
     start_size_variance: Annotated[Length, _VARIES] = 0.0
     end_size: Annotated[Length, about("Width at death.", "px", soft=(0, 128))] = 16.0
     end_size_variance: Annotated[Length, _VARIES] = 0.0
+    stretch: Annotated[
+        Positive, about("Above 1, they are streaks along their way.", soft=(1, 30))
+    ] = 1.0
     start_rotation: Annotated[Number, about("Rotation at birth.", "°")] = 0.0
     start_rotation_variance: Annotated[Length, _VARIES] = 0.0
     end_rotation: Annotated[Number, about("Rotation at death.", "°")] = 0.0
@@ -58,5 +61,47 @@ class Particles(Data, frozen=True):
     end_color: Annotated[Color, about("Tint at death.")] = "#ffffff"
     blend: Annotated[Blend | None, about("By default the entity's.")] = None
     duration: Annotated[Length | None, about("Stop emitting after this long.", "s")] = None
+    prewarm: Annotated[bool, about("Start as if it had long been running.")] = False
     seed: Annotated[Count, about("Another seed gives other particles.")] = 0
     carry: Annotated[bool, about("Particles follow the emitter when it moves.")] = False
+
+
+_PRESETS: dict[str, dict[str, Any]] = {
+    "fire": {
+        "max_particles": 160, "lifespan": 1.0, "lifespan_variance": 0.3, "area": (44, 12),
+        "area_shape": "ellipse", "angle_variance": 10, "speed": 60, "speed_variance": 25,
+        "gravity": (0, -110), "start_size": 52, "start_size_variance": 12, "end_size": 12,
+        "start_alpha": 0.55, "start_color": "#ff8c2e", "end_color": "#d42008", "blend": "add",
+    },
+    "smoke": {
+        "max_particles": 70, "lifespan": 4.0, "lifespan_variance": 1.0, "area": (20, 8),
+        "angle_variance": 12, "speed": 45, "speed_variance": 12, "gravity": (8, -4),
+        "start_size": 30, "end_size": 150, "end_size_variance": 40, "start_alpha": 0.35,
+        "start_color": "#77777c", "end_color": "#b4b4b8",
+    },
+    "rain": {
+        "max_particles": 500, "lifespan": 1.0, "area": (1500, 0), "angle": 100,
+        "angle_variance": 1, "speed": 900, "speed_variance": 150, "start_size": 3, "end_size": 3,
+        "stretch": 14, "start_alpha": 0.7, "end_alpha": 0.5, "start_color": "#b8d0f0",
+        "end_color": "#b8d0f0",
+    },
+    "snow": {
+        "max_particles": 600, "lifespan": 12.0, "area": (1500, 0), "angle": 90,
+        "angle_variance": 25, "speed": 75, "speed_variance": 25, "start_size": 9,
+        "start_size_variance": 5, "end_size": 7, "end_size_variance": 3, "end_alpha": 0.6,
+    },
+    "sparks": {
+        "max_particles": 120, "lifespan": 0.8, "lifespan_variance": 0.4, "angle_variance": 55,
+        "speed": 280, "speed_variance": 130, "gravity": (0, 520), "start_size": 6, "end_size": 3,
+        "stretch": 4, "end_alpha": 0.2, "start_color": "#fff2b0", "end_color": "#ff5a14",
+        "blend": "add",
+    },
+    "fireflies": {
+        "max_particles": 40, "lifespan": 4.0, "lifespan_variance": 1.5, "area": (500, 260),
+        "area_shape": "ellipse", "angle_variance": 180, "speed": 12, "tangential_variance": 12,
+        "start_size": 0, "end_size": 36, "start_color": "#eaff80", "end_color": "#9cff50",
+        "blend": "add",
+    },
+}  # fmt: skip
+PARTICLE_PRESETS = {name: Particles(prewarm=True, **values) for name, values in _PRESETS.items()}
+"""Rain and snow fall from a line that is a little wider than the default stage."""

@@ -103,6 +103,14 @@ class TileMap(Data, frozen=True):
     chunks: Annotated[tuple[Chunk, ...], about("The cells.", editor="hidden")] = ()
 
 
+def tile_region(tileset: Tileset, tile: int, image_width: int) -> tuple[int, int, int, int]:
+    """x, y, width and height of a tile in the tileset's image."""
+    across, down = (side + tileset.spacing for side in tileset.tile_size)
+    columns = tileset.columns or max((image_width - tileset.margin + tileset.spacing) // across, 1)
+    row, column = divmod(tile, columns)
+    return tileset.margin + column * across, tileset.margin + row * down, *tileset.tile_size
+
+
 def with_cells(
     chunks: tuple[Chunk, ...], columns: NDArray[np.integer], rows: NDArray[np.integer], cells: Cells
 ) -> tuple[Chunk, ...]:

@@ -1,13 +1,94 @@
 """Sprites."""
 
-from render.draw.drawable import Drawable, Stamp
+from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import accumulate
+
+from render.draw.drawable import Drawable, Host, Part, Stamp
+from render.draw.pipes.fills import Repeated, nine_slice
+from render.draw.pipes.frames import SHEET_SUFFIXES, Frame, frames_of
 from render.draw.resources import Resources
-from render.geometry import Affine
-from render.scene.sprites import Sprite
+from render.geometry import Affine, Box
+from render.scene.sprites import Flipbook, Sprite
+
+DEFAULT_FPS = 12
 
 
 def sprite_pipe(sprite: Sprite, resources: Resources) -> Drawable:
-    picture = resources.picture(sprite.image, sprite.region, sprite.sampling, sprite.color_key)
-    width, height = sprite.size or picture.box.size
-    across, down = sprite.anchor or (0.5, 0.5)
-    return Drawable(Stamp(picture, Affine(width, 0, 0, height, -across * width, -down * height)))
+    book = sprite.flipbook
+    framed = book or sprite.grid or sprite.frame is not None
+    if not (framed or sprite.image.lower().endswith(SHEET_SUFFIXES)):
+        picture = resources.picture(sprite.image, sprite.region, sprite.sampling, sprite.color_key)
+        return _still(sprite, Frame(picture, picture.box.size), resources)
+    frames = frames_of(sprite, resources)
+    stills = [_still(sprite, frame, resources) for frame in frames]
+    if book is None or len(frames) == 1:
+        return stills[0]
+    return Flipping(stills, _durations(book, frames), book)
+
+
+def _still(sprite: Sprite, frame: Frame, resources: Resources) -> Drawable:
+    width, height = sprite.size or frame.size
+    across, down = sprite.anchor or frame.pivot or (0.5, 0.5)
+    placement = Affine(width, 0, 0, height, -across * width, -down * height)
+    if sprite.fill == "stretch":
+        if frame.trimmed:
+            return Trimmed(frame, placement, resources)
+        return Drawable(Stamp(frame.picture, placement))
+    box = placement.box(Box(0, 0, 1, 1))
+    if sprite.fill == "repeat":
+        return Repeated(frame.whole(resources), box, resources)
+    return nine_slice(frame.whole(resources), box, sprite.slices, resources)
+
+
+class Trimmed(Drawable):
+    """In bulk only the trimmed part is drawn. A shader gets the whole frame, as its UVs span it."""
+
+    def __init__(self, frame: Frame, placement: Affine, resources: Resources) -> None:
+        (x, y), (width, height), part = frame.offset, frame.size, frame.picture.box
+        within = Affine(part.x1 / width, 0, 0, part.y1 / height, x / width, y / height)
+        self.stamp = Stamp(frame.picture, placement @ within)
+        self.bounds = placement.box(Box(0, 0, 1, 1))
+        self._frame, self._placement, self._resources = frame, placement, resources
+        self._whole: Drawable | None = None
+
+    def parts(self, area: Box) -> Iterable[Part]:
+        if self._whole is None:
+            self._whole = Drawable(Stamp(self._frame.whole(self._resources), self._placement))
+        return self._whole.parts(area)
+
+
+class Flipping(Drawable):
+    timed = True
+
+    def __init__(self, stills: list[Drawable], durations: list[float], book: Flipbook) -> None:
+        if book.loop == "pingpong":
+            stills, durations = stills + stills[-2:0:-1], durations + durations[-2:0:-1]
+        self._stills, self._ends, self._loop = stills, list(accumulate(durations)), book.loop
+        self._take(stills[0])
+
+    def parts(self, area: Box) -> Iterable[Part]:
+        return self._shown.parts(area)
+
+    def parts_at(self, area: Box, scale: float) -> Iterable[Part]:
+        return self._shown.parts_at(area, scale)
+
+    def advance(self, time: float, host: Host) -> bool:
+        still = self._stills[frame_at(self._ends, time, self._loop != "once")]
+        changed = still is not self._shown
+        self._take(still)
+        return changed
+
+    def _take(self, still: Drawable) -> None:
+        self._shown, self.stamp, self.bounds = still, still.stamp, still.bounds
+
+
+def frame_at(ends: list[float], time: float, repeat: bool = True) -> int:
+    """Given the time at which each frame ends."""
+    time = max(time, 0) + 1e-7  # 0.3 must not fall short of three frames of 0.1
+    return min(bisect_right(ends, time % ends[-1] if repeat else time), len(ends) - 1)
+
+
+def _durations(book: Flipbook, frames: list[Frame]) -> list[float]:
+    own = [1 / book.fps if book.fps else frame.duration or 1 / DEFAULT_FPS for frame in frames]
+    return [*book.durations[: len(own)], *own[len(book.durations) :]]

@@ -1,0 +1,23 @@
+"""Meshes."""
+
+import numpy as np
+
+from render.draw.drawable import Drawable, Triangles
+from render.draw.pipes.fixed import Fixed
+from render.draw.resources import Resources
+from render.scene.color import premultiplied
+from render.scene.shapes import Mesh
+
+
+def mesh_pipe(mesh: Mesh, resources: Resources) -> Drawable | None:
+    if not mesh.vertices:
+        return None
+    picture = resources.picture(mesh.image) if mesh.image else resources.white
+    positions = np.array(mesh.vertices, float)
+    if mesh.uvs:
+        uvs = np.array(mesh.uvs, float)
+    else:
+        uvs = (positions - positions.min(axis=0)) / np.maximum(np.ptp(positions, axis=0), 1e-9)
+    colors = np.array([*map(premultiplied, mesh.colors)]) if mesh.colors else np.ones((len(uvs), 4))
+    order = np.array(mesh.indices) if mesh.indices else slice(None)
+    return Fixed(Triangles(picture, positions[order], uvs[order], colors[order]))

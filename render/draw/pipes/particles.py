@@ -1,0 +1,114 @@
+"""Particles, as quads."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from render.animation import matrices_at
+from render.draw.drawable import Drawable, Floats, Host, Part, Quads
+from render.draw.pictures import Bitmap, Picture
+from render.draw.pipes.emitter import LONGEST_STEERED, Emitter, Flock, step_at
+from render.draw.pipes.fixed import around, meeting, quad_boxes
+from render.draw.resources import Resources
+from render.ecs.placement import multiplied
+from render.geometry import Box
+from render.scene.color import parse_color
+from render.scene.particles import Particles
+
+_DOT = 64
+_LEAST_HANDLE = 32.0
+_MOST_BATCHED = 256
+
+
+def particles_pipe(settings: Particles, resources: Resources) -> Drawable:
+    image = settings.image
+    return Cloud(settings, resources.picture(image) if image else resources.kept("dot", _soft_dot))
+
+
+def _soft_dot() -> Bitmap:
+    """White, with alpha (1 − r²)² at r from its middle to its edge."""
+    x, y = (np.indices((_DOT, _DOT)) + 0.5) * 2 / _DOT - 1
+    pixels = np.full((_DOT, _DOT, 4), 255, np.uint8)
+    pixels[..., 3] = np.rint(255 * np.maximum(1 - x * x - y * y, 0) ** 2)
+    return Bitmap(pixels, "linear")
+
+
+class Cloud(Drawable):
+    timed = True
+
+    def __init__(self, settings: Particles, picture: Picture) -> None:
+        self._settings, self._picture, self._emitter = settings, picture, Emitter(settings)
+        self.blend, self.shared = settings.blend, settings.carry
+        width, height = (max(side, _LEAST_HANDLE) for side in settings.area)
+        self.layout = Box(-width / 2, -height / 2, width / 2, height / 2)
+        if self._emitter.too_long:
+            self.warning = (
+                f"particles that live over {LONGEST_STEERED:g} s take no radial or tangential push"
+            )
+        self._step: int | None = None
+        self._births = np.empty(0)
+        self._carried = self._placement = np.empty((6, 0))
+        self._colors, self._boxes = np.empty((0, 4)), np.empty((4, 0))
+
+    def parts(self, area: Box) -> Iterable[Part]:
+        seen: Any = slice(None)
+        if area.meet(self.bounds) != self.bounds:
+            seen = meeting(self._boxes, area)
+        colors = self._colors[seen]
+        pictures = np.full(len(colors), self._picture.id)
+        yield Quads(
+            self._placement[:, seen], pictures, colors, alone=len(self._colors) > _MOST_BATCHED
+        )
+
+    def advance(self, time: float, host: Host) -> bool:
+        step = step_at(time)
+        stepped = step != self._step
+        if stepped:
+            flock = self._emitter.at(step)
+            self._step, self._births = step, flock.birth
+            self._carried, self._colors = self._placed(flock), self._colored(flock)
+        before, self._placement = self._placement, self._left_behind(host)
+        if before is self._placement or (
+            np.array_equal(before, self._placement) and not (stepped and before.size)
+        ):
+            return False
+        self._boxes = quad_boxes(self._placement)
+        self.bounds = around(self._boxes)
+        return True
+
+    def _left_behind(self, host: Host) -> Floats:
+        """Each particle in the space that its emitter had at its birth."""
+        if self._settings.carry or not len(self._births):
+            return self._carried
+        then, now = matrices_at(*host, self._births), host.world.matrix(host.row)
+        if then is None or not now.determinant:
+            return self._carried
+        return multiplied(np.array(now.inverted())[:, None], multiplied(then, self._carried))
+
+    def _over_life(self, name: str, flock: Flock, low: float, high: float) -> Floats:
+        start, end = (
+            np.clip(self._emitter.varied(f"{edge}_{name}", flock.index), low, high)
+            for edge in ("start", "end")
+        )
+        return start + (end - start) * flock.progress  # type: ignore[no-any-return]
+
+    def _placed(self, flock: Flock) -> Floats:
+        settings, (width, height) = self._settings, self._picture.box.size
+        across: Any = self._over_life("size", flock, 0, np.inf)
+        turn = np.radians(self._over_life("rotation", flock, -np.inf, np.inf))
+        if settings.stretch != 1:
+            turn += np.angle(flock.velocity)
+        if turn.any():
+            across = across * np.exp(1j * turn)
+        across, down = across * settings.stretch, across * (1j * height / width)
+        corner = flock.position - (across + down) / 2
+        return np.array([across.real, across.imag, down.real, down.imag, corner.real, corner.imag])
+
+    def _colored(self, flock: Flock) -> Floats:
+        settings = self._settings
+        start, end = np.array([parse_color(settings.start_color), parse_color(settings.end_color)])
+        colors = start[:, None] + (end - start)[:, None] * flock.progress
+        colors[3] *= self._over_life("alpha", flock, 0, 1)
+        colors[:3] *= colors[3]
+        return colors.T  # type: ignore[no-any-return]

@@ -1,0 +1,137 @@
+"""Where a tile map's cells lie in its entity's space, and what they hold."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from render.scene.tiles import CHUNK, TILE_ID, Cells, Chunk, TileMap
+
+Numbers = NDArray[Any]
+
+
+class TileGrid(NamedTuple):
+    """Columns, rows and coordinates may be numbers or arrays."""
+
+    orientation: str
+    width: int
+    height: int
+    """Of the box around one cell."""
+    stagger_x: bool
+    shifted: int
+    """The parity of the rows or columns that are shifted."""
+    side: int
+    render_order: str
+
+    @classmethod
+    def of(cls, tile_map: TileMap) -> "TileGrid":
+        (width, height), kind = tile_map.tile_size, tile_map.orientation
+        if kind in ("staggered", "hexagonal"):  # as in Tiled, so that half a cell is whole pixels
+            width, height = max(width & ~1, 2), max(height & ~1, 2)
+        return cls(
+            kind, width, height, tile_map.stagger_axis == "x", int(tile_map.stagger_index == "odd"),
+            tile_map.hex_side if kind == "hexagonal" else 0, tile_map.render_order,
+        )  # fmt: skip
+
+    @property
+    def staggered(self) -> bool:
+        return self.orientation in ("staggered", "hexagonal")
+
+    @property
+    def steps(self) -> tuple[float, float, float, float]:
+        """x and y of one column on, and of one row on, leaving the stagger out."""
+        width, height = self.width, self.height
+        if self.orientation == "isometric":
+            return width / 2, height / 2, -width / 2, height / 2
+        if not self.staggered:
+            return width, 0, 0, height
+        if self.stagger_x:
+            return (width + self.side) // 2, 0, 0, height
+        return width, 0, 0, (height + self.side) // 2
+
+    @property
+    def outline(self) -> Numbers:
+        """[corner, axis]: one cell, clockwise, from the top left corner of its box."""
+        width, height = self.width, self.height
+        if self.orientation == "orthogonal":
+            return np.array([(0, 0), (width, 0), (width, height), (0, height)], float)
+        across, down = (self.side, 0) if self.stagger_x else (0, self.side)
+        x, y = (width - across) / 2, (height - down) / 2
+        top = [(x, 0), (width - x, 0), (width, y), (width, height - y)]
+        bottom = [(width - left, height - up) for left, up in top]
+        return np.array(list(dict.fromkeys(top + bottom)), float)
+
+    def origins(self, columns: Any, rows: Any) -> tuple[Any, Any]:
+        """The top left corners of the cells' boxes."""
+        a, b, c, d = self.steps
+        x, y = a * columns + c * rows, b * columns + d * rows
+        if self.staggered and self.stagger_x:
+            y = y + (columns & 1 == self.shifted) * (self.height // 2)
+        elif self.staggered:
+            x = x + (rows & 1 == self.shifted) * (self.width // 2)
+        return x, y
+
+    def boxes(self, columns: Numbers, rows: Numbers) -> Numbers:
+        """[edge, cell]"""
+        x, y = self.origins(columns, rows)
+        return np.array([x, y, x + self.width, y + self.height], float)
+
+    def cell_at(self, x: float, y: float) -> tuple[int, int]:
+        """The column and row of the cell that holds a point."""
+        a, b, c, d = self.steps
+        x, y = x - self.width / 2, y - self.height / 2
+        column = int(((d * x - c * y) / (a * d - b * c) + 0.5) // 1)
+        row = int(((a * y - b * x) / (a * d - b * c) + 0.5) // 1)
+        if not self.staggered:
+            return column, row
+        columns, rows = np.indices((3, 3)).reshape(2, -1) + np.array([[column - 1], [row - 1]])
+        left, top = self.origins(columns, rows)
+        corners = self.outline - (self.width / 2, self.height / 2)
+        sides = np.roll(corners, -1, axis=0) - corners
+        normals = np.stack([sides[:, 1], -sides[:, 0]], axis=1)
+        normals /= (normals * corners).sum(axis=1, keepdims=True)
+        nearest = (normals @ np.array([x - left, y - top])).max(axis=0).argmin()
+        return int(columns[nearest]), int(rows[nearest])
+
+    def neighbours(self, column: int, row: int) -> list[tuple[int, int]]:
+        """The cells that share a side with this one."""
+        if not self.staggered:
+            return [(column - 1, row), (column + 1, row), (column, row - 1), (column, row + 1)]
+        line, place = (column, row) if self.stagger_x else (row, column)
+        other = place + (1 if line & 1 == self.shifted else -1)
+        found = [(line + step, at) for step in (-1, 1) for at in (place, other)]
+        found += [(line, place - 1), (line, place + 1)] if self.side else []
+        return found if self.stagger_x else [(at, on) for on, at in found]
+
+    def order(self, columns: Numbers, rows: Numbers) -> Numbers:
+        """The indices of these cells, back to front."""
+        x, y = self.origins(columns, rows)
+        if self.orientation == "orthogonal":
+            x = -x if self.render_order.startswith("left") else x
+            y = -y if self.render_order.endswith("up") else y
+        return np.lexsort((x, y))
+
+
+@lru_cache(maxsize=8192)
+def cells_of(chunk: Chunk) -> Cells:
+    return chunk.cells()
+
+
+def filled_cells(chunks: Sequence[Chunk]) -> tuple[Numbers, Numbers, Cells]:
+    """The column, row and value of each cell that holds a tile."""
+    cells = np.array([cells_of(chunk) for chunk in chunks], np.uint32).reshape(-1)
+    starts = np.array([(chunk.x, chunk.y) for chunk in chunks], np.int64).reshape(-1, 2).T * CHUNK
+    at = np.flatnonzero(cells & np.uint32(TILE_ID))
+    chunk = at // CHUNK**2
+    return starts[0][chunk] + at % CHUNK, starts[1][chunk] + at // CHUNK % CHUNK, cells[at]
+
+
+def solid_cells(tile_map: TileMap) -> tuple[Numbers, Numbers]:
+    """The columns and rows of the cells that cast shadow."""
+    columns, rows, cells = filled_cells(tile_map.chunks)
+    tilesets = tile_map.tilesets
+    clear = [s.first_id + tile.id for s in tilesets for tile in s.tiles if tile.solid is False]
+    solid = ~np.isin(cells & np.uint32(TILE_ID), clear)
+    return columns[solid], rows[solid]
