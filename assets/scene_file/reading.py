@@ -25,6 +25,7 @@ from render.scene import COMPONENTS, EntityData, LayerData, MultiplaneError, Sce
 from render.scene.tree import converted
 
 File = TypeVar("File", FileScene, FileEntities)
+_RAW_BY_NAME = dict[str, Raw]
 _SPARE_IDS = 100_000
 """Layers, tiles and foreign components have an "id" too."""
 
@@ -77,6 +78,13 @@ def decode_entities(data: bytes, name: str = "clipboard") -> tuple[EntityData, .
     with reading(name), collector_paused():
         file = _decode(data, FileEntities, CLIPBOARD_FORMAT)
         return _EntityReader().entities(file.entities, "entities")
+
+
+def decode_component(name: str, text: bytes, place: str) -> Any:
+    kind = object if is_foreign(name) else COMPONENTS.get(name)
+    if kind is None:
+        raise MultiplaneError(f'{place}: unknown component "{name}"{nearest(name, COMPONENTS)}')
+    return decode_json(text, kind, f"{place}.{name}")
 
 
 class _Header(msgspec.Struct):
@@ -146,14 +154,6 @@ class _EntityReader:
         for name, raw in decode_json(text, _RAW_BY_NAME, place).items():
             key = name, bytes(raw)
             if key not in self._components:
-                if name not in COMPONENTS and not is_foreign(name):
-                    raise MultiplaneError(
-                        f'{place}: unknown component "{name}"{nearest(name, COMPONENTS)}'
-                    )
-                kind = COMPONENTS.get(name, object) if not is_foreign(name) else object
-                self._components[key] = decode_json(key[1], kind, f"{place}.{name}")
+                self._components[key] = decode_component(*key, place)
             components[name] = self._components[key]
         return components
-
-
-_RAW_BY_NAME = dict[str, Raw]
