@@ -34,7 +34,7 @@ class Bloom:
             *(round(edge * self.scale[i % 2]) for i, edge in enumerate(self._source_frame))
         )
         self._blur_reach = math.ceil(max(self._steps) * _FARTHEST_TAP) + 1
-        self._surface = Surface(self.scale)
+        self._surface = Surface(self.scale, "rgba16f")
 
     def damage(self, rects: Iterable[Rect]) -> list[Rect]:
         """The input changed here. Returns where the bloom does, on the same grid."""
