@@ -20,6 +20,7 @@ WHITE: Rgba = (1.0, 1.0, 1.0, 1.0)
 Scale = tuple[float, float]
 FULL_SCALE: Scale = (1.0, 1.0)
 _WHOLE_CLEARS_PER_QUAD = 10
+_GUARD_BAND = 16384
 
 
 class Image(NamedTuple):
@@ -205,7 +206,21 @@ class Canvas:
         count = 3 if vertices is None else 4 if quads else len(vertices)
         stencil = Stencil(self.stencil, stencil_step) if self.stencil or stencil_step else None
         primitive: Literal["strip", "triangles"] = "strip" if quads else "triangles"
-        draw = Draw(build(shader), count, vertices, quads, primitive, uniforms, factors, stencil)
+        viewport = None
+        if '"canvas.glsl"' in shader.vertex:
+            # Clipping a triangle moves its edges a little, by where the target happens to lie.
+            # A viewport far larger than the target leaves the cutting to the scissor.
+            side = max(
+                min(_GUARD_BAND, self.encoder.device.max_viewport_size),
+                texture.width,
+                texture.height,
+            )
+            left, top = (texture.width - side) // 2, (texture.height - side) // 2
+            viewport = left, texture.height - top - side, side, side
+            uniforms["uViewport"] = image.x + left, image.y + top, 2 / side
+        draw = Draw(
+            build(shader), count, vertices, quads, primitive, uniforms, factors, stencil, viewport
+        )
         self.encoder.draw(texture, image.area(self.clip), draw)
         if below is not None:
             self.encoder.give_back(below.image.texture)

@@ -115,6 +115,8 @@ class Draw(NamedTuple):
     """Numbers, tuples, arrays and `Sampled` textures. Those the program lacks are ignored."""
     blend: Factors | None = None
     stencil: Stencil | None = None
+    viewport: Area | None = None
+    """What clip space spans; by default the target."""
 
 
 class Pass(NamedTuple):

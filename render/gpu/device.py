@@ -26,6 +26,7 @@ class Device:
             raise GpuError(f"Multiplane needs OpenGL 3.3, and this is {version.decode()}")
         self.description: str = GL.glGetString(GL.GL_RENDERER).decode()
         self.max_texture_size = int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE))
+        self.max_viewport_size = int(min(GL.glGetIntegerv(GL.GL_MAX_VIEWPORT_DIMS)))
         self.max_texture_units = int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_IMAGE_UNITS))
         self.submissions = self.replays = self.draw_calls = self.gl_calls = 0
         self._objects = Objects()
@@ -45,6 +46,10 @@ class Device:
     def uniforms(self, program: Program) -> Mapping[str, Uniform]:
         """The active uniforms. Raises `ShaderError` if the program does not build."""
         return self._objects.linked(program).uniforms
+
+    def attributes(self, program: Program) -> set[str]:
+        """The vertex inputs that the program reads."""
+        return set(self._objects.linked(program).attributes)
 
     def submit(self, submission: Submission) -> bool:
         """Returns whether anything was sent."""

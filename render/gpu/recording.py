@@ -77,7 +77,6 @@ class Recording:
         stencilled = any(draw.stencil for draw in step.draws)
         framebuffer = self._objects.framebuffer(target, stencilled)
         self._set("draw", GL.glBindFramebuffer, GL.GL_DRAW_FRAMEBUFFER, framebuffer)
-        self._set("viewport", GL.glViewport, 0, 0, target.width, target.height)
         self._switch(GL.GL_SCISSOR_TEST, True)
         self._set("scissor", GL.glScissor, *step.scissor)
         if step.clear is not None:
@@ -91,6 +90,9 @@ class Recording:
         objects, state = self._objects, self._state
         linked = objects.linked(draw.program)
         self._set("program", GL.glUseProgram, linked.name)
+        self._set(
+            "viewport", GL.glViewport, *(draw.viewport or (0, 0, target.width, target.height))
+        )
         self._switch(GL.GL_BLEND, draw.blend is not None)
         if draw.blend is not None:
             self._set("blend", GL.glBlendFuncSeparate, *map(_FACTORS.__getitem__, draw.blend))
