@@ -1,6 +1,7 @@
 """The one cache: a part of an endless picture, kept on the GPU and repainted where it changes."""
 
 from collections.abc import Callable, Iterable
+from functools import reduce
 
 from render.canvas.canvas import FULL_SCALE, Canvas, Image, Scale
 from render.canvas.encoder import Encoder
@@ -41,6 +42,11 @@ class Surface:
     @property
     def extent(self) -> Rect:
         return self.kept.rect if self.kept else NO_RECT
+
+    @property
+    def stale(self) -> Rect:
+        """Holds all that is damaged."""
+        return reduce(Rect.join, self._dirty, NO_RECT)
 
     def damage(self, rects: Iterable[Rect]) -> None:
         if self.kept:

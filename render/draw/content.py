@@ -276,7 +276,7 @@ class Content:
                 if [run.mode for run in before] != [run.mode for run in layer.runs]:
                     self.layout_revision += 1
                 # With several runs, entities that did not change may have changed runs.
-                if layer_id in whole_layers or len(layer.runs) > 1:
+                if layer_id in whole_layers or max(len(before), len(layer.runs)) > 1:
                     self._damage(
                         content,
                         ALL,
@@ -308,7 +308,10 @@ class Content:
         self._builder.store_bounds(group)
         if group.bounds != before:
             group.parent.bounds_changed(as_rows(group.slot))
-        if inside is None or group.facts.whole:
+        # Some filters fill the group's frame, and so does the blend that replaces.
+        filling = group.facts.framed or BLENDS[group.parent.blends[group.slot]] == "none"
+        reframed = filling and (group.bounds != before or group.clip is not None)
+        if inside is None or group.facts.whole or reframed:
             self._damage(group.parent, _as_boxes(before, group.bounds), reason)
         else:
             self._damage(group.parent, _grown(inside, group.facts.padding), reason)

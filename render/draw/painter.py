@@ -272,9 +272,11 @@ class Painter:
                 draw(inner, style)
             else:
                 matrix = Affine.of(scale=inner.image.scale) @ style.matrix
-                draw(inner.at_full_scale(), style._replace(matrix=matrix))
+                draw(inner.at_full_scale(), style._replace(matrix=matrix, mipmaps=True))
 
-        context = FilterContext(self.content.resources, style.matrix, bounds, frame, self.time)
+        context = FilterContext(
+            self.content.resources, style.matrix, bounds, frame, self.time, entity=content.depth > 0
+        )
         kept.chain.configure(filters, context)
         kept.chain.draw(canvas, paint, blend)
 

@@ -22,6 +22,7 @@ from render.scene.filters import (
     Outline,
     Pass,
     Pixelate,
+    PluginFilter,
 )
 from render.scene.lighting import Ambient, Flicker, Fog, Light, LightMap, Occluder, ScreenFog
 from render.scene.particles import Particles
@@ -99,6 +100,7 @@ __all__ = [
     "PathStep",
     "Pixelate",
     "Plan",
+    "PluginFilter",
     "Post",
     "Problem",
     "Properties",

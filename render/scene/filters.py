@@ -1,6 +1,6 @@
 """Filters, as data. Sizes are scene pixels."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -26,6 +26,7 @@ from render.scene.fields import (
 from render.scene.shapes import Stop
 
 MAX_PASSES = 32
+MIX_INPUT = "uOver"
 IDENTITY_MATRIX = tuple(float(index % 6 == 0) for index in range(20))
 Scale = Annotated[float, msgspec.Meta(gt=0, le=1)]
 PassInput = Literal["original"] | Count
@@ -181,6 +182,13 @@ class Custom(FilterBase, frozen=True):
     ] = "whole"
 
 
+class PluginFilter(FilterBase, frozen=True, tag="plugin"):
+    """A filter that a plugin provides."""
+
+    name: Annotated[str, about("The name that it is registered by.", editor="hidden")] = ""
+    settings: Annotated[dict[str, Any], about("Its own fields.", editor="hidden")] = {}
+
+
 class Pass(Data, frozen=True):
     filter: Annotated["Filter", about("What the pass does.")]
     input: Annotated[PassInput | None, about("What it reads; by default the pass before.")] = None
@@ -227,6 +235,7 @@ Filter = (
     | Lut
     | Mix
     | Custom
+    | PluginFilter
     | Graph
 )
 Filters = Annotated[tuple[Filter, ...], about("Effects, run in order.", editor="hidden")]

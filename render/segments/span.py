@@ -73,7 +73,7 @@ class Span:
             self.invalidate(
                 Reason.PAN if self.plane.matrix[:4] == old.matrix[:4] else Reason.CAMERA
             )
-        elif self._frame != old_frame and any(piece.layer.facts.whole for piece in self.pieces):
+        elif self._frame != old_frame and any(piece.layer.facts.framed for piece in self.pieces):
             self.invalidate(Reason.PAN)
         else:
             return self.plane != old
@@ -206,7 +206,7 @@ class Span:
             mask = tile_mask(np.empty((4, 0)), extent)
             for layer, run in self.pieces:
                 content, (start, stop, _) = layer.content, layer.runs[run]
-                if layer.facts.whole or any(layer.layer.repeat):
+                if layer.facts.framed or any(layer.layer.repeat):
                     mask[:] = True
                     break
                 margin = (

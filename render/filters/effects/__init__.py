@@ -1,0 +1,5 @@
+"""The built-in filters. Importing a module registers its recipes."""
+
+from render.filters.effects import blur, color, custom, distortion, halos, plugins, tables
+
+__all__ = ["blur", "color", "custom", "distortion", "halos", "plugins", "tables"]

@@ -1,0 +1,127 @@
+"""Blur: down to a grid that is just fine enough, then one Gaussian pass along each axis."""
+
+import math
+from functools import lru_cache
+
+from render.canvas import Scale
+from render.filters.glsl import step_code
+from render.filters.plan import Plan, coarsest
+from render.filters.recipes import recipe
+from render.filters.steps import Read, Step, around
+from render.gpu.data import Format
+from render.scene.filters import Blur
+
+Pair = tuple[float, float]
+_TEXELS_PER_SIGMA = 1.3
+"""At quality 1. Enlarging such a grid strays less from a Gaussian than a triangular kernel does."""
+_INPUT_TEXELS_PER_SIGMA = 12
+"""An edge that is half a texel out of place then changes the blurred picture by 4 of 255."""
+
+
+def sigma(radius: float) -> float:
+    """That of a triangular kernel with this radius."""
+    return math.sqrt(radius * (radius + 2) / 6)
+
+
+def blur_padding(radius: Pair) -> float:
+    return 3 * sigma(max(radius))
+
+
+@recipe(Blur, lambda settings: blur_padding(settings.radius))
+def _blur(settings: Blur, plan: Plan, source: Step) -> Step:
+    return blurred(plan, source, settings.radius, settings.quality)
+
+
+def input_scale(settings: Blur, plan: Plan) -> Scale:
+    """How coarsely the content itself may be drawn when this blur comes first."""
+    spread = _on_grid(settings.radius, plan) if settings.enabled else (0, 0)
+    room = min(spread[0] * plan.scale[0], spread[1] * plan.scale[1]) / _INPUT_TEXELS_PER_SIGMA
+    shrink = 0.5 ** math.floor(math.log2(max(room / math.sqrt(settings.quality), 1)))
+    return plan.scale[0] * shrink, plan.scale[1] * shrink
+
+
+def blurred(
+    plan: Plan, source: Step, radius: Pair, quality: int = 1, format: Format = "rgba8"
+) -> Step:
+    spread = _on_grid(radius, plan)
+    across, down = (
+        plan.scale[axis] / _shrinkage(spread[axis] * plan.scale[axis], quality) for axis in (0, 1)
+    )
+    scale = across, down
+    source = plan.coarsened(source, (2 * across, 2 * down))
+    # An earlier blur has already allowed for its own grid.
+    allowed = _blurred_grid(source)
+    result = source
+    if coarsest(source.scale, scale) != source.scale:
+        result = plan.resampled(source, scale, format)
+    for axis in (0, 1):
+        variance = spread[axis] ** 2 - _grid_variance(scale[axis])
+        if allowed[axis] >= scale[axis]:
+            variance += _grid_variance(allowed[axis])
+        taps = _taps(round(variance * scale[axis] ** 2, 4), 2.5 if quality == 1 else 3.0)
+        if taps:
+            x, y = (1 / across, 0.0) if axis == 0 else (0.0, 1 / down)
+            far = taps[-1][0]
+            pairs = tuple(n for at, weight in taps[1:] for n in (at * x, at * y, weight))
+            result = plan.step(
+                step_code("blur", PAIRS=len(taps) - 1, CENTRE=int(taps[0][1] > 0)),
+                {"uCentre": taps[0][1], "uTaps": pairs},
+                {"source": Read(result, around(far * x, far * y))},
+                scale,
+                format,
+            )
+    return result
+
+
+def _on_grid(radius: Pair, plan: Plan) -> Pair:
+    """Sigma along each axis of the full-size grid."""
+    a, b, c, d = plan.context.matrix[:4]
+    x, y = map(sigma, radius)
+    return math.hypot(a * x, c * y), math.hypot(b * x, d * y)
+
+
+def _shrinkage(spread: float, quality: int) -> float:
+    """1, 2, 4, 6, 8, 12, 16, 24…: the means of such blocks are exact with linear taps."""
+    most = max(spread / (_TEXELS_PER_SIGMA * math.sqrt(quality)), 1)
+    power = 2.0 ** math.floor(math.log2(most))
+    return power * 1.5 if power >= 4 and power * 1.5 <= most else power
+
+
+def _blurred_grid(step: Step) -> Scale:
+    """The grid of the blur that made a step, or the full-size one."""
+    while step.pointwise and len(step.reads) == 1:
+        step = step.reads[0][1].step
+    return step.scale if step.code and step.scale != step.nominal else (1, 1)
+
+
+def _grid_variance(scale: float) -> float:
+    """What taking block means and enlarging them again adds, in full-size pixels squared."""
+    return 0 if scale >= 1 else (1 / scale**2 - 1) / 4 + min(1 / scale - 1, 1) / 4
+
+
+@lru_cache(maxsize=256)
+def _taps(variance: float, sigmas: float) -> tuple[Pair, ...]:
+    """Offsets and weights: the centre, then linear taps that each stand on both sides."""
+    if variance < 1e-3:
+        return ()
+    weights = _kernel(variance, max(1, math.ceil(sigmas * math.sqrt(variance) - 0.4)))
+    # With an odd radius, each side's first tap takes half of the centre.
+    first = 0 if len(weights) % 2 == 0 else 1
+    taps = [(0.0, weights[0] * first)]
+    weights[0] /= 2
+    for index in range(first, len(weights), 2):
+        both = weights[index] + weights[index + 1]
+        taps.append((index + weights[index + 1] / max(both, 1e-30), both))
+    return tuple(taps)
+
+
+def _kernel(variance: float, radius: int) -> list[float]:
+    """One side of a Gaussian that is cut off at `radius`, and widened to keep the variance."""
+    low, high = 0.0, 1.0
+    for _ in range(24):
+        decay = (low + high) / 2
+        weights = [decay ** (index * index) for index in range(radius + 1)]
+        total = 2 * sum(weights) - 1
+        found = 2 * sum(weight * index * index for index, weight in enumerate(weights)) / total
+        low, high = (decay, high) if found < variance else (low, decay)
+    return [weight / total for weight in weights]

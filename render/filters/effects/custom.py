@@ -1,0 +1,125 @@
+"""Custom filters: a user's GLSL."""
+
+from typing import Any, NamedTuple
+
+from render.canvas import build
+from render.draw.resources import Resources
+from render.filters.effects.color import within_frame
+from render.filters.plan import Plan
+from render.filters.recipes import recipe
+from render.filters.stages import fused_shader
+from render.filters.steps import HERE, Read, Step, around
+from render.filters.textures import image_texture
+from render.filters.user_shaders import PixelCode, as_pixel_code, checked_uniforms, user_program
+from render.filters.verbatim import BEYOND, MAIN_INPUT
+from render.gpu import Program, Sampled, ShaderError
+from render.scene.filters import Custom, FilterTexture
+from render.scene.sources import AssetPending, MultiplaneError, Problem
+
+_IDENTITY = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0)
+
+
+class _Loaded(NamedTuple):
+    program: Program
+    uniforms: dict[str, Any]
+    inputs: tuple[str, ...]
+    """The samplers that earlier passes feed."""
+    timed: bool
+    pixel_code: PixelCode | None = None
+
+
+def needs_whole_frame(settings: Custom, resources: Resources) -> bool:
+    """Whether it runs on textures that span its frame."""
+    try:
+        return _pixel_code(settings, fragment_of(settings, resources), resources) is None
+    except (MultiplaneError, AssetPending):
+        return True
+
+
+def fragment_of(settings: Custom, resources: Resources) -> str:
+    return resources.read(settings.file).text(settings.file) if settings.file else settings.fragment
+
+
+@recipe(Custom, lambda settings: settings.padding)
+def _custom(settings: Custom, plan: Plan, source: Step) -> Step:
+    whole = settings.reach == "whole" or bool(settings.vertex.strip())
+    plan.reads_files |= bool(settings.file)
+    try:
+        loaded = plan.last_good[plan.place] = _load(settings, plan)
+    except MultiplaneError as error:
+        line = error.line if isinstance(error, ShaderError) else None
+        plan.report(
+            Problem(f"{settings.file}: {error}" if settings.file else str(error), line=line)
+        )
+        whole = plan.whole = plan.framed = True
+        if plan.place not in plan.last_good:
+            return source
+        loaded = plan.last_good[plan.place]
+    else:
+        plan.timed |= loaded.timed
+    uniforms = loaded.uniforms | ({"uTime": plan.context.time} if loaded.timed else {})
+    inputs = {MAIN_INPUT: source} | {name: plan.inputs.get(name, source) for name in loaded.inputs}
+    if loaded.pixel_code:
+        code, gain = within_frame(loaded.pixel_code.code, tuple(inputs)), loaded.pixel_code.gain
+        return plan.per_pixel(code, uniforms, inputs, gain(loaded.uniforms), framed=True)
+    plan.whole |= whole
+    zoom = plan.context.matrix.stretch
+    far = settings.padding * max(zoom)
+    # Inputs are sampled linearly, between texels too.
+    reach = HERE if whole else around(far, far).grown(1e-3)
+    reads = {
+        name: Read(plan.resampled(step, step.nominal), reach, whole=plan.frame if whole else None)
+        for name, step in inputs.items()
+    }
+    if not plan.context.entity:
+        reads[BEYOND] = Read(reads[MAIN_INPUT].step)
+    uniforms["uResolution"] = zoom[0] * plan.scale[0]
+    named, values = tuple(reads.items()), tuple(uniforms.items())
+    return plan.add(
+        Step(plan.scale, plan.scale, "", named, values, frame=plan.frame, program=loaded.program)
+    )
+
+
+def _load(settings: Custom, plan: Plan) -> _Loaded:
+    resources = plan.context.resources
+    fragment = fragment_of(settings, resources)
+    program = user_program(settings.vertex, fragment)
+    active = resources.device.uniforms(program)
+    samplers = [*settings.textures, *plan.inputs]
+    uniforms = checked_uniforms(program, resources.device, settings.uniforms, samplers)
+    inputs = tuple(name for name in plan.inputs if name in active)
+    for name in inputs:
+        if f"{name}Matrix" in active:
+            uniforms[f"{name}Matrix"] = _IDENTITY
+    for name, given in settings.textures.items():
+        if name in active and name not in inputs:
+            uniforms |= _image_uniforms(name, given, plan)
+    pixel_code = _pixel_code(settings, fragment, resources)
+    return _Loaded(program, uniforms, inputs, "uTime" in active, pixel_code)
+
+
+def _image_uniforms(name: str, given: str | FilterTexture, plan: Plan) -> dict[str, Any]:
+    binding = FilterTexture(given) if isinstance(given, str) else given
+    if not binding.image:
+        raise MultiplaneError(f'the sampler "{name}" has no image')
+    texture, (a, b, c, d, tx, ty) = image_texture(plan, binding.image), binding.transform
+    u, v = 0.5 / texture.width, 0.5 / texture.height
+    return {
+        name: Sampled(texture, binding.smoothing),
+        f"{name}Matrix": (a, b, 0.0, c, d, 0.0, tx, ty, 1.0),
+        f"{name}Clamp": (u, v, 1 - u, 1 - v),
+    }
+
+
+def _pixel_code(settings: Custom, fragment: str, resources: Resources) -> PixelCode | None:
+    """The shader as a step that can be fused, if it knows nothing but its own pixel."""
+    if settings.reach != "pixel" or settings.vertex.strip() or settings.textures:
+        return None
+    found = as_pixel_code(fragment)
+    if found is not None:
+        reads = tuple((name, None) for name in found.samplers)
+        try:
+            resources.device.uniforms(build(fused_shader(((found.code, reads),), False)))
+        except ShaderError:
+            return None
+    return found

@@ -1,0 +1,71 @@
+"""Filters that a plugin adds. Scenes name them, so a scene opens with or without the plugin."""
+
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+import msgspec
+
+from render.canvas import build
+from render.filters.plan import Plan
+from render.filters.recipes import Padding, Recipe, one_shader, recipe
+from render.filters.stages import fused_shader
+from render.filters.steps import Step
+from render.scene.filters import PluginFilter
+from render.scene.sources import MultiplaneError
+
+
+class FilterKind(NamedTuple):
+    settings: type[msgspec.Struct]
+    code: str
+    recipe: Recipe
+
+
+_kinds: dict[str, FilterKind] = {}
+PLUGIN_FILTERS: Mapping[str, FilterKind] = MappingProxyType(_kinds)
+
+
+def register_filter(
+    name: str, settings: type[msgspec.Struct], code: str, padding: Padding[Any] | None = None
+) -> Callable[[], None]:
+    """Makes `PluginFilter(name=name)` work, and returns the function that undoes that.
+
+    `code` defines `vec4 apply()`, and may declare a uniform for each field of `settings`. It
+    reads `source()`, or with a `padding`, in scene pixels, `source(onGrid(offset))`.
+    """
+    if "." not in name:
+        raise MultiplaneError(f'a plugin\'s filter needs a dot in its name, as in "mygame.{name}"')
+    if name in _kinds:
+        raise MultiplaneError(f'there is a filter "{name}" already')
+    _kinds[name] = FilterKind(settings, code, one_shader(code, padding))
+
+    def unregister() -> None:
+        _kinds.pop(name, None)
+
+    return unregister
+
+
+def plugin_settings(step: PluginFilter) -> msgspec.Struct:
+    if step.name not in _kinds:
+        raise MultiplaneError(f'no plugin provides the filter "{step.name}"')
+    try:
+        return msgspec.convert(step.settings, _kinds[step.name].settings)
+    except msgspec.ValidationError as error:
+        raise MultiplaneError(f"{step.name}: {error}") from None
+
+
+def _padding(step: PluginFilter) -> float:
+    try:
+        settings = plugin_settings(step)
+    except MultiplaneError:
+        return 0
+    measure = _kinds[step.name].recipe.padding
+    return measure(settings) if measure else 0
+
+
+@recipe(PluginFilter, _padding)
+def _plugin(step: PluginFilter, plan: Plan, source: Step) -> Step:
+    settings, kind = plugin_settings(step), _kinds[step.name]
+    alone = fused_shader(((kind.code, (("source", None),)),), False)
+    plan.context.resources.device.uniforms(build(alone))  # raises if it does not compile
+    return kind.recipe.build(settings, plan, source)

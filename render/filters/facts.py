@@ -1,0 +1,84 @@
+"""What can be said of a chain without drawing it."""
+
+from typing import NamedTuple
+
+from render.draw.resources import Resources
+from render.filters.plan import LEAST_SCALE, FilterContext, Place, Plan
+from render.filters.planning import build, padding, passes
+from render.filters.recipes import RECIPES
+from render.geometry import IDENTITY, Box
+from render.scene.filters import Bloom, Filter, Graph
+from render.scene.sources import Problem
+
+INPUT_STRAY = 6
+"""In its own pixels: how far content drawn at a reduced size may lie from where it should."""
+_STRAY = 1.8
+"""Grids get coarser in step with a filter's padding, so what they add to it is a factor."""
+_PASS_STRAY = 3
+"""In texels of the grid that a pass is asked to run on."""
+_FRAME_STRAY = 12
+"""In scene pixels, for a frame that has to shrink to fit a texture."""
+
+
+class ChainFacts(NamedTuple):
+    """What caches must know of a chain, in any view."""
+
+    padding: float = 0.0
+    """In scene pixels: how far it draws outside its input, and how far a change in it reaches."""
+    margin: float = 0.0
+    """In output pixels, on top of the padding: what rounding and coarser grids add."""
+    whole: bool = False
+    """Any pixel may depend on all of the input."""
+    timed: bool = False
+    paths: frozenset[str] = frozenset()
+    framed: bool = False
+    """It depends on where the frame is, and may draw anywhere in it. `whole` implies this."""
+
+
+NO_FILTERS = ChainFacts()
+
+
+def describe(filters: tuple[Filter, ...], resources: Resources) -> ChainFacts:
+    if not filters:
+        return NO_FILTERS
+    with resources.tracking() as paths:
+        plan = _trial(filters, resources)
+    every = passes(filters)
+    steps = (*filters, *(each.filter for each in every))
+    lowest = min((step.resolution for step in steps if step.resolution), default=None)
+    margin = 0.0
+    for each in every:
+        scale = max(each.scale, LEAST_SCALE)
+        if isinstance(each.filter, Bloom):
+            scale *= max(each.filter.blur_scale, LEAST_SCALE)
+        if scale < 1 or RECIPES[type(each.filter)].padding:
+            margin += _PASS_STRAY / scale
+    reach = sum(map(padding, filters)) * _STRAY
+    if lowest is not None:
+        reach += (margin + INPUT_STRAY + _PASS_STRAY) / max(lowest, LEAST_SCALE)
+        margin += _PASS_STRAY
+    if not plan.whole and any(step.program for step in plan.places):
+        reach += _FRAME_STRAY
+    framed = plan.framed or plan.whole
+    return ChainFacts(reach, margin, plan.whole, plan.timed, frozenset(paths), framed)
+
+
+def faults(filters: tuple[Filter, ...], resources: Resources) -> list[tuple[Place, Problem]]:
+    """Missing files, shaders that do not build, and uniforms that do not fit."""
+    return _trial(filters, resources).problems if filters else []
+
+
+def check(filters: tuple[Filter, ...], resources: Resources) -> list[Problem]:
+    """The faults, each with a message that names its filter."""
+    found = []
+    for (index, inner), problem in faults(filters, resources):
+        step, name = filters[index], f"filter {index}"
+        if isinstance(step, Graph) and inner is not None:
+            step, name = step.passes[inner].filter, f"{name}, pass {inner}"
+        tag = step.__struct_config__.tag
+        found.append(problem._replace(message=f"{name} ({tag}): {problem.message}"))
+    return found
+
+
+def _trial(filters: tuple[Filter, ...], resources: Resources) -> Plan:
+    return build(filters, FilterContext(resources, IDENTITY, None, Box(0, 0, 1, 1), 0.0))[0]

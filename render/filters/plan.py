@@ -1,0 +1,154 @@
+"""What an effect builds its steps with."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from render.canvas import Scale
+from render.draw.resources import Resources
+from render.filters.glsl import step_code
+from render.filters.steps import Read, Step, around
+from render.geometry import Affine, Box, Rect
+from render.gpu.data import Format
+from render.scene.sources import AssetSource, Problem
+
+Place = tuple[int, int | None]
+"""A filter's index in its chain, and a pass's index if the filter is a graph."""
+LEAST_SCALE = 0.01
+"""A lower `resolution` or pass `scale` counts as this."""
+GENTLE_GAIN = 2.5
+"""A per-pixel step that steepens contrast less than this leaves a blurred picture blurred."""
+_LARGEST_RATIO = 8
+_step_fields = attrgetter(*(field.name for field in fields(Step)))
+
+
+class FilterContext(NamedTuple):
+    resources: Resources
+    matrix: Affine
+    """From scene pixels to the grid of the canvas that the chain draws on."""
+    bounds: Rect | None
+    """On that grid: the input is clear outside it. None: it has no end."""
+    frame: Box
+    """On that grid, unpadded: the entity's bounds, or the camera's frame."""
+    time: float
+    entity: bool = False
+    """The frame is an entity's, so nothing lies beyond it."""
+
+
+class Plan:
+    def __init__(
+        self, context: FilterContext, scale: Scale, reach: float, previous: "Plan | None" = None
+    ) -> None:
+        self.context = context
+        self.scale = scale
+        """The resolution that the present filter is asked to run at."""
+        self.reach = reach
+        """The chain's padding, in full-size pixels."""
+        self.frame = context.frame.grown(reach)
+        """With the chain's padding."""
+        self.place: Place = 0, None
+        self.inputs: Mapping[str, Step] = {}
+        """The present pass's further inputs, by sampler name."""
+        self.places: dict[Step, Place] = {}
+        self.problems: list[tuple[Place, Problem]] = []
+        self.timed = self.whole = self.framed = False
+        self.reads_files = False
+        self.last_good: dict[Place, Any] = previous.last_good if previous else {}
+        """What a filter that breaks may go on showing."""
+        same_view = previous is not None and previous.context.matrix == context.matrix
+        self._earlier: dict[Any, Step] = previous._steps if previous and same_view else {}
+        self._steps: dict[Any, Step] = {}
+        self._coarsened: dict[tuple[Step, Scale], Step] = {}
+
+    def add(self, step: Step) -> Step:
+        key = _step_fields(step)
+        step = self._steps.setdefault(key, self._earlier.get(key, step))
+        self.places.setdefault(step, self.place)
+        self.framed |= step.frame is not None
+        return step
+
+    def finish(self) -> None:
+        self._earlier = {}
+
+    def files(self, path: str) -> AssetSource:
+        """As in `files(path).image(path)`. The chain is planned again when files change."""
+        self.reads_files = True
+        return self.context.resources.read(path)
+
+    def report(self, problem: Problem) -> None:
+        self.problems.append((self.place, problem))
+
+    def step(
+        self, code: str, uniforms: Mapping[str, Any], reads: Mapping[str, Step | Read],
+        scale: Scale | None = None, format: Format = "rgba8", framed: bool = False,
+    ) -> Step:  # fmt: skip
+        """By default at the resolution that is asked for. Uniform values must be hashable."""
+        scale = scale or self.scale
+        named = tuple(
+            (name, read if isinstance(read, Read) else Read(self._sampled_well(read, scale)))
+            for name, read in reads.items()
+        )
+        frame = self.frame if framed else None
+        values = (*uniforms.items(), *([("uFrame", tuple(frame))] if frame else ()))
+        return self.add(Step(scale, self.scale, code, named, values, format, frame))
+
+    def per_pixel(
+        self, code: str, uniforms: Mapping[str, Any], reads: Mapping[str, Step],
+        gain: float = math.inf, framed: bool = False,
+    ) -> Step:  # fmt: skip
+        """With a low `gain` it runs on the grid of blurred inputs, since it adds no detail."""
+        scale = self.scale
+        if gain <= GENTLE_GAIN:
+            scale = coarsest(scale, finest(*(step.scale for step in reads.values())))
+        return self.step(code, uniforms, reads, scale, framed=framed)
+
+    def resampled(self, source: Step, scale: Scale, format: Format = "rgba8") -> Step:
+        """On another grid. Each coarser pixel is the mean of all that it covers."""
+        if source.scale == scale:
+            return source
+        ratios = _ratios(source.scale, scale)
+        if max(ratios) > _LARGEST_RATIO:
+            across, down = (1 if r <= _LARGEST_RATIO else 2 if r <= 16 else 4 for r in ratios)
+            source = self.resampled(source, (scale[0] * across, scale[1] * down), format)
+            ratios = _ratios(source.scale, scale)
+        # A linear tap averages two texels, so an even ratio takes half as many.
+        across, down = (round(r) if r % 2 == 1 else math.ceil(r / 2) for r in ratios)
+        if across == down == 1:
+            return self.step(step_code("copy"), {}, {"source": Read(source)}, scale, format)
+        gap = 1 / (scale[0] * across), 1 / (scale[1] * down)
+        read = Read(source, around(gap[0] * (across - 1) / 2, gap[1] * (down - 1) / 2))
+        code = step_code("mean", ACROSS=across, DOWN=down)
+        return self.step(code, {"uGap": gap}, {"source": read}, scale, format)
+
+    def coarsened(self, step: Step, scale: Scale) -> Step:
+        """For a reader that needs no detail finer than `scale`: sharp steps on blurred input."""
+        if not step.pointwise or coarsest(step.scale, scale) == step.scale:
+            return step
+        if (step, scale) not in self._coarsened:
+            reads = tuple((name, Read(self.coarsened(r.step, scale))) for name, r in step.reads)
+            needed = coarsest(step.scale, finest(scale, *(read.step.scale for _, read in reads)))
+            coarse = self._coarsened[step, scale] = self.add(
+                replace(step, scale=needed, reads=reads)
+            )
+            self.places[coarse] = self.places[step]
+        return self._coarsened[step, scale]
+
+    def _sampled_well(self, source: Step, scale: Scale) -> Step:
+        """One linear tap would skip texels of a grid that is over twice as fine."""
+        if max(_ratios(source.scale, scale)) <= 2:
+            return source
+        return self.resampled(source, coarsest(source.scale, scale))
+
+
+def finest(*scales: Scale) -> Scale:
+    return max(scale[0] for scale in scales), max(scale[1] for scale in scales)
+
+
+def coarsest(*scales: Scale) -> Scale:
+    return min(scale[0] for scale in scales), min(scale[1] for scale in scales)
+
+
+def _ratios(fine: Scale, coarse: Scale) -> tuple[float, float]:
+    return max(round(fine[0] / coarse[0], 6), 1e-6), max(round(fine[1] / coarse[1], 6), 1e-6)

@@ -1,0 +1,118 @@
+"""Turns a chain of filters into steps, and chooses its resolution."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from render.canvas import Scale
+from render.filters.effects.blur import input_scale
+from render.filters.effects.custom import needs_whole_frame
+from render.filters.plan import LEAST_SCALE, FilterContext, Plan, coarsest
+from render.filters.recipes import RECIPES
+from render.filters.steps import Step
+from render.gpu import ShaderError
+from render.scene.filters import Blur, Custom, Filter, Graph, Pass, PassInput
+from render.scene.sources import AssetPending, MultiplaneError, Problem
+
+T = TypeVar("T")
+_FARTHEST_REACH = 1024
+"""In texels. A chain that reads further runs at a lower resolution."""
+_LARGEST_FRAME = 7680 * 4352
+
+
+def build(
+    filters: tuple[Filter, ...], context: FilterContext, previous: Plan | None = None
+) -> tuple[Plan, Step, Step]:
+    """The plan, with its first and last step. A filter that fails passes its input on."""
+    reach = sum(map(padding, filters)) * max(context.matrix.stretch)
+    scale = _affordable(filters, context, reach)
+    for step in filters:
+        scale = _at_resolution(step, context, scale)
+    plan = Plan(context, scale, reach, previous)
+    drawn_at = scale
+    if filters and isinstance(filters[0], Blur):
+        drawn_at = input_scale(filters[0], plan)
+    first = last = plan.add(Step(drawn_at, scale))
+    for index, step in enumerate(filters):
+        plan.place = index, None
+        last = _graph(step, plan, last) if isinstance(step, Graph) else _filter(step, plan, last)
+    return plan, first, last
+
+
+def padding(step: Filter) -> float:
+    """In scene pixels. In a graph it adds up along the longest way."""
+    if not step.enabled:
+        return 0.0
+    if isinstance(step, Graph):
+        sums: list[float] = []
+        for each in step.passes:
+            ways = [
+                _input_of(source, 0.0, sums) for source in (each.input, *each.textures.values())
+            ]
+            sums.append(max(ways) + padding(each.filter))
+        return _input_of(step.output, 0.0, sums)
+    measure = RECIPES[type(step)].padding
+    return measure(step) if measure else 0.0
+
+
+def passes(filters: Iterable[Filter]) -> list[Pass]:
+    """Every enabled filter but the graphs themselves."""
+    found = (step.passes if isinstance(step, Graph) else (Pass(step),) for step in filters)
+    return [each for part in found for each in part if each.filter.enabled]
+
+
+def _input_of(source: PassInput | None, original: T, results: Sequence[T]) -> T:
+    if source == "original" or not results:
+        return original
+    return results[-1 if source is None else source]
+
+
+def _filter(step: Filter, plan: Plan, source: Step) -> Step:
+    try:
+        return RECIPES[type(step)].build(step, plan, source) if step.enabled else source
+    except AssetPending:
+        pass
+    except MultiplaneError as error:
+        plan.report(
+            Problem(str(error), line=error.line if isinstance(error, ShaderError) else None)
+        )
+    return source
+
+
+def _graph(graph: Graph, plan: Plan, original: Step) -> Step:
+    if not graph.enabled:
+        return original
+    results: list[Step] = []
+    across, down = scale = plan.scale
+    for index, each in enumerate(graph.passes):
+        own = max(each.scale, LEAST_SCALE)
+        plan.place = plan.place[0], index
+        plan.scale = _at_resolution(each.filter, plan.context, (across * own, down * own))
+        plan.inputs = {
+            name: _input_of(source, original, results) for name, source in each.textures.items()
+        }
+        results.append(_filter(each.filter, plan, _input_of(each.input, original, results)))
+    plan.scale, plan.inputs = scale, {}
+    return _input_of(graph.output, original, results)
+
+
+def _at_resolution(step: Filter, context: FilterContext, scale: Scale) -> Scale:
+    if step.resolution is None or not step.enabled:
+        return scale
+    resolution, (across, down) = max(step.resolution, LEAST_SCALE), context.matrix.stretch
+    return coarsest(scale, (resolution / max(across, 1e-9), resolution / max(down, 1e-9)))
+
+
+def _affordable(filters: tuple[Filter, ...], context: FilterContext, reach: float) -> Scale:
+    """The scale at which all that one pixel depends on fits the GPU."""
+    limit = context.resources.device.max_texture_size
+    excess = reach / min(_FARTHEST_REACH, limit // 16)
+    if not context.frame.empty and any(
+        isinstance(each.filter, Custom) and needs_whole_frame(each.filter, context.resources)
+        for each in passes(filters)
+    ):
+        width, height = context.frame.grown(reach).size
+        area = math.sqrt(width * height / _LARGEST_FRAME)
+        excess = max(excess, area, max(width, height) / (limit * 0.7))
+    scale = 0.5 ** math.ceil(math.log2(excess)) if excess > 1 else 1.0
+    return scale, scale

@@ -1,0 +1,102 @@
+"""A planned chain is a graph of steps, each a small shader on a grid of its own.
+
+All grids share the origin of the canvas's, so a pixel is the same whichever part is drawn.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from render.canvas import Scale
+from render.geometry import NO_RECT, Box, Rect
+from render.gpu import Program
+from render.gpu.data import Format
+
+HERE = Box(0, 0, 0, 0)
+_ROUNDING = 1e-3
+
+
+def around(x: float, y: float) -> Box:
+    return Box(-x, -y, x, y)
+
+
+def texels(box: Box, scale: Scale) -> Rect:
+    """What covers a box of the full-size grid. However small the box, that is a texel."""
+    if box.empty:
+        return NO_RECT
+    x0, y0 = (math.floor(box[axis] * scale[axis] + _ROUNDING) for axis in (0, 1))
+    x1, y1 = (math.ceil(box[axis + 2] * scale[axis] - _ROUNDING) for axis in (0, 1))
+    return Rect(x0, y0, max(x1, x0 + 1), max(y1, y0 + 1))
+
+
+class Read(NamedTuple):
+    """How a step samples another. `scale` below is always the reader's."""
+
+    step: "Step"
+    reach: Box = HERE
+    """The offsets at which it samples, in full-size pixels."""
+    smooth: bool = True
+    whole: Box | None = None
+    """Any pixel in this box may read all of it."""
+
+    def exact(self, scale: Scale) -> bool:
+        """Whether each pixel reads just its own texel."""
+        return self.reach == HERE and scale == self.step.scale
+
+    def footprint(self, rect: Rect, scale: Scale) -> Rect:
+        """The texels that drawing `rect` samples."""
+        if rect.empty:
+            return NO_RECT
+        own, reach = self.step.scale, self.reach
+        found = rect
+        if not self.exact(scale):
+            found = Rect(
+                math.floor(((rect.x0 + 0.5) / scale[0] + reach.x0) * own[0] - 0.51),
+                math.floor(((rect.y0 + 0.5) / scale[1] + reach.y0) * own[1] - 0.51),
+                math.ceil(((rect.x1 - 0.5) / scale[0] + reach.x1) * own[0] + 0.51),
+                math.ceil(((rect.y1 - 0.5) / scale[1] + reach.y1) * own[1] + 0.51),
+            )
+        if self.whole and not rect.meet(texels(self.whole, scale)).empty:
+            found = found.join(texels(self.whole, own))
+        return found
+
+    def influence(self, rect: Rect, scale: Scale) -> Rect:
+        """The pixels that sample the texels `rect`."""
+        if rect.empty:
+            return NO_RECT
+        own, reach = self.step.scale, self.reach
+        found = rect
+        if not self.exact(scale):
+            found = Rect(
+                math.ceil(((rect.x0 - 0.51) / own[0] - reach.x1) * scale[0] - 0.5),
+                math.ceil(((rect.y0 - 0.51) / own[1] - reach.y1) * scale[1] - 0.5),
+                math.floor(((rect.x1 + 0.51) / own[0] - reach.x0) * scale[0] + 0.5),
+                math.floor(((rect.y1 + 0.51) / own[1] - reach.y0) * scale[1] + 0.5),
+            )
+        if self.whole and not rect.meet(texels(self.whole, own)).empty:
+            found = found.join(texels(self.whole, scale))
+        return found
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """Equal steps are one object, from plan to plan: that is how pictures outlive an edit."""
+
+    scale: Scale
+    """The grid that holds all of its detail."""
+    nominal: Scale
+    """The grid that the user asked for. It is finer after a blur."""
+    code: str = ""
+    """GLSL that defines `vec4 apply()`. Each read is a function of its name, with or without
+    an offset. The chain's input has none."""
+    reads: tuple[tuple[str, Read], ...] = ()
+    uniforms: tuple[tuple[str, Any], ...] = ()
+    format: Format = "rgba8"
+    frame: Box | None = None
+    """It may draw anywhere in here, even where its inputs are clear."""
+    program: Program | None = None
+    """In place of `code`: a user's shader, run as it is written."""
+
+    @property
+    def pointwise(self) -> bool:
+        return bool(self.code) and all(read.reach == HERE and read.smooth for _, read in self.reads)

@@ -1,0 +1,1 @@
+vec4 apply() { return source(); }
