@@ -150,7 +150,9 @@ class TextPicture(Painted):
         path = QPainterPath()
         path.setFillRule(Qt.FillRule.WindingFill)
         for face, glyph, at in self._glyphs():
-            path.addPath(face.pathForGlyph(glyph).translated(at))
+            # Once asked for the outline of a bitmap glyph, Qt never draws that glyph again.
+            if face.fontTable("CBLC").isEmpty():
+                path.addPath(face.pathForGlyph(glyph).translated(at))
         return path
 
 
