@@ -12,8 +12,8 @@ Read `document.world` freely, but author it only through `set`, `update` and `ed
 A refused edit raises `EditError` and changes nothing.
 """
 
-from collections.abc import Hashable, Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -70,6 +70,8 @@ class Document(QObject):
         """Editor time. It stands still unless someone calls `set_time`."""
         self.recording = False
         """The timeline is turning edits into keys, so gestures leave the keys to it."""
+        self.around_edit: Callable[[Target], AbstractContextManager[object]] = nullcontext
+        """Wraps each value edit, inside its step. The timeline records keys with it."""
         self.view = ViewState()
         self._current_layer: str | None = None
         self._wanted: Target | None = None
@@ -219,7 +221,7 @@ class Document(QObject):
         if not label:
             names = [str(part) for part in values.parts_of(path) if not str(part).isdigit()]
             label = " ".join(["Set", *names, "of", title_of(self.world, target)]).replace("_", " ")
-        with self.transaction(label, merge):
+        with self.transaction(label, merge), self.around_edit(target):
             if isinstance(command, SetLayers) and command.key is None:
                 layer_edits.set_layers(self, command.layers, label)
             else:

@@ -58,7 +58,7 @@ ACTIONS = [
     _entity("rectangle", "Rectangle", "rectangle-outline", shape=Shape(size=(160, 100))),
     _entity("ellipse", "Ellipse", "ellipse-outline", shape=Shape("ellipse")),
     _entity("text", "Text", "format-text", text=Text("Text", font_size=48)),
-    _entity("particles", "Particles", "shimmer", particles=Particles()),
+    _entity("particles", "Particles", "shimmer", particles=Particles(prewarm=True)),
     _entity("fog", "Fog", "weather-fog", fog=Fog()),
     _entity("tile_map", "Tile Map", "grid", tileMap=TileMap()),
     _entity("marker", "Marker", "map-marker-outline", marker=Marker()),

@@ -69,6 +69,7 @@ class Carry:
         self.matrices = multiplied(parents, self._local)
         """In layer space, at the start."""
         self._to_parent = inverted(parents)
+        self._changed: set[str] = set()
         store = world.stores.get("animation")
         self._keyed = np.flatnonzero(store.present[rows]) if store else NO_ROWS
         self._animations = store.authored[rows[self._keyed]].tolist() if store else []
@@ -88,7 +89,8 @@ class Carry:
             for name, cells in pose.items():
                 base = start[name] if document.recording else self._authored[name]
                 cells = _followed(name, base, start[name], cells)
-                if not np.array_equal(cells, document.world.authored[name][self.rows]):
+                if name in self._changed or not np.array_equal(cells, base):
+                    self._changed.add(name)
                     document.set(self.target, name, cells, label)
             if self._animations and not document.recording:
                 moved = [
