@@ -4,10 +4,17 @@ from app import export
 from app.actions import add, arrange, edit, file, view
 from editor.actions import Action
 from editor.panel import Panel
+from editor.panels import asset_browser, history, inspector, problems, scene_tree, segment_plan
 from editor.viewport import Overlay, Tool, overlays, tools
 
 PANELS: list[type[Panel]] = [
     # Within an area, the first is the tab on top.
+    scene_tree.SceneTreePanel,
+    segment_plan.SegmentPlanPanel,
+    asset_browser.AssetBrowserPanel,
+    inspector.InspectorPanel,
+    history.HistoryPanel,
+    problems.ProblemsPanel,
 ]
 
 TOOLS: list[type[Tool]] = [
@@ -21,6 +28,7 @@ TOOLS: list[type[Tool]] = [
 
 OVERLAYS: list[type[Overlay]] = [
     # Back to front.
+    *segment_plan.OVERLAYS,
     overlays.Grid,
     overlays.CameraFrame,
     overlays.EmptyHint,
@@ -35,6 +43,9 @@ ACTIONS: list[Action] = [
     *file.ACTIONS,
     *export.ACTIONS,
     *edit.ACTIONS,
+    *scene_tree.ACTIONS,
+    *asset_browser.ACTIONS,
+    *segment_plan.ACTIONS,
     *add.ACTIONS,
     *arrange.ACTIONS,
     *view.ACTIONS,

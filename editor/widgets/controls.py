@@ -1,6 +1,7 @@
 """Small controls that every panel shares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
@@ -9,12 +10,16 @@ from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
     QLineEdit,
+    QMenu,
     QSizePolicy,
     QToolButton,
     QWidget,
 )
 
 from editor import theme
+
+if TYPE_CHECKING:
+    from editor.context import Editor
 
 ROW_HEIGHT = 22
 STYLE = """
@@ -92,6 +97,18 @@ def icon_button(
     return button
 
 
+def action_menu(parent: QWidget, editor: "Editor", ids: Iterable[str]) -> QMenu:
+    """The window's own actions, with their shortcuts and state. An empty id is a line."""
+    menu = QMenu(parent)
+    bound = {action.objectName(): action for action in editor.window.actions()}
+    for action_id in ids:
+        if not action_id:
+            menu.addSeparator()
+        elif action_id in bound:
+            menu.addAction(bound[action_id])
+    return menu
+
+
 def note(text: str = "") -> QLabel:
     """Dim, wrapped, plain text."""
     label = QLabel(text)
@@ -99,6 +116,21 @@ def note(text: str = "") -> QLabel:
     label.setWordWrap(True)
     label.setProperty("muted", True)
     return label
+
+
+def menu_button(
+    icon: str, name: str, make: Callable[[], QMenu], size: int = ROW_HEIGHT
+) -> QToolButton:
+    """Its menu is made afresh each time that it opens."""
+    button = icon_button(icon, name, size=size)
+
+    def open_menu() -> None:
+        menu = make()
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
+
+    button.clicked.connect(open_menu)
+    return button
 
 
 def search_box(name: str) -> QLineEdit:
@@ -163,8 +195,11 @@ class Entry(QLineEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.isModified():
             self.revert()
+            event.ignore()
         else:
             super().keyPressEvent(event)
+            if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+                event.accept()  # a list or dialog around it would act on Enter too
 
     def _finish(self) -> None:
         if self.isModified():

@@ -126,12 +126,7 @@ class BoundForm(Form):
 
     @property
     def aimed(self) -> bool:
-        """Whether all of the target still exists."""
-        if self.target is None:
-            return False
-        world = self.document.world
-        exists = world.has_layer if self.target.kind == "layers" else world.__contains__
-        return all(map(exists, self.target.ids))
+        return self.target is not None and exists(self.document, self.target)
 
     def begin(self) -> None:
         self._gesture = self.document.begin()
@@ -160,6 +155,12 @@ class BoundForm(Form):
             gesture.cancel()
         self.refresh()
         super().end(keep)
+
+
+def exists(document: Document, target: Target) -> bool:
+    """Whether all of the target is still there."""
+    world = document.world
+    return all(map(world.has_layer if target.kind == "layers" else world.__contains__, target.ids))
 
 
 def _with_edit(value: Any, path: Path, new: Any) -> Any:

@@ -19,6 +19,11 @@ class Section(QWidget):
         self.header.toggled.connect(inset.setVisible)
         down(self.header, inset, on=self, gap=0)
 
+    def set_title(self, title: str) -> None:
+        if title != self.header.title:
+            self.header.title = title
+            self.header.update()
+
     def add_button(self, button: QWidget) -> None:
         """At the right of the title."""
         box_of(self.header).addWidget(button)
@@ -47,5 +52,12 @@ class _Header(QAbstractButton):
             font.setBold(True)
             painter.setFont(font)
             paint_text(
-                painter, self.rect().adjusted(42 if self._icon else 22, 0, -26, 0), self.title
+                painter,
+                self.rect().adjusted(
+                    42 if self._icon else 22,
+                    0,
+                    -4 - 22 * len(self.findChildren(QAbstractButton)),
+                    0,
+                ),
+                self.title,
             )

@@ -1,0 +1,135 @@
+"""The grid of thumbnails."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QMimeData, QModelIndex, QRect, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QListView, QStyledItemDelegate, QStyleOptionViewItem
+
+from editor import theme
+from editor.drops import ASSET_MIME, asset_mime
+from editor.panels.asset_browser.listing import Item
+from editor.panels.asset_browser.thumbnails import Thumbnails
+from editor.widgets.icons import paint_icon
+from editor.widgets.row_list import Index, paint_empty
+
+CELL = QSize(64, 76)
+PICTURE = 54
+_ICONS = {
+    "folder": "folder", "image": "image-outline", "sheet": "file-code-outline",
+    "frame": "image-outline", "font": "format-font", "lut": "palette-swatch-outline",
+    "scene": "movie-open-outline",
+}  # fmt: skip
+_ROOT = QModelIndex()
+
+
+class AssetGrid(QListView):
+    def __init__(self) -> None:
+        super().__init__()
+        self.items: list[Item] = []
+        self.empty_text = ""
+        self.thumbnails = Thumbnails(self)
+        self.thumbnails.arrived.connect(self.viewport().update)
+        self._model = _Items(self)
+        self.setModel(self._model)
+        self.setItemDelegate(_Tile(self))
+        self.setAccessibleName("Assets")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setUniformItemSizes(True)
+        self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.setDragDropMode(QListView.DragDropMode.DragOnly)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.verticalScrollBar().setSingleStep(20)
+
+    def show_items(self, items: list[Item], empty_text: str) -> None:
+        self.empty_text = "" if items else empty_text
+        if items != self.items:
+            self._model.beginResetModel()
+            self.items = items
+            self._model.endResetModel()
+        self.viewport().update()
+
+    def chosen(self) -> list[Item]:
+        return [self.items[row] for row in sorted(index.row() for index in self.selectedIndexes())]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.empty_text:
+            paint_empty(self, self.empty_text)
+
+
+class _Items(QAbstractListModel):
+    def __init__(self, grid: AssetGrid) -> None:
+        super().__init__(grid)
+        self._grid = grid
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self._grid.items)
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        item = self._grid.items[index.row()]
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return theme.plain_tip(f"{item.name}\n{self._grid.thumbnails.of(item).detail}".strip())
+        return item.name if role == Qt.ItemDataRole.DisplayRole else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        movable = index.isValid() and self._grid.items[index.row()].kind != "folder"
+        return super().flags(index) | (Qt.ItemFlag.ItemIsDragEnabled if movable else Qt.ItemFlag(0))
+
+    def mimeTypes(self) -> list[str]:
+        return [ASSET_MIME]
+
+    def mimeData(self, indexes: Sequence[QModelIndex]) -> QMimeData:
+        return asset_mime(self._grid.items[index.row()].dragged for index in indexes)
+
+
+class _Tile(QStyledItemDelegate):
+    def __init__(self, grid: AssetGrid) -> None:
+        super().__init__(grid)
+        self._grid = grid
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return CELL
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        area: QRect = option.rect  # type: ignore[attr-defined]
+        item = self._grid.items[index.row()]
+        image = self._grid.thumbnails.of(item).image
+        frame = QRect(area.center().x() - PICTURE // 2 + 1, area.top() + 5, PICTURE, PICTURE)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        if self._grid.selectionModel().isSelected(index):
+            painter.setBrush(theme.color("selection"))
+            painter.drawRoundedRect(area.adjusted(1, 1, -1, -1), 4, 4)
+        if image is None:
+            icon = theme.icon(f"mdi6.{_ICONS[item.kind]}", "muted")
+            icon.paint(painter, frame.adjusted(8, 8, -8, -8))
+        else:
+            painter.setBrush(theme.color("disabled", 0.55))
+            painter.drawRoundedRect(frame, 3, 3)
+            size = image.size().scaled(PICTURE - 4, PICTURE - 4, Qt.AspectRatioMode.KeepAspectRatio)
+            target = QRect(frame.topLeft(), size.expandedTo(QSize(1, 1)))
+            target.moveCenter(frame.center())
+            # Pixel art stays crisp when it is enlarged.
+            painter.setRenderHint(
+                QPainter.RenderHint.SmoothPixmapTransform, image.width() > size.width()
+            )
+            painter.drawImage(target, image)
+            if item.kind == "sheet":
+                corner = QRect(frame.right() - 16, frame.bottom() - 16, 16, 16)
+                painter.fillRect(corner, theme.color("panel"))
+                paint_icon(painter, corner.left(), corner, "mdi6.view-grid", "accent")
+        font = painter.font()
+        font.setPointSizeF(font.pointSizeF() * 0.9)
+        painter.setFont(font)
+        painter.setPen(theme.color("text"))
+        label = area.adjusted(3, PICTURE + 5, -3, 0)
+        title = item.file.stem if item.kind == "image" else item.name
+        text = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, label.width())
+        painter.drawText(label, Qt.AlignmentFlag.AlignCenter, text)
+        painter.restore()

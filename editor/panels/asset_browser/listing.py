@@ -1,0 +1,122 @@
+"""What a folder, a sheet or a search holds. It only reads files, so it runs on any thread."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice, product
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from assets import readers
+from assets.importers import IMPORT_SUFFIXES
+from editor.drops import DraggedAsset
+from render.scene import Grid
+from render.scene.sources import SheetFrame
+
+MOST_LISTED = 20_000
+MOST_SEARCHED = 200_000
+Kind = Literal["folder", "image", "sheet", "frame", "font", "lut", "scene"]
+_KINDS: dict[str, Kind] = {
+    **dict.fromkeys(IMPORT_SUFFIXES, "scene"),
+    **dict.fromkeys(readers.SHEET_SUFFIXES, "sheet"),
+    **dict.fromkeys(readers.IMAGE_SUFFIXES, "image"),
+    **dict.fromkeys((*readers.FONT_SUFFIXES, ".fnt"), "font"),
+    ".cube": "lut",
+}
+
+
+class Place(NamedTuple):
+    """A folder, a sheet, or an image with the grid that cuts it."""
+
+    path: Path
+    grid: Grid | None = None
+
+
+class Item(NamedTuple):
+    kind: Kind
+    name: str
+    file: Path
+    stamp: tuple[int, int] = (0, 0)
+    """Changes with the file, and so tells thumbnails apart."""
+    frame: SheetFrame | None = None
+    grid: Grid | None = None
+
+    @property
+    def dragged(self) -> DraggedAsset:
+        return DraggedAsset(str(self.file), self.name if self.frame else None, self.grid)
+
+
+def items_in(place: Place, search: str = "") -> list[Item]:
+    """A search looks through the folders below too. Raises `AssetError` for a bad sheet."""
+    search = search.strip().casefold()
+    if not place.path.is_dir():
+        frames = (item for item in _frames(place) if search in item.name.casefold())
+        return list(islice(frames, MOST_LISTED))
+    entries = files_below(place.path) if search else _entries(place.path)
+    found = filter(None, (_item(entry) for entry in entries if search in entry.name.casefold()))
+    return sorted(islice(found, MOST_LISTED), key=_natural)
+
+
+def files_below(folder: Path) -> Iterator[os.DirEntry[str]]:
+    """Nearest first. Hidden folders, and links to folders, are not entered."""
+    folders, count = [folder], 0
+    for current in folders:
+        for entry in _entries(current):
+            if (count := count + 1) > MOST_SEARCHED:
+                return
+            if entry.is_dir(follow_symlinks=False):
+                folders.append(Path(entry))
+            else:
+                yield entry
+
+
+def _entries(folder: Path) -> list[os.DirEntry[str]]:
+    with suppress(OSError), os.scandir(folder) as entries:
+        return [entry for entry in entries if not entry.name.startswith(".")]
+    return []
+
+
+def _item(entry: os.DirEntry[str]) -> Item | None:
+    file = Path(entry)
+    with suppress(OSError):
+        if entry.is_dir():
+            return Item("folder", entry.name, file)
+        is_scene = entry.name.lower().endswith(".scene.json")
+        if (kind := "scene" if is_scene else _KINDS.get(file.suffix.lower())) and entry.is_file():
+            return Item(kind, entry.name, file, _stamp(entry.stat()))
+    return None
+
+
+def _frames(place: Place) -> Iterator[Item]:
+    file, grid = place
+    if grid is None:
+        frames = readers.read_sheet(file).frames
+        stamps = {image: _stamp_of(Path(image)) for image in {f.image for f in frames.values()}}
+        for name, frame in frames.items():
+            yield Item("frame", name, file, stamps[frame.image], frame)
+        return
+    size, stamp = readers.image_size(file), _stamp_of(file)
+    xs, ys = (
+        range(grid.margin, length - grid.margin - cell + 1, cell + grid.spacing)
+        for length, cell in zip(size, grid.cell, strict=True)
+    )
+    for index, (y, x) in enumerate(islice(product(ys, xs), MOST_LISTED)):
+        frame = SheetFrame(str(file), (x, y, *grid.cell), grid.cell)
+        yield Item("frame", str(index), file, stamp, frame, grid)
+
+
+def _stamp(status: os.stat_result) -> tuple[int, int]:
+    return status.st_mtime_ns, status.st_size
+
+
+def _stamp_of(file: Path) -> tuple[int, int]:
+    with suppress(OSError, ValueError):
+        return _stamp(file.stat())
+    return 0, 0
+
+
+def _natural(item: Item) -> tuple[bool, str]:
+    """Folders first, and tree2 before tree10."""
+    padded = re.sub(r"\d+", lambda digits: digits[0].zfill(12), item.name.casefold())
+    return item.kind != "folder", padded

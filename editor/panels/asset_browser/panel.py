@@ -1,0 +1,162 @@
+"""The asset browser's dock."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtCore import QFileSystemWatcher, QPoint, Qt
+from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMenu
+
+from assets import relative_path
+from editor import theme
+from editor.context import Editor
+from editor.panel import Panel
+from editor.panels.asset_browser.grid import AssetGrid
+from editor.panels.asset_browser.listing import Item, Place, items_in
+from editor.panels.asset_browser.thumbnails import Background
+from editor.throttle import Throttle
+from editor.widgets import STYLE, Caption, Form, across, down, icon_button, search_box
+from editor.widgets.controls import action_menu, menu_button
+from render.scene import AssetError, Grid, Sprite
+
+_LISTER = ThreadPoolExecutor(1, "listing")
+
+
+class AssetBrowserPanel(Panel):
+    id = "asset_browser"
+    title = "Assets"
+    icon = "mdi6.image-multiple-outline"
+    area = "left-bottom"
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self.setStyleSheet(STYLE)
+        self.place = Place(self.document.folder)
+        self._home: Path | None = None
+        self.work = Background(self, _LISTER)
+        self._relist = Throttle(self, 200, self._list)
+        self._watcher = QFileSystemWatcher(self)
+        self._watcher.directoryChanged.connect(self._relist.request)
+        editor.assets_changed.connect(self._relist.request)
+        self.search = search_box("Search files")
+        self.search.textChanged.connect(self._relist.request)
+        self.up = icon_button(
+            "mdi6.arrow-up", "Up one folder", lambda: self.go(Place(self.place.path.parent))
+        )
+        self.where = Caption(role="muted")
+        self.grid = AssetGrid()
+        self.grid.doubleClicked.connect(lambda index: self.open(self.grid.items[index.row()]))
+        self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.grid.customContextMenuRequested.connect(self._open_menu)
+        enter = QShortcut(Qt.Key.Key_Return, self.grid, self._open_chosen)
+        enter.setContext(Qt.ShortcutContext.WidgetShortcut)
+        more = menu_button("mdi6.dots-horizontal", "Folders and relinking", self._folder_menu)
+        self.where.setContentsMargins(6, 2, 2, 2)
+        down(across(self.up, self.search, more, margin=4), self.grid, self.where, on=self, gap=0)
+
+    def on_document(self) -> None:
+        home, self._home = self._home, self.document.folder
+        self.go(self.place if home == self._home else Place(self._home))
+
+    def go(self, place: Place) -> None:
+        if place != self.place:
+            self.search.clear()
+            self.grid.show_items([], "")
+        self.place = place
+        home = self.document.folder
+        inside = place.path.is_relative_to(home)
+        self.where.setText(str(home.name / place.path.relative_to(home) if inside else place.path))
+        self.where.setToolTip(theme.plain_tip(str(place.path)))
+        self.up.setEnabled(place.path != place.path.parent)
+        if watched := self._watcher.directories():
+            self._watcher.removePaths(watched)
+        self._watcher.addPath(str(place.path if place.path.is_dir() else place.path.parent))
+        self._list()
+
+    def open(self, item: Item) -> None:
+        """Enter a folder or a sheet. Anything else goes to the middle of the viewport."""
+        is_sheet = item.kind == "sheet" and self.grid.thumbnails.of(item).image is not None
+        if item.kind == "folder" or is_sheet:
+            self.go(Place(item.file))
+        else:
+            self._place([item])
+
+    def _open_chosen(self) -> None:
+        for item in self.grid.chosen()[:1]:
+            self.open(item)
+
+    def _place(self, items: list[Item]) -> None:
+        self.editor.viewport.dropped.emit([item.dragged for item in items], None)
+
+    def _list(self) -> None:
+        self.work.start("list", partial(items_in, self.place, self.search.text()), self._listed)
+
+    def _listed(self, listing: Future[list[Item]]) -> None:
+        empty = "No art in this folder. Drop files on the viewport, or browse to another folder."
+        try:
+            self.grid.show_items(
+                listing.result(), "Nothing matches." if self.search.text() else empty
+            )
+        except AssetError as error:
+            self.grid.show_items([], str(error))
+
+    def _folder_menu(self) -> QMenu:
+        menu = action_menu(self, self.editor, ["assets.relink", ""])
+        menu.addAction("Go to the Scene's Folder", lambda: self.go(Place(self.document.folder)))
+        menu.addAction("Browse Another Folder…", self._browse)
+        menu.addAction("Refresh", self._list)
+        return menu
+
+    def _browse(self) -> None:
+        if chosen := QFileDialog.getExistingDirectory(self, "Browse", str(self.place.path)):
+            self.go(Place(Path(chosen)))
+
+    def item_menu(self) -> QMenu:
+        items = [item for item in self.grid.chosen() if item.kind != "folder"]
+        if not items:
+            return self._folder_menu()
+        menu, first = QMenu(self), items[0]
+        menu.addAction(
+            "Open" if first.kind == "scene" else "Place in Scene", partial(self._place, items)
+        )
+        sprites = (
+            any(self.document.get_all(self.document.target, "sprite"))
+            if self.document.selection
+            else False
+        )
+        if first.kind in ("image", "frame") and sprites:
+            menu.addAction("Use for Selected Sprites", partial(self._swap_art, first))
+        if first.kind == "image":
+            menu.addAction("Cut into Frames…", partial(self._cut, first))
+        return menu
+
+    def _open_menu(self, point: QPoint) -> None:
+        menu = self.item_menu()
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(self.grid.viewport().mapToGlobal(point))
+
+    def _swap_art(self, item: Item) -> None:
+        document, path = self.document, relative_path(item.file, self.document.folder)
+
+        def swapped(old: Sprite | None) -> Sprite | None:
+            art = {"image": path, "frame": item.dragged.frame, "grid": item.grid, "region": None}
+            return old and replace(old, **art)
+
+        document.update(document.target, "sprite", swapped, f"Use {item.name}")
+
+    def _cut(self, item: Item) -> None:
+        dialog, form = QDialog(self), Form(self.editor, Grid)
+        dialog.setWindowTitle("Cut into Frames")
+        dialog.setMinimumWidth(280)
+        form.show_value(Grid())
+        form.changed.connect(lambda edit: form.show_value(form.applied(edit)))
+        kinds = QDialogButtonBox.StandardButton
+        buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
+        buttons.accepted.connect(dialog.accept)
+        buttons.rejected.connect(dialog.reject)
+        down(form, buttons, on=dialog, margin=10, gap=10)
+        if dialog.exec():
+            self.go(Place(item.file, form.value))
+        dialog.deleteLater()

@@ -1,0 +1,125 @@
+"""Small pictures of items, made on another thread."""
+
+from collections import OrderedDict
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from PIL import Image
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QImage
+
+from assets import readers
+from editor.panels.asset_browser.listing import Item
+from render.scene import AssetError
+from render.scene.sources import Rgba8
+
+SIDE = 112
+"""Twice what is shown, so that they stay sharp at 200%."""
+MOST_KEPT = 600
+MOST_WAITING = 96
+_WORKER = ThreadPoolExecutor(1, "thumbnails")
+
+
+class Thumbnail(NamedTuple):
+    image: QImage | None = None
+    detail: str = ""
+    """Its size or its count of frames, or else why there is no picture."""
+
+
+class Background(QObject):
+    """Runs work on a thread, and hands each result over on the window's. Workers touch no Qt."""
+
+    def __init__(self, parent: QObject, worker: ThreadPoolExecutor) -> None:
+        super().__init__(parent)
+        self._worker = worker
+        self.waiting: dict[Any, tuple[Future[Any], Callable[[Future[Any]], object]]] = {}
+        self._timer = QTimer(self)
+        self._timer.setInterval(40)
+        self._timer.timeout.connect(self._collect)
+
+    def start(
+        self, key: Any, work: Callable[[], Any], done: Callable[[Future[Any]], object]
+    ) -> None:
+        """It replaces any work under the same key."""
+        self.drop(key)
+        self.waiting[key] = self._worker.submit(work), done
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def drop(self, key: Any) -> None:
+        if key in self.waiting:
+            self.waiting.pop(key)[0].cancel()
+
+    def _collect(self) -> None:
+        for key, (future, done) in list(self.waiting.items()):
+            if future.done():
+                del self.waiting[key]
+                done(future)
+        if not self.waiting:
+            self._timer.stop()
+
+
+class Thumbnails(QObject):
+    arrived = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.work = Background(self, _WORKER)
+        self._kept: OrderedDict[Item, Thumbnail] = OrderedDict()
+
+    def of(self, item: Item) -> Thumbnail:
+        """Empty until it has `arrived`. Only what is asked for is read, and the latest first."""
+        if item in self._kept:
+            self._kept.move_to_end(item)
+            return self._kept[item]
+        if item.kind in ("image", "sheet", "frame") and item not in self.work.waiting:
+            if len(self.work.waiting) >= MOST_WAITING:  # scrolled out of sight by now
+                self.work.drop(next(iter(self.work.waiting)))
+            self.work.start(
+                item, lambda: _make(item), lambda made: self._keep(item, *made.result())
+            )
+        return Thumbnail()
+
+    def _keep(self, item: Item, pixels: Rgba8 | None, detail: str) -> None:
+        image = None
+        if pixels is not None:
+            height, width, _ = pixels.shape
+            image = QImage(pixels.tobytes(), width, height, QImage.Format.Format_RGBA8888)
+            image = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+        self._kept[item] = Thumbnail(image, detail)
+        if len(self._kept) > MOST_KEPT:
+            self._kept.popitem(last=False)
+        self.arrived.emit()
+        if not self.work.waiting:
+            _page.cache_clear()
+
+
+def _make(item: Item) -> tuple[Rgba8 | None, str]:
+    try:
+        if item.kind == "image":
+            pixels = readers.read_image(item.file)
+            return _shrunk(pixels), f"{pixels.shape[1]} × {pixels.shape[0]}"
+        frames = [item.frame] if item.frame else list(readers.read_sheet(item.file).frames.values())
+        x, y, width, height = frames[0].region
+        pixels = _page(frames[0].image, item.stamp)[y : y + height, x : x + width]
+        size = "{:g} × {:g}".format(*frames[0].size)
+        small = _shrunk(np.rot90(pixels, frames[0].rotated)) if pixels.size else None
+        return small, size if item.frame else f"{len(frames):,} frames. Double-click to see them."
+    except AssetError as error:
+        return None, str(error)
+
+
+@lru_cache(maxsize=1)
+def _page(file: str, _stamp: tuple[int, int]) -> Rgba8:
+    """The frames of a sheet are asked for in a row."""
+    return readers.read_image(Path(file))
+
+
+def _shrunk(pixels: Rgba8) -> Rgba8:
+    image = Image.fromarray(pixels)
+    image.thumbnail((SIDE, SIDE))
+    return np.asarray(image)

@@ -1,0 +1,73 @@
+"""Row `n` is the document after `n` steps."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QPainter, QShowEvent
+
+from editor.context import Editor
+from editor.panel import Panel
+from editor.widgets import down
+from editor.widgets.controls import paint_text
+from editor.widgets.icons import paint_icon
+from editor.widgets.row_list import How, RowList
+
+
+class StepList(RowList):
+    def __init__(self, editor: Editor) -> None:
+        super().__init__("Undo steps")
+        self.editor = editor
+        self._labels: list[str] = []
+
+    def refill(self) -> None:
+        history = self.editor.document.history
+        self._labels = ["Start", *history.undo_labels, *history.redo_labels]
+        self.empty_text = "Edits are listed here.\nClick one to go back to it." * (not len(history))
+        self.set_count(len(self._labels))
+        self.reveal(history.position)
+
+    def text_of(self, row: int) -> str:
+        return self._labels[row]
+
+    def tip_at(self, row: int, x: int) -> str:
+        return self._labels[row] + "\nThis is what the file holds." * self._is_saved(row)
+
+    def paint_row(self, painter: QPainter, area: QRect, row: int) -> None:
+        done = row <= self.current
+        dot = "mdi6.circle-medium" if row == self.current else "mdi6.circle-small"
+        paint_icon(painter, 4, area, dot, "accent" if done else "disabled")
+        paint_text(
+            painter, area.adjusted(24, 0, -24, 0), self._labels[row], "text" if done else "disabled"
+        )
+        if self._is_saved(row):
+            paint_icon(painter, area.right() - 20, area, "mdi6.content-save-outline", "muted")
+
+    def choose(self, rows: Sequence[int], how: How) -> None:
+        if rows:
+            self.editor.interrupt()
+            self.editor.document.history.jump(rows[-1])
+
+    def _is_saved(self, row: int) -> bool:
+        document = self.editor.document
+        return document.path is not None and row == document.history.clean_position
+
+
+class HistoryPanel(Panel):
+    id = "history"
+    title = "History"
+    icon = "mdi6.history"
+    area = "right-bottom"
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self.list = StepList(editor)
+        down(self.list, on=self)
+        editor.history_changed.connect(self.on_document)
+
+    def on_document(self) -> None:
+        if self.isVisible():
+            self.list.refill()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.list.refill()

@@ -1,0 +1,144 @@
+"""The inspector's dock."""
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QApplication, QFrame, QPushButton, QScrollArea, QToolButton
+
+from editor import theme
+from editor.context import Editor
+from editor.panel import Panel
+from editor.panels.inspector import components, sections
+from editor.panels.inspector.sections import Key, Part
+from editor.panels.problems import ProblemWatch
+from editor.panels.problems.panel import short_message
+from editor.target import title_of
+from editor.widgets import STYLE, Caption, SearchPopup, across, down, note, words
+from editor.widgets.controls import box_of
+from editor.widgets.icons import FILTER_ICON, LAYER_ICON
+from render.ecs import Changes, Kind
+
+
+class InspectorPanel(Panel):
+    id = "inspector"
+    title = "Inspector"
+    icon = "mdi6.tune-variant"
+    area = "right-top"
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self.setStyleSheet(STYLE)
+        self.parts: dict[Key, Part] = {}
+        self.shown: list[Key] = []
+        self.heading = Caption()
+        font = self.heading.font()
+        font.setBold(True)
+        self.heading.setFont(font)
+        self.heading.setMinimumHeight(22)
+        self.heading.setContentsMargins(4, 0, 0, 0)
+        self.layer = QToolButton()
+        self.layer.setIcon(theme.icon(LAYER_ICON, "muted"))
+        self.layer.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.layer.setToolTip("Show the settings of its layer")
+        self.layer.setAccessibleName("Select its layer")
+        self.layer.setFixedHeight(22)
+        self.layer.clicked.connect(self._select_layer)
+        self.trouble = note()
+        self.trouble.setContentsMargins(8, 0, 4, 6)
+        self.trouble.setMinimumWidth(1)
+        self.add_button = QPushButton(theme.icon("mdi6.plus", "accent"), "Component")
+        self.add_button.setAccessibleName("Add a component")
+        self.add_button.clicked.connect(self._offer_components)
+        filters = QPushButton(theme.icon(FILTER_ICON, "muted"), "Filters")
+        filters.setAccessibleName("Open the filter graph")
+        filters.clicked.connect(lambda: editor.show_panel("filter_graph"))
+        self._column = down(gap=0)
+        self.scroller = QScrollArea()
+        self.scroller.setFrameShape(QFrame.Shape.NoFrame)
+        self.scroller.setWidgetResizable(True)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller.setWidget(down(self._column, 1))
+        top, bottom = (
+            across(self.heading, self.layer, margin=4),
+            across(self.add_button, filters, margin=4),
+        )
+        down(top, self.trouble, self.scroller, bottom, on=self, gap=0)
+        self._problems: ProblemWatch = editor.service(ProblemWatch)
+        self._problems.changed.connect(self._show_trouble)
+        editor.assets_changed.connect(self._assets_changed)
+
+    def on_document(self) -> None:
+        self._arrange()
+        for key in self.shown:
+            self.parts[key].show()
+        self._show_heading()
+        self._show_trouble()
+
+    on_selection = on_document
+
+    def on_changes(self, changes: Changes) -> None:
+        kinds = (Kind.COMPONENT, Kind.STRUCTURE, Kind.LAYER, Kind.LAYER_ORDER, Kind.SETTINGS)
+        if changes.everything or any(kind in changes for kind in kinds):
+            self.on_document()
+        elif self.shown and self.shown[0].target == "entities":  # as on each step of a drag
+            for key in self.shown:
+                if key.part == "group":
+                    self.parts[key].show()
+            self._show_heading()
+
+    def _arrange(self) -> None:
+        keys, column = sections.keys_for(self.document), box_of(self._column)
+        if keys != self.shown:
+            for key in set(self.shown) - set(keys):
+                self.parts[key].section.hide()
+            for at, key in enumerate(keys):
+                if key not in self.parts:
+                    self.parts[key] = sections.make(self.editor, key)
+                column.insertWidget(at, self.parts[key].section)
+                self.parts[key].section.show()
+            self.shown = keys
+        total = len(self.document.selection)
+        counts = components.holders(self.document)
+        for key in keys:
+            if key.part == "component":
+                count, title = counts[key.name], key.name if "." in key.name else words(key.name)
+                suffix = f" ({count:,} of {total:,})" * (count < total)
+                self.parts[key].section.set_title(title + suffix)
+
+    def _show_heading(self) -> None:
+        document = self.document
+        self.heading.setText(title_of(document.world, document.target))
+        self.add_button.setVisible(bool(document.selection))
+        self.layer.setVisible(bool(document.selection))
+        if document.selection and (key := document.current_layer):
+            name = document.world.authored_layer(key).name or key
+            name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 90)
+            self.layer.setText(name.replace("&", "&&"))
+
+    def _show_trouble(self) -> None:
+        target = self.document.target
+        problems = self._problems.of(target if target.ids else None)[:2]
+        lines = [f"⚠ {short_message(self.editor, problem.message)[:200]}" for problem in problems]
+        self.trouble.setText("\n".join(lines))
+        self.trouble.setVisible(bool(lines))
+
+    def _assets_changed(self) -> None:
+        """A sprite's own size is known only once its image is there."""
+        key = Key("entities", "component", "sprite")
+        if self.isVisible() and key in self.shown:
+            self.parts[key].show()
+
+    def _select_layer(self) -> None:
+        self.document.select_layers(filter(None, [self.document.current_layer]))
+
+    def _offer_components(self) -> None:
+        SearchPopup(
+            self.add_button, "Add a component", components.addable(self.document), self._add
+        )
+
+    def _add(self, name: str) -> None:
+        if self.document.selection:
+            components.add(self.document, name)
+            self.document.flush()
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+            if part := self.parts.get(Key("entities", "component", name)):
+                self.scroller.verticalScrollBar().setValue(part.section.y())

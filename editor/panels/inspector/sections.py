@@ -1,0 +1,162 @@
+"""Which sections a target has, and how each is made."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+from PySide6.QtWidgets import QWidget
+
+from editor.context import Editor
+from editor.document import Document
+from editor.panels.inspector import components
+from editor.panels.inspector.forms import EntityForm, ForeignForm, RepeatTicks
+from editor.widgets import BoundForm, Section, down, icon_button, words
+from editor.widgets.controls import menu_button
+from editor.widgets.field import Path
+from editor.widgets.icons import FILTER_ICON, component_icon
+from editor.widgets.spec import fields_of
+from render.scene import COMPONENTS, Layer, Settings
+
+MOST_FILTERS = 8
+_GROUPS: dict[str, dict[str, tuple[str, tuple[str, ...]]]] = {
+    "entities": {
+        "Entity": ("axis-arrow", ("name", "position", "rotation", "scale")),
+        "Appearance": ("palette-outline", ("visible", "locked", "alpha", "tint", "blend")),
+    },
+    "layers": {
+        "Layer": ("layers-outline", ("name", "space", "parallax", "offset", "y_sort", "repeat")),
+        "Appearance": (
+            "palette-outline",
+            ("visible", "locked", "alpha", "tint", "blend", "lighting"),
+        ),
+    },
+    "scene": {},
+}
+_SETTINGS = {
+    "stage": "monitor", "camera": "video-outline", "ambient": "weather-night",
+    "light_map": "lightbulb-group-outline",
+}  # fmt: skip
+
+
+class Key(NamedTuple):
+    """A section is made once for each key, and kept."""
+
+    target: str
+    part: str
+    """group, setting, component, filter or rest."""
+    name: Any = ""
+    kind: Any = None
+
+
+@dataclass
+class Part:
+    section: Section
+    show: Callable[[], object]
+    """Reads the current target."""
+
+
+def keys_for(document: Document) -> list[Key]:
+    kind = document.target.kind
+    keys = [Key(kind, "group", title) for title in _GROUPS[kind]]
+    if kind == "scene":
+        keys += [Key(kind, "setting", name) for name in _SETTINGS]
+    elif kind == "entities":
+        keys += [Key(kind, "component", name) for name in components.holders(document)]
+    chains = {tuple(map(type, chain)) for chain in _chains(document)}
+    if len(chains) == 1:
+        filters = chains.pop()[:MOST_FILTERS]
+        keys += [Key(kind, "filter", index, each) for index, each in enumerate(filters)]
+    return keys + [Key(kind, "rest", "More")] * (kind != "entities")
+
+
+def _chains(document: Document) -> list[Any]:
+    store = document.world.stores.get("filters")
+    if document.selection and (store is None or not store.present[document.selection.rows].all()):
+        return []
+    return document.get_all(document.target, "filters")
+
+
+def make(editor: Editor, key: Key) -> Part:
+    makers = {"group": _group, "setting": _setting, "component": _component, "filter": _filter}
+    return makers.get(key.part, _rest)(editor, key)
+
+
+def _part(form: BoundForm, path: Path, title: str, icon: str, help: str = "") -> Part:
+    section = Section(title, form, icon, help)
+    return Part(section, lambda: form.bind(form.document.target, path))
+
+
+def _group(editor: Editor, key: Key) -> Part:
+    icon, names = _GROUPS[key.target][key.name]
+    form = (
+        EntityForm(editor, names) if key.target == "entities" else BoundForm(editor, Layer, names)
+    )
+    if "repeat" not in names:
+        return _part(form, (), key.name, f"mdi6.{icon}")
+    ticks = RepeatTicks(editor)
+
+    def show() -> None:
+        form.bind(editor.document.target)
+        ticks.refresh()
+
+    return Part(Section(key.name, down(form, ticks), f"mdi6.{icon}"), show)
+
+
+def _setting(editor: Editor, key: Key) -> Part:
+    def stage_centre(path: Path) -> Any:
+        width, height = editor.document.world.authored_settings.stage.size
+        return (width / 2, height / 2) if path == ("position",) else None
+
+    spec = fields_of(Settings)[key.name]
+    form = BoundForm(editor, type(spec.default), inherited=stage_centre)
+    return _part(form, (key.name,), spec.label, f"mdi6.{_SETTINGS[key.name]}", spec.help)
+
+
+def _rest(editor: Editor, key: Key) -> Part:
+    """All that no other section shows, so that a newly declared setting is never out of reach."""
+    if key.target == "scene":
+        form = BoundForm(editor, Settings, skip=_SETTINGS)
+    else:
+        form = BoundForm(
+            editor, Layer, skip=[n for _, ns in _GROUPS["layers"].values() for n in ns]
+        )
+    return _part(form, (), key.name, "mdi6.tune")
+
+
+def _component(editor: Editor, key: Key) -> Part:
+    name, icon = key.name, component_icon(key.name)
+    if kind := COMPONENTS.get(name):
+        inherited = partial(components.sprite_inherited, editor)
+        form = BoundForm(editor, kind, inherited=inherited if name == "sprite" else lambda _: None)
+        part = _part(form, (name,), words(name), icon, components.help_of(kind))
+    else:
+        foreign = ForeignForm(editor, name)
+        part = Part(Section(name, foreign, icon), foreign.refresh)
+    if name == "animation":
+        part.section.add_button(_opener(editor, "timeline", "Edit the keys in the timeline"))
+    menu = partial(components.menu_for, part.section, editor, name)
+    part.section.add_button(menu_button("mdi6.dots-horizontal", f"{words(name)} options", menu))
+    return part
+
+
+def _filter(editor: Editor, key: Key) -> Part:
+    index, title = key.name, words(key.kind.__name__)
+
+    def remove() -> None:
+        editor.document.update(
+            editor.document.target,
+            "filters",
+            lambda chain: (*chain[:index], *chain[index + 1 :]),
+            f"Remove {title.lower()}",
+        )
+
+    form = BoundForm(editor, key.kind)
+    part = _part(form, ("filters", index), title, FILTER_ICON, components.help_of(key.kind))
+    part.section.add_button(_opener(editor, "filter_graph", "Open the filter graph"))
+    part.section.add_button(icon_button("mdi6.close", f"Remove {title.lower()}", remove))
+    return part
+
+
+def _opener(editor: Editor, panel_id: str, name: str) -> QWidget:
+    return icon_button("mdi6.open-in-new", name, partial(editor.show_panel, panel_id))

@@ -1,0 +1,21 @@
+"""Renaming, in whichever list shows the selection."""
+
+from editor.actions import Action
+from editor.context import Editor
+from editor.panels.scene_tree.view import TreeView
+from editor.widgets.outline_list import OutlineList
+
+
+def _rename(editor: Editor) -> None:
+    lists = [each for each in editor.window.findChildren(OutlineList) if each.isVisible()]
+    lists.sort(key=lambda each: not each.hasFocus())
+    if not any(each.rename_selection() for each in lists):
+        editor.show_panel("scene_tree")
+        for tree in editor.window.findChildren(TreeView):
+            tree.rename_selection()
+
+
+ACTIONS = [
+    Action("edit.rename", "Rename", _rename, "Edit", "F2", "mdi6.form-textbox", section="change",
+           enabled=lambda editor: editor.document.target.ids),
+]  # fmt: skip

@@ -1,0 +1,77 @@
+"""Which lines the tree shows, as one array. Nothing here loops over entities, but for a search."""
+
+import numpy as np
+
+from render.ecs import World
+from render.ecs.rows import Column, Rows
+
+SCENE_LINE = -1
+"""An entity's line is its row. Layer `i`, counted from the back, is `FIRST_LAYER - i`."""
+FIRST_LAYER = -2
+
+
+class Folds:
+    """What the user has folded away in one document, by id."""
+
+    def __init__(self) -> None:
+        self.layers: set[str] = set()
+        self.entities: set[str] = set()
+
+
+def lines_of(world: World, folds: Folds, search: str = "") -> Rows:
+    """Front on top, and each parent above its children. A search ignores folds."""
+    search = search.strip().casefold()
+    folded = world.rows(filter(world.__contains__, folds.entities))
+    parts = [np.array([SCENE_LINE])]
+    for index, layer in reversed(list(enumerate(world.authored_layers))):
+        order = world.tree.order(layer.id)
+        if search:
+            shown = _with_ancestors(world, order, _matches(world, order, search))
+            if not shown.any() and search not in (layer.name or layer.id).casefold():
+                continue
+        elif layer.id in folds.layers:
+            shown = np.zeros(len(order), bool)
+        else:
+            shown = _unfolded(world, layer.id, folded)
+        parts += [np.array([FIRST_LAYER - index]), _front_first(world, order, shown)]
+    return np.concatenate(parts)
+
+
+def _front_first(world: World, order: Rows, shown: Column) -> Rows:
+    tree, depth = world.tree, world.tree.depth[order]
+    if not depth.any():
+        return order[shown][::-1]
+    # With children before their parent, the order is ours read backwards.
+    places = np.arange(len(order)) + tree.size[order] - 1 - depth
+    children_first = np.empty_like(order)
+    children_first[places] = np.where(shown, order, -1)
+    return children_first[children_first >= 0][::-1]
+
+
+def _unfolded(world: World, layer_id: str, folded: Rows) -> Column:
+    tree, count = world.tree, len(world.tree.order(layer_id))
+    folded = folded[tree.slot[folded] == tree.slot_of(layer_id)]
+    if not len(folded):
+        return np.ones(count, bool)
+    starts = np.bincount(tree.index[folded] + 1, minlength=count + 1)
+    ends = np.bincount(tree.index[folded] + tree.size[folded], minlength=count + 1)
+    shown: Column = np.cumsum(starts - ends)[:count] == 0
+    return shown
+
+
+def _matches(world: World, order: Rows, search: str) -> Column:
+    """By name, by a whole id, or by the start of a component's name."""
+    names = world.authored["name"][order].tolist()
+    found = np.array([search in name.casefold() for name in names], bool)
+    if search in world:
+        found |= order == world.row(search)
+    for name, store in world.stores.items():
+        if len(search) > 2 and name.casefold().startswith(search):
+            found |= store.present[order]
+    return found
+
+
+def _with_ancestors(world: World, order: Rows, found: Column) -> Column:
+    before, starts = np.concatenate([[0], np.cumsum(found)]), np.arange(len(order))
+    shown: Column = before[starts + world.tree.size[order]] > before[starts]
+    return shown

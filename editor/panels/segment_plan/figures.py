@@ -1,0 +1,41 @@
+"""A segment's diagnostics in plain words."""
+
+from typing import NamedTuple
+
+from render.draw.reasons import Reason
+from render.ecs import World
+from render.segments import SegmentDiagnostics
+
+
+class Figures(NamedTuple):
+    cost: str = ""
+    usage: str = ""
+    reason: str = ""
+    warning: bool = False
+
+
+def milliseconds(value: float) -> str:
+    return f"{value:.1f} ms" if value < 100 else f"{value:.0f} ms"
+
+
+def memory(count: int) -> str:
+    return f"{count / 2**20:.1f} MB" if count >= 2**20 else f"{count / 2**10:.0f} kB"
+
+
+def figures_of(segment: SegmentDiagnostics, world: World) -> Figures:
+    draws = f"{segment.draw_calls:,} draw{'s' * (segment.draw_calls != 1)}"
+    cost = draws if segment.time_ms is None else f"{milliseconds(segment.time_ms)} · {draws}"
+    if segment.cache_state is None:
+        return Figures(cost, "Redrawn wherever the picture changes")
+    usage = f"{memory(segment.texture_bytes)} · built {segment.build:,} · reused {segment.reuse:,}"
+    if segment.live_reason:
+        return Figures(cost, usage, f"Drawn live: {segment.live_reason}", warning=True)
+    if segment.cache_state in ("unbuilt", "disabled"):
+        return Figures(cost, usage, "Nothing is cached yet")
+    words, key = (
+        Reason(segment.last_invalidation_reason or "").words,
+        segment.last_invalidation_layer_id,
+    )
+    if key and world.has_layer(key):
+        return Figures(cost, usage, f"{world.authored_layer(key).name or key}: {words}")
+    return Figures(cost, usage, words.capitalize())

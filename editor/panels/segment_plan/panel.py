@@ -1,0 +1,120 @@
+"""The plan's dock."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QPushButton, QToolButton
+
+from editor import theme
+from editor.context import Editor
+from editor.panel import Panel
+from editor.panels.segment_plan import edits
+from editor.panels.segment_plan.figures import figures_of, memory
+from editor.panels.segment_plan.suggestion import SuggestionCard
+from editor.panels.segment_plan.view import PlanView
+from editor.throttle import Throttle
+from editor.widgets import STYLE, Caption, across, down, icon_button, note
+from editor.widgets.controls import action_menu, menu_button
+from render.ecs import Changes, Kind
+from render.segments import resolve
+
+PULL_INTERVAL_MS = 300
+_BUTTONS = (
+    ("layer.add", "mdi6.plus", "Add a layer"),
+    ("layer.isolate", "mdi6.arrow-split-horizontal", "Give the selected layers their own segment"),
+)
+_MORE = (
+    "overlay.segment_tint", "overlay.repaint_flash", "overlay.cache_difference", "",
+    "layer.copy_snapshot", "layer.save_snapshot", "", "file.import_plan",
+)  # fmt: skip
+
+
+class SegmentPlanPanel(Panel):
+    id = "segment_plan"
+    title = "Layers"
+    icon = "mdi6.layers-triple-outline"
+    area = "left-top"
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self.setStyleSheet(STYLE)
+        self.list = PlanView(editor)
+        self.card = SuggestionCard(editor)
+        buttons = [icon_button(i, name, partial(editor.trigger, key)) for key, i, name in _BUTTONS]
+        suggest = QToolButton()
+        suggest.setText("Suggest plan")
+        suggest.setIcon(theme.icon("mdi6.auto-fix", "accent"))
+        suggest.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        suggest.setToolTip("Play the scene for a moment, and propose which layers to draw live.")
+        suggest.clicked.connect(lambda: editor.trigger("layer.suggest"))
+        more = menu_button(
+            "mdi6.dots-horizontal",
+            "Overlays and snapshot",
+            lambda: action_menu(self, editor, _MORE),
+        )
+        self.fault, self.repair = note(), QPushButton("Repair Plan")
+        self.fault.setMinimumWidth(1)
+        self.repair.clicked.connect(lambda: edits.repair(self.document))
+        self._banner = down(self.fault, across(1, self.repair), margin=8, gap=5)
+        self.totals = Caption(role="muted")
+        self.totals.setContentsMargins(6, 2, 2, 2)
+        bar = across(*buttons, 1, suggest, more, margin=4)
+        down(bar, self._banner, self.card, self.list, self.totals, on=self, gap=0)
+        self.throttle = Throttle(self, PULL_INTERVAL_MS, self._pull)
+        editor.changed.connect(self._follow_layers)
+        editor.frame_drawn.connect(self._frame_drawn)
+
+    def on_document(self) -> None:
+        self._refill()
+        self.list.show_selection()
+
+    def on_selection(self) -> None:
+        self.list.show_selection()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.editor.viewport.update()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.throttle.stop()
+
+    def _follow_layers(self, changes: Changes) -> None:
+        """At once, since the rows shown must exist."""
+        kinds = (Kind.LAYER_ORDER, Kind.LAYER, Kind.STRUCTURE)
+        if (
+            changes.everything
+            or "plan" in changes.keys(Kind.SETTINGS)
+            or any(map(changes.__contains__, kinds))
+        ):
+            if self.isVisible():
+                self._refill()
+            else:
+                self._stale = True
+
+    def _refill(self) -> None:
+        world = self.document.world
+        fault = resolve(world.authored_settings.plan, world.layer_ids).fault
+        self.fault.setText(f"⚠ The plan is invalid, so all is drawn live: {fault}.")
+        self._banner.setVisible(bool(fault))
+        self.list.refill()
+
+    def _frame_drawn(self) -> None:
+        """Timing makes the CPU wait for the GPU, so it is on only while someone can see it."""
+        with self.editor.drawing() as engine:
+            if engine is not None:
+                engine.view.profile = self.isVisible()
+        if self.isVisible():
+            self.throttle.request()
+
+    def _pull(self) -> None:
+        with self.editor.drawing() as engine:
+            if engine is None:
+                return
+            snapshot = engine.renderer.diagnostics(engine.view)
+        self.list.show_figures(
+            [figures_of(each, self.document.world) for each in snapshot.segments]
+        )
+        self.totals.setText(
+            f"Caches use {memory(snapshot.cache_bytes)} of {memory(snapshot.cache_budget)}"
+        )
