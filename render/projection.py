@@ -48,7 +48,7 @@ class Projection:
     def __init__(self, view: View) -> None:
         settings = view.world.settings
         self.stage, self.camera = settings.stage, view.camera or settings.camera
-        self._parallax = view.parallax
+        self._parallax, self._fitted = view.parallax, view.fitted
         self._snap: Pair = 1.0, 1.0
         """One output pixel, on this grid."""
         width, height = view.size or self.stage.size
@@ -56,8 +56,9 @@ class Projection:
         """Grid pixels for each stage pixel."""
         self.stage_size: Pair
         if view.window is None:
+            mode = self.stage.scale_mode if view.fitted else "noScale"
             self.scale, self.stage_size = fit(
-                self.stage.scale_mode, self.stage.size, (width, height), view.pixel_ratio
+                mode, self.stage.size, (width, height), view.pixel_ratio
             )
             left = round((self.stage_size[0] * self.scale[0] - width) / 2)
             top = round((self.stage_size[1] * self.scale[1] - height) / 2)
@@ -92,13 +93,15 @@ class Projection:
 
     @property
     def home(self) -> Pair:
-        return self.stage_size[0] / 2, self.stage_size[1] / 2
+        width, height = self.stage_size if self._fitted else self.stage.size
+        return width / 2, height / 2
 
     def plane(self, layer: Layer) -> Plane:
         at_home, (x, y) = self.from_stage, layer.offset
         if layer.space == "world":
             (home_x, home_y), camera = self.home, self.camera
-            turned = Affine.of((home_x, home_y), -camera.rotation, (camera.zoom, camera.zoom))
+            middle = self.stage_size[0] / 2, self.stage_size[1] / 2
+            turned = Affine.of(middle, -camera.rotation, (camera.zoom, camera.zoom))
             at_home = at_home @ turned @ Affine(tx=-home_x, ty=-home_y)
             if camera.position is not None:
                 across, down = layer.parallax if self._parallax else (1, 1)

@@ -11,7 +11,7 @@ from render.canvas.encoder import Encoder
 from render.canvas.shaders import Shader, build, shader
 from render.geometry import Rect
 from render.gpu import Copy, Draw, Pass, Sampled, Stencil, Texture
-from render.gpu.data import Area, Factors, Format
+from render.gpu.data import Area, Factors, Format, Primitive
 from render.scene.color import Rgba
 from render.scene.fields import Blend
 
@@ -79,6 +79,11 @@ class Canvas:
         """On a borrowed texture, not cleared."""
         texture = encoder.borrow(rect.size, format)
         return cls(encoder, Image(texture, rect.x0, rect.y0, rect, scale), rect, rect)
+
+    @property
+    def plain(self) -> bool:
+        """Whether what replaces pixels may simply be copied in."""
+        return not (self.stencil or self.above or self.transmittance)
 
     def clipped(self, rect: Rect) -> "Canvas":
         clip = self.clip.meet(rect)
@@ -157,7 +162,7 @@ class Canvas:
                 "uLimits": image.uv_limits,
             }
             self.clipped(covered).draw(shader("scaled.frag"), uniforms, blend)
-        elif blend == "none" and not (self.stencil or self.above or self.transmittance):
+        elif blend == "none" and self.plain:
             self.copy(image)
         else:
             self.clipped(image.rect).draw(shader("image.frag"), self.reading(image), blend)
@@ -174,8 +179,9 @@ class Canvas:
         vertices: NDArray[Any] | None = None,
         quads: bool = False,
         stencil_step: Literal[-1, 0, 1] = 0,
+        points: bool = False,
     ) -> None:
-        """Cover the clip, or draw `vertices` as triangles, or as one four-vertex strip each.
+        """Cover the clip, or draw `vertices` as triangles, points, or a four-vertex strip each.
 
         A fragment shader that includes compose.glsl and ends in `emit(color)` takes any blend.
         With a mode that reads what is below, what one call draws must not overlap itself.
@@ -205,7 +211,7 @@ class Canvas:
             uniforms["uAboveShift"] = self.texel_shift(self.above)
         count = 3 if vertices is None else 4 if quads else len(vertices)
         stencil = Stencil(self.stencil, stencil_step) if self.stencil or stencil_step else None
-        primitive: Literal["strip", "triangles"] = "strip" if quads else "triangles"
+        primitive: Primitive = "strip" if quads else "points" if points else "triangles"
         viewport = None
         if '"canvas.glsl"' in shader.vertex:
             # Clipping a triangle moves its edges a little, by where the target happens to lie.

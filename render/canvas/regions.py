@@ -24,6 +24,14 @@ def bounding(boxes: Boxes) -> Box:
     return Box(x0, y0, x1, y1) if x0 <= x1 and y0 <= y1 else NO_BOX
 
 
+def quad_bounds(quads: Boxes) -> Boxes:
+    """Of unit squares under [coefficient, quad] matrices."""
+    bounds = np.empty((4, quads.shape[1]), quads.dtype)
+    np.add(np.minimum(quads[:2], 0) + np.minimum(quads[2:4], 0), quads[4:], out=bounds[:2])
+    np.add(np.abs(quads[:2]) + np.abs(quads[2:4]), bounds[:2], out=bounds[2:])
+    return bounds
+
+
 def transformed(boxes: Boxes, matrix: Affine, margin: float = 0) -> Boxes:
     linear = np.array([[matrix.a, matrix.c], [matrix.b, matrix.d]])
     centre = linear @ (boxes[:2] + boxes[2:]) / 2 + [[matrix.tx], [matrix.ty]]

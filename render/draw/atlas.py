@@ -59,6 +59,8 @@ class Atlas:
         self.unit: Floats = np.empty((4, 64))
         """By region: the part of the picture's unit square that it covers."""
         self.texture: Ints = np.empty(64, np.intp)
+        self.radius: Floats = np.empty(64, np.float32)
+        """By region: nothing shows further than this from the middle of its unit square."""
         self.bytes = 0
         self._count = 0
         self._regions: dict[int, dict[Any, int]] = {}
@@ -191,7 +193,12 @@ class Atlas:
         uv = (x + 1) / across, (y + 1) / down, (x + width - 1) / across, (y + height - 1) / down
         (left, top, _, _), size = picture.box, picture.box.size
         edges = np.reshape(rect, (2, 2)) / scale
-        return self._record((*uv, page), ((edges - (left, top)) / size).ravel(), index)
+        return self._record(
+            (*uv, page),
+            ((edges - (left, top)) / size).ravel(),
+            index,
+            _radius(pixels[1:-1, 1:-1, 3]),
+        )
 
     def _add_live(self, picture: LivePicture) -> int:
         texture = picture.image.texture
@@ -201,13 +208,15 @@ class Atlas:
         uv = x / across, (y + height) / down, (x + width) / across, y / down, 0
         return self._record(uv, (0, 0, 1, 1), len(self.textures) - 1)
 
-    def _record(self, uv: Any, unit: Any, texture: int) -> int:
+    def _record(self, uv: Any, unit: Any, texture: int, radius: float = 1.0) -> int:
         if self._count == len(self.uv):
             self.uv, self.texture = (
                 grown(self.uv, 2 * self._count),
                 grown(self.texture, 2 * self._count),
             )
             self.unit = grown(self.unit, 2 * self._count, axis=1)
+            self.radius = grown(self.radius, 2 * self._count)
+        self.radius[self._count] = radius
         self.uv[self._count], self.unit[:, self._count], self.texture[self._count] = (
             uv,
             unit,
@@ -228,3 +237,17 @@ def _raster(picture: Picture, level: int) -> tuple[tuple[float, float], Rect]:
         ).rounded_out()
     width, height = math.ceil(x1 * across), math.ceil(y1 * down)
     return (width / x1, height / y1), Rect(0, 0, width, height)
+
+
+def _radius(alpha: Ints) -> float:
+    """1 unless the picture is small and clear all along its border."""
+    height, width = alpha.shape
+    if max(height, width) > 256 or alpha[[0, -1]].any() or alpha[:, [0, -1]].any():
+        return 1.0
+    rows, columns = alpha.nonzero()
+    # Bilinear sampling spreads a texel over the square between its neighbours' centres.
+    across, down = (
+        (np.abs(columns + 0.5 - width / 2) + 1) / width,
+        (np.abs(rows + 0.5 - height / 2) + 1) / height,
+    )
+    return float(np.hypot(across, down).max(initial=0))

@@ -7,21 +7,31 @@ import numpy as np
 
 from render.canvas import WHITE, Canvas, Shader, shader, source
 from render.canvas.blending import READS_BELOW
-from render.draw.atlas import FULL_LEVEL, TILED, Atlas, Ints
+from render.canvas.regions import bounding, quad_bounds
+from render.draw.atlas import FULL_LEVEL, Atlas
 from render.draw.drawable import Floats, Material, Quads, Triangles
+from render.draw.resolving import apart, fit_in_points, resolve
 from render.ecs.placement import multiplied
 from render.geometry import Affine, Box
 from render.gpu import Sampled
 from render.scene.color import Rgba
 from render.scene.fields import Blend
 
-_QUAD = np.dtype(
-    [("aAxes", "4f4"), ("aOrigin", "2f4"), ("aRegion", "4f4"), ("aPage", "f4"), ("aColor", "4f4")]
-)
+_PLACE = [
+    ("aAxes", "4f4"),
+    ("aOrigin", "2f4"),
+    ("aRegion", "4f4"),
+    ("aPage", "f4"),
+    ("aRadius", "f4"),
+]
+_QUAD, _TINTED_QUAD = np.dtype(_PLACE), np.dtype([*_PLACE, ("aColor", "4f4")])
 _VERTEX = np.dtype([("aPosition", "2f4"), ("aUv", "2f4"), ("aColor", "4f4")])
 _RECT = np.dtype([("aRect", "4f4")])
 _NEAREST_NUDGE = 1 / 256
 """In texels. A pixel centre exactly between two texels then always takes the same one."""
+_LEAST_POINTS, _LARGEST_POINT = 32, 128
+"""Small round sprites are drawn as points: one primitive each, and no clear corners to turn."""
+_SPARING_CLEAR = frozenset({"alpha", "add", "multiply", "screen", "erase"})
 UNIT = Box(0, 0, 1, 1)
 
 
@@ -82,81 +92,61 @@ class Batcher:
             self._draw_quads(part, style, blend, material)
 
     def _draw_quads(
-        self, quads: Quads, style: Style, blend: Blend, material: Material | None
+        self, part: Quads, style: Style, blend: Blend, material: Material | None
     ) -> None:
-        atlas, pictures = self._atlas, quads.pictures
-        sampling = atlas.sampling[pictures]
-        smooth = sampling != 0 if style.smooth else sampling > 0
-        vector = atlas.vector[pictures]
-        any_vector = vector.any()
-        levels = None
-        if style.mipmaps or any_vector:
-            levels = atlas.levels(pictures, _axes(quads, style.matrix), smooth, style.mipmaps)
-        regions = atlas.regions(pictures, levels)
-        placement, colors, crops = quads.placement, quads.colors, quads.crops
-        any_tiled = regions.min() == TILED
-        if any_tiled:
-            of, regions = self._tiles(quads, regions, levels, style.matrix, material is not None)
-            if not len(of):
-                return
-            placement, smooth, vector = placement[:, of], smooth[of], vector[of]
-            colors = None if colors is None else colors[of]
-            crops = None if crops is None else crops[:, of]
-        records = np.empty((len(regions), 15), np.float32)
-        records[:, 6:11] = atlas.uv.take(regions, axis=0)
-        if any_vector or any_tiled or crops is not None:
-            placement = _fitted(placement, atlas.unit[:, regions], crops, vector, records[:, 6:10])
-        records[:, :6] = placement.T
-        records[:, 11:] = 1 if colors is None else colors
+        atlas, matrix = self._atlas, style.matrix
+        quads = resolve(
+            atlas,
+            part,
+            matrix,
+            self._canvas.clip,
+            style.smooth,
+            style.mipmaps,
+            material is not None,
+        )
+        count, colors = len(quads.regions), quads.colors
+        if not count:
+            return
         tinted = style.tint != WHITE or (colors is not None and colors.min() < 1)
-        instances = records.view(_QUAD).reshape(-1)
-        states = atlas.texture[regions] * 2 + smooth
+        radius = None
+        if (
+            count >= _LEAST_POINTS
+            and material is None
+            and blend in _SPARING_CLEAR
+            and quads.smooth.all()
+        ):
+            largest = min(_LARGEST_POINT, self._canvas.encoder.device.max_point_size)
+            radius = fit_in_points(atlas, quads, matrix, largest)
+        records = np.empty((count, 16 if tinted else 12), np.float32)
+        records[:, :6], records[:, 6:11] = quads.placement.T, quads.uv
+        records[:, 11] = 0 if radius is None else radius
+        if tinted:
+            records[:, 12:] = 1 if colors is None else colors
+        instances = records.view(_TINTED_QUAD if tinted else _QUAD).reshape(-1)
+        states = atlas.texture.take(quads.regions) * 2 + quads.smooth
         if blend == "none":
-            states = states * 2 + vector
+            states = states * 2 + quads.vector
+        cuts = [0, *((states[1:] != states[:-1]).nonzero()[0] + 1).tolist(), count]
         if blend in READS_BELOW:
-            cuts: Any = range(len(states) + 1)
-        else:
-            cuts = [0, *(np.flatnonzero(states[1:] != states[:-1]) + 1).tolist(), len(states)]
+            boxes = quad_bounds(multiplied(np.array(matrix)[:, None], quads.placement))
+            cuts = sorted({*cuts, *apart(boxes)})
         for start, stop in pairwise(cuts):
             canvas, defines = self._canvas, ["TINTED"] * bool(tinted)
             if blend in READS_BELOW:
-                on_grid = style.matrix @ Affine(*records[start, :6].tolist())
-                canvas = canvas.clipped(on_grid.box(UNIT).grown(1).rounded_out())
-            elif blend == "none" and vector[start]:
+                canvas = canvas.clipped(bounding(boxes[:, start:stop]).grown(1).rounded_out())
+            elif blend == "none" and quads.vector[start]:
                 defines.append("SPARE_CLEAR")
-            program, uniforms = self._program(
-                "quad.vert", int(regions[start]), bool(smooth[start]), style, material, defines
-            )
-            canvas.draw(program, uniforms, blend, instances[start:stop], quads=True)
-
-    def _tiles(
-        self, quads: Quads, regions: Ints, levels: Ints | None, matrix: Affine, whole: bool
-    ) -> tuple[Ints, Ints]:
-        """With each tiled quad replaced by its tiles in view: the quad and region of each."""
-        counts = np.ones(len(regions), np.intp)
-        found: list[int] = []
-        for index in np.flatnonzero(regions == TILED).tolist():
-            picture, level = (
-                int(quads.pictures[index]),
-                FULL_LEVEL if levels is None else int(levels[index]),
-            )
-            on_grid = matrix @ Affine(*quads.placement[:, index].tolist())
-            if whole:
-                tiles = [self._atlas.untiled_region(picture, level)]
-            elif on_grid.determinant:
-                part = on_grid.inverted().box(self._canvas.clip.grown(1))
-                if quads.crops is not None:
-                    crop = Box(*quads.crops[:, index].tolist())
-                    part = Affine.onto(crop).box(part).meet(crop)
-                tiles = list(self._atlas.tiles(picture, level, part))
+            region, smooth = int(quads.regions[start]), bool(quads.smooth[start])
+            if radius is None:
+                program, uniforms = self._program(
+                    "quad.vert", region, smooth, style, material, defines
+                )
+                canvas.draw(program, uniforms, blend, instances[start:stop], quads=True)
             else:
-                tiles = []
-            counts[index] = len(tiles)
-            found += tiles
-        of = np.repeat(np.arange(len(regions)), counts)
-        regions = regions[of]
-        regions[regions == TILED] = found
-        return of, regions
+                program, uniforms = self._program(
+                    "point.vert", region, smooth, style, None, [*defines, "POINTS"]
+                )
+                canvas.draw(program, uniforms, blend, instances[start:stop], points=True)
 
     def _draw_triangles(
         self, part: Triangles, style: Style, blend: Blend, material: Material | None
@@ -233,31 +223,6 @@ def _joined(parts: list[Quads]) -> Quads:
         np.vstack([np.ones((len(p.pictures), 4)) if p.colors is None else p.colors for p in parts]),
         crops,
     )
-
-
-def _axes(quads: Quads, matrix: Affine) -> Floats:
-    """[coefficient, quad]: how long each whole picture's sides are on the grid."""
-    a, b, c, d = matrix[:4]
-    axes = np.array([[a, c, 0, 0], [b, d, 0, 0], [0, 0, a, c], [0, 0, b, d]]) @ quads.placement[:4]
-    if quads.crops is not None:
-        axes /= np.maximum(quads.crops[2:] - quads.crops[:2], 1e-9).repeat(2, axis=0)
-    return axes  # type: ignore[no-any-return]
-
-
-def _fitted(
-    placement: Floats, unit: Floats, crops: Floats | None, vector: Any, uv: Floats
-) -> Floats:
-    """Placements cut or grown to what their regions cover. `uv` is cut to the crops."""
-    if crops is not None:
-        limits = np.where(vector, unit, crops)
-        shown = np.vstack([np.maximum(unit[:2], limits[:2]), np.minimum(unit[2:], limits[2:])])
-        within = (shown.reshape(2, 2, -1) - unit[:2]) / (unit[2:] - unit[:2])
-        uv[:] = (uv[:, :2].T + within * (uv[:, 2:] - uv[:, :2]).T).reshape(4, -1).T
-        size = np.maximum(crops[2:] - crops[:2], 1e-9)
-        unit = ((shown.reshape(2, 2, -1) - crops[:2]) / size).reshape(4, -1)
-    inner = np.zeros((6, unit.shape[1]))
-    inner[0], inner[3], inner[4:] = unit[2] - unit[0], unit[3] - unit[1], unit[:2]
-    return multiplied(placement, inner)
 
 
 def _area(points: Floats) -> float:

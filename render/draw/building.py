@@ -7,7 +7,7 @@ import numpy as np
 
 from render.draw.culling import Culler
 from render.draw.instructions import ALPHA, EDGE, READING, Group, InstructionSet
-from render.draw.items import BLANKET, FIGURE, MIXED_READING, NO_BLEND, NOTHING, Items
+from render.draw.items import BLANKET, FIGURE, MIXED_READING, NO_BLEND, NOTHING, STAMP, Items
 from render.draw.ordering import in_draw_order
 from render.draw.resources import Resources
 from render.ecs import World
@@ -196,7 +196,9 @@ class Builder:
         batches = np.where(kind == FIGURE, -1 - np.arange(len(rows)), target.blends)
         uniform = not len(rows) or (batches[0] >= 0 and (batches == batches[0]).all())
         target.batches = None if uniform else batches
-        target.culler, target.margin = Culler(items.bounds[:, at].copy()), EDGE
+        target.culler = Culler(items.bounds[:, at].copy())
+        if (kind != STAMP).any():
+            target.margin = max(target.margin, EDGE)
         target.bounds_changed()
         target.groups = {slot: self.groups[int(rows[slot])] for slot in group_slots.tolist()}
         for slot, group in target.groups.items():

@@ -25,7 +25,7 @@ from render.scene.fields import BLENDS
 from render.scene.sources import Problem
 from render.scene.tree import Layer
 
-_MOST_BOXES = 2048
+_MOST_BOXES = 256
 """Past this many changes in one set, their common bounds stand for them."""
 _MOST_LOGGED_BOXES, _BOXES_PER_ENTRY = 200_000, 20
 _PLACING = ("visible", "parallax", "offset", "space", "lighting")

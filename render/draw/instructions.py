@@ -18,6 +18,7 @@ from render.scene.tree import Layer
 
 EDGE = 3
 """Pixels by which a drawn edge may stray from its bounds, through smoothing and rounding."""
+_BITMAP_EDGE = 0.5
 ALPHA = BLENDS.index("alpha")
 READING = np.array([blend in READS_BELOW for blend in BLENDS] + [True, False, False])
 """By mode, negative ones included: whether it reads what is below."""
@@ -34,8 +35,8 @@ class InstructionSet:
         self.stale = True
         self.builds = 0
         self.default_blend = ALPHA
-        self.margin: float = EDGE
-        """In pixels: how far outside its bounds an entry may draw."""
+        self.margin: float = EDGE if depth else _BITMAP_EDGE
+        """In pixels: how far outside its bounds an entry may draw, or ever did."""
         self.rows: Rows = NO_ROWS
         self.blends: Column = np.empty(0, np.int8)
         """Inherited, or the drawable's own."""

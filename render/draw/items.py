@@ -9,9 +9,10 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from render.canvas.blending import READS_BELOW
-from render.canvas.regions import Boxes, transformed
+from render.canvas.regions import Boxes, quad_bounds, transformed
 from render.draw.drawable import Drawable, Host, Material, Stack
 from render.draw.materials import material_for
+from render.draw.pictures import VectorPicture
 from render.draw.placeholder import placeholder
 from render.draw.resources import Pipe, Resources
 from render.ecs import Changes, Kind, World
@@ -22,8 +23,9 @@ from render.gpu import ShaderError
 from render.scene.fields import BLENDS
 from render.scene.sources import AssetError, AssetPending, MultiplaneError, Problem
 
-NOTHING, STAMP, BLANKET, FIGURE = range(4)
-"""A blanket is a large opaque stamp, which may hide what is below. A figure is drawn in Python."""
+NOTHING, STAMP, SOFT_STAMP, BLANKET, FIGURE = range(5)
+"""A soft stamp is vector art, whose smoothing reaches past its bounds. A blanket is a large opaque
+stamp, which may hide what is below. A figure is drawn in Python."""
 NO_BLEND, MIXED, MIXED_READING = -1, -2, -3
 """Beside the indices of `BLENDS`: none of its own; several; several, and one reads below."""
 _BLANKET_PIXELS = 128 * 128
@@ -81,7 +83,7 @@ class Items:
 
     def own_bounds(self, rows: Rows) -> Column:
         """[edge, row] of what each draws, in its own space; NaN if nothing."""
-        return _bounds_of(self._local[:, rows]).astype(np.float64)
+        return quad_bounds(self._local[:, rows]).astype(np.float64)
 
     def update(self, changes: Changes, changed_paths: Set[str], time: float) -> ItemChanges:
         world = self._world
@@ -278,18 +280,11 @@ class Items:
             return
         at, placement = as_index(rows), self._world.placement()
         quad = multiplied(placement.matrix[:, at].astype(np.float32), self._local[:, at])
-        bounds = _bounds_of(quad)
+        bounds = quad_bounds(quad)
         shown = placement.shown[at]
         if not shown.all():
-            bounds[:, ~shown] = np.nan
+            bounds[:, ~shown], quad[:4, ~shown] = np.nan, 0
         self.quad[:, at], self.bounds[:, at] = quad, bounds
-
-
-def _bounds_of(quad: Column) -> Column:
-    bounds = np.empty((4, quad.shape[1]), np.float32)
-    np.add(np.minimum(quad[:2], 0) + np.minimum(quad[2:4], 0), quad[4:], out=bounds[:2])
-    np.add(np.abs(quad[:2]) + np.abs(quad[2:4]), bounds[:2], out=bounds[2:])
-    return bounds
 
 
 def _facts(built: Built | None) -> tuple[float, ...]:
@@ -306,6 +301,7 @@ def _facts(built: Built | None) -> tuple[float, ...]:
     else:
         placement, picture = stamp.placement, stamp.picture.id
         large = stamp.picture.opaque and abs(placement.determinant) >= _BLANKET_PIXELS
-        kind = BLANKET if large and not drawable.timed else STAMP
+        small = SOFT_STAMP if isinstance(stamp.picture, VectorPicture) else STAMP
+        kind = BLANKET if large and not drawable.timed else small
     troubled = bool(built.error or drawable.warning)
     return (*placement, kind, picture, blend, built.serial, drawable.timed, troubled)

@@ -10,6 +10,7 @@ import numpy as np
 from render.canvas import FULL_SCALE, WHITE, Canvas, shader
 from render.canvas.regions import covering
 from render.draw.batching import UNIT, Batcher, Style, plane_uniforms, rect_instances
+from render.draw.blits import blit
 from render.draw.content import Content, Damage
 from render.draw.drawable import Quads, Special
 from render.draw.instructions import ALPHA, EDGE, Group, InstructionSet, LayerContent
@@ -124,8 +125,15 @@ class Painter:
             start = self.covers(content, style, canvas.clip, start, stop) or start
         if start > 0 or stop < count:
             slots = slots[slice(*np.searchsorted(slots, (start, stop)))]
+        while len(slots) and slots[0] in content.blankets:
+            if not self._blit(canvas, content.rows[slots[0]], style):
+                break
+            slots = slots[1:]
         if not len(slots):
             return
+        first, last = int(slots[0]), int(slots[-1]) + 1
+        if content.batches is None and content.margin < EDGE and len(slots) > 0.95 * (last - first):
+            slots = np.arange(first, last)  # a few needless quads cost less than picking the rest
         batcher = Batcher(canvas, self.content.resources.atlas, style, self.time)
         cuts = [0, len(slots)]
         if content.batches is not None:
@@ -140,6 +148,15 @@ class Painter:
             else:
                 batcher.add(self._stamps(content.rows[as_index(slots[first:last])]), blend)
         batcher.flush()
+
+    def _blit(self, canvas: Canvas, row: int, style: Style) -> bool:
+        items = self.content.items
+        if style.tint != WHITE or self.content.world.placement().color[row].min() < 1:
+            return False
+        picture = self.content.resources.atlas.pictures[int(items.picture[row])]
+        copied = blit(canvas, picture, style.matrix @ Affine(*items.quad[:, row].tolist()))
+        self.quads_drawn += copied
+        return copied
 
     def _stamps(self, rows: Rows) -> Quads:
         items, colors, at = self.content.items, self.content.world.placement().color, as_index(rows)
@@ -303,4 +320,4 @@ def repeats(layer: LayerContent, area: Box) -> Iterator[tuple[float, float]]:
 
 
 def _on_grid(content: InstructionSet, style: Style) -> Rect:
-    return style.matrix.box(content.extent).grown(content.margin).rounded_out()
+    return style.matrix.box(content.extent).grown(max(content.margin, EDGE)).rounded_out()

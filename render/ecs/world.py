@@ -159,12 +159,13 @@ class World(Outline):
         spot: Spot | str,
         count: int = 1,
         components: Mapping[str, Any] | None = None,
+        ids: Sequence[str] | None = None,
         **fields: Any,
     ) -> Rows:
         """Many entities at once. `spot` may be a layer's id. Values are as for `set`."""
         members = np.arange(count)
         block = Block(
-            objects(new_ids(count)),
+            objects(ids or new_ids(count)),
             np.zeros(count, np.intp),
             {name: checked_cells(name, values, count) for name, values in fields.items()},
             {n: (members, _component_cells(v, count)) for n, v in (components or {}).items()},

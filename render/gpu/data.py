@@ -10,8 +10,11 @@ from typing import Any, Literal, NamedTuple
 
 from numpy.typing import NDArray
 
-Format = Literal["rgba8", "rgba16f", "rgba32f"]
-BYTES_PER_TEXEL: dict[Format, int] = {"rgba8": 4, "rgba16f": 8, "rgba32f": 16}
+Format = Literal["rgba8", "rgba16f", "rgba32f", "packed"]
+PACKED_PIXELS = 4
+"""A packed texel is this many rgba8 pixels of one row, as unsigned integers."""
+BYTES_PER_TEXEL: dict[Format, int] = {"rgba8": 4, "rgba16f": 8, "rgba32f": 16, "packed": 16}
+Primitive = Literal["triangles", "strip", "points"]
 Area = tuple[int, int, int, int]
 """x, y, width, height."""
 Factor = Literal[
@@ -110,7 +113,7 @@ class Draw(NamedTuple):
     """Records of float32 fields, named as the shader's inputs. A bare array is streamed."""
     instanced: bool = False
     """Each record is one instance."""
-    primitive: Literal["triangles", "strip"] = "triangles"
+    primitive: Primitive = "triangles"
     uniforms: Mapping[str, Any] = {}
     """Numbers, tuples, arrays and `Sampled` textures. Those the program lacks are ignored."""
     blend: Factors | None = None
@@ -127,7 +130,7 @@ class Pass(NamedTuple):
 
 
 class Copy(NamedTuple):
-    """Between two different textures, without scaling or blending."""
+    """Between two different textures, without scaling or blending. It unpacks a packed source."""
 
     source: Texture
     area: Area

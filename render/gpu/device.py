@@ -25,8 +25,10 @@ class Device:
         if tuple(int(part[:1]) for part in version.split(b".")[:2] if part[:1].isdigit()) < (3, 3):
             raise GpuError(f"Multiplane needs OpenGL 3.3, and this is {version.decode()}")
         self.description: str = GL.glGetString(GL.GL_RENDERER).decode()
+        self.software = "llvmpipe" in self.description
         self.max_texture_size = int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE))
         self.max_viewport_size = int(min(GL.glGetIntegerv(GL.GL_MAX_VIEWPORT_DIMS)))
+        self.max_point_size = float(GL.glGetFloatv(GL.GL_POINT_SIZE_RANGE)[1])
         self.max_texture_units = int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_IMAGE_UNITS))
         self.submissions = self.replays = self.draw_calls = self.gl_calls = 0
         self._objects = Objects()

@@ -8,7 +8,18 @@ import numpy as np
 from OpenGL import GL
 from OpenGL.raw.GL.VERSION import GL_1_5
 
-from render.gpu.data import Buffer, Command, Copy, Draw, Lap, Pass, Sampled, Stencil, Texture
+from render.gpu.data import (
+    PACKED_PIXELS,
+    Buffer,
+    Command,
+    Copy,
+    Draw,
+    Lap,
+    Pass,
+    Sampled,
+    Stencil,
+    Texture,
+)
 from render.gpu.errors import GpuError
 from render.gpu.objects import TARGETS, Objects, pointer
 from render.gpu.programs import Call
@@ -24,7 +35,7 @@ _FACTORS = {
     "dstAlpha": GL.GL_DST_ALPHA,
     "1-dstAlpha": GL.GL_ONE_MINUS_DST_ALPHA,
 }
-_PRIMITIVES = {"triangles": GL.GL_TRIANGLES, "strip": GL.GL_TRIANGLE_STRIP}
+_PRIMITIVES = {"triangles": GL.GL_TRIANGLES, "strip": GL.GL_TRIANGLE_STRIP, "points": GL.GL_POINTS}
 _STEPS = {-1: GL.GL_DECR, 0: GL.GL_KEEP, 1: GL.GL_INCR}
 _NO_VERTICES = np.dtype([])
 _WRITE_ALL = (True,) * 4
@@ -67,6 +78,12 @@ class Recording:
         self.inputs.append(source)
         framebuffer = self._objects.framebuffer
         self._set("read", GL.glBindFramebuffer, GL.GL_READ_FRAMEBUFFER, framebuffer(source))
+        if source.format == "packed":
+            name = self._objects.texture(target)
+            self._set("unit", GL.glActiveTexture, GL.GL_TEXTURE0)
+            self._set(("texture", 0), GL.glBindTexture, GL.GL_TEXTURE_2D, name)
+            self.calls.append((_unpack, (copy,)))
+            return
         self._set("draw", GL.glBindFramebuffer, GL.GL_DRAW_FRAMEBUFFER, framebuffer(target))
         self._switch(GL.GL_SCISSOR_TEST, False)
         corners = (x, y, x + width, y + height, to_x, to_y, to_x + width, to_y + height)
@@ -117,6 +134,8 @@ class Recording:
             self._set("arrayBuffer", GL.glBindBuffer, GL.GL_ARRAY_BUFFER, objects.stream)
             upload = (GL.GL_ARRAY_BUFFER, records.nbytes, pointer(records), GL.GL_STREAM_DRAW)
             self.calls.append((GL_1_5.glBufferData, upload))
+        if draw.primitive == "points":
+            self._switch(GL.GL_PROGRAM_POINT_SIZE, True)
         shape = (_PRIMITIVES[draw.primitive], 0, draw.count)
         if draw.instanced and records is not None:
             self.calls.append((GL.glDrawArraysInstanced, (*shape, len(records))))
@@ -148,6 +167,20 @@ class Recording:
             self._set("unit", GL.glActiveTexture, GL.GL_TEXTURE0 + unit)
             self._set(("texture", unit), GL.glBindTexture, *binding)
         self._set(("sampler", unit), GL.glBindSampler, unit, self._objects.sampler(sampled))
+
+
+def _unpack(copy: Copy) -> None:
+    """Through main memory, where a software renderer's textures are anyway."""
+    x, y, width, height = copy.area
+    texels = np.empty((height, -(-width // PACKED_PIXELS), PACKED_PIXELS), np.uint32)
+    size, words = (texels.shape[1], height), (GL.GL_RGBA_INTEGER, GL.GL_UNSIGNED_INT)
+    GL.glReadPixels(x // PACKED_PIXELS, y, *size, *words, texels)
+    GL.glPixelStorei(GL.GL_UNPACK_ROW_LENGTH, texels[0].size)
+    place = copy.x, copy.y, width, height
+    GL.glTexSubImage2D(
+        GL.GL_TEXTURE_2D, 0, *place, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pointer(texels)
+    )
+    GL.glPixelStorei(GL.GL_UNPACK_ROW_LENGTH, 0)
 
 
 def _lap(lap: Lap) -> None:

@@ -49,7 +49,7 @@ class Renderer:
         self.device = Device()
         self.encoder = Encoder(self.device)
         self.resources = Resources(assets, self.device)
-        self._pipes = pipes or {}
+        self._pipes = {} if pipes is None else pipes
         self._worlds: dict[World, Prepared] = {}
         self._views: WeakKeyDictionary[View, Compositor] = WeakKeyDictionary()
 

@@ -184,6 +184,10 @@ class Span:
     def _composite(self, canvas: Canvas, image: Image) -> None:
         """Only where there is something."""
         mask, blend = self._occupancy(), REGROUPING[self.mode][1]
+        left, top = image.rect[:2]
+        tiles = canvas.clip.shifted(-left, -top).scaled(1 / TILE, 1 / TILE)
+        if not mask[max(tiles.y0, 0) : tiles.y1, max(tiles.x0, 0) : tiles.x1].any():
+            return
         if self._occupied_rects is None:
             self._occupied_rects = rect_instances(tile_runs(mask, self._occupied[0]))
         if mask.all():

@@ -1,5 +1,14 @@
 // What a fragment of a quad or triangle knows: its picture, and vColor to tint it with.
+#ifdef POINTS
+flat in vec4 vUvAxes, vMiddle, vLimits;
+vec2 pointUv() {
+    vec2 away = gl_FragCoord.xy - vMiddle.xy;
+    return clamp(vMiddle.zw + vUvAxes.xy * away.x + vUvAxes.zw * away.y, vLimits.xy, vLimits.zw);
+}
+#define vUv pointUv()
+#else
 in vec2 vUv;
+#endif
 flat in float vPage;
 #if defined(VERTEX_COLORS)
 in vec4 vColor;

@@ -97,3 +97,32 @@ def test_reloaded_art_gives_its_texture_back(open_engine):
         engine.frame(0)
         sizes.append(engine.renderer.device.counts["textures"].bytes)
     assert sizes[5] == sizes[2]
+
+
+@pytest.mark.parametrize("flip", [1, -1])
+def test_many_round_sprites_match_bilinear_sampling(open_engine, flip):
+    """Enough of them to be drawn as points; each is compared with its texture, turned in numpy."""
+    y, x = np.mgrid[-1:1:16j, -1:1:16j]
+    alpha = np.rint(np.clip(3 * (0.9 - np.hypot(x, y)), 0, 1) * (170 + 80 * x))
+    engine = open_engine(
+        scene(size=(240, 180)), {"a": np.dstack([alpha * 0 + 255] * 3 + [alpha]).astype(np.uint8)}
+    )
+    places = np.mgrid[-3.3:240:30, 4.6:180:30].reshape(2, -1).T
+    turns = np.arange(len(places)) * 37.0
+    engine.world.create(
+        "layer",
+        len(places),
+        {"sprite": Sprite("a")},
+        position=places,
+        rotation=turns,
+        scale=(1.4 * flip, 1.4),
+    )
+    expected, (rows, columns) = np.zeros((180, 240)), np.mgrid[:180, :240] + 0.5
+    for (left, top), turn in zip(places, np.radians(turns), strict=True):
+        local = ((columns - left) + 1j * (rows - top)) * np.exp(-1j * turn) / 1.4
+        across, down = (
+            np.clip(1 - np.abs(v[..., None] + 7.5 - np.arange(16)), 0, 1)
+            for v in (local.real * flip, local.imag)
+        )
+        expected += np.einsum("yxr,rc,yxc->yx", down, alpha, across, optimize=True)
+    assert np.abs(engine.capture()[..., 0] - expected).max() <= 2.5

@@ -128,3 +128,10 @@ def test_only_neighbours_are_batched(open_engine):
     engine = open_engine(scene(*(block(0, 0, 8, 8, "#202020", blend=b) for b in blends)), WHITE)
     assert color_at(engine.capture(), 4, 4) == "#202020"
     assert engine.renderer.report(engine.view).draw_calls == 3
+
+
+def test_draws_that_share_no_pixel_read_what_is_below_together(open_engine):
+    tiles = [block(x, y, 8, 8, "#404040") for x in range(0, 64, 8) for y in range(0, 48, 8)]
+    engine = open_engine(scene(*tiles, background="#f0f0f0", blend="difference"), WHITE)
+    assert (engine.capture()[..., :3] == 0xB0).all()
+    assert engine.renderer.report(engine.view).draw_calls == 1

@@ -1,0 +1,160 @@
+"""From quads that name pictures to quads that name places in the atlas."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from render.draw.atlas import FULL_LEVEL, TILED, Atlas, Ints
+from render.draw.drawable import Floats, Quads
+from render.ecs.placement import multiplied
+from render.geometry import Affine, Box, Rect
+
+_RUN_CHUNK = 256
+_LARGEST_RADIUS = 0.58
+"""Past this, filling the point costs more than a quad's second triangle does."""
+_ROUNDEST = 2.05
+"""The squares of a quad's sides add up to twice its area when it is a square, and else to more."""
+
+
+class Resolved(NamedTuple):
+    placement: Floats
+    """[coefficient, quad]"""
+    regions: Ints
+    uv: Floats
+    """[quad, left top right bottom page]"""
+    colors: Floats | None
+    smooth: Any
+    vector: Any
+    whole: bool
+    """Each quad shows exactly its region."""
+
+
+def resolve(
+    atlas: Atlas,
+    quads: Quads,
+    matrix: Affine,
+    clip: Rect,
+    smooth_stage: bool,
+    mipmaps: bool,
+    untiled: bool,
+) -> Resolved:
+    pictures = quads.pictures
+    sampling, vector = atlas.sampling.take(pictures), atlas.vector.take(pictures)
+    smooth = sampling != 0 if smooth_stage else sampling > 0
+    any_vector = vector.any()
+    levels = None
+    if mipmaps or any_vector:
+        levels = atlas.levels(pictures, _axes(quads, matrix), smooth, mipmaps)
+    regions = atlas.regions(pictures, levels)
+    placement, colors, crops = quads.placement, quads.colors, quads.crops
+    any_tiled = regions.min() == TILED
+    if any_tiled:
+        of, regions = _tiles(atlas, clip, quads, regions, levels, matrix, untiled)
+        placement, smooth, vector = placement[:, of], smooth[of], vector[of]
+        colors = None if colors is None else colors[of]
+        crops = None if crops is None else crops[:, of]
+    uv = atlas.uv.take(regions, axis=0)
+    whole = not (any_vector or any_tiled or crops is not None)
+    if not whole and len(regions):
+        placement = _fitted(placement, atlas.unit[:, regions], crops, vector, uv[:, :4])
+    return Resolved(placement, regions, uv, colors, smooth, vector, whole)
+
+
+def fit_in_points(atlas: Atlas, quads: Resolved, matrix: Affine, largest: float) -> Floats | None:
+    """Each quad's `Atlas.radius`, if an upright square around that circle is cheaper to draw."""
+    across, down = matrix.stretch
+    if (
+        not quads.whole
+        or abs(across - down) > 1e-6 * across
+        or abs(matrix.determinant) < 0.99 * across * down
+    ):
+        return None
+    radius = atlas.radius.take(quads.regions)
+    if radius.max() > _LARGEST_RADIUS:
+        return None
+    a, b, c, d = quads.placement[:4]
+    squares = a * a + b * b + c * c + d * d
+    if (
+        squares.max() * across**2 > largest**2
+        or (squares > _ROUNDEST * np.abs(a * d - b * c)).any()
+    ):
+        return None
+    return radius
+
+
+def apart(boxes: Floats) -> list[int]:
+    """Where to cut a sequence of [edge, box] so that no two boxes in one stretch share a pixel."""
+    boxes = np.ceil(np.round(boxes, 3) - 0.5)
+    cuts, count = [0], boxes.shape[1]
+    for first in range(0, count, _RUN_CHUNK):
+        x0, y0, x1, y1 = boxes[:, first : first + _RUN_CHUNK]
+        overlap = np.tril(
+            (x0[:, None] < x1) & (x1[:, None] > x0) & (y0[:, None] < y1) & (y1[:, None] > y0), -1
+        )
+        latest = (overlap * np.arange(1, len(x0) + 1)).max(axis=1) + first
+        for index, after in enumerate(latest.tolist(), first):
+            if after > max(cuts[-1], first):
+                cuts.append(index)
+        cuts.append(first + len(x0))
+    return cuts
+
+
+def _tiles(
+    atlas: Atlas,
+    clip: Rect,
+    quads: Quads,
+    regions: Ints,
+    levels: Ints | None,
+    matrix: Affine,
+    whole: bool,
+) -> tuple[Ints, Ints]:
+    """With each tiled quad replaced by its tiles in view: the quad and region of each."""
+    counts = np.ones(len(regions), np.intp)
+    found: list[int] = []
+    for index in np.flatnonzero(regions == TILED).tolist():
+        picture, level = (
+            int(quads.pictures[index]),
+            FULL_LEVEL if levels is None else int(levels[index]),
+        )
+        on_grid = matrix @ Affine(*quads.placement[:, index].tolist())
+        if whole:
+            tiles = [atlas.untiled_region(picture, level)]
+        elif on_grid.determinant:
+            part = on_grid.inverted().box(clip.grown(1))
+            if quads.crops is not None:
+                crop = Box(*quads.crops[:, index].tolist())
+                part = Affine.onto(crop).box(part).meet(crop)
+            tiles = list(atlas.tiles(picture, level, part))
+        else:
+            tiles = []
+        counts[index] = len(tiles)
+        found += tiles
+    of = np.repeat(np.arange(len(regions)), counts)
+    regions = regions[of]
+    regions[regions == TILED] = found
+    return of, regions
+
+
+def _axes(quads: Quads, matrix: Affine) -> Floats:
+    """[coefficient, quad]: how long each whole picture's sides are on the grid."""
+    a, b, c, d = matrix[:4]
+    axes = np.array([[a, c, 0, 0], [b, d, 0, 0], [0, 0, a, c], [0, 0, b, d]]) @ quads.placement[:4]
+    if quads.crops is not None:
+        axes /= np.maximum(quads.crops[2:] - quads.crops[:2], 1e-9).repeat(2, axis=0)
+    return axes  # type: ignore[no-any-return]
+
+
+def _fitted(
+    placement: Floats, unit: Floats, crops: Floats | None, vector: Any, uv: Floats
+) -> Floats:
+    """Placements cut or grown to what their regions cover. `uv` is cut to the crops."""
+    if crops is not None:
+        limits = np.where(vector, unit, crops)
+        shown = np.vstack([np.maximum(unit[:2], limits[:2]), np.minimum(unit[2:], limits[2:])])
+        within = (shown.reshape(2, 2, -1) - unit[:2]) / (unit[2:] - unit[:2])
+        uv[:] = (uv[:, :2].T + within * (uv[:, 2:] - uv[:, :2]).T).reshape(4, -1).T
+        size = np.maximum(crops[2:] - crops[:2], 1e-9)
+        unit = ((shown.reshape(2, 2, -1) - crops[:2]) / size).reshape(4, -1)
+    inner = np.zeros((6, unit.shape[1]))
+    inner[0], inner[3], inner[4:] = unit[2] - unit[0], unit[3] - unit[1], unit[:2]
+    return multiplied(placement, inner)

@@ -1,0 +1,64 @@
+"""No plan, and no sequence of edits, changes the picture."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from render.animation import Animator
+from render.ecs import World
+from render.pipeline import Engine, View
+from tests.render.random_scenes import Improviser, premultiplied_pixels
+
+seeds = st.integers(0, 2**32)
+edits = st.lists(st.tuples(st.sampled_from(Improviser.EDITS), seeds), min_size=12, max_size=24)
+
+
+def check_snapshot(snapshot, world):
+    assert [layer.layer_id for layer in snapshot.style_layers] == list(world.layer_ids)
+    assert [layer.layer_index for layer in snapshot.style_layers] == list(
+        range(snapshot.style_layer_count)
+    )
+    assert snapshot.valid == snapshot.coverage_complete
+    if snapshot.valid:
+        assert [
+            layer for segment in snapshot.segments for layer in segment.layers
+        ] == snapshot.style_layers
+    for segment in snapshot.segments:
+        assert (
+            segment.layer_count
+            == len(segment.layers)
+            == segment.end_exclusive - segment.begin_index
+        )
+        assert segment.strategy == "RETAINED" or (segment.texture_bytes, segment.build) == (0, None)
+
+
+def play(seed, steps, lit):
+    """After each edit, compare with a world that is read afresh and drawn without caches."""
+    scene = Improviser(seed, lit)
+    engine, reference = Engine(scene.assets, scene.world), Engine(scene.assets)
+    try:
+        for index, (edit, edit_seed) in enumerate([("rest", 0), *steps]):
+            scene.apply(edit, edit_seed)
+            for name, value in scene.view_fields.items():
+                setattr(engine.view, name, value)
+            engine.frame(scene.time)
+            cached = premultiplied_pixels(engine.renderer, engine.view, scene.time)
+            fresh = World(scene.world.to_scene())
+            Animator(fresh).apply(scene.time)
+            view = View(fresh, cache=False, **scene.view_fields)
+            live = premultiplied_pixels(reference.renderer, view, scene.time)
+            reference.renderer.forget(fresh)
+            difference = np.abs(cached - live).max()
+            assert difference <= (8 if lit else 4), f"after step {index}, {edit}"
+            check_snapshot(engine.renderer.diagnostics(engine.view), scene.world)
+    finally:
+        engine.dispose()
+        reference.dispose()
+
+
+@pytest.mark.parametrize("lit", [False, True], ids=["unlit", "light and post"])
+@settings(max_examples=25)
+@given(seed=seeds, steps=edits)
+def test_cached_equals_live(gl, lit, seed, steps):
+    play(seed, steps, lit)
