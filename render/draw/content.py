@@ -125,6 +125,7 @@ class Content:
 
     def repaint(self, rows: Rows, reason: Reason) -> None:
         """After `sync`: these entities look different for a cause that it cannot see."""
+        self.items.remeasure(rows)
         self._patch(rows, reason)
         self._propagate()
 

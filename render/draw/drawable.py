@@ -129,7 +129,7 @@ class Stack(Drawable):
         self.shared = all(member.shared for member in members)
         self.warning = "; ".join(member.warning for member in members if member.warning)
         self.layout = members[0].layout or members[0].bounds
-        self._measure()
+        self.measure()
 
     def parts(self, area: Box) -> Iterable[Part]:
         for member in self.members:
@@ -138,8 +138,8 @@ class Stack(Drawable):
 
     def advance(self, time: float, host: Host) -> bool:
         changed = [member.advance(time, host) for member in self.members if member.timed]
-        self._measure()
+        self.measure()
         return any(changed)
 
-    def _measure(self) -> None:
+    def measure(self) -> None:
         self.bounds = reduce(Box.join, (member.bounds for member in self.members))

@@ -132,6 +132,15 @@ class Items:
         )
         return ItemChanges(whole, patched, recast)
 
+    def remeasure(self, rows: Rows) -> None:
+        """Follow drawables whose bounds were changed from outside."""
+        table = self.built[rows].tolist()
+        for built in table:
+            if isinstance(built.drawable, Stack):
+                built.drawable.measure()
+        self._assign(rows, table, np.arange(len(rows)))
+        self._place(rows)
+
     def problems(self) -> Iterator[Problem]:
         ids = self._world.ids
         for row in np.flatnonzero(self._troubled).tolist():

@@ -70,7 +70,7 @@ class Compositor:
     @property
     def timed(self) -> bool:
         """Whether light, scene filters or post change with time alone."""
-        return self._lights.timed or self._facts.timed or self._post.timed
+        return self.lighting.timed or self._facts.timed or self._post.timed
 
     def render(self, view: View, time: float, started: float) -> Image:
         """The content must be in sync. The image holds until the next call."""
@@ -102,7 +102,8 @@ class Compositor:
         return snapshot(
             view.world.layers, self._topology, self.layout, self._fast_path, self.report,
             view.cache, view.profile, cache_bytes=self._encoder.cache_bytes,
-            cache_budget=self._encoder.cache_budget, lights=self._lights.counters(),
+            cache_budget=self._encoder.cache_budget,
+            lights=self.lighting.counters(self.report.submitted),
         )  # fmt: skip
 
     def _render(self, view: View, state: Any, time: float, number: int, started: float) -> Image:
@@ -117,7 +118,7 @@ class Compositor:
         projection = self._projection
         refiltered = self._configure_filters(view, time)
         inner = projection.scaled(self.scene_chain.input_scale) if self.scene_chain else projection
-        world_damage = self.lighting.update(inner, time, view.light)
+        world_damage = self.lighting.update(inner, settings, time, view.light)
         screen_damage: list[Rect] = []
         self._arrange(view)
         self._place(view, projection, inner, world_damage, screen_damage)
@@ -135,6 +136,7 @@ class Compositor:
         draws, quads = encoder.draw_calls, painter.quads_drawn
         self._repainted = []
         image = self._output.image(encoder, projection.output, self._paint_output)
+        self.lighting.finish_frame()
         cpu_ms = (perf_counter() - started) * 1000
         submitted = encoder.submit()
         left, top, _, _ = projection.output

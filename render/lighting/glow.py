@@ -1,0 +1,42 @@
+"""What a light draws at its place in the order: its glow, and an area light's strip."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from render.canvas import Canvas
+from render.draw.drawable import Drawable, Part, Quads, Special
+from render.draw.resources import Resources
+from render.geometry import NO_BOX, Affine, Box
+from render.scene.color import Rgba, premultiplied
+from render.scene.fields import Blend
+from render.scene.lighting import Light
+
+
+class Glow(Drawable):
+    """It knows its light's place and shadows only once it is attached."""
+
+    blend = "add"
+    pickable = shared = False
+    layout = NO_BOX
+
+    def __init__(self, light: Light, resources: Resources) -> None:
+        self._parts: list[Part] = []
+        if light.core and light.area:
+            width, height = light.area
+            self.bounds = Box(-width / 2, -height / 2, width / 2, height / 2)
+            placement = np.array(Affine.onto(self.bounds))[:, None]
+            color = np.minimum([premultiplied(light.color, light.intensity)], 1)
+            self._parts.append(Quads(placement, np.array([resources.white.id]), color))
+        self._strip, self._strip_bounds = self._parts, self.bounds
+
+    def attach(self, bounds: Box, draw: Callable[[Canvas, Affine, Rgba, Blend], None]) -> None:
+        self.bounds = bounds.join(self._strip_bounds)
+        self._parts = self._strip if bounds.empty else [Special(draw), *self._strip]
+
+    def parts(self, area: Box) -> Iterable[Part]:
+        return self._parts
+
+
+def glow_pipe(light: Light, resources: Resources) -> Drawable | None:
+    return Glow(light, resources) if light.mode == "glow" or (light.core and light.area) else None

@@ -1,0 +1,212 @@
+"""All that casts shadow in a world, and what of it lies near a light."""
+
+import numpy as np
+
+from render.canvas.regions import Boxes
+from render.draw.content import Content
+from render.draw.culling import Culler
+from render.ecs import Changes, Kind
+from render.ecs.rows import NO_ROWS, Column, Rows, as_rows, distinct, objects, ranges, union
+from render.geometry import Box
+from render.lighting.edges import NO_EDGES, Edges, Points, cross
+from render.lighting.outlines import Outlines, follows_picture
+from render.lighting.planes import NO_PLANE, Planes
+from render.lighting.redrawn import Redrawn
+from render.lighting.sweep import Sight
+
+_PIECE = np.dtype(
+    [
+        ("row", np.intp),
+        ("number", np.intp),
+        ("count", np.intp),
+        ("rule", np.int8),
+        ("solid", bool),
+        ("local", "4f8"),
+        ("plane", np.intp),
+        ("matrix", "6f8"),
+    ],
+    align=True,
+)
+_MOST_COMPARED = 1 << 16
+"""Up to this many pairs of boxes are compared at once; past that the grid is asked."""
+_NO_CHANGE = np.empty((5, 0))
+
+
+class Occluders:
+    """Outlines stay in their entity's space, so moving one changes a matrix and a box."""
+
+    def __init__(self, content: Content, planes: Planes) -> None:
+        self._content, self._planes = content, planes
+        self._outlines = Outlines(content)
+        self._pieces: Column = np.empty(0, _PIECE)
+        self._edges: Column = np.empty(0, object)
+        self._culler = Culler(np.empty((4, 0)))
+        self._sorted_rows = self._traced = NO_ROWS
+        self._redrawn = Redrawn(content)
+        self._private: dict[int, object] = {}
+        self._seen: int | None = None
+        self._planes_seen = -1
+        self.edge_count = 0
+
+    def sync(self) -> Column:
+        """Returns where anything changed: [left, top, right, bottom or plane, change]."""
+        world = self._content.world
+        changes = Changes(True) if self._seen is None else world.journal.since(self._seen)
+        self._seen = world.revision
+        changed = [_NO_CHANGE]
+        if len(reshaped := self._reshaped(changes)):
+            changed += self._reshape(reshaped)
+        rows = self._pieces["row"]
+        if changes.everything or self._planes_seen != self._planes.revision:
+            self._planes_seen = self._planes.revision
+            changed += self._move(np.arange(len(rows)))
+        elif len(rows) and len(moved := self._having(changes.rows(Kind.PLACED))):
+            first = self._sorted_rows.searchsorted(moved)
+            counts = self._sorted_rows.searchsorted(moved, "right") - first
+            changed += self._move(ranges(first, counts))
+        return np.hstack(changed) if len(changed) > 1 else _NO_CHANGE
+
+    def near(self, boxes: Boxes, planes: Rows, rows: Rows) -> tuple[Rows, Rows]:
+        """Each pair of a light and a piece in its box. `rows` are the lights' entities."""
+        light, piece = meeting_pairs(boxes, self._culler)
+        found = self._pieces[piece]
+        own = (found["number"] == 0) | (found["row"] == rows[light])
+        kept = (found["plane"] == planes[light]) & own
+        return light[kept], piece[kept]
+
+    def edge_counts(self, pieces: Rows) -> Rows:
+        return np.asarray(self._pieces["count"][pieces])
+
+    def seen_from(self, places: Points, eye: Rows, piece: Rows) -> Sight:
+        """The edges of each piece, from the eye that it is paired with."""
+        pieces, (x0, y0, x1, y1), at = (
+            self._pieces[piece],
+            self._culler.boxes[:, piece],
+            places[eye],
+        )
+        outside = (at.real < x0) | (at.real > x1) | (at.imag < y0) | (at.imag > y1)
+        pair = np.arange(len(piece)).repeat(pieces["count"])
+        edges = self._placed(piece, pieces["matrix"][pair]) - at[pair, None]
+        hidden = (pieces["solid"] & outside)[pair] & (cross(edges[:, 0], edges[:, 1]) > 0)
+        owner = pieces["row"] + (pieces["number"] << 32)
+        return Sight(eye[pair], edges, pieces["rule"][pair], owner[pair]).take(~hidden)
+
+    def edges_in(self, area: Box, plane: int) -> Edges:
+        """Those of every piece that reaches into a part of a plane."""
+        found = self._culler.find(area)
+        found = found[self._pieces["plane"][found] == plane]
+        pieces = self._pieces[found]
+        return self._placed(found, pieces["matrix"].repeat(pieces["count"], axis=0))
+
+    def _placed(self, pieces: Rows, matrices: Column) -> Edges:
+        local = np.concatenate([NO_EDGES, *self._edges[pieces]])
+        across, down, origin = np.ascontiguousarray(matrices).view(complex).T[..., None]
+        edges = local.real * across + local.imag * down + origin
+        return np.where(cross(across, down) < 0, edges[:, ::-1], edges)
+
+    def _having(self, rows: Rows) -> Rows:
+        if not len(rows):
+            return rows
+        world = self._content.world
+        having = world.store("occluder").among(rows)
+        if not self._private:
+            return having
+        return union([having, as_rows([*self._private.keys() & world.store("light").among(rows)])])
+
+    def _reshaped(self, changes: Changes) -> Rows:
+        world = self._content.world
+        if changes.everything:
+            self._private.clear()
+        lights = world.store("light")
+        relit = lights.rows() if changes.everything else changes.rows(Kind.COMPONENT, "light")
+        private = []
+        for row, light in zip(relit.tolist(), lights.evaluated[relit], strict=True):
+            occluders = light.occluders if light else ()
+            if occluders != self._private.pop(row, ()):
+                private.append(row)
+            if occluders:
+                self._private[row] = occluders
+        edited = [changes.rows(Kind.COMPONENT, "occluder"), as_rows(private)]
+        if changes.everything:
+            edited += world.store("occluder").rows(), distinct(self._pieces["row"])
+        return union([*edited, self._redrawn.since_last(self._traced)])
+
+    def _reshape(self, rows: Rows) -> list[Column]:
+        self._outlines.begin(rows.tolist())
+        records, edges, traced = [], [], []
+        for row in rows.tolist():
+            for number, occluder in self._outlines.occluders(row):
+                traced += [row] * follows_picture(occluder)
+                for outline, box, rule, solid in self._outlines.of(row, occluder):
+                    records.append((row, number, len(outline), rule, solid, box, NO_PLANE, 0))
+                    edges.append(outline)
+        self._traced = distinct(np.append(np.setdiff1d(self._traced, rows), as_rows(traced)))
+        self._redrawn.since_last(self._traced)
+        new, new_edges = np.array(records, _PIECE), objects(edges)
+        new["plane"], matrices = self._planes.place(new["row"])
+        new["matrix"] = matrices.T
+        new_boxes, replaced = _boxes(new), np.isin(self._pieces["row"], rows)
+        old, old_edges = self._pieces[replaced], self._edges[replaced]
+        # A piece that is as it was, such as a chunk far from the brush, disturbs no light.
+        before, after = _identities(old, old_edges), _identities(new, new_edges)
+        same = set(before).intersection(after)
+        changed = [
+            np.vstack([boxes, pieces["plane"]])[
+                :, np.array([key not in same for key in keys], bool)
+            ]
+            for boxes, pieces, keys in (
+                (self._culler.boxes[:, replaced], old, before),
+                (new_boxes, new, after),
+            )
+        ]
+        pieces = np.append(self._pieces[~replaced], new)
+        order = np.argsort(pieces["row"], kind="stable")
+        self._pieces, self._edges = (
+            pieces[order],
+            np.append(self._edges[~replaced], new_edges)[order],
+        )
+        self._culler = Culler(np.hstack([self._culler.boxes[:, ~replaced], new_boxes])[:, order])
+        self._sorted_rows = self._pieces["row"].copy()
+        self.edge_count = int(pieces["count"].sum())
+        return changed
+
+    def _move(self, slots: Rows) -> list[Column]:
+        pieces = self._pieces
+        plane, matrices = self._planes.place(pieces["row"][slots])
+        moved = (plane != pieces["plane"][slots]) | (pieces["matrix"][slots] != matrices.T).any(1)
+        if not moved.any():
+            return []
+        slots, boxes = slots[moved], self._culler.boxes
+        before = np.vstack([boxes[:, slots], pieces["plane"][slots]])
+        pieces["plane"][slots], pieces["matrix"][slots] = plane[moved], matrices.T[moved]
+        boxes[:, slots] = _boxes(pieces[slots])
+        self._culler.moved(slots)
+        return [before, np.vstack([boxes[:, slots], plane[moved]])]
+
+
+def meeting_pairs(boxes: Boxes, culler: Culler) -> tuple[Rows, Rows]:
+    """Each pair of a box and a box of the culler that meet, in order of the first."""
+    count, others = boxes.shape[1], culler.boxes
+    if count * others.shape[1] <= _MOST_COMPARED:
+        x0, y0, x1, y1 = boxes[..., None]
+        meet = (others[0] < x1) & (others[2] > x0) & (others[1] < y1) & (others[3] > y0)
+        first, second = np.divmod(np.flatnonzero(meet), max(others.shape[1], 1))
+        return first, second
+    found = [culler.find(Box(*box)) for box in boxes.T.tolist()]
+    return np.arange(count).repeat([len(part) for part in found]), np.concatenate(found)
+
+
+def _boxes(pieces: Column) -> Boxes:
+    """In their plane; NaN for those that are hidden."""
+    (a, b, c, d, x, y), (x0, y0, x1, y1) = pieces["matrix"].T, pieces["local"].T
+    axes = np.array([[a * x0, b * x0], [a * x1, b * x1], [c * y0, d * y0], [c * y1, d * y1]])
+    low, high = axes[:2].min(0) + axes[2:].min(0), axes[:2].max(0) + axes[2:].max(0)
+    return np.where(
+        pieces["plane"] == NO_PLANE, np.nan, np.vstack([low, high]) + np.array([x, y, x, y])
+    )
+
+
+def _identities(pieces: Column, edges: Column) -> list[tuple[object, ...]]:
+    names = "row", "number", "rule", "plane"
+    columns = *(pieces[name].tolist() for name in names), *pieces["matrix"].T.tolist()
+    return list(zip(map(id, edges), *columns, strict=True))

@@ -1,0 +1,32 @@
+// One light's contribution. FALLOFF is 1 or 2 if all lights of the draw have that, and else 0.
+#include "compose.glsl"
+// From the source, in radii, with x along the light's aim.
+in vec2 vAway;
+flat in vec3 vColor;
+// 1 over (1 - inner); the falloff; half the cone, or 0; 1 over the width of the cone's fade.
+flat in vec4 vProfile;
+uniform sampler2D uImage;
+uniform ivec2 uImageShift;
+
+void main() {
+    float power = max(1.0 - length(vAway), 0.0);
+#ifdef INNER
+    power = min(power * vProfile.x, 1.0);
+#endif
+#if FALLOFF == 2
+    power *= power;
+#elif FALLOFF == 0
+    power = power > 0.0 ? pow(power, vProfile.y) : 0.0;
+#endif
+#ifdef CONE
+    float deviation = atan(abs(vAway.y) + 1e-9, vAway.x);
+    if (vProfile.z > 0.0) power *= clamp((vProfile.z - deviation) * vProfile.w, 0.0, 1.0);
+#endif
+    vec3 light = vColor * power;
+#ifdef LIT
+    emit(vec4(light * texelFetch(uImage, ivec2(gl_FragCoord.xy) + uImageShift, 0).rgb, 0.0));
+#else
+    // The least alpha that holds this colour, so that a glow shows in a transparent export.
+    emit(vec4(light, max(light.r, max(light.g, light.b))));
+#endif
+}
