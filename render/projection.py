@@ -109,6 +109,8 @@ class Projection:
                 y -= (camera.position[1] - home_y) * down
         a, b, c, d, tx, ty = at_home
         x, y = a * x + c * y, b * x + d * y
+        if not self._fitted:  # no place is special, so the layer's origin is what snaps
+            x, y, tx, ty = x + tx, y + ty, 0.0, 0.0
         if self.stage.pixel_snap:
             across, down = self._snap
             x, y = _nearest(x / across) * across, _nearest(y / down) * down

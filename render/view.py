@@ -44,10 +44,21 @@ class View:
     post: bool = True
     profile: bool = False
     """Time segments and filters. It makes the CPU wait for the GPU."""
+    fitted: bool = True
+    """False: the camera's frame is the view itself, at `pixel_ratio`, whatever the scale mode."""
+    viewport: tuple[float, float, float, float] | None = None
+    """Its x, y, width and height as shares of the engine's output; by default all of that."""
+    order: float = 0
+    """Higher is in front. Equal orders lie as they were added."""
+    enabled: bool = True
+    interactive: bool = True
+    """False lets the pointer through to the views behind."""
 
     @property
     def settings(self) -> Settings:
         return with_look(self.world.settings, self.look)
 
 
-view_state = attrgetter(*(field.name for field in fields(View)))
+_PLACING = ("viewport", "order", "enabled", "interactive")
+view_state = attrgetter(*(field.name for field in fields(View) if field.name not in _PLACING))
+"""All that the view's own picture depends on."""

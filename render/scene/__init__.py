@@ -43,6 +43,7 @@ from render.scene.structure import Clip, Marker, Mask, Order, Properties, Render
 from render.scene.text import BitmapText, Text, TextRun
 from render.scene.tiles import Chunk, Tile, TileFrame, TileMap, Tileset
 from render.scene.tree import EntityData, Layer, LayerData, Scene, new_id
+from render.scene.views import ViewTarget
 
 __all__ = [
     "BLENDS",
@@ -124,6 +125,7 @@ __all__ = [
     "TileMap",
     "Tileset",
     "Track",
+    "ViewTarget",
     "about",
     "between",
     "format_color",

@@ -9,6 +9,7 @@ from render.scene.sprites import Shader, Sprite
 from render.scene.structure import Clip, Marker, Mask, Order, Properties, RenderGroup, Script
 from render.scene.text import BitmapText, Text
 from render.scene.tiles import TileMap
+from render.scene.views import ViewTarget
 
 COMPONENTS: dict[str, type[Data]] = {
     "sprite": Sprite,
@@ -26,6 +27,7 @@ COMPONENTS: dict[str, type[Data]] = {
     "clip": Clip,
     "mask": Mask,
     "renderGroup": RenderGroup,
+    "view": ViewTarget,
     "marker": Marker,
     "properties": Properties,
     "animation": Animation,
