@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import inspect
 
+from assets import limits
 from assets.files import as_text
 from render.scene import MultiplaneError
 
@@ -30,6 +31,9 @@ def collector_paused() -> Iterator[None]:
 
 
 def json_text(data: bytes) -> str:
+    if len(data) > limits.JSON_CONTAINERS:
+        containers = data.count(b"{") + data.count(b"[")
+        limits.check_limit(containers, limits.JSON_CONTAINERS, "JSON objects and lists")
     try:
         return as_text(data)
     except UnicodeDecodeError as error:
@@ -75,7 +79,7 @@ def _explain_value(message: str, text: str | bytes, kind: Any, root: str) -> str
     if not cause:
         cause, path = message, ""
     try:
-        document = msgspec.json.decode(text)
+        document = msgspec.json.decode(text) if len(text) < limits.TEXT_BYTES else None
     except msgspec.DecodeError:
         document = None
     types, owner = _follow(path, inspect.type_info(kind), document)

@@ -12,6 +12,7 @@ ENTITIES = 1_000_000
 LAYERS = 10_000
 NESTING = 256
 IMAGE_PIXELS = 16_384 * 16_384 // 2
+JSON_CONTAINERS = 20_000_000
 XML_ELEMENTS = 2_500_000
 MAP_CELLS = 64_000_000
 """Over all layers of a map. It bounds decompressed data too, at four bytes a cell."""

@@ -3,8 +3,7 @@
 import struct
 import zlib
 from collections.abc import Iterator
-from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -24,9 +23,9 @@ class _Layer(NamedTuple):
     background: bool
 
 
-def read_aseprite(file: Path) -> Image.Image:
+def read_aseprite(stream: BinaryIO) -> Image.Image:
     """Every layer is blended normally, whatever its mode. Raises as Pillow's own readers do."""
-    data = file.read_bytes()
+    data = stream.read()
     magic, width, height, depth, flags, clear_index = struct.unpack_from("<4xH2xHHHI10xB", data)
     if magic != 0xA5E0 or depth not in (8, 16, 32):
         raise ValueError("it is not an Aseprite document")

@@ -1,5 +1,6 @@
 """Images, in whatever form Pillow reads, as upright 8-bit RGBA."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,8 +19,9 @@ IMAGE_SUFFIXES = frozenset(
     | {".qoi", ".dds", ".psd", ".ico", ".pcx", ".ppm", ".apng"}
     | ASEPRITE_SUFFIXES
 )
-# Pillow's own guard warns below our limit, and has no setting but this global one.
+# Pillow's own guard has only this global setting. It warns past it, and refuses past twice it.
 Image.MAX_IMAGE_PIXELS = limits.IMAGE_PIXELS
+warnings.simplefilter("ignore", Image.DecompressionBombWarning)
 
 
 def read_image(file: Path) -> Rgba8:
@@ -49,7 +51,8 @@ def _opened(file: Path) -> Iterator[Image.Image]:
     too_large = f"{file}: more than the limit of {limits.IMAGE_PIXELS:,} pixels"
     try:
         opener = read_aseprite if file.suffix.lower() in ASEPRITE_SUFFIXES else Image.open
-        with opener(file) as image:
+        # Given a path, Pillow maps the file: that crashes if it is cut short meanwhile.
+        with file.open("rb") as stream, opener(stream) as image:
             if image.format == "EPS":  # Pillow would run it, in Ghostscript
                 raise UnidentifiedImageError
             if image.width * image.height > limits.IMAGE_PIXELS:

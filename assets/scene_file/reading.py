@@ -21,7 +21,8 @@ from assets.scene_file.form import (
     is_foreign,
 )
 from assets.scene_file.plan import decode_plan
-from render.scene import COMPONENTS, EntityData, LayerData, MultiplaneError, Scene, new_id
+from render.scene import COMPONENTS, EntityData, LayerData, MultiplaneError, Scene, TileMap, new_id
+from render.scene.tiles import CHUNK
 from render.scene.tree import converted
 
 File = TypeVar("File", FileScene, FileEntities)
@@ -84,6 +85,8 @@ def decode_component(name: str, text: bytes, place: str) -> Any:
     kind = object if is_foreign(name) else COMPONENTS.get(name)
     if kind is None:
         raise MultiplaneError(f'{place}: unknown component "{name}"{nearest(name, COMPONENTS)}')
+    if kind is TileMap:
+        limits.check_limit(text.count(b'"data"') * CHUNK**2, limits.MAP_CELLS, "map cells", place)
     return decode_json(text, kind, f"{place}.{name}")
 
 

@@ -7,24 +7,24 @@ import msgspec
 import numpy as np
 import zstandard
 
-from assets.importers.job import Job
 from assets.importers.tiled import model
 from render.scene import MultiplaneError
 from render.scene.tiles import Cells
 
 
-def cell_blocks(layer: model.Layer, tiled: model.Map, job: Job) -> list[tuple[int, int, Cells]]:
+def encoded_blocks(layer: model.Layer, tiled: model.Map) -> list[model.Chunk]:
+    # An empty layer of an infinite map has a blank <data>.
+    if layer.chunks or not layer.data or (isinstance(layer.data, str) and layer.data.isspace()):
+        return layer.chunks
+    width = int(tiled.width if layer.width is None else layer.width)
+    height = int(tiled.height if layer.height is None else layer.height)
+    return [model.Chunk(width, height, layer.data)]
+
+
+def cell_blocks(layer: model.Layer, tiled: model.Map) -> list[tuple[int, int, Cells]]:
     """Rectangles of global tile ids with their flags, each with its first column and row."""
-    chunks = layer.chunks
-    # An empty layer of an infinite map has an empty <data>.
-    has_data = layer.data.strip() if isinstance(layer.data, str) else layer.data
-    if not chunks and has_data:
-        width = int(tiled.width if layer.width is None else layer.width)
-        height = int(tiled.height if layer.height is None else layer.height)
-        chunks = [model.Chunk(width, height, has_data)]
     blocks = []
-    for chunk in chunks:
-        job.spend_cells(chunk.width, chunk.height)
+    for chunk in encoded_blocks(layer, tiled):
         count = chunk.width * chunk.height
         cells = _decoded(chunk.data, layer, count)
         if len(cells) != count:

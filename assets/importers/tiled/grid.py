@@ -26,7 +26,14 @@ def first_cell(tiled: model.Map) -> tuple[float, float]:
     """Where the box of cell (0, 0) starts."""
     if tiled.orientation != "isometric":
         return 0, 0
-    return tiled.height * tiled.tilewidth // 2 - tiled.tilewidth / 2, 0
+    # With an odd side, every second row of diamonds falls between two pixels. The quarters settle
+    # that tie as Tiled does; across, it varies by a pixel with where its drawing starts.
+    left = _top_corner(tiled) - tiled.tilewidth // 2
+    return left - 0.25 * (tiled.tilewidth % 2), 0.75 * (tiled.tileheight % 2)
+
+
+def _top_corner(tiled: model.Map) -> int:
+    return tiled.height * tiled.tilewidth // 2
 
 
 def projected(tiled: model.Map, x: float, y: float) -> tuple[float, float]:
@@ -38,4 +45,4 @@ def projected(tiled: model.Map, x: float, y: float) -> tuple[float, float]:
 
 def object_position(tiled: model.Map, x: float, y: float) -> tuple[float, float]:
     x, y = projected(tiled, x, y)
-    return x + (tiled.height * tiled.tilewidth // 2 if tiled.orientation == "isometric" else 0), y
+    return x + (_top_corner(tiled) if tiled.orientation == "isometric" else 0), y

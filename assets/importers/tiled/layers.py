@@ -10,7 +10,7 @@ from assets import limits
 from assets.files import reading
 from assets.importers.job import Job, chunks_of
 from assets.importers.tiled import grid, model
-from assets.importers.tiled.cells import cell_blocks
+from assets.importers.tiled.cells import cell_blocks, encoded_blocks
 from assets.importers.tiled.documents import read_document
 from assets.importers.tiled.objects import Objects
 from assets.importers.tiled.properties import properties_of, with_class
@@ -35,6 +35,7 @@ _LARGEST_STAGE = 10**6
 
 def import_tiled(job: Job) -> Scene:
     tiled = read_document(job.file, model.Map)
+    _check_size(tiled, job)
     if tiled.orientation == "oblique":
         job.note("Approximated: the oblique map is laid out as an orthogonal one.")
     layers = tuple(_Layers(tiled, job).inside(tiled.layers, LayerData("map")))
@@ -56,17 +57,25 @@ def import_tiled(job: Job) -> Scene:
     )
 
 
+def _check_size(tiled: model.Map, job: Job) -> None:
+    """Before any work, so that too large a map is refused at once."""
+    layers = list(tiled.layers)
+    for layer in layers:
+        layers += layer.layers
+    limits.check_limit(len(layers), limits.LAYERS, "layers")
+    limits.check_limit(sum(len(layer.objects) for layer in layers), limits.ENTITIES, "objects")
+    for block in (block for layer in layers for block in encoded_blocks(layer, tiled)):
+        job.spend_cells(block.width, block.height)
+
+
 class _Layers:
     def __init__(self, tiled: model.Map, job: Job) -> None:
         self._map, self._job, self._folder = tiled, job, job.file.parent
         self._tilesets = Tilesets(tiled.tilesets, self._folder, job)
         self._objects = Objects(tiled, self._tilesets, job)
-        self._count = 0
 
     def inside(self, sources: list[model.Layer], group: LayerData) -> Iterator[LayerData]:
         for source in sources:
-            self._count += 1
-            limits.check_limit(self._count, limits.LAYERS, "layers")
             layer = self._settings(source, group)
             if source.type == "group":
                 self._job.note(
@@ -115,7 +124,7 @@ class _Layers:
 
     def _tiles(self, source: model.Layer, layer: LayerData) -> EntityData:
         tiled, tilesets = self._map, self._tilesets
-        blocks = cell_blocks(source, tiled, self._job)
+        blocks = cell_blocks(source, tiled)
         used: set[int] = set()
         for _, _, cells in blocks:
             if tiled.orientation != "hexagonal":

@@ -4,36 +4,26 @@ import math
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 from msgspec.structs import replace
 
 from assets.files import locate
-from assets.importers.job import Job, chunks_of
+from assets.importers.job import Job
 from assets.importers.tiled import grid, model
 from assets.importers.tiled.documents import read_document
 from assets.importers.tiled.properties import object_id, properties_of, with_class
-from assets.importers.tiled.tilesets import LoadedTileset, Tilesets
+from assets.importers.tiled.tile_objects import tile_object
+from assets.importers.tiled.tilesets import Tilesets
 from assets.xml_input import typed
 from render.scene import (
     EntityData,
-    Flipbook,
-    Grid,
     Marker,
     Properties,
     Property,
-    Sprite,
     Text,
-    TileMap,
 )
-from render.scene.tiles import FLIP_DIAGONAL, FLIP_X, FLIP_Y
 
 _SHAPES = ("ellipse", "capsule", "point", "polygon", "polyline")
 _TURN = [(math.cos(step * math.pi / 12), math.sin(step * math.pi / 12)) for step in range(24)]
-_ANCHORS = {
-    "topleft": (0, 0), "top": (0.5, 0), "topright": (1, 0),
-    "left": (0, 0.5), "center": (0.5, 0.5), "right": (1, 0.5),
-    "bottomleft": (0, 1), "bottom": (0.5, 1), "bottomright": (1, 1),
-}  # fmt: skip
 
 
 class _Template(NamedTuple):
@@ -76,7 +66,7 @@ class Objects:
             alpha=min(max(source.opacity, 0), 1),
         )
         found = tilesets.find(source.gid) if source.gid else None
-        if found and (drawn := self._tile(entity, source, *found)):
+        if found and (drawn := tile_object(entity, source, *found, self._map)):
             tile = found[0].special.get(found[1])
             of_tile = {each.name: each for each in tile.properties} if tile else {}
             entity, properties = drawn, of_tile | with_class(properties, class_name)
@@ -104,65 +94,6 @@ class Objects:
                 Tilesets([template.tileset] if template.tileset else [], file.parent, self._job),
             )
         return self._templates[path]
-
-    def _tile(
-        self, entity: EntityData, source: model.Object, tileset: LoadedTileset, tile_id: int
-    ) -> EntityData | None:
-        frames = tileset.special[tile_id].frames if tile_id in tileset.special else ()
-        if not (picture := tileset.picture(frames[0].tile if frames else tile_id)):
-            return None
-        if source.gid & FLIP_DIAGONAL:
-            self._job.note(f"Dropped: the diagonal flip of object {source.id}.")
-        natural = tileset.size(tile_id)
-        box = abs(source.width) or natural[0], abs(source.height) or natural[1]
-        stretch = box[0] / natural[0], box[1] / natural[1]
-        if tileset.source.fillmode != "stretch":
-            stretch = min(stretch), min(stretch)
-        size = (
-            box if tileset.source.fillmode == "stretch" else tuple(n * stretch[0] for n in natural)
-        )
-        default = "bottom" if self._map.orientation == "isometric" else "bottomleft"
-        alignment = _ANCHORS.get(tileset.source.objectalignment, _ANCHORS[default])
-        flips = [-1 if source.gid & flag else 1 for flag in (FLIP_X, FLIP_Y)]
-        # A flip turns the picture about its middle, and leaves its box and offset as they are.
-        x, y = (
-            0.5 + flips[i] * ((alignment[i] - 0.5) * box[i] / size[i] - offset / natural[i])
-            for i, offset in enumerate(tileset.converted.offset)
-        )
-        converted = tileset.converted
-        if frames and not converted.image:
-            # A flipbook keeps to one image, but a map of one cell can play a collection.
-            wanted = {tile_id, *(frame.tile for frame in frames)}
-            own = replace(
-                converted,
-                first_id=1,
-                offset=(-x * natural[0], -y * natural[1]),
-                draw_size=natural,
-                tiles=tuple(tile for tile in converted.tiles if tile.id in wanted),
-            )
-            cell = chunks_of([(0, 0, np.array([[tile_id + 1]], np.uint32))])
-            return replace(
-                entity,
-                scale=(flips[0] * stretch[0], flips[1] * stretch[1]),
-                components={"tileMap": TileMap(natural, tilesets=(own,), chunks=cell)},
-            )
-        sprite = Sprite(
-            picture[0],
-            anchor=(x, y),
-            size=None if size == natural else (size[0], size[1]),
-            region=picture[1],
-            color_key=converted.color_key,
-        )
-        if frames:
-            names = tuple(str(frame.tile) for frame in frames)
-            sprite = replace(
-                sprite,
-                frame=names[0],
-                region=None,
-                grid=Grid(converted.tile_size, converted.margin, converted.spacing),
-                flipbook=Flipbook(frames=names, durations=tuple(f.duration for f in frames)),
-            )
-        return replace(entity, scale=(flips[0], flips[1]), components={"sprite": sprite})
 
     def _text(self, entity: EntityData, source: model.Object, text: model.Text) -> EntityData:
         if text.strikeout or not text.kerning:
