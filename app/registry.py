@@ -1,11 +1,21 @@
 """Everything that plugs into the editor's window. One import and one line add another."""
 
-from app import export
-from app.actions import add, arrange, edit, file, view
+from app import export, play
+from app.actions import add, add_content, arrange, edit, file, view
 from editor.actions import Action
 from editor.panel import Panel
-from editor.panels import asset_browser, history, inspector, problems, scene_tree, segment_plan
+from editor.panels import (
+    asset_browser,
+    history,
+    inspector,
+    problems,
+    scene_tree,
+    segment_plan,
+    tile_palette,
+    timeline,
+)
 from editor.viewport import Overlay, Tool, overlays, tools
+from editor.viewport.tools import markers, points, tile_brush
 
 PANELS: list[type[Panel]] = [
     # Within an area, the first is the tab on top.
@@ -14,6 +24,8 @@ PANELS: list[type[Panel]] = [
     asset_browser.AssetBrowserPanel,
     inspector.InspectorPanel,
     history.HistoryPanel,
+    tile_palette.TilePalettePanel,
+    timeline.TimelinePanel,
     problems.ProblemsPanel,
 ]
 
@@ -24,6 +36,9 @@ TOOLS: list[type[Tool]] = [
     tools.RotateTool,
     tools.ScaleTool,
     tools.PivotTool,
+    points.PointsTool,
+    tile_brush.TileBrushTool,
+    markers.MarkerTool,
 ]
 
 OVERLAYS: list[type[Overlay]] = [
@@ -47,6 +62,9 @@ ACTIONS: list[Action] = [
     *asset_browser.ACTIONS,
     *segment_plan.ACTIONS,
     *add.ACTIONS,
+    *add_content.ACTIONS,
+    *timeline.ACTIONS,
     *arrange.ACTIONS,
     *view.ACTIONS,
+    *play.ACTIONS,
 ]

@@ -1,7 +1,7 @@
 """Keyframes, evaluated in bulk and as a pure function of time."""
 
 from render.animation.animator import Animator
-from render.animation.binding import duration_of, value_at
+from render.animation.binding import duration_of, looped_time, value_at
 from render.animation.fields import Animatable, animatable_fields, find_field, root_of
 from render.animation.motion import Trails, matrices_at
 
@@ -12,6 +12,7 @@ __all__ = [
     "animatable_fields",
     "duration_of",
     "find_field",
+    "looped_time",
     "matrices_at",
     "root_of",
     "value_at",

@@ -64,6 +64,13 @@ def value_at(animation: Animation | None, root: Struct, field: str, time: float)
     return None
 
 
+def looped_time(animation: Animation, time: float) -> float:
+    """The time among its keys that it shows."""
+    end = duration_of(animation)
+    clock = Curve((0, end), ((0,), (end,)), ("linear", "linear"), end, animation.loop, 0, end)
+    return float(Curves([clock]).at(time)[0, 0])
+
+
 @lru_cache(maxsize=32)
 def _entity_field(field: str) -> Animatable:
     return find_field(BARE_ENTITY, field)

@@ -7,7 +7,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from render.scene.tiles import CHUNK, TILE_ID, Cells, Chunk, TileMap
+from render.geometry import Affine, Rect
+from render.scene.tiles import (
+    CHUNK,
+    FLIP_DIAGONAL,
+    FLIP_X,
+    FLIP_Y,
+    TILE_ID,
+    TURN_120,
+    Cells,
+    Chunk,
+    TileMap,
+    Tileset,
+)
 
 Numbers = NDArray[Any]
 
@@ -78,6 +90,22 @@ class TileGrid(NamedTuple):
         x, y = self.origins(columns, rows)
         return np.array([x, y, x + self.width, y + self.height], float)
 
+    def placement(self, tileset: Tileset, size: tuple[float, float], value: int) -> Affine:
+        """From a tile's unit square to its cell's box.
+
+        It stands on the bottom left corner, and its flags turn it about its middle.
+        """
+        width, height = room = tileset.draw_size or size
+        turn = Affine.of(scale=(-1 if value & FLIP_X else 1, -1 if value & FLIP_Y else 1))
+        if self.orientation == "hexagonal":
+            angle = 60 * bool(value & FLIP_DIAGONAL) + 120 * bool(value & TURN_120)
+            turn = Affine.of(rotation=angle) @ turn
+        elif value & FLIP_DIAGONAL:
+            turn, room = turn @ Affine(0, 1, 1, 0), (height, width)
+        x, y = tileset.offset
+        placement = turn @ Affine(width, 0, 0, height, -width / 2, -height / 2)
+        return placement.shifted(x + room[0] / 2, y + self.height - room[1] / 2)
+
     def cell_at(self, x: float, y: float) -> tuple[int, int]:
         """The column and row of the cell that holds a point."""
         a, b, c, d = self.steps
@@ -95,12 +123,12 @@ class TileGrid(NamedTuple):
         nearest = (normals @ np.array([x - left, y - top])).max(axis=0).argmin()
         return int(columns[nearest]), int(rows[nearest])
 
-    def neighbours(self, column: int, row: int) -> list[tuple[int, int]]:
+    def neighbours(self, column: Any, row: Any) -> list[tuple[Any, Any]]:
         """The cells that share a side with this one."""
         if not self.staggered:
             return [(column - 1, row), (column + 1, row), (column, row - 1), (column, row + 1)]
         line, place = (column, row) if self.stagger_x else (row, column)
-        other = place + (1 if line & 1 == self.shifted else -1)
+        other = place + (line & 1 == self.shifted) * 2 - 1
         found = [(line + step, at) for step in (-1, 1) for at in (place, other)]
         found += [(line, place - 1), (line, place + 1)] if self.side else []
         return found if self.stagger_x else [(at, on) for on, at in found]
@@ -126,6 +154,18 @@ def filled_cells(chunks: Sequence[Chunk]) -> tuple[Numbers, Numbers, Cells]:
     at = np.flatnonzero(cells & np.uint32(TILE_ID))
     chunk = at // CHUNK**2
     return starts[0][chunk] + at % CHUNK, starts[1][chunk] + at // CHUNK % CHUNK, cells[at]
+
+
+def cells_within(chunks: Sequence[Chunk], rect: Rect) -> Cells:
+    """[row, column] of a rectangle of cells."""
+    cells = np.zeros(rect.size[::-1], np.uint32)
+    for chunk in chunks:
+        x, y = chunk.x * CHUNK, chunk.y * CHUNK
+        if not (part := rect.meet(Rect(x, y, x + CHUNK, y + CHUNK))).empty:
+            to, source = part.shifted(-rect.x0, -rect.y0), part.shifted(-x, -y)
+            piece = cells_of(chunk)[source.y0 : source.y1, source.x0 : source.x1]
+            cells[to.y0 : to.y1, to.x0 : to.x1] = piece
+    return cells
 
 
 def solid_cells(tile_map: TileMap) -> tuple[Numbers, Numbers]:

@@ -38,7 +38,7 @@ class Cloud(Drawable):
     timed = True
 
     def __init__(self, settings: Particles, picture: Picture) -> None:
-        self._settings, self._picture, self._emitter = settings, picture, Emitter(settings)
+        self._settings, self.picture, self._emitter = settings, picture, Emitter(settings)
         self.blend, self.shared = settings.blend, settings.carry
         width, height = (max(side, _LEAST_HANDLE) for side in settings.area)
         self.layout = Box(-width / 2, -height / 2, width / 2, height / 2)
@@ -56,7 +56,7 @@ class Cloud(Drawable):
         if area.meet(self.bounds) != self.bounds:
             seen = meeting(self._boxes, area)
         colors = self._colors[seen]
-        pictures = np.full(len(colors), self._picture.id)
+        pictures = np.full(len(colors), self.picture.id)
         yield Quads(
             self._placement[:, seen], pictures, colors, alone=len(self._colors) > _MOST_BATCHED
         )
@@ -94,7 +94,7 @@ class Cloud(Drawable):
         return start + (end - start) * flock.progress  # type: ignore[no-any-return]
 
     def _placed(self, flock: Flock) -> Floats:
-        settings, (width, height) = self._settings, self._picture.box.size
+        settings, (width, height) = self._settings, self.picture.box.size
         across: Any = self._over_life("size", flock, 0, np.inf)
         turn = np.radians(self._over_life("rotation", flock, -np.inf, np.inf))
         if settings.stretch != 1:

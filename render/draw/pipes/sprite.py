@@ -64,7 +64,7 @@ class Flipping(Drawable):
     def __init__(self, stills: list[Drawable], durations: list[float], book: Flipbook) -> None:
         if book.loop == "pingpong":
             stills, durations = stills + stills[-2:0:-1], durations + durations[-2:0:-1]
-        self._stills, self._ends, self._loop = stills, list(accumulate(durations)), book.loop
+        self.stills, self.ends, self._loop = stills, list(accumulate(durations)), book.loop
         self._take(stills[0])
 
     def parts(self, area: Box) -> Iterable[Part]:
@@ -74,7 +74,7 @@ class Flipping(Drawable):
         return self._shown.parts_at(area, scale)
 
     def advance(self, time: float, host: Host) -> bool:
-        still = self._stills[frame_at(self._ends, time, self._loop != "once")]
+        still = self.stills[frame_at(self.ends, time, self._loop != "once")]
         changed = still is not self._shown
         self._take(still)
         return changed

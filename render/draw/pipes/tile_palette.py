@@ -18,17 +18,7 @@ from render.draw.resources import Resources
 from render.geometry import Affine, Box
 from render.scene.sources import AssetError, AssetPending
 from render.scene.tile_grid import Numbers, TileGrid
-from render.scene.tiles import (
-    FLIP_DIAGONAL,
-    FLIP_X,
-    FLIP_Y,
-    TILE_ID,
-    TURN_120,
-    Cells,
-    Tile,
-    Tileset,
-    tile_region,
-)
+from render.scene.tiles import TILE_ID, Cells, Tile, Tileset, tile_region
 
 Shown = tuple[Floats, Numbers]
 """For each entry of a palette: [coefficient, entry] from the cell's origin, and a picture id."""
@@ -85,7 +75,7 @@ class TileArt:
             assert stamp is not None
             cell = Affine(self.grid.width, 0, 0, self.grid.height)
             return _Entry([Stamp(stamp.picture, cell)], [1], str(error))
-        frames = [Stamp(p, self._placement(tileset, p, value)) for p in pictures if p is not None]
+        frames = [Stamp(p, self.grid.placement(tileset, p.box.size, value)) for p in pictures if p]
         if len(frames) < len(pictures):
             return nothing
         return _Entry(frames, list(accumulate(frame.duration for frame in tile.frames)) or [1])
@@ -101,20 +91,6 @@ class TileArt:
             if region[0] >= width or region[1] >= height:
                 return None
         return self.resources.picture(path, region, None, tileset.color_key)
-
-    def _placement(self, tileset: Tileset, picture: Picture, value: int) -> Affine:
-        """The tile stands on the bottom left corner of its cell, and turns about its middle."""
-        width, height = tileset.draw_size or picture.box.size
-        turn = Affine.of(scale=(-1 if value & FLIP_X else 1, -1 if value & FLIP_Y else 1))
-        room = width, height
-        if self.grid.orientation == "hexagonal":
-            angle = 60 * bool(value & FLIP_DIAGONAL) + 120 * bool(value & TURN_120)
-            turn = Affine.of(rotation=angle) @ turn
-        elif value & FLIP_DIAGONAL:
-            turn, room = turn @ Affine(0, 1, 1, 0), (height, width)
-        x, y = tileset.offset
-        placement = turn @ Affine(width, 0, 0, height, -width / 2, -height / 2)
-        return placement.shifted(x + room[0] / 2, y + self.grid.height - room[1] / 2)
 
 
 class Palette:

@@ -1,0 +1,143 @@
+"""Setting, moving and deleting keys. A target here is one entity, one layer, or the scene."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from editor.target import Target
+from render.animation import find_field, root_of, value_at
+from render.post.presets import resolved
+from render.scene import Animation, Key, Track
+
+if TYPE_CHECKING:
+    from editor.document import Document
+
+DIGITS = 4
+"""Of a key's time and numbers."""
+
+
+class KeyRef(NamedTuple):
+    target: Target
+    track: int
+    time: float
+
+
+def members(target: Target) -> list[Target]:
+    return [Target(target.kind, (each,)) for each in target.ids] or [target]
+
+
+def root(document: "Document", target: Target) -> Struct:
+    """What the target's track paths start from."""
+    if target.kind == "entities":
+        return root_of(document.world, document.world.row(target.ids[0]))
+    return document.get(target, "")  # type: ignore[no-any-return]
+
+
+def animation_of(document: "Document", target: Target) -> Animation:
+    return document.get(target, "animation") or Animation()
+
+
+def track_index(document: "Document", target: Target, field: str) -> int | None:
+    """Of the track that counts for a field in the file's spelling, however the track spells it."""
+    tracks, start = animation_of(document, target).tracks, root(document, target)
+    for index in reversed(range(len(tracks))):
+        with suppress(ValueError):
+            if find_field(start, tracks[index].field).field == field:
+                return index
+    return None
+
+
+def shown_value(document: "Document", target: Target, field: str) -> Any:
+    """At the editor's time. A field that is not set has the value that then applies, if known."""
+    start = root(document, target)
+    value = value_at(animation_of(document, target), start, field, document.time)
+    value = document.get(target, field) if value is None else value
+    return implied(document, target, field) if value is None else value
+
+
+def set_key(
+    document: "Document", target: Target, field: str, value: Any = None, time: float | None = None
+) -> KeyRef:
+    """By default the value shown, at the editor's time. It makes the track if there is none."""
+    value = _rounded(shown_value(document, target, field) if value is None else value)
+    time = round(document.time if time is None else time, DIGITS)
+    animation, index = animation_of(document, target), track_index(document, target, field)
+    tracks = list(animation.tracks)
+    if index is None:
+        index = len(tracks)
+        tracks.append(Track(field))
+    keys = {key.time: key for key in tracks[index].keys}
+    keys[time] = replace(keys.get(time) or Key(time, value), value=value)
+    tracks[index] = _with_keys(tracks[index], keys.values())
+    _store(document, target, animation, tracks, f"Set key on {field}")
+    return KeyRef(target, index, time)
+
+
+def change_keys(
+    document: "Document",
+    refs: Iterable[KeyRef],
+    change: Callable[[Key], Key | None],
+    label: str,
+    start: Mapping[Target, Animation] | None = None,
+) -> None:
+    """None deletes a key, and a track goes with its last one. Changed keys win a shared time.
+
+    A drag passes the animations as they were at its `start`.
+    """
+    chosen: dict[Target, dict[int, set[float]]] = defaultdict(lambda: defaultdict(set))
+    for target, index, time in refs:
+        chosen[target][index].add(time)
+    with document.transaction(label):
+        for target, by_track in chosen.items():
+            animation = start[target] if start else animation_of(document, target)
+            tracks = []
+            for index, track in enumerate(animation.tracks):
+                if times := by_track.get(index):
+                    changed = (change(key) for key in track.keys if key.time in times)
+                    keys = {key.time: key for key in track.keys if key.time not in times}
+                    keys |= {key.time: key for key in changed if key}
+                    tracks += [_with_keys(track, keys.values())] if keys else []
+                else:
+                    tracks.append(track)
+            _store(document, target, animation, tracks, label)
+
+
+def remove_track(document: "Document", target: Target, index: int) -> None:
+    animation = animation_of(document, target)
+    tracks = [track for at, track in enumerate(animation.tracks) if at != index]
+    _store(document, target, animation, tracks, f"Remove track {animation.tracks[index].field}")
+
+
+def _with_keys(track: Track, keys: Iterable[Key]) -> Track:
+    return replace(track, keys=tuple(sorted(keys, key=lambda key: key.time)))
+
+
+def _store(
+    document: "Document", target: Target, animation: Animation, tracks: list[Track], label: str
+) -> None:
+    document.set(
+        target, "animation", replace(animation, tracks=tuple(tracks)) if tracks else None, label
+    )
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(map(_rounded, value))
+    return value if isinstance(value, str) else round(value, DIGITS) + 0.0
+
+
+def implied(document: "Document", target: Target, field: str) -> Any:
+    settings = document.world.authored_settings
+    if target.kind == "scene" and field == "camera.position":
+        return tuple(side / 2 for side in settings.stage.size)
+    found = find_field(root(document, target), field)
+    if target.kind == "scene" and field.startswith("post."):
+        return getattr(resolved(settings.post), str(found.parts[1]))
+    if found.kind == "color":
+        return "#ffffff"
+    number = min(max(0.5 if field.endswith("anchor") else 0.0, found.low), found.high)
+    return found.value([number] * (found.length or 1))

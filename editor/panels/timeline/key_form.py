@@ -1,0 +1,110 @@
+"""The time, value and easing of the selected keys."""
+
+from functools import cache, partial
+from typing import Annotated, Any
+
+import msgspec
+from msgspec.structs import replace
+from PySide6.QtWidgets import QWidget
+
+from editor.context import Editor
+from editor.edits import keys
+from editor.panels.timeline.sheet import KeySheet
+from editor.widgets import Edit, Form, down, note
+from editor.widgets.controls import box_of
+from history import Gesture
+from render.scene import Key, MultiplaneError, about
+from render.scene.fields import Color, Data, Number
+
+WIDTH = 230
+
+
+@cache
+def _struct_for(form: str | int) -> type:
+    """A key whose value is a colour, a number, or a list of that many numbers."""
+    kind: Any = Color if form == "color" else Number
+    if isinstance(form, int):
+        kind = tuple[(Number,) * form]  # type: ignore[misc]
+    declared = {field.name: field.type for field in msgspec.structs.fields(Key)}
+    declared["value"] = Annotated[kind, about("The value at that time.")]
+    return msgspec.defstruct("Key", list(declared.items()), bases=(Data,), frozen=True)
+
+
+class KeyForm(QWidget):
+    def __init__(self, editor: Editor, sheet: KeySheet) -> None:
+        super().__init__()
+        self._editor, self._sheet = editor, sheet
+        self._forms: dict[str | int, Form] = {}
+        self._gesture: Gesture | None = None
+        self._move: Any = None
+        self.form: Form | None = None
+        self._note = note()
+        self.setFixedWidth(WIDTH)
+        down(self._note, 1, on=self, margin=6)
+        sheet.selection_changed.connect(self._show)
+
+    def _show(self) -> None:
+        lanes = self._sheet.lanes
+        chosen = [key for ref, key in lanes.all_keys().items() if ref in lanes.selected]
+        forms = {_form_of(key.value) for key in chosen}
+        self.form = self._made(forms.pop()) if len(forms) == 1 else None
+        for form in self._forms.values():
+            form.setVisible(form is self.form)
+        self._note.setVisible(self.form is None)
+        self._note.setText(
+            "Right-click to set the easing of these keys."
+            if chosen
+            else "Select a key to edit it. Double-click a track to add one."
+        )
+        if self.form:
+            self.form.show_values([self.form.kind(k.time, k.value, k.ease) for k in chosen])
+
+    def _made(self, kind: str | int) -> Form:
+        if kind not in self._forms:
+            form = self._forms[kind] = Form(self._editor, _struct_for(kind))
+            form.began.connect(self._begin)
+            form.changed.connect(self._change)
+            form.ended.connect(self._end)
+            box_of(self).insertWidget(0, form)
+        return self._forms[kind]
+
+    def _begin(self) -> None:
+        self._gesture, self._move = self._editor.document.begin(), self._mover()
+
+    def _end(self, keep: bool) -> None:
+        gesture, self._gesture, self._move = self._gesture, None, None
+        if gesture:
+            (gesture.commit if keep else gesture.cancel)()
+
+    def _mover(self) -> tuple[float, Any]:
+        return min(ref.time for ref in self._sheet.lanes.selected), self._sheet.mover()
+
+    def _change(self, edit: Edit) -> None:
+        form, selected = self.form, self._sheet.lanes.selected
+        if form is None or (self._gesture and not self._gesture.open):
+            return
+        try:
+            if edit.path[0] == "time":
+                first, move = self._move or self._mover()
+                now = min(ref.time for ref in selected)
+                move((edit.value(now) if callable(edit.value) else edit.value) - first)
+            else:
+                change = partial(_edited, edit=edit)
+                keys.change_keys(self._editor.document, selected, change, f"Set key {edit.path[0]}")
+                self._sheet.edited.emit()
+        except MultiplaneError as error:
+            self._editor.warn(str(error))
+
+
+def _form_of(value: Any) -> str | int:
+    return "color" if isinstance(value, str) else len(value) if isinstance(value, tuple) else "one"
+
+
+def _edited(key: Key, edit: Edit) -> Key:
+    name, *lane = edit.path
+    old = getattr(key, str(name))
+    part = old[lane[0]] if lane else old
+    new = edit.value(part) if callable(edit.value) else edit.value
+    if lane:
+        new = tuple(new if index == lane[0] else item for index, item in enumerate(old))
+    return replace(key, **{str(name): new})

@@ -1,0 +1,169 @@
+"""The timeline: the tracks of what is selected, or else of the scene."""
+
+from contextlib import suppress
+from typing import get_args
+
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QPushButton
+
+from editor import theme
+from editor.context import Editor
+from editor.edits import keys
+from editor.panel import Panel
+from editor.panels.timeline.key_form import KeyForm
+from editor.panels.timeline.lanes import Lane
+from editor.panels.timeline.preview import Preview
+from editor.panels.timeline.recorder import Recorder
+from editor.panels.timeline.sheet import KeySheet
+from editor.target import Target, title_of
+from editor.throttle import Throttle
+from editor.widgets import STYLE, Caption, Option, SearchPopup, across, down, icon_button, words
+from editor.widgets.controls import box_of
+from render.animation import animatable_fields, find_field, looped_time
+from render.ecs import Changes
+from render.scene import Animation
+from render.scene.fields import LARGEST, Loop
+
+MOST_MEMBERS = 100
+"""Of a larger selection, the tracks of only so many are shown."""
+_REPAINT_MS = 40
+
+
+class TimelinePanel(Panel):
+    id, title, icon = "timeline", "Timeline", "mdi6.chart-timeline"
+    area, open_at_start = "bottom", False
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self._preview: Preview = editor.service(Preview)
+        self._recorder = Recorder()
+        self._leading: Animation | None = None
+        """The first of those shown."""
+        self.sheet = KeySheet(editor)
+        self.sheet.echo = self._looped
+        self.key_form = KeyForm(editor, self.sheet)
+        self.play = icon_button("mdi6.play", "Preview (K)", self._preview.toggle, 26)
+        self.record = icon_button("mdi6.record", "Record: edits become keys", size=26)
+        self.record.setCheckable(True)
+        self.clock = QDoubleSpinBox()
+        self.clock.setSuffix(" s")
+        self.clock.setDecimals(3)
+        self.clock.setSingleStep(0.1)
+        self.clock.setMaximum(LARGEST)
+        self.clock.setAccessibleName("Time")
+        self.clock.setKeyboardTracking(False)
+        self.clock.setFixedWidth(96)
+        self.add_track = QPushButton(theme.icon("mdi6.plus"), "Track")
+        self.add_track.setAccessibleName("Add track")
+        self.loop = QComboBox()
+        self.loop.setAccessibleName("After the last key")
+        self.loop.addItems([words(loop) for loop in get_args(Loop)])
+        self._caption = Caption(role="muted")
+        rewind = icon_button("mdi6.skip-previous", "Rewind", lambda: self._preview.seek(0), 26)
+        bar = across(
+            rewind, self.play, self.record, self.clock, self.add_track,
+            icon_button("mdi6.rhombus-split", "Set a key on every track", self.key_all, 26),
+            self.loop, self._caption, margin=3,
+        )  # fmt: skip
+        box_of(bar).setSpacing(5)
+        down(bar, across(self.sheet, self.key_form), on=self, gap=0)
+        box_of(self).setStretch(1, 1)
+        self.setStyleSheet(STYLE)
+        self._follow = Throttle(self, _REPAINT_MS, self._show_time)
+        self.sheet.edited.connect(self._read)
+        self.record.toggled.connect(self._set_recording)
+        self.clock.valueChanged.connect(self._preview.seek)
+        self.add_track.clicked.connect(self._offer_fields)
+        self.loop.activated.connect(self._set_loop)
+        self._preview.toggled.connect(self._played)
+        editor.time_changed.connect(self._time_changed)
+
+    def on_document(self) -> None:
+        self.record.setChecked(False)
+        self.on_selection()
+        self._show_time()
+
+    def on_selection(self) -> None:
+        self._read()
+
+    def on_changes(self, changes: Changes) -> None:
+        self._read()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.record.setChecked(False)
+
+    def key_all(self) -> None:
+        self.document.flush()
+        with self.document.transaction("Set keys"):
+            lanes = self.sheet.lanes.rows
+            refs = {keys.set_key(self.document, x.target, x.field) for x in lanes if x.field}
+        self._read()
+        self.sheet.select(refs)
+
+    def start_track(self, field: str) -> None:
+        """With a key at the playhead, on each member that has the field."""
+        refs = set()
+        with self.document.transaction(f"Add track {field}"):
+            for member in keys.members(self.document.target):
+                if self._spelling(member, field):
+                    refs.add(keys.set_key(self.document, member, field))
+        self._read()
+        self.sheet.select(refs)
+
+    def _members(self) -> list[Target]:
+        target = self.document.target
+        return keys.members(Target(target.kind, target.ids[:MOST_MEMBERS]))
+
+    def _spelling(self, target: Target, field: str) -> str | None:
+        with suppress(ValueError):
+            return find_field(keys.root(self.document, target), field).field
+        return None
+
+    def _read(self) -> None:
+        document, members, rows = self.document, self._members(), []
+        for member in members:
+            owner = f"{title_of(document.world, member)}: " if len(members) > 1 else ""
+            for index, track in enumerate(keys.animation_of(document, member).tracks):
+                field = self._spelling(member, track.field)
+                rows.append(Lane(member, index, track, owner + _title(track.field), field))
+        self._leading = keys.animation_of(document, rows[0].target) if rows else None
+        self.loop.setEnabled(bool(rows))
+        self.loop.setCurrentIndex(get_args(Loop).index((self._leading or Animation()).loop))
+        self._caption.setText(title_of(document.world, document.target))
+        self.sheet.show_lanes(rows)
+
+    def _offer_fields(self) -> None:
+        fields = animatable_fields(keys.root(self.document, self._members()[0]))
+        options = [Option(_title(each.field), each.field, each.field) for each in fields]
+        SearchPopup(self.add_track, "Search fields", options, self.start_track)
+
+    def _set_loop(self, index: int) -> None:
+        self.document.set(self.document.target, "animation.loop", get_args(Loop)[index])
+
+    def _set_recording(self, on: bool) -> None:
+        self._recorder.record(self.document if on else None)
+        self.record.setIcon(theme.icon("mdi6.record", "error" if on else "muted"))
+
+    def _looped(self, time: float) -> float:
+        return looped_time(self._leading, time) if self._leading else time
+
+    def _played(self, playing: bool) -> None:
+        self.play.setIcon(theme.icon("mdi6.pause" if playing else "mdi6.play", "muted"))
+        if not playing and self.isVisible() and self._looped(self.document.time):
+            self.document.set_time(round(self._looped(self.document.time), 3))
+
+    def _time_changed(self) -> None:
+        if self.isVisible():
+            self._follow.request()
+
+    def _show_time(self) -> None:
+        self.clock.blockSignals(True)
+        self.clock.setValue(self.document.time)
+        self.clock.blockSignals(False)
+        if not (self._preview.playing and self._leading):
+            self.sheet.reveal(self.document.time)
+        self.sheet.viewport().update()
+
+
+def _title(field: str) -> str:
+    return " › ".join(map(words, field.split(".")))

@@ -1,0 +1,63 @@
+"""Lets the editor's time run, while the scene can still be edited."""
+
+from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
+
+from editor.actions import Action
+from editor.context import Editor
+
+TICK_MS = 16
+
+
+class Preview(QObject):
+    """One for each editor: `editor.service(Preview)`."""
+
+    toggled = Signal(bool)
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self._editor, self._clock, self._start = editor, QElapsedTimer(), 0.0
+        self._timer = QTimer(self)
+        self._timer.setTimerType(Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        editor.document_changed.connect(self.pause)
+
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
+    def toggle(self) -> None:
+        if self.playing:
+            self.pause()
+            return
+        self._start = self._editor.document.time
+        self._clock.start()
+        self._timer.start(TICK_MS)
+        self._announce()
+
+    def pause(self) -> None:
+        if self.playing:
+            self._timer.stop()
+            self._announce()
+
+    def seek(self, time: float) -> None:
+        self.pause()
+        self._editor.document.set_time(max(time, 0.0))
+
+    def _tick(self) -> None:
+        if self._editor.viewport.takeover:
+            self.pause()
+        else:
+            self._editor.document.set_time(round(self._start + self._clock.elapsed() / 1000, 3))
+
+    def _announce(self) -> None:
+        self.toggled.emit(self.playing)
+        self._editor.refresh_actions()
+
+
+ACTIONS = [
+    Action("time.preview", "Preview Animation", lambda e: e.service(Preview).toggle(), "Play", "K",
+           "mdi6.animation-play-outline", checked=lambda e: e.service(Preview).playing,
+           section="time", help="Let keyframes, flipbooks and particles run while you edit."),
+    Action("time.rewind", "Rewind", lambda e: e.service(Preview).seek(0), "Play", "Shift+K",
+           "mdi6.skip-previous", section="time", help="Go back to time 0."),
+]  # fmt: skip

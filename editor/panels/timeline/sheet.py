@@ -1,0 +1,307 @@
+"""The keys of the selection over time, under the mouse and keyboard."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import get_args
+
+from msgspec.structs import replace
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QAbstractScrollArea, QMenu
+
+from editor import theme
+from editor.context import Editor
+from editor.edits import keys
+from editor.edits.keys import KeyRef
+from editor.panels.timeline.lanes import INSET, LABELS, ROW, RULER, Lane, Lanes
+from editor.panels.timeline.preview import Preview
+from editor.viewport.painting import pen
+from editor.widgets import words
+from history import Gesture
+from render.scene.animation import Ease
+
+_Modifier = Qt.KeyboardModifier
+EMPTY = "No tracks. Add one, or turn on Record, move the playhead and edit."
+
+
+class KeySheet(QAbstractScrollArea):
+    selection_changed = Signal()
+    edited = Signal()
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self._editor, self.lanes = editor, Lanes()
+        self._preview: Preview = editor.service(Preview)
+        self.echo: Callable[[float], float] = float
+        self._drag: Callable[[QMouseEvent], None] | None = None
+        self._gesture: Gesture | None = None
+        self._band: QRectF | None = None
+        self.setAccessibleName("Keys")
+        self.setFrameShape(self.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumSize(LABELS + 120, RULER + 2 * ROW)
+        editor.interrupted.connect(self._end_drag)
+
+    def show_lanes(self, rows: list[Lane]) -> None:
+        self.lanes.rows = rows
+        self._fit_scroll_bars()
+        self.select(self.lanes.selected)
+
+    def select(self, refs: set[KeyRef]) -> None:
+        self.lanes.selected = refs & self.lanes.all_keys().keys()
+        self.viewport().update()
+        self.selection_changed.emit()
+
+    def reveal(self, time: float) -> None:
+        lanes, width = self.lanes, self.viewport().width()
+        if not LABELS <= lanes.x(time) <= width:
+            self._scroll_to(time - (width - LABELS) / 2 / lanes.zoom)
+
+    def fit(self) -> None:
+        """Show all keys, with room for more."""
+        end = max((ref.time for ref in self.lanes.all_keys()), default=0)
+        self._zoom(max(self.viewport().width() - LABELS - INSET, 100) / max(end * 1.25, 4), 0)
+
+    # Edits
+
+    def set_key(self, lane: Lane, time: float | None = None) -> None:
+        if time is not None:
+            self._preview.seek(time)
+        if lane.field:
+            ref = keys.set_key(self._editor.document, lane.target, lane.field)
+            self._finish({ref})
+
+    def delete_selected(self) -> None:
+        keys.change_keys(self._editor.document, self.lanes.selected, lambda _: None, "Delete keys")
+        self._finish(set())
+
+    def set_ease(self, ease: Ease) -> None:
+        selected = self.lanes.selected
+        keys.change_keys(self._editor.document, selected, partial(replace, ease=ease), "Set easing")
+        self._finish(selected)
+
+    def remove_track(self, lane: Lane) -> None:
+        keys.remove_track(self._editor.document, lane.target, lane.place)
+        self._finish(set())
+
+    def mover(self) -> Callable[[float], None]:
+        """Puts the selected keys so many seconds from where they are now, again and again."""
+        document, refs = self._editor.document, self.lanes.selected
+        start = {ref.target: keys.animation_of(document, ref.target) for ref in refs}
+
+        def move(by: float) -> None:
+            by = max(by, -min((ref.time for ref in refs), default=0))
+            later = {ref.time: round(ref.time + by, keys.DIGITS) for ref in refs}
+            keys.change_keys(
+                document, refs, lambda k: replace(k, time=later[k.time]), "Move keys", start
+            )
+            self._finish({ref._replace(time=later[ref.time]) for ref in refs})
+
+        return move
+
+    def _finish(self, selected: set[KeyRef]) -> None:
+        self.lanes.selected = selected
+        self.edited.emit()
+
+    # Mouse
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._cancel()
+        self._editor.document.flush()
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        lanes, at, adding = (
+            self.lanes,
+            event.position(),
+            event.modifiers() & _Modifier.ShiftModifier,
+        )
+        lane, ref = lanes.lane_at(at.y()), lanes.key_at(at)
+        if at.x() < LABELS:
+            if lane and at.x() > LABELS - ROW:
+                self.set_key(lane)
+            elif lane:
+                self.select(
+                    set(map(lane.ref, lane.track.keys)) | (lanes.selected if adding else set())
+                )
+        elif at.y() < RULER:
+            self._drag = self._scrub
+            self._scrub(event)
+        elif ref is None:
+            self.select(lanes.selected if adding else set())
+            self._drag = partial(self._stretch_band, at, lanes.selected)
+        elif adding:
+            self.select(lanes.selected ^ {ref})
+        else:
+            self.select(lanes.selected if ref in lanes.selected else {ref})
+            self._gesture = self._editor.document.begin()
+            self._drag = partial(self._move_keys, at.x(), ref, self.mover())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._gesture and not self._gesture.open:
+            self._end_drag()
+        if self._drag:
+            self._drag(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._gesture:
+            self._gesture.commit()
+        self._end_drag()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        at = event.position()
+        if ref := self.lanes.key_at(at):
+            self._preview.seek(ref.time)
+        elif (lane := self.lanes.lane_at(at.y())) and at.x() >= LABELS:
+            self.set_key(lane, self.lanes.snapped(self.lanes.time(at.x())))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._editor.document.flush()
+        at, menu = QPointF(event.pos()), QMenu(self)
+        lane, ref = self.lanes.lane_at(at.y()), self.lanes.key_at(at)
+        if ref and ref not in self.lanes.selected:
+            self.select({ref})
+        if self.lanes.selected:
+            eases = menu.addMenu("Easing")
+            for ease in get_args(Ease):
+                eases.addAction(words(ease), partial(self.set_ease, ease))
+            menu.addAction("Delete Keys", self.delete_selected)
+        if lane:
+            menu.addAction("Set Key at Playhead", lambda: self.set_key(lane))
+            menu.addAction("Remove Track", lambda: self.remove_track(lane))
+        menu.addAction("Show All Keys", self.fit)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(event.globalPos())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & _Modifier.ControlModifier:
+            lanes, factor = self.lanes, 2 ** (event.angleDelta().y() / 480)
+            under = lanes.time(event.position().x())
+            self._zoom(lanes.zoom * factor, under - (under - lanes.start) / factor)
+        else:
+            super().wheelEvent(event)
+
+    def _scrub(self, event: QMouseEvent) -> None:
+        x, free = event.position().x(), bool(event.modifiers() & _Modifier.ControlModifier)
+        near = (ref.time for ref in self.lanes.all_keys() if abs(self.lanes.x(ref.time) - x) < 4)
+        time = self.lanes.snapped(self.lanes.time(x), free)
+        self._preview.seek(time if free else next(near, time))
+
+    def _move_keys(
+        self, pressed: float, ref: KeyRef, move: Callable[[float], None], event: QMouseEvent
+    ) -> None:
+        way, free = (
+            event.position().x() - pressed,
+            bool(event.modifiers() & _Modifier.ControlModifier),
+        )
+        to = self.lanes.snapped(ref.time + way / self.lanes.zoom, free)
+        move(to - ref.time if abs(way) >= 3 else 0)
+
+    def _stretch_band(self, pressed: QPointF, kept: set[KeyRef], event: QMouseEvent) -> None:
+        self._band = QRectF(pressed, event.position()).normalized()
+        self.select(kept | self.lanes.keys_in(self._band))
+
+    def _cancel(self) -> None:
+        if self._gesture:
+            self._gesture.cancel()
+        self._end_drag()
+
+    def _end_drag(self) -> None:
+        self._drag = self._gesture = self._band = None
+        self.viewport().update()
+
+    # Keyboard
+
+    def event(self, event: QEvent) -> bool:
+        overriding = event.type() == QEvent.Type.ShortcutOverride
+        if overriding and isinstance(event, QKeyEvent) and self._command(event):
+            event.accept()
+            return True
+        if event.type() in (QEvent.Type.Hide, QEvent.Type.WindowDeactivate):
+            self._cancel()
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if command := self._command(event):
+            self._cancel()
+            self._editor.document.flush()
+            command()
+        else:
+            super().keyPressEvent(event)
+
+    def _command(self, event: QKeyEvent) -> Callable[[], object] | None:
+        lanes, time = self.lanes, self._editor.document.time
+        step, times = lanes.mark / 10, [ref.time for ref in lanes.all_keys()]
+        seek = self._preview.seek
+        commands: dict[str, Callable[[], object]] = {
+            "Del": self.delete_selected,
+            "Backspace": self.delete_selected,
+            "Esc": lambda: self.select(set()),
+            "Ctrl+A": lambda: self.select(set(lanes.all_keys())),
+            "Space": self._preview.toggle,
+            "F": self.fit,
+            "Home": lambda: seek(0),
+            "Left": lambda: seek(lanes.snapped(time - step)),
+            "Right": lambda: seek(lanes.snapped(time + step)),
+            "Ctrl+Left": lambda: seek(max((t for t in times if t < time), default=0)),
+            "Ctrl+Right": lambda: seek(min((t for t in times if t > time), default=time)),
+            "Shift+Left": lambda: self.mover()(-step),
+            "Shift+Right": lambda: self.mover()(step),
+        }
+        modifiers = event.modifiers() & ~_Modifier.KeypadModifier
+        return commands.get(QKeySequence(event.key() | modifiers.value).toString())
+
+    # View
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area, time = self.viewport().rect(), self._editor.document.time
+        with QPainter(self.viewport()) as painter:
+            self.lanes.paint(painter, area, time, self.echo(time))
+            if not self.lanes.rows:
+                painter.setPen(theme.color("muted"))
+                painter.drawText(
+                    area.adjusted(LABELS, RULER, 0, 0), Qt.AlignmentFlag.AlignCenter, EMPTY
+                )
+            if self._band:
+                painter.setPen(pen("accent"))
+                painter.setBrush(theme.color("accent", 0.15))
+                painter.drawRect(self._band)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_scroll_bars()
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        self.lanes.start = self.horizontalScrollBar().value() / self.lanes.zoom
+        self.lanes.scroll = self.verticalScrollBar().value()
+        self.viewport().update()
+
+    def _zoom(self, zoom: float, start: float) -> None:
+        self.lanes.zoom = min(max(zoom, 0.01), 5000)
+        self._scroll_to(start)
+
+    def _scroll_to(self, start: float) -> None:
+        self._fit_scroll_bars(start)
+        self.horizontalScrollBar().setValue(int(min(max(start * self.lanes.zoom, 0), 2**30)))
+        self.scrollContentsBy(0, 0)
+
+    def _fit_scroll_bars(self, start: float | None = None) -> None:
+        lanes, (width, height) = self.lanes, self.viewport().size().toTuple()  # type: ignore[misc]
+        last = max((ref.time for ref in lanes.all_keys()), default=0)
+        end = max(
+            last * lanes.zoom - (width - LABELS) * 0.85, (start or lanes.start) * lanes.zoom, 0
+        )
+        for bar, most, page in (
+            (self.horizontalScrollBar(), end, width - LABELS),
+            (self.verticalScrollBar(), len(lanes.rows) * ROW + RULER - height, height),
+        ):
+            bar.setRange(0, int(min(max(most, 0), 2**30)))
+            bar.setPageStep(page)
+            bar.setSingleStep(ROW)
