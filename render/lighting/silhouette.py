@@ -19,6 +19,8 @@ LARGEST_SIDE = 1024
 _VECTOR_SIDE = 512
 _EXACT_SIDE = 64
 """A picture up to this size keeps every step of its pixels."""
+_TOLERANCE = 1.5
+"""In pixels: a little more than the steps of a slanted edge stray from it."""
 _MOST_STEPS = 8000
 _MOST_PATCHES = 4096
 """Something made of more quads or triangles casts the shadow of its bounds."""
@@ -58,7 +60,7 @@ def _trace(alpha: Image.Image) -> Edges:
     edges = mask_edges(np.pad(levels > levels.max() // 2, 1))
     if len(edges) > _MOST_STEPS:
         return _trace(alpha.reduce(2))
-    edges = simplified(edges, 1.0 if max(alpha.size) > _EXACT_SIDE else 0.0)
+    edges = simplified(edges, _TOLERANCE if max(alpha.size) > _EXACT_SIDE else 0.0)
     return placed(edges, Affine.of(scale=(1 / alpha.width, 1 / alpha.height)))
 
 
