@@ -5,13 +5,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from assets.files import StrPath, real_path
+from assets.files import StrPath, reading, real_path
 from assets.library import AssetLibrary
 from assets.paths import used_paths
 from assets.scene_file import load_scene
 from render.ecs import World
 from render.gpu import offscreen_context
 from render.pipeline import Engine
+from render.post import Mood
 from render.scene import MultiplaneError, Problem, Scene
 
 _MOST_PROBLEMS = 20
@@ -63,7 +64,7 @@ class Job:
         with offscreen_context():
             engine = Engine(self.assets, World(self.scene), allow_scripts=self.allow_scripts)
             try:
-                self._configure(engine)
+                self._apply_look(engine)
                 self.check(engine, strict)
                 yield engine
             finally:
@@ -82,8 +83,10 @@ class Job:
             lines = errors[:_MOST_PROBLEMS] + [f"and {more:,} more"] * (more > 0)
             raise self.error("\n".join(lines))
 
-    def _configure(self, engine: Engine) -> None:
-        pass
+    def _apply_look(self, engine: Engine) -> None:
+        if self.look is not None:
+            with reading(self.file or "the scene"):
+                Mood(engine.world).set_look(self.look)
 
 
 def _placed(problem: Problem) -> str:

@@ -114,11 +114,11 @@ def _props():
         *several("Gold", [(231, 66), (266, 68), (36, 232), (58, 246), (30, 250)]),
         *several("Crystal", [(402, 82), (487, 148), (486, 76)]),
         *several("Chest", [(248, 62), (44, 222)], properties=loot),
-        _glow("Crystal light 1", 402, 78, 130.0, "#38b8ff", 1.6),
-        _glow("Crystal light 2", 487, 143, 130.0, "#38d8ff", 1.6),
-        _glow("Crystal light 3", 486, 72, 70.0, "#7a8cff", 1.3),
-        _glow("Treasure light", 44, 232, 80.0, "#ffd060", 1.4),
-        _glow("Slime light", 440, 236, 85.0, "#70ff70", 1.2),
+        _glow("Crystal light 1", 402, 78, 110.0, "#38b8ff", 1.0),
+        _glow("Crystal light 2", 487, 143, 120.0, "#38d8ff", 1.0),
+        _glow("Crystal light 3", 486, 72, 70.0, "#7a8cff", 0.8),
+        _glow("Treasure light", 44, 232, 80.0, "#ffd060", 1.2),
+        _glow("Slime light", 440, 236, 85.0, "#70ff70", 0.9),
         entity("Way out", 248, 280, {"marker": door}),
     )  # fmt: skip
 
@@ -127,7 +127,7 @@ def _actors():
     def fire(name, stem, x, y, radius, intensity, flame_y):
         flame = art("flame", FOOT, grid=Grid((8, 8)), flipbook=Flipbook(fps=9.0))
         light = Light(radius, FIRE, intensity, falloff=1.6, shadow_softness=2.0, flicker=Flicker())
-        halo = Light(20.0, FIRE, 0.55, mode="glow", shadows=False)
+        halo = Light(22.0, FIRE, 0.35, mode="glow", shadows=False)
         children = (
             entity(f"{name} flame", 0, flame_y, flame),
             entity(f"{name} light", 0, flame_y, {"light": light}),
@@ -138,12 +138,12 @@ def _actors():
     walk = moving(5, "pingpong", "sine", position=[(248, 204), (248, 160)])
     creep = moving(4, "pingpong", "sine", position=[(432, 242), (452, 238)])
     slime = art("slime", FOOT, grid=Grid((14, 8)), flipbook=Flipbook(fps=3.0))
-    torch = _glow("Knight light", 0, -6, 110.0, "#ffe2b8", 0.9)
+    torch = _glow("Knight light", 0, -6, 90.0, "#ffe2b8", 0.5)
     return (
-        fire("Brazier", "brazier", 248, 134, 200.0, 2.0, -8),
-        fire("West torch", "sconce", 176, 40, 95.0, 1.4, -6),
-        fire("East torch", "sconce", 320, 40, 95.0, 1.4, -6),
-        fire("Store torch", "sconce", 92, 56, 130.0, 1.7, -6),
+        fire("Brazier", "brazier", 248, 134, 210.0, 1.45, -8),
+        fire("West torch", "sconce", 176, 40, 80.0, 0.9, -6),
+        fire("East torch", "sconce", 320, 40, 80.0, 0.9, -6),
+        fire("Store torch", "sconce", 92, 56, 130.0, 1.25, -6),
         entity("Slime", 432, 242, slime | creep),
         entity("Knight", 248, 204, art("knight", FOOT) | walk, children=(torch,)),
     )

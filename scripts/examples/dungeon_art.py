@@ -112,7 +112,7 @@ def face(rng, kind):
     pixels = _filled("#3d3446")
     for row in range(4):
         for x in range(-4 * (row % 2), SIDE, 8):
-            _stone(rng, pixels, x, row * 4, 8, 4, "#94808a")
+            _stone(rng, pixels, x, row * 4, 8, 4, "#806e7c")
     if kind > 1:
         pixels[12:, :, :3] *= np.array([0.9, 0.72, 0.62, 0.45])[:, None, None]
     return pixels
@@ -120,21 +120,21 @@ def face(rng, kind):
 
 def carpet(kind):
     """Its left, middle and right, and a plain middle."""
-    pixels = _filled("#a02c3c")
+    pixels = _filled("#782436")
     y, x = np.mgrid[:SIDE, :SIDE]
-    pixels[(x + y) % 4 == 0] = rgba("#962838")
+    pixels[(x + y) % 4 == 0] = rgba("#6e2032")
     if kind == 1:
-        pixels[np.isin(np.abs(x - 7.5) + np.abs(y - 7.5), (1, 6))] = rgba("#d08a48")
+        pixels[np.isin(np.abs(x - 7.5) + np.abs(y - 7.5), (1, 6))] = rgba("#a8663c")
     elif kind < 3:
-        pixels[:, :2], pixels[:, 3] = rgba("#6e1e30"), rgba("#e8b250")
+        pixels[:, :2], pixels[:, 3] = rgba("#50182a"), rgba("#c09044")
     return pixels[:, ::-1] if kind == 2 else pixels
 
 
 def water(step, shore):
-    pixels = _filled("#2a6f9c")
+    pixels = _filled("#1f4f7c")
     for x, y, length in ((1, 3, 4), (9, 7, 5), (4, 12, 3), (12, 14, 2)):
         at = (np.arange(length) + x + (0, 1, 2, 1)[(step + y) % 4]) % SIDE
-        pixels[y, at], pixels[y + 1, at] = rgba("#62b4d4"), rgba("#235f8c")
+        pixels[y, at], pixels[y + 1, at] = rgba("#62b4d4"), rgba("#1a426c")
     if shore:
         pixels[:4], pixels[0], pixels[4] = rgba("#443f54"), rgba("#9a96a6"), rgba("#8fd8e8")
         pixels[1:4, ::8] = rgba("#2c283a")
@@ -172,7 +172,7 @@ def banner():
     y, x = np.mgrid[:24, :13]
     aside = np.abs(x - 6)
     pixels[(aside < 6) & (y < 24 - aside)] = rgba("#e8b250")
-    pixels[(aside < 5) & (y < 22 - aside)] = rgba("#b02c40")
+    pixels[(aside < 5) & (y < 22 - aside)] = rgba("#882638")
     pixels[np.isin(aside + np.abs(y - 10), (0, 3))] = rgba("#ffd95e")
     pixels[:2] = rgba("#55331f")
     return pixels

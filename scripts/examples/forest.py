@@ -29,7 +29,7 @@ def scene():
     rng = np.random.default_rng(7)
     return Scene(
         stage=Stage(background="#081230"),
-        ambient=Ambient(0.82, "#1a3568"),
+        ambient=Ambient(0.8, "#203f78"),
         post=Post("forest_night", vignette=0.42, grain=0.012, glow=0.3, brightness=0.0),
         looks=(
             Look("blood moon", Ambient(0.85, "#40182c"), post=Post("bloodmoon")),
@@ -40,7 +40,7 @@ def scene():
             _sky(),
             _backdrop("Mountains", 0.1, [entity("Range", 0, HORIZON, art("mountains", (0.0, 1.0)))]),
             _backdrop(
-                "Far shore", 0.2, _far_shore(rng), filters=(Haze(color="#36769a", amount=0.8),)
+                "Far shore", 0.2, _far_shore(rng), filters=(Haze(color="#27608a", amount=0.82),)
             ),
             _lake(),
             _backdrop(
@@ -53,8 +53,8 @@ def scene():
             LayerData("life", "Life", entities=_life()),
             LayerData("fireflies", "Fireflies", blend="add", lighting="none", entities=_fireflies(rng)),
             LayerData(
-                "foreground", "Foreground", parallax=(1.5, 1.2), lighting="none", tint="#14243c",
-                filters=(Blur(radius=(5.0, 5.0)),), entities=_foreground(),
+                "foreground", "Foreground", parallax=(1.5, 1.2), lighting="none", tint="#1a3058",
+                filters=(Blur(radius=(3.5, 3.5)),), entities=_foreground(),
             ),
         ),
     )  # fmt: skip
@@ -96,7 +96,9 @@ def _sky():
 
 def _pine(name, x, y, size, variant, **fields):
     scale = sized(size)
-    return entity(name, round(x), round(y), art(f"pine-{variant % 3 + 1}", FOOT), scale=scale, **fields)
+    return entity(
+        name, round(x), round(y), art(f"pine-{variant % 3 + 1}", FOOT), scale=scale, **fields
+    )
 
 
 def _far_shore(rng):
@@ -128,7 +130,7 @@ def _headlands(rng):
 
 def _trees():
     places = (
-        (-330, 1.1), (-180, 0.9), (150, 0.86), (10, 1.2), (430, 0.7), (1130, 0.74), (1262, 1.14),
+        (-330, 1.1), (-180, 0.9), (150, 0.86), (10, 1.2), (438, 0.68), (1130, 0.74), (1262, 1.14),
         (1420, 0.9), (1580, 1.15),
     )  # fmt: skip
     return tuple(_pine(f"Tall pine {n + 1}", x, 606, size, n) for n, (x, size) in enumerate(places))
@@ -136,7 +138,7 @@ def _trees():
 
 def _clearing():
     def lamp(name, x, y, radius, color, intensity):
-        halo = entity(f"{name} halo", components=_halo(radius * 0.4, color, 0.5))
+        halo = entity(f"{name} halo", components=_halo(radius * 0.4, color, 0.3))
         light = Light(radius, color, intensity, shadow_softness=6.0)
         return entity(name, x, y, {"light": light}, children=(halo,))
 
@@ -146,39 +148,39 @@ def _clearing():
         return entity(name, x, y, parts, scale=sized(size, flipped))
 
     def mushrooms(name, x, y):
-        glow = lamp(f"{name} light", 0, -22, 130.0, "#3fe8d8", 1.1)
+        glow = lamp(f"{name} light", 0, -22, 130.0, "#4fd0ff", 0.9)
         return entity(name, x, y, art("mushrooms", FOOT), children=(glow,))
 
     windows = (
-        lamp("Window", -85, -64, 210.0, WARM, 1.5),
-        lamp("Side window", 73, -64, 250.0, WARM, 1.5),
-        lamp("Attic window", -54, -133, 90.0, WARM, 1.4),
+        lamp("Window", -85, -64, 170.0, WARM, 1.15),
+        lamp("Side window", 73, -64, 210.0, WARM, 1.15),
+        lamp("Attic window", -54, -133, 70.0, WARM, 0.9),
     )
     return (
         entity("Bank", -640, 556, art("bank", (0.0, 0.0), size=(2560.0, 220.0), fill="repeat")),
         entity("Cabin", 300, 618, art("cabin", FOOT), children=windows),
         entity("Door", 275, 618, {"marker": Marker(type="exit")}),
         entity("Fern", 492, 612, art("fern", FOOT), scale=sized(0.36)),
-        entity("Fern by the water", 1040, 608, art("fern", FOOT), scale=sized(0.42, True)),
+        entity("Fern by the water", 1030, 604, art("fern", FOOT), scale=sized(0.42, True)),
         rock("Boulder", 930, 622, 1.0),
         rock("Stone", 790, 684, 0.5, True),
         rock("Pebble", 600, 680, 0.42),
         mushrooms("Mushrooms", 1000, 676),
-        mushrooms("Toadstools", 1165, 622),
+        mushrooms("Toadstools", 1096, 618),
     )
 
 
 def _life():
-    flame = Light(400.0, WARM, 2.0, falloff=1.7, shadow_softness=7.0, flicker=Flicker(0.1))
+    flame = Light(420.0, WARM, 1.7, falloff=1.9, shadow_softness=22.0, flicker=Flicker(0.1))
     lights = (
         entity("Flame", 0, 23, {"light": flame}),
-        entity("Flame halo", 0, 23, _halo(110.0, WARM, 0.6, falloff=3.0)),
+        entity("Flame halo", 0, 23, _halo(120.0, WARM, 0.42, falloff=3.0)),
     )
     swing = moving(1.6, "pingpong", "sine", rotation=(-9, 11))
     lantern = entity("Lantern", 35, -112, art("lantern", (0.5, 0.0)) | swing, children=lights)
     smoke = Particles(
         max_particles=26, lifespan=7.0, angle=-84.0, angle_variance=9.0, speed=20.0,
-        gravity=(3.5, 0.0), start_size=16.0, end_size=90.0, start_alpha=0.35,
+        gravity=(3.5, 0.0), start_size=16.0, end_size=90.0, start_alpha=0.4, prewarm=True,
     )  # fmt: skip
     return (
         entity("Smoke", 359, 398, {"particles": smoke}),
@@ -195,13 +197,27 @@ def _fireflies(rng):
         flight = moving(int(rng.integers(8, 14)), ease="sine", position=np.rint(way), alpha=shine)
         scale = sized(rng.uniform(0.55, 1.1))
         flies.append(
-            entity(f"Firefly {n + 1}", *np.rint(home), art("spark") | flight, scale=scale, tint="#e4ff8a")
+            entity(
+                f"Firefly {n + 1}",
+                *np.rint(home),
+                art("spark") | flight,
+                scale=scale,
+                tint="#e4ff8a",
+            )
         )
     return tuple(flies)
 
 
 def _foreground():
-    places = ((-420, 1.3), (-130, 1.1), (90, 1.25), (330, 0.62), (1010, 0.5), (1220, 1.1), (1640, 1.3))
+    places = (
+        (-420, 1.3),
+        (-130, 1.1),
+        (90, 1.25),
+        (330, 0.62),
+        (1010, 0.5),
+        (1220, 1.1),
+        (1640, 1.3),
+    )
     return tuple(
         entity(f"Near fern {n + 1}", x, 765, art("fern", FOOT), scale=sized(size, n % 2 == 1))
         for n, (x, size) in enumerate(places)

@@ -40,7 +40,7 @@ def moon(rng):
     y, x = np.mgrid[:132, :132] - 65.5
     seas = smoothstep(0.1, 0.9, noise(rng, (132, 132), 34, 3))
     shade = 0.55 * seas + 0.45 * smoothstep(45, 95, np.hypot(x - 14, y + 14))
-    pixels = ramp(shade, {0: "#fbfdf4", 1: "#b4cfdc"})
+    pixels = ramp(shade, {0: "#e6ead8", 1: "#93b2c6"})
     pixels[..., 3] = 255 * np.clip(64 - np.hypot(x, y), 0, 1)
     return picture(pixels)
 
@@ -70,12 +70,23 @@ def mountains(rng):
         across = (x - middle + width / 2) % width - width / 2
         crags = noise(rng, (width, 2), 90, 5)[0]
         below = y - top - np.abs(across) * 0.66 - 7 * crags * smoothstep(0, 50, np.abs(across))
-        spur = noise(rng, (2, height), 60, 4)[:, :1] * 0.17 * (y - top)
-        gullies = noise(rng, (width, 2), 26, 3)[0][(x - np.sign(across) * y * 0.5).astype(int) % width]
+        spur = noise(rng, (2, height), 120, 5)[:, :1] * 0.13 * (y - top)
+        slanted = (x - np.sign(across) * y * 0.5) % width
+        gullies = np.interp(slanted, x[0], noise(rng, (width, 2), 30, 3)[0])
         moonlit = smoothstep(-1, 1, across - spur)[..., None]
-        snow = smoothstep(1, -1, y - 105 - 15 * gullies - 0.15 * top)[..., None]
-        lit = ramp(y, {40: "#3a6794", 300: "#4d8fa8"}) * (1 - snow) + snow * (164, 202, 226, 255)
-        dark = ramp(y, {40: "#223f6e", 300: "#4888a3"}) * (1 - snow) + snow * (76, 114, 162, 255)
+        snow = smoothstep(2, -2, y - 105 - 15 * gullies - 0.15 * top)[..., None]
+        lit = ramp(y, {40: "#335c8e", 200: "#366c98", 300: "#4d8fa8"}) * (1 - snow) + snow * (
+            150,
+            188,
+            216,
+            255,
+        )
+        dark = ramp(y, {40: "#1d3768", 200: "#28558a", 300: "#4888a3"}) * (1 - snow) + snow * (
+            76,
+            114,
+            162,
+            255,
+        )
         cover = np.clip(below, 0, 1)[..., None]
         pixels += (dark + (lit - dark) * moonlit - pixels) * cover
     pixels[..., :3] *= 255 / np.maximum(pixels[..., 3:], 1)
@@ -93,7 +104,9 @@ def glitter(rng):
 
 def pine(rng):
     sketch, middle = Sketch(280, 600), 140
-    sketch.polygon([(138, 30), (142, 30), (151, 580), (160, 600), (120, 600), (130, 580)], "#4a342c")
+    sketch.polygon(
+        [(138, 30), (142, 30), (151, 580), (160, 600), (120, 600), (130, 580)], "#4a342c"
+    )
     sketch.polygon([(141, 300), (145, 300), (151, 580), (160, 600), (145, 600)], "#73523d")
     sketch.blade((middle, 50), (middle + rng.normal() * 2, 2), 7, "#2f6b58")
     for y in np.arange(470, 22, -15.0):
@@ -101,12 +114,16 @@ def pine(rng):
         for side in (-1, 1, rng.uniform(-0.6, -0.1), rng.uniform(0.1, 0.6)):
             length = side * reach * rng.uniform(0.66, 1)
             droop = reach * rng.uniform(0.25, 0.42) * (1.5 - 0.5 * abs(side))
-            bough = curve((middle, y), (middle + length * 0.55, y + droop), (middle + length, y + droop))
+            bough = curve(
+                (middle, y), (middle + length * 0.55, y + droop), (middle + length, y + droop)
+            )
             light = np.clip(0.34 + 0.3 * side + rng.normal() * 0.08, 0, 1)
             for step, (x, root) in enumerate(bough):
                 hang = (7 + reach * 0.2) * rng.uniform(0.6, 1.1) * (1.1 - step / 18)
                 color = mix("#12302f", "#3c7a5e", light * (0.45 + step / 24))
-                sketch.blade((x, root - 1), (x + side * hang * 0.45, root + hang), 4 + reach / 18, color)
+                sketch.blade(
+                    (x, root - 1), (x + side * hang * 0.45, root + hang), 4 + reach / 18, color
+                )
             sketch.line(bough[3:], mix("#1c443e", "#69ab86", light**1.4), 1 + reach / 90)
     return sketch.done()
 
@@ -180,12 +197,18 @@ def wanderer(_rng):
         sketch.box(x, 112, 10, 6, "#4b352b", 3)
     sketch.box(6, 52, 19, 30, "#8a6238", 6)
     sketch.oval(14, 49, 8, 6, "#5d7f78")
-    back, front = curve((26, 44), (14, 62), (18, 86), (8, 103)), curve((50, 102), (46, 64), (40, 46))
+    back, front = (
+        curve((26, 44), (14, 62), (18, 86), (8, 103)),
+        curve((50, 102), (46, 64), (40, 46)),
+    )
     sketch.polygon([*back, *curve((8, 103), (30, 109), (50, 102)), *front], "#a32f32")
     sketch.polygon([(36, 48), *curve((34, 60), (30, 86), (33, 106)), *front], "#d9493b")
     sketch.line(curve((35, 54), (45, 70), (56, 62)), "#e2573f", 8)
     sketch.oval(59, 61, 3.4, 3.6, "#f3c79b")
-    hood = *curve((14, 30), (32, 16), (46, 22), (46, 36)), *curve((46, 36), (42, 56), (20, 52), (22, 36))
+    hood = (
+        *curve((14, 30), (32, 16), (46, 22), (46, 36)),
+        *curve((46, 36), (42, 56), (20, 52), (22, 36)),
+    )
     sketch.polygon(hood, "#c63d37")
     sketch.oval(40, 37, 5.6, 8, "#531a22")
     sketch.oval(42, 38, 3.8, 6, "#f3c79b")
@@ -220,7 +243,9 @@ def fern(rng):
     for lean in (-1, 1, -0.7, 0.72, -0.38, 0.4, 0.05):
         tall = 180 - 75 * abs(lean) ** 1.5
         tip = 150 + 142 * lean, 195 - tall
-        stem = curve((150, 190), (150 + 45 * lean, 150 - tall * (0.6 + 0.45 * abs(lean))), tip, steps=24)
+        stem = curve(
+            (150, 190), (150 + 45 * lean, 150 - tall * (0.6 + 0.45 * abs(lean))), tip, steps=24
+        )
         color = mix("#2d5c45", "#5f9a58", rng.random())
         sketch.line(stem, color, 1.6)
         for step, (root, along) in enumerate(zip(stem, np.gradient(stem, axis=0), strict=True)):
@@ -245,4 +270,6 @@ def mushrooms(_rng):
 
 def spark(_rng):
     away = np.hypot(*np.mgrid[-1:1:48j, -1:1:48j])
-    return veil("#ffffff", np.clip(np.exp(-((away * 9) ** 2)) + 0.45 * (1 - away).clip(0) ** 3, 0, 1))
+    return veil(
+        "#ffffff", np.clip(np.exp(-((away * 9) ** 2)) + 0.45 * (1 - away).clip(0) ** 3, 0, 1)
+    )

@@ -104,16 +104,20 @@ def _wind():
         parts = art("gust") | {"animation": both}
         gusts.append(entity(f"Gust {n + 1}", x, y, parts, rotation=float(turn)))
     rain = Particles(
-        "art/rain.png", 220, 0.9, area=(380.0, 320.0), area_shape="ellipse", angle=107.0,
-        angle_variance=2.0, speed=110.0, start_size=18.0, end_size=18.0, start_alpha=0.7,
+        "art/rain.png", 220, 0.9, area=(440.0, 340.0), area_shape="ellipse", angle=107.0,
+        angle_variance=2.0, speed=110.0, start_size=18.0, end_size=18.0, start_alpha=0.8, prewarm=True,
     )  # fmt: skip
-    return (*gusts, entity("Rain", 940, 260, {"particles": rain}))
+    return (*gusts, entity("Rain", 940, 250, {"particles": rain}))
 
 
 def _clouds():
-    storm = entity("Storm", 940, 240, art("storm") | moving(40, rotation=(0, -360)), scale=sized(1.1))
+    storm = entity(
+        "Storm", 940, 240, art("storm") | moving(40, rotation=(0, -360)), scale=sized(1.1)
+    )
     clouds = []
-    for n, (x, y, size) in enumerate(((500, 160, 0.9), (90, 300, 0.7), (800, 630, 0.75), (1190, 400, 0.6))):
+    for n, (x, y, size) in enumerate(
+        ((500, 160, 0.9), (90, 300, 0.7), (800, 630, 0.75), (1190, 400, 0.6))
+    ):
         drift = moving(16 + 3 * n, "pingpong", "sine", position=[(x, y), (x + 90, y - 12)])
         parts = art(f"cloud-{n % 2 + 1}") | drift
         clouds.append(entity(f"Cloud {n + 1}", x, y, parts, scale=sized(size), alpha=0.9))
@@ -131,12 +135,14 @@ def _names():
     for name, (x, y) in PORTS.items():
         words = _words(name, 14, bold=True, outline=2.0, outline_color=CREAM, anchor=(0.0, 0.5))
         label = entity(f"{name} label", 10, -10, words)
-        ports.append(entity(name, x, y, {"shape": dot, "marker": Marker(type="port")}, children=(label,)))
+        ports.append(
+            entity(name, x, y, {"shape": dot, "marker": Marker(type="port")}, children=(label,))
+        )
     return (
         entity("Norhaven", 160, 140, _words("N O R H A V E N", 20, bold=True), rotation=8.0),
         entity("Marrow", 1130, 600, _words("M A R R O W", 20, bold=True), rotation=-10.0),
         entity("The Sisters", 615, 405, _words("The Sisters", 15, italic=True)),
-        entity("Sea name", 720, 545, _words("T h e   W i n d w a r d   S e a", 24, CREAM, italic=True), rotation=-5.0),
+        entity("Sea name", 680, 542, _words("W i n d w a r d   S e a", 23, CREAM, italic=True), rotation=4.0),
         *ports,
     )  # fmt: skip
 

@@ -53,16 +53,14 @@ def _banded(height, bands, line):
     return pixels
 
 
-def _few_colors(image):
-    return image.quantize(96, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
-
-
 def sea(height):
     bands = {
         -9: "#2f6f8c", -0.52: "#387d98", -0.46: "#448da3", -0.38: "#57a1b0", -0.28: "#72b8bd",
         -0.17: "#96cfc8", -0.08: "#bfe3d3",
     }  # fmt: skip
-    return picture(_banded(height, bands, 0.1)).convert("RGB").quantize(64, dither=Image.Dither.NONE)
+    return (
+        picture(_banded(height, bands, 0.1)).convert("RGB").quantize(64, dither=Image.Dither.NONE)
+    )
 
 
 def land(height):
@@ -81,7 +79,11 @@ def land(height):
 
 def paper(rng):
     fibres = 0.6 * noise(rng, (256, 256), 3, 1) + 0.5 * noise(rng, (256, 256), 70)
-    return picture(ramp(np.round(fibres * 2), {-5: "#efe6d2", 4: "#fffdf8"})).convert("RGB").quantize(12)
+    return (
+        picture(ramp(np.round(fibres * 2), {-5: "#efe6d2", 4: "#fffdf8"}))
+        .convert("RGB")
+        .quantize(12)
+    )
 
 
 def _vapour(density):
@@ -97,11 +99,13 @@ def storm(rng):
     y, x = np.mgrid[-1 : 1 : side * 1j, -1 : 1 : side * 1j]
     away = np.hypot(x, y)
     turn = np.arctan2(y, x) - 3.4 * np.log(away + 0.08)
-    column, row = ((side / 2 * (1 + away * along(turn))).astype(int) % side for along in (np.cos, np.sin))
+    column, row = (
+        (side / 2 * (1 + away * along(turn))).astype(int) % side for along in (np.cos, np.sin)
+    )
     streaks = noise(rng, (side, side), 150, 3)[row, column]
     arms = 0.5 + 0.5 * np.cos(2 * turn)
     density = 1.25 * np.exp(-((away / 0.36) ** 2)) + (0.62 * arms + 0.16 * streaks) * (1.25 - away)
-    density *= 1 + 0.17 * noise(rng, (side, side), 22, 2)
+    density *= 1 + 0.09 * noise(rng, (side, side), 22, 2)
     return _vapour(density * smoothstep(0.025, 0.11, away) * smoothstep(1, 0.72, away))
 
 
@@ -115,7 +119,9 @@ def rose():
     sketch, middle = Sketch(200, 200), np.array([100, 100])
 
     def towards(degrees, length):
-        return middle + length * np.array([np.sin(np.radians(degrees)), -np.cos(np.radians(degrees))])
+        return middle + length * np.array(
+            [np.sin(np.radians(degrees)), -np.cos(np.radians(degrees))]
+        )
 
     for radius, width in ((78, 1.6), (71, 0.8), (46, 0.8)):
         sketch.ring(100, 100, radius, CREAM, width)

@@ -1,0 +1,110 @@
+"""The smallest parts into which a layer's picture can be cut."""
+
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from render.draw.content import Content
+from render.draw.drawable import Drawable
+from render.draw.pictures import Bitmap
+from render.draw.pipes import PIPES
+from render.ecs import Block, Spot, World
+from render.ecs.rows import Rows, as_rows
+from render.scene import BLENDS, Blend, EntityData, Light, Scene, new_id
+
+DRAWN = (*PIPES, "fog")
+"""The components that are a picture. A light may be one too."""
+
+
+class Unit(NamedTuple):
+    """An entity, or one that is drawn together with its descendants."""
+
+    row: int
+    rows: Rows
+    blend: Blend
+    drawable: Drawable | None
+    """None for a group."""
+    parts: frozenset[str]
+    """The names of the entity's components that shape its picture."""
+
+    @property
+    def plain(self) -> bool:
+        """Whether it is a sprite that shows a bitmap as it is."""
+        stamp = self.drawable and self.drawable.stamp
+        return self.parts == {"sprite"} and bool(stamp and isinstance(stamp.picture, Bitmap))
+
+
+def units_of(content: Content, layer_id: str) -> list[Unit]:
+    """Back to front, without those that are hidden."""
+    world, layer = content.world, content.layers[layer_id]
+    drawn = layer.content
+    stores = {n: world.stores[n].present for n in (*DRAWN, "shader") if n in world.stores}
+    units = []
+    for slot in np.flatnonzero(world.placement().shown[drawn.rows]).tolist():
+        row, group = int(drawn.rows[slot]), slot in drawn.groups
+        mode = drawn.modes[slot]
+        blend = layer.layer.blend if layer.filters else BLENDS[max(mode, 0)]
+        rows = world.tree.subtree(row) if group else drawn.rows[slot : slot + 1]
+        parts = frozenset(name for name, present in stores.items() if present[row] and not group)
+        units.append(Unit(row, rows, blend, None if group else content.items.drawable(row), parts))
+    return units
+
+
+def make_separable(world: World, scene: Scene) -> dict[str, str]:
+    """Rearranges a world, keeping its picture, so that any unit can be drawn without the others.
+
+    Returns the ids of the entities that it adds, with those that they were split from.
+    """
+    world.set_component(world.store("renderGroup").rows(), "renderGroup", None)
+    _set_outlines_aside(world, scene)
+    origins = {}
+    for name in ("light", "particles"):
+        for row in world.store(name).rows().tolist():
+            value = world.component(row, name)
+            others = any(world.component(row, other) for other in DRAWN if other != name)
+            if others and (name == "particles" or shows(value)):
+                children = world.tree.children(row)
+                spot = Spot(None, world.ids[row], world.ids[children[0]] if len(children) else None)
+                part = EntityData(
+                    _free(world, f"{world.ids[row]}/{name}"), components={name: value}
+                )
+                world.insert(Block.of((part,)), spot)
+                world.set_component(as_rows(row), name, None)
+                origins[part.id] = world.ids[row]
+    return origins
+
+
+def shows(light: Light) -> bool:
+    return light.mode == "glow" or light.core
+
+
+def _set_outlines_aside(world: World, scene: Scene) -> None:
+    """An occluder may be the outline of a picture. A twin that is never drawn keeps its shadow."""
+
+    def twin(entity: EntityData) -> EntityData | None:
+        children = tuple(filter(None, map(twin, entity.children)))
+        occluder = entity.components.get("occluder")
+        traced = occluder is not None and not (occluder.size or occluder.points)
+        if not (traced or children):
+            return None
+        names = ("animation", *(("occluder", *DRAWN) if traced else ()))
+        if traced:
+            world.set_component(world.row(entity.id), "occluder", None)
+        kept = {name: value for name, value in entity.components.items() if name in names}
+        twin_id = _free(world, f"{entity.id}/shadow")
+        return replace(entity, id=twin_id, components=kept, children=children, filters=())
+
+    for layer in scene.layers if len(world.store("occluder").rows()) else ():
+        if twins := tuple(filter(None, map(twin, layer.entities))):
+            layers, own = list(world.authored_layers), world.authored_layer(layer.id)
+            twin_id = new_id()
+            layers.insert(layers.index(own) + 1, replace(own, id=twin_id, filters=()))
+            world.set_layers(layers)
+            world.insert(Block.of(twins), Spot(twin_id))
+
+
+def _free(world: World, entity_id: str) -> str:
+    while entity_id in world:
+        entity_id += "'"
+    return entity_id

@@ -1,0 +1,72 @@
+"""The entities and markers that stay data."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from assets.exporters.baking import Baker
+from assets.exporters.layers.manifest import Entity, Place, in_full
+from assets.exporters.layers.motion import motion_of
+from assets.exporters.ledger import KEPT, claim
+from render.ecs.columns import FIELDS
+from render.ecs.hierarchy import NO_PARENT
+from render.ecs.rows import Rows
+
+MOVING = ("position", "rotation", "scale", "alpha", "tint")
+
+
+def entities_of(baker: Baker, drawn: Rows, emitters: dict[int, Any]) -> dict[str, Entity]:
+    """Those that sprites hang on, those that carry something for the game, and their ancestors."""
+    world = baker.world
+    rows = baker.lineage(np.union1d(drawn, baker.carriers()))
+    baker.ledger.add_entities(baker.ids(rows), claim(KEPT, " ".join(("name", *MOVING))))
+    entities = {}
+    for row in rows.tolist():
+        at_rest = {name: world.evaluated[name][row].round(6).tolist() for name in MOVING}
+        motion = None
+        if animation := world.component(row, "animation"):
+            motion, fate = motion_of(animation, baker.roots[row], at_rest)
+            baker.ledger.add(("entity", world.ids[row]), fate)
+        parent, components = world.tree.parent[row], baker.cargo(row)
+        if row in emitters:
+            components["particles"] = in_full(emitters[row])
+        entities[world.ids[row]] = Entity(
+            name=world.evaluated["name"][row],
+            layer=world.tree.layer_of(row) or "",
+            parent=None if parent == NO_PARENT else world.ids[parent],
+            animation=motion,
+            properties=_properties(baker, row),
+            components=components,
+            **{
+                name: value
+                for name, value in at_rest.items()
+                if (tuple(value) if isinstance(value, list) else value) != FIELDS[name].default
+            },
+        )
+    return entities
+
+
+def markers_of(baker: Baker) -> list[Place]:
+    world, places = baker.world, []
+    for layer in baker.layers:
+        for row in world.store("marker").among(world.tree.order(layer.id)).tolist():
+            matrix = world.matrix(row)
+            across, down = matrix.stretch
+            place = Place(
+                id=world.ids[row],
+                name=world.evaluated["name"][row],
+                layer=layer.id,
+                position=(round(matrix.tx, 6), round(matrix.ty, 6)),
+                rotation=round(math.degrees(math.atan2(matrix.b, matrix.a)), 6),
+                scale=(round(across, 6), round(math.copysign(down, matrix.determinant), 6)),
+                properties=_properties(baker, row),
+                **in_full(world.component(row, "marker")),
+            )
+            places.append(place)
+    return places
+
+
+def _properties(baker: Baker, row: int) -> list[dict[str, Any]]:
+    properties = baker.world.component(row, "properties")
+    return list(map(in_full, properties.items)) if properties else []

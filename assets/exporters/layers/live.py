@@ -1,0 +1,168 @@
+"""What stays data: which units those are, and their sprites."""
+
+from pathlib import PurePosixPath
+from typing import Any
+
+import numpy as np
+
+from assets.exporters.baking import Baker, Subject, Unit
+from assets.exporters.layers.atlas import Atlas
+from assets.exporters.layers.entities import MOVING
+from assets.exporters.layers.manifest import Entity, Frame, Sprite
+from assets.exporters.layers.particles import MOST_PARTICLES, Flight
+from assets.exporters.ledger import APPROXIMATED, KEPT, claim
+from render.draw.drawable import Drawable
+from render.draw.pictures import Bitmap
+from render.draw.pipes.sprite import Flipping
+from render.ecs.rows import as_rows
+from render.geometry import Affine
+from render.scene import CONTINUOUS, Layer
+from render.segments.plan import resolve
+
+MOST_LIT = 500
+"""In one layer: sprites that get a frame of their own, for their light and filters."""
+_LARGEST_STILL = 1024
+"""What is larger and does not move is baked, even on a live layer."""
+
+
+class Live:
+    def __init__(self, baker: Baker) -> None:
+        self._baker, self.atlas = baker, Atlas()
+        self.rows: list[int] = []
+        self.emitters: dict[int, Any] = {}
+        self.particles: dict[str, Entity] = {}
+        world, ids = baker.world, [layer.id for layer in baker.layers]
+        self._live_layers = {
+            layer_id
+            for segment in resolve(baker.settings.plan, ids).segments
+            for layer_id in ids[segment.begin : segment.end]
+            if segment.strategy == CONTINUOUS
+        }
+        movers = [
+            row
+            for row in baker.roots
+            for track in world.component(row, "animation").tracks
+            if track.field.partition(".")[0] in MOVING and len(track.keys) > 1
+        ]
+        movers = np.union1d(as_rows(movers), world.store("script").rows())
+        self._moving = set(world.tree.with_descendants(movers).tolist() if len(movers) else ())
+        self._bounds = baker.content.items.bounds.copy()
+
+    def among(self, layer: Layer) -> set[int]:
+        """The rows of the layer's units that stay data."""
+        units = self._baker.units[layer.id]
+        rows = {
+            unit.row
+            for unit in units
+            if unit.row in self._moving
+            or isinstance(unit.drawable, Flipping)
+            or "particles" in unit.parts
+        }
+        if layer.id in self._live_layers:
+            planned = [unit for unit in units if unit.plain or not self._is_scenery(unit)]
+            if sum(not self._shows_as_it_is(layer, unit) for unit in planned) <= MOST_LIT:
+                rows |= {unit.row for unit in planned}
+        return rows
+
+    def sprites(self, layer: Layer, units: list[Unit]) -> list[Sprite]:
+        baker, sprites = self._baker, []
+        crowded = sum(unit.plain for unit in units) > MOST_LIT
+        for unit in units:
+            self.rows.append(unit.row)
+            if unit.parts == {"particles"}:
+                sprites += self._emitted(layer, unit)
+                continue
+            as_it_is = self._shows_as_it_is(layer, unit)
+            if crowded and unit.plain and not as_it_is:
+                job = baker.job
+                job.note(f'Approximated: layer "{layer.name or layer.id}" has over {MOST_LIT} '
+                         "moving sprites, so they are neither lit nor filtered.")  # fmt: skip
+            frames = self._frames(layer, unit, as_it_is or (crowded and unit.plain))
+            once = len(frames) > 1 and baker.component(unit.row, "sprite").flipbook.loop == "once"
+            if frames:
+                sprites.append(Sprite(entity=baker.world.ids[unit.row], frames=frames, once=once))
+        baker.claim(units)
+        baker.claim([unit for unit in units if isinstance(unit.drawable, Flipping)], _FLIPPING)
+        if layer.filters:
+            apart = claim(APPROXIMATED, "filters*", "each live sprite is filtered by itself")
+            baker.ledger.add(("layer", layer.id), apart)
+        return sprites
+
+    def _is_scenery(self, unit: Unit) -> bool:
+        x0, y0, x1, y1 = self._bounds[:, unit.row]
+        return bool(unit.parts & {"tileMap", "fog"}) or max(x1 - x0, y1 - y0) > _LARGEST_STILL
+
+    def _shows_as_it_is(self, layer: Layer, unit: Unit) -> bool:
+        """Whether an engine that samples the art itself gets the same picture."""
+        baker, stage = self._baker, self._baker.settings.stage
+        if not unit.plain or layer.filters or baker.is_lit(layer) or baker.is_graded(layer):
+            return False
+        assert unit.drawable and unit.drawable.stamp
+        matrix = baker.world.matrix(unit.row) @ _from_pixels(unit.drawable)
+        shrunk = stage.mipmaps and stage.sampling == "linear" and 0 < min(matrix.stretch) < 0.5
+        return unit.drawable.stamp.picture.sampling in (None, stage.sampling) and not shrunk
+
+    def _frames(self, layer: Layer, unit: Unit, as_it_is: bool) -> list[Frame]:
+        baker, drawable = self._baker, unit.drawable
+        stills: list[Any] = [drawable]
+        ends: list[Any] = [None]
+        if isinstance(drawable, Flipping):
+            stills, ends = drawable._stills, drawable._ends
+        world, frames = baker.world, []
+        name = world.evaluated["name"][unit.row] or world.ids[unit.row]
+        for still, start, end in zip(stills, [0, *ends], ends, strict=False):
+            if as_it_is:
+                sprite = baker.component(unit.row, "sprite")
+                name = sprite.frame or PurePosixPath(sprite.image).stem
+                pixels, matrix = still.stamp.picture.straight, _from_pixels(still)
+            else:
+                with baker.bare(layer, unit.row):
+                    shots = baker.shots(Subject([layer], [unit], unit.blend), start, whole=True)
+                    to_entity = baker.matrix(layer, unit.row).inverted()
+                pixels, x, y = shots[0] if shots else (np.zeros((1, 1, 4), np.uint8), 0, 0)
+                matrix = to_entity @ Affine(tx=x, ty=y)
+            rounded = tuple(round(number, 6) + 0 for number in matrix)
+            frames.append(Frame(frame=self.atlas.add(name, pixels), matrix=rounded, until=end))
+        return frames
+
+    def _emitted(self, layer: Layer, unit: Unit) -> list[Sprite]:
+        baker, emitter = self._baker, self._baker.world.ids[unit.row]
+        self.emitters[unit.row] = settings = baker.component(unit.row, "particles")
+        flight = Flight(baker, unit.row, settings)
+        height, width = flight.pixels.shape[:2]
+        name = self.atlas.add(PurePosixPath(settings.image).stem or "dot", flight.pixels)
+        frames = [Frame(frame=name, matrix=(1 / width, 0, 0, 1 / height, -0.5, -0.5))]
+        sprites = []
+        for number, particle in enumerate(flight.particles(emitter, self._light_on(layer, unit))):
+            particle_id = f"{emitter}/{number}"
+            while particle_id in baker.world:
+                particle_id += "'"
+            self.particles[particle_id] = particle
+            sprites.append(Sprite(entity=particle_id, frames=frames))
+        why = (
+            f"one lifetime of at most {MOST_PARTICLES:,} particles loops; they follow the "
+            "emitter, share one colour of light, and have no filter of their layer"
+        )
+        baker.claim([unit], claim(APPROXIMATED, "particles*", why))
+        return sprites
+
+    def _light_on(self, layer: Layer, unit: Unit) -> np.ndarray:
+        """How much of each channel is left of an emitter's particles, on the whole."""
+        baker, settings = self._baker, self.emitters[unit.row]
+        if not (baker.is_lit(layer) or baker.is_graded(layer)):
+            return np.ones(3)
+        time, sums = 0 if settings.prewarm else settings.lifespan / 2, []
+        for finished in (True, False):
+            shots = baker.shots(Subject([layer], [unit], unit.blend, finished, finished), time)
+            parts = (shot.pixels.reshape(-1, 4).astype(float) for shot in shots)
+            sums.append(sum((part[:, 3] @ part[:, :3] for part in parts), np.ones(3)))
+        light: np.ndarray = sums[0] / sums[1]
+        return light
+
+
+_FLIPPING = claim(KEPT, "sprite.flipbook*")
+
+
+def _from_pixels(drawable: Drawable) -> Affine:
+    assert drawable.stamp and isinstance(drawable.stamp.picture, Bitmap)
+    return drawable.stamp.placement @ Affine.onto(drawable.stamp.picture.box).inverted()

@@ -1,0 +1,72 @@
+"""Keyframes as straight lines, so that a reader needs no easing."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+
+from assets.exporters.layers.manifest import Motion
+from assets.exporters.ledger import APPROXIMATED, KEPT, Claim, claim
+from render.animation.binding import bind
+from render.animation.curves import Curve, Curves
+from render.scene import Animation
+
+_SAMPLES = 48
+"""Between two eased keys, before those that a line would give are dropped."""
+_JUMP = 1e-4
+"""The seconds that a step takes."""
+_TOLERANCE = {"position": 0.05, "offset": 0.05, "rotation": 0.05}
+_FINE = 0.002
+
+
+def motion_of(
+    animation: Animation | None, root: Struct, at_rest: Mapping[str, Any], prefix: str = ""
+) -> tuple[Motion | None, Claim]:
+    """For the tracks on the fields of `at_rest`, which has their values as numbers."""
+    bound, curves, others = bind(animation, root), {}, []
+    for field, curve in bound.tracks:
+        name, _, lane = field.field.removeprefix(prefix).partition(".")
+        if field.field.startswith(prefix) and name in at_rest:
+            curves.setdefault(name, []).append((slice(None) if not lane else [int(lane)], curve))
+        else:
+            others.append(field.field)
+    why = f"the tracks on {', '.join(others)} stand still, as at time 0"
+    fate = claim(APPROXIMATED, "animation*", why) if others else claim(KEPT, "animation*")
+    if not (animation and curves and bound.duration):
+        return None, fate
+    tracks = {}
+    for name, parts in curves.items():
+        times = np.unique(np.concatenate([_moments(curve) for _, curve in parts]))
+        values = np.tile(np.array(at_rest[name], float), (len(times), 1))
+        for lanes, curve in parts:
+            values[:, lanes] = Curves([curve]).at(times)
+        tracks[name] = keys_of(name, times, values)
+    return Motion(duration=bound.duration, loop=animation.loop, tracks=tracks), fate
+
+
+def keys_of(field: str, times: np.ndarray, values: np.ndarray) -> list[list[float]]:
+    """The fewest of these samples whose lines stay close to all."""
+    kept, waiting = {0, len(times) - 1}, [(0, len(times) - 1)]
+    while waiting:
+        first, last = waiting.pop()
+        if last - first > 1:
+            share = (times[first:last, None] - times[first]) / (times[last] - times[first])
+            line = values[first] + (values[last] - values[first]) * share
+            stray = np.abs(values[first:last] - line).max(axis=1)
+            if stray.max() > _TOLERANCE.get(field, _FINE):
+                kept.add(worst := first + int(stray.argmax()))
+                waiting += [(first, worst), (worst, last)]
+    keys: list[list[float]] = np.column_stack([times, values])[sorted(kept)].round(5).tolist()
+    return keys
+
+
+def _moments(curve: Curve) -> Sequence[float]:
+    moments = [0.0, *curve.times]
+    for (start, end), ease in zip(pairwise(curve.times), curve.eases, strict=False):
+        if ease == "step" or start == end:
+            moments.append(max(end - _JUMP, 0))
+        elif ease != "linear":
+            moments += np.linspace(start, end, _SAMPLES, endpoint=False).tolist()
+    return moments

@@ -1,0 +1,29 @@
+"""A web page that shows the `layers` export in PixiJS 8."""
+
+from html import escape
+from string import Template
+
+import msgspec
+
+import resources
+from assets.exporters.baking import baking
+from assets.exporters.job import Job
+from assets.exporters.layers import assemble
+from assets.exporters.ledger import DROPPED, SCENE, claim
+from assets.exporters.output import Output
+
+PIXI_VERSION = "8.23.0"
+_FOLDER = resources.ROOT / "pixi"
+
+
+def write(job: Job, output: Output) -> bytes:
+    """The scene's own words are only ever in JSON files, but for the page's escaped title."""
+    with baking(job) as baker:
+        manifest = assemble(baker, output)
+        baker.ledger.add(SCENE, claim(DROPPED, "stage.scaleMode", "the page only shrinks to fit"))
+    if any(layer.blend == "hue" for layer in manifest.layers):
+        job.note("Approximated: PixiJS has no blend mode hue, so color stands in for it.")
+    output.write("layers.json", msgspec.json.encode(manifest))
+    output.write("multiplane.js", (_FOLDER / "multiplane.js").read_bytes())
+    page = Template((_FOLDER / "index.html").read_text("utf-8"))
+    return page.substitute(title=escape(job.name), version=PIXI_VERSION).encode(errors="replace")

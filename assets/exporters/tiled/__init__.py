@@ -1,0 +1,11 @@
+"""A Tiled map: tile layers and tile objects where they can be, and image layers for the rest."""
+
+from assets.exporters.baking import baking
+from assets.exporters.job import Job
+from assets.exporters.output import Output
+from assets.exporters.tiled.writer import MapWriter
+
+
+def write(job: Job, output: Output) -> bytes:
+    with baking(job) as baker:
+        return MapWriter(baker, output).document()
