@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from render.ecs.rows import Column, Rows, grown, objects
 from render.ecs.world import World
+from render.scene.components import COMPONENTS
 from render.scene.fields import Data
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from render.ecs.entity import Entity
 
 Cleanup = Callable[[], object]
+_BUILT_IN = frozenset(COMPONENTS.values())
 _DTYPES: dict[type, type] = {
     inspect.FloatType: np.float64,
     inspect.IntType: np.int64,
@@ -118,6 +120,20 @@ class Table:
     def values(self, rows: Rows) -> Column:
         """The structs as they now stand."""
         return with_fields(self._source[rows], {n: c[rows] for n, c in self.columns.items()})
+
+
+def checked(value: Any) -> Any:
+    """A struct checks nothing as it is made. Better to fail at the caller's line than in a pipe."""
+    if type(value) not in _BUILT_IN:
+        return value
+    try:
+        return msgspec.convert(msgspec.to_builtins(value, enc_hook=_plain), type(value))
+    except msgspec.ValidationError as error:
+        raise ValueError(f"{type(value).__name__}: {error}") from None
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else repr(value)
 
 
 def typed(value: Any, kind: type[Data]) -> Data:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from render.ecs.block import FILTERS
 from render.ecs.columns import FIELDS
-from render.ecs.components import Cleanup, ComponentType
+from render.ecs.components import Cleanup, ComponentType, checked
 from render.ecs.errors import EngineError, StaleEntityError, run_all
 from render.ecs.events import Listeners, Unsubscribe
 from render.ecs.hierarchy import NO_PARENT
@@ -182,8 +182,8 @@ class Entity(Parent):
 
     def set(self, value: Any, name: str | None = None) -> None:
         """Add or replace a component. A value that is not a struct needs its name."""
-        bound = self._bound
-        bound.set_component(as_rows(self.row), bound.worlds.name_of(name or type(value)), value)
+        name = self._bound.worlds.name_of(name or type(value))
+        self._bound.set_component(as_rows(self.row), name, checked(value))
 
     def update(self, component: "Component", **fields: Any) -> None:
         """Change some fields, as in `update(Light, radius=80)`."""

@@ -74,6 +74,7 @@ class Running:
         except AssetError as error:
             line = re.search(r": line (\d+): ", str(error))
             raise self._failure(str(error), int(line[1]) if line else None) from error
+        self._scripts.files.add(_file_of(kind))
         self.script = kind  # so that an error in its constructor is traced to its file
         self.call(lambda: self.adopt(kind()))
 
@@ -98,8 +99,7 @@ class Running:
             raise  # another script's, which this one set off
         except (Exception, SystemExit) as error:
             file, line = self._place_of(error, function)
-            place = f"{file}: line {line}" if line else file
-            raise self._failure(f"{place}: {type(error).__name__}: {error}", line) from error
+            raise self._failure(_message(error, file, line), line) from error
 
     def end(self) -> None:
         if not self.ended:
@@ -112,8 +112,7 @@ class Running:
     def _place_of(self, error: BaseException, function: object) -> tuple[str, int | None]:
         """The last line that ran in the script's own file."""
         own = getattr(function, "__code__", None)
-        file = getattr(sys.modules.get(self.script.__module__), "__file__", None)
-        file = file or (own.co_filename if own else self.script.__module__)
+        file = _file_of(self.script) or (own.co_filename if own else self.script.__module__)
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == file]
         # Without a frame there, the call itself failed, as when a parameter is missing.
@@ -132,6 +131,8 @@ class Scripts:
         self.engine = engine
         self.running: dict[Running, None] = {}
         self.problems: list[Problem] = []
+        self.files: set[str] = set()
+        """Those that scenes have loaded."""
         self._enrolled: list[Running] = []
 
     @property
@@ -162,6 +163,13 @@ class Scripts:
             if method is not None and running.started and running.active:
                 running.call(method, frame)
 
+    def blame(self, error: Exception) -> None:
+        """Raise `ScriptError` if a scene's file took part, as through a system that it added."""
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in self.files]
+        if frames and not isinstance(error, ScriptError):
+            file, line = frames[-1].filename, frames[-1].lineno
+            raise ScriptError(Problem(_message(error, file, line), line=line)) from error
+
     def dispose(self) -> None:
         self._enrolled = []
         run_all([running.end for running in reversed(self.running)])
@@ -178,3 +186,12 @@ class Scripts:
         self.running[running] = None
         entity._running.append(running)
         return running
+
+
+def _file_of(script: object) -> str:
+    return getattr(sys.modules.get(script.__module__), "__file__", None) or ""
+
+
+def _message(error: BaseException, file: str, line: int | None) -> str:
+    place = f"{file}: line {line}" if line else file
+    return f"{place}: {type(error).__name__}: {error}"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from render.ecs.bound import BoundWorld
-from render.ecs.components import ComponentType
+from render.ecs.components import ComponentType, checked
 from render.ecs.errors import EngineError, run_all
 from render.ecs.scripts import Scripts
 from render.ecs.world import World
@@ -71,7 +71,7 @@ class Worlds:
         return kind
 
     def named(self, components: Iterable[Data]) -> dict[str, Data]:
-        return {self.name_of(type(value)): value for value in components}
+        return {self.name_of(type(value)): checked(value) for value in components}
 
     def is_drawn(self, name: str) -> bool:
         """Whether the renderer may read the component's structs."""

@@ -1,6 +1,5 @@
 """The one door to OpenGL. Its context must be current in every call."""
 
-import operator
 from collections.abc import Mapping
 from typing import Any
 
@@ -59,16 +58,9 @@ class Device:
         if not commands or (version is not None and version == self._last_version):
             return False
         recording, self._last, self._last_version = self._last, None, None
-        if (
-            recording is not None
-            and len(commands) == len(recording.commands)
-            and all(map(operator.is_, commands, recording.commands))
-        ):
+        if recording is not None and recording.matches(commands):
             self.replays += 1
-            for data in recording.inputs:
-                self._objects.texture(data) if isinstance(data, Texture) else self._objects.buffer(
-                    data
-                )
+            recording.pull_uploads()
         else:
             recording = None
             self._objects.collect()

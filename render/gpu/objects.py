@@ -15,7 +15,12 @@ from render.gpu.errors import GpuError, ShaderError
 from render.gpu.programs import Linked
 
 TARGETS = {"flat": GL.GL_TEXTURE_2D, "array": GL.GL_TEXTURE_2D_ARRAY, "volume": GL.GL_TEXTURE_3D}
-_FORMATS = {"rgba8": GL.GL_RGBA8, "rgba16f": GL.GL_RGBA16F, "rgba32f": GL.GL_RGBA32F}
+_FORMATS = {
+    "rgba8": GL.GL_RGBA8,
+    "rgba16f": GL.GL_RGBA16F,
+    "rgba32f": GL.GL_RGBA32F,
+    "packed": GL.GL_RGBA32UI,
+}
 _WRAPS = {"clamp": GL.GL_CLAMP_TO_EDGE, "repeat": GL.GL_REPEAT, "clear": GL.GL_CLAMP_TO_BORDER}
 _KINDS: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
     "textures": (GL.glGenTextures, GL.glDeleteTextures),
@@ -72,7 +77,8 @@ class Objects:
                 held.names["programs"] = _Name("programs", held.linked.name)
                 self.counts["programs"].created += 1
             except ShaderError as error:
-                held.linked = error
+                # Not the error itself: its traceback would keep the whole frame's data alive.
+                held.linked = ShaderError(error.stage, error.log)
         if isinstance(held.linked, ShaderError):
             raise ShaderError(held.linked.stage, held.linked.log)
         return held.linked
@@ -130,7 +136,7 @@ class Objects:
         elif pending:
             GL.glBindBuffer(GL.GL_ARRAY_BUFFER, name)
             for start, stop in buffer.changes[-pending:]:
-                part, offset = data[start:stop], start * data.itemsize
+                part, offset = data[start:stop], start * data[:1].nbytes
                 GL.glBufferSubData(GL.GL_ARRAY_BUFFER, offset, part.nbytes, pointer(part))
                 self.uploaded_bytes += part.nbytes
         held.shape, held.version = data.nbytes, buffer.version
@@ -220,10 +226,11 @@ def pointer(array: Any) -> Any:
 def _allocate(target: int, texture: Texture) -> None:
     flat = texture.kind == "flat"
     size = (texture.width, texture.height) + (() if flat else (texture.layers,))
+    channels = GL.GL_RGBA_INTEGER if texture.format == "packed" else GL.GL_RGBA
     GL.glTexParameteri(target, GL.GL_TEXTURE_MAX_LEVEL, 0)
     try:
         (GL.glTexImage2D if flat else GL.glTexImage3D)(
-            target, 0, _FORMATS[texture.format], *size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, None
+            target, 0, _FORMATS[texture.format], *size, 0, channels, GL.GL_UNSIGNED_BYTE, None
         )
     except GL.GLError:
         raise GpuError(f"the GPU has no room for a {'×'.join(map(str, size))} texture") from None

@@ -1,5 +1,6 @@
 """Turns commands into a list of OpenGL calls, without those that would change nothing."""
 
+import operator
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -45,7 +46,7 @@ class Recording:
     """It assumes nothing about the state that it finds, so it can be played again."""
 
     def __init__(self, commands: Sequence[Command], objects: Objects) -> None:
-        self.commands = tuple(commands)
+        self._commands = [(c, tuple(c.draws) if isinstance(c, Pass) else ()) for c in commands]
         self.calls: list[Call] = []
         self.draw_calls = 0
         self.inputs: list[Texture | Buffer] = []
@@ -58,6 +59,26 @@ class Recording:
                 self._copy(command)
             else:
                 self.calls.append((_lap, (command,)))
+
+    def matches(self, commands: Sequence[Command]) -> bool:
+        """Whether these are the very same draws, in passes that are set up alike."""
+        if len(commands) != len(self._commands):
+            return False
+        for new, (old, draws) in zip(commands, self._commands, strict=True):
+            if isinstance(new, Pass) and isinstance(old, Pass):
+                same = len(new.draws) == len(draws) and all(map(operator.is_, new.draws, draws))
+                if not same or new._replace(draws=()) != old._replace(draws=()):
+                    return False
+            elif new is not old:
+                return False
+        return True
+
+    def pull_uploads(self) -> None:
+        for data in self.inputs:
+            if isinstance(data, Texture):
+                self._objects.texture(data)
+            else:
+                self._objects.buffer(data)
 
     def play(self) -> None:
         for function, arguments in self.calls:
@@ -75,7 +96,7 @@ class Recording:
 
     def _copy(self, copy: Copy) -> None:
         source, (x, y, width, height), target, to_x, to_y = copy
-        self.inputs.append(source)
+        self.inputs += source, target
         framebuffer = self._objects.framebuffer
         self._set("read", GL.glBindFramebuffer, GL.GL_READ_FRAMEBUFFER, framebuffer(source))
         if source.format == "packed":
@@ -91,6 +112,7 @@ class Recording:
 
     def _pass(self, step: Pass) -> None:
         target = step.target
+        self.inputs.append(target)
         stencilled = any(draw.stencil for draw in step.draws)
         framebuffer = self._objects.framebuffer(target, stencilled)
         self._set("draw", GL.glBindFramebuffer, GL.GL_DRAW_FRAMEBUFFER, framebuffer)

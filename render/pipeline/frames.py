@@ -143,7 +143,11 @@ class Frames:
 
     def _run_deferred(self) -> None:
         for _ in range(len(self.deferred)):
-            self.deferred.popleft()()
+            try:
+                self.deferred.popleft()()
+            except Exception as error:
+                self._worlds.scripts.blame(error)
+                raise
 
     def _run_phases(self, frame: Frame, first: bool) -> None:
         systems, scripts = self.systems, self._worlds.scripts
@@ -167,6 +171,9 @@ class Frames:
         worlds.in_frame = True
         try:
             work(*arguments)
+        except Exception as error:
+            worlds.scripts.blame(error)
+            raise
         finally:
             worlds.in_frame = False
             for bound in worlds.bound.values():

@@ -89,7 +89,9 @@ def _hero() -> s.EntityData:
 
 def _hud() -> tuple[s.EntityData, ...]:
     def label(name: str, position: Any, text: str, size: int, **rest: Any) -> s.EntityData:
-        words = s.Text(text, font_size=size, bold=True, outline=3, outline_color="#16301f", anchor=(0, 0.5))  # fmt: skip
+        words = s.Text(
+            text, font_size=size, bold=True, outline=3, outline_color="#16301f", anchor=(0, 0.5)
+        )
         return _entity(name, position, text=words, **rest)
 
     minimap = _entity(

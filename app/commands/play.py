@@ -1,0 +1,31 @@
+"""`multiplane play`"""
+
+import sys
+from pathlib import Path
+
+import click
+
+from app.commands import options
+from assets import AssetLibrary, load_scene
+from assets.files import reading
+from render import Engine, World
+
+
+@click.command("play")
+@options.scene
+@options.look
+@options.allow_scripts
+def command(scene: Path, look: str | None, allow_scripts: bool) -> None:
+    """Run a scene in a window.
+
+    F6 pauses, F7 steps, F11 fills the screen and Esc closes it.
+    """
+    from app.play_window import run_player  # `multiplane --help` needs no Qt
+
+    world = World(load_scene(scene))
+    engine = Engine(AssetLibrary(scene.parent), world, allow_scripts=allow_scripts)
+    with reading(scene):
+        engine.mood.set_look(look)
+    if not allow_scripts and len(engine.query("script")):
+        click.echo(f"Warning: {scene}: its scripts run only with --allow-scripts", err=True)
+    sys.exit(run_player(engine, scene.name))
