@@ -160,6 +160,7 @@ class SwitchingField(Field):
             self._form = annotation
             self.inner = self.link.field(spec_of(annotation, self.spec.name))
             box_of(self).addWidget(self.inner)
+            self.inner.show()
         self.inner.show_values(self.values)
 
 

@@ -1,7 +1,7 @@
 """Small controls that every panel shares."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
@@ -21,6 +21,7 @@ from editor import theme
 if TYPE_CHECKING:
     from editor.context import Editor
 
+W = TypeVar("W", bound=QWidget)
 ROW_HEIGHT = 22
 STYLE = """
 QLineEdit, QPlainTextEdit {
@@ -67,6 +68,10 @@ def box_of(holder: QWidget) -> QBoxLayout:
     layout = holder.layout()
     assert isinstance(layout, QBoxLayout)
     return layout
+
+
+def descendants(parent: QWidget, kind: type[W]) -> list[W]:
+    return list(parent.findChildren(kind))
 
 
 def discard(widget: QWidget) -> None:

@@ -12,7 +12,7 @@ from editor.document import Document
 from editor.edits import FieldPath
 from editor.edits.values import parts_of
 from editor.target import Target
-from editor.widgets.controls import STYLE, Entry, down
+from editor.widgets.controls import STYLE, Entry, descendants, down
 from editor.widgets.factory import field_for
 from editor.widgets.field import Edit, Field, Link, Path
 from editor.widgets.rows import Row, StructRows
@@ -76,7 +76,7 @@ class Form(QWidget):
 
     def drop_typing(self) -> None:
         """Forget uncommitted text, which was meant for what was shown before."""
-        for entry in self.findChildren(Entry):
+        for entry in descendants(self, Entry):
             if entry.isModified():
                 entry.revert()
 

@@ -6,9 +6,17 @@ from typing import Any
 from msgspec import inspect as types
 from PySide6.QtWidgets import QMenu, QToolButton
 
-from editor import theme
 from editor.widgets.alternatives import UniformField
-from editor.widgets.controls import Caption, Entry, across, box_of, discard, down, icon_button
+from editor.widgets.controls import (
+    Caption,
+    Entry,
+    across,
+    box_of,
+    discard,
+    down,
+    icon_button,
+    menu_button,
+)
 from editor.widgets.field import Field, Link
 from editor.widgets.rows import BUTTON, Row
 from editor.widgets.spec import Spec, starting_value
@@ -60,6 +68,7 @@ class CollectionField(Field):
             if key not in self.rows:
                 self.rows[key] = self.make_row(key)
                 box_of(self._items).addWidget(self.rows[key])
+                self.rows[key].show()
             self.rows[key].show_values([value[key] for value in self.values])
         self.more.setText(f"Show {min(count - len(shown), PAGE)} of {count - len(shown):,} more")
         self.more.setVisible(count > len(shown))
@@ -80,33 +89,24 @@ class ListField(CollectionField):
         return range(len(value))
 
     def make_row(self, key: int) -> Row:
-        button = icon_button(
-            "mdi6.dots-vertical", f"{self.spec.label} {key + 1} options", size=BUTTON
-        )
-        menu = QMenu(button)
-        menu.addAction(theme.icon("mdi6.arrow-up"), "Move up", lambda: self._swap(key - 1))
-        menu.addAction(theme.icon("mdi6.arrow-down"), "Move down", lambda: self._swap(key))
-        menu.addAction(
-            theme.icon("mdi6.content-duplicate"),
-            "Duplicate",
-            lambda: self.alter(lambda old: (*old[: key + 1], *old[key:])),
-        )
-        menu.addAction(
-            theme.icon("mdi6.delete-outline"),
-            "Remove",
-            lambda: self.alter(lambda old: (*old[:key], *old[key + 1 :])),
-        )
-        button.setMenu(menu)
-        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        name = f"{self.spec.label} {key + 1} options"
+        button = menu_button("mdi6.dots-vertical", name, lambda: self._menu(key), BUTTON)
         return Row(self.link.indented().child(key).field(self.item), str(key + 1), button)
+
+    def _menu(self, at: int) -> QMenu:
+        menu = QMenu(self)
+        menu.addAction("Move Up", lambda: self._swap(at - 1)).setEnabled(at > 0)
+        menu.addAction("Move Down", lambda: self._swap(at)).setEnabled(at < len(self.value) - 1)
+        menu.addAction("Duplicate", lambda: self.alter(lambda old: (*old[: at + 1], *old[at:])))
+        menu.addAction("Remove", lambda: self.alter(lambda old: (*old[:at], *old[at + 1 :])))
+        return menu
 
     def _add(self) -> None:
         self._most = max(self._most, min(len(self.value) + 1, 4 * PAGE))
         self.alter(lambda old: (*old, starting_value(self.item)))
 
     def _swap(self, at: int) -> None:
-        if 0 <= at < len(self.value) - 1:
-            self.alter(lambda old: (*old[:at], old[at + 1], old[at], *old[at + 2 :]))
+        self.alter(lambda old: (*old[:at], old[at + 1], old[at], *old[at + 2 :]))
 
 
 class DictField(CollectionField):

@@ -64,15 +64,26 @@ class NumberBox(Entry):
         self.setTextMargins(12 * bool(prefix), 0, 0, 0)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.SizeHorCursor)
-        Scrubber(self, lambda: [] if self.hasFocus() else [self])
+        self._typing = False
+        Scrubber(self, lambda: [] if self._typing else [self])
+
+    def start_typing(self) -> None:
+        self.setFocus()
+        self.selectAll()
+        self._set_typing(True)
+
+    def _set_typing(self, typing: bool) -> None:
+        """Until Enter, the mouse selects text. Otherwise it scrubs."""
+        self._typing = typing
+        self.setCursor(Qt.CursorShape.IBeamCursor if typing else Qt.CursorShape.SizeHorCursor)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
-        self.setCursor(Qt.CursorShape.IBeamCursor)
+        self._set_typing(True)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
-        self.setCursor(Qt.CursorShape.SizeHorCursor)
+        self._set_typing(False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
@@ -82,6 +93,10 @@ class NumberBox(Entry):
             self.selectAll()
         else:
             super().keyPressEvent(event)
+            entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+            self._set_typing(self.hasFocus() and not entered)
+            if entered:
+                self.selectAll()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -114,7 +129,7 @@ class NumberField(Field):
 
     @property
     def number(self) -> float:
-        return self._or_inherited(self.value)
+        return float(self._or_inherited(self.value))
 
     def display(self) -> None:
         inherited = self.link.form.inherited(self.link.path) if self.values == [None] else None
@@ -122,7 +137,6 @@ class NumberField(Field):
         self.box.show_text(
             text, self.placeholder() if inherited is None else number_text(inherited)
         )
-        self.box.update()
 
     def number_boxes(self) -> list[NumberBox]:
         return [self.box]
@@ -216,7 +230,7 @@ class Scrubber(QObject):
                 return True
             if self._fields and kind == QEvent.Type.MouseButtonRelease:
                 if not self._dragging:
-                    self._fields[0].box.setFocus(Qt.FocusReason.TabFocusReason)
+                    self._fields[0].box.start_typing()
                 self._end(keep=True)
                 return True
         elif kind == QEvent.Type.Hide:

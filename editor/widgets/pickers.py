@@ -8,7 +8,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFontDatabase
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from assets import locate, relative_path
-from assets.readers import FONT_SUFFIXES, IMAGE_SUFFIXES, SHEET_SUFFIXES
+from assets.readers import FONT_SUFFIXES, IMAGE_SUFFIXES, SHEET_SUFFIXES, image_size
 from editor import theme
 from editor.document import Document
 from editor.drops import dragged_assets
@@ -18,7 +18,7 @@ from editor.widgets.field import Link
 from editor.widgets.search_popup import Option, SearchPopup
 from editor.widgets.simple import TextField
 from editor.widgets.spec import Spec
-from render.scene import AssetError, AssetPending, Flipbook, Sprite, Text, TextRun
+from render.scene import AssetError, AssetPending, Flipbook, Grid, Sprite, Text, TextRun
 from render.scene.sources import Sheet
 
 FILE_KINDS: dict[str, tuple[str, Iterable[str]]] = {
@@ -140,13 +140,19 @@ def _frames(link: Link) -> Iterable[Option]:
     if sprite.grid is None:
         return [Option(name, name) for name in sheet_of(document, sprite).frames]
     try:
-        height, width = document.assets.image(sprite.image).shape[:2]
-    except (AssetError, AssetPending):
+        columns, rows = cell_starts(document.assets.resolve(sprite.image), sprite.grid)
+    except AssetError:
         return []
-    grid, count = sprite.grid, 1
-    for length, cell in zip((width, height), grid.cell, strict=True):
-        count *= max(length - 2 * grid.margin + grid.spacing, 0) // (cell + grid.spacing)
-    return [Option(name, name) for name in map(str, range(min(count, 10_000)))]
+    return [Option(name, name) for name in map(str, range(min(len(columns) * len(rows), 10_000)))]
+
+
+def cell_starts(image: Path, grid: Grid) -> tuple[range, range]:
+    """The x of each column of frames, and the y of each row."""
+    columns, rows = (
+        range(grid.margin, length - grid.margin - cell + 1, cell + grid.spacing)
+        for length, cell in zip(image_size(image), grid.cell, strict=True)
+    )
+    return columns, rows
 
 
 def _animations(link: Link) -> Iterable[Option]:

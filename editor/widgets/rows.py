@@ -61,8 +61,10 @@ class Row(QWidget):
             default = field.spec.default
             differs = default is not REQUIRED and (field.mixed or field.value != default)
             self.button.setVisible(differs)
-            self.label.role = "text" if differs or default is REQUIRED else "muted"
-            self.label.update()
+            role = "text" if differs or default is REQUIRED else "muted"
+            if role != self.label.role:
+                self.label.role = role
+                self.label.update()
 
 
 class StructRows(QWidget):

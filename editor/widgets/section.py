@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from editor import theme
-from editor.widgets.controls import across, box_of, down, paint_text
+from editor.widgets.controls import across, box_of, descendants, down, paint_text
 
 
 class Section(QWidget):
@@ -56,7 +56,7 @@ class _Header(QAbstractButton):
                 self.rect().adjusted(
                     42 if self._icon else 22,
                     0,
-                    -4 - 22 * len(self.findChildren(QAbstractButton)),
+                    -4 - 22 * len(descendants(self, QAbstractButton)),
                     0,
                 ),
                 self.title,

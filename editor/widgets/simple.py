@@ -163,8 +163,10 @@ class ColorField(TextField):
         raise ValueError(f'"{text}" is not a colour such as #ff8800')
 
     def display(self) -> None:
+        before = self.box.text()
         super().display()
-        self.swatch.update()
+        if self.box.text() != before or self.box.isModified():
+            self.swatch.update()
 
     def _pick(self) -> None:
         form = self.link.form

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from assets import readers
 from assets.importers import IMPORT_SUFFIXES
 from editor.drops import DraggedAsset
+from editor.widgets.pickers import cell_starts
 from render.scene import Grid
 from render.scene.sources import SheetFrame
 
@@ -96,11 +97,7 @@ def _frames(place: Place) -> Iterator[Item]:
         for name, frame in frames.items():
             yield Item("frame", name, file, stamps[frame.image], frame)
         return
-    size, stamp = readers.image_size(file), _stamp_of(file)
-    xs, ys = (
-        range(grid.margin, length - grid.margin - cell + 1, cell + grid.spacing)
-        for length, cell in zip(size, grid.cell, strict=True)
-    )
+    (xs, ys), stamp = cell_starts(file, grid), _stamp_of(file)
     for index, (y, x) in enumerate(islice(product(ys, xs), MOST_LISTED)):
         frame = SheetFrame(str(file), (x, y, *grid.cell), grid.cell)
         yield Item("frame", str(index), file, stamp, frame, grid)

@@ -80,7 +80,7 @@ class Thumbnails(QObject):
             if len(self.work.waiting) >= MOST_WAITING:  # scrolled out of sight by now
                 self.work.drop(next(iter(self.work.waiting)))
             self.work.start(
-                item, lambda: _make(item), lambda made: self._keep(item, *made.result())
+                item, lambda: picture_of(item), lambda made: self._keep(item, *made.result())
             )
         return Thumbnail()
 
@@ -98,7 +98,7 @@ class Thumbnails(QObject):
             _page.cache_clear()
 
 
-def _make(item: Item) -> tuple[Rgba8 | None, str]:
+def picture_of(item: Item) -> tuple[Rgba8 | None, str]:
     try:
         if item.kind == "image":
             pixels = readers.read_image(item.file)

@@ -42,21 +42,22 @@ class ProblemWatch(QObject):
         return self._by_owner.get((target.kind, target.ids[0]) if target else ("scene", ""), [])
 
     def look(self) -> None:
-        self._stale = False
         if self._editor.viewport.isVisible():
             with self._editor.drawing() as engine:
                 self._adopt(engine.problems() if engine else [])
 
     def _doubt(self) -> None:
         self._stale = True
+        self.throttle.request()
 
     def _start_afresh(self) -> None:
         self._stale = True
         self._adopt([])
 
     def _after_frame(self) -> None:
-        """Not before, since shaders are compiled as they are drawn."""
+        """Once more, since shaders are compiled as they are drawn."""
         if self._stale:
+            self._stale = False
             self.throttle.request()
 
     def _adopt(self, problems: Sequence[Problem]) -> None:

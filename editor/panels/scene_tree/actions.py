@@ -3,15 +3,16 @@
 from editor.actions import Action
 from editor.context import Editor
 from editor.panels.scene_tree.view import TreeView
+from editor.widgets.controls import descendants
 from editor.widgets.outline_list import OutlineList
 
 
 def _rename(editor: Editor) -> None:
-    lists = [each for each in editor.window.findChildren(OutlineList) if each.isVisible()]
+    lists = [each for each in descendants(editor.window, OutlineList) if each.isVisible()]
     lists.sort(key=lambda each: not each.hasFocus())
     if not any(each.rename_selection() for each in lists):
         editor.show_panel("scene_tree")
-        for tree in editor.window.findChildren(TreeView):
+        for tree in descendants(editor.window, TreeView):
             tree.rename_selection()
 
 

@@ -138,7 +138,7 @@ class TreeView(OutlineList):
         icon, shown, badges = SCENE_ICON, True, []
         if line >= 0:
             icon, values = entity_icon(world, line), world.authored
-            shown = values["visible"][[line, *world.tree.ancestors(line)]].all()
+            shown = bool(values["visible"][[line, *world.tree.ancestors(line)]].all())
             shown &= world.layer(world.tree.layer_of(line) or "").visible
             badges = [(i, "muted") for n, i in _BADGES.items() if world.authored_component(line, n)]
             self.paint_switches(painter, area, values["visible"][line], values["locked"][line])

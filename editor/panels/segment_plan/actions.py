@@ -13,6 +13,7 @@ from editor.edits import EditError
 from editor.panels.segment_plan import edits
 from editor.panels.segment_plan.solo import Solo
 from editor.panels.segment_plan.suggestion import SuggestionCard
+from editor.widgets.controls import descendants
 
 
 def _layers(editor: Editor) -> Sequence[str]:
@@ -43,7 +44,7 @@ def _solo(editor: Editor) -> None:
 
 def _suggest(editor: Editor) -> None:
     editor.show_panel("segment_plan")
-    for card in editor.window.findChildren(SuggestionCard):
+    for card in descendants(editor.window, SuggestionCard):
         card.start()
 
 

@@ -35,7 +35,7 @@ class RepaintFlash(Overlay):
         super().__init__(editor)
         self.flashes: dict[tuple[int, int, int, int], float] = {}
         """When each rectangle was last repainted."""
-        self._fade = Throttle(editor, 60, lambda: self.viewport.update())
+        self.throttle = Throttle(editor, 60, lambda: self.viewport.update())
 
     def paint(self, painter: QPainter) -> None:
         now = monotonic()
@@ -50,7 +50,7 @@ class RepaintFlash(Overlay):
             painter.setBrush(theme.color("error", 0.2 * strength**4))
             painter.drawRect(QRectF(*rect))
         if self.flashes:
-            self._fade.request()
+            self.throttle.request()
 
 
 class _ReadBack(Overlay):
@@ -182,7 +182,7 @@ class CacheDifference(_ReadBack):
         self.legend = "Cached and live are identical"
         if largest:
             self.legend = f"Cached and live differ by up to {largest} of 255: {verdict}"
-        return shades[errors]
+        return shades.take(errors, axis=0)
 
 
 OVERLAYS: list[type[Overlay]] = [SegmentTint, CacheDifference, RepaintFlash]

@@ -1,0 +1,279 @@
+import json
+import math
+from typing import get_args
+
+import pytest
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QMenu
+
+from editor.edits.checks import checked
+from editor.target import SCENE, Target
+from editor.widgets import BoundForm, Form
+from editor.widgets.arithmetic import Formula
+from editor.widgets.spec import spec_of, starting_value
+from render.scene import (
+    COMPONENTS,
+    Filter,
+    Gradient,
+    Graph,
+    Grid,
+    Layer,
+    Light,
+    Mask,
+    Mesh,
+    Post,
+    Properties,
+    Property,
+    Settings,
+    Shader,
+    Shape,
+    Sprite,
+    Stop,
+    Text,
+)
+from tests.editor.widgets.using import enter, mouse, named, pick, scrub, search
+from tests.editor.widgets.using import show as show
+
+HILL, ROCKS = Target.entities("hill"), Target.entities(["rock1", "rock2"])
+
+
+@pytest.fixture
+def warnings(editor):
+    heard = []
+    editor.message.connect(lambda text, _: heard.append(text))
+    return heard
+
+
+@pytest.fixture
+def form_for(editor, document, show):
+    def form_for(value, target=HILL):
+        name = next(name for name, kind in COMPONENTS.items() if kind is type(value))
+        document.set(target, name, value)
+        document.history.clear()
+        form = show(BoundForm(editor, type(value)))
+        form.bind(target, name)
+        return form
+
+    return form_for
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("1280/3", 1280 / 3), ("2*(3+4)", 14), ("-5", -5), ("2^10", 1024), ("1,5", 1.5), ("007", 7),
+        ("100.05", 100.05), ("sqrt(2)*pi", math.sqrt(2) * math.pi), ("+=2*3", 16), ("-=1-2", 11),
+        ("*2", 20), ("/=4", 2.5), ("x%3", 1), ("1e-05", 1e-5),
+    ],
+)  # fmt: skip
+def test_arithmetic_on_an_old_value_of_ten(text, expected):
+    assert Formula(text)(10.0) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    "text", ["1/0", "9**9**9", "nan", "1e400", "2+", "len('a')", "x.real", "(" * 300]
+)
+def test_what_is_not_a_finite_sum_is_refused(text):
+    with pytest.raises(ValueError, match=r"sum|finite"):
+        Formula(text)(1.0)
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [*COMPONENTS.values(), *(k for k in get_args(Filter) if k is not Graph), Layer, Settings],
+)
+def test_each_control_of_each_declaration_is_named_and_gives_a_valid_value(editor, kind):
+    form = Form(editor, kind)
+    form.show_value(starting_value(spec_of(kind)))
+    if kind is not Mesh:  # whose lists must change together
+        form.changed.connect(lambda edit: form.show_value(checked(form.applied(edit), kind)))
+    for button in form.findChildren(QAbstractButton):
+        name = button.accessibleName()
+        if (
+            name.startswith(("Set ", "Add to "))
+            and name != "Add to uniforms"
+            and button.isVisibleTo(form)
+        ):
+            button.click()
+    for combo in form.findChildren(QComboBox):
+        if combo.isVisibleTo(form):
+            combo.activated.emit(combo.count() - 1)
+    assert all(box.accessibleName() for box in form.findChildren(QLineEdit))
+    assert all(row.field.toolTip() for row in form.rows.values())
+    assert checked(form.value, kind) == form.value
+    form.deleteLater()
+
+
+def test_typed_numbers_are_held_to_their_range(form_for, warnings):
+    form = form_for(Light())
+    enter(named(form, "Radius"), "100*3 px")
+    enter(named(form, "Intensity"), "50")
+    enter(named(form, "Falloff"), "two")
+    assert form.value == Light(radius=300, intensity=2)
+    assert warnings == ['Falloff: "two" is not a number or a sum']
+    assert named(form, "Falloff").text() == "2"
+
+
+def test_a_scrub_is_one_step_at_the_pace_of_the_soft_range(form_for, document):
+    form = form_for(Light())
+    scrub(form.rows["radius"].label, 40)
+    assert form.value.radius == 200 + 40 * 1500 / 200
+    scrub(named(form, "Inner"), 50)
+    assert form.value.inner == 0.25
+    assert len(document.history) == 2
+
+
+@pytest.mark.parametrize("by", ["escape", "interruption"])
+def test_a_cancelled_scrub_leaves_nothing(form_for, editor, document, by):
+    form = form_for(Light())
+    label = form.rows["radius"].label
+    scrub(label, 40, release=False)
+    assert form.value.radius > 200
+    QTest.keyClick(label, Qt.Key_Escape) if by == "escape" else editor.interrupt()
+    mouse(label, QEvent.MouseMove, QPoint(90, 5))
+    mouse(label, QEvent.MouseButtonRelease, QPoint(90, 5))
+    assert (form.value, len(document.history)) == (Light(), 0)
+
+
+def test_mixed_values_show_as_such_and_keep_their_other_parts(form_for, document):
+    form = form_for(Shape(size=(10, 20)), ROCKS)
+    document.set(Target.entities("rock2"), "shape.size", (30, 20))
+    form.refresh()
+    width, height = named(form, "Size W"), named(form, "Size H")
+    assert (width.text(), width.placeholderText(), height.text()) == ("", "Mixed", "20")
+    enter(height, "5")
+    enter(width, "*2")
+    assert document.get_all(ROCKS, "shape.size") == [(20, 5), (60, 5)]
+    scrub(width, 10)
+    assert document.get_all(ROCKS, "shape.size") == [(30, 5), (70, 5)]
+
+
+def test_the_reset_arrow_shows_only_beside_a_changed_value(form_for):
+    form = form_for(Light(radius=50))
+    assert [name for name, row in form.rows.items() if row.button.isVisible()] == ["radius"]
+    form.rows["radius"].button.click()
+    assert form.value == Light()
+
+
+def test_an_unset_number_starts_from_what_it_inherits(editor, document, show):
+    form = show(
+        BoundForm(editor, Post, inherited=lambda path: 0.4 if path == ("vignette",) else None)
+    )
+    form.bind(SCENE, "post")
+    assert named(form, "Vignette").placeholderText() == "0.4"
+    scrub(named(form, "Vignette"), 20)
+    assert document.get(SCENE, "post") == Post(vignette=0.5)
+    enter(named(form, "Vignette"), "")
+    assert document.get(SCENE, "post") == Post()
+
+
+def test_colours_are_typed_or_picked_with_a_preview(form_for, document, dialogs):
+    form, previews = form_for(Light()), []
+    for text, expected in (("F80", "#ff8800"), ("teal", "#008080"), ("#11223380", "#11223380")):
+        enter(named(form, "Color"), text)
+        assert form.value.color == expected
+
+    def try_then(finish):
+        def answer(dialog):
+            for name in ("red", "blue"):
+                dialog.setCurrentColor(QColor(name))
+                previews.append(document.get(HILL, "light.color"))
+            getattr(dialog, finish)()
+
+        return answer
+
+    dialogs.answers = [try_then("reject"), try_then("accept")]
+    named(form, "Pick color").click()
+    assert (form.value.color, previews[-1], len(document.history)) == ("#11223380", "#0000ff", 3)
+    named(form, "Pick color").click()
+    assert (form.value.color, len(document.history)) == ("#0000ff", 4)
+
+
+def test_unions_lists_and_optional_structs(form_for):
+    form = form_for(Shape(fill="#102030"))
+    pick(named(form, "Fill type"), "Gradient")
+    assert form.value.fill == Gradient((Stop(0, "#102030"), Stop(1, "#000000")))
+    named(form, "Stops 1 options").click()
+    next(a for a in form.findChild(QMenu).actions() if a.text() == "Move Down").trigger()
+    form.findChild(QMenu).close()
+    assert [stop.offset for stop in form.value.fill.stops] == [1, 0]
+    named(form, "Set stroke").click()
+    enter(named(form, "Dash"), "4, 2 1")
+    assert form.value.stroke.dash == (4, 2, 1)
+    pick(named(form, "Fill type"), "None")
+    assert form.value.fill is None
+
+
+def test_a_long_list_makes_few_rows_and_a_refusal_is_explained(form_for, warnings):
+    form = form_for(Mesh(vertices=((0, 0),) * 3000))
+    assert not form.rows["vertices"].field.rows
+    named(form, "Add to vertices").click()
+    assert len(form.value.vertices) == 3000
+    assert "multiple of three" in warnings[0]
+    assert len(form.rows["vertices"].field.rows) <= 48
+
+
+def test_properties_keep_their_value_across_types_where_they_can(form_for):
+    form = form_for(Properties((Property("hp", value="12"),)))
+    pick(named(form, "Type"), "Int")
+    enter(named(form, "Value"), "+=1")
+    assert form.value.items == (Property("hp", "int", 13),)
+    pick(named(form, "Type"), "Color")
+    assert form.value.items == (Property("hp", "color", "#ffffff"),)
+
+
+def test_uniforms_are_edited_in_their_own_form(form_for):
+    form = form_for(Shader("custom", uniforms={"uOn": True, "uAt": (1.0, 2.0)}))
+    enter(named(form, "Uniforms Y"), "5")
+    enter(named(form, "New name in uniforms"), "uSpeed")
+    named(form, "Remove uOn").click()
+    assert form.value.uniforms == {"uAt": (1, 5), "uSpeed": 0}
+
+
+def test_a_path_waits_for_enter_and_becomes_relative(form_for, document, art):
+    form = form_for(Sprite("disc.png"))
+    box = named(form, "Image")
+    QTest.keyClicks(box, "xyz")
+    assert not len(document.history)
+    QTest.keyClick(box, Qt.Key_Escape)
+    assert box.text() == "disc.png"
+    enter(box, f'"{art}/more/b.png"')
+    assert form.value.image == "more/b.png"
+
+
+def test_frames_are_offered_from_a_sheet_or_a_grid(form_for, art):
+    frames = {name: {"frame": {"x": 0, "y": 0, "w": 8, "h": 8}} for name in ("idle", "run")}
+    (art / "s.json").write_text(json.dumps({"frames": frames, "meta": {"image": "disc.png"}}))
+    form = form_for(Sprite("s.json"))
+    named(form, "Choose frame").click()
+    search(form, "ru")
+    assert form.value.frame == "run"
+    form = form_for(Sprite("disc.png", grid=Grid((16, 16))))
+    named(form, "Choose frame").click()
+    search(form, "3")
+    assert form.value.frame == "3"
+
+
+def test_entities_are_picked_by_name(form_for):
+    form = form_for(Mask())
+    named(form, "Choose entity").click()
+    search(form, "rock 2")
+    assert (form.value.entity, named(form, "Entity").text()) == ("rock2", "Rock 2")
+
+
+def test_typed_text_shows_at_once_and_is_one_step(form_for, document):
+    form = form_for(Text("a\u00a0b"))
+    box = named(form, "Text")
+    QTest.keyClicks(box, "<i>")
+    QTest.keyClick(box, Qt.Key_Return)
+    assert (form.value.text, len(document.history)) == ("<i>\na\u00a0b", 1)
+
+
+def test_typing_does_not_follow_to_another_target(form_for, document):
+    form = form_for(Shape(), ROCKS)
+    box = named(form, "Size W")
+    QTest.keyClicks(box, "7")
+    form.bind(HILL, "shape")
+    QTest.keyClick(box, Qt.Key_Return)
+    assert not len(document.history)
