@@ -161,7 +161,7 @@ class Tiles(Drawable):
 @lru_cache(maxsize=8192)
 def _filled_box(chunk: Chunk, grid: TileGrid) -> Box:
     if (cells_of(chunk) & np.uint32(TILE_ID)).all() and grid.orientation == "orthogonal":
-        across, down = grid.width * CHUNK, grid.height * CHUNK
+        across, down = float(grid.width * CHUNK), float(grid.height * CHUNK)
         return Box(chunk.x * across, chunk.y * down, (chunk.x + 1) * across, (chunk.y + 1) * down)
     return around(grid.boxes(*filled_cells([chunk])[:2]))
 
