@@ -16,7 +16,7 @@ class Throttle(QObject):
         self._timer.setSingleShot(True)
         self._timer.timeout.connect(self._fire)
 
-    def request(self) -> None:
+    def request(self, *_: object) -> None:
         if not self._timer.isActive():
             waited = self._since_call.elapsed() if self._since_call.isValid() else self._interval_ms
             self._timer.start(max(self._interval_ms - waited, 0))

@@ -8,6 +8,8 @@ from render.geometry import Affine, Box
 from render.scene.fields import Number, Point, between
 
 LEAST_ZOOM, MOST_ZOOM = 1 / 256, 256.0
+MARGIN = 46
+"""Around what is framed: room for the rulers and the camera's label."""
 
 
 class ViewState(msgspec.Struct):
@@ -39,5 +41,6 @@ class ViewState(msgspec.Struct):
 
     def fit(self, box: Box, size: tuple[float, float], most_zoom: float = MOST_ZOOM) -> None:
         width, height = (max(side, 1e-6) for side in box.size)
+        across, down = (max(side - 2 * MARGIN, side / 2) for side in size)
         self.center = (box.x0 + box.x1) / 2, (box.y0 + box.y1) / 2
-        self.zoom_to(min(0.88 * size[0] / width, 0.88 * size[1] / height, most_zoom))
+        self.zoom_to(min(across / width, down / height, most_zoom))

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QVBoxLayout, QWidget
 
 from editor.context import Editor
 from editor.panel import Area, Panel
+from editor.throttle import Throttle
 
 SIDE_WIDTHS = {"left": 280, "right": 310}
-SHARE_OF_HEIGHT = {"left-top": 0.6, "right-top": 0.6, "bottom": 0.32}
+SHARE_OF_HEIGHT = {"left-top": 0.6, "right-top": 0.66, "bottom": 0.32}
 _Place = Qt.DockWidgetArea
 _PLACES: dict[Area, Qt.DockWidgetArea] = {
     "left-top": _Place.LeftDockWidgetArea,
@@ -26,10 +27,17 @@ class Docks:
         self.panels = {kind.id: kind(editor) for kind in kinds}
         self.docks: dict[str, QDockWidget] = {}
         self._before_hiding: QByteArray | None = None
+        self.all_titles = False
+        """A tabbed dock is named by its tab, and has a title bar only to be dragged by."""
+        self._titles = Throttle(window, 0, self._set_titles)
         for panel in self.panels.values():
             dock = self.docks[panel.id] = QDockWidget(panel.title, window)
             dock.setObjectName(panel.id)
-            dock.setWidget(panel)
+            dock.setWidget(_holder_of(panel))
+            # Qt only moves a covered tab off the screen, where its panel would go on working.
+            dock.visibilityChanged.connect(panel.setVisible)
+            dock.visibilityChanged.connect(self._titles.request)
+            dock.dockLocationChanged.connect(self._titles.request)
         window.setTabPosition(_Place.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         window.setCorner(Qt.Corner.BottomLeftCorner, _Place.LeftDockWidgetArea)
         window.setCorner(Qt.Corner.BottomRightCorner, _Place.RightDockWidgetArea)
@@ -85,6 +93,8 @@ class Docks:
         dock, window = self.docks[panel_id], self._window
         at_bottom = window.dockWidgetArea(dock) == _Place.BottomDockWidgetArea
         opens_drawer = at_bottom and dock.isHidden() and dock.height() < window.height() // 4
+        for other in window.tabifiedDockWidgets(dock) if at_bottom else ():
+            other.hide()  # the drawer holds one panel at a time
         dock.show()
         dock.raise_()
         if opens_drawer:
@@ -96,3 +106,30 @@ class Docks:
             self.docks[panel_id].hide()
         else:
             self.show(panel_id)
+
+    def toggle_titles(self) -> None:
+        self.all_titles ^= True
+        self._set_titles()
+
+    def _set_titles(self) -> None:
+        for dock in self.docks.values():
+            tabbed = any(not other.isHidden() for other in self._window.tabifiedDockWidgets(dock))
+            bare, blank = tabbed and not self.all_titles, dock.titleBarWidget()
+            if bare and not blank:
+                dock.setTitleBarWidget(QWidget(dock))
+            elif blank and not bare:
+                dock.setTitleBarWidget(None)  # type: ignore[arg-type]
+                blank.deleteLater()
+
+
+def _holder_of(panel: Panel) -> QWidget:
+    """It keeps the dock's size while the panel is hidden."""
+    policy = panel.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    panel.setSizePolicy(policy)
+    holder = QWidget()
+    layout = QVBoxLayout(holder)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.addWidget(panel)
+    panel.hide()
+    return holder

@@ -40,6 +40,13 @@ def window_actions(window: "MainWindow") -> Iterator[Action]:
         checked=lambda _: docks.hidden,
         viewport_only=True,
     )
+    yield layout(
+        "window.titles",
+        "Rearrange Panels",
+        lambda _: docks.toggle_titles(),
+        checked=lambda _: docks.all_titles,
+        help="Give tabbed panels a title bar, to drag them by.",
+    )
     yield layout("window.reset", "Reset Layout", lambda _: docks.reset())
     for name in theme.THEMES:
         yield Action(

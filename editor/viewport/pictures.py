@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from editor.viewport.widget import Viewport
 
 _WORLD = Layer("world")
+TRAIL_S = 1.0
+"""A scrub replays no more than this of a view that reads itself."""
 MOST_EXACT_BOUNDS = 512
 
 
@@ -40,6 +42,7 @@ class Pictures:
             return
         if document not in self._engines:
             self._engines[document] = Engine(document.assets, document.world)
+            self._engines[document].limit_trails(TRAIL_S)
         self._aim(self._engines[document].view)
         yield self._engines[document]
 

@@ -96,7 +96,7 @@ def test_framing_centres_the_selection(hand, document):
 def test_dragging_the_camera_previews_parallax(hand, document):
     before, hill, rock = saved(document), hand.at("hill"), hand.at("rock1")
     tab = np.add(hand.viewport.stage_matrix().point(0, 0), (30, -12))
-    hand.drag(tab, tab + (80, 0))
+    hand.drag(tab, np.add(tab, (80, 0)))
     assert document.view.camera == (200, 90) and saved(document) == before
     assert hand.at("rock1") == pytest.approx(rock)
     assert hand.at("hill") == pytest.approx(np.add(hill, (40, 0)))

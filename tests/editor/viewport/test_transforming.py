@@ -69,7 +69,7 @@ def test_edges_snap_to_objects_and_to_a_guide_from_the_ruler(hand, document):
 def test_handles_scale_flip_and_rotate(hand, document):
     document.select(["rock1"])
     fixed, corner = hand.at("rock1", -20, -10), handle_near(hand, hand.at("rock1", 20, 10))
-    hand.drag(corner, corner + (80, 20))
+    hand.drag(corner, np.add(corner, (80, 20)))
     assert document.get(ROCK, "scale") == (2, 1.5)
     assert hand.at("rock1", -20, -10) == pytest.approx(fixed)
     hand.drag(hand.at("rock1", 20, 0), hand.at("rock1", -10, 0), ALT)
@@ -83,7 +83,7 @@ def test_many_turn_about_their_middle(hand, document):
     document.select(["rock1", "rock2"])
     hand.key("E")
     middle = np.mean([hand.at("rock1"), hand.at("rock2")], axis=0)
-    hand.drag(middle + (150, 0), middle + (0, 150))
+    hand.drag(np.add(middle, (150, 0)), np.add(middle, (0, 150)))
     assert document.get_all(document.target, "position") == [(155, 45), (155, 255)]
     assert document.get(document.target, "rotation") == 90
 
@@ -183,7 +183,7 @@ def test_exact_in_nested_flipped_parallax_groups(hand, document, art):
     assert hand.at(disc) == pytest.approx(point, abs=0.05)
 
     hand.drag(hand.at(disc, 4, 3), np.add(hand.at(disc, 4, 3), (37, -21)))
-    assert hand.at(disc) == pytest.approx(point + (37, -21), abs=0.05)
+    assert hand.at(disc) == pytest.approx(np.add(point, (37, -21)), abs=0.05)
     fixed, corner = hand.at(disc, -16, -16), hand.at(disc, 16, 16)
     hand.drag(corner, hand.at(disc, 24, 20))
     assert document.get(document.target, "scale") == pytest.approx((1.25, 1.125), abs=1e-4)
