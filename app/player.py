@@ -62,6 +62,9 @@ class Player(QObject):
             engine.clock.paused, self.error = True, str(error)
             self.failed.emit(self.error)
             engine.tick()
+        except BaseException:
+            self._timer.stop()  # or it would be raised again sixty times a second
+            raise
         engine.present(framebuffer)
         if self.paused or not engine.timed:
             self._timer.stop()

@@ -41,6 +41,8 @@ class View:
     parallax: bool = True
     light: bool = True
     scene_filters: bool = True
+    unfiltered: tuple[str, frozenset[str]] | None = None
+    """The word "entities" or "layers", and the ids of those to draw without their filters."""
     post: bool = True
     profile: bool = False
     """Time segments and filters. It makes the CPU wait for the GPU."""

@@ -13,7 +13,6 @@ from msgspec.structs import replace
 
 from render.ecs.rows import Column, Rows, grown, objects
 from render.ecs.world import World
-from render.scene.components import COMPONENTS
 from render.scene.fields import Data
 
 if TYPE_CHECKING:
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
     from render.ecs.entity import Entity
 
 Cleanup = Callable[[], object]
-_BUILT_IN = frozenset(COMPONENTS.values())
 _DTYPES: dict[type, type] = {
     inspect.FloatType: np.float64,
     inspect.IntType: np.int64,
@@ -124,7 +122,7 @@ class Table:
 
 def checked(value: Any) -> Any:
     """A struct checks nothing as it is made. Better to fail at the caller's line than in a pipe."""
-    if type(value) not in _BUILT_IN:
+    if not type(value).__module__.startswith("render.scene."):
         return value
     try:
         return msgspec.convert(msgspec.to_builtins(value, enc_hook=_plain), type(value))

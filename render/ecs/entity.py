@@ -40,28 +40,27 @@ class _Field(Generic[T]):
     def __get__(self, entity: "Entity", owner: type | None = None) -> T:
         if entity is None:
             return self
-        cell = entity._bound.world.evaluated[self._name][entity.row]
-        if self._field.dtype is not object:
-            cell = cell.tolist()
+        row = entity.row
+        cell = entity._bound.world.evaluated[self._name][row : row + 1].tolist()[0]
         value: T = self._field.to_value(cell) if self._field.to_value else cell
         return value
 
     def __set__(self, entity: "Entity", value: T) -> None:
         bound, row, field = entity._bound, entity.row, self._field
         cell: Any = field.to_cell(value) if field.to_cell else value
+        column, wide = bound.world.evaluated[self._name], type(field.default) is tuple
         if field.limits:
             low, high = field.limits
-            for number in cell if isinstance(field.default, tuple) else (cell,):
+            for number in cell if wide else (cell,):
                 if not low <= number <= high:
                     raise ValueError(f"{self._name} must be a number from {low:g} to {high:g}")
-        if not bound.worlds.in_frame:
+        in_frame = bound.worlds.in_frame
+        if not in_frame:
             bound.world.set(row, self._name, value)
-        column = bound.world.evaluated[self._name]
-        before = column[row : row + 1].tolist()
-        column[row] = cell
-        if column[row : row + 1].tolist() != before:
+        if column[row].tolist() != [*cell] if wide else column.item(row) != cell:
+            column[row] = cell
             bound.written[self._name].add(row)
-            if not bound.worlds.in_frame:
+            if not in_frame:
                 bound.flush()
 
 
@@ -116,6 +115,15 @@ class Entity(Parent):
         return None if world.tree.layer_of(self.row) is None else world
 
     @property
+    def in_world(self) -> bool:
+        """Alive, and with a world. It never raises."""
+        world, row = self._bound.world, self._row
+        tree = world.tree
+        return bool(
+            world.generation.item(row) == self._generation and tree.layer_keys[tree.slot.item(row)]
+        )
+
+    @property
     def layer(self) -> LayerHandle | None:
         layer_id = self._bound.world.tree.layer_of(self.row)
         return None if layer_id is None else LayerHandle(self._bound, layer_id)
@@ -137,8 +145,8 @@ class Entity(Parent):
 
     def move(self, x: float, y: float) -> None:
         """By this much, in its parent's space."""
-        old_x, old_y = self.position
-        self.position = old_x + x, old_y + y
+        column, row = self._bound.world.evaluated["position"], self.row
+        self.position = column.item(row, 0) + x, column.item(row, 1) + y
 
     def remove_from_parent(self) -> None:
         self._bound.world.move(self.row, Spot(None))
@@ -203,7 +211,7 @@ class Entity(Parent):
 
     @filters.setter
     def filters(self, filters: tuple[Filter, ...]) -> None:
-        self._bound.set_component(as_rows(self.row), FILTERS, tuple(filters) or None)
+        self._bound.set_component(as_rows(self.row), FILTERS, tuple(map(checked, filters)) or None)
 
     @property
     def properties(self) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 
 from render.ecs.block import Block
+from render.ecs.components import checked
 from render.ecs.errors import EngineError
 from render.ecs.queries import Batch
 from render.ecs.rows import Rows, objects
@@ -159,7 +160,7 @@ class LayerHandle(Parent):
         """Change settings, as in `update(alpha=0.5, parallax=(0.3, 1))`."""
         self._spot()
         world = self._bound.world
-        world.set_layer(msgspec.structs.replace(world.authored_layer(self.id), **fields))
+        world.set_layer(checked(msgspec.structs.replace(world.authored_layer(self.id), **fields)))
 
     @property
     def hittable(self) -> bool:

@@ -129,7 +129,7 @@ class Pointer:
 
     @property
     def hovered(self) -> "Entity | None":
-        return self._hovered[-1] if self._hovered and _present(self._hovered[-1]) else None
+        return self._hovered[-1] if self._hovered and self._hovered[-1].in_world else None
 
     @property
     def point(self) -> Pair | None:
@@ -199,7 +199,7 @@ class Pointer:
 
     def _aim(self, given: _Input) -> list["Entity"]:
         """The ancestry of the target, from the root down."""
-        target = self._captor = self._captor if self._captor and _present(self._captor) else None
+        target = self._captor = self._captor if self._captor and self._captor.in_world else None
         if target is None or self._view is None:
             self._view = self._screen.view_at(given.position)
         if target is None and self._view is not None:
@@ -236,10 +236,6 @@ class Pointer:
     def _visit(self, event: PointerEvent, entity: "Entity | None", capture: bool) -> None:
         listeners = self._listeners if entity is None else entity._listeners
         for handler in listeners.of((event.kind, capture)) if listeners else ():
-            if entity is None or _present(entity):
+            if entity is None or entity.in_world:
                 event.current = entity
                 handler(event)
-
-
-def _present(entity: "Entity") -> bool:
-    return entity.alive and entity.world is not None

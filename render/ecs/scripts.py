@@ -57,8 +57,7 @@ class Running:
         return (
             not (self.failed or self.ended)
             and getattr(self.script, "enabled", True)
-            and self.entity.alive
-            and self.entity.world is not None
+            and self.entity.in_world
         )
 
     def adopt(self, script: Any) -> None:

@@ -26,10 +26,13 @@ class Worlds:
         self._names = {kind: name for name, kind in COMPONENTS.items()}
 
     def __getitem__(self, world: World) -> BoundWorld:
+        self.check_held(world)
+        return self.bound[world]
+
+    def check_held(self, world: World) -> None:
         self.check_alive()
         if world not in self.bound:
             raise EngineError("this world is not the engine's: add it with `add_world`")
-        return self.bound[world]
 
     def check_alive(self) -> None:
         if self.disposed:

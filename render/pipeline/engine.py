@@ -2,23 +2,21 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 from render.animation import Animator
 from render.canvas import Image
 from render.draw.resources import Pipe
 from render.ecs import World
 from render.ecs.components import ComponentType
-from render.ecs.entity import Entity
+from render.ecs.directory import Directory
 from render.ecs.errors import EngineError, run_all
 from render.ecs.events import Event, Listeners, Unsubscribe
 from render.ecs.keyboard import Keyboard
-from render.ecs.parents import LayerHandle, Limbo
 from render.ecs.pointer import Pointer
-from render.ecs.queries import Query
 from render.ecs.scripts import Scripts
 from render.ecs.systems import Frame, FunctionSystem, System
-from render.ecs.worlds import Component, Worlds
+from render.ecs.worlds import Worlds
 from render.pipeline.camera import CameraHandle
 from render.pipeline.clock import STEPS_PER_SECOND, Clock
 from render.pipeline.frames import Frames
@@ -29,15 +27,13 @@ from render.pipeline.plugins import FilterType, Plugin, lend_filter
 from render.pipeline.renderer import Renderer
 from render.pipeline.timeline import Timeline
 from render.post import Mood
-from render.scene.fields import Data
 from render.scene.sources import AssetSource, MemoryAssets, Problem, Rgba8
-from render.scene.tree import Layer
 from render.view import View
 
 T = TypeVar("T")
 
 
-class Engine:
+class Engine(Directory):
     """An OpenGL context must be current in whatever draws, and in `dispose` once anything has."""
 
     def __init__(
@@ -50,10 +46,9 @@ class Engine:
     ) -> None:
         """`allow_scripts` lets the `script` components of its worlds run their Python files."""
         self.assets: AssetSource = MemoryAssets() if assets is None else assets
-        self._world = World() if world is None else world
+        super().__init__(Worlds(Scripts(self)), World() if world is None else world)
         self.clock = Clock()
         self._events = Listeners()
-        self._worlds = Worlds(Scripts(self))
         self._output = Output(View(self.world))
         self.camera = CameraHandle(self._worlds, self._output.main)
         self.keyboard = Keyboard(self._events)
@@ -82,7 +77,7 @@ class Engine:
     def __exit__(self, *_: object) -> None:
         self.dispose()
 
-    # Worlds and entities. Without `world=`, the default world is meant.
+    # Worlds
 
     @property
     def world(self) -> World:
@@ -121,47 +116,6 @@ class Engine:
         if self._renderer is not None:
             self._renderer.forget(world)
         bound.release()
-
-    def layer(self, layer_id: str, world: World | None = None) -> LayerHandle:
-        return LayerHandle(self._worlds[world or self.world], layer_id)
-
-    def add_layer(self, layer_id: str, world: World | None = None, **fields: Any) -> LayerHandle:
-        """In front of the others of its space."""
-        world = self._worlds[world or self.world].world
-        if world.has_layer(layer_id):
-            raise EngineError(f'there is a layer "{layer_id}" already')
-        layers = [*world.authored_layers, Layer(layer_id, **fields)]
-        world.set_layers(sorted(layers, key=lambda layer: layer.space == "screen"))
-        return self.layer(layer_id, world)
-
-    def create(self, *components: Data, **fields: Any) -> Entity:
-        """An entity in no world, until a layer or another entity adds it."""
-        return Limbo(self._worlds[self.world]).create(*components, **fields)
-
-    def entity(self, entity_id: str, world: World | None = None) -> Entity:
-        bound = self._worlds[world or self.world]
-        if entity_id not in bound.world:
-            raise EngineError(f'there is no entity with the id "{entity_id}"')
-        return bound.entity(bound.world.row(entity_id))
-
-    def find(self, name: str, world: World | None = None) -> Entity | None:
-        """An entity of this name, if there is one."""
-        everything = self.query(world=world)
-        named = (everything.read("name") == name).nonzero()[0]
-        return next(iter(everything.where(named[:1])), None)
-
-    def query(
-        self,
-        *having: Component,
-        without: Iterable[Component] = (),
-        layer: str | None = None,
-        world: World | None = None,
-    ) -> Query:
-        """Keep it: it stays current."""
-        bound, name_of = self._worlds[world or self.world], self._worlds.name_of
-        if layer is not None:
-            self.layer(layer, world)
-        return Query(bound, list(map(name_of, having)), list(map(name_of, without)), layer)
 
     @property
     def animator(self) -> Animator:
@@ -239,7 +193,8 @@ class Engine:
         self._worlds.check_idle("adding a view")
         if view in self.views:
             raise EngineError("the engine has this view already")
-        self._output.extra.append(self._checked(view))
+        self._worlds.check_held(view.world)
+        self._output.extra.append(view)
         return view
 
     def remove_view(self, view: View) -> None:
@@ -251,7 +206,8 @@ class Engine:
     def add_target(self, name: str, view: View) -> View:
         """Drawn to a texture, which sprites show as `view:NAME`."""
         self._worlds.check_idle("adding a target")
-        self._frames.targets.add(name, self._checked(view))
+        self._worlds.check_held(view.world)
+        self._frames.targets.add(name, view)
         return view
 
     def remove_target(self, name: str) -> None:
@@ -373,10 +329,6 @@ class Engine:
     def _shows(self, world: World) -> bool:
         targets = (target.view for target in self._frames.targets.added.values())
         return any(view.world is world for view in (*self.views, *targets))
-
-    def _checked(self, view: View) -> View:
-        self._worlds[view.world]
-        return view
 
     def _redraw_all(self) -> None:
         for world in self.worlds if self._renderer else ():

@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 import pytest
 
 from render import ComponentType, Engine, EngineError, MultiplaneError, StaleEntityError, World
@@ -160,6 +161,21 @@ def test_a_bad_number_is_refused_in_a_frame(engine, layer, field, value):
     with pytest.raises(ValueError, match=field):
         engine.advance(0)
     assert (entity.position, entity.alpha) == ((0, 0), 1)
+
+
+def test_a_bad_setting_is_refused_where_it_is_given(engine, layer):
+    entity = layer.create(Light(radius=np.float32(5)))
+    for give in (
+        lambda: layer.create(Light(color="red")),
+        lambda: entity.update(Light, radius=-1),
+        lambda: setattr(entity, "filters", [Blur(radius=(math.nan, 1))]),
+        lambda: layer.update(alpha=2),
+        lambda: engine.add_layer("other", blend="plaid"),
+    ):
+        with pytest.raises(ValueError, match=r"at `\$\."):
+            give()
+    layer.update(parallax=[0.5, 1])
+    assert (entity.get(Light), layer.settings.parallax) == (Light(radius=5), (0.5, 1))
 
 
 def test_many_writes_in_a_frame_are_one_journal_entry(engine, layer):
