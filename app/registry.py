@@ -8,6 +8,7 @@ from editor.panels import (
     asset_browser,
     history,
     inspector,
+    post_presets,
     problems,
     scene_tree,
     segment_plan,
@@ -15,6 +16,7 @@ from editor.panels import (
     timeline,
 )
 from editor.viewport import Overlay, Tool, overlays, tools
+from editor.viewport.overlays import lights, occluders
 from editor.viewport.tools import markers, points, tile_brush
 
 PANELS: list[type[Panel]] = [
@@ -23,6 +25,7 @@ PANELS: list[type[Panel]] = [
     segment_plan.SegmentPlanPanel,
     asset_browser.AssetBrowserPanel,
     inspector.InspectorPanel,
+    post_presets.PostPanel,
     history.HistoryPanel,
     tile_palette.TilePalettePanel,
     timeline.TimelinePanel,
@@ -48,6 +51,9 @@ OVERLAYS: list[type[Overlay]] = [
     overlays.CameraFrame,
     overlays.EmptyHint,
     overlays.Markers,
+    occluders.Occluders,
+    lights.Lights,
+    post_presets.LookLabel,
     overlays.Guides,
     overlays.WipeBar,
     overlays.Rulers,
@@ -66,5 +72,6 @@ ACTIONS: list[Action] = [
     *timeline.ACTIONS,
     *arrange.ACTIONS,
     *view.ACTIONS,
+    *post_presets.ACTIONS,
     *play.ACTIONS,
 ]

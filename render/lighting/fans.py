@@ -10,7 +10,7 @@ _STEPS = 1 << 30
 """Distances are whole numbers of these, so that wedges that meet share their corners."""
 _RAY = 2 * _STEPS
 
-_rim = RIM * np.exp(2j * np.pi * np.arange(RIM_CORNERS) / RIM_CORNERS)
+_rim: Points = np.asarray(RIM * np.exp(2j * np.pi * np.arange(RIM_CORNERS) / RIM_CORNERS), complex)
 DISC: Points = np.stack([0 * _rim, _rim, np.roll(_rim, -1)], axis=1).ravel()
 """The triangles of a view that nothing blocks, at a reach of 1."""
 
@@ -32,7 +32,7 @@ def triangles(wedges: Wedges) -> tuple[Points, Rows]:
     along, side = ranges(low.ravel(), steps), np.arange(len(steps)).repeat(steps)
     apexes = np.append(low[1], high[0])[side]
     corners = np.hstack([[np.full(len(tips), -1), *low[:, tips]], [apexes, along, along + 1]])
-    eye = wedges.eye[np.append(tips, side % len(central))]
+    eye = wedges.eye[np.append(tips, side % len(wedges.eye))]
     order = np.argsort(eye, kind="stable")
     return points[corners.T[order]], eye[order]
 

@@ -91,10 +91,11 @@ class Occluders:
         owner = pieces["row"] + (pieces["number"] << 32)
         return Sight(eye[pair], edges, pieces["rule"][pair], owner[pair]).take(~hidden)
 
-    def edges_in(self, area: Box, plane: int) -> Edges:
-        """Those of every piece that reaches into a part of a plane."""
+    def edges_in(self, area: Box, plane: int, row: int | None) -> Edges:
+        """Those of every piece that reaches into a part of a plane, or only an entity's."""
         found = self._culler.find(area)
         found = found[self._pieces["plane"][found] == plane]
+        found = found if row is None else found[self._pieces["row"][found] == row]
         pieces = self._pieces[found]
         return self._placed(found, pieces["matrix"].repeat(pieces["count"], axis=0))
 
@@ -102,7 +103,8 @@ class Occluders:
         local = np.concatenate([NO_EDGES, *self._edges[pieces]])
         across, down, origin = np.ascontiguousarray(matrices).view(complex).T[..., None]
         edges = local.real * across + local.imag * down + origin
-        return np.where(cross(across, down) < 0, edges[:, ::-1], edges)
+        mirrored = cross(across, down) < 0
+        return np.asarray(np.where(mirrored, edges[:, ::-1], edges) if mirrored.any() else edges)
 
     def _having(self, rows: Rows) -> Rows:
         if not len(rows):

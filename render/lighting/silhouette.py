@@ -93,9 +93,9 @@ def _patches(
                     yield pictures[picture], quad @ Affine.onto(crop).inverted(), corners
         elif isinstance(part, Triangles):
             triangles = part.positions.reshape(-1, 3, 2), part.uvs.reshape(-1, 3, 2)
-            for corners, uvs in zip(*triangles, strict=True):
+            for points, uvs in zip(*triangles, strict=True):
                 mapped = _spanning(uvs) if _spanning(uvs).determinant else Affine()
-                yield part.picture, _spanning(corners) @ mapped.inverted(), corners
+                yield part.picture, _spanning(points) @ mapped.inverted(), points
 
 
 def _spanning(corners: np.ndarray) -> Affine:

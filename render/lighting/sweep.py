@@ -156,7 +156,7 @@ class _Hits:
         spread = sectors.directions[sectors.next[sector]] / sectors.directions[sector]
         share = gaps[0, crossed] / (gaps[0, crossed] - gaps[1, crossed])
         offset, width = _whole(np.angle([1 - share + spread * share, spread]))
-        return np.asarray(sectors.angles[sector] + offset)[(offset > 2) & (offset < width - 2)]
+        return np.compress((offset > 2) & (offset < width - 2), sectors.angles[sector] + offset)
 
     def _so_far(self, values: Column) -> Rows:
         """Running sums that start again in each sector."""

@@ -46,7 +46,9 @@ _PLACED = [
 ]
 LAMP = np.dtype(_DECLARED + _PLACED)
 _DECLARED_WIDTH = np.dtype(_DECLARED).itemsize // 8
-_GEOMETRY = slice(*((LAMP.fields or {})[name][1] // 8 for name in ("radius", "reach")))
+assert LAMP.fields is not None
+_GEOMETRY = slice(LAMP.fields["radius"][1] // 8, LAMP.fields["reach"][1] // 8)
+"""The numbers on which shadows depend."""
 
 
 def _numbers(lamps: Column) -> Column:

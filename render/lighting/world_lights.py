@@ -119,12 +119,12 @@ class WorldLights:
         corners = outline(sweep(within_reach(sight, np.array([reach])), 1)) * reach
         return np.stack([corners.real + x, corners.imag + y], axis=1)
 
-    def occluder_edges(self, layer: Layer, area: Box) -> Column:
-        """[edge, end, axis]: at least all that lights meet in a part of a layer."""
+    def occluder_edges(self, layer: Layer, area: Box, row: int | None = None) -> Column:
+        """[edge, end, axis]: all that lights meet in a part of a layer, or one entity's."""
         self._survey()
         in_plane = Affine().shifted(*layer.offset).box(area)
-        edges = self._occluders.edges_in(in_plane, self.planes.of_layer(layer))
-        return np.stack([edges.real, edges.imag], axis=2) - np.array(layer.offset)
+        edges = self._occluders.edges_in(in_plane, self.planes.of_layer(layer), row)
+        return np.asarray(np.stack([edges.real, edges.imag], axis=2) - layer.offset)
 
     def _survey(self) -> None:
         """Bring the occluders up to date, which `sync` leaves undone while there is no light."""

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from render.scene.lighting import ScreenFog
 from render.scene.sources import MultiplaneError
 from render.scene.stage import Look, Settings
+from render.scene.tree import converted
 
 LOOK_FIELDS = tuple(name for name in Look.__struct_fields__ if name != "name")
 NO_FOG = ScreenFog(density=0.0)
@@ -32,5 +33,5 @@ def with_look(settings: Settings, look: Look | str | None) -> Settings:
 
 def look_of(settings: Settings, name: str = "current") -> Look:
     """A look that sets everything, to what it is in these settings."""
-    values = {field: getattr(settings, field) for field in LOOK_FIELDS}
-    return Look(name, **values | {"fog": settings.fog or NO_FOG})
+    look: Look = converted(settings, Look, name=name, fog=settings.fog or NO_FOG)
+    return look

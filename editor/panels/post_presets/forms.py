@@ -1,0 +1,63 @@
+"""The sliders of the post that shows, and the settings of the look that does."""
+
+from typing import Annotated, Any
+
+from editor.context import Editor
+from editor.edits.checks import EditError
+from editor.panels.post_presets.looks import Looks
+from editor.target import SCENE, Target
+from editor.widgets import BoundForm, Edit
+from editor.widgets.field import Path
+from render.post import PRESET_VALUES
+from render.scene import Data, Look, Post, about, between
+
+
+class Timing(Data, frozen=True):
+    blend_time: Annotated[
+        float,
+        between(0.1, 60),
+        about("How long the preview of a change takes.", "s", soft=(0.1, 5)),
+    ] = 1.0
+
+
+class PostForm(BoundForm):
+    """A value that is not overridden shows the preset's, dimmed."""
+
+    def __init__(self, editor: Editor) -> None:
+        self._looks: Looks = editor.service(Looks)
+        super().__init__(editor, Post, skip=("preset",), inherited=self._of_preset)
+
+    def follow(self) -> None:
+        self.bind(SCENE, (*self._looks.path, "post"))
+
+    def refresh(self) -> None:
+        super().refresh()
+        if not self.isEnabled():  # the look has no post of its own
+            self.setEnabled(True)
+            self.show_value(self._looks.post)
+
+    def write(self, target: Target, path: Path, edit: Edit) -> None:
+        if self.document.get(target, self.path) is None:
+            # A look that had the scene's post starts from a copy of it.
+            self.document.set(target, self.path, self.applied(edit))
+        else:
+            super().write(target, path, edit)
+
+    def _of_preset(self, path: Path) -> Any:
+        return getattr(PRESET_VALUES[self._looks.post.preset], str(path[0]))
+
+
+class LookForm(BoundForm):
+    def __init__(self, editor: Editor) -> None:
+        self._looks: Looks = editor.service(Looks)
+        fields = "name", "ambient", "fog", "light_map", "filters"
+        super().__init__(editor, Look, only=fields)
+
+    def follow(self) -> None:
+        self.bind(SCENE if self._looks.path else None, self._looks.path)
+
+    def write(self, target: Target, path: Path, edit: Edit) -> None:
+        others = set(self._looks.names) - {self._looks.name}
+        if edit.path == ("name",) and edit.value in others:
+            raise EditError(f'there is a look "{edit.value}" already')
+        super().write(target, path, edit)

@@ -1,0 +1,155 @@
+"""The post panel: the look that shows, the gallery, and the sliders."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QFrame, QMenu, QScrollArea
+
+from editor.context import Editor
+from editor.panel import Panel
+from editor.panels.post_presets.forms import LookForm, PostForm, Timing
+from editor.panels.post_presets.gallery import Choice, Gallery
+from editor.panels.post_presets.looks import SCENE_LABEL, Looks
+from editor.panels.post_presets.own_presets import OwnPresets
+from editor.panels.post_presets.thumbnails import Thumbnails
+from editor.widgets import STYLE, Form, Section, across, down, icon_button, words
+from editor.widgets.controls import Combo, menu_button
+from render.ecs import Changes, Kind
+from render.scene import PRESETS, Post
+
+_BUILT_IN = [Choice(words(preset), Post(preset)) for preset in PRESETS]
+
+
+class PostPanel(Panel):
+    id = "post_presets"
+    title = "Post"
+    icon = "mdi6.image-filter-vintage"
+    area = "right-bottom"
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self.looks: Looks = editor.service(Looks)
+        self.own = OwnPresets(editor, self)
+        self.gallery = Gallery(Thumbnails(editor, self))
+        self.post_form, self.look_form = PostForm(editor), LookForm(editor)
+        self.timing = Form(editor, Timing)
+        self.timing.show_value(Timing())
+        self.chooser = Combo("Look")
+        self.chooser.setToolTip("The look that shows, and that this panel edits")
+        self.compare = icon_button("mdi6.compare", "Before and after", self.looks.toggle_comparison)
+        self.compare.setCheckable(True)
+        self.play = icon_button(
+            "mdi6.play-outline", "Preview the last change as a blend", self._blend
+        )
+        self.add_look = icon_button(
+            "mdi6.plus", "Add a look, such as dusk or night", self.looks.add
+        )
+        self.look_section = Section("Look", self.look_form, "mdi6.theme-light-dark")
+        adjust = Section("Adjust", self.post_form, "mdi6.tune-variant")
+        self.reset = icon_button("mdi6.restore", "Reset all to the preset", self._reset)
+        adjust.add_button(icon_button("mdi6.content-save-outline", "Save as a preset…", self._save))
+        adjust.add_button(self.reset)
+        scroll = QScrollArea()
+        scroll.setWidgetResizable(True)
+        scroll.setFrameShape(QFrame.Shape.NoFrame)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        preview = Section("Preview", self.timing, "mdi6.play-outline")
+        scroll.setWidget(
+            down(down(self.gallery, margin=3), self.look_section, adjust, preview, 1, gap=0)
+        )
+        more = menu_button("mdi6.dots-vertical", "More", self.menu)
+        bar = across(self.chooser, self.add_look, self.compare, self.play, more, margin=3)
+        down(bar, scroll, on=self, gap=0)
+        self.setStyleSheet(STYLE)
+
+        self.chooser.activated.connect(lambda index: self.looks.show(self.chooser.itemData(index)))
+        self.gallery.hovered.connect(self._hover)
+        self.gallery.chosen.connect(lambda c: self.looks.set_post(c.post, f"Pick {c.title}"))
+        self.gallery.menu_requested.connect(self._open_card_menu)
+        self.timing.changed.connect(lambda edit: self.timing.show_value(self.timing.applied(edit)))
+        self.own.changed.connect(self.on_document)
+        self.looks.changed.connect(self._refresh)
+        editor.viewport.view_changed.connect(self._show_comparing)
+
+    def on_document(self) -> None:
+        self.gallery.set_choices([*_BUILT_IN, *self.own.choices()])
+        self._refresh()
+
+    def on_changes(self, changes: Changes) -> None:
+        if changes.everything or changes.keys(Kind.SETTINGS) & {"post", "looks"}:
+            self._refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.looks.end_preview()
+
+    def menu(self) -> QMenu:
+        menu, looks = QMenu(self), self.looks
+        others = [name for name in (None, *looks.names) if name != looks.name]
+        comparing = menu.addMenu("Compare With")
+        comparing.setEnabled(bool(others))
+        for name in others:
+            title = (name or SCENE_LABEL).replace("&", "&&")
+            comparing.addAction(title, partial(looks.compare_with, name))
+        for title, run in (
+            ("Copy the Scene's Filters to This Look", looks.take_filters),
+            ("Apply This Look to the Scene", looks.adopt),
+            ("Delete This Look", looks.delete),
+        ):
+            menu.addAction(title, run).setEnabled(looks.name is not None)
+        menu.addSeparator()
+        menu.addAction("Save as a Preset…", self._save)
+        menu.addAction("Import Presets…", self.own.import_files)
+        current = next((c.choice.title for c in self.gallery.cards if c.current), "Post")
+        menu.addAction("Export as a Preset…", partial(self.own.export, Choice(current, looks.post)))
+        if self.own.deleted:
+            menu.addAction("Restore the Deleted Preset", self.own.restore)
+        return menu
+
+    def card_menu(self, choice: Choice) -> QMenu:
+        menu = QMenu(self)
+        menu.addAction("Export…", partial(self.own.export, choice))
+        menu.addAction("Delete", partial(self.own.delete, choice)).setEnabled(bool(choice.file))
+        return menu
+
+    def _refresh(self) -> None:
+        looks = self.looks
+        if not self.gallery.cards:
+            return
+        names = [None, *looks.names]
+        if names != [self.chooser.itemData(index) for index in range(self.chooser.count())]:
+            self.chooser.clear()
+            for name in names:
+                self.chooser.addItem(SCENE_LABEL if name is None else f"Look: {name}", name)
+        self.chooser.setCurrentIndex(names.index(looks.name))
+        self.gallery.mark(looks.post)
+        self.reset.setEnabled(looks.post != Post(looks.post.preset))
+        self.post_form.follow()
+        self.look_form.follow()
+        self.look_section.setVisible(looks.name is not None)
+
+    def _show_comparing(self) -> None:
+        self.compare.setChecked(self.looks.comparing)
+
+    def _hover(self, choice: Choice | None) -> None:
+        if self.looks.blending:
+            return
+        if choice is None:
+            self.looks.end_preview()
+        else:
+            self.looks.preview(choice.post)
+
+    def _open_card_menu(self, choice: Choice, place: QPoint) -> None:
+        menu = self.card_menu(choice)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(place)
+
+    def _blend(self) -> None:
+        self.looks.blend(self.timing.value.blend_time)
+
+    def _reset(self) -> None:
+        self.looks.set_post(Post(self.looks.post.preset), "Reset post")
+
+    def _save(self) -> None:
+        self.own.save(self.looks.post)

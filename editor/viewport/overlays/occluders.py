@@ -1,0 +1,44 @@
+"""The edges that block light."""
+
+from PySide6.QtCore import QLineF
+from PySide6.QtGui import QColor, QPainter
+
+from editor.context import Editor
+from editor.viewport.painting import draw_label, pen
+from editor.viewport.tool import Overlay
+from render.geometry import Box
+from render.scene import Layer
+
+COLOR = QColor(255, 96, 80)
+MOST_DRAWN = 10_000
+
+
+class Occluders(Overlay):
+    id, title, icon = "occluders", "Occluders", "mdi6.box-shadow"
+    shown_at_start = False
+
+    def paint(self, painter: QPainter) -> None:
+        shown = (layer for layer in self.document.world.layers if layer.visible)
+        planes = {(layer.space, layer.parallax): layer for layer in shown}
+        painter.setPen(pen(COLOR, 1.5))
+        area = Box(0, 0, *self.viewport.extent)
+        complete = [paint_edges(painter, self.editor, layer, area) for layer in planes.values()]
+        if not all(complete):
+            draw_label(painter, (28, area.y1 - 28), "Zoom in to see all occluders")
+
+
+def paint_edges(
+    painter: QPainter, editor: Editor, layer: Layer, area: Box, row: int | None = None
+) -> bool:
+    """Those that a layer's lights meet, or one entity's. Returns whether all could be drawn."""
+    matrix = editor.viewport.layer_matrix(layer.id)
+    with editor.drawing() as engine:
+        if engine is None or area.empty:
+            return True
+        lights = engine.renderer.prepared(engine.world).lights
+        edges = matrix.points(lights.occluder_edges(layer, matrix.inverted().box(area), row))
+    near = (edges.min(axis=1) <= area[2:]) & (edges.max(axis=1) >= area[:2])
+    lines = edges[near.all(axis=1)].reshape(-1, 4)
+    if len(lines):
+        painter.drawLines([QLineF(*line) for line in lines[:MOST_DRAWN].tolist()])
+    return len(lines) <= MOST_DRAWN
