@@ -8,6 +8,8 @@ import copy
 import math
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from render.geometry import Affine, Box, Rect
 from render.scene.stage import ScaleMode
 from render.scene.tree import Layer
@@ -126,6 +128,7 @@ class Projection:
         if scale == (1, 1):
             return self
         other = copy.copy(self)
+        other.stage = replace(self.stage, sampling="linear", mipmaps=True)  # or fine art aliases
         other._snap = self._snap[0] * scale[0], self._snap[1] * scale[1]
         other.scale = self.scale[0] * scale[0], self.scale[1] * scale[1]
         other._fraction = self._fraction[0] * scale[0], self._fraction[1] * scale[1]

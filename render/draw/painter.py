@@ -39,6 +39,7 @@ class Painter:
         self.content = content
         self.time = 0.0
         self.quads_drawn = 0
+        self.unfiltered: tuple[str, frozenset[str]] | None = None
         self._kept: dict[InstructionSet, dict[Hashable, _Kept]] = {}
         self._retirements_seen = 0
 
@@ -75,8 +76,9 @@ class Painter:
             self._kept.pop(content, None)
             self._draw_repeated(canvas, layer, style, *layer.runs[run][:2])
             return
+        filters = () if self._bypassed("layers", layer.layer.id) else layer.filters
         self._draw_filtered(
-            canvas, content, _REPEATING if repeating else None, layer.filters, style,
+            canvas, content, _REPEATING if repeating else None, filters, style,
             layer.layer.blend, None if repeating else _on_grid(content, style), frame,
             lambda inner, scaled: self._draw_repeated(inner, layer, scaled, 0, len(content.rows)),
         )  # fmt: skip
@@ -99,6 +101,21 @@ class Painter:
                 if on_grid.upright and solid.meet(Box(*rect)) == Box(*rect):
                     return slot
         return None
+
+    def draw_input(self, canvas: Canvas, group: Group, style: Style) -> None:
+        """What a group's filters are given."""
+        self._draw_set(canvas, group.content, style, None)
+
+    def _bypassed(self, kind: str, name: str) -> bool:
+        return (
+            self.unfiltered is not None
+            and kind == self.unfiltered[0]
+            and name in self.unfiltered[1]
+        )
+
+    def _filters_of(self, group: Group) -> tuple[Filter, ...]:
+        bypassed = self.unfiltered and self._bypassed("entities", self.content.world.ids[group.row])
+        return () if bypassed else group.filters
 
     def _draw_repeated(
         self, canvas: Canvas, layer: LayerContent, style: Style, start: int, stop: int
@@ -204,7 +221,7 @@ class Painter:
             len(content.rows) == 1 and content.batches is None and content.blends[0] == ALPHA
         )
         inlinable = lone_stamp and not (group.clip or group.mask) and blend == "alpha"
-        if inlinable and (material := inline_material(group.filters)):
+        if inlinable and (material := inline_material(self._filters_of(group))):
             batcher.add(self._stamps(content.rows), blend, material)
             return
         batcher.flush()
@@ -263,7 +280,8 @@ class Painter:
             self._draw_set(canvas, content, style, copy)
             return
         self._draw_filtered(
-            canvas, content, copy, group.filters, style, blend if group.isolated else "alpha",
+            canvas, content, copy, self._filters_of(group), style,
+            blend if group.isolated else "alpha",
             _on_grid(content, style), style.matrix.box(content.extent),
             lambda inner, scaled: self._draw_set(inner, content, scaled, copy),
         )  # fmt: skip
@@ -289,7 +307,9 @@ class Painter:
                 draw(inner, style)
             else:
                 matrix = Affine.of(scale=inner.image.scale) @ style.matrix
-                draw(inner.at_full_scale(), style._replace(matrix=matrix, mipmaps=True))
+                draw(
+                    inner.at_full_scale(), style._replace(matrix=matrix, smooth=True, mipmaps=True)
+                )
 
         context = FilterContext(
             self.content.resources, style.matrix, bounds, frame, self.time, entity=content.depth > 0

@@ -3,23 +3,33 @@
 from render.filters.chain import FilterChain
 from render.filters.effects.blur import sigma
 from render.filters.effects.color import combined_matrix, inline_material
+from render.filters.effects.custom import settable_uniforms
 from render.filters.effects.plugins import PLUGIN_FILTERS, plugin_settings, register_filter
 from render.filters.facts import NO_FILTERS, ChainFacts, check, describe, faults
+from render.filters.glsl import declared_uniforms
 from render.filters.plan import FilterContext, Place
+from render.filters.planning import padding, up_to
+from render.filters.user_shaders import RESERVED, Settable
 
 __all__ = [
     "NO_FILTERS",
     "PLUGIN_FILTERS",
+    "RESERVED",
     "ChainFacts",
     "FilterChain",
     "FilterContext",
     "Place",
+    "Settable",
     "check",
     "combined_matrix",
+    "declared_uniforms",
     "describe",
     "faults",
     "inline_material",
+    "padding",
     "plugin_settings",
     "register_filter",
+    "settable_uniforms",
     "sigma",
+    "up_to",
 ]

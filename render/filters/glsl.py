@@ -11,12 +11,13 @@ _INNERMOST = re.compile(r"\([^()]*\)|\{[^{}]*\}")
 _TYPE = r"(?:void|bool|u?int|float|[biu]?vec\d|mat\d(?:x\d)?|sampler\w+)"
 _DECLARED = re.compile(rf"(?:\b{_TYPE}\s*(?:\[\w*\])?\s+|,\s*)([A-Za-z_]\w*)")
 _UNIFORMS = re.compile(rf"\buniform\s+(?:\w+p\s+)?({_TYPE})\s+([^;]*);")
-_DECLARATOR = re.compile(r"(\w+)\s*(?:\[[^\]]*\])?\s*(?:=((?:[^,()]|\((?:[^()]|\([^()]*\))*\))*))?")
+_DECLARATOR = re.compile(r"(\w+)\s*(\[[^\]]*\])?\s*(?:=((?:[^,()]|\((?:[^()]|\([^()]*\))*\))*))?")
 _LITERAL = re.compile(r"(?<![\w.])-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|\btrue\b|\bfalse\b")
 
 
 class Declaration(NamedTuple):
     type: str
+    array: bool
     initial: tuple[float, ...]
     """The numbers in its initialiser."""
 
@@ -43,9 +44,9 @@ def literals(text: str) -> tuple[float, ...]:
 def declared_uniforms(text: str) -> dict[str, Declaration]:
     """In the order of the source."""
     return {
-        name: Declaration(kind, literals(initial))
+        name: Declaration(kind, bool(brackets), literals(initial))
         for kind, names in _UNIFORMS.findall(without_comments(text))
-        for name, initial in _DECLARATOR.findall(names)
+        for name, brackets, initial in _DECLARATOR.findall(names)
     }
 
 

@@ -122,17 +122,25 @@ class Plan:
         code = step_code("mean", ACROSS=across, DOWN=down)
         return self.step(code, {"uGap": gap}, {"source": read}, scale, format)
 
-    def coarsened(self, step: Step, scale: Scale) -> Step:
-        """For a reader that needs no detail finer than `scale`: sharp steps on blurred input."""
+    def supersampled(self, source: Step, scale: Scale, format: Format) -> Step:
+        """As `resampled`, but sharp steps on blurred input run just four times for each pixel."""
+        twice = 2 * scale[0], 2 * scale[1]
+        coarse = self._coarsen(source, twice)
+        if coarse is source or coarse.scale != twice:
+            return self.resampled(coarse, scale, format)
+        gap = 1 / twice[0], 1 / twice[1]
+        read = Read(coarse, around(gap[0] / 2, gap[1] / 2), computed=True)
+        code = step_code("mean", ACROSS=2, DOWN=2)
+        return self.step(code, {"uGap": gap}, {"source": read}, scale, format)
+
+    def _coarsen(self, step: Step, scale: Scale) -> Step:
         if not step.pointwise or coarsest(step.scale, scale) == step.scale:
             return step
         if (step, scale) not in self._coarsened:
-            reads = tuple((name, Read(self.coarsened(r.step, scale))) for name, r in step.reads)
+            reads = tuple((name, Read(self._coarsen(r.step, scale))) for name, r in step.reads)
             needed = coarsest(step.scale, finest(scale, *(read.step.scale for _, read in reads)))
-            coarse = self._coarsened[step, scale] = self.add(
-                replace(step, scale=needed, reads=reads)
-            )
-            self.places[coarse] = self.places[step]
+            coarse = self.add(replace(step, scale=needed, reads=reads))
+            self._coarsened[step, scale], self.places[coarse] = coarse, self.places[step]
         return self._coarsened[step, scale]
 
     def _sampled_well(self, source: Step, scale: Scale) -> Step:

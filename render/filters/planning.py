@@ -4,10 +4,12 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from render.canvas import Scale
 from render.filters.effects.blur import input_scale
 from render.filters.effects.custom import needs_whole_frame
-from render.filters.plan import LEAST_SCALE, FilterContext, Plan, coarsest
+from render.filters.plan import LEAST_SCALE, FilterContext, Place, Plan, coarsest
 from render.filters.recipes import RECIPES
 from render.filters.steps import Step
 from render.gpu import ShaderError
@@ -53,6 +55,13 @@ def padding(step: Filter) -> float:
         return _input_of(step.output, 0.0, sums)
     measure = RECIPES[type(step)].padding
     return measure(step) if measure else 0.0
+
+
+def up_to(filters: tuple[Filter, ...], place: Place) -> tuple[Filter, ...]:
+    """The chain whose result is that of one filter or pass."""
+    index, inner = place
+    last = filters[index]
+    return (*filters[:index], replace(last, output=inner) if isinstance(last, Graph) else last)
 
 
 def passes(filters: Iterable[Filter]) -> list[Pass]:

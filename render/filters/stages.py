@@ -3,15 +3,17 @@
 from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
+from operator import add
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from render.canvas import Canvas, Image, Shader, Surface, source
+from render.filters.enlarging import enlarge_packed
 from render.filters.glsl import global_names, step_code, suffixed
 from render.filters.steps import HERE, Read, Step
 from render.filters.verbatim import draw_verbatim
-from render.geometry import NO_RECT, Affine, Rect
+from render.geometry import NO_RECT, Affine, Box, Rect
 from render.gpu import Sampled, Texture
 from render.scene.fields import Blend
 
@@ -39,18 +41,22 @@ class Stage:
         self.surface = Surface(self.scale, self.step.format)
         self.bounds: Rect | None = NO_RECT
         """On its own grid: it is clear outside. None: it has no end."""
-        self.taps = [
-            Tap(name, f"_{index}", read)
-            for index, step in enumerate(steps)
-            for name, read in step.reads
-            if read.step not in steps
-        ]
+        self.taps: list[Tap] = []
+        offsets = {self.step: HERE}
+        for index, step in reversed(list(enumerate(steps))):
+            for name, read in step.reads:
+                reach = Box(*map(add, offsets[step], read.reach))
+                if read.step in steps:
+                    offsets[read.step] = reach
+                else:
+                    self.taps.append(Tap(name, f"_{index}", read._replace(reach=reach)))
         self._uniforms = {
             f"{name}_{index}": value
             for index, step in enumerate(steps)
             for name, value in step.uniforms
         }
         self._outline = outline(steps)
+        self._enlarges = len(steps) == 1 and self.step.code == step_code("copy")
 
     def draw(
         self, canvas: Canvas, images: Mapping[Step, Image], matrix: Affine, bounded: bool,
@@ -59,6 +65,9 @@ class Stage:
         """Unless the inputs are `bounded`, their images hold all that is sampled."""
         if self.step.program:
             draw_verbatim(self.step, canvas, images)
+            return
+        coarse = self._enlarges and blend == "none" and images.get(self.taps[0].read.step)
+        if coarse and enlarge_packed(canvas, coarse):
             return
         uniforms: dict[str, Any] = {
             **self._uniforms,
@@ -111,10 +120,10 @@ def fused_shader(steps: Outline, bounded: bool) -> Shader:
             if inner is None:
                 text += step_code("tap").replace("NAME", name)
             else:
-                text += f"vec4 {name}() {{ return apply_{inner}(); }}\n"
+                text += step_code("fused").replace("NAME", name).replace("INNER", f"apply_{inner}")
         names |= global_names(text)
         parts.append(suffixed(f"{text}#line 1\n{code}\n", frozenset(names), f"_{index}"))
-    parts.append(f"void main() {{ emit(apply_{len(steps) - 1}()); }}\n")
+    parts.append(f"void main() {{ fragment = gl_FragCoord.xy; emit(apply_{len(steps) - 1}()); }}\n")
     return Shader(source("fill.vert"), "".join(parts), ("BOUNDED",) * bounded)
 
 
@@ -133,7 +142,7 @@ def _needed_by(last: Step) -> list[Step]:
 def _can_fuse(inner: Step, reader: Step) -> bool:
     reads = [read for _, read in reader.reads if read.step is inner]
     same_pixel = inner.scale == reader.scale and all(read.reach == HERE for read in reads)
-    return bool(inner.code and reader.code) and same_pixel
+    return bool(inner.code and reader.code) and (same_pixel or reads[0].computed)
 
 
 def _samplers(steps: tuple[Step, ...]) -> int:

@@ -38,6 +38,8 @@ class Read(NamedTuple):
     smooth: bool = True
     whole: Box | None = None
     """Any pixel in this box may read all of it."""
+    computed: bool = False
+    """The step is pointwise, and had better be worked out at each offset than stored."""
 
     def exact(self, scale: Scale) -> bool:
         """Whether each pixel reads just its own texel."""

@@ -7,7 +7,13 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from render.canvas import source
-from render.filters.glsl import declared_uniforms, global_names, literals, without_comments
+from render.filters.glsl import (
+    Declaration,
+    declared_uniforms,
+    global_names,
+    literals,
+    without_comments,
+)
 from render.filters.verbatim import ATTRIBUTES, MAIN_INPUT
 from render.gpu import Device, Program, program
 from render.gpu.programs import Uniform
@@ -49,6 +55,12 @@ class PixelCode(NamedTuple):
         return max([self.factor, *(abs(number) for value in values for number in value)])
 
 
+class Settable(NamedTuple):
+    type: str
+    numbers: int
+    initial: tuple[float, ...] | None
+
+
 @lru_cache(maxsize=128)
 def user_program(vertex: str, fragment: str) -> Program:
     """Errors name the user's own line numbers, with or without a version line."""
@@ -65,9 +77,13 @@ def automatic_uniforms(samplers: Collection[str]) -> dict[str, str]:
     return {name + end: kind for name in samplers for end, kind in companions} | RESERVED
 
 
+def declarations(program: Program) -> dict[str, Declaration]:
+    return declared_uniforms(program.vertex) | declared_uniforms(program.fragment)
+
+
 def initial_value(program: Program, name: str, uniform: Uniform) -> tuple[float, ...] | None:
     """That of `uniform vec2 a = vec2(0.5);`"""
-    declared = (declared_uniforms(program.vertex) | declared_uniforms(program.fragment)).get(name)
+    declared = declarations(program).get(name)
     numbers, count = declared.initial if declared else (), uniform.components
     if len(numbers) == 1 and uniform.type.startswith("mat"):
         numbers = tuple(
@@ -76,6 +92,19 @@ def initial_value(program: Program, name: str, uniform: Uniform) -> tuple[float,
     elif len(numbers) == 1:
         numbers *= count
     return numbers if numbers and len(numbers) >= count * uniform.length else None
+
+
+def settables(program: Program, device: Device) -> dict[str, Settable]:
+    active = device.uniforms(program)
+    samplers = [name for name, uniform in active.items() if uniform.type.startswith("sampler")]
+    automatic = automatic_uniforms(samplers)
+    return {
+        name: Settable(
+            uniform.type, uniform.components * uniform.length, initial_value(program, name, uniform)
+        )
+        for name in declarations(program)
+        if (uniform := active.get(name)) and uniform.components and name not in automatic
+    }
 
 
 def checked_uniforms(
@@ -90,7 +119,7 @@ def checked_uniforms(
         raise MultiplaneError(f'the vertex shader reads "{name}", but there are only {known}')
     if sum(uniform.type == "sampler2D" for uniform in active.values()) > device.max_texture_units:
         raise MultiplaneError(f"this GPU can sample only {device.max_texture_units} images at once")
-    found = {}
+    found, declared = {}, declarations(program)
     for name, uniform in active.items():
         if name in automatic:
             if (uniform.type, uniform.length) != (automatic[name], 1):
@@ -101,17 +130,20 @@ def checked_uniforms(
             raise MultiplaneError(f'the uniform "{name}" is of a type that filters cannot set')
         else:
             given = values[name] if name in values else initial_value(program, name, uniform)
-            found[name] = _checked(name, uniform, given)
+            array = name in declared and declared[name].array
+            found[name] = _checked(name, uniform, given, array)
     return found
 
 
-def _checked(name: str, uniform: Uniform, given: Any) -> Any:
+def _checked(name: str, uniform: Uniform, given: Any, array: bool) -> Any:
     kind = uniform.type + (f"[{uniform.length}]" if uniform.length > 1 else "")
     if given is None:
         raise MultiplaneError(f'the uniform "{name}" ({kind}) has no value')
     numbers = tuple(given) if isinstance(given, tuple | list) else (given,)
     count = uniform.components * uniform.length
-    if len(numbers) != count and not _is_longer_array(len(numbers), uniform):
+    # A driver may cut an array short after the last element that the shader reads.
+    longer = array and len(numbers) > count and len(numbers) % uniform.components == 0
+    if len(numbers) != count and not longer:
         raise MultiplaneError(
             f'the uniform "{name}" ({kind}) takes {count} number{"s" * (count > 1)}, '
             f"not {len(numbers)}"
@@ -125,26 +157,18 @@ def _checked(name: str, uniform: Uniform, given: Any) -> Any:
     return float(numbers[0]) if count == 1 else tuple(map(float, numbers[:count]))
 
 
-def _is_longer_array(given: int, uniform: Uniform) -> bool:
-    """A driver may cut an array short at the last element that the shader reads."""
-    return (
-        uniform.length > 1
-        and given % uniform.components == 0
-        and given > uniform.components * uniform.length
-    )
-
-
 @lru_cache(maxsize=128)
 def as_pixel_code(fragment: str) -> PixelCode | None:
-    """Rewritten as a step, if all that it does with its inputs is `texture(name, vTextureCoord)`."""
+    """Rewritten as a step, if it reads its inputs only by `texture(name, vTextureCoord)`."""
     text = _VERSION.sub("", without_comments(fragment.removeprefix("\ufeff")))
     samplers = tuple(dict.fromkeys([MAIN_INPUT, *_OWN_PIXEL.findall(text)]))
     text, outputs = _OWN_PIXEL.sub(r"\1()", _INTERFACE.sub("", text)), _OUTPUT.findall(text)
     if len(outputs) != 1 or _NOT_OF_ONE_PIXEL.search(text):
         return None
-    text = _OUTPUT.sub(r"vec4 \1 = vec4(0.0);", text)
+    text = _OUTPUT.sub(r"vec4 \1;", text)
     calls = set(re.findall(r"\b(?![bi]?vec\d|mat\d)(\w+)\s*\(", text))
     abrupt = calls - _GENTLE_CALLS - global_names(text) - set(samplers) or _ABRUPT.search(text)
-    factor = math.inf if abrupt else max(map(abs, literals(text)))
-    text += f"\nvec4 apply() {{ main(); return clamp({outputs[0]}, 0.0, 1.0); }}\n"
+    factor = math.inf if abrupt else max(map(abs, literals(text)), default=1)
+    out = outputs[0]
+    text += f"\nvec4 apply() {{ {out} = vec4(0.0); main(); return clamp({out}, 0.0, 1.0); }}\n"
     return PixelCode(text, samplers, factor)

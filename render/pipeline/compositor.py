@@ -75,6 +75,9 @@ class Compositor:
     def render(self, view: View, time: float, started: float) -> Image:
         """The content must be in sync. The image holds until the next call."""
         content, number = self.content, self.report.number + 1
+        if view.unfiltered != self.painter.unfiltered:
+            self._reset()
+            self.painter.unfiltered = view.unfiltered
         state = view_state(view)
         seen = (
             state, content.revision, content.layout_revision, view.world.settings,

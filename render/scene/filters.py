@@ -171,10 +171,8 @@ class Custom(FilterBase, frozen=True):
     fragment: Annotated[Glsl, about("The fragment shader.")] = ""
     file: Annotated[ShaderPath, about("A file that holds the fragment shader instead.")] = ""
     vertex: Annotated[Glsl, about("An optional vertex shader.")] = ""
-    uniforms: Annotated[dict[str, Uniform], about("Values by name.", editor="hidden")] = {}
-    textures: Annotated[
-        dict[str, ImagePath | FilterTexture], about("Images by sampler name.", editor="hidden")
-    ] = {}
+    uniforms: Annotated[dict[str, Uniform], about("Values by name.")] = {}
+    textures: Annotated[dict[str, ImagePath | FilterTexture], about("Images by sampler name.")] = {}
     padding: Annotated[Length, about("How far it draws outside.", "px", soft=(0, 64))] = 0.0
     reach: Annotated[
         Literal["whole", "padding", "pixel"],

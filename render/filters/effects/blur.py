@@ -13,7 +13,7 @@ from render.scene.filters import Blur
 
 Pair = tuple[float, float]
 _TEXELS_PER_SIGMA = 1.3
-"""At quality 1. Enlarging such a grid strays less from a Gaussian than a triangular kernel does."""
+"""At quality 1. Enlarging such a grid strays about as far from a Gaussian as a triangle does."""
 _INPUT_TEXELS_PER_SIGMA = 12
 """An edge that is half a texel out of place then changes the blurred picture by 4 of 255."""
 
@@ -48,12 +48,11 @@ def blurred(
         plan.scale[axis] / _shrinkage(spread[axis] * plan.scale[axis], quality) for axis in (0, 1)
     )
     scale = across, down
-    source = plan.coarsened(source, (2 * across, 2 * down))
     # An earlier blur has already allowed for its own grid.
     allowed = _blurred_grid(source)
     result = source
     if coarsest(source.scale, scale) != source.scale:
-        result = plan.resampled(source, scale, format)
+        result = plan.supersampled(source, scale, format)
     for axis in (0, 1):
         variance = spread[axis] ** 2 - _grid_variance(scale[axis])
         if allowed[axis] >= scale[axis]:

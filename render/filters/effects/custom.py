@@ -5,13 +5,21 @@ from typing import Any, NamedTuple
 from render.canvas import build
 from render.draw.resources import Resources
 from render.filters.effects.color import within_frame
-from render.filters.plan import Plan
+from render.filters.plan import Plan, coarsest
 from render.filters.recipes import recipe
 from render.filters.stages import fused_shader
-from render.filters.steps import HERE, Read, Step, around
+from render.filters.steps import HERE, Read, Step, around, texels
 from render.filters.textures import image_texture
-from render.filters.user_shaders import PixelCode, as_pixel_code, checked_uniforms, user_program
+from render.filters.user_shaders import (
+    PixelCode,
+    Settable,
+    as_pixel_code,
+    checked_uniforms,
+    settables,
+    user_program,
+)
 from render.filters.verbatim import BEYOND, MAIN_INPUT
+from render.geometry import Affine
 from render.gpu import Program, Sampled, ShaderError
 from render.scene.filters import Custom, FilterTexture
 from render.scene.sources import AssetPending, MultiplaneError, Problem
@@ -38,6 +46,12 @@ def needs_whole_frame(settings: Custom, resources: Resources) -> bool:
 
 def fragment_of(settings: Custom, resources: Resources) -> str:
     return resources.read(settings.file).text(settings.file) if settings.file else settings.fragment
+
+
+def settable_uniforms(settings: Custom, resources: Resources) -> dict[str, Settable]:
+    """What the user may set, in the source's order. Raises if the shader does not build."""
+    program = user_program(settings.vertex, fragment_of(settings, resources))
+    return settables(program, resources.device)
 
 
 @recipe(Custom, lambda settings: settings.padding)
@@ -67,16 +81,19 @@ def _custom(settings: Custom, plan: Plan, source: Step) -> Step:
     far = settings.padding * max(zoom)
     # Inputs are sampled linearly, between texels too.
     reach = HERE if whole else around(far, far).grown(1e-3)
+    inputs = {name: plan.resampled(step, step.nominal) for name, step in inputs.items()}
+    # One UV is one place in all of them only if the frame is whole texels on every grid.
+    across, down = grid = coarsest(plan.scale, *(step.scale for step in inputs.values()))
+    frame = Affine(1 / across, 0, 0, 1 / down).box(texels(plan.frame, grid))
     reads = {
-        name: Read(plan.resampled(step, step.nominal), reach, whole=plan.frame if whole else None)
-        for name, step in inputs.items()
+        name: Read(step, reach, whole=frame if whole else None) for name, step in inputs.items()
     }
     if not plan.context.entity:
         reads[BEYOND] = Read(reads[MAIN_INPUT].step)
     uniforms["uResolution"] = zoom[0] * plan.scale[0]
     named, values = tuple(reads.items()), tuple(uniforms.items())
     return plan.add(
-        Step(plan.scale, plan.scale, "", named, values, frame=plan.frame, program=loaded.program)
+        Step(plan.scale, plan.scale, "", named, values, frame=frame, program=loaded.program)
     )
 
 
@@ -95,6 +112,8 @@ def _load(settings: Custom, plan: Plan) -> _Loaded:
         if name in active and name not in inputs:
             uniforms |= _image_uniforms(name, given, plan)
     pixel_code = _pixel_code(settings, fragment, resources)
+    if pixel_code:
+        inputs = pixel_code.samplers[1:]
     return _Loaded(program, uniforms, inputs, "uTime" in active, pixel_code)
 
 
