@@ -53,7 +53,7 @@ ACTIONS = [
            section="main", help="Add images or sheets."),
     Action("add.light", "Light", _add_light, "Add", "Ctrl+Shift+L", "mdi6.lightbulb-on-outline",
            toolbar=True, section="main", help="Add a light."),
-    Action("add.blur", "Blur", _add_blur, "Add", icon="mdi6.blur", toolbar=True, section="main",
+    Action("add.blur", "Blur", _add_blur, "Add", icon="mdi6.water-outline", toolbar=True, section="main",
            help="Blur the selection, or else the current layer."),
     _entity("rectangle", "Rectangle", "rectangle-outline", shape=Shape(size=(160, 100))),
     _entity("ellipse", "Ellipse", "ellipse-outline", shape=Shape("ellipse")),

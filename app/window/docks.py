@@ -3,8 +3,16 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QDockWidget,
+    QMainWindow,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
+from editor import theme
 from editor.context import Editor
 from editor.panel import Area, Panel
 from editor.throttle import Throttle
@@ -29,15 +37,15 @@ class Docks:
         self._before_hiding: QByteArray | None = None
         self.all_titles = False
         """A tabbed dock is named by its tab, and has a title bar only to be dragged by."""
-        self._titles = Throttle(window, 0, self._set_titles)
+        self.titles = Throttle(window, 0, self._set_titles)
         for panel in self.panels.values():
             dock = self.docks[panel.id] = QDockWidget(panel.title, window)
             dock.setObjectName(panel.id)
             dock.setWidget(_holder_of(panel))
             # Qt only moves a covered tab off the screen, where its panel would go on working.
             dock.visibilityChanged.connect(panel.setVisible)
-            dock.visibilityChanged.connect(self._titles.request)
-            dock.dockLocationChanged.connect(self._titles.request)
+            dock.visibilityChanged.connect(self.titles.request)
+            dock.dockLocationChanged.connect(self.titles.request)
         window.setTabPosition(_Place.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         window.setCorner(Qt.Corner.BottomLeftCorner, _Place.LeftDockWidgetArea)
         window.setCorner(Qt.Corner.BottomRightCorner, _Place.RightDockWidgetArea)
@@ -113,6 +121,9 @@ class Docks:
 
     def _set_titles(self) -> None:
         for dock in self.docks.values():
+            for name, icon in (("close", "mdi6.close"), ("float", "mdi6.dock-window")):
+                if button := dock.findChild(QAbstractButton, f"qt_dockwidget_{name}button"):
+                    button.setIcon(theme.icon(icon, "muted"))
             tabbed = any(not other.isHidden() for other in self._window.tabifiedDockWidgets(dock))
             bare, blank = tabbed and not self.all_titles, dock.titleBarWidget()
             if bare and not blank:

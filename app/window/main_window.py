@@ -75,6 +75,7 @@ class MainWindow(QMainWindow):
         self.theme_name = name
         self.editor.settings.setValue("theme", name)
         theme.apply(_application(), name)
+        self.docks.titles.request()
         self.editor.viewport.update()
 
     def shut_down(self) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtGui import QOpenGLContext
 
 from editor.document import Document
 from editor.viewport.tool import Point
+from editor.viewport.zoom_preview import ZoomPreview
 from render.ecs.rows import Column, Rows
 from render.geometry import Affine, Rect
 from render.pipeline import Engine, Projection, View, Window
@@ -29,6 +30,7 @@ class Pictures:
     def __init__(self, viewport: "Viewport") -> None:
         self._viewport = viewport
         self.effects = {"parallax": True, "light": True, "post": True}
+        self.zoom_preview = ZoomPreview(viewport)
         self._engines: dict[Document, Engine] = {}
         self._before: View | None = None
         self._projected: tuple[object, Projection, dict[str | None, Affine]] | None = None
@@ -60,11 +62,13 @@ class Pictures:
 
     def adopt_context(self) -> None:
         """Any earlier context is gone."""
+        self.zoom_preview.keep(None)
         for engine in self._engines.values():
             engine.context_lost()
 
     def release(self, document: Document) -> None:
         self._before = self._projected = None
+        self.zoom_preview.keep(None)
         if engine := self._engines.pop(document, None):
             if not self.make_current():
                 engine.context_lost()
@@ -79,9 +83,9 @@ class Pictures:
     def draw(self) -> None:
         viewport, framebuffer = self._viewport, self._viewport.defaultFramebufferObject()
         with self.current() as engine:
-            if engine is None:
+            if engine is None or self.zoom_preview.draw(engine, framebuffer):
                 return
-            engine.frame(viewport.document.time)
+            self.zoom_preview.keep(engine.frame(viewport.document.time))
             engine.present(framebuffer)
             if (wipe := viewport.wipe) is None:
                 self._before = None

@@ -122,6 +122,8 @@ class Viewport(QOpenGLWidget):
         self.redraw_view()
 
     def zoom_to(self, zoom: float, at: Point | None = None) -> None:
+        if at:
+            self.pictures.zoom_preview.prolong()
         if at != self._zoomed_at:
             # Start from the whole pixels that are shown, or zooming in would magnify the rounding.
             middle = self.width() / 2, self.height() / 2
@@ -274,6 +276,7 @@ class Viewport(QOpenGLWidget):
         self.dropped.emit(dragged_assets(event.mimeData()), position)
 
     def _show_document(self) -> None:
+        self.pictures.zoom_preview.keep(None)
         self.set_wipe(None)
 
 

@@ -100,17 +100,24 @@ class Device:
         return np.frombuffer(bytes(raw), buffer.data.dtype).reshape(buffer.data.shape)
 
     def present(
-        self, texture: Texture, area: Area, framebuffer: int, x: int = 0, y: int = 0
+        self,
+        texture: Texture,
+        area: Area,
+        framebuffer: int,
+        x: int = 0,
+        y: int = 0,
+        stretched_to: tuple[int, int] | None = None,
     ) -> None:
         """Copy to someone else's framebuffer, and leave it bound in a state that Qt can draw in."""
         left, bottom, width, height = area
+        across, down = stretched_to or (width, height)
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self._objects.framebuffer(texture))
         GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, framebuffer)
         for capability in (GL.GL_SCISSOR_TEST, GL.GL_BLEND, GL.GL_STENCIL_TEST):
             GL.glDisable(capability)
         GL.glColorMask(True, True, True, True)
         GL.glBlitFramebuffer(
-            left, bottom, left + width, bottom + height, x, y, x + width, y + height,
+            left, bottom, left + width, bottom + height, x, y, x + across, y + down,
             GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST,
         )  # fmt: skip
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)

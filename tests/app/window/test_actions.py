@@ -68,5 +68,6 @@ def test_every_button_has_a_name(window, document):
             if button.isVisible()
             and not (button.text() or button.accessibleName())
             and not button.objectName().startswith("qt_")
+            and not button.parent().inherits("QLineEdit")
         ]
         assert nameless == []

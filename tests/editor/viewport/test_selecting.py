@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -7,7 +9,7 @@ from editor.edits import entities
 from editor.target import SCENE, Target
 from editor.viewport import Wipe
 from render.ecs import Spot
-from render.scene import Marker, Sprite
+from render.scene import Blur, Light, Marker, Occluder, Sprite
 from tests.editor.fixtures import saved
 from tests.editor.hand import ALT, CTRL, MIDDLE, SHIFT
 
@@ -77,6 +79,21 @@ def test_the_wheel_zooms_at_the_cursor_and_a_trackpad_pans(hand):
     assert hand.viewport.state.zoom == pytest.approx(2)
 
 
+def test_a_slow_scene_is_stretched_while_zooming_and_settles_exactly(hand, qtbot):
+    hand.hide_overlays()
+    hand.settle()
+    hand.viewport.pictures.zoom_preview.is_slow = True
+    with hand.editor.drawing() as engine:
+        submitted = engine.renderer.device.submissions
+        hand.wheel(hand.at("hero"), -2)
+        hand.viewport.paintGL()
+        assert engine.renderer.device.submissions == submitted
+        qtbot.waitUntil(lambda: engine.renderer.device.submissions > submitted)
+    with hand.editor.drawing() as engine:
+        exact = engine.capture(view=replace(engine.view, cache=False))
+    assert np.abs(hand.picture() - exact[..., :3]).max() <= 4
+
+
 def test_middle_and_space_drags_pan_and_edit_nothing(hand, document):
     before = hand.at("hero")
     hand.drag(before, np.add(before, (30, 10)), button=MIDDLE)
@@ -105,8 +122,6 @@ def test_dragging_the_camera_previews_parallax(hand, document):
 
 
 def test_the_wipe_shows_the_other_view_on_the_left(hand, document):
-    from dataclasses import replace
-
     hand.viewport.set_wipe(Wipe(lambda view: replace(view, only_layers=frozenset({"far"}))))
     picture = hand.picture()
     colors = [picture[int(y), int(x)].tolist() for x, y in map(hand.at, ("rock1", "rock2"))]
@@ -124,8 +139,6 @@ def test_an_idle_editor_draws_no_frames(hand, qtbot, document):
 
 
 def test_undo_leaves_nothing_stale(hand, document):
-    from render.scene import Blur, Light, Occluder
-
     document.set(SCENE, "ambient.level", 0.7)
     entities.add(document, {"light": Light()}, Spot("mid"), position=(120, 140))
     document.set(Target.entities("rock1"), "occluder", Occluder())

@@ -1,0 +1,74 @@
+"""While the wheel turns over a scene that is slow to draw, its last picture is only stretched."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QElapsedTimer, QRectF, QTimer
+from PySide6.QtGui import QPainter, QRegion
+
+from editor import theme
+from render.canvas import Image
+from render.geometry import Affine, Box
+from render.pipeline import Engine
+
+if TYPE_CHECKING:
+    from editor.viewport.widget import Viewport
+
+SLOW_MS = 70
+SETTLE_MS = 140
+
+
+class ZoomPreview:
+    def __init__(self, viewport: "Viewport") -> None:
+        self._viewport = viewport
+        self._last: tuple[Image, Affine] | None = None
+        self._since_rescale = QElapsedTimer()
+        self.is_slow = False
+        """Whether the last frame at a new scale was."""
+        self._settle = QTimer(viewport)
+        self._settle.setSingleShot(True)
+        self._settle.setInterval(SETTLE_MS)
+        self._settle.timeout.connect(viewport.update)
+        viewport.frameSwapped.connect(self._time_frame)
+
+    def prolong(self) -> None:
+        """The gesture goes on. The exact picture follows when it pauses."""
+        if self.is_slow:
+            self._settle.start()
+
+    def keep(self, image: Image | None) -> None:
+        """The exact picture at the view's present place. None where it can no longer be used."""
+        self._last = (image, self._matrix()) if image else None
+
+    def draw(self, engine: Engine, framebuffer: int) -> bool:
+        """Whether it stood in for the frame."""
+        viewport = self._viewport
+        if self._last is None or viewport.wipe or not self._settle.isActive():
+            if self._last is None or self._last[1].a != self._matrix().a:
+                self._since_rescale.start()
+            return False
+        image, drawn_at = self._last
+        area = (self._matrix() @ drawn_at.inverted()).box(Box(0, 0, *image.rect.size))
+        if max(map(abs, area)) > 2**15:
+            return False
+        left, top, right, bottom = map(round, area)
+        ratio, size = viewport.devicePixelRatioF(), (right - left, bottom - top)
+        with QPainter(viewport) as painter:
+            covered = QRectF(left / ratio, top / ratio, size[0] / ratio, size[1] / ratio).toRect()
+            painter.setClipRegion(
+                QRegion(viewport.rect()) - QRegion(covered.adjusted(1, 1, -1, -1))
+            )
+            painter.fillRect(viewport.rect(), theme.color("canvas"))
+        below = viewport.pictures.size()[1] - bottom
+        engine.renderer.device.present(
+            image.texture, image.area(image.rect), framebuffer, left, below, size
+        )
+        return True
+
+    def _matrix(self) -> Affine:
+        viewport = self._viewport
+        return viewport.state.matrix(viewport.extent, viewport.devicePixelRatioF())
+
+    def _time_frame(self) -> None:
+        if self._since_rescale.isValid():
+            self.is_slow = self._since_rescale.elapsed() > SLOW_MS
+            self._since_rescale.invalidate()
