@@ -96,12 +96,12 @@ class Exports:
 
 def _show_progress(dialog: QProgressDialog, done: int, total: int) -> None:
     context = QOpenGLContext.currentContext()
-    surface = context and context.surface()
+    surface = context.surface() if context else None
     dialog.setMaximum(total)
     dialog.setValue(done)
     if dialog.isVisible():
         QApplication.processEvents()
-    if context:  # painting the window has made another one current
+    if surface:  # painting the window has made another one current
         context.makeCurrent(surface)
     if dialog.wasCanceled():
         raise Cancelled

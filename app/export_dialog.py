@@ -1,7 +1,7 @@
 """Asks what to export, and where."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 from PySide6.QtWidgets import (
@@ -190,7 +190,7 @@ class ExportDialog(QDialog):
             self.path.setText(name)
 
 
-def _choice(titles: dict[object, str], chosen: object) -> QComboBox:
+def _choice(titles: dict[Any, str], chosen: object) -> QComboBox:
     box = QComboBox()
     for value, title in titles.items():
         box.addItem(title, value)

@@ -14,7 +14,7 @@ PATH = click.Path(path_type=Path, readable=False)
 """Whoever opens the file says what is wrong with it."""
 
 
-class Numbers(click.ParamType):
+class Numbers(click.ParamType):  # type: ignore[type-arg]
     """Numbers between commas or an x, each within its own bounds. The last few may be optional."""
 
     def __init__(self, name: str, *bounds: tuple[float, float], least: int = 0) -> None:

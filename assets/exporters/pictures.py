@@ -143,6 +143,17 @@ def _save_animation(
     first.save(
         file, kind, save_all=True, append_images=rest, duration=durations, loop=0, **settings
     )
+    if kind == "WEBP" and options.transparent:
+        _declare_alpha(file)
+
+
+def _declare_alpha(file: Path) -> None:
+    """libwebp forgets the clear canvas when each frame's changed part is opaque."""
+    with file.open("r+b") as stream:
+        header = stream.read(21)
+        if header[12:16] == b"VP8X":
+            stream.seek(20)
+            stream.write(bytes([header[20] | 0x10]))
 
 
 def _with_palette(frame: Image.Image) -> Image.Image:

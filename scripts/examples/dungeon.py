@@ -72,9 +72,14 @@ def _level():
     either = rng.integers(0, 2, kinds.shape)
     slabs = rng.choice(8, kinds.shape, p=(0.2, 0.22, 0.22, 0.2, 0.05, 0.05, 0.03, 0.03))
     ground = {
-        ".": FLOOR + slabs, "^": FACE + either, "_": FACE + 2 + either, "(": CARPET,
-        "=": CARPET + 1, ")": CARPET + 2, "~": WATER + 4 * (up != "~"),
-    }  # fmt: skip
+        ".": FLOOR + slabs,
+        "^": FACE + either,
+        "_": FACE + 2 + either,
+        "(": CARPET,
+        "=": CARPET + 1,
+        ")": CARPET + 2,
+        "~": WATER + 4 * (up != "~"),
+    }
     ripples = tuple(
         Tile(first, frames=tuple(TileFrame(first + step, 0.25) for step in range(4)))
         for first in (WATER, WATER + 4)
@@ -109,7 +114,11 @@ def _props():
     return (
         *several("Pillar", [(x, y) for y in (104, 160, 216) for x in (192, 304)], occluder=base),
         *several("Banner", [(216.5, 42), (280.5, 42), (64.5, 58)]),
-        *several("Barrel", [(26, 80), (39, 76), (27, 94), (102, 250), (486, 248), (472, 252)], occluder=base),
+        *several(
+            "Barrel",
+            [(26, 80), (39, 76), (27, 94), (102, 250), (486, 248), (472, 252)],
+            occluder=base,
+        ),
         *several("Bones", [(164, 226), (88, 128), (410, 246), (330, 76)]),
         *several("Gold", [(231, 66), (266, 68), (36, 232), (58, 246), (30, 250)]),
         *several("Crystal", [(402, 82), (487, 148), (486, 76)]),
@@ -120,7 +129,7 @@ def _props():
         _glow("Treasure light", 44, 232, 80.0, "#ffd060", 1.2),
         _glow("Slime light", 440, 236, 85.0, "#70ff70", 0.9),
         entity("Way out", 248, 280, {"marker": door}),
-    )  # fmt: skip
+    )
 
 
 def _actors():

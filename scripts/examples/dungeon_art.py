@@ -7,11 +7,12 @@ from scripts.examples.painting import picture, rgba
 
 SIDE = 16
 FLOOR, FACE, CARPET, WATER, ROCK = 0, 8, 12, 16, 24
-"""The first tile of each kind. Rock has one for each set of open sides: up 1, right 2, down 4, left 8."""
+"""The first tile of each kind. Rock adds its open sides: up 1, right 2, down 4, left 8."""
 PALETTE = {
-    ".": "#00000000", "k": "#1c1626", "d": "#4a4660", "m": "#7c7a92", "l": "#b4b4c4", "w": "#f4f4f8",
-    "n": "#55331f", "b": "#8c5730", "t": "#bf8448", "y": "#ffd95e", "o": "#ff8c2e", "r": "#c83440",
-    "u": "#2c4f9e", "c": "#49c8f0", "i": "#bdf6ff", "g": "#3c9a48", "e": "#8ae060", "s": "#00000060",
+    ".": "#00000000", "k": "#1c1626", "d": "#4a4660", "m": "#7c7a92", "l": "#b4b4c4",
+    "w": "#f4f4f8", "n": "#55331f", "b": "#8c5730", "t": "#bf8448", "y": "#ffd95e",
+    "o": "#ff8c2e", "r": "#c83440", "u": "#2c4f9e", "c": "#49c8f0", "i": "#bdf6ff",
+    "g": "#3c9a48", "e": "#8ae060", "s": "#00000060",
 }  # fmt: skip
 FLAMES = (
     "...o.... ...oo... ..ooo.o. ..oyoo.. .ooyyoo. .oyywyo. .oywwyo. ..oyyo..",
@@ -36,7 +37,9 @@ SPRITES = {
     "barrel": """
         ...kkkkkk... .kkttttttkk. kttbbbbbbtbk kbttttttbbnk kmbbbbbbbndk ktmllmmmddnk ktbtbbnbbnnk
         ktbtbbnbbnnk kmbtbbnbbndk kbmllmmmddnk skbbbbnbnnks .skkkkkkkks.""",
-    "gold": "......yw...... ....yyyyo..... ...ywyoyyo..y. .yyyoyyyooyo.. yoyyyooyyoyooy .sossosoossos.",
+    "gold": """
+        ......yw...... ....yyyyo..... ...ywyoyyo..y. .yyyoyyyooyo.. yoyyyooyyoyooy
+        .sossosoossos.""",
     "bones": ".llw........ lwwwl....w.w lkwkl.....l. .lwl..w..l.. .l.l...ll... ......w..w..",
     "crystal": """
         .......i...... ......iic..... ......iicu.... ......iccu.... .i....iccu.... .ic...iccu..i.

@@ -38,33 +38,49 @@ def scene():
         plan=plan("life", "foreground"),
         layers=(
             _sky(),
-            _backdrop("Mountains", 0.1, [entity("Range", 0, HORIZON, art("mountains", (0.0, 1.0)))]),
+            _backdrop(
+                "Mountains", 0.1, [entity("Range", 0, HORIZON, art("mountains", (0.0, 1.0)))]
+            ),
             _backdrop(
                 "Far shore", 0.2, _far_shore(rng), filters=(Haze(color="#27608a", amount=0.82),)
             ),
             _lake(),
             _backdrop(
-                "Headlands", 0.5, _headlands(rng),
+                "Headlands",
+                0.5,
+                _headlands(rng),
                 filters=(Haze(color="#173f5f", amount=0.78), Blur(radius=(0.8, 0.8))),
             ),
             _backdrop("Mist", 0.65, [_mist("Low mist", 545, 130, 0.42)]),
             LayerData("trees", "Trees", lighting="noShadows", entities=_trees()),
             LayerData("clearing", "Clearing", entities=_clearing()),
             LayerData("life", "Life", entities=_life()),
-            LayerData("fireflies", "Fireflies", blend="add", lighting="none", entities=_fireflies(rng)),
             LayerData(
-                "foreground", "Foreground", parallax=(1.5, 1.2), lighting="none", tint="#1a3058",
-                filters=(Blur(radius=(3.5, 3.5)),), entities=_foreground(),
+                "fireflies", "Fireflies", blend="add", lighting="none", entities=_fireflies(rng)
+            ),
+            LayerData(
+                "foreground",
+                "Foreground",
+                parallax=(1.5, 1.2),
+                lighting="none",
+                tint="#1a3058",
+                filters=(Blur(radius=(3.5, 3.5)),),
+                entities=_foreground(),
             ),
         ),
-    )  # fmt: skip
+    )
 
 
 def _backdrop(name, parallax, entities, **fields):
     return LayerData(
-        name.lower().replace(" ", "-"), name, parallax=(parallax, 0.6), repeat=(1600.0, 0.0),
-        lighting="none", entities=tuple(entities), **fields,
-    )  # fmt: skip
+        name.lower().replace(" ", "-"),
+        name,
+        parallax=(parallax, 0.6),
+        repeat=(1600.0, 0.0),
+        lighting="none",
+        entities=tuple(entities),
+        **fields,
+    )
 
 
 def _wash(name, top, height, *colors):
@@ -130,9 +146,16 @@ def _headlands(rng):
 
 def _trees():
     places = (
-        (-330, 1.1), (-180, 0.9), (150, 0.86), (10, 1.2), (438, 0.68), (1130, 0.74), (1262, 1.14),
-        (1420, 0.9), (1580, 1.15),
-    )  # fmt: skip
+        (-330, 1.1),
+        (-180, 0.9),
+        (150, 0.86),
+        (10, 1.2),
+        (438, 0.68),
+        (1130, 0.74),
+        (1262, 1.14),
+        (1420, 0.9),
+        (1580, 1.15),
+    )
     return tuple(_pine(f"Tall pine {n + 1}", x, 606, size, n) for n, (x, size) in enumerate(places))
 
 
@@ -143,7 +166,14 @@ def _clearing():
         return entity(name, x, y, {"light": light}, children=(halo,))
 
     def rock(name, x, y, size, flipped=False):
-        outline = ((-43.0, -6.0), (-36.0, -32.0), (-15.0, -51.0), (12.0, -54.0), (34.0, -36.0), (43.0, -6.0))  # fmt: skip
+        outline = (
+            (-43.0, -6.0),
+            (-36.0, -32.0),
+            (-15.0, -51.0),
+            (12.0, -54.0),
+            (34.0, -36.0),
+            (43.0, -6.0),
+        )
         parts = art("rock", FOOT) | {"occluder": Occluder(points=outline)}
         return entity(name, x, y, parts, scale=sized(size, flipped))
 
@@ -179,9 +209,17 @@ def _life():
     swing = moving(1.6, "pingpong", "sine", rotation=(-9, 11))
     lantern = entity("Lantern", 35, -112, art("lantern", (0.5, 0.0)) | swing, children=lights)
     smoke = Particles(
-        max_particles=26, lifespan=7.0, angle=-84.0, angle_variance=9.0, speed=20.0,
-        gravity=(3.5, 0.0), start_size=16.0, end_size=90.0, start_alpha=0.4, prewarm=True,
-    )  # fmt: skip
+        max_particles=26,
+        lifespan=7.0,
+        angle=-84.0,
+        angle_variance=9.0,
+        speed=20.0,
+        gravity=(3.5, 0.0),
+        start_size=16.0,
+        end_size=90.0,
+        start_alpha=0.4,
+        prewarm=True,
+    )
     return (
         entity("Smoke", 359, 398, {"particles": smoke}),
         entity("Wanderer", 670, 648, art("wanderer", FOOT), children=(lantern,)),

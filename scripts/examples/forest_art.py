@@ -16,11 +16,24 @@ from scripts.examples.painting import (
 
 def pictures():
     painters = {
-        "stars": stars, "moon": moon, "cloud": cloud, "mountains": mountains, "mist": mist,
-        "glitter": glitter, "pine-1": pine, "pine-2": pine, "pine-3": pine, "bank": bank,
-        "cabin": cabin, "wanderer": wanderer, "lantern": lantern, "rock": rock, "fern": fern,
-        "mushrooms": mushrooms, "spark": spark,
-    }  # fmt: skip
+        "stars": stars,
+        "moon": moon,
+        "cloud": cloud,
+        "mountains": mountains,
+        "mist": mist,
+        "glitter": glitter,
+        "pine-1": pine,
+        "pine-2": pine,
+        "pine-3": pine,
+        "bank": bank,
+        "cabin": cabin,
+        "wanderer": wanderer,
+        "lantern": lantern,
+        "rock": rock,
+        "fern": fern,
+        "mushrooms": mushrooms,
+        "spark": spark,
+    }
     return {
         name: paint(np.random.default_rng(seed))
         for seed, (name, paint) in enumerate(painters.items())
@@ -63,9 +76,16 @@ def mountains(rng):
     y, x = np.mgrid[:height, :width].astype(float)
     pixels = np.zeros((height, width, 4))
     peaks = (
-        (30, 110), (1420, 70), (250, 40), (760, 90), (1150, 105), (560, 8), (1290, 135), (940, 175),
+        (30, 110),
+        (1420, 70),
+        (250, 40),
+        (760, 90),
+        (1150, 105),
+        (560, 8),
+        (1290, 135),
+        (940, 175),
         (390, 130),
-    )  # fmt: skip
+    )
     for middle, top in peaks:
         across = (x - middle + width / 2) % width - width / 2
         crags = noise(rng, (width, 2), 90, 5)[0]
@@ -138,7 +158,9 @@ def bank(rng):
     for depth in range(0, 190, 6):
         edge = zip(x, crest + depth, strict=True)
         sketch.polygon([*edge, (width, 220), (0, 220)], mix("#5c8a55", "#28503f", depth / 190))
-    sketch.polygon([*zip(x, path - 17, strict=True), *zip(x[::-1], path[::-1] + 22, strict=True)], "#a58d68")  # fmt: skip
+    sketch.polygon(
+        [*zip(x, path - 17, strict=True), *zip(x[::-1], path[::-1] + 22, strict=True)], "#a58d68"
+    )
     for at, aside, size in rng.random((130, 3)) * (width - 12, 30, 1) + (6, -13, 0):
         color = mix("#7d6a52", "#c6b088", rng.random())
         sketch.oval(at, path[int(at)] + aside, 1.5 + 4 * size**2, 0.6 + 1.2 * size**2, color)

@@ -36,11 +36,13 @@ def scene():
             LayerData("land", "Land", entities=_land()),
             LayerData("voyage", "Voyage", entities=(_ship(),)),
             LayerData("wind", "Wind and rain", entities=_wind()),
-            LayerData("clouds", "Clouds", parallax=(1.15, 1.15), filters=(shadow,), entities=_clouds()),
+            LayerData(
+                "clouds", "Clouds", parallax=(1.15, 1.15), filters=(shadow,), entities=_clouds()
+            ),
             LayerData("names", "Names", entities=_names()),
             LayerData("frame", "Frame", space="screen", entities=_frame()),
         ),
-    )  # fmt: skip
+    )
 
 
 def _lines(name, pairs, stroke):
@@ -92,21 +94,37 @@ def _ship():
 def _wind():
     gusts = []
     places = (
-        (480, 290, -8), (560, 250, -14), (690, 300, -4), (760, 440, 18), (850, 480, 2),
-        (300, 400, 6), (330, 660, -8), (640, 640, -10), (1120, 380, -48), (90, 350, 8),
-    )  # fmt: skip
+        (480, 290, -8),
+        (560, 250, -14),
+        (690, 300, -4),
+        (760, 440, 18),
+        (850, 480, 2),
+        (300, 400, 6),
+        (330, 660, -8),
+        (640, 640, -10),
+        (1120, 380, -48),
+        (90, 350, 8),
+    )
     for n, (x, y, turn) in enumerate(places):
         heading = np.array([np.cos(np.radians(turn)), np.sin(np.radians(turn))])
-        fading = moving(3 + n % 4 * 0.5, ease="sine", alpha=(0.7, 0.0, 0.0, 0.7, 0.7))
-        ahead = np.rint(np.outer((0, 18, -36, -18, 0), heading) + np.array([x, y]))
-        drift = moving(3 + n % 4 * 0.5, position=ahead)["animation"]
-        both = type(drift)(tracks=drift.tracks + fading["animation"].tracks)
-        parts = art("gust") | {"animation": both}
+        # It fades as it goes, and returns unseen.
+        way = np.rint(np.outer((0, 18, -36, -18, 0), heading) + np.array([x, y]))
+        parts = art("gust") | moving(3 + n % 4 * 0.5, position=way, alpha=(0.7, 0, 0, 0.7, 0.7))
         gusts.append(entity(f"Gust {n + 1}", x, y, parts, rotation=float(turn)))
     rain = Particles(
-        "art/rain.png", 220, 0.9, area=(440.0, 340.0), area_shape="ellipse", angle=107.0,
-        angle_variance=2.0, speed=110.0, start_size=18.0, end_size=18.0, start_alpha=0.8, prewarm=True,
-    )  # fmt: skip
+        "art/rain.png",
+        220,
+        0.9,
+        area=(440.0, 340.0),
+        area_shape="ellipse",
+        angle=107.0,
+        angle_variance=2.0,
+        speed=110.0,
+        start_size=18.0,
+        end_size=18.0,
+        start_alpha=0.8,
+        prewarm=True,
+    )
     return (*gusts, entity("Rain", 940, 250, {"particles": rain}))
 
 
@@ -125,7 +143,7 @@ def _clouds():
 
 
 def _words(words, size, color=INK, **style):
-    """In whichever serif font the machine has: nothing here depends on the letters' exact size."""
+    """In whichever serif font the machine has: nothing depends on the letters' exact size."""
     return {"text": Text(words, font="serif", font_size=float(size), color=color, **style)}
 
 
@@ -142,9 +160,15 @@ def _names():
         entity("Norhaven", 160, 140, _words("N O R H A V E N", 20, bold=True), rotation=8.0),
         entity("Marrow", 1130, 600, _words("M A R R O W", 20, bold=True), rotation=-10.0),
         entity("The Sisters", 615, 405, _words("The Sisters", 15, italic=True)),
-        entity("Sea name", 680, 542, _words("W i n d w a r d   S e a", 23, CREAM, italic=True), rotation=4.0),
+        entity(
+            "Sea name",
+            680,
+            542,
+            _words("W i n d w a r d   S e a", 23, CREAM, italic=True),
+            rotation=4.0,
+        ),
         *ports,
-    )  # fmt: skip
+    )
 
 
 def _frame():
@@ -155,8 +179,13 @@ def _frame():
     plate = Shape(size=(330.0, 54.0), fill=CREAM, stroke=Stroke(INK, 2.0))
     title = (
         entity("Heading", 0, -8, _words("THE WINDWARD PASSAGE", 18, bold=True)),
-        entity("Subheading", 0, 14, _words("with the weather of the autumn season", 12, RED, italic=True)),
-    )  # fmt: skip
+        entity(
+            "Subheading",
+            0,
+            14,
+            _words("with the weather of the autumn season", 12, RED, italic=True),
+        ),
+    )
     return (
         border("Margin", 11, Stroke(CREAM, 22.0)),
         border("Outer rule", 12.5, Stroke(INK, 1.0)),

@@ -127,7 +127,11 @@ def rose():
         sketch.ring(100, 100, radius, CREAM, width)
     for degrees in range(0, 360, 5):
         sketch.line([towards(degrees, 71), towards(degrees, 77)], CREAM, 0.8)
-    for first, step, length, width, dark in ((22.5, 45, 52, 12, INK), (45, 90, 68, 15, GOLD), (0, 90, 98, 19, INK)):  # fmt: skip
+    for first, step, length, width, dark in (
+        (22.5, 45, 52, 12, INK),
+        (45, 90, 68, 15, GOLD),
+        (0, 90, 98, 19, INK),
+    ):
         for degrees in np.arange(first, 360, step):
             tip = towards(degrees, length)
             sketch.polygon([middle, towards(degrees - 45, width), tip], CREAM)

@@ -1,26 +1,23 @@
 """What baking does with each kind of setting, whatever the format."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from assets.exporters.baking.still_world import StillWorld
 from assets.exporters.baking.units import DRAWN
-from assets.exporters.ledger import BAKED, DROPPED, KEPT, SCENE, claim
+from assets.exporters.ledger import BAKED, DROPPED, KEPT, SCENE, Ledger, claim
 from render.ecs.rows import Rows
-
-if TYPE_CHECKING:
-    from assets.exporters.baking.baker import Baker
 
 PICTURE = " ".join(f"{name}*" for name in (*DRAWN, "shader", "clip", "mask", "filters"))
 PLACEMENT = "position rotation scale alpha tint blend"
+FLIPBOOK = " ".join(f"sprite.flipbook{x}" for x in ("", ".frames", ".durations", ".fps", ".loop"))
 IN_PICTURES = "into pictures"
 AS_AT_HOME = "as it falls at the home camera and time 0"
 STILL = "it stands still, as at time 0"
 _EDITOR_ONLY = "it only matters to Multiplane's editor and caches"
 
 
-def claim_scene(baker: "Baker") -> None:
-    ledger, world = baker.ledger, baker.world
+def claim_scene(still: StillWorld, ledger: Ledger) -> None:
+    world = still.world
     ledger.add(
         SCENE,
         claim(KEPT, "stage.size properties"),
@@ -42,19 +39,21 @@ def claim_scene(baker: "Baker") -> None:
     ledger.add(
         "entity",
         claim(KEPT, "properties* components.* script* marker*"),
-        claim(BAKED, "animation* sprite.flipbook* tileMap.tilesets.tiles.frames* fog*", STILL),
+        claim(BAKED, f"animation* {FLIPBOOK} tileMap.tilesets.tiles.frames* fog* view*", STILL),
         claim(BAKED, "order*", "into the order"),
         claim(BAKED, "light* occluder*", AS_AT_HOME),
         claim(DROPPED, "locked renderGroup*", _EDITOR_ONLY),
     )
     hidden = np.flatnonzero(world.alive & ~world.placement().shown)
     unseen = claim(DROPPED, f"visible light* occluder* {PICTURE}", "it is hidden")
-    ledger.add_entities(baker.ids(hidden), unseen)
-    claim_baked(baker, np.union1d(world.store("light").rows(), world.store("occluder").rows()))
-    claim_baked(baker, np.flatnonzero(baker.masks))
+    ledger.add_entities(still.ids(hidden), unseen)
+    claim_baked(
+        still, ledger, np.union1d(world.store("light").rows(), world.store("occluder").rows())
+    )
+    claim_baked(still, ledger, np.flatnonzero(still.masks))
 
 
-def claim_baked(baker: "Baker", rows: Rows) -> None:
-    baker.ledger.add_entities(baker.ids(rows), claim(BAKED, PICTURE, IN_PICTURES))
+def claim_baked(still: StillWorld, ledger: Ledger, rows: Rows) -> None:
+    ledger.add_entities(still.ids(rows), claim(BAKED, PICTURE, IN_PICTURES))
     placement = claim(BAKED, f"name {PLACEMENT}", IN_PICTURES)
-    baker.ledger.add_entities(baker.ids(baker.lineage(rows)), placement)
+    ledger.add_entities(still.ids(still.lineage(rows)), placement)

@@ -11,7 +11,7 @@ from assets.exporters.layers import manifest
 from assets.exporters.layers.entities import entities_of, markers_of
 from assets.exporters.layers.live import Live
 from assets.exporters.layers.motion import motion_of
-from assets.exporters.ledger import APPROXIMATED, BAKED, KEPT, SCENE, claim
+from assets.exporters.ledger import APPROXIMATED, BAKED, DROPPED, KEPT, SCENE, claim
 from assets.exporters.output import Output
 from render.canvas.blending import READS_BELOW
 from render.ecs.rows import as_rows
@@ -45,17 +45,18 @@ def assemble(baker: Baker, output: Output) -> manifest.Manifest:
         ]
         for _, run in groupby(slices, lambda part: part.kinship):
             layers.append(_layer(baker, output, live, list(run)))
-        for name, blend, shots in baker.overlays() if space == "world" else ():
-            layers.append(
-                _extra(output, name, blend, shots, "world" if blend == "add" else "screen")
-            )
+        if space == "world":
+            layers.append(_extra(output, "Fog", "alpha", baker.screen_fog(), "screen"))
+            layers.append(_extra(output, "Punch lights", "add", baker.punch_lights(), "world"))
     settings, stage = baker.settings, baker.settings.stage
     baker.ledger.add("layer", claim(KEPT, "space offset"))
     baker.ledger.add(SCENE, claim(KEPT, "stage.sampling stage.pixelSnap stage.scaleMode camera*"))
     baker.ledger.add(
         SCENE,
         claim(BAKED, "plan*", "live layers stay sprites, and cached ones become pictures"),
-        claim(APPROXIMATED, "filters*", "each picture is filtered by itself"),
+        claim(APPROXIMATED, "filters*", "each picture is filtered by itself")
+        if baker.grades
+        else claim(DROPPED, "filters*", "they are off, or need the whole frame"),
     )
     return manifest.Manifest(
         stage=manifest.in_full(stage) | {"background": color},

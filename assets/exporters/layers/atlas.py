@@ -25,7 +25,7 @@ class Atlas:
     def add(self, wish: str, pixels: Rgba8) -> str:
         """Returns the frame's name. Equal pictures share one."""
         if id(pixels) not in self._by_identity:
-            key = pixels.shape, hashlib.sha256(np.ascontiguousarray(pixels)).digest()
+            key = pixels.shape, hashlib.sha256(pixels.tobytes()).digest()
             if key not in self._names:
                 name = wish
                 while name in self._frames:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from assets.exporters.baking import Baker, Subject, Unit
+from assets.exporters.baking.claims import FLIPBOOK
 from assets.exporters.layers.atlas import Atlas
 from assets.exporters.layers.entities import MOVING
 from assets.exporters.layers.manifest import Entity, Frame, Sprite
@@ -44,8 +45,8 @@ class Live:
             for track in world.component(row, "animation").tracks
             if track.field.partition(".")[0] in MOVING and len(track.keys) > 1
         ]
-        movers = np.union1d(as_rows(movers), world.store("script").rows())
-        self._moving = set(world.tree.with_descendants(movers).tolist() if len(movers) else ())
+        roots = np.union1d(as_rows(movers), world.store("script").rows())
+        self._moving = set(world.tree.with_descendants(roots).tolist() if len(roots) else ())
         self._bounds = baker.content.items.bounds.copy()
 
     def among(self, layer: Layer) -> set[int]:
@@ -107,7 +108,7 @@ class Live:
         stills: list[Any] = [drawable]
         ends: list[Any] = [None]
         if isinstance(drawable, Flipping):
-            stills, ends = drawable._stills, drawable._ends
+            stills, ends = drawable.stills, drawable.ends
         world, frames = baker.world, []
         name = world.evaluated["name"][unit.row] or world.ids[unit.row]
         for still, start, end in zip(stills, [0, *ends], ends, strict=False):
@@ -160,7 +161,7 @@ class Live:
         return light
 
 
-_FLIPPING = claim(KEPT, "sprite.flipbook*")
+_FLIPPING = claim(KEPT, FLIPBOOK)
 
 
 def _from_pixels(drawable: Drawable) -> Affine:

@@ -25,7 +25,8 @@ def motion_of(
     animation: Animation | None, root: Struct, at_rest: Mapping[str, Any], prefix: str = ""
 ) -> tuple[Motion | None, Claim]:
     """For the tracks on the fields of `at_rest`, which has their values as numbers."""
-    bound, curves, others = bind(animation, root), {}, []
+    bound, others = bind(animation, root), []
+    curves: dict[str, list[tuple[Any, Curve]]] = {}
     for field, curve in bound.tracks:
         name, _, lane = field.field.removeprefix(prefix).partition(".")
         if field.field.startswith(prefix) and name in at_rest:

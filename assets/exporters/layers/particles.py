@@ -24,8 +24,8 @@ class Flight:
     def __init__(self, baker: Baker, row: int, settings: Particles) -> None:
         self._settings, self._host = settings, Host(baker.world, row)
         cloud = particles_pipe(replace(settings, carry=True), baker.renderer.resources)
-        assert isinstance(cloud, Cloud) and isinstance(cloud._picture, Bitmap)
-        self._cloud, self.pixels = cloud, cloud._picture.straight
+        assert isinstance(cloud, Cloud) and isinstance(cloud.picture, Bitmap)
+        self._cloud, self.pixels = cloud, cloud.picture.straight
 
     def particles(self, parent: str, light: np.ndarray) -> Iterator[Entity]:
         """Each is scaled from a unit square around its middle. `light` multiplies its tint."""

@@ -60,8 +60,8 @@ class Grid:
         if like.orientation == "isometric":  # its height decides where its first cell is
             height = round(2 * layers[0].offset[0] / tiled.tilewidth + 1)
             tiled = replace(tiled, height=max(tiled.height, height))
-        for axis, name in ((0, "width"), (1, "height"), (0, "width")):
-            tiled = _grown(tiled, name, axis, stage[axis])
+        downwards = "width" if like.orientation == "isometric" else "height"
+        tiled = _grown(_grown(tiled, "width", 0, stage[0]), downwards, 1, stage[1])
         negative = any(min(cells.columns.min(), cells.rows.min()) < 0 for cells in filled)
         vast = tiled.width * tiled.height * len(layers) > limits.MAP_CELLS
         self._map = replace(tiled, infinite=bool(negative or vast))

@@ -55,8 +55,8 @@ class Objects:
         plays = isinstance(drawable, Flipping) and _fits_tiles(baker, unit, drawable)
         number = tile(drawable.stamp.picture, drawable if plays else None)
         if isinstance(drawable, Flipping) and plays:
-            lengths = [end - start for start, end in pairwise([0, *drawable._ends])]
-            numbers = [tile(still.stamp and still.stamp.picture) for still in drawable._stills]
+            lengths = [end - start for start, end in pairwise([0, *drawable.ends])]
+            numbers = [tile(still.stamp and still.stamp.picture) for still in drawable.stills]
             self._tilesets.animate(number, list(zip(numbers, lengths, strict=True)))
         self._remember(unit.row, self._tile_object(group, number, quad))
         return plays
@@ -66,7 +66,7 @@ class Objects:
         self._tile_object(group, number, Affine.onto(shot.rect)).set("name", "Baked")
 
     def add_marker(self, group: Element, layer: Layer, row: int) -> None:
-        """An entity that only carries properties becomes a point, unless it is an object already."""
+        """An entity that only carries properties becomes a point, unless it is an object."""
         marker: Marker | None = self._baker.world.component(row, "marker")
         if marker is None and row in self._of_row:
             return
@@ -81,7 +81,11 @@ class Objects:
         else:
             x, y = self._grid.object_point(matrix.tx, matrix.ty)
             made = element(group, "object", id=self._new_id(), x=x, y=y)
-            corners = box.points(_outline(marker.kind)) if boxed else matrix.points(np.reshape(marker.points, (-1, 2)))  # fmt: skip
+            corners = (
+                box.points(_outline(marker.kind))
+                if boxed
+                else matrix.points(np.reshape(marker.points, (-1, 2)))
+            )
             steps = [np.subtract(self._grid.object_point(*each), (x, y)) for each in corners]
             points = " ".join(f"{right:.10g},{down:.10g}" for right, down in np.round(steps, 4))
             kind = "polygon" if boxed else marker.kind if points else "point"
@@ -149,7 +153,7 @@ def _recolored(picture: Any, color: Any, size: tuple[int, int] | None, sampling:
 
 
 def _fits_tiles(baker: Baker, unit: Unit, flipping: Flipping) -> bool:
-    placements = {still.stamp and still.stamp.placement for still in flipping._stills}
+    placements = {still.stamp and still.stamp.placement for still in flipping.stills}
     return len(placements) == 1 and baker.component(unit.row, "sprite").flipbook.loop != "once"
 
 

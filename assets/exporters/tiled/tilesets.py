@@ -55,8 +55,8 @@ class Tilesets:
         if key not in self._pictures:
             if not self._pictures:
                 set_attributes(
-                    self._collection, firstgid=self._next, name="Sprites", tilewidth=1, tileheight=1,
-                    columns=0, objectalignment="bottomleft",
+                    self._collection, firstgid=self._next, name="Sprites", tilewidth=1,
+                    tileheight=1, columns=0, objectalignment="bottomleft",
                 )  # fmt: skip
                 self.elements.append(self._collection)
             number = len(self._pictures)

@@ -10,8 +10,18 @@ from xml.etree.ElementTree import Element, indent, tostring
 
 import numpy as np
 
-from assets.exporters.baking import Baker, Shot, Subject, Unit, difference, over
-from assets.exporters.baking.baker import pieces
+from assets.exporters.baking import (
+    LARGEST_PICTURE,
+    Baker,
+    Shot,
+    Subject,
+    Unit,
+    difference,
+    over,
+    pieces,
+    trimmed,
+)
+from assets.exporters.baking.claims import FLIPBOOK
 from assets.exporters.ledger import APPROXIMATED, DROPPED, KEPT, SCENE, claim
 from assets.exporters.output import Output
 from assets.exporters.tiled.elements import add_properties, element, set_attributes, tiled_color
@@ -19,7 +29,7 @@ from assets.exporters.tiled.grid import Cells, Grid, placed_cells
 from assets.exporters.tiled.objects import Objects, color_of, quad_of
 from assets.exporters.tiled.tilesets import Tilesets, add_image, expressible
 from render.geometry import Rect
-from render.scene import Layer, format_color
+from render.scene import Layer, format_color, parse_color
 from render.scene.tile_grid import TileGrid
 
 _MOST_IMAGE_LAYERS = 4
@@ -65,7 +75,7 @@ class MapWriter:
     def document(self) -> bytes:
         baker, (color, backdrop) = self._baker, self._baker.background(graded=False)
         # tmxrasterizer and many engines leave a map's background colour out.
-        backdrop = backdrop or baker.plain_backdrop(color)
+        backdrop = backdrop or _filled(baker.within_reach(baker.frame), color)
         parts = [self._placed("Background", self._images("Background", backdrop), _FIXED)]
         below: list[Layer] = []
         for space in ("world", "screen"):
@@ -143,7 +153,7 @@ class MapWriter:
         )
 
     def _overlay(self, name: str, shots: list[Shot], parallax: Sequence[float]) -> list[Element]:
-        parts = self._images(name, [*filter(None, map(Shot.trimmed, shots))])
+        parts = self._images(name, trimmed(shots))
         return [self._placed(name, parts, parallax)] if parts else []
 
     def _layer(self, layer: Layer, kinds: dict[int, str], lit: bool) -> Element:
@@ -192,7 +202,7 @@ class MapWriter:
         for unit in units:
             quad = quad_of(baker, layer, unit)
             if quad and self._objects.add_sprite(group, layer, unit, quad):
-                baker.claim([unit], claim(KEPT, "sprite.flipbook*"))
+                baker.claim([unit], claim(KEPT, FLIPBOOK))
 
     def _tile_layer(self, layer: Layer, unit: Unit) -> Element:
         name = self._baker.world.evaluated["name"][unit.row] or layer.name or layer.id
@@ -225,13 +235,12 @@ class MapWriter:
         parts, beyond = [], _object_group(f"{name} beyond the corner")
         for shot in shots:
             inside = Rect(0, 0, shot.rect.x1, shot.rect.y1)
-            if inside.empty or max(inside.size) > 4096:
+            if inside.empty or max(inside.size) > LARGEST_PICTURE:
                 inside = Rect(0, 0, 0, 0)
             else:
                 parts.append(self._image_layer(name, shot, inside.size))
-            for rect in shot.rect.without(inside):
-                if rest := shot.cut(rect).trimmed():
-                    self._objects.add_shot(beyond, name, rest)
+            for rest in trimmed(map(shot.cut, shot.rect.without(inside))):
+                self._objects.add_shot(beyond, name, rest)
         return parts + [beyond] * bool(len(beyond))
 
     def _image_layer(self, name: str, shot: Shot, size: tuple[int, int]) -> Element:
@@ -262,6 +271,11 @@ class MapWriter:
         baker.ledger.add(
             "entity", claim(APPROXIMATED, "components.* script*", "as JSON properties")
         )
+
+
+def _filled(rect: Rect, color: str) -> list[Shot]:
+    cell = np.rint(np.multiply(parse_color(color), 255)).astype(np.uint8)
+    return [Shot(np.broadcast_to(cell, (*r.size[::-1], 4)), r.x0, r.y0) for r in pieces(rect)]
 
 
 def _parallax(layer: Layer) -> tuple[float, ...]:

@@ -19,7 +19,11 @@ from PIL import Image
 from assets.exporters.pixi import PIXI_VERSION
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "multiplane-tests")
-QUIET = ["--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync", "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--no-proxy-server"]
+QUIET = (
+    *("--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-sync"),
+    *("--disable-component-update", "--no-proxy-server"),
+    *("--use-angle=swiftshader", "--enable-unsafe-swiftshader"),
+)
 
 
 def pixels_of(file):

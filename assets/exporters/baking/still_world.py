@@ -1,0 +1,178 @@
+"""A world stopped at time 0, whose pictures can be taken away and given back."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from assets.exporters.baking.units import DRAWN, Unit, make_separable, shows, units_of
+from render.animation import root_of
+from render.draw.content import Content
+from render.draw.instructions import ALPHA
+from render.ecs.hierarchy import NO_PARENT
+from render.ecs.rows import NO_ROWS, Rows, as_rows, objects, union
+from render.geometry import Affine, Rect
+from render.pipeline import Engine, Projection, View
+from render.scene import Camera, Layer, Scene, Settings
+
+_ABOVE_ALL = 1 << 30
+
+
+class StillWorld:
+    """It takes over the engine's world. Nobody may advance the engine afterwards."""
+
+    def __init__(self, engine: Engine, scene: Scene) -> None:
+        self.world = world = engine.world
+        self.renderer = engine.renderer
+        engine.advance(0)
+        if len(world.store("view").rows()):  # only the engine draws what `view:NAME` shows
+            engine.capture(0, View(world, size=(1, 1)))
+        self._origins = make_separable(world, scene)
+        engine.advance(0)
+        self.settings = world.settings
+        self.layers = [world.layer(layer.id) for layer in scene.layers]
+        self.frame = Rect(0, 0, *self.settings.stage.size)
+        self.roots = {row: root_of(world, row) for row in world.store("animation").rows().tolist()}
+        """What the tracks of animated entities refer to, before any picture is taken away."""
+        self._pictures = {name: world.store(name).evaluated.copy() for name in (*DRAWN, "light")}
+        lights = [row for row in world.store("light").rows().tolist() if self._shines(row)]
+        self.has_lamps = any(self.component(row, "light").mode == "illuminate" for row in lights)
+        self.punches = as_rows([row for row in lights if self._punches(row)])
+        late = set(self.punches.tolist())
+        self.units = {
+            layer.id: [unit for unit in units_of(self.content, layer.id) if unit.row not in late]
+            for layer in self.layers
+        }
+        self.masks = np.zeros(world.capacity, bool)
+        for mask in world.store("mask").evaluated[world.store("mask").rows()]:
+            if mask.entity in world:
+                self.masks[world.tree.subtree(world.row(mask.entity))] = True
+        self._hidden = np.zeros(world.capacity, bool)
+        self._hide(self.punches, True)
+
+    @property
+    def content(self) -> Content:
+        return self.renderer.prepared(self.world, 0).content
+
+    def ids(self, rows: Rows) -> list[str]:
+        """As the scene has them."""
+        return [self._origins.get(name, name) for name in self.world.ids[rows].tolist()]
+
+    def component(self, row: int, name: str) -> Any:
+        """One that is a picture or a light, whether or not it is taken away just now."""
+        return self._pictures[name][row]
+
+    def lineage(self, rows: Rows) -> Rows:
+        """These rows and all their ancestors."""
+        found = np.zeros(self.world.capacity + 1, bool)
+        found[NO_PARENT] = True
+        while len(rows):
+            found[rows] = True
+            rows = np.unique(self.world.tree.parent[rows])
+            rows = rows[~found[rows]]
+        return np.flatnonzero(found[:-1])
+
+    def carriers(self) -> Rows:
+        """The entities that hold something for the game."""
+        names = "marker", "properties", *filter(_is_cargo, self.world.stores)
+        return union([self.world.store(name).rows() for name in names])
+
+    def cargo(self, row: int) -> dict[str, Any]:
+        """An entity's script, and other programs' components."""
+        stores = self.world.stores.items()
+        return {n: s.authored[row] for n, s in stores if _is_cargo(n) and s.present[row]}
+
+    def layer_of(self, row: int) -> Layer:
+        return self.world.layer(self.world.tree.layer_of(row) or "")
+
+    def origin(self, layer: Layer) -> tuple[float, float]:
+        """Where the layer's own origin lies on the stage."""
+        return Projection(View(self.world, camera=Camera())).to_output(layer)[4:]
+
+    def matrix(self, layer: Layer, row: int) -> Affine:
+        """From an entity's space to the stage."""
+        return self.world.matrix(row).shifted(*self.origin(layer))
+
+    @contextmanager
+    def bare(self, layer: Layer, row: int | None = None) -> Iterator[None]:
+        """Without the alpha and tint of a layer, and of an entity and its ancestors."""
+        with ExitStack() as undo:
+            self._change_layer(layer, undo, "bare", alpha=1.0, tint="#ffffff")
+            if row is not None:
+                rows = as_rows([row, *self.world.tree.ancestors(row)])
+                scale = self.world.evaluated["scale"][rows]
+                self._write(rows, "scale", np.where(scale, scale, 1), undo)
+                self._write(rows, "alpha", 1, undo)
+                self._write(rows, "tint", 1, undo)
+            yield
+
+    @contextmanager
+    def showing(
+        self, layers: Sequence[Layer], units: Sequence[Unit], plainly: bool = False
+    ) -> Iterator[None]:
+        """Of these layers, only these units have pictures. `plainly`: they blend by alpha."""
+        wanted = self.masks.copy()
+        wanted[np.concatenate([NO_ROWS, *(unit.rows for unit in units)])] = True
+        wanted[self.punches] = False
+        with ExitStack() as undo:
+            for layer in layers:
+                rows = self.world.tree.order(layer.id)
+                self._hide(rows[wanted[rows]], False)
+                self._hide(rows[~wanted[rows]], True)
+                blend = "alpha" if plainly else layer.blend
+                self._change_layer(layer, undo, "shown", visible=True, blend=blend)
+            if plainly and not layers[0].filters:
+                self._write(as_rows([unit.row for unit in units]), "blend", ALPHA, undo)
+            yield
+
+    @contextmanager
+    def staged(
+        self, background: str = "", fog: bool = False, punch: bool = False
+    ) -> Iterator[None]:
+        """Screen fog and punch lights lie over every layer, so they are only there if asked for."""
+
+        def changed(settings: Settings) -> Settings:
+            stage = replace(settings.stage, background=background or settings.stage.background)
+            return replace(settings, stage=stage, fog=settings.fog if fog else None)
+
+        self.world.override_settings(StillWorld, changed, _ABOVE_ALL)
+        self._hide(self.punches, not punch)
+        yield
+        self._hide(self.punches, True)
+        self.world.override_settings(StillWorld, None)
+
+    def _shines(self, row: int) -> bool:
+        return bool(self.world.placement().shown[row]) and self.layer_of(row).visible
+
+    def _punches(self, row: int) -> bool:
+        light = self.component(row, "light")
+        return bool(light.mode == "glow" and light.punch and self.layer_of(row).space == "world")
+
+    def _hide(self, rows: Rows, hidden: bool) -> None:
+        """Their light and their shadows stay."""
+        rows = rows[self._hidden[rows] != hidden]
+        self._hidden[rows] = hidden
+        for name, values in self._pictures.items() if len(rows) else ():
+            having = rows[values[rows].astype(bool)]
+            if name != "light":
+                self.world.set_component(having, name, None if hidden else values[having])
+                continue
+            for row in having.tolist():
+                if shows(light := values[row]):
+                    unseen = None if light.mode == "glow" else replace(light, core=False)
+                    self.world.set_component(row, name, unseen if hidden else objects([light]))
+
+    def _write(self, rows: Rows, field: str, cells: Any, undo: ExitStack) -> None:
+        undo.callback(self.world.write, rows, field, self.world.evaluated[field][rows])
+        self.world.write(rows, field, cells)
+
+    def _change_layer(self, layer: Layer, undo: ExitStack, key: str, **changes: Any) -> None:
+        self.world.override_layer(layer.id, key, partial(replace, **changes), _ABOVE_ALL)
+        undo.callback(self.world.override_layer, layer.id, key, None)
+
+
+def _is_cargo(component: str) -> bool:
+    return "." in component or component == "script"
