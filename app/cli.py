@@ -1,5 +1,6 @@
 """The command line."""
 
+import io
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -75,4 +76,6 @@ def cli(context: click.Context) -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe may have an encoding that lacks a name
+        sys.stdout.reconfigure(errors="backslashreplace")
     cli(prog_name="multiplane")

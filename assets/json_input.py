@@ -46,6 +46,8 @@ def decode_json(text: str | bytes, kind: type[T], root: str = "", strict: bool =
     try:
         return msgspec.json.decode(text, type=kind, strict=strict)
     except msgspec.ValidationError as error:
+        if strict and re.match(r"Expected `int[^`]*`, got `float`", str(error)):
+            return decode_json(text, kind, root, strict=False)  # scripts write 720 as 720.0
         raise MultiplaneError(_explain_value(str(error), text, kind, root)) from None
     except msgspec.DecodeError as error:
         data = text.encode(errors="replace") if isinstance(text, str) else text

@@ -152,6 +152,8 @@ class AssetLibrary:
         futures.wait(self._loading.copy())
 
     def _get(self, kind: str, path: str) -> Any:
+        if not path:
+            raise AssetError("no file is chosen")
         entry = self._entries.get((kind, path))
         if entry is None:
             entry = self._entries[kind, path] = _Entry(kind, path, self.resolve(path), {})

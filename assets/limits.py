@@ -9,6 +9,7 @@ FILE_BYTES = 256 * MEGABYTE
 TEXT_BYTES = 32 * MEGABYTE
 """A sheet, a bitmap font, a shader or a script."""
 ENTITIES = 1_000_000
+"""Counted by the "id" keys of a file, which is quick, so its layers are among them."""
 LAYERS = 10_000
 NESTING = 256
 IMAGE_PIXELS = 16_384 * 16_384 // 2

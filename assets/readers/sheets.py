@@ -1,5 +1,6 @@
 """Sprite sheets: TexturePacker's and Aseprite's JSON, and Starling's XML."""
 
+import re
 from collections import defaultdict
 from pathlib import Path
 from typing import Annotated, Literal
@@ -129,6 +130,8 @@ def _packed(data: bytes, file: Path, path: str) -> Sheet:
                 names.append(name if name and name not in frames else f"{name}{len(frames)}")
                 frames[names[-1]] = _packed_frame(frame, image)
         animations |= {name: tuple(order) for name, order in atlas.animations.items()}
+        if isinstance(atlas.frames, dict):
+            names = _in_playing_order(names)
         animations |= {tag.name: _played(tag, names) for tag in atlas.meta.frame_tags}
     for name, order in animations.items():
         if missing := [frame for frame in order if frame not in frames]:
@@ -152,6 +155,12 @@ def _packed_frame(frame: _Frame, image: str) -> SheetFrame:
         (pivot.x, pivot.y) if pivot else None,
         frame.duration / 1000 if frame.duration else None,
     )
+
+
+def _in_playing_order(names: list[str]) -> list[str]:
+    """By number, if that is all that tells them apart: a file may have 10 before 2."""
+    numbered_alike = len({re.sub(r"\d+", "#", name) for name in names}) == 1
+    return sorted(names, key=lambda name: (len(name), name)) if numbered_alike else names
 
 
 def _played(tag: _Tag, names: list[str]) -> tuple[str, ...]:
@@ -187,7 +196,7 @@ def _starling(data: bytes, path: str) -> Sheet:
             (pivot[0] / width, pivot[1] / height) if pivot else None,
         )
     animations = {
-        run.rstrip(" _-/"): tuple(sorted(names, key=lambda name: (len(name), name)))
+        run.rstrip(" _-/"): tuple(_in_playing_order(names))
         for run, names in runs.items()
         if len(names) > 1 and run.rstrip(" _-/")
     }

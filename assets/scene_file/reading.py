@@ -27,8 +27,6 @@ from render.scene.tree import converted
 
 File = TypeVar("File", FileScene, FileEntities)
 _RAW_BY_NAME = dict[str, Raw]
-_SPARE_IDS = 100_000
-"""Layers, tiles and foreign components have an "id" too."""
 
 
 class DuplicateIdsError(MultiplaneError):
@@ -98,8 +96,7 @@ class _Header(msgspec.Struct):
 def _decode(data: bytes, kind: type[File], expected_format: str) -> File:
     limits.check_limit(len(data), limits.FILE_BYTES, "bytes")
     text = json_text(data)
-    if (ids := text.count('"id"')) > limits.ENTITIES + _SPARE_IDS:
-        limits.check_limit(ids, limits.ENTITIES, "entities")
+    limits.check_limit(text.count('"id"'), limits.ENTITIES, "ids of layers and entities")
     try:
         file = decode_json(text, kind)
     except MultiplaneError:
@@ -148,8 +145,7 @@ class _EntityReader:
             children: tuple[EntityData, ...] = ()
             if entity.children:
                 children = self.entities(entity.children, f"{place}[{index}].children", depth + 1)
-            result.append(EntityData(own_id, *astuple(entity)[1:-2], components.copy(), children))  # type: ignore[call-arg, arg-type]
-        limits.check_limit(len(self._ids), limits.ENTITIES, "entities")
+            result.append(EntityData(own_id, *astuple(entity)[1:-2], components.copy(), children))  # type: ignore[call-arg]
         return tuple(result)
 
     def _component_set(self, text: bytes, place: str) -> dict[str, Any]:

@@ -17,6 +17,7 @@ _REQUIRED: dict[type, dict[str, Any]] = {
     FileLayer: {"id": "-"},
     FileEntity: {"id": "-"},
 }
+_NESTED: dict[type, str] = {FileScene: "layers", FileLayer: "entities", FileEntity: "children"}
 _LARGEST = 8 * MEGABYTE
 """Past this only the first fault is told, since reading a key at a time is slow."""
 
@@ -58,10 +59,13 @@ def _opened(data: bytes, name: str) -> tuple[Scene, list[str]]:
 
 def _mend(value: dict[str, Any], kind: type, place: str, faults: list[str]) -> None:
     """Reads each key alone, and removes those that fail."""
-    inner = {FileScene: "layers", FileLayer: "entities", FileEntity: "children"}[kind]
     owner = f' (in "{value["id"]}")' if isinstance(value.get("id"), str) else ""
     for key, item in list(value.items()):
-        if key == inner and isinstance(item, list) and all(isinstance(i, dict) for i in item):
+        if (
+            key == _NESTED[kind]
+            and isinstance(item, list)
+            and all(isinstance(i, dict) for i in item)
+        ):
             for index, each in enumerate(item):
                 at = f"{place}.{key}[{index}]".lstrip(".")
                 _mend(each, FileLayer if kind is FileScene else FileEntity, at, faults)

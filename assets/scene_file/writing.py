@@ -23,6 +23,7 @@ from assets.scene_file.reading import decode_scene
 from render.scene import EntityData, Layer, MultiplaneError, Scene, Settings
 from render.scene.tree import converted
 
+_ENDS_A_NUMBER = np.array([code in b",]}" for code in range(256)])
 _KEPT_POINT = b"\0"
 """Stands for the points of a foreign component while numbers are shortened."""
 
@@ -176,7 +177,7 @@ def _shortened(text: bytes) -> bytes:
     """Outside strings, 100.0 becomes 100 and -0.0 becomes 0."""
     chars = np.frombuffer(text.replace(b"\\\\", b"__").replace(b'\\"', b"__"), np.uint8)
     points = np.flatnonzero(chars[:-2] == ord("."))
-    points = points[(chars[points + 1] == ord("0")) & np.isin(chars[points + 2], list(b",]}"))]
+    points = points[(chars[points + 1] == ord("0")) & _ENDS_A_NUMBER[chars[points + 2]]]
     points = points[np.searchsorted(np.flatnonzero(chars == ord('"')), points) % 2 == 0]
     signs = points[(chars[points - 1] == ord("0")) & (chars[points - 2] == ord("-"))] - 2
     kept = np.ones(len(chars), bool)

@@ -14,7 +14,6 @@ from render.scene import (
     LayerData,
     Mesh,
     Pass,
-    Property,
     Scene,
 )
 from render.scene.fields import Data
@@ -59,8 +58,6 @@ class RandomData:
         if kind is Mesh:
             corners = ((0.0, 0.5), (-1.0, 2.0), (1e9, 3.0))
             given |= {"vertices": corners, "uvs": corners, "indices": (2, 1, 0), "colors": ()}
-        if kind is Property:
-            given["value"] = random.choice([1, 2.5, "x", True, None, {"a": [1, 0.25]}])
         if kind in (EntityData, LayerData):
             self.count += 1
             given["id"] = f"id{self.count}"
@@ -87,6 +84,8 @@ class RandomData:
                 return random.choice(info.values)
             case inspect.BoolType():
                 return random.random() < 0.5
+            case inspect.AnyType():
+                return random.choice([1, 2.5, "x", True, None, {"a": [1, 0.25]}])
             case inspect.NoneType():
                 return None
             case inspect.IntType():

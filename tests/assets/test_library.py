@@ -6,7 +6,7 @@ from PIL import Image
 
 from assets import AssetLibrary
 from assets.watcher import AssetWatcher
-from render.scene import AssetError, AssetPending
+from render.scene import AssetError, AssetPending, EntityData, LayerData, Scene, Sprite, Stage
 
 
 def paint(file, red):
@@ -111,6 +111,21 @@ def test_a_changed_script_runs_only_when_it_is_asked_for(tmp_path):
     assert not (tmp_path / "a.py.ran").exists()
     with pytest.raises(AssetError, match=r"a\.py: line 3: ZeroDivisionError"):
         library.script("a.py", "Act")
+
+
+def test_a_cached_layer_shows_each_new_picture_and_survives_a_damaged_one(tmp_path, open_engine):
+    (file := tmp_path / "a.png").write_bytes(b"\x89PNG")
+    entity = EntityData("e", position=(1, 1), components={"sprite": Sprite("a.png")})
+    scene = Scene(Stage((2, 2)), layers=(LayerData("cached", entities=(entity,)),))
+    library = AssetLibrary(tmp_path)
+    engine = open_engine(scene, library)
+    engine.capture()
+    assert "a.png" in engine.problems()[0].message
+    for red in range(50, 255, 50):
+        by_delete_and_rename(file, red)
+        library.reload("a.png")
+        assert engine.capture()[0, 0].tolist() == [red, 0, 0, 255]
+    assert not engine.problems()
 
 
 @pytest.fixture

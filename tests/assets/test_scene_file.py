@@ -274,3 +274,9 @@ def test_the_schema_names_every_component_and_all_its_references_resolve():
         *COMPONENTS
     ]
     assert set(re.findall(r'"#/\$defs/(\w+)"', json.dumps(schema))) == set(definitions)
+
+
+def test_whole_numbers_may_have_a_point_but_no_fraction():
+    assert decode_scene(document(version=1.0, stage={"size": [64.0, 32]})).stage.size == (64, 32)
+    with pytest.raises(MultiplaneError, match=r"stage\.size\[0\]: expected `int`"):
+        decode_scene(document(stage={"size": [64.5, 32]}))

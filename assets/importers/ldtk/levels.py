@@ -43,7 +43,8 @@ def import_ldtk(job: Job) -> Scene:
 def _chosen_level(project: model.Project, level_file: Path | None, job: Job) -> model.Level:
     """By name, World/Name or iid, or by its own file; or else the first."""
     worlds = project.worlds or [model.World(levels=project.levels)]
-    unique, levels = UniqueNames(), {}
+    unique = UniqueNames()
+    levels: dict[str, model.Level] = {}
     for world in worlds:
         prefix = f"{world.identifier}/" if len(worlds) > 1 else ""
         levels |= {unique.claim(prefix + level.identifier): level for level in world.levels}

@@ -4,12 +4,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 from xml.etree.ElementTree import Element
 
-import msgspec
-
 from assets.files import read_bytes, reading
+from assets.importers.tiled.properties import parsed
 from assets.json_input import decode_json, json_text
 from assets.xml_input import is_xml, parse_xml, typed
-from render.scene import MultiplaneError
 
 T = TypeVar("T")
 _LAYER_TYPES = {
@@ -94,9 +92,4 @@ def _property(element: Element) -> dict[str, Any]:
     elif kind == "list":
         items = map(_property, element.iterfind("item"))
         value = [{"type": item["type"], "value": item["value"]} for item in items]
-    elif plain := {"int": int, "object": int, "float": float, "bool": bool}.get(kind):
-        try:
-            value = msgspec.convert(value or "0", plain, strict=False)
-        except msgspec.ValidationError:
-            raise MultiplaneError(f'the {kind} property "{name}" is "{value[:40]}"') from None
-    return {"name": name, "type": kind, "value": value}
+    return {"name": name, "type": kind, "value": parsed(name, kind, value)}

@@ -2,10 +2,13 @@
 
 import math
 from pathlib import Path
+from typing import Any
+
+import msgspec
 
 from assets.importers.job import Job
 from assets.importers.tiled import model
-from render.scene import Property
+from render.scene import MultiplaneError, Property
 
 
 def object_id(number: int) -> str:
@@ -28,8 +31,19 @@ def with_class(properties: dict[str, Property], class_name: str) -> dict[str, Pr
     return ({"class": Property("class", value=class_name)} if class_name else {}) | properties
 
 
+def parsed(name: str, kind: str, value: Any) -> Any:
+    """XML and the oldest JSON write numbers and switches as text."""
+    plain = {"int": int, "object": int, "float": float, "bool": bool}.get(kind)
+    if plain is None or not isinstance(value, str):
+        return value
+    try:
+        return msgspec.convert(value or "0", plain, strict=False)
+    except msgspec.ValidationError:
+        raise MultiplaneError(f'the {kind} property "{name}" is "{value[:40]}"') from None
+
+
 def _converted(source: model.Property, folder: Path, job: Job) -> Property:
-    name, value = source.name, source.value
+    name, value = source.name, parsed(source.name, source.type, source.value)
     match source.type, value:
         case "file", str():
             return Property(name, "file", job.path(folder, value))

@@ -135,5 +135,6 @@ class Tilesets:
 
     def used_by(self, cells: Cells) -> set[int]:
         """Indices into `all`; -1 stands for tiles that come before every tileset."""
-        ids = np.unique(cells & np.uint32(TILE_ID))
-        return set((np.searchsorted(self._first_ids, ids[ids > 0], "right") - 1).tolist())
+        ids = cells & np.uint32(TILE_ID)
+        places = np.array(self._first_ids, np.uint32).searchsorted(ids[ids > 0], "right")
+        return set((np.flatnonzero(np.bincount(places)) - 1).tolist())

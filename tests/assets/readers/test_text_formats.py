@@ -91,3 +91,10 @@ def test_a_fault_is_named(read, text, message, tmp_path):
     (tmp_path / "FILE").write_text(text)
     with pytest.raises(AssetError, match=f"FILE: .*{message}"):
         read(tmp_path / "FILE")
+
+
+def test_tags_count_frames_by_number_when_keys_were_sorted(tmp_path):
+    frames = {f"run {n}.ase": {"frame": samples.box(n, 0, 1, 1)} for n in range(12)}
+    meta = {"frameTags": [{"name": "step", "from": 1, "to": 2}]}
+    (tmp_path / "a.json").write_text(json.dumps({"frames": frames, "meta": meta}, sort_keys=True))
+    assert read_sheet(tmp_path / "a.json").animations == {"step": ("run 1.ase", "run 2.ase")}
