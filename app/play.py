@@ -69,6 +69,7 @@ class Playback(QObject, Takeover):
 
     def released(self) -> None:
         self._viewport.removeEventFilter(self)
+        self._viewport.show_hint("")
         self.deleteLater()
         self.player.close()
 
@@ -123,7 +124,7 @@ def _start(editor: Editor) -> Player | None:
     playback = Playback(editor, allowed)
     editor.viewport.take_over(playback)
     editor.viewport.setFocus()
-    editor.say("Playing a copy of the scene. Esc stops.")
+    editor.viewport.show_hint("Playing a copy of the scene. F6 pauses, F7 steps and Esc stops.")
     return playback.player
 
 

@@ -6,7 +6,13 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
+import OpenGL
+
 from render.gpu.errors import GpuError
+
+# PyOpenGL's default, a debug callback, misses errors and reports them late once Qt has made and
+# destroyed contexts behind its back. This must be set before `OpenGL.GL` is first imported.
+OpenGL.ERROR_DEBUG_OUTPUT = False
 
 _SURFACELESS_MESA = 0x31DD
 _applications: list[object] = []

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import shiboken6
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
@@ -165,11 +166,13 @@ def test_the_example_plays_in_the_editor(window, hand, dialogs):
     assert pond_on_map(player.engine) == pytest.approx(100 + (1330 - 1010) * 0.14, abs=1)
 
 
-def test_the_example_plays_in_its_own_window(qtbot):
+def test_the_example_plays_in_its_own_window(qtbot, request):
     world = World(load_scene(EXAMPLE / "playable.scene.json"))
     engine = Engine(AssetLibrary(EXAMPLE), world, allow_scripts=True)
     engine.clock.paused = True
     window = PlayWindow(engine, "playable")
+    # Left to the collector, it would take the OpenGL context away from some later test.
+    request.addfinalizer(lambda: shiboken6.delete(window))
     window.show()
     assert QTest.qWaitForWindowExposed(window, 30_000)
 
