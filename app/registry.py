@@ -6,6 +6,7 @@ from editor.actions import Action
 from editor.panel import Panel
 from editor.panels import (
     asset_browser,
+    filter_graph,
     history,
     inspector,
     post_presets,
@@ -28,6 +29,7 @@ PANELS: list[type[Panel]] = [
     post_presets.PostPanel,
     history.HistoryPanel,
     tile_palette.TilePalettePanel,
+    filter_graph.FilterGraphPanel,
     timeline.TimelinePanel,
     problems.ProblemsPanel,
 ]

@@ -102,9 +102,19 @@ class Painter:
                     return slot
         return None
 
-    def draw_input(self, canvas: Canvas, group: Group, style: Style) -> None:
-        """What a group's filters are given."""
-        self._draw_set(canvas, group.content, style, None)
+    def draw_alone(self, canvas: Canvas, row: int, style: Style) -> None:
+        """An entity and its descendants, without its own filters."""
+        if group := self.content.groups.get(row):
+            self._draw_set(canvas, group.content, style, None)
+            return
+        tree, groups = self.content.world.tree, self.content.groups
+        holders = [above for above in tree.ancestors(row) if above in groups]
+        content = self.content.layers[tree.layer_of(row)].content
+        if holders:
+            content = groups[max(holders, key=tree.depth.__getitem__)].content
+        slots = np.flatnonzero(np.isin(content.rows, tree.subtree(row)))
+        if len(slots):
+            self._draw_set(canvas, content, style, None, int(slots[0]), int(slots[-1]) + 1)
 
     def _bypassed(self, kind: str, name: str) -> bool:
         return (

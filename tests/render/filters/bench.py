@@ -51,4 +51,4 @@ def set_filters(world, filters, on="entity"):
 
 def worst(picture, expected):
     """The largest difference, in levels of 255."""
-    return np.abs(picture - expected).max() * 255
+    return round(np.abs(picture - expected).max() * 255, 6)

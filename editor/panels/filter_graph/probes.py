@@ -1,0 +1,143 @@
+"""Draws a chain aside from the viewport: a thumbnail of each node, and the time that it takes."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from editor.target import Target
+from render.canvas import WHITE, Canvas, Image
+from render.draw.batching import Style
+from render.draw.painter import Painter
+from render.ecs import World
+from render.filters import FilterChain, FilterContext, Place, padding
+from render.geometry import NO_BOX, Affine, Box, Rect
+from render.gpu import Texture
+from render.pipeline import Engine, View, Window
+from render.scene import Filter
+from render.scene.sources import Rgba8
+
+Chain = tuple[Filter, ...]
+Size = tuple[int, int]
+_LARGEST_ZOOM = 4
+
+
+class _Input(NamedTuple):
+    image: Image
+    context: FilterContext
+
+
+def evaluated_filters(world: World, target: Target) -> Chain:
+    """Those of the first member, with its keyframes applied."""
+    if target.kind == "scene":
+        return world.settings.filters
+    if target.kind == "layers":
+        return world.layer(target.ids[0]).filters
+    return world.component(world.row(target.ids[0]), "filters") or ()
+
+
+class Probes:
+    """Its engine's context must be current in every call."""
+
+    def __init__(self, engine: Engine, target: Target) -> None:
+        self.engine, self.target = engine, target
+        self._view = View(engine.world, post=False, scene_filters=False)
+
+    def thumbnails(self, chains: Mapping[int, Chain], reach: float, size: Size) -> dict[int, Rgba8]:
+        """Premultiplied. `reach` is the padding to leave around an entity."""
+        (width, height), renderer = size, self.engine.renderer
+        image, context = self._input(reach, size)
+        encoder, area, chain = renderer.encoder, image.rect, FilterChain()
+        encoder.caching, encoder.profiling = True, False
+
+        def paint(canvas: Canvas) -> None:
+            canvas.clear()
+            canvas.draw_image(image, "none")
+
+        pictures = {key: Texture(width, height) for key in chains}
+        try:
+            for key, filters in chains.items():
+                canvas = Canvas(encoder, Image(pictures[key], area.x0, area.y0, area), area, area)
+                canvas.clear()
+                chain.configure(filters, context)
+                chain.draw(canvas, paint, "alpha")
+            encoder.submit()
+        finally:
+            encoder.discard()
+        return {key: renderer.device.read_pixels(texture) for key, texture in pictures.items()}
+
+    def seconds(self, filters: Chain) -> dict[Place, float]:
+        """At 100%, on a clear input: time does not depend on the picture."""
+        renderer, stage = self.engine.renderer, Rect(0, 0, *self.engine.world.settings.stage.size)
+        frame, entity = Box(*stage), self.target.kind == "entities"
+        area = stage.meet(Rect(0, 0, 4096, 4096))
+        if entity:
+            frame = Box(0, 0, *(max(side, 1) for side in self._entity_box().size))
+            area = frame.grown(sum(map(padding, filters))).rounded_out()
+            area = area.meet(stage.shifted(area.x0, area.y0)).meet(
+                area._replace(x1=area.x0 + 4096, y1=area.y0 + 4096)
+            )
+        bounds = frame.rounded_out() if entity else None
+        chain, encoder = FilterChain(), renderer.encoder
+        chain.configure(
+            filters, FilterContext(renderer.resources, Affine(), bounds, frame, 0, entity)
+        )
+        encoder.caching, encoder.profiling = False, True
+        try:
+            # Drivers finish compiling a shader when it is first used.
+            for part in (area._replace(x1=area.x0 + 1, y1=area.y0 + 1), area):
+                chain.watches = {}
+                chain.draw(Canvas.scratch(encoder, part), Canvas.clear, "alpha")
+                encoder.submit()
+        finally:
+            encoder.profiling = False
+            encoder.discard()
+        return chain.seconds()
+
+    def _input(self, reach: float, size: Size) -> _Input:
+        world, renderer, view = self.engine.world, self.engine.renderer, self._view
+        kind, time = self.target.kind, self.engine.time
+        stage = Box(0, 0, *world.settings.stage.size)
+        box = self._entity_box() if kind == "entities" else stage
+        shown = stage if box.empty else box.grown(reach + 2 if kind == "entities" else 0)
+        zoom = min(size[0] / shown.size[0], size[1] / shown.size[1], _LARGEST_ZOOM)
+        left = (shown.x0 + shown.x1 - size[0] / zoom) / 2
+        top = (shown.y0 + shown.y1 - size[1] / zoom) / 2
+        if kind == "entities":
+            matrix = Affine(zoom, 0, 0, zoom, -left * zoom, -top * zoom)
+            image = self._entity_picture(matrix, size)
+            return _Input(
+                image,
+                FilterContext(renderer.resources, matrix, image.rect, matrix.box(box), time, True),
+            )
+        view.size, view.window = size, Window(left, top, zoom)
+        view.light, view.transparent = kind == "scene", kind != "scene"
+        in_world = (layer.id for layer in world.layers if layer.space == "world")
+        view.only_layers = frozenset(in_world if kind == "scene" else self.target.ids[:1])
+        view.unfiltered = ("layers", frozenset(self.target.ids[:1]))
+        image = renderer.render(view, time)
+        matrix = Affine.of(scale=(zoom * world.settings.camera.zoom,) * 2)
+        frame = Affine.of(scale=(zoom, zoom)).box(stage)
+        return _Input(image, FilterContext(renderer.resources, matrix, None, frame, time))
+
+    def _entity_box(self) -> Box:
+        """In its layer, without its own filters."""
+        world = self.engine.world
+        content, row = self.engine.renderer.prepared(world).content, world.row(self.target.ids[0])
+        if row in content.groups:
+            return content.groups[row].content.extent
+        edges = content.items.bounds[:, world.tree.subtree(row)]
+        if np.isnan(edges).all():
+            return NO_BOX
+        return Box(*np.nanmin(edges[:2], axis=1).tolist(), *np.nanmax(edges[2:], axis=1).tolist())
+
+    def _entity_picture(self, matrix: Affine, size: Size) -> Image:
+        world, renderer = self.engine.world, self.engine.renderer
+        area, stage = Rect(0, 0, *size), world.settings.stage
+        canvas = Canvas(renderer.encoder, Image(Texture(*size), 0, 0, area), area, area)
+        canvas.clear()
+        painter = Painter(renderer.prepared(world).content)
+        painter.time = self.engine.time
+        style = Style(matrix, WHITE, stage.sampling == "linear", True)
+        painter.draw_alone(canvas, world.row(self.target.ids[0]), style)
+        return canvas.image
