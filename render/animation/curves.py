@@ -62,9 +62,10 @@ class Curves:
         for code, ease in self._shaping:
             shaped = self._eases[before] == code
             way[shaped] = ease(way[shaped])
-        values = self._values.take(before, axis=0)
+        values: NDArray[np.float64] = self._values.take(before, axis=0)
         values += way[:, None] * (self._values.take(after, axis=0) - values)
-        return np.minimum(np.maximum(values, self._low), self._high)
+        np.clip(values, self._low, self._high, out=values)
+        return values
 
     def _looped(self, time: Any) -> Any:
         """The first pass includes its end, so that the last key can be seen."""

@@ -65,7 +65,7 @@ def matrices_at(world: World, row: int, times: Column) -> Column | None:
             for name in TRANSFORM_FIELDS
         }
         for (name, *lane), curves in own:
-            fields[name][:, lane or slice(None)] = curves.at(times)
+            fields[name][:, [*map(int, lane)] or slice(None)] = curves.at(times)
         local = local_matrices(fields["position"], fields["rotation"][:, 0], fields["scale"])
         matrices = local if matrices is None else multiplied(matrices, local)
     return matrices

@@ -29,7 +29,9 @@ class Particles(Data, frozen=True):
     max_particles: Annotated[
         int, between(0, MAX_PARTICLES), about("The most that live at once.", soft=(1, 2000))
     ] = 200
-    lifespan: Annotated[Positive, about("How long one lives.", "s", soft=(0.1, 10))] = 2.0
+    lifespan: Annotated[
+        float, between(0.001, 1e6), about("How long one lives.", "s", soft=(0.1, 10))
+    ] = 2.0
     lifespan_variance: Annotated[Length, _VARIES] = 0.0
     area: Annotated[Size, about("The box in which they are born.", "px")] = (0.0, 0.0)
     area_shape: Annotated[Literal["rect", "ellipse"], about("All of it, or its oval.")] = "rect"

@@ -76,8 +76,8 @@ class Board(QWidget):
             seen = self.values[y0 : y1 + 1, x0 : x1 + 1]
             for row, column in [] if self._image else np.argwhere(seen).tolist():
                 self._paint_image(painter, column + x0, row + y0)
-            painter.setPen(pen("handle"))
-            painter.setBrush(theme.color("handle", 0.3))
+            painter.setPen(pen("accent"))
+            painter.setBrush(theme.color("accent", 0.45))
             chosen = np.isin(seen, self._brush.stamp & np.uint32(TILE_ID)) & (seen > 0)
             for row, column in np.argwhere(chosen).tolist():
                 painter.drawRect(self.place(column + x0, row + y0).adjusted(0, 0, -1, -1))

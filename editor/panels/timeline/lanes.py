@@ -14,7 +14,7 @@ from editor.viewport.painting import pen, polygon
 from editor.widgets.controls import paint_text
 from render.scene import Key, Track
 
-LABELS, RULER, ROW, INSET = 190, 22, 22, 12
+LABELS, RULER, ROW, INSET = 160, 22, 22, 12
 KEY_RADIUS = 5.5
 _LEAST_MARK = 70
 """Pixels between two numbers of the ruler."""

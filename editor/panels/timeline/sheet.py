@@ -45,15 +45,20 @@ class KeySheet(QAbstractScrollArea):
         self._drag: Callable[[QMouseEvent], None] | None = None
         self._gesture: Gesture | None = None
         self._band: QRectF | None = None
+        self._zoomed_by_hand = False
         self.setAccessibleName("Keys")
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setFrameShape(self.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(LABELS + 120, RULER + 2 * ROW)
         editor.interrupted.connect(self._end_drag)
 
     def show_lanes(self, rows: list[Lane]) -> None:
+        others = {lane.target for lane in rows} != {lane.target for lane in self.lanes.rows}
         self.lanes.rows = rows
         self._fit_scroll_bars()
+        if others and not self._zoomed_by_hand:
+            self.fit()
         self.select(self.lanes.selected)
 
     def select(self, refs: set[KeyRef]) -> None:
@@ -69,6 +74,7 @@ class KeySheet(QAbstractScrollArea):
     def fit(self) -> None:
         """Show all keys, with room for more."""
         end = max((ref.time for ref in self.lanes.all_keys()), default=0)
+        end = max(end, self._editor.document.time)
         self._zoom(max(self.viewport().width() - LABELS - INSET, 100) / max(end * 1.25, 4), 0)
 
     # Edits
@@ -184,6 +190,7 @@ class KeySheet(QAbstractScrollArea):
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & _Modifier.ControlModifier:
             lanes, factor = self.lanes, 2 ** (event.angleDelta().y() / 480)
+            self._zoomed_by_hand = True
             under = lanes.time(event.position().x())
             self._zoom(lanes.zoom * factor, under - (under - lanes.start) / factor)
         else:
@@ -267,9 +274,8 @@ class KeySheet(QAbstractScrollArea):
             self.lanes.paint(painter, area, time, self.echo(time))
             if not self.lanes.rows:
                 painter.setPen(theme.color("muted"))
-                painter.drawText(
-                    area.adjusted(LABELS, RULER, 0, 0), Qt.AlignmentFlag.AlignCenter, EMPTY
-                )
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(area.adjusted(LABELS + INSET, RULER, -INSET, 0), flags, EMPTY)
             if self._band:
                 painter.setPen(pen("accent"))
                 painter.setBrush(theme.color("accent", 0.15))
@@ -277,6 +283,8 @@ class KeySheet(QAbstractScrollArea):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_scroll_bars()
+        if not self._zoomed_by_hand and event.size().width() != event.oldSize().width():
+            self.fit()
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         self.lanes.start = self.horizontalScrollBar().value() / self.lanes.zoom
@@ -293,7 +301,7 @@ class KeySheet(QAbstractScrollArea):
         self.scrollContentsBy(0, 0)
 
     def _fit_scroll_bars(self, start: float | None = None) -> None:
-        lanes, (width, height) = self.lanes, self.viewport().size().toTuple()  # type: ignore[misc]
+        lanes, width, height = self.lanes, self.viewport().width(), self.viewport().height()
         last = max((ref.time for ref in lanes.all_keys()), default=0)
         end = max(
             last * lanes.zoom - (width - LABELS) * 0.85, (start or lanes.start) * lanes.zoom, 0

@@ -83,7 +83,8 @@ def tile_image(document: Document, tileset: Tileset, number: int | None = None) 
             x, y, width, height = region or (0, 0, *pixels.shape[1::-1])
             part = np.ascontiguousarray(pixels[y : y + height, x : x + width])
             if part.size:
-                return QImage(part.data, *part.shape[1::-1], QImage.Format.Format_RGBA8888).copy()
+                height, width = part.shape[:2]
+                return QImage(part.data, width, height, QImage.Format.Format_RGBA8888).copy()
     return None
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from render.scene.fields import LARGEST
 from render.scene.particles import Particles
 
 STEP = 1 / 60
@@ -25,7 +26,7 @@ _RANDOM = (
 class Flock(NamedTuple):
     """The living particles, oldest first."""
 
-    index: Numbers
+    number: Numbers
     birth: Numbers
     progress: Numbers
     """From 0 at birth to 1 at death."""
@@ -34,7 +35,7 @@ class Flock(NamedTuple):
 
 
 def step_at(time: float) -> int:
-    return math.floor(time / STEP + 1e-6)
+    return math.floor(min(max(time, 0), LARGEST) / STEP + 1e-6)
 
 
 class Emitter:
@@ -75,10 +76,10 @@ class Emitter:
     def _born(self, step: int) -> Numbers:
         """The particles that may still live."""
         settings = self._settings
-        end = int(min(max(step * STEP / max(self._interval, 1e-18) + 1e-6, -1e18), 1e18) // 1) + 1
+        end = math.floor(step * STEP / self._interval + 1e-6) + 1
         start = end - settings.max_particles
         if settings.duration is not None:
-            end = min(end, math.ceil(settings.duration / max(self._interval, 1e-18) - 1e-6))
+            end = min(end, math.ceil(settings.duration / self._interval - 1e-6))
         start = start if settings.prewarm else max(start, 0)
         return np.arange(start, max(end, start))
 

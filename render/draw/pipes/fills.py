@@ -31,6 +31,7 @@ class Repeated(Drawable):
                 picture, "repeated", lambda p: np.tile(p, (down, across, 1)), resources
             )
         self._picture, self._resources, self.bounds = picture, resources, box
+        self._several = box.size[0] > picture.box.x1 or box.size[1] > picture.box.y1
         self._far: Drawable | None = None
 
     def parts(self, area: Box) -> Iterable[Part]:
@@ -50,7 +51,11 @@ class Repeated(Drawable):
         quads = upright_quads(np.vstack([starts + corner, sizes]), ())
         crops = np.vstack([np.zeros_like(sizes), sizes / steps])
         yield Quads(
-            quads.placement, np.full(sizes.shape[1], self._picture.id), None, crops, alone=True
+            quads.placement,
+            np.full(sizes.shape[1], self._picture.id),
+            None,
+            crops,
+            alone=self._several,
         )
 
     def parts_at(self, area: Box, scale: float) -> Iterable[Part]:
@@ -82,7 +87,7 @@ def nine_slice(
         pictures.append(derived(picture, (across, down), cut, resources))
         rects.append((left, top, right - left, bottom - top))
     quads = upright_quads(np.reshape(rects, (-1, 4)).T, pictures)
-    drawable = Fixed(quads._replace(alone=True), pictures)
+    drawable = Fixed(quads, pictures)
     drawable.layout = box
     return drawable
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from render.canvas.regions import bounding, quad_bounds
 from render.draw.drawable import Drawable, Floats, Part, Quads, Triangles
 from render.draw.pictures import Picture
 from render.geometry import Box
@@ -13,9 +14,9 @@ class Fixed(Drawable):
     def __init__(self, part: Quads | Triangles, pictures: Sequence[Picture] = ()) -> None:
         self._part, self._pictures = part, pictures
         if isinstance(part, Triangles):
-            self.bounds = around(np.vstack([part.positions.T] * 2))
+            self.bounds = bounding(np.vstack([part.positions.T] * 2))
         else:
-            self.bounds = around(quad_boxes(part.placement))
+            self.bounds = bounding(quad_bounds(part.placement))
 
     def parts(self, area: Box) -> Iterable[Part]:
         return (self._part,)
@@ -26,20 +27,6 @@ def upright_quads(rects: Floats, pictures: Sequence[Picture]) -> Quads:
     placement = np.zeros((6, rects.shape[1]))
     placement[[4, 5, 0, 3]] = rects
     return Quads(placement, np.array([picture.id for picture in pictures], np.intp))
-
-
-def quad_boxes(placement: Floats) -> Floats:
-    """[edge, quad]"""
-    start = placement[4:] + np.minimum(placement[:2], 0) + np.minimum(placement[2:4], 0)
-    return np.vstack([start, start + np.abs(placement[:2]) + np.abs(placement[2:4])])
-
-
-def around(boxes: Floats) -> Box:
-    """What holds all of [edge, box]."""
-    return Box(
-        *boxes[:2].min(axis=1, initial=np.inf).tolist(),
-        *boxes[2:].max(axis=1, initial=-np.inf).tolist(),
-    )
 
 
 def meeting(boxes: Floats, area: Box) -> np.ndarray:

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from render.animation import matrices_at
+from render.canvas.regions import bounding, quad_bounds
 from render.draw.drawable import Drawable, Floats, Host, Part, Quads
 from render.draw.pictures import Bitmap, Picture
 from render.draw.pipes.emitter import LONGEST_STEERED, Emitter, Flock, step_at
-from render.draw.pipes.fixed import around, meeting, quad_boxes
+from render.draw.pipes.fixed import meeting
 from render.draw.resources import Resources
 from render.ecs.placement import multiplied
 from render.geometry import Box
@@ -48,8 +49,10 @@ class Cloud(Drawable):
             )
         self._step: int | None = None
         self._births = np.empty(0)
-        self._carried = self._placement = np.empty((6, 0))
-        self._colors, self._boxes = np.empty((0, 4)), np.empty((4, 0))
+        self._carried: Floats = np.empty((6, 0))
+        self._placement: Floats = self._carried
+        self._colors: Floats = np.empty((0, 4))
+        self._boxes: Floats = np.empty((4, 0))
 
     def parts(self, area: Box) -> Iterable[Part]:
         seen: Any = slice(None)
@@ -73,8 +76,8 @@ class Cloud(Drawable):
             np.array_equal(before, self._placement) and not (stepped and before.size)
         ):
             return False
-        self._boxes = quad_boxes(self._placement)
-        self.bounds = around(self._boxes)
+        self._boxes = quad_bounds(self._placement)
+        self.bounds = bounding(self._boxes)
         return True
 
     def _left_behind(self, host: Host) -> Floats:
@@ -88,7 +91,7 @@ class Cloud(Drawable):
 
     def _over_life(self, name: str, flock: Flock, low: float, high: float) -> Floats:
         start, end = (
-            np.clip(self._emitter.varied(f"{edge}_{name}", flock.index), low, high)
+            np.clip(self._emitter.varied(f"{edge}_{name}", flock.number), low, high)
             for edge in ("start", "end")
         )
         return start + (end - start) * flock.progress  # type: ignore[no-any-return]

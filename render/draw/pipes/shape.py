@@ -116,7 +116,7 @@ def _follow(path: QPainterPath, steps: tuple[PathStep, ...], closed: bool) -> No
             path.moveTo(*step.to)
         else:
             add = (path.lineTo, path.quadTo, path.cubicTo)[len(step.controls)]
-            add(*(QPointF(*point) for point in (*step.controls, step.to)))  # type: ignore[operator]
+            add(*(QPointF(*point) for point in (*step.controls, step.to)))
     if closed:
         path.closeSubpath()
 

@@ -1,13 +1,15 @@
 """Text, laid out once by Qt and painted at whatever scale it is seen."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import cycle
 
 from msgspec.structs import replace
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QFont,
+    QGlyphRun,
+    QImage,
     QPainter,
     QPainterPath,
     QPen,
@@ -28,7 +30,7 @@ from render.scene.text import Text, TextRun
 _EM = 128
 """Qt's fonts have whole sizes, so all text is laid out this large and then scaled."""
 _WIDEST = 8e6
-_LARGEST_RUN = 16_000
+_LARGEST_RUN = 32 * _EM
 _SHARES = {"left": 0.0, "justify": 0.0, "center": 0.5, "right": 1.0}
 Span = tuple[str, TextRun]
 
@@ -49,12 +51,15 @@ class TextPicture(Painted):
     def __init__(self, text: Text, font: QFont) -> None:
         self._text, self._unit = text, text.font_size / _EM
         self._font = font
-        self._paragraphs = [self._paragraph(spans) for spans in _paragraphs(text)]
-        self.frame = self._scaled(self._arrange())
+        paragraphs = [(self._paragraph(spans), spans) for spans in _paragraphs(text)]
+        self.frame = self._scaled(_arranged([layout for layout, _ in paragraphs], text))
         """The lines' box, which letters may overhang."""
-        ink = QRectF()
-        for face, glyph, at in self._glyphs():
-            ink |= face.boundingRect(glyph).translated(at)
+        self._runs = [
+            (run, style, _ink(run))
+            for layout, spans in paragraphs
+            for run, style in _styled_runs(layout, spans)
+        ]
+        ink = reduce(QRectF.united, (rect for _, _, rect in self._runs), QRectF())
         # Qt may slant or embolden a face by itself, which its glyphs' boxes do not tell.
         spare = text.font_size / 8
         self.box = self.frame.join(self._scaled(ink)).grown(text.outline + spare)
@@ -66,16 +71,21 @@ class TextPicture(Painted):
             pen = QPen(qt_color(text.outline_color), 2 * text.outline / unit)
             pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
             painter.strokePath(self._outline, pen)
-            if any(parse_color(run.color or text.color)[3] < 1 for run in (text, *text.runs)):
+            if any(parse_color(style.color or text.color)[3] < 1 for _, style, _ in self._runs):
                 painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Clear)
                 painter.fillPath(self._outline, pen.brush())
                 painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
-        painter.setPen(qt_color(text.color))
-        top, bottom = area.y0 / unit - 2 * _EM, area.y1 / unit + 2 * _EM
-        for paragraph in self._paragraphs:
-            rect = paragraph.boundingRect()
-            if rect.top() - rect.height() < bottom and rect.bottom() + rect.height() > top:
-                paragraph.draw(painter, QPointF())
+        top, bottom = area.y0 / unit, area.y1 / unit
+        magnified = max(painter.transform().m11(), painter.transform().m22()) > 1
+        for run, style, rect in self._runs:
+            if rect.top() <= bottom and rect.bottom() >= top:
+                painter.setPen(color := qt_color(style.color or text.color))
+                if text.underline if style.underline is None else style.underline:
+                    painter.fillRect(_underline(run), color)
+                if magnified and _is_bitmap(run.rawFont()):
+                    _draw_enlarged(painter, run)
+                else:
+                    painter.drawGlyphRun(QPointF(), run)
 
     def alpha_at(self, u: float, v: float, scale: tuple[float, float] = (1, 1)) -> float:
         """A click between the letters picks the text too."""
@@ -94,7 +104,6 @@ class TextPicture(Painted):
             font.setBold(True)
         if text.italic if run.italic is None else run.italic:
             font.setItalic(True)
-        font.setUnderline(text.underline if run.underline is None else run.underline)
         return font
 
     def _paragraph(self, spans: list[Span]) -> QTextLayout:
@@ -109,51 +118,99 @@ class TextPicture(Painted):
         option.setTabStopDistance(2 * _EM)
         layout.setTextOption(option)
         layout.setCacheEnabled(True)
-        ranges, start = [], 0
-        for words, run in spans if self._text.runs or len(spans) > 1 else ():
+        formats = []
+        for start, length, run in _ranges(spans) if len(spans) > 1 or self._text.runs else ():
             style, span = QTextCharFormat(), QTextLayout.FormatRange()
             style.setFont(self._styled(run))
-            style.setForeground(qt_color(run.color or self._text.color))
-            length = len(words.encode("utf-16-le", "surrogatepass")) // 2
             span.start, span.length, span.format = start, length, style  # type: ignore[attr-defined]
-            ranges.append(span)
-            start += length
-        layout.setFormats(ranges)
+            formats.append(span)
+        layout.setFormats(formats)
         return layout
-
-    def _arrange(self) -> QRectF:
-        text, lines = self._text, []
-        limit = min(text.width / self._unit, _WIDEST) if text.width else _WIDEST
-        for paragraph in self._paragraphs:
-            paragraph.beginLayout()
-            while (line := paragraph.createLine()).isValid():
-                line.setLineWidth(limit)
-                lines.append(line)
-            paragraph.endLayout()
-        width = limit if text.width else max(line.naturalTextWidth() for line in lines)
-        y = bottom = 0.0
-        for line in lines:
-            line.setPosition(QPointF((width - line.naturalTextWidth()) * _SHARES[text.align], y))
-            bottom = y + line.height()
-            y = min(y + line.height() * text.line_spacing, _WIDEST)
-        return QRectF(0, 0, width, bottom)
-
-    def _glyphs(self) -> Iterator[tuple[QRawFont, int, QPointF]]:
-        for paragraph in self._paragraphs:
-            for run in paragraph.glyphRuns():
-                face = run.rawFont()
-                for glyph, at in zip(run.glyphIndexes(), run.positions(), strict=True):
-                    yield face, glyph, at
 
     @cached_property
     def _outline(self) -> QPainterPath:
         path = QPainterPath()
         path.setFillRule(Qt.FillRule.WindingFill)
-        for face, glyph, at in self._glyphs():
+        for run, _, _ in self._runs:
             # Once asked for the outline of a bitmap glyph, Qt never draws that glyph again.
-            if face.fontTable("CBLC").isEmpty():
-                path.addPath(face.pathForGlyph(glyph).translated(at))
+            if not _is_bitmap(face := run.rawFont()):
+                for glyph, at in _glyphs(run):
+                    path.addPath(face.pathForGlyph(glyph).translated(at))
         return path
+
+
+def _arranged(layouts: list[QTextLayout], text: Text) -> QRectF:
+    """Breaks and places the lines, and returns their box."""
+    limit = min(text.width / text.font_size * _EM, _WIDEST) if text.width else _WIDEST
+    lines = []
+    for layout in layouts:
+        layout.beginLayout()
+        while (line := layout.createLine()).isValid():
+            line.setLineWidth(limit)
+            lines.append(line)
+        layout.endLayout()
+    width = limit if text.width else max(line.naturalTextWidth() for line in lines)
+    y = bottom = 0.0
+    for line in lines:
+        line.setPosition(QPointF((width - line.naturalTextWidth()) * _SHARES[text.align], y))
+        bottom = y + line.height()
+        y = min(y + line.height() * text.line_spacing, _WIDEST)
+    return QRectF(0, 0, width, bottom)
+
+
+def _ranges(spans: list[Span]) -> Iterator[tuple[int, int, TextRun]]:
+    """The start and length of each span, as Qt counts them."""
+    start = 0
+    for words, run in spans:
+        if length := len(words.encode("utf-16-le", "surrogatepass")) // 2:
+            yield start, length, run
+        start += length
+
+
+def _styled_runs(layout: QTextLayout, spans: list[Span]) -> Iterator[tuple[QGlyphRun, TextRun]]:
+    """Each lies on one line, in one font and style."""
+    ranges = list(_ranges(spans))
+    for line in map(layout.lineAt, range(layout.lineCount())):
+        first, end = line.textStart(), line.textStart() + line.textLength()
+        for start, length, style in ranges:
+            if (count := min(start + length, end) - max(start, first)) > 0:
+                yield from ((run, style) for run in line.glyphRuns(max(start, first), count))
+
+
+def _underline(run: QGlyphRun) -> QRectF:
+    """Qt's own lands in the wrong place for a run of glyphs."""
+    face, box = run.rawFont(), run.boundingRect()
+    top = max((at.y() for at in run.positions()), default=0) + face.underlinePosition()
+    return QRectF(box.left(), top, box.width(), face.lineThickness())
+
+
+def _glyphs(run: QGlyphRun) -> Iterator[tuple[int, QPointF]]:
+    return zip(run.glyphIndexes(), run.positions(), strict=True)
+
+
+def _ink(run: QGlyphRun) -> QRectF:
+    face = run.rawFont()
+    boxes = (face.boundingRect(glyph).translated(at) for glyph, at in _glyphs(run))
+    return reduce(QRectF.united, boxes, run.boundingRect())
+
+
+def _is_bitmap(face: QRawFont) -> bool:
+    return not face.fontTable("CBLC").isEmpty()  # type: ignore[call-overload]
+
+
+def _draw_enlarged(painter: QPainter, run: QGlyphRun) -> None:
+    """Qt would scale each whole glyph before it clips, which at a deep zoom takes gigabytes."""
+    single = QGlyphRun(run)
+    single.setPositions([QPointF()])
+    for glyph, at in _glyphs(run):
+        single.setGlyphIndexes([glyph])
+        box = run.rawFont().boundingRect(glyph).toAlignedRect()
+        if not box.isEmpty():
+            image = QImage(box.size(), QImage.Format.Format_ARGB32_Premultiplied)
+            image.fill(0)
+            with QPainter(image) as small:
+                small.drawGlyphRun(-QPointF(box.topLeft()), single)
+            painter.drawImage(at + QPointF(box.topLeft()), image)
 
 
 def _paragraphs(text: Text) -> list[list[Span]]:

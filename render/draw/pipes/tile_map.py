@@ -8,9 +8,10 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from render.canvas.regions import bounding
 from render.draw.drawable import Drawable, Floats, Host, Part, Quads
 from render.draw.pictures import Bitmap
-from render.draw.pipes.fixed import around, meeting
+from render.draw.pipes.fixed import meeting
 from render.draw.pipes.tile_palette import TileArt
 from render.draw.resources import Resources
 from render.ecs.rows import distinct
@@ -55,7 +56,7 @@ class Tiles(Drawable):
         cell = Box(0, 0, art.grid.width, art.grid.height)
         self._overhang = np.subtract(palette.reach, cell)[:, None]
         self._boxes = filled + self._overhang
-        self.bounds, self.layout = around(self._boxes), around(filled) if values else cell
+        self.bounds, self.layout = bounding(self._boxes), bounding(filled) if values else cell
         self._animated = values & palette.animated.keys()
         self.timed = bool(self._animated)
         self._time, self._frames = 0.0, palette.frames_at(self._animated, 0)
@@ -122,8 +123,8 @@ class Tiles(Drawable):
             before, after = old._by_place.get((x, y)), self._by_place.get((x, y))
             if before is not after:
                 grids = [cells_of(chunk) if chunk else 0 for chunk in (before, after)]
-                rows, columns = np.nonzero(np.not_equal(*grids))
-                boxes.append(around(self._reach(columns + x * CHUNK, rows + y * CHUNK)))
+                rows, columns = np.nonzero(np.not_equal(grids[0], grids[1]))
+                boxes.append(bounding(self._reach(columns + x * CHUNK, rows + y * CHUNK)))
                 stale.add((x // _BLOCK, y // _BLOCK))
         self._overviews = {at: kept for at, kept in old._overviews.items() if at not in stale}
         return [box for box in boxes if not box.empty]
@@ -139,7 +140,7 @@ class Tiles(Drawable):
 
     def _reach(self, columns: Numbers, rows: Numbers) -> Floats:
         """[edge, cell]: where tiles on these cells may draw."""
-        return self._grid.boxes(columns, rows) + self._overhang  # type: ignore[no-any-return]
+        return self._grid.boxes(columns, rows) + self._overhang
 
     def _overview(self, block: tuple[int, int]) -> Bitmap:
         if block not in self._overviews:
@@ -163,7 +164,7 @@ def _filled_box(chunk: Chunk, grid: TileGrid) -> Box:
     if (cells_of(chunk) & np.uint32(TILE_ID)).all() and grid.orientation == "orthogonal":
         across, down = float(grid.width * CHUNK), float(grid.height * CHUNK)
         return Box(chunk.x * across, chunk.y * down, (chunk.x + 1) * across, (chunk.y + 1) * down)
-    return around(grid.boxes(*filled_cells([chunk])[:2]))
+    return bounding(grid.boxes(*filled_cells([chunk])[:2]))
 
 
 def _listed(boxes: Floats) -> list[Box]:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from render.canvas.regions import bounding, quad_bounds
 from render.draw.drawable import Floats, Stamp
 from render.draw.pictures import Bitmap, Picture
-from render.draw.pipes.fixed import around, quad_boxes
 from render.draw.pipes.sprite import frame_at
 from render.draw.placeholder import placeholder
 from render.draw.resources import Resources
@@ -107,7 +107,7 @@ class Palette:
         }
         every = [stamp.placement for entry in self._entries for stamp in entry.frames]
         cell = Box(0, 0, grid.width, grid.height)
-        self.reach = cell.join(around(quad_boxes(np.reshape(every, (-1, 6)).T)))
+        self.reach = cell.join(bounding(quad_bounds(np.reshape(every, (-1, 6)).T)))
         """Holds a cell and any tile on it, from the cell's origin."""
         self.overlapping = self.reach != cell or grid.orientation != "orthogonal"
         first = [entry.frames[0] for entry in self._entries]

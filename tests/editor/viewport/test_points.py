@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from app.actions import add_content
+from app.documents import Files
 from editor.edits import entities
-from editor.edits.points import grid_mesh
 from render.scene import Marker, Occluder, PathStep, Shape
 from tests.editor.fixtures import saved
 from tests.editor.hand import ALT, SHIFT
@@ -76,25 +76,30 @@ def test_splitting_a_curve_keeps_its_shape(edit, hand, document):
     )
 
 
-def test_a_mesh_vertex_moves_and_keeps_its_uv(edit, hand, document):
-    mesh = grid_mesh("disc.png", (60, 60), 2)
-    at = edit({"mesh": mesh})
-    hand.drag(at(0, 0), at(9, 5))
-    assert document.get(document.target, "mesh.vertices.4") == (9, 5)
-    assert document.get(document.target, "mesh.uvs") == mesh.uvs
+def test_an_added_mesh_spans_its_image_and_bends(hand, document, art, monkeypatch):
+    monkeypatch.setattr(Files, "choose", lambda *_: [art / "disc.png"])
+    hand.viewport.options.snap_objects = False
+    hand.editor.trigger("add.mesh")
+    hand.settle()
+    (entity,) = document.selection.ids
+    hand.drag(hand.at(entity, 16, 16), hand.at(entity, 25, 30))
+    mesh = document.get(document.target, "mesh")
+    assert (mesh.image, mesh.vertices[0], mesh.uvs[0]) == ("disc.png", (-16, -16), (0, 0))
+    assert (mesh.vertices[-1], mesh.uvs[-1]) == ((25, 30), (1, 1))
 
 
-@pytest.mark.parametrize("kind", ["rect", "roundedRect", "ellipse", "arc"])
-def test_converting_to_points_keeps_the_picture(edit, hand, document, kind):
-    edit({"shape": Shape(kind, (60, 40), anchor=(0.25, 1))})
-    target = document.target
-    hand.hide_overlays()
-    before = hand.picture()
-    document.select_target(target)
-    hand.viewport.tool.convert()
-    assert hand.viewport.tool.handles()
-    document.select()
-    assert np.abs(hand.picture() - before).max() <= 8
+def test_converting_to_points_keeps_the_picture(edit, hand, document):
+    for kind in ("rect", "roundedRect", "ellipse", "arc"):
+        edit({"shape": Shape(kind, (60, 40), anchor=(0.25, 1))})
+        target = document.target
+        hand.hide_overlays()
+        before = hand.picture()
+        document.select_target(target)
+        hand.viewport.tool.convert()
+        assert hand.viewport.tool.handles()
+        document.select()
+        assert np.abs(hand.picture() - before).max() <= 8, kind
+        document.history.jump(0)
 
 
 def test_markers_are_drawn_by_click_drag_and_corners(hand, document):
