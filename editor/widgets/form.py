@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from editor.context import Editor
 from editor.document import Document
@@ -79,6 +79,8 @@ class Form(QWidget):
         for entry in descendants(self, Entry):
             if entry.isModified():
                 entry.revert()
+        for paragraph in descendants(self, QPlainTextEdit):
+            paragraph.document().setModified(False)
 
     # For the fields
 
@@ -107,6 +109,8 @@ class BoundForm(Form):
     target: Target | None = None
     path: Path = ()
     _gesture: Gesture | None = None
+    _shown_document = 0
+    """Its `id`, so that a form does not keep a closed document alive."""
 
     def bind(self, target: Target | None, path: FieldPath = ()) -> None:
         if (target, parts_of(path)) != (self.target, self.path):
@@ -118,6 +122,12 @@ class BoundForm(Form):
 
     def refresh(self) -> None:
         """It is disabled while its path leads to no value of its type."""
+        if self._shown_document != id(self.document):
+            self._shown_document = id(self.document)
+            self.drop_typing()
+        self.read()
+
+    def read(self) -> None:
         values = self.document.get_all(self.target, self.path) if self.target and self.aimed else []
         values = [value for value in values if isinstance(value, self.kind)]
         self.setEnabled(bool(values))
@@ -133,7 +143,9 @@ class BoundForm(Form):
         super().begin()
 
     def submit(self, edit: Edit) -> None:
-        if self.target is None or not self.aimed or (self._gesture and not self._gesture.open):
+        interrupted = self._gesture is not None and not self._gesture.open
+        outdated = self._shown_document != id(self.document) or not self.aimed
+        if self.target is None or interrupted or outdated:
             return
         try:
             self.write(self.target, (*self.path, *edit.path), edit)

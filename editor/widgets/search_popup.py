@@ -12,6 +12,7 @@ from editor import theme
 from editor.widgets.controls import STYLE, down, note, search_box
 
 MOST_SHOWN = 200
+HEIGHT = 320
 
 
 class Option(NamedTuple):
@@ -22,7 +23,7 @@ class Option(NamedTuple):
 
 
 class SearchPopup(QFrame):
-    """Opens under `anchor`. Options whose title matches come before those whose help does."""
+    """Opens beside `anchor`. Options whose title matches come before those whose help does."""
 
     def __init__(
         self, anchor: QWidget, name: str, options: Iterable[Option], pick: Callable[[Any], object]
@@ -44,12 +45,12 @@ class SearchPopup(QFrame):
         self.list.clicked.connect(self._choose)
         self.list.currentRowChanged.connect(self._explain)
         self._filter("")
-        self.resize(max(anchor.width(), 240), 320)
-        room, at = (
-            anchor.screen().availableGeometry(),
-            anchor.mapToGlobal(QPoint(0, anchor.height())),
-        )
-        self.move(min(at.x(), room.right() - self.width()), min(at.y(), room.bottom() - 320))
+        self.resize(max(anchor.width(), 240), HEIGHT)
+        room, at = anchor.screen().availableGeometry(), anchor.mapToGlobal(QPoint(0, 0))
+        below = at.y() + anchor.height()
+        fits = below + HEIGHT <= min(room.bottom(), anchor.window().geometry().bottom())
+        top = below if fits or at.y() - HEIGHT < room.top() else at.y() - HEIGHT
+        self.move(min(at.x(), room.right() - self.width()), top)
         self.show()
         self.search.setFocus()
 
@@ -84,5 +85,9 @@ class SearchPopup(QFrame):
     def _choose(self) -> None:
         if self._shown:
             value = self._shown[self.list.currentRow()].value
-            self.close()
-            self._pick(value)
+            # Picking may open a dialog, whose event loop must not delete this popup under us.
+            self.hide()
+            try:
+                self._pick(value)
+            finally:
+                self.deleteLater()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QMenu, QWidget
 
 from editor.context import Editor
@@ -12,6 +13,7 @@ from editor.document import Document
 from editor.widgets import Option, words
 from editor.widgets.field import Path
 from editor.widgets.icons import component_icon
+from editor.widgets.pickers import ask_for_file
 from editor.widgets.spec import REQUIRED, fields_of, spec_of, starting_value
 from render.scene import COMPONENTS, Mesh, Text
 
@@ -43,9 +45,15 @@ def addable(document: Document) -> Iterator[Option]:
             yield Option(words(name), name, help_of(kind), component_icon(name))
 
 
-def add(document: Document, name: str) -> None:
-    """To those of the selection that lack it."""
-    new = _VISIBLE_AT_ONCE.get(name) or starting_value(spec_of(COMPONENTS[name]))
+def add(editor: Editor, name: str) -> None:
+    """To those of the selection that lack it. One that needs a file asks for it first."""
+    document, kind = editor.document, COMPONENTS[name]
+    new = _VISIBLE_AT_ONCE.get(name) or starting_value(spec_of(kind))
+    for field, spec in fields_of(kind).items():
+        if spec.default is REQUIRED and spec.hints.get("path"):
+            if not (path := ask_for_file(editor.window, document, spec.editor)):
+                return
+            new = replace(new, **{field: path})
     label = f"Add {words(name).lower()}"
     document.update(document.target, name, lambda old: new if old is None else old, label)
 
@@ -69,7 +77,7 @@ def menu_for(parent: QWidget, editor: Editor, name: str) -> QMenu:
     menu, document = QMenu(parent), editor.document
     if name in COMPONENTS:
         if holders(document).get(name) != len(document.selection):
-            menu.addAction("Add to All Selected", partial(add, document, name))
+            menu.addAction("Add to All Selected", partial(add, editor, name))
         menu.addAction("Reset", partial(reset, document, name))
     menu.addAction("Remove", partial(remove, document, name))
     return menu

@@ -28,7 +28,7 @@ class EntityForm(BoundForm):
     def __init__(self, editor: Editor, only: Sequence[str]) -> None:
         super().__init__(editor, EntityData, only)
 
-    def refresh(self) -> None:
+    def read(self) -> None:
         selection = self.document.selection
         if not selection or selection.target != self.target:
             return

@@ -42,7 +42,9 @@ class InspectorPanel(Panel):
         self.layer.setFixedHeight(22)
         self.layer.clicked.connect(self._select_layer)
         self.trouble = note()
-        self.trouble.setContentsMargins(8, 0, 4, 6)
+        self.trouble.setProperty("muted", False)
+        self.trouble.setContentsMargins(8, 6, 4, 6)
+        self.trouble.setObjectName("notice")
         self.trouble.setMinimumWidth(1)
         self.add_button = QPushButton(theme.icon("mdi6.plus", "accent"), "Component")
         self.add_button.setAccessibleName("Add a component")
@@ -61,7 +63,7 @@ class InspectorPanel(Panel):
             across(self.heading, self.layer, margin=4),
             across(self.add_button, filters, margin=4),
         )
-        down(top, self.trouble, self.scroller, bottom, on=self, gap=0)
+        down(top, self.scroller, self.trouble, bottom, on=self, gap=0)
         self._problems: ProblemWatch = editor.service(ProblemWatch)
         self._problems.changed.connect(self._show_trouble)
         editor.assets_changed.connect(self._assets_changed)
@@ -137,7 +139,7 @@ class InspectorPanel(Panel):
 
     def _add(self, name: str) -> None:
         if self.document.selection:
-            components.add(self.document, name)
+            components.add(self.editor, name)
             self.document.flush()
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
             if part := self.parts.get(Key("entities", "component", name)):

@@ -62,7 +62,7 @@ def keys_for(document: Document) -> list[Key]:
     if kind == "scene":
         keys += [Key(kind, "setting", name) for name in _SETTINGS]
     elif kind == "entities":
-        keys += [Key(kind, "component", name) for name in components.holders(document)]
+        keys[1:1] = [Key(kind, "component", name) for name in components.holders(document)]
     chains = {tuple(map(type, chain)) for chain in _chains(document)}
     if len(chains) == 1:
         filters = chains.pop()[:MOST_FILTERS]

@@ -1,7 +1,10 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu, QWidget
 
+from editor.document import Document
 from editor.edits import entities
 from editor.panels.inspector import InspectorPanel
 from editor.target import SCENE, Target
@@ -26,7 +29,7 @@ def test_it_follows_the_selection(panel, document):
     enter(named(panel, "Size W"), "640")
     assert document.get(SCENE, "stage.size") == (640, 180)
     document.select(["hero", "hill"])
-    assert sections(panel) == ["Entity", "Appearance", "Sprite (1 of 2)", "Shape (1 of 2)"]
+    assert sections(panel) == ["Entity", "Sprite (1 of 2)", "Shape (1 of 2)", "Appearance"]
     panel.layer.click()
     assert (document.selection.layers, sections(panel)[0]) == (("far",), "Layer")
     assert named(panel, "Parallax X").text() == "0.5"
@@ -64,12 +67,17 @@ def test_a_component_is_added_by_search_to_those_that_lack_it(panel, document):
     assert "Light" not in sections(panel)
 
 
-def test_every_component_can_be_added_and_undone(panel, document):
-    before = saved(document)
+def test_every_component_can_be_added_and_undone(panel, document, dialogs, art):
+    def choose_disc(dialog):
+        dialog.selectFile(str(art / "disc.png"))
+        dialog.accept()
+
+    before, dialogs.answers = saved(document), [choose_disc] * 3
     document.select(["hat"])
     for name in COMPONENTS:
         panel._add(name)
     assert len(sections(panel)) == 2 + len(COMPONENTS)
+    assert document.get(document.target, "sprite.image") == "disc.png"
     document.history.jump(0)
     assert saved(document) == before
 
@@ -77,7 +85,7 @@ def test_every_component_can_be_added_and_undone(panel, document):
 def test_a_foreign_component_is_shown_kept_and_editable(panel, document):
     document.select(["hill"])
     document.set(document.target, ("game.health",), {"points": 3})
-    assert sections(panel)[-1] == "game.health"
+    assert "game.health" in sections(panel)
     enter(named(panel, "Rotation"), "10")
     text = named(panel, "game.health as JSON")
     assert '"points": 3' in text.toPlainText()
@@ -121,3 +129,10 @@ def test_sizes_start_from_the_art(window, hand, document):
     document.select_layers(["mid"])
     named(panel, "Repeat across").click()
     assert document.get(document.target, "repeat") == (260 - 50 + 40, 0)
+
+
+def test_typing_does_not_follow_to_another_tab(panel, editor, document):
+    QTest.keyClicks(box := named(panel, "Zoom"), "7")
+    editor.add_document(other := Document())
+    QTest.keyClick(box, Qt.Key_Return)
+    assert (len(document.history), len(other.history), box.text()) == (0, 0, "1")

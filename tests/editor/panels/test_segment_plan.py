@@ -89,16 +89,24 @@ def test_the_header_switches_the_strategy(view, document):
 
 @pytest.mark.skipif(not shutil.which("xdotool"), reason="needs xdotool")
 def test_a_real_mouse_drags_a_layer_between_segments(panel, document, qtbot):
+    def xdotool(command, then):
+        subprocess.run(["xdotool", *command.split()], check=True, timeout=30)
+        qtbot.waitUntil(then, timeout=20_000)
+
+    def move_to(*place):
+        at = view.viewport().mapToGlobal(point_in(view, *place))
+        return f"mousemove {at.x()} {at.y()}"
+
     view = panel.list
     panel.window().raise_()
-    start, end = (
-        view.viewport().mapToGlobal(point_in(view, *at)) for at in (("Mid",), ("Actors", 0.8))
-    )
-    script = [f"mousemove {start.x()} {start.y()} mousedown 1"]
-    script += [f"mousemove {start.x()} {y}" for y in np.linspace(start.y(), end.y(), 6, dtype=int)]
-    subprocess.run(["xdotool", *" ".join(script).split(), "mouseup", "1"], check=True, timeout=30)
-    qtbot.waitUntil(lambda: len(document.history) == 1, timeout=20_000)
-    subprocess.run(["xdotool", "mousemove", "1919", "1079"], check=True, timeout=30)
+    xdotool(move_to("Mid"), view.viewport().underMouse)
+    try:
+        xdotool(f"{move_to('Mid')} mousedown 1", lambda: document.selection.layers == ("mid",))
+        xdotool(move_to("Cached segment", 0.1), lambda: view.drop is not None)
+        assert view.drop.label == "New live segment"
+        xdotool(move_to("Actors", 0.8), lambda: not view.drop.label)
+    finally:
+        xdotool("mouseup 1 mousemove 1919 1079", lambda: view.drop is None)
     assert plan_of(document) == "R far | C mid actors"
 
 
