@@ -48,8 +48,7 @@ def is_convex(edges: Edges) -> bool:
 
 def polygon_edges(corners: Points) -> Edges:
     """Whichever way it was drawn. Where it crosses itself, inside is by the even-odd rule."""
-    edges: Edges = around(corners)
-    edges = edges[edges[:, 0] != edges[:, 1]]
+    edges = around(corners[corners != np.roll(corners, 1)])
     if cross(edges[:, 0], edges[:, 1]).sum() < 0:
         edges = edges[::-1, ::-1]
     if len(edges) > _MOST_UNTANGLED or is_convex(edges):

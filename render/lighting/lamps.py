@@ -8,10 +8,13 @@ import numpy as np
 from render.canvas import Canvas, Image, shader
 from render.ecs.rows import Column
 from render.geometry import Affine
+from render.gpu import Sampled
 from render.lighting.edges import Points
 from render.lighting.shadows import Mesh
 
 _VERTEX = np.dtype([("aPosition", "2f4"), ("aAway", "2f4"), ("aColor", "3f4"), ("aProfile", "4f4")])
+_HALF_CONE = 9
+"""Among the numbers of a vertex."""
 
 
 class Shapes(NamedTuple):
@@ -24,7 +27,8 @@ class Shapes(NamedTuple):
         """Add the light itself, or what it makes of an unlit picture."""
         program, uniforms = shader("light/lamp.frag", "light/lamp.vert"), dict[str, Any]()
         if unlit is not None:
-            program, uniforms = program.defining("LIT"), canvas.reading(unlit)
+            program = program.defining("LIT")
+            uniforms = {"uImage": Sampled(unlit.texture), "uLookup": canvas.lookup(unlit)}
         canvas.draw(program.defining(*self.switches), uniforms, "add", self.vertices)
 
 
@@ -44,7 +48,17 @@ def shapes(
     inner, falloffs, cones, _ = map(set, profile.T.tolist())
     switches = ["FALLOFF " + ("1" if falloffs == {1} else "2" if falloffs == {2} else "0")]
     switches += ["INNER"] * (inner != {1}) + ["CONE"] * (cones != {0})
+    if cones != {0}:
+        numbers = _within_cones(numbers, pairs[:, 1])
     return Shapes(numbers.view(_VERTEX)[:, 0], tuple(switches))
+
+
+def _within_cones(numbers: Column, away: Points) -> Column:
+    """Without the triangles that lie wholly beyond one side of a cone of less than 180°."""
+    half, corners = numbers[::3, _HALF_CONE, None], away.reshape(-1, 3)
+    beyond = corners.real * np.sin(half) <= np.array([[[1]], [[-1]]]) * corners.imag * np.cos(half)
+    dark = beyond.all(axis=2).any(axis=0) & (half[:, 0] > 0) & (half[:, 0] < np.pi / 2)
+    return numbers.compress(~dark.repeat(3), axis=0)
 
 
 def add_glow(

@@ -13,7 +13,7 @@ from render.lighting.arrangement import Arrangement
 from render.lighting.lamps import Shapes, shapes
 
 _LOOKAHEAD = 64
-_WIDEST_BLUR = 8
+_WIDEST_BLUR = 4
 """In texels. For a wider one the map is made coarser."""
 MOST_IN_HALF_FLOATS = 48
 """With more lights than this, the rounding of so many sums would show."""
@@ -28,12 +28,11 @@ class Resolution(NamedTuple):
     @classmethod
     def of(cls, reduced: bool, softness: float, lights: int) -> "Resolution":
         """`softness` is in output pixels."""
-        format: Format = "rgba16f" if lights <= MOST_IN_HALF_FLOATS else "rgba32f"
         if not reduced:
-            return cls(format=format)
+            return cls(format="rgba16f" if lights <= MOST_IN_HALF_FLOATS else "rgba32f")
         scale = 2.0 ** -min(math.ceil(math.log2(max(softness / _WIDEST_BLUR, 2))), 10)
         variance = softness * (softness + 2) / 6 * scale**2
-        return cls(scale, min(math.sqrt(1 + 6 * variance) - 1, 2 * _WIDEST_BLUR), format)
+        return cls(scale, min(math.sqrt(1 + 6 * variance) - 1, 2 * _WIDEST_BLUR), "rgba32f")
 
     @property
     def reach(self) -> int:
@@ -74,10 +73,8 @@ class LightMap:
     def shapes(self, chosen: Rows, gain: float = 1.0, x: int = 0, y: int = 0) -> Shapes:
         """Of some lights, on its grid shifted by x and y."""
         arrangement, scale = self._arrangement, self._resolution.scale
-        lamps, meshes = (
-            arrangement.lights.lamps[chosen],
-            arrangement.source.meshes(chosen, self._shadows),
-        )
+        lamps = arrangement.lights.lamps.take(chosen)
+        meshes = arrangement.source.meshes(chosen, self._shadows)
         matrix = Affine.of(scale=self._scale) @ arrangement.anchor.matrix
         places = arrangement.places[chosen] * scale + complex(x, y)
         return shapes(lamps, meshes, lamps["shine"] * gain, matrix, places)

@@ -69,7 +69,7 @@ class Occluders:
     def near(self, boxes: Boxes, planes: Rows, rows: Rows) -> tuple[Rows, Rows]:
         """Each pair of a light and a piece in its box. `rows` are the lights' entities."""
         light, piece = meeting_pairs(boxes, self._culler)
-        found = self._pieces[piece]
+        found = self._pieces.take(piece)
         own = (found["number"] == 0) | (found["row"] == rows[light])
         kept = (found["plane"] == planes[light]) & own
         return light[kept], piece[kept]
@@ -79,14 +79,11 @@ class Occluders:
 
     def seen_from(self, places: Points, eye: Rows, piece: Rows) -> Sight:
         """The edges of each piece, from the eye that it is paired with."""
-        pieces, (x0, y0, x1, y1), at = (
-            self._pieces[piece],
-            self._culler.boxes[:, piece],
-            places[eye],
-        )
+        pieces, at = self._pieces.take(piece), places[eye]
+        x0, y0, x1, y1 = self._culler.boxes.take(piece, axis=1)
         outside = (at.real < x0) | (at.real > x1) | (at.imag < y0) | (at.imag > y1)
         pair = np.arange(len(piece)).repeat(pieces["count"])
-        edges = self._placed(piece, pieces["matrix"][pair]) - at[pair, None]
+        edges = self._placed(piece, pieces["matrix"].take(pair, axis=0)) - at[pair, None]
         hidden = (pieces["solid"] & outside)[pair] & (cross(edges[:, 0], edges[:, 1]) > 0)
         owner = pieces["row"] + (pieces["number"] << 32)
         return Sight(eye[pair], edges, pieces["rule"][pair], owner[pair]).take(~hidden)
@@ -181,7 +178,7 @@ class Occluders:
         slots, boxes = slots[moved], self._culler.boxes
         before = np.vstack([boxes[:, slots], pieces["plane"][slots]])
         pieces["plane"][slots], pieces["matrix"][slots] = plane[moved], matrices.T[moved]
-        boxes[:, slots] = _boxes(pieces[slots])
+        boxes[:, slots] = _boxes(pieces.take(slots))
         self._culler.moved(slots)
         return [before, np.vstack([boxes[:, slots], plane[moved]])]
 

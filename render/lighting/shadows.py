@@ -61,7 +61,7 @@ def cast(lamps: Column, rows: Rows, occluders: Occluders, work: Work) -> list[Me
     work.culled += occluders.edge_count * (len(lamps) - len(blocked))
     meshes: dict[int, Mesh] = {}
     if len(blocked):
-        shaded = lamps[blocked]
+        shaded = lamps.take(blocked)
         shapes = (shaded[name].tolist() for name in ("span", "samples", "softness"))
         eyes = list(map(_eyes, *shapes))
         eye_counts = np.array([len(own) for own in eyes])

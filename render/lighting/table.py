@@ -56,6 +56,11 @@ def _numbers(lamps: Column) -> Column:
     return lamps.view(np.float64).reshape(len(lamps), LAMP.itemsize // 8)
 
 
+def copied(lamps: Column) -> Column:
+    """Many times faster than numpy's own copy, which goes field by field."""
+    return _numbers(lamps).copy().view(LAMP)[:, 0]
+
+
 def differences(first: Column, second: Column) -> tuple[Column, Column]:
     """For each pair of lamps: whether they differ, and whether their shadows may."""
     differs = _numbers(first) != _numbers(second)

@@ -41,6 +41,7 @@ class Lights(NamedTuple):
 
 
 NO_LIGHTS = Lights(NO_ROWS, np.empty(0, LAMP), NO_ROWS)
+_UNBUILT = objects([None])
 
 
 class WorldLights:
@@ -96,13 +97,14 @@ class WorldLights:
         """For these indices of `lights`. Those that are out of date are built together."""
         rows, lamps, _ = self.lights
         if not shadows:
-            return list(map(open_mesh, lamps[chosen]))
-        if len(stale := chosen[~self._meshes[chosen].astype(bool)]):
+            return list(map(open_mesh, lamps.take(chosen)))
+        if len(stale := chosen[np.equal(self._meshes[chosen], _UNBUILT)]):
             casting = lamps["shadows"][stale] > 0
-            self._meshes[stale[~casting]] = objects(self.meshes(stale[~casting], shadows=False))
+            if not casting.all():
+                self._meshes[stale[~casting]] = objects(self.meshes(stale[~casting], shadows=False))
             if len(stale := stale[casting]):
                 self._meshes[stale] = objects(
-                    cast(lamps[stale], rows[stale], self._occluders, self.work)
+                    cast(lamps.take(stale), rows[stale], self._occluders, self.work)
                 )
         return list(self._meshes[chosen])
 
@@ -143,10 +145,10 @@ class WorldLights:
                 old = np.append(old, np.zeros(1, LAMP))[at]
                 changed_at, meshes = (
                     np.append(changed_at, 0)[at],
-                    np.append(meshes, objects([None]))[at],
+                    np.append(meshes, _UNBUILT)[at],
                 )
                 rows = now
-        lamps = old.copy()
+        lamps = table.copied(old)
         edited = store.among(edited)
         table.declare(lamps, rows.searchsorted(edited), self._world, edited)
         table.place(lamps, rows, self.planes, self._time)
@@ -207,7 +209,10 @@ class WorldLights:
         self, row: int, canvas: Canvas, matrix: Affine, tint: Rgba, blend: Blend
     ) -> None:
         chosen = as_rows(int(self.lights.rows.searchsorted(row)))
-        lamps, from_plane = self.lights.lamps[chosen], matrix @ self._world.matrix(row).inverted()
+        lamps, from_plane = (
+            self.lights.lamps.take(chosen),
+            matrix @ self._world.matrix(row).inverted(),
+        )
         reach = matrix.box(Box(0, 0, 0, 0)).grown(lamps["reach"][0] * max(from_plane.stretch))
         add_glow(
             canvas.clipped(reach.rounded_out()), lamps, self.meshes(chosen),

@@ -107,21 +107,17 @@ class PostPass:
             return rect
         frame, values = self._frame, self._values
         corners, size = np.reshape(rect, (2, 2)), np.array(frame.size)
-        offsets = np.clip((corners - frame[:2]) / size, 0, 1) - values.center
+        places = np.clip((corners - frame[:2]) / size, 0, 1)
+        offsets = places - values.center
         nearest, farthest = np.clip(0, *offsets), np.abs(offsets).max(axis=0)
         pulls = [
             min(_lens_power(values) / max(offset @ offset, 1e-5), _STRONGEST_PULL)
             for offset in (nearest, farthest)
         ]
-        seen = np.concatenate([corners - offsets * size * pull for pull in pulls])
+        bent = (np.clip(places - offsets * pull, 0, 1) - places for pull in pulls)
+        seen = np.concatenate([corners + step * size for step in bent])
         bounds = Box(*seen.min(axis=0).tolist(), *seen.max(axis=0).tolist()).grown(1).rounded_out()
-        # A centre outside the frame pulls pixels past its edge, where they read the edge.
-        edge = self._inside
-        clamped = Rect(
-            min(bounds.x0, edge.x1 - 1), min(bounds.y0, edge.y1 - 1),
-            max(bounds.x1, edge.x0 + 1), max(bounds.y1, edge.y0 + 1),
-        )  # fmt: skip
-        return reach_from(rect, bounds if rect.meet(edge).empty else clamped, edge)
+        return reach_from(rect, bounds, self._inside)
 
 
 def _lens_power(values: PostValues) -> float:

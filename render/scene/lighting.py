@@ -23,7 +23,9 @@ class Flicker(Data, frozen=True):
 class Light(Data, frozen=True):
     """A point, cone or area light."""
 
-    radius: Annotated[Length, about("How far it reaches.", "px", soft=(0, 1500))] = 200.0
+    radius: Annotated[Length, about("How far it reaches, at any scale.", "px", soft=(0, 1500))] = (
+        200.0
+    )
     color: Annotated[Color, about("Its colour.")] = "#ffffff"
     intensity: Annotated[float, between(0, 2), about("Its power.")] = 1.0
     falloff: Annotated[Length, about("Higher fades sooner.", soft=(0, 6))] = 2.0
@@ -56,8 +58,8 @@ class LightMap(Data, frozen=True):
     """Gathers light at half resolution."""
 
     enabled: Annotated[bool, about("Softer and cheaper light.")] = False
-    intensity: Annotated[Length, about("Multiplies all lights.", soft=(0, 3))] = 1.0
-    softness: Annotated[Length, about("Blurs the light.", "px", soft=(0, 32))] = 0.0
+    intensity: Annotated[Length, about("Multiplies all lights but glows.", soft=(0, 3))] = 1.0
+    softness: Annotated[Length, about("Blurs the light, when enabled.", "px", soft=(0, 32))] = 0.0
 
 
 class ScreenFog(Data, frozen=True):

@@ -1,12 +1,18 @@
 """The sliders of the post that shows, and the settings of the look that does."""
 
+from collections.abc import Callable
 from typing import Annotated, Any
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QWidget
 
 from editor.context import Editor
 from editor.edits.checks import EditError
 from editor.panels.post_presets.looks import Looks
 from editor.target import SCENE, Target
-from editor.widgets import BoundForm, Edit
+from editor.widgets import BoundForm, Edit, down
+from editor.widgets.controls import ROW_HEIGHT
 from editor.widgets.field import Path
 from render.post import PRESET_VALUES
 from render.scene import Data, Look, Post, about, between
@@ -20,6 +26,26 @@ class Timing(Data, frozen=True):
     ] = 1.0
 
 
+class Later(QWidget):
+    """Builds its content once it is scrolled into view, so that the window opens sooner."""
+
+    def __init__(self, build: Callable[[], QWidget]) -> None:
+        super().__init__()
+        self._build: Callable[[], QWidget] | None = build
+        self.setMinimumHeight(ROW_HEIGHT)
+
+    def fill(self) -> None:
+        build, self._build = self._build, None
+        if build is not None:
+            down(content := build(), on=self)
+            content.show()
+            self.setMinimumHeight(0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._build is not None:
+            QTimer.singleShot(0, self, self.fill)
+
+
 class PostForm(BoundForm):
     """A value that is not overridden shows the preset's, dimmed."""
 
@@ -30,11 +56,8 @@ class PostForm(BoundForm):
     def follow(self) -> None:
         self.bind(SCENE, (*self._looks.path, "post"))
 
-    def refresh(self) -> None:
-        super().refresh()
-        if not self.isEnabled():  # the look has no post of its own
-            self.setEnabled(True)
-            self.show_value(self._looks.post)
+    def read(self) -> None:
+        self.show_value(self._looks.post)
 
     def write(self, target: Target, path: Path, edit: Edit) -> None:
         if self.document.get(target, self.path) is None:

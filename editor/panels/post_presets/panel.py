@@ -1,6 +1,7 @@
 """The post panel: the look that shows, the gallery, and the sliders."""
 
-from functools import partial
+from functools import cached_property, partial
+from typing import TypeVar
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QHideEvent
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QScrollArea
 
 from editor.context import Editor
 from editor.panel import Panel
-from editor.panels.post_presets.forms import LookForm, PostForm, Timing
+from editor.panels.post_presets.forms import Later, LookForm, PostForm, Timing
 from editor.panels.post_presets.gallery import Choice, Gallery
 from editor.panels.post_presets.looks import SCENE_LABEL, Looks
 from editor.panels.post_presets.own_presets import OwnPresets
@@ -18,6 +19,7 @@ from editor.widgets.controls import Combo, menu_button
 from render.ecs import Changes, Kind
 from render.scene import PRESETS, Post
 
+F = TypeVar("F", PostForm, LookForm)
 _BUILT_IN = [Choice(words(preset), Post(preset)) for preset in PRESETS]
 
 
@@ -32,7 +34,7 @@ class PostPanel(Panel):
         self.looks: Looks = editor.service(Looks)
         self.own = OwnPresets(editor, self)
         self.gallery = Gallery(Thumbnails(editor, self))
-        self.post_form, self.look_form = PostForm(editor), LookForm(editor)
+        self._forms: list[PostForm | LookForm] = []
         self.timing = Form(editor, Timing)
         self.timing.show_value(Timing())
         self.chooser = Combo("Look")
@@ -45,8 +47,8 @@ class PostPanel(Panel):
         self.add_look = icon_button(
             "mdi6.plus", "Add a look, such as dusk or night", self.looks.add
         )
-        self.look_section = Section("Look", self.look_form, "mdi6.theme-light-dark")
-        adjust = Section("Adjust", self.post_form, "mdi6.tune-variant")
+        self.look_section = Section("Look", Later(lambda: self.look_form), "mdi6.theme-light-dark")
+        adjust = Section("Adjust", Later(lambda: self.post_form), "mdi6.tune-variant")
         self.reset = icon_button("mdi6.restore", "Reset all to the preset", self._reset)
         adjust.add_button(icon_button("mdi6.content-save-outline", "Save as a preset…", self._save))
         adjust.add_button(self.reset)
@@ -72,6 +74,14 @@ class PostPanel(Panel):
         self.own.changed.connect(self.on_document)
         self.looks.changed.connect(self._refresh)
         editor.viewport.view_changed.connect(self._show_comparing)
+
+    @cached_property
+    def post_form(self) -> PostForm:
+        return self._following(PostForm(self.editor))
+
+    @cached_property
+    def look_form(self) -> LookForm:
+        return self._following(LookForm(self.editor))
 
     def on_document(self) -> None:
         self.gallery.set_choices([*_BUILT_IN, *self.own.choices()])
@@ -113,6 +123,11 @@ class PostPanel(Panel):
         menu.addAction("Delete", partial(self.own.delete, choice)).setEnabled(bool(choice.file))
         return menu
 
+    def _following(self, form: F) -> F:
+        self._forms.append(form)
+        form.follow()
+        return form
+
     def _refresh(self) -> None:
         looks = self.looks
         if not self.gallery.cards:
@@ -125,8 +140,8 @@ class PostPanel(Panel):
         self.chooser.setCurrentIndex(names.index(looks.name))
         self.gallery.mark(looks.post)
         self.reset.setEnabled(looks.post != Post(looks.post.preset))
-        self.post_form.follow()
-        self.look_form.follow()
+        for form in self._forms:
+            form.follow()
         self.look_section.setVisible(looks.name is not None)
 
     def _show_comparing(self) -> None:

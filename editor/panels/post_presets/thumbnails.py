@@ -36,6 +36,7 @@ class Thumbnails(QObject):
             timer.setSingleShot(True)
             timer.setInterval(interval)
             timer.timeout.connect(then)
+        self._rest.start()
         self.drawn = 0
         editor.changed.connect(self._follow_edits)
         editor.document_changed.connect(self._forget)

@@ -1,12 +1,12 @@
 // One light's contribution. FALLOFF is 1 or 2 if all lights of the draw have that, and else 0.
 #include "compose.glsl"
 // From the source, in radii, with x along the light's aim.
-in vec2 vAway;
+noperspective in vec2 vAway;
 flat in vec3 vColor;
 // 1 over (1 - inner); the falloff; half the cone, or 0; 1 over the width of the cone's fade.
 flat in vec4 vProfile;
 uniform sampler2D uImage;
-uniform ivec2 uImageShift;
+uniform vec4 uLookup;
 
 void main() {
     float power = max(1.0 - length(vAway), 0.0);
@@ -24,7 +24,7 @@ void main() {
 #endif
     vec3 light = vColor * power;
 #ifdef LIT
-    emit(vec4(light * texelFetch(uImage, ivec2(gl_FragCoord.xy) + uImageShift, 0).rgb, 0.0));
+    emit(vec4(light * texture(uImage, gl_FragCoord.xy * uLookup.xy + uLookup.zw).rgb, 0.0));
 #else
     // The least alpha that holds this colour, so that a glow shows in a transparent export.
     emit(vec4(light, max(light.r, max(light.g, light.b))));

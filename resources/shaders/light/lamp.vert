@@ -2,7 +2,7 @@
 in vec2 aPosition, aAway;
 in vec3 aColor;
 in vec4 aProfile;
-out vec2 vAway;
+noperspective out vec2 vAway;
 flat out vec3 vColor;
 flat out vec4 vProfile;
 

@@ -19,7 +19,7 @@ void main() {
     float fromMiddle = length(p - 0.5);
 #ifdef LENS
     float pull = min(uLens / max(dot(d, d), 1e-5), 0.85);
-    vec2 bent = -d * pull * uFrame.zw;
+    vec2 bent = (clamp(p - d * pull, 0.0, 1.0) - p) * uFrame.zw;
     vec4 pixel = inputNear(bent);
 #else
     const float pull = 0.0;

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from editor.document import Document
 from editor.panels.post_presets import PostPanel
+from editor.panels.post_presets.forms import Later, PostForm
 from editor.target import SCENE, Target
 from editor.widgets import Edit
 from render.post import resolved
@@ -21,6 +22,8 @@ def panel(editor):
     made.resize(290, 700)
     made.show()
     yield made
+    for later in made.findChildren(Later):
+        later.fill()  # gives the forms a parent, with which they are freed
     discard(made)
 
 
@@ -46,7 +49,8 @@ def test_hover_previews_and_a_click_applies(panel, document, qtbot):
     assert saved(document) == before
 
 
-def test_sliders_show_the_preset_override_it_and_reset(panel, document):
+def test_sliders_show_the_preset_override_it_and_reset(panel, document, qtbot):
+    qtbot.waitUntil(lambda: panel.findChild(PostForm) is not None)
     card(panel, "Horror").click()
     document.flush()
     row = panel.post_form.rows["vignette"]

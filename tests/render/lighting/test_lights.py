@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from assets import AssetLibrary, load_scene
 from render.lighting.table import flicker_phase
 from render.scene import (
     Ambient,
+    Blur,
     Camera,
     Flicker,
     Fog,
@@ -13,6 +15,7 @@ from render.scene import (
     LightMap,
     ScreenFog,
     Sprite,
+    Stage,
     parse_color,
 )
 from tests.render.lighting.reference import (
@@ -179,7 +182,8 @@ def test_the_light_map_keeps_brightness_and_softens_edges(draw):
 
     plain, reduced, soft = picture(), picture(enabled=True), picture(enabled=True, softness=12.0)
     assert np.abs(reduced - plain)[60:].max() <= 1
-    assert np.abs(soft - plain)[70:].max() <= 1
+    # Away from the shadow and from the light's rim, where a blur does change the value.
+    assert np.abs(soft - plain)[70:, :110].max() <= 1
     assert np.abs(picture(enabled=True, intensity=1.5) - 1.5 * reduced).max() <= 2
     # Across the shadow's edge, the steps spread as widely as the blur's kernel does.
     steps = np.diff(soft[28:68, 90] / contribution(WIDE, 20, 48)[28:68, 90, 0])
@@ -212,3 +216,27 @@ def test_screen_fog_is_lit_without_shadows_and_lies_under_punch_lights(open_engi
 def test_a_view_can_leave_light_out(draw):
     picture = draw(night(lamp(30, 40), fog=ScreenFog()), light=False)
     assert (picture[..., :3] == GREY).all()
+
+
+def test_a_glow_goes_through_its_layers_filters(draw):
+    glow = Light(radius=40.0, mode="glow", color="#ff0000", falloff=1.0)
+    blurred = LayerData(
+        "blurred",
+        filters=(Blur(radius=(2.0, 2.0)),),
+        entities=(entity("glow", 60, 48, light=glow),),
+    )
+    picture = draw(night(layers=(blurred,), ambient=Ambient(), stage=Stage((WIDTH, HEIGHT))))
+    assert np.abs(picture[..., :3] - 255 * contribution(glow, 60, 48)).mean() < 0.5
+
+
+def test_the_example_scene_is_lit_as_its_fields_say(draw, shared):
+    folder = shared / "design"
+    scene, assets = load_scene(folder / "example.scene.json"), AssetLibrary(folder)
+    picture = draw(scene, assets, time=3.0, post=False)[..., :3]
+    floor, ambient = np.array([0x3C, 0x5A, 0x3A]), 0.4 + 0.6 * np.array([0x0A, 0x10, 0x20]) / 255
+    # The hero has carried the lantern to (460, 410), and the column stands to its right.
+    lantern = (
+        1.4 * (1 - np.hypot(300.5 - 460, 520.5 - 410) / 420) ** 2 * np.array([255, 190, 115]) / 255
+    )
+    assert picture[520, 300] == pytest.approx(floor * (ambient + lantern), abs=1)
+    assert picture[490, 660] == pytest.approx(floor * ambient, abs=1)
