@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from render.scene import Light, Marker, Shader, Shape, Sprite, Text, TileMap
+from render.scene import Light, LightMap, Marker, Shader, Shape, Sprite, Text, TileMap
 
 Rule = Callable[[Any], object]
 
@@ -34,10 +34,12 @@ _RULES: dict[type, dict[str, Rule]] = {
         **dict.fromkeys(("fragment", "uniforms"), _when("kind", "custom")),
     },
     Light: {
+        "punch": _when("mode", "glow"),
         "cone_softness": lambda light: light.cone,
         "shadow_softness": lambda light: light.shadows,
         **dict.fromkeys(("samples", "core"), lambda light: light.area),
     },
+    LightMap: {"softness": lambda light_map: light_map.enabled},
     Marker: {
         **dict.fromkeys(("size", "anchor"), _SIZED),
         "points": _when("kind", "polygon", "polyline"),

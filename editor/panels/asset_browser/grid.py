@@ -129,7 +129,9 @@ class _Tile(QStyledItemDelegate):
         painter.setFont(font)
         painter.setPen(theme.color("text"))
         label = area.adjusted(3, PICTURE + 5, -3, 0)
-        title = item.file.stem if item.kind == "image" else item.name
+        title = (
+            item.name if item.kind in ("folder", "frame") else item.file.stem.removesuffix(".scene")
+        )
         text = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, label.width())
         painter.drawText(label, Qt.AlignmentFlag.AlignCenter, text)
         painter.restore()

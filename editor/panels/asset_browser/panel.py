@@ -35,6 +35,7 @@ class AssetBrowserPanel(Panel):
         self.setStyleSheet(STYLE)
         self.place = Place(self.document.folder)
         self._home: Path | None = None
+        self._seeks_art = False
         self.work = Background(self, _LISTER)
         self._relist = Throttle(self, 200, self._list)
         self._watcher = QFileSystemWatcher(self)
@@ -59,12 +60,13 @@ class AssetBrowserPanel(Panel):
     def on_document(self) -> None:
         home, self._home = self._home, self.document.folder
         self.go(self.place if home == self._home else Place(self._home))
+        self._seeks_art = home != self._home
 
     def go(self, place: Place) -> None:
         if place != self.place:
             self.search.clear()
             self.grid.show_items([], "")
-        self.place = place
+        self.place, self._seeks_art = place, False
         home = self.document.folder
         inside = place.path.is_relative_to(home)
         self.where.setText(str(home.name / place.path.relative_to(home) if inside else place.path))
@@ -96,11 +98,15 @@ class AssetBrowserPanel(Panel):
     def _listed(self, listing: Future[list[Item]]) -> None:
         empty = "No art in this folder. Drop files on the viewport, or browse to another folder."
         try:
-            self.grid.show_items(
-                listing.result(), "Nothing matches." if self.search.text() else empty
-            )
+            items = listing.result()
         except AssetError as error:
-            self.grid.show_items([], str(error))
+            items, empty = [], str(error)
+        art = [item for item in items if item.kind != "scene"]
+        seeks_art, self._seeks_art = self._seeks_art, False
+        if seeks_art and [item.kind for item in art] == ["folder"]:  # all art is in one folder
+            self.go(Place(art[0].file))
+        else:
+            self.grid.show_items(items, "Nothing matches." if self.search.text() else empty)
 
     def _folder_menu(self) -> QMenu:
         menu = action_menu(self, self.editor, ["assets.relink", ""])

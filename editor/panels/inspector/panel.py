@@ -12,7 +12,7 @@ from editor.panels.problems import ProblemWatch
 from editor.panels.problems.panel import short_message
 from editor.target import title_of
 from editor.widgets import STYLE, Caption, SearchPopup, across, down, note, words
-from editor.widgets.controls import box_of
+from editor.widgets.controls import box_of, squeezable
 from editor.widgets.icons import FILTER_ICON, LAYER_ICON
 from render.ecs import Changes, Kind
 
@@ -53,6 +53,7 @@ class InspectorPanel(Panel):
         filters.setAccessibleName("Open the filter graph")
         filters.clicked.connect(lambda: editor.show_panel("filter_graph"))
         self._column = down(gap=0)
+        squeezable(self._column)
         self.scroller = QScrollArea()
         self.scroller.setFrameShape(QFrame.Shape.NoFrame)
         self.scroller.setWidgetResizable(True)

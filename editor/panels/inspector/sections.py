@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from editor.context import Editor
 from editor.document import Document
+from editor.panels.filter_graph import DepthSlider
+from editor.panels.filter_graph.catalog import title_of
 from editor.panels.inspector import components
 from editor.panels.inspector.forms import EntityForm, ForeignForm, RepeatTicks
 from editor.widgets import BoundForm, Section, down, icon_button, words
@@ -94,13 +96,14 @@ def _group(editor: Editor, key: Key) -> Part:
     )
     if "repeat" not in names:
         return _part(form, (), key.name, f"mdi6.{icon}")
-    ticks = RepeatTicks(editor)
+    ticks, depth = RepeatTicks(editor), DepthSlider(editor)
 
     def show() -> None:
         form.bind(editor.document.target)
         ticks.refresh()
+        depth.refresh()
 
-    return Part(Section(key.name, down(form, ticks), f"mdi6.{icon}"), show)
+    return Part(Section(key.name, down(form, ticks, depth), f"mdi6.{icon}"), show)
 
 
 def _setting(editor: Editor, key: Key) -> Part:
@@ -153,9 +156,14 @@ def _filter(editor: Editor, key: Key) -> Part:
 
     form = BoundForm(editor, key.kind)
     part = _part(form, ("filters", index), title, FILTER_ICON, components.help_of(key.kind))
+
+    def show() -> None:
+        part.show()
+        part.section.set_title(title_of(form.value))
+
     part.section.add_button(_opener(editor, "filter_graph", "Open the filter graph"))
     part.section.add_button(icon_button("mdi6.close", f"Remove {title.lower()}", remove))
-    return part
+    return Part(part.section, show)
 
 
 def _opener(editor: Editor, panel_id: str, name: str) -> QWidget:

@@ -24,7 +24,7 @@ def memory(count: int) -> str:
 
 def figures_of(segment: SegmentDiagnostics, world: World) -> Figures:
     draws = f"{segment.draw_calls:,} draw{'s' * (segment.draw_calls != 1)}"
-    cost = draws if segment.time_ms is None else f"{milliseconds(segment.time_ms)} · {draws}"
+    cost = f"{milliseconds(segment.time_ms)} · {draws}" if segment.time_ms else draws
     if segment.cache_state is None:
         return Figures(cost, "Redrawn wherever the picture changes")
     usage = f"{memory(segment.texture_bytes)} · built {segment.build:,} · reused {segment.reuse:,}"

@@ -182,7 +182,8 @@ class CacheDifference(_ReadBack):
         self.legend = "Cached and live are identical"
         if largest:
             self.legend = f"Cached and live differ by up to {largest} of 255: {verdict}"
-        return shades.take(errors, axis=0)
+        pixels: Rgba8 = shades[errors]
+        return pixels
 
 
 OVERLAYS: list[type[Overlay]] = [SegmentTint, CacheDifference, RepaintFlash]

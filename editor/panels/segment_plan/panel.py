@@ -17,6 +17,7 @@ from editor.throttle import Throttle
 from editor.widgets import STYLE, Caption, across, down, icon_button, note
 from editor.widgets.controls import action_menu, menu_button
 from render.ecs import Changes, Kind
+from render.pipeline import View
 from render.segments import resolve
 
 PULL_INTERVAL_MS = 300
@@ -61,6 +62,7 @@ class SegmentPlanPanel(Panel):
         self.totals.setContentsMargins(6, 2, 2, 2)
         bar = across(*buttons, 1, suggest, more, margin=4)
         down(bar, self._banner, self.card, self.list, self.totals, on=self, gap=0)
+        self._profiled: View | None = None
         self.throttle = Throttle(self, PULL_INTERVAL_MS, self._pull)
         editor.changed.connect(self._follow_layers)
         editor.frame_drawn.connect(self._frame_drawn)
@@ -74,10 +76,11 @@ class SegmentPlanPanel(Panel):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self.editor.viewport.update()
+        self.throttle.request()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.throttle.stop()
+        self._profile(None)
 
     def _follow_layers(self, changes: Changes) -> None:
         """At once, since the rows shown must exist."""
@@ -100,17 +103,22 @@ class SegmentPlanPanel(Panel):
         self.list.refill()
 
     def _frame_drawn(self) -> None:
-        """Timing makes the CPU wait for the GPU, so it is on only while someone can see it."""
-        with self.editor.drawing() as engine:
-            if engine is not None:
-                engine.view.profile = self.isVisible()
         if self.isVisible():
             self.throttle.request()
+
+    def _profile(self, view: View | None) -> None:
+        """Timing makes the CPU wait for the GPU, so it is on only while someone can see it."""
+        if self._profiled is not None:
+            self._profiled.profile = False
+        self._profiled = view
+        if view is not None:
+            view.profile = True
 
     def _pull(self) -> None:
         with self.editor.drawing() as engine:
             if engine is None:
                 return
+            self._profile(engine.view)
             snapshot = engine.renderer.diagnostics(engine.view)
         self.list.show_figures(
             [figures_of(each, self.document.world) for each in snapshot.segments]

@@ -182,10 +182,9 @@ class PlanView(OutlineList):
         paint_text(painter, pill.adjusted(23, 0, 0, 0), edits.WORDS[strategy], "onAccent")
         font.setBold(False)
         painter.setFont(font)
-        left = area.right() - 5 - painter.fontMetrics().horizontalAdvance(figures.cost)
-        paint_text(
-            painter, QRect(max(left, pill.right() + 6), pill.top(), area.width(), 18), figures.cost
-        )
+        cost = QRect(pill.right() + 6, pill.top(), area.right() - pill.right() - 10, pill.height())
+        spare = cost.width() - painter.fontMetrics().horizontalAdvance(figures.cost) - 2
+        paint_text(painter, cost.adjusted(max(spare, 0), 0, 0, 0), figures.cost)
         detail = QRect(10, pill.bottom() + 3, area.width() - 14, DETAIL)
         paint_text(painter, detail, figures.usage, "muted")
         detail.translate(0, DETAIL)

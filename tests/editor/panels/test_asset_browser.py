@@ -88,6 +88,15 @@ def test_thumbnails_are_read_off_the_window_thread_and_only_in_view(
     assert "not an image" in of(items["broken.png"]).detail
 
 
+def test_it_opens_on_a_lone_art_folder_but_lets_the_user_leave(editor, art, show, listed):
+    (art / "disc.png").unlink()
+    picture(art / "art/tree.png")
+    panel = show(AssetBrowserPanel(editor))
+    assert list(listed(panel)) == ["tree.png"]
+    panel.up.click()
+    assert list(listed(panel)) == ["art"]
+
+
 def test_new_files_appear(editor, art, show, listed, qtbot):
     panel = show(AssetBrowserPanel(editor))
     listed(panel)

@@ -154,6 +154,7 @@ def test_headers_name_the_cause_and_are_pulled_only_while_seen(panel, hand, docu
         hand.settle()
         panel.throttle.flush()
 
+    frame()
     document.set(Target.entities("rock1"), "position.0", 70)
     frame()
     cached = panel.list.figures[0]
