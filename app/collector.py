@@ -14,9 +14,10 @@ YOUNG_PER_FULL = 20
 
 
 def collect_on_this_thread(parent: QObject) -> None:
+    """Call it before the heavy imports, which it speeds up."""
     least = gc.get_threshold()[0]
     gc.set_threshold(0)
-    gc.freeze()  # what exists by now lives to the end
+    QTimer.singleShot(0, parent, gc.freeze)  # what starting up has made lives to the end
 
     def collect() -> None:
         allocated, _, young_runs = gc.get_count()

@@ -23,6 +23,7 @@ def run_editor(file: Path | None) -> int:
     application.setApplicationName("Multiplane")
     if reason := missing_opengl(application):
         return _refuse(reason)
+    collect_on_this_thread(application)
 
     from app.faults import FaultHandler
     from app.window import MainWindow
@@ -30,7 +31,6 @@ def run_editor(file: Path | None) -> int:
     window = MainWindow(*_user_storage())
     sys.excepthook = FaultHandler(window.editor)
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
-    collect_on_this_thread(application)
     window.start(file)
     return application.exec()
 

@@ -4,8 +4,8 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from app import registry
@@ -98,6 +98,15 @@ class MainWindow(QMainWindow):
         editor.settings.setValue("window/docks", self.docks.state())
         editor.settings.sync()
         self.shut_down()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.windowHandle().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # Beside a native viewport, Qt leaves traces of a dragged thumbnail on the panels.
+        if event.type() == QEvent.Type.Expose and watched is self.windowHandle():
+            self.update()
+        return False
 
     def changeEvent(self, event: QEvent) -> None:
         deactivated = event.type() == QEvent.Type.ActivationChange and not self.isActiveWindow()

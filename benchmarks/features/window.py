@@ -225,7 +225,10 @@ def _in_session(
 @contextmanager
 def _start(folder: Path) -> Iterator[Timed]:
     command, root = [sys.executable, "-c", FIRST_FRAME], Path(__file__).parents[2]
-    environment = os.environ | {"MULTIPLANE_HOME": str(folder)}
+    # With bytecode, as after any installation. The first run writes it.
+    caching = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
+    environment = os.environ | caching | {"MULTIPLANE_HOME": str(folder)}
+    subprocess.run(command, cwd=root, env=environment, check=True, timeout=120)
     yield Timed(
         lambda: subprocess.run(command, cwd=root, env=environment, check=True, timeout=60), 1500
     )

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 import msgspec
 import numpy as np
-from PySide6.QtGui import QOpenGLContext
+from PySide6.QtCore import QDeadlineTimer, QTimer
+from PySide6.QtGui import QOpenGLContext, QPainter
 
+from editor import theme
 from editor.document import Document
 from editor.viewport.tool import Point
 from editor.viewport.zoom_preview import ZoomPreview
@@ -24,6 +26,7 @@ _WORLD = Layer("world")
 TRAIL_S = 1.0
 """A scrub replays no more than this of a view that reads itself."""
 MOST_EXACT_BOUNDS = 512
+ART_PATIENCE_MS, LOOK_AGAIN_MS = 400, 50
 
 
 class Pictures:
@@ -32,6 +35,10 @@ class Pictures:
         self.effects = {"parallax": True, "light": True, "post": True}
         self.zoom_preview = ZoomPreview(viewport)
         self._engines: dict[Document, Engine] = {}
+        self._first_frame_due: dict[Document, QDeadlineTimer] = {}
+        self._look_again = QTimer(viewport)
+        self._look_again.setSingleShot(True)
+        self._look_again.timeout.connect(viewport.update)
         self._before: View | None = None
         self._projected: tuple[object, Projection, dict[str | None, Affine]] | None = None
 
@@ -45,6 +52,7 @@ class Pictures:
         if document not in self._engines:
             self._engines[document] = Engine(document.assets, document.world)
             self._engines[document].limit_trails(TRAIL_S)
+            self._first_frame_due[document] = QDeadlineTimer(ART_PATIENCE_MS)
         self._aim(self._engines[document].view)
         yield self._engines[document]
 
@@ -69,6 +77,7 @@ class Pictures:
     def release(self, document: Document) -> None:
         self._before = self._projected = None
         self.zoom_preview.keep(None)
+        self._first_frame_due.pop(document, None)
         if engine := self._engines.pop(document, None):
             if not self.make_current():
                 engine.context_lost()
@@ -83,7 +92,11 @@ class Pictures:
     def draw(self) -> None:
         viewport, framebuffer = self._viewport, self._viewport.defaultFramebufferObject()
         with self.current() as engine:
-            if engine is None or self.zoom_preview.draw(engine, framebuffer):
+            if (
+                engine is None
+                or self._awaits_art(engine)
+                or self.zoom_preview.draw(engine, framebuffer)
+            ):
                 return
             self.zoom_preview.keep(engine.frame(viewport.document.time))
             engine.present(framebuffer)
@@ -137,6 +150,21 @@ class Pictures:
     def problems(self) -> Sequence[Problem]:
         with self.current() as engine:
             return engine.problems() if engine else ()
+
+    def _awaits_art(self, engine: Engine) -> bool:
+        """A scene's first frame is put off for a moment, so that it is drawn once, and whole."""
+        viewport, document = self._viewport, self._viewport.document
+        if (deadline := self._first_frame_due.get(document)) is None:
+            return False
+        engine.renderer.prepared(engine.world)
+        if deadline.hasExpired() or not document.assets.loading:
+            del self._first_frame_due[document]
+            self._look_again.stop()
+            return False
+        with QPainter(viewport) as painter:
+            painter.fillRect(viewport.rect(), theme.color("canvas"))
+        self._look_again.start(LOOK_AGAIN_MS)
+        return True
 
     def _aim(self, view: View) -> View:
         viewport, state = self._viewport, self._viewport.state

@@ -1,0 +1,90 @@
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtWidgets import QDialog, QFileDialog, QPlainTextEdit, QProgressDialog
+
+from app.export import Exports
+from app.export_dialog import KINDS, Request
+from assets.exporters import TARGETS, PictureOptions
+from editor.target import SCENE, Target
+
+
+def choosing(kind, **values):
+    def answer(dialog):
+        dialog.kind.setCurrentIndex(dialog.kind.findData(kind))
+        for name, value in values.items():
+            getattr(dialog, name).setValue(value)
+        dialog.accept()
+
+    return answer
+
+
+def test_export_png_asks_once_and_ctrl_e_repeats_it(window, hand, document, art, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(art / "shot"), ""))
+    window.editor.trigger("file.export_png")
+    picture = Image.open(art / "shot.png")
+    assert (picture.size, picture.getpixel((60, 50))) == ((320, 180), (0x30, 0x60, 0xC0))
+    monkeypatch.delattr(QFileDialog, "getSaveFileName")
+    document.set(Target.entities(["hill"]), "shape.fill", "#ff0000")
+    hand.key("Ctrl+E")
+    assert Image.open(art / "shot.png").getpixel((60, 50)) == (255, 0, 0)
+
+
+def test_export_as_writes_each_kind_at_its_suggested_path(window, dialogs, art):
+    for kind in KINDS:
+        dialogs.answers = [choosing(kind, frames=2)]
+        window.editor.trigger("file.export_as")
+        path = art / f"Untitled{KINDS[kind].ending}".replace("%04d", "0001")
+        (path / TARGETS[kind].main_file if kind in TARGETS else path).unlink()
+    assert dialogs.seen == ["Export As"] * len(KINDS)
+
+
+def test_the_dialog_scales_a_region_and_asks_before_replacing(window, dialogs, art):
+    def region(dialog):
+        dialog.area.setCurrentIndex(1)
+        dialog.region[2].setValue(50)
+        choosing("png", scale=2)(dialog)
+
+    (art / "Untitled.png").write_bytes(b"old")
+    dialogs.answers = [lambda d: dialogs.timer.singleShot(0, lambda: region(d)), "Replace"]
+    window.editor.trigger("file.export_as")
+    assert "exists already" in dialogs.seen[1]
+    assert Image.open(art / "Untitled.png").size == (100, 360)
+
+
+def test_the_report_is_shown_and_a_refusal_names_its_cause(window, dialogs, document, art):
+    exports = window.editor.service(Exports)
+    document.set(SCENE, "post.preset", "noir")
+    assert exports.run(Request("tiled", str(art / "map")))
+    report = window.findChild(QDialog, "report").findChild(QPlainTextEdit)
+    assert "post.preset" in report.toPlainText()
+    document.set(Target.entities(["hero"]), "sprite.image", "gone.png")
+    assert not exports.run(Request("png", str(art / "a.png")))
+    assert "gone.png" in dialogs.seen[0] and exports.last.kind == "tiled"
+
+
+def test_cancel_writes_nothing_and_repainting_meanwhile_does_no_harm(window, art, monkeypatch):
+    exports, set_value = window.editor.service(Exports), QProgressDialog.setValue
+    request = Request("sequence", str(art / "f" / "%d.png"), PictureOptions(frames=4))
+
+    def progress(dialog, done):
+        set_value(dialog, done)
+        window.editor.viewport.grabFramebuffer()
+        if done == cancel_at:
+            dialog.cancel()
+
+    monkeypatch.setattr(QProgressDialog, "setValue", progress)
+    cancel_at = 2
+    assert not exports.run(request) and not (art / "f").exists()
+    cancel_at = None
+    assert exports.run(request)
+    assert Image.open(art / "f" / "3.png").getpixel((60, 50)) == (0x30, 0x60, 0xC0)
+
+
+def test_a_saved_scene_remembers_its_export_in_the_next_run(window, document, art):
+    document.path = art / "a.scene.json"
+    request = Request("png", str(art / "a.png"), PictureOptions(size=(64, 36)))
+    window.editor.service(Exports).run(request)
+    Path(request.path).unlink()
+    Exports(window.editor).again()
+    assert Image.open(request.path).size == (64, 36)

@@ -1,0 +1,141 @@
+"""The yardstick job by real mouse and keyboard: two parallax layers, two trees, a light that casts
+shadows, a blurred background and an export.
+
+Run as `python -m tests.app.window.yardstick FOLDER` on a display of its own. Each `yield` is one
+action of the user's, with the sign by which they know that it has worked.
+"""
+
+import os
+import subprocess
+import sys
+import time
+import traceback
+from pathlib import Path
+
+from PySide6.QtCore import QPointF, QSettings, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from app.collector import collect_on_this_thread
+from app.window import MainWindow
+from editor.target import Target
+from tests.editor.fixtures import saved
+from tests.editor.widgets.using import named, point_in
+
+PATIENCE_S = 30
+
+
+def on(widget, point=None):
+    at = widget.mapToGlobal(widget.rect().center() if point is None else point)
+    return ["mousemove", str(at.x()), str(at.y())]
+
+
+def click(widget, point=None):
+    return [*on(widget, point), "click", "1"]
+
+
+def drag(source, start, target, end):
+    start, end = source.mapToGlobal(start), target.mapToGlobal(end)
+    words = ["mousemove", start.x(), start.y(), "mousedown", 1]
+    for step in range(1, 9):
+        at = start + (end - start) * step / 8
+        words += ["sleep", 0.06, "mousemove", at.x(), at.y()]
+    return [*map(str, words), "sleep", "0.4", "mouseup", "1"]
+
+
+def typed(text):
+    return ["type", "--delay", "2", "--args", "1", str(text), "key", "Return"]
+
+
+def job(window, folder):
+    editor, viewport = window.editor, window.editor.viewport
+    tree, grid = window.panels["scene_tree"].tree, window.panels["asset_browser"].grid
+
+    def button(action_id):
+        return window.toolbar.widgetForAction(window.commands.bound[action_id])
+
+    def in_world(x, y):
+        return QPointF(*viewport.layer_matrix(None).point(x, y)).toPoint()
+
+    def thumbnail(name):
+        model = grid.model()
+        found = model.match(model.index(0, 0), Qt.DisplayRole, name)
+        return grid.visualRect(found[0]).center() if found else None
+
+    def in_dialog():
+        dialog = QApplication.activeModalWidget()
+        return dialog is not None and dialog.isActiveWindow()
+
+    def steps(count):
+        return lambda: len(document.history) == count and window.isActiveWindow()
+
+    yield ["key", "ctrl+n"], lambda: editor.document.world.layers
+    document = editor.document
+    far = Target.layers(document.current_layer)
+    yield click(button("add.image")), in_dialog
+    yield typed(folder / "hills.png"), lambda: steps(1)() and thumbnail("tree") is not None
+    yield click(tree.viewport(), point_in(tree, 1)), lambda: document.target == far
+    yield click(button("add.blur")), steps(2)
+    parallax = named(window.panels["inspector"], "Parallax X")
+    yield click(parallax), parallax.hasFocus
+    yield typed("0.4"), steps(3)
+    yield click(button("layer.add")), steps(4)
+    for count, place in ((5, (430, 430)), (6, (850, 400))):
+        yield drag(grid.viewport(), thumbnail("tree"), viewport, in_world(*place)), steps(count)
+    first = click(viewport, in_world(430, 430))
+    yield ["keydown", "shift", *first, "keyup", "shift"], lambda: len(document.selection) == 2
+    yield click(button("arrange.shadow")), steps(7)
+    yield click(button("add.light")), steps(8)
+    yield drag(viewport, in_world(640, 360), viewport, in_world(640, 420)), steps(9)
+    yield ["key", "ctrl+shift+e"], in_dialog
+    yield ["key", "Return"], (folder / "Untitled.png").exists
+    (folder / "made.scene.json").write_bytes(saved(document))
+
+
+class Driver:
+    """Steps from a timer, so that it goes on inside dialogs and drags."""
+
+    def __init__(self, window, folder):
+        self.window, self.folder, self.actions = window, folder, job(window, folder)
+        self.count, self.input, self.since = 0, None, time.monotonic()
+        self.looks, self.has_worked = 0, window.isActiveWindow
+        self.timer = QTimer(window, interval=50, timeout=self.step)
+        self.timer.start()
+
+    def step(self):
+        if time.monotonic() > self.since + PATIENCE_S:
+            raise TimeoutError(
+                f"action {self.count}: {self.window.editor.document.history.undo_labels}"
+            )
+        if (self.input and self.input.poll() is None) or not self.has_worked():
+            return
+        self.window.editor.document.flush()
+        self.looks += 1
+        if self.looks % 3:  # lets the panels lay themselves out
+            return
+        words, self.has_worked = next(self.actions, (None, None))
+        if words is None:
+            print(self.count, flush=True)
+            self.end(0)
+        self.count, self.since = self.count + 1, time.monotonic()
+        self.input = subprocess.Popen(["xdotool", *words])
+
+    def end(self, code):
+        QApplication.primaryScreen().grabWindow(0).save(str(self.folder / "screen.png"))
+        os._exit(code)  # perhaps from inside a dialog; the display's end takes the manager along
+
+
+def main(folder):
+    subprocess.Popen(["openbox"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    application = QApplication([])
+    collect_on_this_thread(application)
+    window = MainWindow(
+        QSettings(str(folder / "home" / "s.ini"), QSettings.IniFormat), folder / "home"
+    )
+    window.show()
+    driver = Driver(window, folder)
+    sys.excepthook = lambda *error: (traceback.print_exception(*error), driver.end(1))
+    application.exec()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
