@@ -7,7 +7,7 @@ from render.filters.plan import LEAST_SCALE, FilterContext, Place, Plan
 from render.filters.planning import build, padding, passes
 from render.filters.recipes import RECIPES
 from render.geometry import IDENTITY, Box
-from render.scene.filters import Bloom, Filter, Graph
+from render.scene.filters import Bloom, Custom, Displacement, Filter, Graph, Lut, PluginFilter
 from render.scene.sources import Problem
 
 INPUT_STRAY = 6
@@ -36,13 +36,52 @@ class ChainFacts(NamedTuple):
 
 
 NO_FILTERS = ChainFacts()
+_Examined = tuple[ChainFacts, list[tuple[Place, Problem]]]
+_MOST_KNOWN = 1024
+_known: dict[str, _Examined] = {}
 
 
 def describe(filters: tuple[Filter, ...], resources: Resources) -> ChainFacts:
-    if not filters:
-        return NO_FILTERS
+    return _examined(filters, resources)[0] if filters else NO_FILTERS
+
+
+def faults(filters: tuple[Filter, ...], resources: Resources) -> list[tuple[Place, Problem]]:
+    """Missing files, shaders that do not build, and uniforms that do not fit."""
+    return _examined(filters, resources)[1] if filters else []
+
+
+def check(filters: tuple[Filter, ...], resources: Resources) -> list[Problem]:
+    """The faults, each with a message that names its filter."""
+    found = []
+    for (index, inner), problem in faults(filters, resources):
+        step, name = filters[index], f"filter {index}"
+        if isinstance(step, Graph) and inner is not None:
+            step, name = step.passes[inner].filter, f"{name}, pass {inner}"
+        tag = step.__struct_config__.tag
+        found.append(problem._replace(message=f"{name} ({tag}): {problem.message}"))
+    return found
+
+
+def _examined(filters: tuple[Filter, ...], resources: Resources) -> _Examined:
+    """By a trial plan. Many entities share a chain, and most chains depend on nothing else."""
+    self_contained = not any(
+        isinstance(each.filter, Custom | Displacement | Lut | PluginFilter)
+        for each in passes(filters)
+    )
+    key = repr(filters) if self_contained else ""
+    if key in _known:
+        return _known[key]
     with resources.tracking() as paths:
-        plan = _trial(filters, resources)
+        plan = build(filters, FilterContext(resources, IDENTITY, None, Box(0, 0, 1, 1), 0.0))[0]
+    found = _facts(filters, plan, paths), plan.problems
+    if key:
+        if len(_known) >= _MOST_KNOWN:
+            _known.clear()
+        _known[key] = found
+    return found
+
+
+def _facts(filters: tuple[Filter, ...], plan: Plan, paths: set[str]) -> ChainFacts:
     every = passes(filters)
     steps = (*filters, *(each.filter for each in every))
     lowest = min((step.resolution for step in steps if step.resolution), default=None)
@@ -61,24 +100,3 @@ def describe(filters: tuple[Filter, ...], resources: Resources) -> ChainFacts:
         reach += _FRAME_STRAY
     framed = plan.framed or plan.whole
     return ChainFacts(reach, margin, plan.whole, plan.timed, frozenset(paths), framed)
-
-
-def faults(filters: tuple[Filter, ...], resources: Resources) -> list[tuple[Place, Problem]]:
-    """Missing files, shaders that do not build, and uniforms that do not fit."""
-    return _trial(filters, resources).problems if filters else []
-
-
-def check(filters: tuple[Filter, ...], resources: Resources) -> list[Problem]:
-    """The faults, each with a message that names its filter."""
-    found = []
-    for (index, inner), problem in faults(filters, resources):
-        step, name = filters[index], f"filter {index}"
-        if isinstance(step, Graph) and inner is not None:
-            step, name = step.passes[inner].filter, f"{name}, pass {inner}"
-        tag = step.__struct_config__.tag
-        found.append(problem._replace(message=f"{name} ({tag}): {problem.message}"))
-    return found
-
-
-def _trial(filters: tuple[Filter, ...], resources: Resources) -> Plan:
-    return build(filters, FilterContext(resources, IDENTITY, None, Box(0, 0, 1, 1), 0.0))[0]

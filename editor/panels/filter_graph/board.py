@@ -60,7 +60,7 @@ class Board(QWidget):
         zoom = max(
             min(self.width() / extent.width(), self.height() / extent.height(), 1), _ZOOMS[0]
         )
-        corner = QPointF(self.width(), self.height()) / 2 - extent.center() * zoom
+        corner = QPointF(self.width() / 2, self.height() / 2) - extent.center() * zoom
         self.transform = QTransform(zoom, 0, 0, zoom, round(corner.x()), round(corner.y()))
         self._following = True
         self.update()
@@ -138,7 +138,7 @@ class Board(QWidget):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.phase() != Qt.ScrollPhase.NoScrollPhase and not event.modifiers():
-            self.pan_by(QPointF(event.pixelDelta()) / self.transform.m11())
+            self.pan_by(QPointF(event.pixelDelta()) * (1 / self.transform.m11()))
             return
         zoom = min(
             max(self.transform.m11() * 1.15 ** (event.angleDelta().y() / 120), _ZOOMS[0]), _ZOOMS[1]
@@ -203,7 +203,7 @@ class Board(QWidget):
         return drags.MoveNodes(self, point) if key in session.selection else None
 
     def _point(self, position: QPointF) -> QPointF:
-        return self.transform.inverted()[0].map(position)  # type: ignore[no-any-return]
+        return self.transform.inverted()[0].map(position)
 
     def _chain_changed(self) -> None:
         self._ports = self.session.ports

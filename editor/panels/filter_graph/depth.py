@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
 from editor import theme
@@ -34,6 +35,12 @@ def _with(filters: tuple[Filter, ...], idle: Filter, **values: object) -> tuple[
     return (*filters[:at], *([] if step == idle else [step]), *filters[at + 1 :])
 
 
+class _Slider(QSlider):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling a panel must not change what passes under the pointer."""
+        event.ignore()
+
+
 class DepthSlider(QWidget):
     """For the selected layers. Call `refresh` when they or their values change."""
 
@@ -41,7 +48,7 @@ class DepthSlider(QWidget):
         super().__init__()
         self._editor = editor
         self._gesture: Gesture | None = None
-        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider = _Slider(Qt.Orientation.Horizontal)
         self.slider.setRange(-_STEPS, _STEPS)
         self.slider.setAccessibleName("Depth")
         self.slider.setMinimumWidth(90)

@@ -31,6 +31,7 @@ from editor.panels.filter_graph.shader_editor import ShaderEditor
 from editor.panels.filter_graph.stack import Stack
 from editor.target import title_of
 from editor.widgets import STYLE, Caption, Option, SearchPopup, across, down, icon_button
+from editor.widgets.controls import box_of
 from editor.widgets.icons import FILTER_ICON
 from render.ecs import Changes
 from render.scene import Filter
@@ -56,7 +57,11 @@ class FilterGraphPanel(Panel):
         previews = self.previews = Previews(session, self)
         self.board, self.stack = Board(session, previews), Stack(session, previews)
         self.settings, self.code = NodeSettings(session, previews), ShaderEditor(session, previews)
-        self.depth, self._title, self._views = DepthSlider(editor), Caption(), QStackedWidget()
+        self.depth_slider, self._title, self._views = (
+            DepthSlider(editor),
+            Caption(),
+            QStackedWidget(),
+        )
         self.add_button = QPushButton(theme.icon("mdi6.plus"), "Add")
         self.add_button.setAccessibleName("Add a filter or a preset")
         self.add_button.clicked.connect(lambda: self.open_search())
@@ -88,11 +93,12 @@ class FilterGraphPanel(Panel):
             splitter.setCollapsible(index, False)
         splitter.setSizes([500, 400, 260])
         down(
-            across(self.add_button, *tools, self._title, self.depth, margin=3),
+            across(self.add_button, *tools, self._title, self.depth_slider, margin=3),
             splitter,
             on=self,
             gap=0,
         )
+        box_of(self).setStretchFactor(splitter, 1)
         self.setStyleSheet(STYLE)
         for view in (self.board, self.stack):
             self._views.addWidget(view)
@@ -200,7 +206,7 @@ class FilterGraphPanel(Panel):
 
     def _reload(self) -> None:
         self.session.reload()
-        self.depth.refresh()
+        self.depth_slider.refresh()
         self._title.setText(title_of(self.document.world, self.session.target))
 
     def _show_state(self) -> None:

@@ -20,6 +20,7 @@ from render.scene.sources import Rgba8
 Chain = tuple[Filter, ...]
 Size = tuple[int, int]
 _LARGEST_ZOOM = 4
+_LARGEST_TIMED = 4096
 
 
 class _Input(NamedTuple):
@@ -68,15 +69,12 @@ class Probes:
 
     def seconds(self, filters: Chain) -> dict[Place, float]:
         """At 100%, on a clear input: time does not depend on the picture."""
-        renderer, stage = self.engine.renderer, Rect(0, 0, *self.engine.world.settings.stage.size)
-        frame, entity = Box(*stage), self.target.kind == "entities"
-        area = stage.meet(Rect(0, 0, 4096, 4096))
-        if entity:
-            frame = Box(0, 0, *(max(side, 1) for side in self._entity_box().size))
-            area = frame.grown(sum(map(padding, filters))).rounded_out()
-            area = area.meet(stage.shifted(area.x0, area.y0)).meet(
-                area._replace(x1=area.x0 + 4096, y1=area.y0 + 4096)
-            )
+        renderer, stage = self.engine.renderer, self.engine.world.settings.stage.size
+        entity = self.target.kind == "entities"
+        size = self._entity_box().size if entity else stage
+        width, height = (max(min(side, _LARGEST_TIMED), 1) for side in size)
+        frame = Box(0, 0, width, height)
+        area = frame.grown(min(sum(map(padding, filters)), 256) * entity).rounded_out()
         bounds = frame.rounded_out() if entity else None
         chain, encoder = FilterChain(), renderer.encoder
         chain.configure(
@@ -85,7 +83,7 @@ class Probes:
         encoder.caching, encoder.profiling = False, True
         try:
             # Drivers finish compiling a shader when it is first used.
-            for part in (area._replace(x1=area.x0 + 1, y1=area.y0 + 1), area):
+            for part in (Rect(0, 0, 8, 8), area):
                 chain.watches = {}
                 chain.draw(Canvas.scratch(encoder, part), Canvas.clear, "alpha")
                 encoder.submit()

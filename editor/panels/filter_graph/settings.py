@@ -134,9 +134,10 @@ class NodeSettings(QScrollArea):
         self.scale.setVisible(node is not None)
         self._show_fault()
         kinds: dict[str, type] = {}
+        path = path_of(node.place) if node and node.place else ()
         if node:
             self.scale.show_value(Pass(node.filter, scale=node.scale))
-            kinds = self._own_fields(node.filter) | {"": type(node.filter)}
+            kinds = self._own_fields(node.filter, path) | {"": type(node.filter)}
         for name in [name for name, form in self.forms.items() if form.kind is not kinds.get(name)]:
             discard(self.forms.pop(name))
         for index, (name, kind) in enumerate(kinds.items()):
@@ -146,16 +147,22 @@ class NodeSettings(QScrollArea):
                     session.editor, kind, skip=skipped
                 )
                 box_of(self._forms).insertWidget(index, self.forms[name])
-            assert node and node.place
-            self.forms[name].bind(session.target, (*path_of(node.place), *filter(None, [name])))
+            self.forms[name].bind(session.target, (*path, name) if name else path)
 
-    def _own_fields(self, step: Data) -> dict[str, type]:
+    def _own_fields(self, step: Data, path: Path) -> dict[str, type]:
         """The structs that stand for a shader's uniforms or a plugin's settings."""
         if isinstance(step, PluginFilter) and step.name in PLUGIN_FILTERS:
             return {"settings": PLUGIN_FILTERS[step.name].settings}
-        if isinstance(step, Custom) and (uniforms := uniforms_of(self._session.editor, step)):
-            return {"uniforms": _uniform_struct(tuple(uniforms.items()))}
-        return {}
+        if not isinstance(step, Custom):
+            return {}
+        uniforms, shown = uniforms_of(self._session.editor, step), self.forms.get("uniforms")
+        if (
+            uniforms is None
+            and shown
+            and (shown.target, shown.path[:-1]) == (self._session.target, path)
+        ):
+            return {"uniforms": shown.kind}  # the fields stay while the shader is broken
+        return {"uniforms": _uniform_struct(tuple(uniforms.items()))} if uniforms else {}
 
     def _show_fault(self) -> None:
         key = self._session.current

@@ -69,8 +69,8 @@ def _halo(
     soft = blurred(plan, source, settings.radius, format=_format_for(settings.strength))
     uniforms = {"uHideObject": 0.0, **field_uniforms(settings), "uShift": shift}
     # A reach keeps it a texture, which can be sampled at an offset.
-    reads = {"source": source, "soft": Read(soft, Box(*shift, *shift).grown(1e-3))}
-    return plan.step(step_code("halo"), uniforms, reads)
+    shifted = Read(soft, Box(*shift, *shift).grown(1e-3))
+    return plan.step(step_code("halo"), uniforms, {"source": source, "soft": shifted})
 
 
 def _format_for(gain: float) -> Format:

@@ -249,3 +249,34 @@ def test_an_opaque_backdrop_is_copied_and_looks_as_if_drawn(show):
     view = View(engine.world, cache=False)
     assert work(engine, view).draw_calls == 0
     assert np.allclose(premultiplied(engine, view=view)[32:162, 40:180] * 255, wall)
+
+
+EXTREMES = [
+    Blur((1e9, 0)),
+    Blur((1e-9, 1e-9), 16, resolution=1e-9),
+    Glow(radius=(0, 0), strength=1e9, resolution=1e9),
+    DropShadow(distance=-1e9, angle=1e9),
+    Bloom(1, 1e9, 1e9, 1e-9),
+    Outline(thickness=0),
+    Outline(thickness=1e9),
+    Pixelate((1e-9, 1e9)),
+    Displacement("art", (-1e9, 0), (1e9, 1e9)),
+    ColorMatrix((1e9,) * 20),
+    GradientMap(GradientMap().stops[:1]),
+    Custom(RIPPLE, padding=1e9),
+    Graph((Pass(Custom(RIPPLE), scale=1e-9), Pass(Blur(), scale=1e-9))),
+    Mix(),
+]
+
+
+@pytest.mark.parametrize("step", EXTREMES, ids=lambda step: type(step).__name__)
+@pytest.mark.parametrize("on", ["entity", "layer", "scene"])
+def test_extreme_values_draw_and_are_no_problem(show, monkeypatch, step, on):
+    engine = show(staged([step], on, size=(48, 40)))
+    monkeypatch.setattr(engine.renderer.device, "max_texture_size", 1024)
+    view = View(engine.world)
+    for scale, zoom in (((1, 1), 1), ((0, 0), 1), ((-1, 1), 1e-4), ((1, 1), 1e4)):
+        engine.world.set(engine.world.row("art"), "scale", scale)
+        engine.world.set_settings(replace(engine.world.settings, camera=Camera(zoom=zoom)))
+        assert premultiplied(engine, view=view).shape == (40, 48, 4)
+    assert engine.renderer.problems(engine.world) == []

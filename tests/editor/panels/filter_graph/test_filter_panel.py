@@ -1,4 +1,4 @@
-"""The panel in the real window, by mouse and keyboard."""
+"""The panel, by mouse and keyboard."""
 
 import numpy as np
 import pytest
@@ -31,7 +31,7 @@ from render.scene import (
     PluginFilter,
     Track,
 )  # fmt: skip
-from tests.editor.fixtures import saved
+from tests.editor.fixtures import discard, saved
 
 HERO, FAR = Target.entities("hero"), Target.layers("far")
 INVERT, GREEN = ColorMatrix(preset="invert"), Haze("#00ff00", 1)
@@ -40,11 +40,23 @@ CTRL, SHIFT, PLAIN = Qt.ControlModifier, Qt.ShiftModifier, Qt.NoModifier
 
 
 @pytest.fixture
-def panel(window, qapp):
-    window.editor.document.select_target(HERO)
-    window.editor.show_panel("filter_graph")
+def panel(request, qapp, qtbot):
+    """In the main window for tests that ask for it, and else alone, which is quicker."""
+    if "window" in request.fixturenames:
+        window = request.getfixturevalue("window")
+        window.editor.show_panel("filter_graph")
+        found = window.findChild(FilterGraphPanel)
+    else:
+        found = FilterGraphPanel(request.getfixturevalue("editor"))
+        found.resize(1100, 320)
+        with qtbot.waitExposed(found):
+            found.show()
+        found.activateWindow()
+    found.document.select_target(HERO)
     qapp.processEvents()
-    return window.findChild(FilterGraphPanel)
+    yield found
+    if found.isWindow():
+        discard(found)
 
 
 def give(panel, *filters, target=HERO):
@@ -120,7 +132,7 @@ def test_search_adds_after_the_selected_node(panel, one_step):
     assert chain(panel) == (Blur(), Glow(), Haze())
 
 
-def test_every_filter_can_be_added_and_has_a_form(panel):
+def test_every_filter_can_be_added_and_has_a_form(window, panel):
     for option in filter_options():
         panel.session.add(option.value)
         assert panel.settings.forms[""].kind is type(option.value[0])
@@ -172,7 +184,7 @@ def test_places_are_saved_and_arranging_forgets_them(panel, one_step):
 
 
 @pytest.mark.parametrize("interruption", ["escape", "focus", "undo"])
-def test_an_interrupted_drag_changes_nothing(panel, interruption):
+def test_an_interrupted_drag_changes_nothing(window, panel, interruption):
     give(panel, Blur())
     give(panel, Blur(), Haze())
     end = body(panel, 0) + QPointF(0, 60)
@@ -196,7 +208,7 @@ def test_the_knife_cuts_wires(panel, one_step):
     assert NodeGraph(chain(panel)).nodes[2].inputs == {MAIN: SOURCE}
 
 
-def test_mute_copy_and_paste(panel, one_step):
+def test_mute_copy_and_paste(window, panel, one_step):
     give(panel, VEIL)
     press(panel, Qt.Key_A, CTRL)
     press(panel, Qt.Key_C, CTRL)
@@ -254,7 +266,7 @@ def test_a_nodes_fields_and_scale_are_edited_in_place(panel, one_step):
     assert chain(panel) == (Graph((Pass(Blur((9, 4)), scale=0.5),)),)
 
 
-def test_each_node_has_a_live_thumbnail_and_a_time(panel, qtbot):
+def test_each_node_has_a_live_thumbnail_and_a_time(window, panel, qtbot):
     previews = panel.previews
     qtbot.waitUntil(lambda: previews.pictures and centre_of(previews.pictures[SOURCE]) == "#dc2828")
     give(panel, INVERT, GREEN)
@@ -358,9 +370,9 @@ def test_the_shipped_presets_build(open_engine):
 
 
 def test_depth_sets_parallax_blur_and_haze_as_ordinary_values(panel, one_step):
-    assert not panel.depth.isVisible()
+    assert not panel.depth_slider.isVisible()
     give(panel, Glow(), Haze("#102030"), target=FAR)
-    slider = panel.depth.slider
+    slider = panel.depth_slider.slider
 
     def slide(*values):
         slider.setSliderDown(True)
