@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+import resources
 from app.dialogs import ask, plain_label
 from assets.exporters import TARGETS, PictureOptions
 from assets.exporters.pictures import MOST_FRAMES
@@ -54,7 +55,12 @@ KINDS = {
 
 def suggested_path(document: Document, kind: str) -> Path:
     name = document.name.removesuffix(".json").removesuffix(".scene")
-    return document.folder / f"{name}{KINDS[kind].ending}"
+    return _folder_for(document) / f"{name}{KINDS[kind].ending}"
+
+
+def _folder_for(document: Document) -> Path:
+    is_example = document.folder.is_relative_to(resources.ROOT)
+    return Path.home() if is_example else document.folder
 
 
 class ExportDialog(QDialog):
@@ -117,7 +123,7 @@ class ExportDialog(QDialog):
             layer=self.layer.currentData(),
             transparent=self.transparent.isChecked() and kind != "jpeg",
         )
-        path = self._document.folder / Path(self.path.text().strip()).expanduser()
+        path = _folder_for(self._document) / Path(self.path.text().strip()).expanduser()
         if kind not in TARGETS and not path.suffix:
             path = path.with_name(path.name + KINDS[kind].ending)
         return Request(kind, str(path), picture, self.look.currentData())

@@ -11,6 +11,7 @@ from assets.exporters.job import Job
 from assets.exporters.layers import assemble
 from assets.exporters.ledger import DROPPED, SCENE, claim
 from assets.exporters.output import Output
+from render.canvas.blending import READS_BELOW
 
 PIXI_VERSION = "8.23.0"
 _FOLDER = resources.ROOT / "pixi"
@@ -21,8 +22,11 @@ def write(job: Job, output: Output) -> bytes:
     with baking(job) as baker:
         manifest = assemble(baker, output)
         baker.ledger.add(SCENE, claim(DROPPED, "stage.scaleMode", "the page only shrinks to fit"))
-    if any(layer.blend == "hue" for layer in manifest.layers):
-        job.note("Approximated: PixiJS has no blend mode hue, so color stands in for it.")
+    if modes := READS_BELOW & {layer.blend for layer in manifest.layers}:
+        job.note(
+            "Approximated (PixiJS blends translucent pixels otherwise, and has color for hue): "
+            f"the blend modes {', '.join(sorted(modes))}."
+        )
     output.write("layers.json", msgspec.json.encode(manifest))
     output.write("multiplane.js", (_FOLDER / "multiplane.js").read_bytes())
     page = Template((_FOLDER / "index.html").read_text("utf-8"))

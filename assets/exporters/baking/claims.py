@@ -34,7 +34,6 @@ def claim_scene(still: StillWorld, ledger: Ledger) -> None:
         claim(BAKED, "animation*", STILL),
         claim(BAKED, "ySort", "into the order"),
         claim(BAKED, "lighting", AS_AT_HOME),
-        claim(DROPPED, "locked", _EDITOR_ONLY),
     )
     ledger.add(
         "entity",

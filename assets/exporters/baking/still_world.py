@@ -35,6 +35,8 @@ class StillWorld:
         self.settings = world.settings
         self.layers = [world.layer(layer.id) for layer in scene.layers]
         self.frame = Rect(0, 0, *self.settings.stage.size)
+        home = Projection(View(world, camera=Camera()))
+        self._offsets = {layer.id: home.to_output(layer)[4:] for layer in self.layers}
         self.roots = {row: root_of(world, row) for row in world.store("animation").rows().tolist()}
         """What the tracks of animated entities refer to, before any picture is taken away."""
         self._pictures = {name: world.store(name).evaluated.copy() for name in (*DRAWN, "light")}
@@ -90,7 +92,7 @@ class StillWorld:
 
     def origin(self, layer: Layer) -> tuple[float, float]:
         """Where the layer's own origin lies on the stage."""
-        return Projection(View(self.world, camera=Camera())).to_output(layer)[4:]
+        return self._offsets[layer.id]
 
     def matrix(self, layer: Layer, row: int) -> Affine:
         """From an entity's space to the stage."""

@@ -27,6 +27,8 @@ class Unit(NamedTuple):
     """None for a group."""
     parts: frozenset[str]
     """The names of the entity's components that shape its picture."""
+    mixed: bool = False
+    """It uses several blend modes, which no one picture can hold."""
 
     @property
     def plain(self) -> bool:
@@ -47,7 +49,8 @@ def units_of(content: Content, layer_id: str) -> list[Unit]:
         blend = layer.layer.blend if layer.filters else BLENDS[max(mode, 0)]
         rows = world.tree.subtree(row) if group else drawn.rows[slot : slot + 1]
         parts = frozenset(name for name, present in stores.items() if present[row] and not group)
-        units.append(Unit(row, rows, blend, None if group else content.items.drawable(row), parts))
+        drawable = None if group else content.items.drawable(row)
+        units.append(Unit(row, rows, blend, drawable, parts, mode < 0 and not layer.filters))
     return units
 
 

@@ -115,6 +115,8 @@ def _layer(baker: Baker, output: Output, live: Live, run: list[Slice]) -> manife
         if made.repeat != layer.repeat:
             why = "the picture spans the stage, and repeats with its light"
             baker.ledger.add(("layer", layer.id), claim(APPROXIMATED, "repeat", why))
+    if mixed := [unit for unit in units if unit.mixed]:
+        baker.claim(mixed, claim(APPROXIMATED, "blend light*", "a clipped group is one picture"))
     baker.finish(units)
     return made
 

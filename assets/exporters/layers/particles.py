@@ -16,6 +16,9 @@ from render.geometry import EVERYWHERE
 from render.scene import Particles
 
 MOST_PARTICLES = 1000
+"""In one lifetime. Of more, an even share is kept."""
+MOST_LIFETIMES = 4
+"""Of an emitter that stops by itself."""
 _SAMPLES = 24
 """In one lifetime."""
 
@@ -23,56 +26,53 @@ _SAMPLES = 24
 class Flight:
     def __init__(self, baker: Baker, row: int, settings: Particles) -> None:
         self._settings, self._host = settings, Host(baker.world, row)
+        self._period = settings.lifespan + settings.lifespan_variance
         cloud = particles_pipe(replace(settings, carry=True), baker.renderer.resources)
-        assert isinstance(cloud, Cloud) and isinstance(cloud.picture, Bitmap)
-        self._cloud, self.pixels = cloud, cloud.picture.straight
+        assert isinstance(cloud, Cloud)
+        self._cloud, picture = cloud, cloud.picture
+        self.pixels = (
+            picture.straight if isinstance(picture, Bitmap) else np.zeros((1, 1, 4), np.uint8)
+        )
 
     def particles(self, parent: str, light: np.ndarray) -> Iterator[Entity]:
         """Each is scaled from a unit square around its middle. `light` multiplies its tint."""
-        settings, samples = self._settings, self._samples()
-        period = settings.lifespan + settings.lifespan_variance
-        for one in (
-            np.split(samples, np.flatnonzero(np.diff(samples[:, 0])) + 1) if len(samples) else ()
-        ):
-            _, times, a, b, c, d, x, y, *_, alpha = one.T
-            start, tint = (
-                float(times[0]),
-                (one[:, 8:11] / np.maximum(alpha, 1e-9)[:, None] * light).clip(0, 1),
-            )
+        samples = self._samples()
+        cuts = np.flatnonzero(np.diff(samples[:, 0])) + 1
+        for one in np.split(samples, cuts) if len(samples) else ():
+            number, times, a, b, c, d, x, y, *color, alpha = one.T
+            tint = np.transpose(color / np.maximum(alpha, 1e-9)) * light
             fields = {
                 "position": np.column_stack([x + (a + c) / 2, y + (b + d) / 2]),
                 "rotation": np.degrees(np.unwrap(np.arctan2(b, a)))[:, None],
                 "scale": np.column_stack([np.hypot(a, b), np.hypot(c, d)]),
                 "alpha": alpha[:, None],
-                "tint": np.column_stack([tint, np.ones(len(tint))]),
-            }  # fmt: skip
-            tracks = {name: keys_of(name, times - start, values) for name, values in fields.items()}
-            tracks["alpha"].append([round(min(float(times[-1]) - start + STEP, period), 5), 0])
-            loop = "repeat" if settings.duration is None else "once"
-            motion = Motion(duration=period, loop=loop, start=round(start, 5), tracks=tracks)
+                "tint": np.column_stack([tint.clip(0, 1), np.ones(len(tint))]),
+            }
+            start, ages = float(times[0]), times - times[0]
+            tracks = {name: keys_of(name, ages, values) for name, values in fields.items()}
+            tracks["alpha"].append([round(min(float(ages[-1]) + STEP, self._period), 5), 0])
+            # Those that are already in flight at time 0 only finish their way.
+            loop = "repeat" if self._settings.duration is None and number[0] >= 0 else "once"
+            motion = Motion(duration=self._period, loop=loop, start=round(start, 5), tracks=tracks)
             yield Entity(parent=parent, alpha=0, animation=motion)
 
     def _samples(self) -> np.ndarray:
         """[sample, (particle, time, six of its matrix, four of its colour)], in that order."""
         settings, emitter = self._settings, Emitter(self._settings)
-        period, count = settings.lifespan + settings.lifespan_variance, settings.max_particles
-        first, rounds = (1 - count if settings.prewarm else 0), 1.0
+        lifetimes = 1.0
         if settings.duration is not None:
-            rounds = min(settings.duration / period + settings.prewarm, 8)
-        wanted = (
-            np.unique(np.linspace(0, count * rounds, MOST_PARTICLES, False).astype(int)) + first
-        )
-        stride = max(round(period / STEP / _SAMPLES), 1)
-        per_period = int(period / STEP / stride) + 1
+            lifetimes = min(settings.duration / self._period, MOST_LIFETIMES)
+        share = -(-settings.max_particles // MOST_PARTICLES) or 1
+        stride = max(round(self._period / STEP / _SAMPLES), 1)
         found = [np.empty((0, 12))]
-        for number in range(-per_period * settings.prewarm, int(per_period * (rounds + 1)) + 1):
-            time, index = number * stride * STEP, emitter.at(number * stride).index
-            self._cloud.advance(time, self._host)
+        for step in range(0, int(self._period / STEP * (lifetimes + 1)) + stride, stride):
+            numbers = emitter.at(step).number
+            self._cloud.advance(step * STEP, self._host)
             (quads,) = self._cloud.parts(EVERYWHERE)
             assert isinstance(quads, Quads) and quads.colors is not None
-            table = np.column_stack(
-                [index, np.full(len(index), time), quads.placement.T, quads.colors]
-            )
-            found.append(table[np.isin(index, wanted)])
+            times = np.full(len(numbers), step * STEP)
+            table = np.column_stack([numbers, times, quads.placement.T, quads.colors])
+            wanted = (numbers % share == 0) & (numbers < settings.max_particles * lifetimes)
+            found.append(table[wanted])
         samples = np.concatenate(found)
         return samples[np.argsort(samples[:, 0], kind="stable")]

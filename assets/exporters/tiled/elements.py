@@ -22,6 +22,10 @@ def element(parent: Element | None, tag: str, /, **attributes: Any) -> Element:
     return made
 
 
+def object_group(name: str, **attributes: int) -> Element:
+    return element(None, "objectgroup", name=name, draworder="index", **attributes)
+
+
 def set_attributes(target: Element, /, **attributes: Any) -> None:
     """Those that are None are left out."""
     for name, value in attributes.items():

@@ -14,7 +14,7 @@ from assets.exporters.tiled.elements import add_properties, element, set_attribu
 from assets.exporters.tiled.grid import Grid
 from assets.exporters.tiled.tilesets import Tilesets
 from render.draw.pipes.sprite import Flipping
-from render.geometry import Affine
+from render.geometry import Affine, Rect
 from render.scene import Layer, Marker, Property, parse_color
 from render.scene.tiles import FLIP_X, FLIP_Y
 
@@ -61,9 +61,10 @@ class Objects:
         self._remember(unit.row, self._tile_object(group, number, quad))
         return plays
 
-    def add_shot(self, group: Element, name: str, shot: Shot) -> None:
+    def add_shot(self, group: Element, name: str, shot: Shot, rect: Rect | None = None) -> None:
+        """`rect` stretches it."""
         number = self._tilesets.picture(self.count, name, shot.pixels)
-        self._tile_object(group, number, Affine.onto(shot.rect)).set("name", "Baked")
+        self._tile_object(group, number, Affine.onto(rect or shot.rect)).set("name", "Baked")
 
     def add_marker(self, group: Element, layer: Layer, row: int) -> None:
         """An entity that only carries properties becomes a point, unless it is an object."""

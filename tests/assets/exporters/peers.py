@@ -108,6 +108,8 @@ def chromium():
             page.goto(f"{address}index.html?{query}")
             try:
                 page.wait_for_selector("body[data-ready]", timeout=60_000)
+                for _ in range(0 if query else 3):  # the clock is running
+                    page.evaluate("new Promise(requestAnimationFrame)")
                 return pixels_of(BytesIO(page.screenshot()))
             finally:
                 page.close()

@@ -24,7 +24,6 @@ def likeness(project, show):
             query = f"time={time}" + (f"&camera={camera[0]},{camera[1]}" if camera else "")
             expected = project.render(scene, time=time, camera=camera)
             found.append(psnr(show(folder, scene.stage.size, query), expected))
-        print(found)
         return min(found)
 
     return likeness
@@ -48,6 +47,14 @@ def test_blending_parallax_and_repeat(likeness):
 
 def test_animation(likeness):
     assert likeness(scenes.animated(), (0, None), (0.5, None), (4.5, None)) >= 35
+
+
+def test_the_clock_runs_unless_it_is_stopped(project, show):
+    wait = s.Track("alpha", (s.Key(0, 1, "step"), s.Key(1e-3, 0)))
+    fading = scenes.thing("a", 64, 48, scenes.DISC | {"animation": s.Animation("once", (wait,))})
+    made = scenes.scene(scenes.layer("main", fading))
+    folder = project.export(made, "pixi").parent
+    assert psnr(show(folder, made.stage.size, ""), project.render(made, time=1)) >= 35
 
 
 def test_the_scenes_camera_and_names_that_look_like_code(project, likeness):
