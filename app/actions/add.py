@@ -17,7 +17,8 @@ DUSK = Ambient(level=0.6, color="#141a33")
 
 
 def _add_images(editor: Editor) -> None:
-    suffixes = " ".join(f"*{each}" for each in (*readers.IMAGE_SUFFIXES, *readers.SHEET_SUFFIXES))
+    known = sorted({*readers.IMAGE_SUFFIXES, *readers.SHEET_SUFFIXES})
+    suffixes = " ".join(f"*{each}" for each in known)
     paths = editor.service(Files).choose("Add Images", [f"Images and sheets ({suffixes})"])
     place(editor, [DraggedAsset(str(path)) for path in paths])
 

@@ -8,6 +8,7 @@ from PIL import Image
 from PySide6.QtCore import QEvent, QSettings, QTimer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QMessageBox
 
+from app import registry
 from app.graphics import prepare_opengl
 from app.window import MainWindow
 from assets import encode_scene
@@ -125,6 +126,12 @@ def editor(qapp, document, settings, tmp_path, dialogs):
     made.close()
     made.deleteLater()
     discard(made.viewport)
+
+
+@pytest.fixture
+def without_panels(monkeypatch):
+    """For a `window` that is quicker to make. Use it as a mark, so that it comes first."""
+    monkeypatch.setattr(registry, "PANELS", [])
 
 
 @pytest.fixture

@@ -4,18 +4,19 @@ import os
 import threading
 
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog, QFileDialog, QProgressDialog
 
 from app import dialogs as app_dialogs
-from app.window import MainWindow
 from assets import load_scene
 from editor.drops import DraggedAsset, asset_mime
 from editor.edits import entities
 from editor.target import SCENE, Target
 from render.scene import Grid, Sprite
-from tests.editor.fixtures import discard, saved
+from tests.editor.fixtures import saved
 from tests.editor.hand import MIDDLE
 
+pytestmark = pytest.mark.usefixtures("without_panels")
 HERO = Target.entities("hero")
 
 
@@ -143,25 +144,7 @@ def test_copy_and_paste_between_tabs_in_other_folders(window, hand, document, tm
     assert len(other.world) == 3 and (len(document.history), len(other.history)) == (2, 2)
 
 
-def test_the_session_the_view_and_the_layout_come_back(window, document, path, settings):
-    window.editor.viewport.zoom_to(3)
-    window.editor.trigger("theme.light")
-    first = next(iter(window.docks.docks))
-    window.docks.docks[first].hide()
-    assert window.close()
-    again = MainWindow(settings, window.editor.data_folder)
-    again.start(None)
-    assert (again.editor.document.path, again.editor.document.view.zoom) == (path, 3)
-    assert again.theme_name == "light" and again.docks.docks[first].isHidden()
-    again.editor.trigger("window.reset")
-    assert again.docks.is_shown(first) and again.files.memory.recent == [path]
-    again.shut_down()
-    discard(again)
-
-
 def test_long_work_can_be_cancelled(window, qtbot, monkeypatch):
-    from PySide6.QtCore import QTimer
-
     monkeypatch.setattr(app_dialogs, "PATIENCE_S", 0)
     release = threading.Event()
     QTimer.singleShot(0, lambda: window.findChild(QProgressDialog).reject())

@@ -1,4 +1,4 @@
-"""Design a scene, drag a layer between segments, preview a filter and export: in the real window."""
+"""Design a scene, drag a layer between segments, preview a filter and export, in the window."""
 
 import shutil
 import subprocess

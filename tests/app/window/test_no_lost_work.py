@@ -12,6 +12,7 @@ from editor.edits import EditError
 from editor.target import SCENE, Target
 from tests.editor.fixtures import saved
 
+pytestmark = pytest.mark.usefixtures("without_panels")
 ROOT = Path(__file__).parents[3]
 CRASH = """
 import os, signal, sys

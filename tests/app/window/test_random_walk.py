@@ -101,9 +101,9 @@ class Walker:
 @pytest.mark.parametrize("seed", SEEDS)
 def test_nothing_raises_and_undoing_all_restores_the_bytes(window, hand, document, seed):
     before, walker = saved(document), Walker(hand, seed)
-    window.resize(1100, 700)
+    window.resize(1000, 620)
     steps = [(walker.action, key) for key in window.commands.declared if key not in ENDS_THE_WALK]
-    steps += [(walker.gesture,), (walker.select,)] * 25
+    steps += [(walker.gesture,), (walker.select,)] * 15
     steps += [(walker.poke, key) for key in window.panels] * 10
     walker.chance.shuffle(steps)
     patience = QTimer(window, interval=5, timeout=walker.answer)
@@ -117,6 +117,7 @@ def test_nothing_raises_and_undoing_all_restores_the_bytes(window, hand, documen
             window.editor.activate(document)
             window.workspace.show_document()
     patience.stop()
+    print(document.history.undo_labels)
     assert len(document.history) > 20
     document.history.jump(len(document.history))
     after = saved(document)

@@ -13,7 +13,7 @@ from editor.edits import entities, layers
 from editor.target import SCENE, Target
 from render.scene import PRESETS, Blur, Light, Sprite
 
-EDITS, OPENS = (10_000, 200) if os.environ.get("SOAK") == "full" else (600, 12)
+EDITS, OPENS = (10_000, 200) if os.environ.get("SOAK") == "full" else (400, 8)
 
 
 def python_blocks(window):

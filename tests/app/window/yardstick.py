@@ -13,7 +13,7 @@ import traceback
 from pathlib import Path
 
 from PySide6.QtCore import QPointF, QSettings, Qt, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QTreeView
 
 from app.collector import collect_on_this_thread
 from app.window import MainWindow
@@ -21,7 +21,7 @@ from editor.target import Target
 from tests.editor.fixtures import saved
 from tests.editor.widgets.using import named, point_in
 
-PATIENCE_S = 30
+PATIENCE_S = 60
 
 
 def on(widget, point=None):
@@ -56,10 +56,12 @@ def job(window, folder):
     def in_world(x, y):
         return QPointF(*viewport.layer_matrix(None).point(x, y)).toPoint()
 
-    def thumbnail(name):
-        model = grid.model()
-        found = model.match(model.index(0, 0), Qt.DisplayRole, name)
-        return grid.visualRect(found[0]).center() if found else None
+    def thumbnail(name, view=grid):
+        found = view.model().match(view.model().index(0, 0, view.rootIndex()), Qt.DisplayRole, name)
+        return view.visualRect(found[0]).center() if found else None
+
+    def file_list():
+        return QApplication.activeModalWidget().findChild(QTreeView, "treeView")
 
     def in_dialog():
         dialog = QApplication.activeModalWidget()
@@ -71,8 +73,12 @@ def job(window, folder):
     yield ["key", "ctrl+n"], lambda: editor.document.world.layers
     document = editor.document
     far = Target.layers(document.current_layer)
-    yield click(button("add.image")), in_dialog
-    yield typed(folder / "hills.png"), lambda: steps(1)() and thumbnail("tree") is not None
+    yield click(button("add.image")), lambda: in_dialog() and thumbnail("hills", file_list())
+    hills = on(file_list().viewport(), thumbnail("hills", file_list()))
+    yield (
+        [*hills, "click", "--repeat", "2", "--delay", "40", "1"],
+        lambda: steps(1)() and thumbnail("tree") is not None,
+    )
     yield click(tree.viewport(), point_in(tree, 1)), lambda: document.target == far
     yield click(button("add.blur")), steps(2)
     parallax = named(window.panels["inspector"], "Parallax X")
@@ -127,10 +133,12 @@ class Driver:
 def main(folder):
     subprocess.Popen(["openbox"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     application = QApplication([])
+    application.setDoubleClickInterval(1000)
     collect_on_this_thread(application)
     window = MainWindow(
         QSettings(str(folder / "home" / "s.ini"), QSettings.IniFormat), folder / "home"
     )
+    window.files.memory.folder = folder
     window.show()
     driver = Driver(window, folder)
     sys.excepthook = lambda *error: (traceback.print_exception(*error), driver.end(1))

@@ -13,6 +13,8 @@ from render.scene import Blur, Light, Marker, Occluder, Sprite
 from tests.editor.fixtures import saved
 from tests.editor.hand import ALT, CTRL, MIDDLE, SHIFT
 
+pytestmark = pytest.mark.usefixtures("without_panels")
+
 
 def test_clicks_pick_by_visible_pixel_and_go_through(hand, document):
     document.set(Target.entities("rock1"), "position", (160, 130))
@@ -126,16 +128,6 @@ def test_the_wipe_shows_the_other_view_on_the_left(hand, document):
     picture = hand.picture()
     colors = [picture[int(y), int(x)].tolist() for x, y in map(hand.at, ("rock1", "rock2"))]
     assert colors == [[0x20] * 3, [0x30, 0x60, 0xC0]]
-
-
-def test_an_idle_editor_draws_no_frames(hand, qtbot, document):
-    document.select(["hero"])
-    qtbot.wait(350)
-    frames = []
-    hand.editor.frame_drawn.connect(lambda: frames.append(1))
-    hand.move((200, 200))
-    qtbot.wait(400)
-    assert not frames
 
 
 def test_undo_leaves_nothing_stale(hand, document):

@@ -14,6 +14,7 @@ from render.scene import Animation, Key, Sprite, Track
 from tests.editor.fixtures import saved
 from tests.editor.hand import ALT, CTRL, RIGHT, SHIFT
 
+pytestmark = pytest.mark.usefixtures("without_panels")
 ROCK = Target.entities("rock1")
 
 

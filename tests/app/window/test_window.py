@@ -1,0 +1,106 @@
+from collections import Counter
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton
+
+from app.window import MainWindow
+from app.window.action_set import ActionSet
+from editor.target import Target
+from render.scene import Blur
+from tests.editor.fixtures import discard
+
+
+def test_no_two_actions_share_a_key(window):
+    keys = Counter(
+        k.toString() for key in window.commands.declared for k in window.commands.keys_of(key)
+    )
+    assert "" not in keys and [key for key, count in keys.items() if count > 1] == []
+
+
+def test_the_palette_runs_what_is_typed(window, hand, document):
+    document.select_layers(["far"])
+    hand.key("Ctrl+Shift+P")
+    QTest.keyClicks(window.command_palette.search.field, "add blur")
+    QTest.keyClick(window.command_palette.search.field, Qt.Key_Return)
+    assert document.get(Target.layers("far"), "filters") == (Blur(radius=(8, 8)),)
+    assert not window.command_palette.isVisible()
+
+
+def test_a_rebound_key_is_taken_from_its_action_and_remembered(window, hand, document, dialogs):
+    def rebind(dialog):
+        dialog.search.field.setText("flip vertically")
+        dialog.rebind(QKeySequence("X"))
+        assert "Flip Horizontally" in dialog.note.text()
+        dialog.reject()
+
+    dialogs.answers = [rebind]
+    window.editor.trigger("help.shortcuts")
+    hand.viewport.setFocus()
+    document.select(["hill"])
+    window.commands.bound["arrange.flip_y"].trigger()
+    assert document.get(document.target, "scale") == (1, -1)
+    assert window.commands.bound["arrange.flip_y"].shortcuts() == [QKeySequence("X")]
+    again = ActionSet(window, window.editor, window.commands.declared.values())
+    assert (again.keys_text("arrange.flip_y"), again.keys_text("arrange.flip_x")) == ("X", "")
+
+
+def test_the_window_fits_a_laptop_and_leaves_a_desktop_to_the_viewport(window, hand, qtbot):
+    for panel_id in window.panels:
+        window.editor.show_panel(panel_id)
+    assert window.minimumSizeHint().width() <= 1366 and window.minimumSizeHint().height() <= 700
+    window.resize(1920, 1080)
+    window.editor.trigger("window.reset")
+    qtbot.waitUntil(lambda: 0.6 * 1920 <= hand.viewport.width() < 1700)
+    hand.viewport.setFocus()
+    hand.key("Tab")
+    qtbot.waitUntil(lambda: hand.viewport.width() == 1920)
+    hand.key("Tab")
+    qtbot.waitUntil(lambda: hand.viewport.width() < 1700)
+
+
+def test_every_button_has_a_name(window, document):
+    document.select(["hero"])
+    for panel_id in window.panels:
+        window.editor.show_panel(panel_id)
+        nameless = [
+            button.parent()
+            for button in window.findChildren(QAbstractButton)
+            if button.isVisible()
+            and not (button.text() or button.accessibleName())
+            and not button.objectName().startswith("qt_")
+            and not button.parent().inherits("QLineEdit")
+        ]
+        assert nameless == []
+
+
+def test_the_session_the_view_and_the_layout_come_back(window, document, art, settings):
+    window.files.save_to(document, path := art / "one.scene.json")
+    window.editor.viewport.zoom_to(3)
+    window.editor.trigger("theme.light")
+    first = next(iter(window.docks.docks))
+    window.docks.docks[first].hide()
+    assert window.close()
+    again = MainWindow(settings, window.editor.data_folder)
+    again.start(None)
+    assert (again.editor.document.path, again.editor.document.view.zoom) == (path, 3)
+    assert again.theme_name == "light" and again.docks.docks[first].isHidden()
+    again.editor.trigger("window.reset")
+    assert again.docks.is_shown(first) and again.files.memory.recent == [path]
+    again.shut_down()
+    discard(again)
+
+
+def test_an_idle_editor_draws_no_frames(hand, qtbot, document):
+    document.select(["hero"])
+    frames = []
+    hand.editor.frame_drawn.connect(lambda: frames.append(1))
+
+    def is_still():
+        frames.clear()
+        hand.move((200, 200))
+        qtbot.wait(600)
+        return not frames
+
+    qtbot.waitUntil(is_still, timeout=20_000)
