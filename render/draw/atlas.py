@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from render.draw.drawable import Floats
 from render.draw.packing import Pages
-from render.draw.pictures import LivePicture, Picture, VectorPicture
+from render.draw.pictures import Form, LivePicture, Picture, VectorPicture
 from render.ecs.rows import distinct, grown
 from render.geometry import Box, Rect
 from render.gpu import Texture
@@ -60,7 +60,8 @@ class Atlas:
         """By region: the part of the picture's unit square that it covers."""
         self.texture: Ints = np.empty(64, np.intp)
         self.radius: Floats = np.empty(64, np.float32)
-        """By region: nothing shows further than this from the middle of its unit square."""
+        """By region: nothing shows further than this from the middle of its unit square. For a
+        `Form` it is -1, or -2 if that is oval."""
         self.bytes = 0
         self._count = 0
         self._regions: dict[int, dict[Any, int]] = {}
@@ -123,7 +124,7 @@ class Atlas:
     def regions(self, pictures: Ints, levels: Ints | None) -> Ints:
         """A region for each quad, or `TILED`."""
         if levels is None:
-            found: Ints = self._full_region[pictures]
+            found: Ints = self._full_region.take(pictures)
             if found.min() >= 0:
                 return found
             for picture in distinct(pictures[found == UNPLACED]).tolist():
@@ -192,12 +193,15 @@ class Atlas:
         across, down = texture.width, texture.height
         uv = (x + 1) / across, (y + 1) / down, (x + width - 1) / across, (y + height - 1) / down
         (left, top, _, _), size = picture.box, picture.box.size
+        radius = (
+            -1.0 - picture.oval if isinstance(picture, Form) else _radius(pixels[1:-1, 1:-1, 3])
+        )
         edges = np.reshape(rect, (2, 2)) / scale
         return self._record(
             (*uv, page),
             ((edges - (left, top)) / size).ravel(),
             index,
-            _radius(pixels[1:-1, 1:-1, 3]),
+            radius,
         )
 
     def _add_live(self, picture: LivePicture) -> int:

@@ -10,7 +10,7 @@ from render.canvas.blending import READS_BELOW
 from render.canvas.regions import bounding, quad_bounds
 from render.draw.atlas import FULL_LEVEL, Atlas
 from render.draw.drawable import Floats, Material, Quads, Triangles
-from render.draw.resolving import apart, fit_in_points, resolve
+from render.draw.resolving import Resolved, apart, fit_in_points, resolve
 from render.ecs.placement import multiplied
 from render.geometry import Affine, Box
 from render.gpu import Sampled
@@ -50,6 +50,7 @@ class Batcher:
 
     def __init__(self, canvas: Canvas, atlas: Atlas, style: Style, time: float) -> None:
         self._canvas, self._atlas, self._style, self._time = canvas, atlas, style, time
+        self._largest_point = min(_LARGEST_POINT, canvas.encoder.device.max_point_size)
         self._pending: list[Quads] = []
         self._state: tuple[Blend, Material | None] = ("alpha", None)
 
@@ -95,58 +96,42 @@ class Batcher:
         self, part: Quads, style: Style, blend: Blend, material: Material | None
     ) -> None:
         atlas, matrix = self._atlas, style.matrix
-        quads = resolve(
-            atlas,
-            part,
-            matrix,
-            self._canvas.clip,
-            style.smooth,
-            style.mipmaps,
-            material is not None,
-        )
+        clip, untiled = self._canvas.clip, material is not None
+        quads = resolve(atlas, part, matrix, clip, style.smooth, style.mipmaps, untiled)
         count, colors = len(quads.regions), quads.colors
         if not count:
             return
         tinted = style.tint != WHITE or (colors is not None and colors.min() < 1)
-        radius = None
-        if (
+        forms = quads.radius.min() < 0
+        points = (
             count >= _LEAST_POINTS
-            and material is None
+            and not (forms or material)
             and blend in _SPARING_CLEAR
-            and quads.smooth.all()
-        ):
-            largest = min(_LARGEST_POINT, self._canvas.encoder.device.max_point_size)
-            radius = fit_in_points(atlas, quads, matrix, largest)
-        records = np.empty((count, 16 if tinted else 12), np.float32)
-        records[:, :6], records[:, 6:11] = quads.placement.T, quads.uv
-        records[:, 11] = 0 if radius is None else radius
-        if tinted:
-            records[:, 12:] = 1 if colors is None else colors
-        instances = records.view(_TINTED_QUAD if tinted else _QUAD).reshape(-1)
+            and fit_in_points(quads, matrix, self._largest_point)
+        )
+        instances = _instances(quads, tinted)
         states = atlas.texture.take(quads.regions) * 2 + quads.smooth
         if blend == "none":
-            states = states * 2 + quads.vector
+            fringed = quads.vector | (quads.radius < 0)
+            states = states * 2 + fringed
         cuts = [0, *((states[1:] != states[:-1]).nonzero()[0] + 1).tolist(), count]
         if blend in READS_BELOW:
             boxes = quad_bounds(multiplied(np.array(matrix)[:, None], quads.placement))
+            boxes += np.array([[-2], [-2], [2], [2]]) * (quads.radius < 0)
             cuts = sorted({*cuts, *apart(boxes)})
+        switches = [
+            name for name, on in (("TINTED", tinted), ("FORMS", forms), ("POINTS", points)) if on
+        ]
         for start, stop in pairwise(cuts):
-            canvas, defines = self._canvas, ["TINTED"] * bool(tinted)
+            canvas, defines = self._canvas, switches.copy()
             if blend in READS_BELOW:
                 canvas = canvas.clipped(bounding(boxes[:, start:stop]).grown(1).rounded_out())
-            elif blend == "none" and quads.vector[start]:
+            elif blend == "none" and fringed[start]:
                 defines.append("SPARE_CLEAR")
             region, smooth = int(quads.regions[start]), bool(quads.smooth[start])
-            if radius is None:
-                program, uniforms = self._program(
-                    "quad.vert", region, smooth, style, material, defines
-                )
-                canvas.draw(program, uniforms, blend, instances[start:stop], quads=True)
-            else:
-                program, uniforms = self._program(
-                    "point.vert", region, smooth, style, None, [*defines, "POINTS"]
-                )
-                canvas.draw(program, uniforms, blend, instances[start:stop], points=True)
+            vertex = "point.vert" if points else "quad.vert"
+            program, uniforms = self._program(vertex, region, smooth, style, material, defines)
+            canvas.draw(program, uniforms, blend, instances[start:stop], not points, points=points)
 
     def _draw_triangles(
         self, part: Triangles, style: Style, blend: Blend, material: Material | None
@@ -206,6 +191,14 @@ def plane_uniforms(matrix: Affine) -> dict[str, Any]:
 def rect_instances(rects: Any) -> Any:
     """Vertices for rects.vert, from [rectangle, edge]."""
     return np.ascontiguousarray(rects, np.float32).view(_RECT).reshape(-1)
+
+
+def _instances(quads: Resolved, tinted: bool) -> Any:
+    records = np.empty((len(quads.regions), 16 if tinted else 12), np.float32)
+    records[:, :6], records[:, 6:11], records[:, 11] = quads.placement.T, quads.uv, quads.radius
+    if tinted:
+        records[:, 12:] = 1 if quads.colors is None else quads.colors
+    return records.view(_TINTED_QUAD if tinted else _QUAD).reshape(-1)
 
 
 def _joined(parts: list[Quads]) -> Quads:

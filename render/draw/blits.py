@@ -14,7 +14,7 @@ _upright: WeakKeyDictionary[Bitmap, Texture] = WeakKeyDictionary()
 
 def blit(canvas: Canvas, picture: Picture, on_grid: Affine) -> bool:
     """`on_grid` is from the picture's unit square. Returns whether it could be copied."""
-    if not (isinstance(picture, Bitmap) and picture.opaque and canvas.plain):
+    if picture.soft or not (isinstance(picture, Bitmap) and picture.opaque and canvas.plain):
         return False
     height, width = picture.straight.shape[:2]
     x, y = round(on_grid.tx), round(on_grid.ty)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from render.canvas import Canvas
-from render.draw.pictures import Picture
+from render.draw.pictures import Form, Picture
 from render.ecs import World
 from render.geometry import NO_BOX, Affine, Box
 from render.scene.color import Rgba
@@ -68,6 +68,11 @@ class Stamp(NamedTuple):
     """From the picture's unit square."""
 
 
+class Solid(NamedTuple):
+    form: Form
+    color: Rgba
+
+
 class Host(NamedTuple):
     world: World
     row: int
@@ -80,6 +85,8 @@ class Drawable:
     """The box that handles and selection use, where it is not `bounds`."""
     stamp: Stamp | None = None
     """Set when it is one quad. Such entities are drawn in bulk, with no Python for each."""
+    solid: Solid | None = None
+    """Set when the stamp is only a form of one colour over `bounds`: then that is drawn instead."""
     blend: Blend | None = None
     """In place of the entity's."""
     timed = False

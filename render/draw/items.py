@@ -8,11 +8,11 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from render.canvas import WHITE
 from render.canvas.blending import READS_BELOW
 from render.canvas.regions import Boxes, quad_bounds, transformed
-from render.draw.drawable import Drawable, Host, Material, Stack
+from render.draw.drawable import Drawable, Host, Material, Stack, Stamp
 from render.draw.materials import material_for
-from render.draw.pictures import VectorPicture
 from render.draw.placeholder import placeholder
 from render.draw.resources import Pipe, Resources
 from render.ecs import Changes, Kind, World
@@ -61,6 +61,8 @@ class Items:
         self.quad: Column = np.empty((6, 0), np.float32)
         self.bounds: Column = np.empty((4, 0), np.float32)
         """NaN where nothing shows."""
+        self.color: Column | None = None
+        """Of solid forms, and white for the rest. None until there is a solid form."""
         self.materials: dict[int, Material] = {}
         self._local: Column = np.empty((6, 0), np.float32)
         self._serial: Column = np.empty(0, np.intp)
@@ -153,6 +155,7 @@ class Items:
 
     def _grow(self, capacity: int) -> None:
         self.built = grown(self.built, capacity, None)
+        self.color = None if self.color is None else grown(self.color, capacity, 1)
         self.blend, self._serial = (
             grown(self.blend, capacity, -1),
             grown(self._serial, capacity, -1),
@@ -265,7 +268,11 @@ class Items:
         self.built[at] = objects(table)[choice]
         self._local[:, at] = facts[:6]
         self.kind[at], self.picture[at], self.blend[at] = facts[6:9]
-        self._serial[at], self._timed[at], self._troubled[at] = facts[9:]
+        self._serial[at], self._timed[at], self._troubled[at] = facts[9:12]
+        if self.color is None and facts[12:].min() < 1:
+            self.color = np.ones((len(self.kind), 4), np.float32)
+        if self.color is not None:
+            self.color[at] = facts[12:].T
         if self.materials:
             shaded = self._world.store("shader").among(rows)
             shaded = shaded[self.kind[shaded] != NOTHING]
@@ -297,11 +304,16 @@ class Items:
 
 
 def _facts(built: Built | None) -> tuple[float, ...]:
-    """One row of the columns: local placement, kind, picture, blend, serial, timed, troubled."""
+    """One row of the columns: placement, kind, picture, blend, serial, timed, troubled, colour."""
     drawable = built.drawable if built else None
     if built is None or drawable is None:
-        return (*_NOWHERE, NOTHING, 0, NO_BLEND, built.serial if built else -1, 0, 0)
-    stamp, blend = drawable.stamp, BLENDS.index(drawable.blend) if drawable.blend else NO_BLEND
+        return (*_NOWHERE, NOTHING, 0, NO_BLEND, built.serial if built else -1, 0, 0, *WHITE)
+    blend, color = BLENDS.index(drawable.blend) if drawable.blend else NO_BLEND, WHITE
+    if drawable.solid:
+        color = drawable.solid.color
+        stamp: Stamp | None = Stamp(drawable.solid.form, Affine.onto(drawable.bounds))
+    else:
+        stamp = drawable.stamp
     if stamp is None:
         kind, picture = FIGURE, 0
         placement = _NOWHERE if drawable.bounds.empty else Affine.onto(drawable.bounds)
@@ -309,8 +321,8 @@ def _facts(built: Built | None) -> tuple[float, ...]:
             blend = MIXED_READING if own & READS_BELOW else MIXED
     else:
         placement, picture = stamp.placement, stamp.picture.id
-        large = stamp.picture.opaque and abs(placement.determinant) >= _BLANKET_PIXELS
-        small = SOFT_STAMP if isinstance(stamp.picture, VectorPicture) else STAMP
-        kind = BLANKET if large and not drawable.timed else small
+        opaque = stamp.picture.opaque and color[3] == 1 and not drawable.timed
+        small = SOFT_STAMP if stamp.picture.soft else STAMP
+        kind = BLANKET if opaque and abs(placement.determinant) >= _BLANKET_PIXELS else small
     troubled = bool(built.error or drawable.warning)
-    return (*placement, kind, picture, blend, built.serial, drawable.timed, troubled)
+    return (*placement, kind, picture, blend, built.serial, drawable.timed, troubled, *color)

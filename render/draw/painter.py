@@ -96,7 +96,7 @@ class Painter:
                 and not math.isnan(items.bounds[0, row])
             ):
                 on_grid = style.matrix @ Affine(*items.quad[:, row].tolist())
-                soft = self.content.resources.atlas.vector[items.picture[row]]
+                soft = self.content.resources.atlas.pictures[int(items.picture[row])].soft
                 solid = on_grid.box(UNIT).grown(-EDGE if soft else 0.45)
                 if on_grid.upright and solid.meet(Box(*rect)) == Box(*rect):
                     return slot
@@ -109,7 +109,7 @@ class Painter:
             return
         tree, groups = self.content.world.tree, self.content.groups
         holders = [above for above in tree.ancestors(row) if above in groups]
-        content = self.content.layers[tree.layer_of(row)].content
+        content = self.content.layers[tree.layer_of(row) or ""].content
         if holders:
             content = groups[max(holders, key=tree.depth.__getitem__)].content
         slots = np.flatnonzero(np.isin(content.rows, tree.subtree(row)))
@@ -189,9 +189,11 @@ class Painter:
         items, colors, at = self.content.items, self.content.world.placement().color, as_index(rows)
         self.quads_drawn += len(rows)
         if isinstance(at, slice):
-            return Quads(items.quad[:, at], items.picture[at], colors[at])
+            quads, tints = items.quad[:, at], colors[at]
+        else:
+            quads, tints = items.quad.take(rows, axis=1), colors.take(rows, axis=0)
         return Quads(
-            items.quad.take(rows, axis=1), items.picture.take(rows), colors.take(rows, axis=0)
+            quads, items.picture[at], tints if items.color is None else tints * items.color[at]
         )
 
     def _draw_figure(

@@ -21,6 +21,8 @@ class Picture(ABC):
     """None: the stage's."""
     opaque = False
     """All of `box` is."""
+    soft = False
+    """Its edge is smoothed, and so reaches a little past `box`."""
 
     @abstractmethod
     def pixels(self, scale: tuple[float, float], rect: Rect) -> Rgba8:
@@ -37,6 +39,7 @@ class VectorPicture(Picture):
     """Rasterised anew for each scale, in tiles where it is large. It is clear outside `box`."""
 
     sampling = "linear"
+    soft = True
 
 
 class Bitmap(Picture):
@@ -76,6 +79,16 @@ class Bitmap(Picture):
             image = Pillow.fromarray(np.ascontiguousarray(self.straight)).convert("RGBa")
             self._scaled = size, np.asarray(image.resize(size, Pillow.Resampling.BOX))
         return self._scaled[1]
+
+
+class Form(Bitmap):
+    """White, cut to a rectangle or an ellipse by the shader, with a smooth edge at any scale."""
+
+    soft = True
+
+    def __init__(self, oval: bool) -> None:
+        super().__init__(np.full((1, 1, 4), 255, np.uint8))
+        self.oval, self.opaque = oval, not oval
 
 
 class LivePicture(Picture):

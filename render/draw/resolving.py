@@ -1,5 +1,6 @@
 """From quads that name pictures to quads that name places in the atlas."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,6 +26,8 @@ class Resolved(NamedTuple):
     colors: Floats | None
     smooth: Any
     vector: Any
+    radius: Floats
+    """As in `Atlas`."""
     whole: bool
     """Each quad shows exactly its region."""
 
@@ -57,29 +60,23 @@ def resolve(
     whole = not (any_vector or any_tiled or crops is not None)
     if not whole and len(regions):
         placement = _fitted(placement, atlas.unit[:, regions], crops, vector, uv[:, :4])
-    return Resolved(placement, regions, uv, colors, smooth, vector, whole)
+    return Resolved(
+        placement, regions, uv, colors, smooth, vector, atlas.radius.take(regions), whole
+    )
 
 
-def fit_in_points(atlas: Atlas, quads: Resolved, matrix: Affine, largest: float) -> Floats | None:
-    """Each quad's `Atlas.radius`, if an upright square around that circle is cheaper to draw."""
+def fit_in_points(quads: Resolved, matrix: Affine, largest: float) -> bool:
+    """Whether an upright square around each quad's `radius` is cheaper to draw than the quad."""
     across, down = matrix.stretch
-    if (
-        not quads.whole
-        or abs(across - down) > 1e-6 * across
-        or abs(matrix.determinant) < 0.99 * across * down
-    ):
-        return None
-    radius = atlas.radius.take(quads.regions)
-    if radius.max() > _LARGEST_RADIUS:
-        return None
+    conformal = math.isclose(across, down) and math.isclose(abs(matrix.determinant), across * down)
+    if not (quads.whole and conformal and quads.radius.max() <= _LARGEST_RADIUS):
+        return False
     a, b, c, d = quads.placement[:4]
     squares = a * a + b * b + c * c + d * d
-    if (
-        squares.max() * across**2 > largest**2
-        or (squares > _ROUNDEST * np.abs(a * d - b * c)).any()
-    ):
-        return None
-    return radius
+    small = squares.max() * across**2 <= largest**2
+    return bool(
+        small and (squares <= _ROUNDEST * np.abs(a * d - b * c)).all() and quads.smooth.all()
+    )
 
 
 def apart(boxes: Floats) -> list[int]:

@@ -10,7 +10,7 @@ import numpy as np
 from render.canvas import Image
 from render.draw.atlas import Atlas
 from render.draw.drawable import Drawable
-from render.draw.pictures import Bitmap, LivePicture, Picture
+from render.draw.pictures import Bitmap, Form, LivePicture, Picture
 from render.gpu import Device
 from render.scene.color import parse_color
 from render.scene.fields import Sampling
@@ -34,6 +34,7 @@ class Resources:
         self._view_revision = 0
         self._used: set[str] = set()
         self.white = self.register(Bitmap(np.full((1, 1, 4), 255, np.uint8)))
+        self.forms = {"rect": self.register(Form(False)), "ellipse": self.register(Form(True))}
 
     @property
     def revision(self) -> tuple[int, int]:

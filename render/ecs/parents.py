@@ -193,8 +193,8 @@ def with_fresh_ids(block: Block) -> Block:
     if "mask" in components:
         renamed = dict(zip(block.ids, ids, strict=True))
         members, masks = components["mask"]
-        masks = [msgspec.structs.replace(m, entity=renamed.get(m.entity, m.entity)) for m in masks]
-        components["mask"] = members, objects(masks)
+        copies = [msgspec.structs.replace(m, entity=renamed.get(m.entity, m.entity)) for m in masks]
+        components["mask"] = members, objects(copies)
     return replace(block, ids=ids, components=components)
 
 

@@ -212,7 +212,7 @@ class Batch(Entities):
             return None
         alive = self._bound.world.generation[self._rows] == self._generation
         self._generation = self._generation[alive]
-        return self._rows[alive]
+        return self._rows.compress(alive)
 
 
 def _records(column: Column) -> Column:

@@ -89,7 +89,11 @@ class Running:
             self.call(start)
 
     def listen(self, subscribe: Callable[[Any], Cleanup], handler: Callable[[Any], object]) -> None:
-        self._subscriptions.append(subscribe(lambda v: self.active and self.call(handler, v)))
+        def deliver(value: Any) -> None:
+            if self.active:
+                self.call(handler, value)
+
+        self._subscriptions.append(subscribe(deliver))
 
     def call(self, function: Callable[..., object], *arguments: Any) -> None:
         try:

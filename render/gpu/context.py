@@ -4,6 +4,7 @@ import ctypes
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from typing import Any
 
 import OpenGL
@@ -96,8 +97,8 @@ def _open_egl(egl: Any) -> tuple[Any, Any]:
     )  # fmt: skip
     # Drivers other than Mesa may lack its surfaceless platform, and answer on the default display.
     for open_display in (
-        lambda: egl.eglGetPlatformDisplay(_SURFACELESS_MESA, egl.EGL_DEFAULT_DISPLAY, None),
-        lambda: egl.eglGetDisplay(egl.EGL_DEFAULT_DISPLAY),
+        partial(egl.eglGetPlatformDisplay, _SURFACELESS_MESA, egl.EGL_DEFAULT_DISPLAY, None),
+        partial(egl.eglGetDisplay, egl.EGL_DEFAULT_DISPLAY),
     ):
         try:
             display = open_display()

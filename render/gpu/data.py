@@ -107,8 +107,8 @@ class Stencil(NamedTuple):
 
 class Draw(NamedTuple):
     program: Program
-    count: int
-    """Vertices; of one instance when `instanced`."""
+    vertex_count: int
+    """Of one instance, when `instanced`."""
     vertices: NDArray[Any] | Buffer | None = None
     """Records of float32 fields, named as the shader's inputs. A bare array is streamed."""
     instanced: bool = False

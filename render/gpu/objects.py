@@ -149,14 +149,15 @@ class Objects:
         held = self._own if buffer is None else self._holding(buffer)
         key = (*linked.attributes.items(), layout, instanced)
         if key not in held.names:
-            missing = linked.attributes.keys() - (layout.fields or {}).keys()
+            fields: Any = layout.fields or {}
+            missing = linked.attributes.keys() - fields.keys()
             if missing:
                 raise GpuError(f"the vertices have no {', '.join(sorted(missing))}")
             source = self.stream if buffer is None else self.buffer(buffer)
             GL.glBindVertexArray(self._name(held, "vertexArrays", key))
             GL.glBindBuffer(GL.GL_ARRAY_BUFFER, source)
             for name, location in linked.attributes.items():
-                kind, offset = (layout.fields or {})[name][:2]
+                kind, offset = fields[name][:2]
                 start = ctypes.c_void_p(offset)
                 GL.glEnableVertexAttribArray(location)
                 GL.glVertexAttribPointer(
@@ -228,10 +229,9 @@ def _allocate(target: int, texture: Texture) -> None:
     size = (texture.width, texture.height) + (() if flat else (texture.layers,))
     channels = GL.GL_RGBA_INTEGER if texture.format == "packed" else GL.GL_RGBA
     GL.glTexParameteri(target, GL.GL_TEXTURE_MAX_LEVEL, 0)
+    allocate: Callable[..., Any] = GL.glTexImage2D if flat else GL.glTexImage3D
     try:
-        (GL.glTexImage2D if flat else GL.glTexImage3D)(
-            target, 0, _FORMATS[texture.format], *size, 0, channels, GL.GL_UNSIGNED_BYTE, None
-        )
+        allocate(target, 0, _FORMATS[texture.format], *size, 0, channels, GL.GL_UNSIGNED_BYTE, None)
     except GL.GLError:
         raise GpuError(f"the GPU has no room for a {'×'.join(map(str, size))} texture") from None
 

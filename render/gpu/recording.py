@@ -158,7 +158,7 @@ class Recording:
             self.calls.append((GL_1_5.glBufferData, upload))
         if draw.primitive == "points":
             self._switch(GL.GL_PROGRAM_POINT_SIZE, True)
-        shape = (_PRIMITIVES[draw.primitive], 0, draw.count)
+        shape = (_PRIMITIVES[draw.primitive], 0, draw.vertex_count)
         if draw.instanced and records is not None:
             self.calls.append((GL.glDrawArraysInstanced, (*shape, len(records))))
         else:

@@ -8,7 +8,7 @@ void main() {
     vec4 color = texel(vUv);
 #endif
 #ifdef SPARE_CLEAR
-    if (color.a == 0.0) discard;
+    if (color.a < 0.002) discard;
 #endif
     emit(color * vColor);
 }

@@ -18,12 +18,30 @@ flat in vec4 vColor;
 const vec4 vColor = vec4(1.0);
 #endif
 
+#ifdef FORMS
+// The distances to the left, top, right and bottom edges; and -1 for a rectangle, -2 for an ellipse.
+in vec4 vEdges;
+flat in float vForm;
+
+float coverage() {
+    vec2 spans = max(min(vEdges.xy, 0.5) + min(vEdges.zw, 0.5), 0.0);
+    vec2 radii = max(0.5 * (vEdges.xy + vEdges.zw), 1e-4), unit = (vEdges.xy - radii) / radii;
+    float away = max(length(unit), 1e-4), inside = (1.0 - away) * away / max(length(unit / radii), 1e-9);
+    // That estimate of the distance fails in the very middle, where the shorter radius is right.
+    inside = away < 0.01 ? min(radii.x, radii.y) : inside;
+    float box = spans.x * spans.y;
+    return vForm >= 0.0 ? 1.0 : vForm > -1.5 ? box : min(clamp(inside + 0.5, 0.0, 1.0), box);
+}
+#else
+float coverage() { return 1.0; }
+#endif
+
 #ifdef PAGED
 uniform sampler2DArray uPicture;
-vec4 texel(vec2 uv) { return texture(uPicture, vec3(uv, vPage)); }
+vec4 texel(vec2 uv) { return texture(uPicture, vec3(uv, vPage)) * coverage(); }
 #else
 uniform sampler2D uPicture;
-vec4 texel(vec2 uv) { return texture(uPicture, uv); }
+vec4 texel(vec2 uv) { return texture(uPicture, uv) * coverage(); }
 #endif
 
 #ifdef LOCAL_UV

@@ -3,7 +3,7 @@
 #include "plane.glsl"
 in vec4 aAxes, aRegion, aColor;
 in vec2 aOrigin;
-in float aPage;
+in float aPage, aRadius;
 uniform vec4 uTint;
 uniform vec2 uNudge;
 out vec2 vUv;
@@ -15,10 +15,24 @@ flat out vec4 vColor;
 out vec2 vLocal;
 flat out vec4 vRegion;
 #endif
+#ifdef FORMS
+out vec4 vEdges;
+flat out float vForm;
+#endif
 
 void main() {
     vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1);
-    gl_Position = clipPosition(onGrid(aOrigin + aAxes.xy * corner.x + aAxes.zw * corner.y));
+    vec2 reach = corner;
+#ifdef FORMS
+    // A form's quad grows by a pixel, and its fragments measure their way to its edges in pixels.
+    mat2 axes = mat2(uAxes) * mat2(aAxes);
+    vec2 sides = max(vec2(length(axes[0]), length(axes[1])), 1e-9);
+    vec2 size = abs(determinant(axes)) / sides.yx;
+    if (aRadius < 0.0) reach += (2.0 * corner - 1.0) / sides;
+    vEdges = vec4(reach, 1.0 - reach) * size.xyxy;
+    vForm = aRadius;
+#endif
+    gl_Position = clipPosition(onGrid(aOrigin + aAxes.xy * reach.x + aAxes.zw * reach.y));
     vUv = mix(aRegion.xy, aRegion.zw, corner) + uNudge;
     vPage = aPage;
 #ifdef TINTED

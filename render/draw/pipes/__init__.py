@@ -6,19 +6,14 @@ from render.draw.drawable import Drawable
 from render.draw.pipes.bitmap_text import bitmap_text_pipe
 from render.draw.pipes.mesh import mesh_pipe
 from render.draw.pipes.particles import particles_pipe
+from render.draw.pipes.solid import shape_pipe
 from render.draw.pipes.sprite import sprite_pipe
 from render.draw.pipes.tile_map import tile_map_pipe
 from render.draw.resources import Pipe, Resources
 
 
-# These two import Qt, which scenes without shapes and text need not wait for.
-def _shape_pipe(shape: Any, resources: Resources) -> Drawable | None:
-    from render.draw.pipes.shape import shape_pipe
-
-    return shape_pipe(shape, resources)
-
-
 def _text_pipe(text: Any, resources: Resources) -> Drawable | None:
+    # It imports Qt, which scenes without text need not wait for.
     from render.draw.pipes.text import text_pipe
 
     return text_pipe(text, resources)
@@ -26,7 +21,7 @@ def _text_pipe(text: Any, resources: Resources) -> Drawable | None:
 
 PIPES: dict[str, Pipe] = {
     "tileMap": tile_map_pipe,
-    "shape": _shape_pipe,
+    "shape": shape_pipe,
     "sprite": sprite_pipe,
     "mesh": mesh_pipe,
     "particles": particles_pipe,

@@ -34,7 +34,7 @@ _JOINS = {
 }
 
 
-def shape_pipe(shape: Shape, resources: Resources) -> Drawable | None:
+def painted_shape(shape: Shape, resources: Resources) -> Drawable | None:
     picture = ShapePicture(shape)
     if picture.box.empty:
         return None
