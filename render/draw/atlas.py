@@ -133,7 +133,7 @@ class Atlas:
         keys = pictures.astype(np.int64) << 20 | levels
         different = distinct(keys)
         table = [self.region(key >> 20, key & 0xFFFFF) for key in different.tolist()]
-        return np.array(table)[np.searchsorted(different, keys)]
+        return np.array(table).take(np.searchsorted(different, keys))
 
     def region(self, picture_id: int, level: int) -> int:
         known = self._regions.setdefault(picture_id, {})
@@ -193,9 +193,11 @@ class Atlas:
         across, down = texture.width, texture.height
         uv = (x + 1) / across, (y + 1) / down, (x + width - 1) / across, (y + height - 1) / down
         (left, top, _, _), size = picture.box, picture.box.size
-        radius = (
-            -1.0 - picture.oval if isinstance(picture, Form) else _radius(pixels[1:-1, 1:-1, 3])
-        )
+        radius = 1.0
+        if isinstance(picture, Form):
+            radius = -2.0 if picture.oval else -1.0
+        elif not picture.soft:
+            radius = _radius(pixels[1:-1, 1:-1, 3])
         edges = np.reshape(rect, (2, 2)) / scale
         return self._record(
             (*uv, page),

@@ -1,37 +1,31 @@
-"""Executes instruction sets for one view, and keeps that view's pictures of groups."""
+"""Executes instruction sets for one view."""
 
 import math
-from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, replace
-from itertools import islice, pairwise, product
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
-from render.canvas import FULL_SCALE, WHITE, Canvas, shader
-from render.canvas.regions import covering
+from render.canvas import WHITE, Canvas, shader
 from render.draw.batching import UNIT, Batcher, Style, plane_uniforms, rect_instances
 from render.draw.blits import blit
-from render.draw.content import Content, Damage
+from render.draw.chains import ALL_COPIES, Chains
+from render.draw.content import Content
 from render.draw.drawable import Quads, Special
 from render.draw.instructions import ALPHA, EDGE, Group, InstructionSet, LayerContent
 from render.draw.items import FIGURE
+from render.draw.repeating import copied, legible, shifts
 from render.ecs.rows import Rows, as_index
-from render.filters import FilterChain, FilterContext, inline_material
+from render.filters import FilterContext, inline_material
 from render.geometry import Affine, Box, Rect
 from render.scene.fields import BLENDS, Blend
 from render.scene.filters import Filter
 
-MOST_REPEATS = 4096
-"""Copies of a repeating layer in view; past that, the view is too far out to tell them apart."""
-_REPEATING = "repeating"
-"""In place of one copy's shift: the chain filters all copies of a layer together."""
-
-
-@dataclass
-class _Kept:
-    chain: FilterChain
-    style: Style
-    """With which the chain's input was painted."""
+_LEAST_STEP, _LEAST_STEP_ONE_BY_ONE = 2, 12
+"""Pixels between the copies of a repeating layer: for a few sprites, and for anything else."""
+_MOST_COPIED = 256
+"""Up to this many sprites are copied in bulk; more are culled copy by copy."""
 
 
 class Painter:
@@ -40,30 +34,7 @@ class Painter:
         self.time = 0.0
         self.quads_drawn = 0
         self.unfiltered: tuple[str, frozenset[str]] | None = None
-        self._kept: dict[InstructionSet, dict[Hashable, _Kept]] = {}
-        self._retirements_seen = 0
-
-    def chain_of(self, content: InstructionSet) -> FilterChain | None:
-        """The chain that last filtered a group's or layer's content in this view."""
-        return next((kept.chain for kept in self._kept.get(content, {}).values()), None)
-
-    def forget(self) -> None:
-        self._kept.clear()
-
-    def drop_dead(self) -> None:
-        """Release the pictures of groups and layers that are gone."""
-        if self._retirements_seen != self.content.retirements:
-            self._retirements_seen = self.content.retirements
-            self._kept = {key: kept for key, kept in self._kept.items() if self.content.holds(key)}
-
-    def damage(self, damage: Damage) -> None:
-        assert isinstance(damage.target, InstructionSet)
-        for copy, kept in self._kept.get(damage.target, {}).items():
-            if copy == _REPEATING:
-                kept.chain.invalidate()
-            else:
-                window = kept.chain.input_extent
-                kept.chain.damage(covering(damage.boxes, kept.style.matrix, damage.margin, window))
+        self.chains = Chains(content)
 
     def draw_layer(
         self, canvas: Canvas, layer: LayerContent, run: int, style: Style, frame: Box
@@ -73,12 +44,12 @@ class Painter:
         if not len(content.rows):
             return
         if not layer.filters:
-            self._kept.pop(content, None)
+            self.chains.forget(content)
             self._draw_repeated(canvas, layer, style, *layer.runs[run][:2])
             return
         filters = () if self._bypassed("layers", layer.layer.id) else layer.filters
         self._draw_filtered(
-            canvas, content, _REPEATING if repeating else None, filters, style,
+            canvas, content, ALL_COPIES if repeating else None, filters, style,
             layer.layer.blend, None if repeating else _on_grid(content, style), frame,
             lambda inner, scaled: self._draw_repeated(inner, layer, scaled, 0, len(content.rows)),
         )  # fmt: skip
@@ -133,10 +104,22 @@ class Painter:
         if not any(layer.layer.repeat):
             self._draw_set(canvas, layer.content, style, None, start, stop)
             return
-        area = style.matrix.inverted().box(canvas.clip.grown(math.ceil(layer.content.margin)))
-        for x, y in repeats(layer, area):
+        content = layer.content
+        plain = (
+            content.batches is None and len(content.rows) <= _MOST_COPIED and not content.blankets
+        )
+        least = _LEAST_STEP if plain else _LEAST_STEP_ONE_BY_ONE
+        style = style._replace(matrix=legible(layer, style.matrix, least))
+        area = style.matrix.inverted().box(canvas.clip.grown(math.ceil(content.margin)))
+        copies = shifts(layer, area)
+        if plain:
+            batcher = Batcher(canvas, self.content.resources.atlas, style, self.time)
+            batcher.add(copied(self._stamps(content.rows), copies, area), BLENDS[content.blends[0]])
+            batcher.flush()
+            return
+        for x, y in copies.T.tolist():
             moved = style._replace(matrix=style.matrix @ Affine(tx=x, ty=y))
-            self._draw_set(canvas, layer.content, moved, (x, y), start, stop)
+            self._draw_set(canvas, content, moved, (x, y), start, stop)
 
     def _draw_set(
         self, canvas: Canvas, content: InstructionSet, style: Style, copy: Hashable,
@@ -200,11 +183,8 @@ class Painter:
         self, canvas: Canvas, batcher: Batcher, row: int, style: Style, area: Box, blend: Blend
     ) -> None:
         world, items = self.content.world, self.content.items
-        drawable, matrix, color = (
-            items.drawable(row),
-            world.matrix(row),
-            world.placement().color[row],
-        )
+        drawable, matrix = items.drawable(row), world.matrix(row)
+        color = world.placement().color[row]
         if drawable is None or not matrix.determinant:
             return
         scale = max((style.matrix @ matrix).stretch)
@@ -248,15 +228,11 @@ class Painter:
             return
         outer = canvas.clipped(box.grown(1).rounded_out())
         inner = replace(outer, stencil=outer.stencil + 1)
-        outline = (
-            shader("solid.frag", "rects.vert"),
-            plane_uniforms(matrix),
-            "alpha",
-            rect_instances([group.clip]),
-        )
-        outer.draw(*outline, quads=True, stencil_step=1)  # type: ignore[arg-type]
+        program, uniforms = shader("solid.frag", "rects.vert"), plane_uniforms(matrix)
+        outline = rect_instances([group.clip])
+        outer.draw(program, uniforms, "alpha", outline, quads=True, stencil_step=1)
         self._draw_masked(inner, group, style, copy, blend)
-        inner.draw(*outline, quads=True, stencil_step=-1)  # type: ignore[arg-type]
+        inner.draw(program, uniforms, "alpha", outline, quads=True, stencil_step=-1)
 
     def _draw_masked(
         self, canvas: Canvas, group: Group, style: Style, copy: Hashable, blend: Blend
@@ -303,52 +279,9 @@ class Painter:
         style: Style, blend: Blend, bounds: Rect | None, frame: Box,
         draw: Callable[[Canvas, Style], None],
     ) -> None:  # fmt: skip
-        copies = self._kept.setdefault(content, {})
-        if copy not in copies:
-            if len(copies) >= 64:
-                del copies[next(iter(copies))]
-            copies[copy] = _Kept(FilterChain(), style)
-        kept = copies[copy]
-        if kept.style != style:
-            kept.style = style
-            kept.chain.invalidate()
-
-        def paint(inner: Canvas) -> None:
-            inner.clear()
-            if inner.image.scale == FULL_SCALE:
-                draw(inner, style)
-            else:
-                matrix = Affine.of(scale=inner.image.scale) @ style.matrix
-                draw(
-                    inner.at_full_scale(), style._replace(matrix=matrix, smooth=True, mipmaps=True)
-                )
-
-        context = FilterContext(
-            self.content.resources, style.matrix, bounds, frame, self.time, entity=content.depth > 0
-        )
-        kept.chain.configure(filters, context)
-        kept.chain.draw(canvas, paint, blend)
-
-
-def repeats(layer: LayerContent, area: Box) -> Iterator[tuple[float, float]]:
-    """The shifts of the layer's copies that reach into an area, in drawing order."""
-    extent = layer.content.extent
-    if extent.empty:
-        return
-    steps = [
-        range(
-            math.ceil((area[i] - extent[i + 2]) / step),
-            math.floor((area[i + 2] - extent[i]) / step) + 1,
-        )
-        if step
-        else range(1)
-        for i, step in enumerate(max(side, 1.0) if side else 0 for side in layer.layer.repeat)
-    ]
-    across, down = (max(side, 1.0) for side in layer.layer.repeat)
-    for row, column in islice(
-        product(steps[1][:MOST_REPEATS], steps[0][:MOST_REPEATS]), MOST_REPEATS
-    ):
-        yield column * across, row * down
+        resources, entity = self.content.resources, content.depth > 0
+        context = FilterContext(resources, style.matrix, bounds, frame, self.time, entity=entity)
+        self.chains.draw(canvas, content, copy, filters, context, style, blend, draw)
 
 
 def _on_grid(content: InstructionSet, style: Style) -> Rect:

@@ -7,7 +7,7 @@ import numpy as np
 from render.draw.content import Content
 from render.draw.drawable import Drawable, Quads, Stack, Triangles
 from render.draw.instructions import InstructionSet, LayerContent
-from render.draw.painter import repeats
+from render.draw.repeating import shifts
 from render.geometry import Affine, Box
 
 LEAST_ALPHA = 0.05
@@ -15,8 +15,7 @@ LEAST_ALPHA = 0.05
 
 def pick(content: Content, layer: LayerContent, x: float, y: float, zoom: float) -> Iterator[int]:
     """The rows that show at a point of the layer, frontmost first."""
-    shifts = list(repeats(layer, Box(x, y, x, y))) if any(layer.layer.repeat) else [(0.0, 0.0)]
-    for across, down in reversed(shifts):
+    for across, down in reversed(shifts(layer, Box(x, y, x, y)).T.tolist()):
         for row, alpha in _hits(content, layer.content, x - across, y - down, zoom):
             if alpha >= LEAST_ALPHA:
                 yield row

@@ -3,24 +3,21 @@
 A frame is: world layers, lit; screen fog and punch lights; scene filters; post; screen layers.
 """
 
-import math
 from time import perf_counter
 from typing import Any
 
 from render.canvas import CLEAR, Canvas, Encoder, Image, Surface
 from render.canvas.regions import covering
-from render.draw.building import enabled
 from render.draw.content import Content
-from render.draw.instructions import EDGE, LayerContent
+from render.draw.instructions import LayerContent
 from render.draw.painter import Painter
 from render.draw.reasons import Reason
-from render.filters import NO_FILTERS, FilterChain, FilterContext, describe
-from render.geometry import ENDLESS, Affine, Rect
+from render.geometry import ENDLESS, Rect
 from render.lighting import ViewLighting, WorldLights
+from render.pipeline.scene_filters import SceneFilters
 from render.post import PostPass
 from render.projection import Projection
 from render.scene.color import Rgba, premultiplied
-from render.scene.filters import Filter
 from render.scene.post import Post
 from render.segments.diagnostics import Diagnostics, FastPath, FrameReport, snapshot
 from render.segments.layout import Layout
@@ -36,12 +33,8 @@ class Compositor:
     def __init__(
         self, encoder: Encoder, content: Content, lights: WorldLights, topology: Topology
     ) -> None:
-        self._encoder, self.content, self._lights, self._topology = (
-            encoder,
-            content,
-            lights,
-            topology,
-        )
+        self.content = content
+        self._encoder, self._lights, self._topology = encoder, lights, topology
         self.report = FrameReport()
         self._fast_path = FastPath()
         self._reset()
@@ -50,27 +43,23 @@ class Compositor:
         self.painter = Painter(self.content)
         self.lighting = ViewLighting(self._lights)
         self.layout = Layout(self.painter, self.lighting)
-        self.scene_chain: FilterChain | None = None
+        self._filters = SceneFilters(self.content.resources)
         self._post = PostPass()
         self._output = Surface(essential=True)
         self._image: Image | None = None
         self._seen: Any = None
         self._time = 0.0
         self._damage_seen = self.content.revision
-        self._assets_seen = self.content.resources.revision
         self._projected: Any = None
         self._placed: Any = None
         self._arranged: Any = None
-        self._filtered: Any = None
-        self._filters: tuple[Filter, ...] = ()
-        self._facts = NO_FILTERS
         self._bars: Any = None
         self._repainted: list[Rect] = []
 
     @property
     def timed(self) -> bool:
         """Whether light, scene filters or post change with time alone."""
-        return self.lighting.timed or self._facts.timed or self._post.timed
+        return self.lighting.timed or self._filters.timed or self._post.timed
 
     def render(self, view: View, time: float, started: float) -> Image:
         """The content must be in sync. The image holds until the next call."""
@@ -114,19 +103,18 @@ class Compositor:
         encoder.caching, encoder.profiling, painter.time = view.cache, view.profile, time
         settings = view.settings
         if self._projected != (state, settings.stage, settings.camera):
-            self._projected, self._projection = (
-                (state, settings.stage, settings.camera),
-                Projection(view),
-            )
+            self._projected = state, settings.stage, settings.camera
+            self._projection = Projection(view)
         projection = self._projection
-        refiltered = self._configure_filters(view, time)
-        inner = projection.scaled(self.scene_chain.input_scale) if self.scene_chain else projection
+        filters = settings.filters if view.scene_filters else ()
+        refiltered = self._filters.configure(filters, projection, time)
+        inner = projection.scaled(self._filters.input_scale)
         world_damage = self.lighting.update(inner, settings, time, view.light)
         screen_damage: list[Rect] = []
         self._arrange(view)
         self._place(view, projection, inner, world_damage, screen_damage)
         self._take_damage(inner, world_damage, screen_damage)
-        damage = self._through_filters(world_damage) + [ENDLESS] * refiltered
+        damage = self._filters.damage(world_damage) + [ENDLESS] * refiltered
         post = settings.post if view.post else _NEUTRAL
         regraded = self._post.configure(post, projection, time, view.transparent)
         damage = self._post.damage(damage) if self._post.active else damage
@@ -178,45 +166,6 @@ class Compositor:
                 )
                 self._fast_path.count("drawn-live" if live else None)
 
-    def _configure_filters(self, view: View, time: float) -> bool:
-        """Returns whether the same input now gives another picture."""
-        resources, projection = self.content.resources, self._projection
-        filters = enabled(view.settings.filters) if view.scene_filters else ()
-        if not (filters or self._filters):
-            return False
-        assets, self._assets_seen = self._assets_seen, resources.revision
-        reloaded = assets != self._assets_seen and not self._facts.paths.isdisjoint(
-            resources.changed_since(assets)
-        )
-        if filters != self._filters or reloaded:
-            self._filters, self._facts = filters, describe(filters, resources)
-        zoom = projection.camera.zoom
-        matrix = projection.from_stage @ Affine.of(scale=(zoom, zoom))
-        before, self._filtered = (
-            self._filtered,
-            (filters, matrix, projection.frame, self._facts.timed and time),
-        )
-        if not filters:
-            self.scene_chain = None
-            return True
-        self.scene_chain = self.scene_chain or FilterChain()
-        self.scene_chain.configure(
-            filters, FilterContext(resources, matrix, None, projection.frame, time)
-        )
-        return reloaded or before != self._filtered
-
-    def _through_filters(self, rects: list[Rect]) -> list[Rect]:
-        chain = self.scene_chain
-        if chain is None or not rects:
-            return rects
-        across, down = chain.input_scale
-        rects = [rect.scaled(1 / across, 1 / down) for rect in rects]
-        chain.damage(rects)
-        if self._facts.whole:
-            return [ENDLESS]
-        reach = self._facts.padding * max(self._filtered[1].stretch) + self._facts.margin + EDGE
-        return [rect.grown(math.ceil(reach)) for rect in rects]
-
     def _arrange(self, view: View) -> None:
         topology = self._topology
         key = (
@@ -230,7 +179,7 @@ class Compositor:
             self._arranged, self._placed = key, None
             self.layout.arrange(topology, view.cache, view.only_layers, self.report.number)
             if not view.cache:
-                self.painter.forget()
+                self.painter.chains.forget()
 
     def _place(
         self,
@@ -264,13 +213,11 @@ class Compositor:
                         damage.append(ENDLESS)
 
     def _take_damage(self, inner: Projection, world: list[Rect], screen: list[Rect]) -> None:
-        found, self._damage_seen = (
-            self.content.damage_since(self._damage_seen),
-            self.content.revision,
-        )
-        self.painter.drop_dead()
+        found = self.content.damage_since(self._damage_seen)
+        self._damage_seen = self.content.revision
+        self.painter.chains.begin_frame(self._encoder)
         if found is None:
-            self.painter.forget()
+            self.painter.chains.forget()
             for run in self.layout.runs:
                 run.damage([ENDLESS])
                 for span in run.spans:
@@ -279,7 +226,7 @@ class Compositor:
             return
         for damage in reversed(found):
             if not isinstance(damage.target, LayerContent):
-                self.painter.damage(damage)
+                self.painter.chains.damage(damage)
                 continue
             layer = damage.target.layer
             on_screen = layer.space == "screen"
@@ -315,12 +262,7 @@ class Compositor:
         _draw_runs(self.layout.screen_runs, canvas)
 
     def _paint_filtered(self, canvas: Canvas) -> None:
-        if self.scene_chain is None:
-            self._paint_world(canvas)
-        else:
-            self.scene_chain.draw(
-                canvas, lambda inner: self._paint_world(inner.at_full_scale()), "none"
-            )
+        self._filters.draw(canvas, self._paint_world)
 
     def _paint_world(self, canvas: Canvas) -> None:
         _draw_runs(self.layout.world_runs, canvas)

@@ -161,3 +161,27 @@ def test_a_layer_repeats_without_end(draw):
     camera = Camera(position=(32 + 20 * 1000 + 3, 24))
     picture = draw(scene(block(0, 0, 5, 10), repeat=(20, 0)), WHITE, camera=camera)
     assert np.array_equal(picture[..., 0] == 255, ((X + 3) % 20 < 5) & (Y < 10))
+
+
+def test_thousands_of_copies_of_a_small_layer_are_one_draw(open_engine):
+    engine = open_engine(scene(block(0, 0, 2, 1), size=(640, 480), repeat=(4, 3)), WHITE)
+    rows, columns = np.mgrid[:480, :640]
+    assert np.array_equal(engine.capture()[..., 0] == 255, (columns % 4 < 2) & (rows % 3 < 1))
+    assert engine.renderer.report(engine.view).draw_calls == 1
+
+
+def test_a_repeating_layer_fills_the_view_from_any_distance(draw):
+    picture = draw(scene(block(0, 0, 8, 8, RED), repeat=(8, 8)), WHITE, camera=Camera(zoom=0.001))
+    assert (picture[..., 0] == 255).all()
+
+
+def test_filtered_entities_that_left_the_view_give_their_memory_back(open_engine):
+    blurred = [block(64 * index, 0, 40, 40, filters=(Blur(),)) for index in range(60)]
+    engine = open_engine(scene(*blurred), WHITE)
+    encoder = engine.renderer.encoder
+    encoder.cache_budget = 1_000_000
+    for index in range(60):
+        engine.view.camera = Camera((32 + 64 * index, 24))
+        assert engine.capture()[20, 20, 0] == 255
+    assert engine.renderer.diagnostics(engine.view).segments[0].cache_state == "valid"
+    assert encoder.cache_bytes <= 900_000

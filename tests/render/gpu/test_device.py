@@ -269,7 +269,7 @@ def test_the_same_data_draws_the_same_in_a_new_context(qapp, target):
         (lambda target: Draw(Program(FILL, "#version 330 core\n\nnonsense"), 3), ShaderError),
         (lambda target: showing(target), GpuError),
         (lambda target: showing(Texture(1 << 20, 1)), GpuError),
-        (lambda target: solid(0, 0, 0, 0)._replace(count=-1), GpuError),
+        (lambda target: solid(0, 0, 0, 0)._replace(vertex_count=-1), GpuError),
     ],
 )
 def test_an_error_leaks_nothing_and_the_next_submission_works(device, target, fault, error):
