@@ -17,7 +17,6 @@ def collect_on_this_thread(parent: QObject) -> None:
     """Call it before the heavy imports, which it speeds up."""
     least = gc.get_threshold()[0]
     gc.set_threshold(0)
-    QTimer.singleShot(0, parent, gc.freeze)  # what starting up has made lives to the end
 
     def collect() -> None:
         allocated, _, young_runs = gc.get_count()

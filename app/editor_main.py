@@ -1,5 +1,6 @@
 """Starts the editor."""
 
+import gc
 import os
 import signal
 import sys
@@ -31,6 +32,7 @@ def run_editor(file: Path | None) -> int:
     window = MainWindow(*_user_storage())
     sys.excepthook = FaultHandler(window.editor)
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
+    gc.freeze()  # what exists by now lives to the end, and need not be searched for cycles
     window.start(file)
     return application.exec()
 

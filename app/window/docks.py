@@ -99,10 +99,11 @@ class Docks:
         if self.hidden:
             self.toggle_all()
         dock, window = self.docks[panel_id], self._window
-        at_bottom = window.dockWidgetArea(dock) == _Place.BottomDockWidgetArea
-        opens_drawer = at_bottom and dock.isHidden() and dock.height() < window.height() // 4
-        for other in window.tabifiedDockWidgets(dock) if at_bottom else ():
-            other.hide()  # the drawer holds one panel at a time
+        is_low = dock.height() < window.height() // 4
+        opens_drawer = self._in_drawer(dock) and dock.isHidden() and is_low
+        for other in self.docks.values():  # the drawer holds one panel at a time
+            if other is not dock and self._in_drawer(dock) and self._in_drawer(other):
+                other.hide()
         dock.show()
         dock.raise_()
         if opens_drawer:
@@ -118,6 +119,10 @@ class Docks:
     def toggle_titles(self) -> None:
         self.all_titles ^= True
         self._set_titles()
+
+    def _in_drawer(self, dock: QDockWidget) -> bool:
+        at_bottom = self._window.dockWidgetArea(dock) == _Place.BottomDockWidgetArea
+        return at_bottom and not dock.isFloating()
 
     def _set_titles(self) -> None:
         for dock in self.docks.values():

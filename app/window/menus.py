@@ -47,6 +47,8 @@ def build_toolbar(window: QMainWindow, actions: ActionSet, add_menu: QMenu) -> Q
             bar.addActions([actions.bound[action.id] for action in section])
             bar.addSeparator()
     bar.removeAction(bar.actions()[-1])
+    if overflow := bar.findChild(QToolButton, "qt_toolbar_ext_button"):
+        overflow.setIcon(theme.icon("mdi6.chevron-double-right"))
     return bar
 
 

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -70,11 +71,11 @@ def write_scene(folder: Path, count: int) -> Path:
 
 
 class Session:
-    def __init__(self, folder: Path, count: int) -> None:
+    def __init__(self, file: Path) -> None:
         if QApplication.instance() is None:
             prepare_opengl()
             collect_on_this_thread(QApplication([]))
-        self.file = write_scene(folder, count)
+        self.file, folder = file, file.parent
         self.window = MainWindow(
             QSettings(str(folder / "s.ini"), QSettings.Format.IniFormat), folder
         )
@@ -207,7 +208,7 @@ def _in_session(
     make: Callable[[Session], Step], count: int, budget: float | None, folder: Path
 ) -> Iterator[Timed]:
     """With no budget, the floor is a window of one empty `QOpenGLWidget` of the same size."""
-    session, bare, empty = Session(folder, count), QMainWindow(), QOpenGLWidget()
+    session, bare, empty = Session(write_scene(folder, count)), QMainWindow(), QOpenGLWidget()
     if budget is None:
         bare.setCentralWidget(empty)
         bare.resize(*SIZE)
@@ -267,17 +268,22 @@ CASES = [
 ]
 
 
-def peak_megabytes() -> float:
+def print_memory() -> None:
     import resource
 
-    with tempfile.TemporaryDirectory() as folder:
-        session = Session(Path(folder), MANY)
-        for make in (_save, _select_bulk, partial(_undo_and_redo, "edit.delete", BULK), _drag_bulk):
+    def report(when: str) -> None:
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        print(f"peak {when}: {peak / (2**20 if sys.platform == 'darwin' else 2**10):.0f} MB")
+
+    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1) as elsewhere:
+        session = Session(elsewhere.submit(write_scene, Path(folder), MANY).result())
+        for make in (_select_bulk, partial(_undo_and_redo, "edit.delete", BULK), _drag_bulk):
             make(session)()
+        report(f"after opening and editing {MANY:,} entities")
+        _save(session)()
+        report("while saving them")
         session.window.shut_down()
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 if __name__ == "__main__":
-    print(f"peak memory with {MANY:,} entities: {peak_megabytes():.0f} MB")
+    print_memory()

@@ -25,7 +25,7 @@ class Grid(Overlay):
         ends = [((x, y0), (x, y1)) for x in multiples(step, x0, x1)]
         ends += [((x0, y), (x1, y)) for y in multiples(step, y0, y1)]
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.setPen(pen(QColor(150, 155, 165, 70)))
+        painter.setPen(pen(QColor(128, 132, 142, 110)))
         painter.drawLines([QLineF(*matrix.point(*a), *matrix.point(*b)) for a, b in ends])
 
 

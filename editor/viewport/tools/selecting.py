@@ -124,7 +124,7 @@ class SelectingTool(Tool):
             painter.setPen(stroke)
             painter.drawPolygon(polygon(corners(frame.box, frame.matrix)))
             painter.drawLines([QLineF(x - 6, y, x + 6, y), QLineF(x, y - 6, x, y + 6)])
-        self.paint_guides(painter, frame, QPointF(x, y))
+            self.paint_guides(painter, frame, QPointF(x, y))
 
     def paint_guides(self, painter: QPainter, frame: Frame, pivot: QPointF) -> None:
         """Lines that lead to this tool's handles."""

@@ -5,6 +5,7 @@ import os
 import random
 import sys
 import weakref
+from functools import lru_cache
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication
@@ -14,13 +15,15 @@ from editor.target import SCENE, Target
 from render.scene import PRESETS, Blur, Light, Sprite
 
 EDITS, OPENS = (10_000, 200) if os.environ.get("SOAK") == "full" else (400, 8)
+BOUNDED_CACHE = type(lru_cache(int))
 
 
 def python_blocks(window):
-    """Counted without the history and the journal of changes, whose lengths are bounded."""
-    document = window.editor.document
-    document.history.clear()
-    document.world.journal._entries.clear()
+    """Counted without the history and those caches whose lengths are bounded."""
+    for kept in gc.get_objects():
+        if type(kept) is BOUNDED_CACHE and kept.cache_parameters()["maxsize"]:
+            kept.cache_clear()
+    window.editor.document.history.clear()
     QApplication.sendPostedEvents(None, QEvent.DeferredDelete)
     gc.collect()
     return sys.getallocatedblocks()
@@ -32,7 +35,10 @@ def gpu_objects(editor):
         return sum(count.live for count in engine.renderer.device.counts.values())
 
 
-def test_mixed_edits(window, hand, document):
+def test_mixed_edits(window, hand, document, monkeypatch):
+    # Both logs are bounded. Made short, they are full before the counting starts.
+    monkeypatch.setattr("render.ecs.journal.MOST_ENTRIES", 400)
+    monkeypatch.setattr("render.draw.content._MOST_LOGGED_BOXES", 2000)
     chance, hero, far = random.Random(1), Target.entities("hero"), Target.layers("far")
     edits = [
         lambda: document.set(hero, "position", (chance.uniform(0, 320), chance.uniform(0, 180))),

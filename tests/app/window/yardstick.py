@@ -50,6 +50,8 @@ def job(window, folder):
     editor, viewport = window.editor, window.editor.viewport
     tree, grid = window.panels["scene_tree"].tree, window.panels["asset_browser"].grid
 
+    dialogs = []
+
     def button(action_id):
         return window.toolbar.widgetForAction(window.commands.bound[action_id])
 
@@ -61,7 +63,8 @@ def job(window, folder):
         return view.visualRect(found[0]).center() if found else None
 
     def file_list():
-        return QApplication.activeModalWidget().findChild(QTreeView, "treeView")
+        dialogs.append(QApplication.activeModalWidget())  # or its children's wrappers would die
+        return dialogs[-1].findChild(QTreeView, "treeView")
 
     def in_dialog():
         dialog = QApplication.activeModalWidget()

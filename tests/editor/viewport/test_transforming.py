@@ -10,7 +10,7 @@ from app.documents import Files
 from editor.edits import entities
 from editor.target import SCENE, Target
 from render.ecs import Spot
-from render.scene import Animation, Key, Sprite, Track
+from render.scene import Animation, Camera, Key, Sprite, Track
 from tests.editor.fixtures import saved
 from tests.editor.hand import ALT, CTRL, RIGHT, SHIFT
 
@@ -197,6 +197,40 @@ def test_exact_in_nested_flipped_parallax_groups(hand, document, art):
         x, y = hand.at(disc, *local)
         assert (picture[int(y * ratio), int(x * ratio), 0] == 220) == inside
         assert (disc in hand.viewport.picker.at((x, y))) == inside
+
+
+@pytest.mark.parametrize(
+    ("target", "path", "value"),
+    [
+        (ROCK, "scale", (0, 0)),
+        (ROCK, "scale", (0, 1)),
+        (ROCK, "scale", (1e9, -1e-9)),
+        (ROCK, "position", (1e9, -1e9)),
+        (Target.entities("hero"), "scale", (0, 1)),
+        (SCENE, "camera", Camera((-1e9, 5), 1e4, 33)),
+        (SCENE, "camera", Camera(zoom=1e-4, rotation=180)),
+    ],
+)
+def test_extreme_values_upset_no_tool(hand, document, target, path, value):
+    hand.window.resize(500, 400)
+    document.set(target, path, value)
+    before = saved(document)
+    hand.viewport.show_overlay("grid", True)
+    for tool, ids in zip(
+        ("select", "rotate", "scale", "pivot"), (["rock1"], ["hat"]) * 2, strict=True
+    ):
+        for selected in (ids, ["rock1", "hat"]):
+            document.select(selected)
+            hand.viewport.set_tool(tool)
+            hand.editor.trigger("view.frame")
+            hand.viewport.makeCurrent()
+            hand.viewport.paintGL()
+            for handle in hand.viewport.tool.handles()[-2:]:
+                hand.drag(np.clip(handle.position, -1e4, 1e4), (100, 100))
+            hand.editor.trigger("arrange.flip_x")
+            hand.editor.trigger("arrange.align_left")
+            document.history.jump(1)
+    assert saved(document) == before
 
 
 def test_the_same_on_a_screen_at_150_percent():
