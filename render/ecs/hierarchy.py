@@ -141,4 +141,6 @@ class Hierarchy:
     def _set_order(self, layer: LayerKey, order: Rows, first_changed: int) -> None:
         order.flags.writeable = False
         self._orders[layer] = order
+        if not len(order):
+            del self._orders[layer]
         self.index[order[first_changed:]] = np.arange(first_changed, len(order))

@@ -36,9 +36,10 @@ def gpu_objects(editor):
 
 
 def test_mixed_edits(window, hand, document, monkeypatch):
-    # Both logs are bounded. Made short, they are full before the counting starts.
+    # These three are bounded. Made short, they are full before the counting starts.
     monkeypatch.setattr("render.ecs.journal.MOST_ENTRIES", 400)
     monkeypatch.setattr("render.draw.content._MOST_LOGGED_BOXES", 2000)
+    monkeypatch.setattr("render.filters.facts._MOST_KNOWN", 16)
     chance, hero, far = random.Random(1), Target.entities("hero"), Target.layers("far")
     edits = [
         lambda: document.set(hero, "position", (chance.uniform(0, 320), chance.uniform(0, 180))),
