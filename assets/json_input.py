@@ -5,6 +5,7 @@ import gc
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
@@ -44,7 +45,7 @@ def json_text(data: bytes) -> str:
 def decode_json(text: str | bytes, kind: type[T], root: str = "", strict: bool = True) -> T:
     """`root` is the place of this text in a larger document."""
     try:
-        return msgspec.json.decode(text, type=kind, strict=strict)
+        value: T = _decoder(kind, strict).decode(text)  # type: ignore[arg-type]
     except msgspec.ValidationError as error:
         if strict and re.match(r"Expected `int[^`]*`, got `float`", str(error)):
             return decode_json(text, kind, root, strict=False)  # scripts write 720 as 720.0
@@ -52,6 +53,12 @@ def decode_json(text: str | bytes, kind: type[T], root: str = "", strict: bool =
     except msgspec.DecodeError as error:
         data = text.encode(errors="replace") if isinstance(text, str) else text
         raise MultiplaneError(_explain_syntax(str(error), data)) from None
+    return value
+
+
+@cache
+def _decoder(kind: Any, strict: bool) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(kind, strict=strict)
 
 
 def nearest(word: str, known: Iterable[str]) -> str:

@@ -1,5 +1,7 @@
 """How much input is accepted. Each limit is far above real use; docs/limits.md lists them."""
 
+import sys
+
 from render.scene import MultiplaneError
 
 MEGABYTE = 2**20
@@ -19,6 +21,9 @@ MAP_CELLS = 64_000_000
 """Over all layers of a map. It bounds decompressed data too, at four bytes a cell."""
 CUBE_SIZE = 129
 CURVE_SIZE = 65_536
+
+# Drawing a filtered entity takes a dozen calls for each level, far past Python's usual 1,000.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 20 * NESTING))
 
 
 def check_limit(amount: int, limit: int, what: str, place: object = "") -> None:

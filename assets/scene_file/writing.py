@@ -7,7 +7,8 @@ no other line, and keeping both sides of a merge conflict gives valid JSON.
 import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from operator import attrgetter
+from itertools import compress, count
+from operator import attrgetter, is_not
 from typing import Any
 
 import msgspec
@@ -24,15 +25,17 @@ from render.scene import EntityData, Layer, MultiplaneError, Scene, Settings
 from render.scene.tree import converted
 
 _ENDS_A_NUMBER = np.array([code in b",]}" for code in range(256)])
+_LEAVES = {str, float, int, bool}
 _KEPT_POINT = b"\0"
 """Stands for the points of a foreign component while numbers are shortened."""
 
 
 def save_scene(scene: Scene, path: StrPath) -> None:
     """Replaces the file in one step, and only with something that opens again."""
-    with reading(f"{path}: not saved"):
-        data = encode_scene(scene)
-    decode_scene(data, f"{path}: not saved")
+    with collector_paused():  # until all that they make is gone again
+        with reading(f"{path}: not saved"):
+            data = encode_scene(scene)
+        decode_scene(data, f"{path}: not saved")
     write_atomic(path, data)
 
 
@@ -74,16 +77,15 @@ def _with_list(head: bytes, key: bytes, lines: Iterable[bytes], depth: int) -> b
 
 
 class _EntityWriter:
-    """Works a field at a time, and encodes a component that many entities share only once."""
+    """Works a field at a time, and converts a component that many entities share only once."""
 
     def __init__(self) -> None:
-        self._components: dict[int, Raw] = {}
+        self._components: dict[int, Any] = {}
 
     def lines(self, entities: Sequence[EntityData], depth: int) -> list[bytes]:
         records: list[dict[str, Any]] = [{} for _ in entities]
-        for name, (key, default) in zip(
-            EntityData.__struct_fields__, _keys(EntityData), strict=True
-        ):
+        _, keys, defaults = _layout(EntityData)
+        for name, key, default in zip(EntityData.__struct_fields__, keys, defaults, strict=True):
             values = list(map(attrgetter(name), entities))
             if name == "children" or values.count(default) == len(values):
                 continue
@@ -101,47 +103,48 @@ class _EntityWriter:
     def _writer_of(self, field: str) -> Callable[[Any], Any] | None:
         return {"components": self._component_set, "filters": _plain}.get(field)
 
-    def _component_set(self, components: dict[str, Any]) -> dict[str, Raw]:
-        written = {}
+    def _component_set(self, components: dict[str, Any]) -> dict[str, Any]:
+        written: dict[str, Any] = {}
         for name in sorted(components):
             value = components[name]
-            if (raw := self._components.get(id(value))) is None:
-                if is_foreign(name):
-                    raw = Raw(_encode(value).replace(b".", _KEPT_POINT))
-                else:
-                    raw = Raw(_encode(_plain(value)))
-                self._components[id(value)] = raw
-            written[name] = raw
+            if is_foreign(name):
+                written[name] = Raw(_encode(value).replace(b".", _KEPT_POINT))
+                continue
+            if (plain := self._components.get(id(value))) is None:
+                plain = self._components[id(value)] = _plain(value)
+            written[name] = plain
         return written
 
 
 def _plain(value: Any) -> Any:
     """Structs as dicts without defaults. msgspec itself leaves out only the identical object."""
     if isinstance(value, Struct):
-        config = value.__struct_config__
-        plain = {config.tag_field: config.tag} if config.tag_field else {}
-        for (key, default), item in zip(_keys(type(value)), astuple(value), strict=True):
-            if item is not default and item != default:
-                plain[key] = _plain(item)
+        tag, keys, defaults = _layout(type(value))
+        plain, items = tag.copy(), astuple(value)
+        for index in compress(count(), map(is_not, items, defaults)):
+            if (item := items[index]) != defaults[index]:
+                plain[keys[index]] = item if type(item) in _LEAVES else _plain(item)
         return plain
-    if isinstance(value, tuple | list) and value and isinstance(value[0], Struct):
-        return list(map(_plain, value))
+    if isinstance(value, (tuple, list)):
+        return list(map(_plain, value)) if value and isinstance(value[0], Struct) else value
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
     return value
 
 
 @cache
-def _keys(kind: type[Struct]) -> list[tuple[str, Any]]:
-    """For each field its key, and the value at which it is left out."""
+def _layout(kind: type[Struct]) -> tuple[dict[str, Any], list[str], list[Any]]:
+    """Its tag, the keys of its fields, and the values at which they are left out."""
+    config, fields = kind.__struct_config__, msgspec.structs.fields(kind)
 
     def default(field: msgspec.structs.FieldInfo) -> Any:
-        if not kind.__struct_config__.omit_defaults:
+        if not config.omit_defaults:
             return msgspec.NODEFAULT
         factory: Any = field.default_factory
         return field.default if factory is msgspec.NODEFAULT else factory()
 
-    return [(field.encode_name, default(field)) for field in msgspec.structs.fields(kind)]
+    tag = {config.tag_field: config.tag} if config.tag_field else {}
+    return tag, [field.encode_name for field in fields], list(map(default, fields))
 
 
 def _from_numpy(value: Any) -> Any:
