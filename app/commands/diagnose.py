@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from app.commands import options
-from assets.exporters import Job
 
 
 @click.command("diagnose")
@@ -19,7 +18,7 @@ def command(
     scene: Path, frames: int, fps: float, no_cache: bool, look: str | None, allow_scripts: bool
 ) -> None:
     """Play a scene, and print the state of its segments and caches as JSON."""
-    job = Job.open(scene, look, allow_scripts)
+    job = options.open_job(scene, look, allow_scripts)
     with job.engine(strict=False) as engine:
         engine.view.cache, engine.view.profile = not no_cache, True
         for number in range(frames):

@@ -7,6 +7,8 @@ from typing import Any
 
 import click
 
+from assets import path_uses
+from assets.exporters import Job
 from assets.exporters.pictures import MOST_FRAMES
 from render.scene.fields import LARGEST
 
@@ -47,6 +49,13 @@ no_cache = click.option("--no-cache", is_flag=True, help="Draw everything live."
 look = click.option("--look", metavar="NAME", help="One of the scene's looks.")
 allow_scripts = click.option("--allow-scripts", is_flag=True, help="Run the scene's Python.")
 FRAMES = Numbers("N", (1, MOST_FRAMES))
+
+
+def open_job(scene: Path, look: str | None, allow_scripts: bool) -> Job:
+    job = Job.open(scene, look, allow_scripts)
+    if not allow_scripts and any(kind == "script" for _, kind in path_uses(job.scene)):
+        job.note("Warning: the scene's scripts are not run without --allow-scripts.")
+    return job
 
 
 def print_report(lines: list[str]) -> None:

@@ -1,5 +1,6 @@
 """`multiplane render`"""
 
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ import click
 
 from app.commands import options
 from app.commands.options import COORDINATE, SIDE, Numbers
-from assets.exporters import Job, PictureOptions, export_picture, mismatch
+from assets.exporters import PictureOptions, export_picture, mismatch
 
 
 @click.command("render")
@@ -49,7 +50,9 @@ def command(
         raise click.UsageError("--region is drawn at 1:1, so it takes no --size")
     if cause := mismatch(output, picture):
         raise click.UsageError(f"{output}: {cause}")
-    job = Job.open(scene, look, allow_scripts)
+    if picture.frames is None and re.search(r"%\d*d", output.name):
+        raise click.UsageError(f"{output}: a numbered pattern needs --frames")
+    job = options.open_job(scene, look, allow_scripts)
     if picture.frames and sys.stderr.isatty():
         job.progress = _show_progress
     export_picture(job, output, picture)

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from PIL import Image
 
 from app.cli import cli
-from assets import load_scene
+from assets import limits, load_scene
 from tests.assets import samples
 
 
@@ -127,3 +127,30 @@ def test_the_program_needs_no_display_and_shows_no_traceback(tmp_path, pytestcon
     assert (refused.returncode, refused.stderr.count("\n")) == (1, 1)
     assert "new.json: version 3" in refused.stderr
     assert json.loads(program("schema").stdout)["title"] == "Multiplane scene"
+
+
+def test_a_numbered_pattern_without_frames_is_wrong_usage(run, tmp_path):
+    write_scene(tmp_path / "a.json")
+    assert run("render", "a.json", "-o", "out/f%03d.png").exit_code == 2
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("command", [["render", "-o", "a.png"], ["diagnose"]])
+def test_scripts_that_are_not_allowed_are_mentioned_and_not_run(command, run, tmp_path):
+    (tmp_path / "act.py").write_text("open('ran', 'w').close()\nclass Act: ...")
+    script = {"script": {"path": "act.py", "class": "Act"}}
+    write_scene(tmp_path / "a.json", {"id": "a", "components": script}, stage={"size": [8, 8]})
+    result = run(*command, "a.json")
+    assert (result.exit_code, "--allow-scripts" in result.stderr) == (0, True)
+    assert not (tmp_path / "ran").exists()
+    result = run(*command, "a.json", "--allow-scripts")
+    assert (result.exit_code, result.stderr, (tmp_path / "ran").exists()) == (0, "", True)
+
+
+def test_filtered_groups_nested_to_the_limit_are_drawn(run, tmp_path):
+    entity = {"id": "leaf", "components": {"shape": {"fill": "#ff0000"}}}
+    for level in range(1, limits.NESTING):
+        entity = {"id": str(level), "filters": [{"type": "colorMatrix"}], "children": [entity]}
+    write_scene(tmp_path / "a.json", entity, stage={"size": [8, 8]})
+    assert run("render", "a.json", "-o", "a.png").exit_code == 0
+    assert Image.open("a.png").getpixel((4, 4)) == (255, 0, 0)
