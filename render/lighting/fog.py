@@ -10,7 +10,7 @@ from render.draw.drawable import Drawable, Host, Part, Special
 from render.draw.resources import Resources
 from render.geometry import Affine, Box
 from render.scene.color import Rgba, parse_color
-from render.scene.fields import Blend
+from render.scene.fields import NEGLIGIBLE, Blend
 from render.scene.lighting import Fog, ScreenFog
 
 
@@ -36,7 +36,7 @@ def fog_uniforms(fog: ScreenFog, height: float, time: float, tint: Rgba) -> dict
 
 
 def fog_pipe(fog: Fog, resources: Resources) -> Drawable | None:
-    return FogBank(fog) if fog.density and min(fog.size) else None
+    return FogBank(fog) if fog.density and min(fog.size) > NEGLIGIBLE else None
 
 
 class FogBank(Drawable):

@@ -13,6 +13,7 @@ from render.draw.drawable import Drawable, Quads, Stack, Triangles
 from render.draw.pictures import Picture, VectorPicture
 from render.geometry import Affine, Box, Rect
 from render.lighting.edges import NO_EDGES, Edges, around, mask_edges, placed, simplified
+from render.scene.fields import NEGLIGIBLE
 
 LARGEST_SIDE = 1024
 """Larger pictures are traced at this size."""
@@ -32,7 +33,11 @@ _traced: WeakKeyDictionary[Picture, Edges] = WeakKeyDictionary()
 def silhouette(drawable: Drawable, pictures: Mapping[int, Picture]) -> Edges:
     """In the entity's space. `pictures` are by their id."""
     members = drawable.members if isinstance(drawable, Stack) else [drawable]
-    solid = [m for m in members if m.pickable and (m.stamp or not m.timed) and not m.bounds.empty]
+    solid = [
+        m
+        for m in members
+        if m.pickable and (m.stamp or not m.timed) and min(m.bounds.size) > NEGLIGIBLE
+    ]
     if not solid:
         return NO_EDGES
     if len(solid) > 1 or solid[0].stamp is None:

@@ -11,6 +11,7 @@ from render.ecs import World
 from render.ecs.rows import Column, Rows
 from render.lighting.planes import NO_PLANE, Planes
 from render.scene.color import premultiplied
+from render.scene.fields import NEGLIGIBLE
 from render.scene.lighting import Light
 
 _STEEPEST = 1e6
@@ -121,6 +122,7 @@ def _declared(light: Light) -> tuple[float, ...]:
         mode_of(light),
         1 / max(1 - light.inner, 1 / _STEEPEST), light.falloff,
         half_cone, 1 / max(half_cone * light.cone_softness, 1 / _STEEPEST),
-        light.radius, light.shadows, light.shadow_softness * light.shadows,
+        light.radius * (light.radius > NEGLIGIBLE),
+        light.shadows, light.shadow_softness * light.shadows,
         light.samples if width or height else 1,
     )  # fmt: skip

@@ -26,7 +26,7 @@ from render.lighting.shadows import Mesh, Work, cast, open_mesh, shadow_boxes
 from render.lighting.sweep import sweep, within_reach
 from render.lighting.table import LAMP, Mode
 from render.scene.color import Rgba
-from render.scene.fields import Blend
+from render.scene.fields import NEGLIGIBLE, Blend
 from render.scene.tree import Layer
 
 
@@ -195,7 +195,7 @@ class WorldLights:
             plane = self.planes.layers.get(int(lamp["plane"]))
             in_place = lamp["mode"] == Mode.GLOW or (plane and plane.space == "screen")
             bounds = NO_BOX
-            if in_place and lamp["reach"] and matrix.determinant:
+            if in_place and lamp["reach"] and abs(matrix.determinant) > NEGLIGIBLE:
                 around = Box(matrix.tx, matrix.ty, matrix.tx, matrix.ty).grown(lamp["reach"])
                 bounds = matrix.inverted().box(around)
             for glow in (member for member in members if isinstance(member, Glow)):

@@ -10,6 +10,8 @@ import msgspec
 
 LARGEST = 1e9
 """No number in a scene is larger, so that products of them stay finite."""
+NEGLIGIBLE = 1e-9
+"""A length up to this counts as 0, so that quotients stay finite too."""
 
 
 class Data(

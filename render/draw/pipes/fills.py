@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import pairwise, product
 from operator import itemgetter
 
@@ -19,6 +20,7 @@ from render.scene.sources import Rgba8
 _BLOCK = 128
 """A smaller picture is repeated to this size beforehand, which saves quads."""
 _LEAST_PIXELS = 4
+_MOST_COPIES = 1 << 20
 
 
 class Repeated(Drawable):
@@ -32,7 +34,6 @@ class Repeated(Drawable):
             )
         self._picture, self._resources, self.bounds = picture, resources, box
         self._several = box.size[0] > picture.box.x1 or box.size[1] > picture.box.y1
-        self._far: Drawable | None = None
 
     def parts(self, area: Box) -> Iterable[Part]:
         box, size = self.bounds, self._picture.box.size
@@ -40,11 +41,16 @@ class Repeated(Drawable):
         if area.empty:
             return
         columns, rows = (
-            np.arange((area[i] - box[i]) // size[i], math.ceil((area[i + 2] - box[i]) / size[i]))
+            range(int((area[i] - box[i]) // size[i]), math.ceil((area[i + 2] - box[i]) / size[i]))
             for i in (0, 1)
         )
+        if len(columns) * len(rows) > _MOST_COPIES:
+            yield from self._far.parts(area)
+            return
+        if not (columns and rows):
+            return
         steps = np.array(size)[:, None]
-        starts = np.reshape(np.meshgrid(columns, rows), (2, -1)) * steps
+        starts = np.reshape(np.meshgrid(np.array(columns), np.array(rows)), (2, -1)) * steps
         sizes = np.minimum(steps, np.array(box.size)[:, None] - starts)
         # On a fine grid, neighbours' edges stay equal in the GPU's 32 bits.
         corner = np.round(np.array(box[:2])[:, None] * 256) / 256
@@ -61,10 +67,13 @@ class Repeated(Drawable):
     def parts_at(self, area: Box, scale: float) -> Iterable[Part]:
         if math.sqrt(math.prod(self._picture.box.size)) * scale >= _LEAST_PIXELS:
             return self.parts(area)
-        if self._far is None:
-            dot = derived(self._picture, "average", _average, self._resources)
-            self._far = Drawable(Stamp(dot, Affine.onto(self.bounds)))
         return self._far.parts(area)
+
+    @cached_property
+    def _far(self) -> Drawable:
+        """Its average colour."""
+        dot = derived(self._picture, "average", _average, self._resources)
+        return Drawable(Stamp(dot, Affine.onto(self.bounds)))
 
 
 def _average(pixels: Rgba8) -> Rgba8:

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from PySide6.QtGui import QFont, QFontDatabase, QFontInfo, QRawFont
+from PySide6.QtGui import QFont, QFontDatabase, QFontInfo, QFontMetrics, QRawFont
 
 from render.draw.resources import Resources
 from render.gpu import gui_application
@@ -52,6 +52,14 @@ def installed(family: str) -> Found:
         return Found(font)
     used = QFontInfo(font).family()
     return Found(font, f'the font "{family}" is not installed, so "{used}" stands in')
+
+
+def missing_letters(words: str, font: QFont) -> str:
+    """Those that neither the font nor any that may stand in for it has."""
+    if words.isascii():
+        return ""
+    metrics, letters = QFontMetrics(font), filter(str.isalpha, dict.fromkeys(words))
+    return "".join(letter for letter in letters if not metrics.inFontUcs4(ord(letter)))
 
 
 @cache

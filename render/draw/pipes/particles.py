@@ -15,6 +15,7 @@ from render.draw.resources import Resources
 from render.ecs.placement import multiplied
 from render.geometry import Box
 from render.scene.color import parse_color
+from render.scene.fields import NEGLIGIBLE
 from render.scene.particles import Particles
 
 _DOT = 64
@@ -85,7 +86,7 @@ class Cloud(Drawable):
         if self._settings.carry or not len(self._births):
             return self._carried
         then, now = matrices_at(*host, self._births), host.world.matrix(host.row)
-        if then is None or not now.determinant:
+        if then is None or abs(now.determinant) <= NEGLIGIBLE:
             return self._carried
         return multiplied(np.array(now.inverted())[:, None], multiplied(then, self._carried))
 

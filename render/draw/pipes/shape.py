@@ -19,6 +19,7 @@ from render.draw.pipes.painted import Painted, qt_color
 from render.draw.resources import Resources
 from render.geometry import Box
 from render.scene.color import parse_color
+from render.scene.fields import NEGLIGIBLE
 from render.scene.shapes import Gradient, PathStep, Shape, Stroke
 
 _MITER_LIMIT = 4.0
@@ -36,7 +37,7 @@ _JOINS = {
 
 def painted_shape(shape: Shape, resources: Resources) -> Drawable | None:
     picture = ShapePicture(shape)
-    if picture.box.empty:
+    if min(picture.box.size) <= NEGLIGIBLE:
         return None
     x = y = 0.0
     if shape.kind not in ("polygon", "path"):
@@ -51,7 +52,8 @@ def painted_shape(shape: Shape, resources: Resources) -> Drawable | None:
 class ShapePicture(Painted):
     def __init__(self, shape: Shape) -> None:
         self._shape = shape
-        self._stroke = stroke = shape.stroke if shape.stroke and shape.stroke.width else None
+        stroked = shape.stroke and shape.stroke.width > NEGLIGIBLE
+        self._stroke = stroke = shape.stroke if stroked else None
         self.frame = Box(0, 0, *shape.size)
         """Of the outline, without the stroke."""
         if shape.kind in ("polygon", "path"):

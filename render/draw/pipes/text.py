@@ -1,7 +1,7 @@
 """Text, laid out once by Qt and painted at whatever scale it is seen."""
 
 from collections.abc import Iterator
-from functools import cached_property, reduce
+from functools import reduce
 from itertools import cycle
 
 from msgspec.structs import replace
@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 )
 
 from render.draw.drawable import Drawable
-from render.draw.pipes.fonts import EMOJI, emoji_family, font_of, installed
+from render.draw.pipes.fonts import EMOJI, emoji_family, font_of, installed, missing_letters
 from render.draw.pipes.painted import Painted, qt_color
 from render.draw.resources import Resources
 from render.geometry import Box
@@ -42,7 +42,12 @@ def text_pipe(text: Text, resources: Resources) -> Drawable:
     # Whole pixels keep the letters sharp where the entity stands on one.
     x, y = -round(text.anchor[0] * width), -round(text.anchor[1] * height)
     drawable = picture.drawable(x, y, Box(x, y, x + width, y + height))
-    drawable.warning = "; ".join(dict.fromkeys(each.warning for each in found if each.warning))
+    warnings = [each.warning for each in found if each.warning]
+    if lacking := missing_letters(
+        text.text + "".join(run.text for run in text.runs), found[0].font
+    ):
+        warnings.append(f'no installed font has the letters "{lacking[:20]}"')
+    drawable.warning = "; ".join(dict.fromkeys(warnings))
     drawable.error = found[0].error
     return drawable
 
@@ -59,6 +64,7 @@ class TextPicture(Painted):
             for layout, spans in paragraphs
             for run, style in _styled_runs(layout, spans)
         ]
+        self._outlines: dict[int, QPainterPath] = {}
         ink = reduce(QRectF.united, (rect for _, _, rect in self._runs), QRectF())
         # Qt may slant or embolden a face by itself, which its glyphs' boxes do not tell.
         spare = text.font_size / 8
@@ -67,25 +73,26 @@ class TextPicture(Painted):
     def paint(self, painter: QPainter, area: Box) -> None:
         text, unit = self._text, self._unit
         painter.scale(unit, unit)
+        x0, y0, x1, y1 = (edge / unit for edge in area.grown(text.outline + text.font_size / 8))
+        window = QRectF(x0, y0, x1 - x0, y1 - y0)
+        shown = [index for index, (_, _, ink) in enumerate(self._runs) if ink.intersects(window)]
         if text.outline:
             pen = QPen(qt_color(text.outline_color), 2 * text.outline / unit)
             pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-            painter.strokePath(self._outline, pen)
+            painter.strokePath(outline := self._outline(shown), pen)
             if any(parse_color(style.color or text.color)[3] < 1 for _, style, _ in self._runs):
                 painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Clear)
-                painter.fillPath(self._outline, pen.brush())
+                painter.fillPath(outline, pen.brush())
                 painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
-        top, bottom = area.y0 / unit, area.y1 / unit
         magnified = max(painter.transform().m11(), painter.transform().m22()) > 1
-        for run, style, rect in self._runs:
-            if rect.top() <= bottom and rect.bottom() >= top:
-                painter.setPen(color := qt_color(style.color or text.color))
-                if text.underline if style.underline is None else style.underline:
-                    painter.fillRect(_underline(run), color)
-                if magnified and _is_bitmap(run.rawFont()):
-                    _draw_enlarged(painter, run)
-                else:
-                    painter.drawGlyphRun(QPointF(), run)
+        for run, style, _ in (self._runs[index] for index in shown):
+            painter.setPen(color := qt_color(style.color or text.color))
+            if text.underline if style.underline is None else style.underline:
+                painter.fillRect(_underline(run), color)
+            if magnified and _is_bitmap(run.rawFont()):
+                _draw_enlarged(painter, run)
+            else:
+                painter.drawGlyphRun(QPointF(), run)
 
     def alpha_at(self, u: float, v: float, scale: tuple[float, float] = (1, 1)) -> float:
         """A click between the letters picks the text too."""
@@ -113,6 +120,7 @@ class TextPicture(Painted):
         option = QTextOption(
             flags.AlignJustify if justified else flags.AlignLeft | flags.AlignAbsolute
         )
+        option.setTextDirection(Qt.LayoutDirection.LayoutDirectionAuto)
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         option.setUseDesignMetrics(True)
         option.setTabStopDistance(2 * _EM)
@@ -127,16 +135,23 @@ class TextPicture(Painted):
         layout.setFormats(formats)
         return layout
 
-    @cached_property
-    def _outline(self) -> QPainterPath:
+    def _outline(self, runs: list[int]) -> QPainterPath:
         path = QPainterPath()
         path.setFillRule(Qt.FillRule.WindingFill)
-        for run, _, _ in self._runs:
-            # Once asked for the outline of a bitmap glyph, Qt never draws that glyph again.
-            if not _is_bitmap(face := run.rawFont()):
-                for glyph, at in _glyphs(run):
-                    path.addPath(face.pathForGlyph(glyph).translated(at))
+        for index in runs:
+            if index not in self._outlines:
+                self._outlines[index] = _outline_of(self._runs[index][0])
+            path.addPath(self._outlines[index])
         return path
+
+
+def _outline_of(run: QGlyphRun) -> QPainterPath:
+    path = QPainterPath()
+    # Once asked for the outline of a bitmap glyph, Qt never draws that glyph again.
+    if not _is_bitmap(face := run.rawFont()):
+        for glyph, at in _glyphs(run):
+            path.addPath(face.pathForGlyph(glyph).translated(at))
+    return path
 
 
 def _arranged(layouts: list[QTextLayout], text: Text) -> QRectF:

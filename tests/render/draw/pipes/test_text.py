@@ -7,6 +7,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from assets import AssetLibrary
+from render.draw.pipes import text as text_pipe
 from render.scene import BitmapText, Text, TextRun
 from render.scene.sources import BitmapFont, Glyph
 from tests.render.draw.pipes.staging import (
@@ -155,3 +156,30 @@ def test_every_corpus_font_is_drawn_from_its_pages(open_engine, corpus):
                 assert_close(
                     drawn, on_black(library.image(font.pages[page])[y:, x:][:height, :width])
                 )
+
+
+def test_a_paragraph_takes_its_direction_from_its_first_letter(draw):
+    def middle_of_the_mark(words):
+        text = Text(words, (TextRun("!", "#ff0000"),), "DejaVu Sans", color="#0000ff")
+        picture = draw(staged((200, 60), (100, 30), text=text), size=(200, 60))
+        return np.nonzero(picture[..., 0] > 128)[1].mean()
+
+    installed("DejaVu Sans")
+    assert middle_of_the_mark("שלום עולם") < 100 < middle_of_the_mark("abc שלום")
+
+
+def test_letters_that_no_font_has_are_named(open_engine):
+    letter = "\U0001e7e0"
+    if subprocess.run(["fc-list", f":charset={ord(letter):x}"], capture_output=True).stdout:
+        pytest.skip("needs a letter that no font has")
+    (message,) = messages(open_engine(staged(text=Text(f"é\u200d{letter}"))))
+    assert f'"{letter}"' in message
+
+
+def test_only_the_lines_in_view_are_outlined(write, monkeypatch):
+    outlined, original = [], text_pipe._outline_of
+    monkeypatch.setattr(text_pipe, "_outline_of", lambda run: outlined.append(1) or original(run))
+    style = {"outline": 2, "outline_color": "#ff0000"}
+    long = write("line\n" * 1000, **style)
+    assert len(outlined) < 100
+    assert_close(long, write("line\n" * 6, **style))
