@@ -20,7 +20,8 @@ WHITE: Rgba = (1.0, 1.0, 1.0, 1.0)
 Scale = tuple[float, float]
 FULL_SCALE: Scale = (1.0, 1.0)
 _WHOLE_CLEARS_PER_QUAD = 10
-_GUARD_BAND = 16384
+_GUARD_BAND = 8192
+"""At twice this, Mesa 25 loses triangles that it has to clip."""
 
 
 class Image(NamedTuple):

@@ -16,7 +16,7 @@ from render.draw.materials import material_for
 from render.draw.placeholder import placeholder
 from render.draw.resources import Pipe, Resources
 from render.ecs import Changes, Kind, World
-from render.ecs.placement import multiplied
+from render.ecs.placement import multiplied, overflow_allowed
 from render.ecs.rows import NO_ROWS, Column, Rows, as_index, as_rows, grown, objects, union
 from render.geometry import Affine
 from render.gpu import ShaderError
@@ -260,6 +260,7 @@ class Items:
             self._live[built.serial] = built
         return built
 
+    @overflow_allowed
     def _assign(self, rows: Rows, table: list[Built | None], choice: Rows) -> None:
         if not len(rows):
             return
@@ -291,6 +292,7 @@ class Items:
         local = np.array(boxes, float).reshape(-1, 4).T
         return [(row, transformed(local, self._world.matrix(row))) for row in rows.tolist()]
 
+    @overflow_allowed
     def _place(self, rows: Rows) -> None:
         if not len(rows):
             return

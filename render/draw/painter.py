@@ -41,7 +41,7 @@ class Painter:
     ) -> None:
         """One run of a layer. `frame` is the camera's, on the canvas's grid."""
         content, repeating = layer.content, any(layer.layer.repeat)
-        if not len(content.rows):
+        if not (len(content.rows) or layer.facts.framed):
             return
         if not layer.filters:
             self.chains.forget(content)
@@ -105,6 +105,8 @@ class Painter:
             self._draw_set(canvas, layer.content, style, None, start, stop)
             return
         content = layer.content
+        if content.extent.empty:
+            return
         plain = (
             content.batches is None and len(content.rows) <= _MOST_COPIED and not content.blankets
         )

@@ -8,10 +8,12 @@ from render.canvas.regions import quad_bounds
 from render.draw.culling import meeting
 from render.draw.drawable import Floats, Quads
 from render.draw.instructions import LayerContent
-from render.geometry import Affine, Box
+from render.geometry import EVERYWHERE, Affine, Box
 
 MOST_COPIES = 1 << 20
-"""Of entities, in one repaint. Only content far larger than its own step comes near it."""
+"""Of entities, in one repaint."""
+_MOST_OVERLAP = 64
+"""Where copies would lie deeper than this on one another, only some are drawn."""
 
 
 def shifts(layer: LayerContent, area: Box) -> Floats:
@@ -21,11 +23,12 @@ def shifts(layer: LayerContent, area: Box) -> Floats:
     extent, most = layer.content.extent, MOST_COPIES // max(len(layer.content.rows), 1)
     if extent.empty:
         return np.empty((2, 0))
-    along = []
+    along, deepest = [], _MOST_OVERLAP ** (0.5 if all(layer.layer.repeat) else 1)
     for axis, step in enumerate(layer.layer.repeat):
         first = last = 0
         if step:
             step = max(step, 1.0)
+            step *= math.ceil(min(extent.size[axis], EVERYWHERE.x1) / step / deepest)
             first = math.ceil((area[axis] - extent[axis + 2]) / step)
             last = min(math.floor((area[axis + 2] - extent[axis]) / step), first + most - 1)
         along.append(np.arange(first, last + 1) * step)

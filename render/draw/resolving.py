@@ -1,6 +1,7 @@
 """From quads that name pictures to quads that name places in the atlas."""
 
 import math
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,8 @@ from render.ecs.placement import multiplied
 from render.geometry import Affine, Box, Rect
 
 _RUN_CHUNK = 256
+_THINNEST, _MOST_TILES = 1e-3, 1024
+"""Only a picture sheared almost flat has more of its tiles in view."""
 _LARGEST_RADIUS = 0.58
 """Past this, filling the point costs more than a quad's second triangle does."""
 _ROUNDEST = 2.05
@@ -116,12 +119,12 @@ def _tiles(
         on_grid = matrix @ Affine(*quads.placement[:, index].tolist())
         if whole:
             tiles = [atlas.untiled_region(picture, level)]
-        elif on_grid.determinant:
+        elif abs(on_grid.determinant) > _THINNEST * max(on_grid.stretch):
             part = on_grid.inverted().box(clip.grown(1))
             if quads.crops is not None:
                 crop = Box(*quads.crops[:, index].tolist())
                 part = Affine.onto(crop).box(part).meet(crop)
-            tiles = list(atlas.tiles(picture, level, part))
+            tiles = list(islice(atlas.tiles(picture, level, part), _MOST_TILES))
         else:
             tiles = []
         counts[index] = len(tiles)

@@ -9,6 +9,8 @@ from render.ecs.rows import Column, Rows, as_index, grown
 
 TRANSFORM_FIELDS = frozenset({"position", "rotation", "scale"})
 APPEARANCE_FIELDS = frozenset({"visible", "alpha", "tint"})
+overflow_allowed = np.errstate(over="ignore", invalid="ignore", divide="ignore")
+"""Nested extreme scales overflow. What they place is then infinite, and is not drawn."""
 
 
 class Placement:
@@ -24,6 +26,7 @@ class Placement:
         self.color = grown(self.color, capacity)
         self.shown = grown(self.shown, capacity)
 
+    @overflow_allowed
     def update_matrices(self, rows: Rows, tree: Hierarchy, fields: Mapping[str, Column]) -> None:
         for level in tree.levels(rows):
             at = as_index(level)

@@ -4,7 +4,7 @@ import pytest
 from app.actions import add_content
 from app.documents import Files
 from editor.edits import entities
-from render.scene import Marker, Occluder, PathStep, Shape
+from render.scene import Gradient, Marker, Occluder, PathStep, Shape, Stop
 from tests.editor.fixtures import saved
 from tests.editor.hand import ALT, SHIFT
 
@@ -90,7 +90,8 @@ def test_an_added_mesh_spans_its_image_and_bends(hand, document, art, monkeypatc
 
 def test_converting_to_points_keeps_the_picture(edit, hand, document):
     for kind in ("rect", "roundedRect", "ellipse", "arc"):
-        edit({"shape": Shape(kind, (60, 40), anchor=(0.25, 1))})
+        # With a gradient both are rasters; a plain ellipse has the shader's own smoothing.
+        edit({"shape": Shape(kind, (60, 40), Gradient((Stop(0, "#ffffff"),)), anchor=(0.25, 1))})
         target = document.target
         hand.hide_overlays()
         before = hand.picture()

@@ -126,3 +126,8 @@ def test_many_round_sprites_match_bilinear_sampling(open_engine, flip):
         )
         expected += np.einsum("yxr,rc,yxc->yx", down, alpha, across, optimize=True)
     assert np.abs(engine.capture()[..., 0] - expected).max() <= 2.5
+
+
+@pytest.mark.parametrize("side", [1e4, 1e5, 1e8])
+def test_a_quad_far_larger_than_the_view_fills_it(draw, side):
+    assert (draw(scene(block(-side / 2, -side / 2, side, side)), WHITE) == 255).all()

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from render.ecs import Block, Spot
-from render.scene import Blur, Camera, Clip, EntityData, Mask, Order, RenderGroup, Sprite
+from render.scene import Blur, Camera, Clip, Custom, EntityData, Mask, Order, RenderGroup, Sprite
 from tests.render.scenes import WHITE, block, color_at, scene
 
 RED, GREEN, BLUE, BLACK = "#ff0000", "#00ff00", "#0000ff", "#000000"
@@ -185,3 +185,11 @@ def test_filtered_entities_that_left_the_view_give_their_memory_back(open_engine
         assert engine.capture()[20, 20, 0] == 255
     assert engine.renderer.diagnostics(engine.view).segments[0].cache_state == "valid"
     assert encoder.cache_bytes <= 900_000
+
+
+def test_a_shader_paints_an_empty_layer(draw):
+    sky = Custom(
+        fragment="in vec2 vTextureCoord; out vec4 c; void main() { c = vec4(vTextureCoord, 0, 1); }"
+    )
+    picture = draw(scene(filters=(sky,)))
+    assert np.abs(picture[..., :2] - np.dstack([X / 64, 1 - Y / 48]) * 255).max() <= 1
