@@ -50,6 +50,10 @@ def paint(self, paint=Viewport.paintGL):
 Viewport.paintGL = paint
 run_editor(None)
 """
+WITHOUT_DRAWING = """
+from editor.viewport.pictures import Pictures
+Pictures.draw = lambda self: None
+"""
 
 
 def write_scene(folder: Path, count: int) -> Path:
@@ -224,14 +228,14 @@ def _in_session(
 
 
 @contextmanager
-def _start(folder: Path) -> Iterator[Timed]:
-    command, root = [sys.executable, "-c", FIRST_FRAME], Path(__file__).parents[2]
+def _start(script: str, budget: float, folder: Path) -> Iterator[Timed]:
+    command, root = [sys.executable, "-c", script], Path(__file__).parents[2]
     # With bytecode, as after any installation. The first run writes it.
     caching = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
     environment = os.environ | caching | {"MULTIPLANE_HOME": str(folder)}
     subprocess.run(command, cwd=root, env=environment, check=True, timeout=120)
     yield Timed(
-        lambda: subprocess.run(command, cwd=root, env=environment, check=True, timeout=60), 1500
+        lambda: subprocess.run(command, cwd=root, env=environment, check=True, timeout=60), budget
     )
 
 
@@ -246,7 +250,14 @@ def _case(
 
 _NUDGE = "arrange.nudge_right_10"
 CASES = [
-    Case("window: start to the example's first frame", "budget", _start),
+    Case(
+        "window: start to the example's first frame", "budget", partial(_start, FIRST_FRAME, 1500)
+    ),
+    Case(
+        "window: the same without the renderer's first full draw",
+        "budget",
+        partial(_start, WITHOUT_DRAWING + FIRST_FRAME, 1500),
+    ),
     _case("open", _open, 2000),
     _case("first full draw", _first_draw, 500),
     _case("save", _save, 1000),

@@ -106,12 +106,6 @@ def place(document: "Document", ids: Sequence[str], matrices: Column, label: str
     Carry(document, document.world.rows(ids)).place(matrices, label)
 
 
-def apply(document: "Document", ids: Sequence[str], change: Affine, label: str) -> None:
-    """Transform the topmost of these entities by `change`, given in their layers' space."""
-    carry = Carry(document, document.world.topmost(document.world.rows(ids)))
-    carry.place(multiplied(as_column(change), carry.matrices), label)
-
-
 def lifted(world: World, roots: Rows) -> Block:
     """A copy of topmost rows that stands in the same place without its parents."""
     block = world.copy(roots)

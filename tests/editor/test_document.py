@@ -103,8 +103,8 @@ def test_reparenting_keeps_the_world_position(document):
 
 
 def test_a_half_turn_stays_a_rotation_and_a_mirror_a_flip(document):
-    transforms.apply(document, ["rock1"], Affine.of(rotation=180), "Turn")
-    transforms.apply(document, ["rock2"], Affine.of(scale=(-1, 1)), "Flip")
+    transforms.place(document, ["rock1"], transforms.as_column(Affine.of(rotation=180)))
+    transforms.place(document, ["rock2"], transforms.as_column(Affine.of(scale=(-1, 1))))
     assert document.get_all(ROCKS, "rotation") == [180, 0]
     assert document.get_all(ROCKS, "scale") == [(1, 1), (-1, 1)]
 
