@@ -158,6 +158,11 @@ class History:
         return [step.label for step in reversed(self._undone)]
 
     @property
+    def clean_position(self) -> int | None:
+        """Where the clean mark stands, if that state can still be reached."""
+        return self._clean_at
+
+    @property
     def is_clean(self) -> bool:
         editing = self.gesture is not None and bool(self.gesture.step.commands)
         return self._clean_at == self.position and not editing
