@@ -46,7 +46,15 @@ def load_scene(path: StrPath, repair_ids: bool = False) -> Scene:
 
 def decode_scene(data: bytes, name: str = "scene", repair_ids: bool = False) -> Scene:
     """`name` is for messages."""
-    reader = _EntityReader()
+    return _read_scene(data, name, _EntityReader(), repair_ids)
+
+
+def check_scene(data: bytes, name: str) -> None:
+    """Raises whatever `decode_scene` would, in less time and memory."""
+    _read_scene(data, name, _EntityReader(keep=False), repair_ids=False)
+
+
+def _read_scene(data: bytes, name: str, reader: "_EntityReader", repair_ids: bool) -> Scene:
     with reading(name), collector_paused():
         file = _decode(data, FileScene, FORMAT)
         limits.check_limit(len(file.layers), limits.LAYERS, "layers")
@@ -118,7 +126,8 @@ def _check_header(header: _Header, expected_format: str) -> None:
 class _EntityReader:
     """Reads each distinct text of a component once, so that equal components are one object."""
 
-    def __init__(self) -> None:
+    def __init__(self, keep: bool = True) -> None:
+        self._keep = keep
         self.duplicates: list[tuple[str, str]] = []
         self._ids: set[str] = set()
         self._sets: dict[bytes, dict[str, Any]] = {}
@@ -145,7 +154,9 @@ class _EntityReader:
             children: tuple[EntityData, ...] = ()
             if entity.children:
                 children = self.entities(entity.children, f"{place}[{index}].children", depth + 1)
-            result.append(EntityData(own_id, *astuple(entity)[1:-2], components.copy(), children))  # type: ignore[call-arg]
+            if self._keep:
+                fields = astuple(entity)[1:-2]
+                result.append(EntityData(own_id, *fields, components.copy(), children))  # type: ignore[call-arg]
         return tuple(result)
 
     def _component_set(self, text: bytes, place: str) -> dict[str, Any]:

@@ -20,12 +20,14 @@ from assets.atomic import write_atomic
 from assets.files import StrPath, reading
 from assets.json_input import collector_paused
 from assets.scene_file.form import CLIPBOARD_FORMAT, FORMAT, VERSION, is_foreign
-from assets.scene_file.reading import decode_scene
+from assets.scene_file.reading import check_scene
 from render.scene import EntityData, Layer, MultiplaneError, Scene, Settings
 from render.scene.tree import converted
 
 _ENDS_A_NUMBER = np.array([code in b",]}" for code in range(256)])
 _LEAVES = {str, float, int, bool}
+_BATCH, _PIECE = 2000, 2**18
+"""Entities and bytes that are worked on at once, which bounds the memory that saving takes."""
 _KEPT_POINT = b"\0"
 """Stands for the points of a foreign component while numbers are shortened."""
 
@@ -35,7 +37,8 @@ def save_scene(scene: Scene, path: StrPath) -> None:
     with collector_paused():  # until all that they make is gone again
         with reading(f"{path}: not saved"):
             data = encode_scene(scene)
-        decode_scene(data, f"{path}: not saved")
+        del scene  # an editor's copy of a large scene makes room for the check
+        check_scene(data, f"{path}: not saved")
     write_atomic(path, data)
 
 
@@ -83,6 +86,12 @@ class _EntityWriter:
         self._components: dict[int, Any] = {}
 
     def lines(self, entities: Sequence[EntityData], depth: int) -> list[bytes]:
+        batches = (entities[at : at + _BATCH] for at in range(0, len(entities), _BATCH))
+        return [line for batch in batches for line in self._lines(batch, depth)]
+
+    def _lines(self, entities: Sequence[EntityData], depth: int) -> list[bytes]:
+        if len(self._components) > _BATCH:
+            self._components.clear()
         records: list[dict[str, Any]] = [{} for _ in entities]
         _, keys, defaults = _layout(EntityData)
         for name, key, default in zip(EntityData.__struct_fields__, keys, defaults, strict=True):
@@ -178,6 +187,15 @@ def _refuse_non_finite(value: Any, key: str) -> None:
 
 def _shortened(text: bytes) -> bytes:
     """Outside strings, 100.0 becomes 100 and -0.0 becomes 0."""
+    pieces, start = [], 0
+    while start < len(text):
+        end = text.find(b"\n", start + _PIECE) + 1 or len(text)  # no string spans two lines
+        pieces.append(_shortened_lines(text[start:end]))
+        start = end
+    return b"".join(pieces)
+
+
+def _shortened_lines(text: bytes) -> bytes:
     chars = np.frombuffer(text.replace(b"\\\\", b"__").replace(b'\\"', b"__"), np.uint8)
     points = np.flatnonzero(chars[:-2] == ord("."))
     points = points[(chars[points + 1] == ord("0")) & _ENDS_A_NUMBER[chars[points + 2]]]
