@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 from render.canvas.blending import FACTORS, READS_BELOW, TRANSMITTANCE
@@ -19,7 +21,7 @@ CLEAR: Rgba = (0.0, 0.0, 0.0, 0.0)
 WHITE: Rgba = (1.0, 1.0, 1.0, 1.0)
 Scale = tuple[float, float]
 FULL_SCALE: Scale = (1.0, 1.0)
-_WHOLE_CLEARS_PER_QUAD = 10
+_SWATCH = 384
 _GUARD_BAND = 8192
 """At twice this, Mesa 25 loses triangles that it has to clip."""
 
@@ -133,18 +135,15 @@ class Canvas:
         return own.x - image.x, image.y + image.texture.height - own.y - own.texture.height
 
     def clear(self, color: Rgba = CLEAR) -> None:
-        """Clearing a whole texture is nearly free; a driver may draw a partial clear as a quad."""
-        image, texture = self.image, self.image.texture
-        whole = 0, 0, texture.width, texture.height
-        if self.clip.holds(image.rect):
-            self.encoder.add(Pass(texture, whole, [], color))
-        elif self.clip.pixels * _WHOLE_CLEARS_PER_QUAD > texture.width * texture.height:
-            blank = self.encoder.borrow(whole[2:], texture.format, exact=True)
-            self.encoder.add(Pass(blank, whole, [], color))
-            self.copy(image._replace(texture=blank))
-            self.encoder.give_back(blank)
-        elif not self.clip.empty:
-            self.encoder.add(Pass(texture, image.area(self.clip), [], color))
+        """Clearing a whole texture is nearly free; a part is copied, as drivers would draw it."""
+        texture, (left, top, right, bottom) = self.image.texture, self.clip
+        if self.clip.holds(self.image.rect):
+            self.encoder.add(Pass(texture, (0, 0, texture.width, texture.height), [], color))
+            return
+        swatch = _swatch(color, texture.format)
+        for y in range(top, bottom, _SWATCH):
+            for x in range(left, right, _SWATCH):
+                self.copy(Image(swatch, x, y, Rect(x, y, x + _SWATCH, y + _SWATCH)))
 
     def copy(self, image: Image) -> None:
         """Replace pixels with those of an image of the same scale: far cheaper than a draw."""
@@ -231,3 +230,15 @@ class Canvas:
         self.encoder.draw(texture, image.area(self.clip), draw)
         if below is not None:
             self.encoder.give_back(below.image.texture)
+
+
+@lru_cache(maxsize=8)
+def _swatch(color: Rgba, format: Format) -> Texture:
+    texel = (
+        np.array(color, np.float32)
+        if format != "rgba8"
+        else np.rint(np.clip(color, 0, 1) * 255).astype(np.uint8)
+    )
+    texture = Texture(_SWATCH, _SWATCH, format)
+    texture.write(np.broadcast_to(texel, (_SWATCH, _SWATCH, 4)))
+    return texture

@@ -89,17 +89,17 @@ class Content:
     def sync(self, time: float) -> None:
         world, assets = self.world, self.resources.revision
         ticked = time != self._time
-        if (
-            self._seen == world.revision
-            and assets == self._assets_seen
-            and not (ticked and self.timed)
-        ):
+        quiet = assets == self._assets_seen and not (ticked and self.timed)
+        if quiet and self._seen == world.revision:
             self._time = time
             return
         world.placement()
         changes = (
             Changes(everything=True) if self._seen is None else world.journal.since(self._seen)
         )
+        if quiet and changes.only(Kind.SETTINGS):
+            self._seen, self._time = world.revision, time
+            return
         paths = (
             self.resources.changed_since(self._assets_seen)
             if assets != self._assets_seen

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from render.ecs.rows import NO_ROWS, Rows, distinct, grown, ranges
+from render.ecs.rows import NO_ROWS, Rows, as_index, distinct, grown, ranges
 
 NO_PARENT = -1
 LayerKey = str | None
@@ -78,7 +78,7 @@ class Hierarchy:
         return rows[keep]
 
     def with_descendants(self, rows: Rows) -> Rows:
-        if not len(rows) or self.size[rows].max() == 1:
+        if not len(rows) or self.size[as_index(rows)].max() == 1:
             return rows
         parts = []
         for layer, members in self.by_layer(rows):
@@ -88,8 +88,10 @@ class Hierarchy:
 
     def levels(self, rows: Rows) -> list[Rows]:
         """The rows, grouped by depth from the top down."""
-        depth = self.depth[rows]
-        if not len(rows) or depth.min() == depth.max():
+        if len(rows) < 2:
+            return [rows]
+        depth = self.depth[as_index(rows)]
+        if depth.min() == depth.max():
             return [rows]
         by_depth = np.argsort(depth, kind="stable")
         return np.split(rows[by_depth], np.flatnonzero(np.diff(depth[by_depth])) + 1)

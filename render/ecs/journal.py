@@ -48,6 +48,10 @@ class Changes:
     def __contains__(self, kind: Kind) -> bool:
         return kind in self._rows
 
+    def only(self, kind: Kind) -> bool:
+        """Whether nothing of another kind changed."""
+        return not self.everything and len(self._rows) == (kind in self._rows)
+
     def keys(self, kind: Kind) -> set[Any]:
         return set(self._rows.get(kind, ()))
 

@@ -18,6 +18,8 @@ def as_rows(rows: int | Sequence[int] | NDArray[np.integer]) -> Rows:
 def as_index(rows: Rows) -> Rows | slice:
     """A slice where the rows are consecutive: it indexes a column without copying it."""
     count = len(rows)
+    if count == 1:
+        return slice(row := rows.item(0), row + 1)
     if count and rows[-1] - rows[0] == count - 1 and (count < 3 or (rows[1:] > rows[:-1]).all()):
         return slice(int(rows[0]), int(rows[0]) + count)
     return rows

@@ -257,6 +257,9 @@ class World(Outline):
         """Matrices, colours and visibility, brought up to date for the rows that changed."""
         if self._placed_at != self.revision:
             changes = self.journal.since(self._placed_at)
+            if changes.only(Kind.SETTINGS):
+                self._placed_at = self.revision
+                return self._placement
             linked = (
                 np.flatnonzero(self.alive) if changes.everything else changes.rows(Kind.STRUCTURE)
             )

@@ -11,9 +11,9 @@ import OpenGL
 
 from render.gpu.errors import GpuError
 
-# PyOpenGL's default, a debug callback, misses errors and reports them late once Qt has made and
-# destroyed contexts behind its back. This must be set before `OpenGL.GL` is first imported.
-OpenGL.ERROR_DEBUG_OUTPUT = False
+# The device asks for errors once a submission, since asking after each call stalls a driver. These
+# must be set before `OpenGL.GL` is first imported.
+OpenGL.ERROR_CHECKING = OpenGL.ERROR_DEBUG_OUTPUT = False
 
 _SURFACELESS_MESA = 0x31DD
 _applications: list[object] = []
@@ -100,14 +100,11 @@ def _open_egl(egl: Any) -> tuple[Any, Any]:
         partial(egl.eglGetPlatformDisplay, _SURFACELESS_MESA, egl.EGL_DEFAULT_DISPLAY, None),
         partial(egl.eglGetDisplay, egl.EGL_DEFAULT_DISPLAY),
     ):
-        try:
-            display = open_display()
-            egl.eglInitialize(display, None, None)
+        display = open_display()
+        if display and egl.eglInitialize(display, None, None):
             egl.eglBindAPI(egl.EGL_OPENGL_API)
             config, count = egl.EGLConfig(), egl.EGLint()
             egl.eglChooseConfig(display, wanted, ctypes.pointer(config), 1, ctypes.pointer(count))
             if context := egl.eglCreateContext(display, config, egl.EGL_NO_CONTEXT, core_33):
                 return display, context
-        except egl.EGLError:
-            continue
     raise GpuError("Multiplane needs OpenGL 3.3, and EGL gives no such context")

@@ -65,10 +65,9 @@ class Device:
             recording = None
             self._objects.collect()
             recording = Recording(commands, self._objects)
-        try:
-            recording.play()
-        except GL.GLError as error:
-            raise GpuError(f"OpenGL refused a frame: error {error.err}") from error
+        recording.play()
+        if error := GL.glGetError():
+            raise GpuError(f"OpenGL refused a frame: error {error}")
         self._last, self._last_version = recording, version
         self.submissions += 1
         self.draw_calls += recording.draw_calls

@@ -230,10 +230,9 @@ def _allocate(target: int, texture: Texture) -> None:
     channels = GL.GL_RGBA_INTEGER if texture.format == "packed" else GL.GL_RGBA
     GL.glTexParameteri(target, GL.GL_TEXTURE_MAX_LEVEL, 0)
     allocate: Callable[..., Any] = GL.glTexImage2D if flat else GL.glTexImage3D
-    try:
-        allocate(target, 0, _FORMATS[texture.format], *size, 0, channels, GL.GL_UNSIGNED_BYTE, None)
-    except GL.GLError:
-        raise GpuError(f"the GPU has no room for a {'×'.join(map(str, size))} texture") from None
+    allocate(target, 0, _FORMATS[texture.format], *size, 0, channels, GL.GL_UNSIGNED_BYTE, None)
+    if GL.glGetError():
+        raise GpuError(f"the GPU has no room for a {'×'.join(map(str, size))} texture")
 
 
 def _upload(target: int, pixels: Any, x: int, y: int, layer: int) -> None:

@@ -3,12 +3,15 @@
 import numpy as np
 
 from render.ecs.rows import Rows, distinct, ranges
-from render.lighting.edges import Points
+from render.lighting.edges import Points, cross
 from render.lighting.sweep import RIM, RIM_CORNERS, Wedges
 
 _STEPS = 1 << 30
 """Distances are whole numbers of these, so that wedges that meet share their corners."""
 _RAY = 2 * _STEPS
+_EAR_ROUNDS = 3
+_FLATTEST = 1e-3
+"""The least height of an ear, in reaches: rounding could turn a flatter one inside out."""
 
 _rim: Points = np.asarray(RIM * np.exp(2j * np.pi * np.arange(RIM_CORNERS) / RIM_CORNERS), complex)
 DISC: Points = np.stack([0 * _rim, _rim, np.roll(_rim, -1)], axis=1).ravel()
@@ -26,15 +29,40 @@ def triangles(wedges: Wedges) -> tuple[Points, Rows]:
     marks = distinct(np.append(far, near[:, ~central]))
     points = np.append(wedges.directions[marks // _RAY] * (marks % _RAY / _STEPS), 0)
     low, high = marks.searchsorted(near), marks.searchsorted(far)
-    # First the tips at the eye, then a fan along each of the wedge's two rays.
+    # First the polygon of each ray's nearest corner, then a fan along each of a wedge's two rays.
     tips = np.flatnonzero(central)
+    core, core_eye = _core(points, low[0, tips], wedges.eye[tips])
     steps = (high - low).ravel()
     along, side = ranges(low.ravel(), steps), np.arange(len(steps)).repeat(steps)
     apexes = np.append(low[1], high[0])[side]
-    corners = np.hstack([[np.full(len(tips), -1), *low[:, tips]], [apexes, along, along + 1]])
-    eye = wedges.eye[np.append(tips, side % len(wedges.eye))]
+    corners = np.hstack([core, [apexes, along, along + 1]])
+    eye = np.append(core_eye, wedges.eye[side % len(wedges.eye)])
     order = np.argsort(eye, kind="stable")
     return points[corners.T[order]], eye[order]
+
+
+def _core(points: Points, ring: Rows, eye: Rows) -> tuple[Rows, Rows]:
+    """[corner, triangle] and their eyes, for rings of points around their eyes; -1 is the eye.
+
+    Short ears are cut off first, as long thin triangles cost a rasteriser more than their area.
+    """
+    following = np.arange(1, len(ring) + 1)
+    ends = np.flatnonzero(np.append(eye[1:] != eye[:-1], True))
+    following[ends] = np.append(0, ends[:-1] + 1)
+    preceding, places = following.argsort(), points[ring]
+    left, corners, eyes = np.ones(len(ring), bool), [], []
+    for _ in range(_EAR_ROUNDS):
+        before, after = places[preceding], places[following]
+        chord = np.abs(after - before)
+        worth = left & (cross(places - before, after - before) > _FLATTEST * chord)
+        chord[~(worth & (cross(before, after) > 0) & (chord < np.abs(places)))] = np.inf
+        ears = np.flatnonzero((chord < chord[preceding]) & (chord < chord[following]))
+        one, other = preceding[ears], following[ears]
+        following[one], preceding[other], left[ears] = other, one, False
+        corners.append(ring[np.array([one, ears, other])])
+        eyes.append(eye[ears])
+    corners.append(np.array([np.full(len(ring), -1), ring, ring[following]])[:, left])
+    return np.hstack(corners), np.concatenate([*eyes, eye[left]])
 
 
 def outline(wedges: Wedges) -> Points:
