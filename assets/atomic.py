@@ -22,6 +22,11 @@ _CAUSES = {
 }
 
 
+def write_failure(error: OSError) -> str:
+    """Why the system refused a write, in the user's words."""
+    return _CAUSES.get(error.errno or 0, error.strerror or str(error))
+
+
 @contextmanager
 def atomic_file(path: StrPath) -> Iterator[BinaryIO]:
     """A stream whose content replaces `path` only if the block ends well.
@@ -47,8 +52,7 @@ def atomic_file(path: StrPath) -> Iterator[BinaryIO]:
             os.fsync(stream.fileno())
         temporary.replace(target)
     except OSError as error:
-        cause = _CAUSES.get(error.errno or 0, error.strerror or error)
-        raise MultiplaneError(f"{path}: cannot write it: {cause}") from None
+        raise MultiplaneError(f"{path}: cannot write it: {write_failure(error)}") from None
     finally:
         with suppress(OSError):
             temporary.unlink()

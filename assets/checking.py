@@ -17,6 +17,7 @@ from render.ecs import World
 from render.gpu import offscreen_context
 from render.pipeline import Engine
 from render.scene import AssetError, Problem, Scene
+from render.scene.wording import listed
 
 
 def scene_problems(file: Path) -> list[str]:
@@ -59,8 +60,7 @@ def _grouped(problems: list[Problem]) -> Iterator[str]:
         elif problem.layer is not None:
             found.append(f'layer "{problem.layer}"')
     for message, found in places.items():
-        more = f" and {len(found) - 3:,} more" if len(found) > 3 else ""
-        yield f"{', '.join(found[:3])}{more}: {message}" if found else message
+        yield f"{listed(found)}: {message}" if found else message
 
 
 def _file_problems(scene: Scene, library: AssetLibrary) -> Iterator[str]:

@@ -1,19 +1,21 @@
 """Typed JSON in, or a message that gives the place, the cause and the likely mend."""
 
-import difflib
 import gc
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 from msgspec import inspect
 
 from assets import limits
-from assets.files import as_text
+from assets.files import as_text, read_bytes
 from render.scene import MultiplaneError
+from render.scene.declarations import choices
+from render.scene.wording import nearest as nearest
 
 T = TypeVar("T")
 _STEP = re.compile(r"\.([^.\[]+)|\[(\d+|\.\.\.)\]")
@@ -56,17 +58,13 @@ def decode_json(text: str | bytes, kind: type[T], root: str = "", strict: bool =
     return value
 
 
+def read_json(file: Path, kind: type[T], limit: int = limits.FILE_BYTES) -> T:
+    return decode_json(json_text(read_bytes(file, limit)), kind)
+
+
 @cache
 def _decoder(kind: Any, strict: bool) -> msgspec.json.Decoder[Any]:
     return msgspec.json.Decoder(kind, strict=strict)
-
-
-def nearest(word: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown word."""
-    by_folded = {name.casefold(): name for name in known}
-    if close := difflib.get_close_matches(word[:100].casefold(), by_folded, 1, 0.5):
-        return f'; did you mean "{by_folded[close[0]]}"?'
-    return f"; the known ones are {', '.join(by_folded.values())}" if by_folded else ""
 
 
 def _explain_syntax(message: str, data: bytes) -> str:
@@ -131,8 +129,4 @@ def _follow(path: str, start: inspect.Type, value: Any) -> tuple[list[inspect.Ty
 
 
 def _options(info: inspect.Type) -> list[inspect.Type]:
-    if isinstance(info, inspect.Metadata):
-        return _options(info.type)
-    if isinstance(info, inspect.UnionType):
-        return [option for each in info.types for option in _options(each)]
-    return [info]
+    return [option for option, _ in choices(info)]

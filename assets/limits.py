@@ -1,8 +1,6 @@
 """How much input is accepted. Each limit is far above real use; docs/limits.md lists them."""
 
-import sys
-
-from render.scene import MultiplaneError
+from render.scene import MultiplaneError, tree
 
 MEGABYTE = 2**20
 
@@ -10,10 +8,11 @@ FILE_BYTES = 256 * MEGABYTE
 """A scene, an image, a font or a map."""
 TEXT_BYTES = 32 * MEGABYTE
 """A sheet, a bitmap font, a shader or a script."""
+PRESET_BYTES = MEGABYTE
 ENTITIES = 1_000_000
 """Counted by the "id" keys of a file, which is quick, so its layers are among them."""
 LAYERS = 10_000
-NESTING = 256
+NESTING = tree.NESTING
 IMAGE_PIXELS = 16_384 * 16_384 // 2
 JSON_CONTAINERS = 20_000_000
 XML_ELEMENTS = 2_500_000
@@ -21,9 +20,6 @@ MAP_CELLS = 64_000_000
 """Over all layers of a map. It bounds decompressed data too, at four bytes a cell."""
 CUBE_SIZE = 129
 CURVE_SIZE = 65_536
-
-# Drawing a filtered entity takes a dozen calls for each level, far past Python's usual 1,000.
-sys.setrecursionlimit(max(sys.getrecursionlimit(), 20 * NESTING))
 
 
 def check_limit(amount: int, limit: int, what: str, place: object = "") -> None:

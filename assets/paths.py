@@ -12,6 +12,8 @@ from msgspec.structs import replace
 
 from assets.files import StrPath, locate, relative_path
 from render.scene import Property
+from render.scene.declarations import declared_fields
+from render.scene.tree import allow_deepest_nesting
 
 T = TypeVar("T")
 VIEW_PREFIX = "view:"
@@ -48,6 +50,7 @@ def rebased(value: T, old_folder: StrPath, new_folder: StrPath) -> T:
 
 class _Walk:
     def __init__(self, change: Callable[[str, str], str]) -> None:
+        allow_deepest_nesting()
         self._change = change
         self._done: dict[int, Any] = {}
         """By identity: many entities share one component, and go on sharing it."""
@@ -80,10 +83,8 @@ class _Walk:
 @cache
 def _fields_to_visit(struct: type) -> tuple[tuple[str, str | None], ...]:
     """The fields that hold paths, with their kind, and those that may hold other structs."""
-    info = inspect.type_info(struct)
-    assert isinstance(info, inspect.StructType)
     found = []
-    for field in info.fields:
+    for field in declared_fields(struct):
         parts = _parts(field.type)
         hints = [part.extra or {} for part in parts if isinstance(part, inspect.Metadata)]
         kind = next((hint["editor"] for hint in hints if hint.get("path")), None)

@@ -7,25 +7,22 @@ from typing import Annotated, Literal
 import msgspec
 
 from assets.atomic import write_atomic
-from assets.files import read_bytes, reading
-from assets.json_input import decode_json, json_text
+from assets.presets import Version, read_folder, read_preset_file
 from render.scene import MultiplaneError, Post
 
 SUFFIX = ".post.json"
 LONGEST_NAME = 80
-_LARGEST_FILE = 1 << 16
 
 
 class PostPreset(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     format: Literal["multiplane-post"] = "multiplane-post"
-    version: Literal[1] = 1
+    version: Version = 1
     name: Annotated[str, msgspec.Meta(min_length=1, max_length=LONGEST_NAME)]
     post: Post
 
 
 def read_preset(file: Path) -> PostPreset:
-    with reading(file):
-        return decode_json(json_text(read_bytes(file, _LARGEST_FILE)), PostPreset)
+    return read_preset_file(file, PostPreset)
 
 
 def write_preset(file: Path, preset: PostPreset) -> None:
@@ -40,12 +37,7 @@ class PresetShelf:
 
     def read(self) -> tuple[dict[Path, PostPreset], list[str]]:
         """The presets in the order of their names, and what is wrong with any other files."""
-        found, problems = {}, []
-        for file in self._folder.glob("*" + SUFFIX):
-            try:
-                found[file] = read_preset(file)
-            except MultiplaneError as error:
-                problems.append(str(error))
+        found, problems = read_folder(self._folder, SUFFIX, read_preset)
         return dict(sorted(found.items(), key=lambda item: item[1].name.casefold())), problems
 
     def add(self, name: str, post: Post) -> PostPreset:

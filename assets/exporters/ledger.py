@@ -13,13 +13,13 @@ from typing import Any, Literal, NamedTuple
 from msgspec import NODEFAULT, Struct, structs
 
 from render.scene import EntityData, Property, Scene
+from render.scene.wording import listed
 
 Owner = tuple[Literal["scene", "layer", "entity"], str]
 SCENE: Owner = ("scene", "")
 FATES = BAKED, KEPT, APPROXIMATED, DROPPED = "Baked", "Kept", "Approximated", "Dropped"
 """Of several claims on one setting, the one that is latest here counts."""
 _STRUCTURE = frozenset({"id", "layers", "entities", "children"})
-_MOST_NAMED = 3
 
 
 class Claim(NamedTuple):
@@ -62,7 +62,7 @@ class Ledger:
                 all_paths |= dict.fromkeys(some)
                 all_titles += titles
         return [
-            f"{fate} ({why}): {', '.join(found[fate, why][0])}; of {_listed(found[fate, why][1])}."
+            f"{fate} ({why}): {', '.join(found[fate, why][0])}; of {listed(found[fate, why][1])}."
             for fate, why in sorted(found, key=lambda key: -FATES.index(key[0]))
             if fate != KEPT
         ]
@@ -123,8 +123,3 @@ def _fields(kind: type[Struct]) -> list[tuple[str, Any]]:
         return field.default if factory is NODEFAULT else factory()
 
     return [(field.encode_name, default(field)) for field in structs.fields(kind)]
-
-
-def _listed(titles: list[str]) -> str:
-    more = len(titles) - _MOST_NAMED
-    return ", ".join(titles[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")

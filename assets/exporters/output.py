@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
+from assets.atomic import write_failure
 from assets.files import real_path
 from render.scene import MultiplaneError
 
@@ -77,7 +78,7 @@ def _writing(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise MultiplaneError(f"{folder}: cannot write there: {error.strerror or error}") from None
+        raise MultiplaneError(f"{folder}: cannot write there: {write_failure(error)}") from None
 
 
 def _remove_if_empty(folder: Path) -> None:

@@ -2,9 +2,8 @@
 
 from msgspec import Struct, field
 
-from assets.files import read_bytes
 from assets.importers.job import Job
-from assets.json_input import decode_json, json_text
+from assets.json_input import read_json
 from render.scene import LayerData, Scene
 from render.scene.fields import Id
 
@@ -28,7 +27,7 @@ class _Style(Struct):
 
 
 def import_style(job: Job) -> Scene:
-    style = decode_json(json_text(read_bytes(job.file)), _Style)
+    style = read_json(job.file, _Style)
     by_id = {layer.id: layer for layer in style.layers}
     layers = []
     for own in style.layers:

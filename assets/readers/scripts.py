@@ -8,8 +8,8 @@ from types import ModuleType
 
 from assets import limits
 from assets.files import read_bytes
-from assets.json_input import nearest
 from render.scene import AssetError
+from render.scene.wording import nearest
 
 
 def read_script(file: Path) -> ModuleType:

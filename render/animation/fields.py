@@ -1,9 +1,6 @@
 """Which fields a track can move, read from their declarations."""
 
-import re
-from collections.abc import Iterator, Mapping
-from difflib import get_close_matches
-from functools import cache
+from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct, inspect
@@ -12,9 +9,11 @@ from msgspec.structs import replace
 from render.ecs import World
 from render.ecs.block import FILTERS
 from render.ecs.columns import FIELDS
-from render.scene.color import format_color, parse_color
+from render.scene.color import format_color, is_color, parse_color
+from render.scene.declarations import choices, declared_fields
 from render.scene.fields import LARGEST
 from render.scene.tree import EntityData
+from render.scene.wording import nearest
 
 Parts = tuple[str | int, ...]
 _FIXED = frozenset(
@@ -25,7 +24,6 @@ _FIXED = frozenset(
 )
 """Numbers that name or arrange something, where a value in between means nothing."""
 _MOST_LISTED = 64
-_COLOR = re.compile(r"#([0-9a-fA-F]{6}|[0-9a-fA-F]{8})")
 
 
 class Animatable(NamedTuple):
@@ -42,7 +40,7 @@ class Animatable(NamedTuple):
     def lanes(self, value: Any) -> tuple[float, ...]:
         """A key's value as numbers. One number fills a list. Raises `ValueError`."""
         if self.kind == "color":
-            if not (isinstance(value, str) and _COLOR.fullmatch(value)):
+            if not is_color(value):
                 raise ValueError(f"it takes a colour such as #ff8800, not {value!r}")
             return parse_color(value)
         if isinstance(value, int | float):
@@ -82,8 +80,7 @@ def find_field(root: Struct, field: str) -> Animatable:
         if member is None:
             if value is None:
                 raise ValueError(f'"{path}" is not set')
-            near = get_close_matches(name, list(members), 1)
-            hint = f'; did you mean "{near[0]}"?' if near else ""
+            hint = nearest(name, members)
             raise ValueError(f'there is no "{_joined(path, name)}" to animate{hint}')
         path = _joined(path, next(spelt for spelt, m in members.items() if m is member))
         part, value, kind = member
@@ -122,34 +119,18 @@ def _joined(path: str, name: str) -> str:
     return f"{path}.{name}" if path else name
 
 
-@cache
-def _declared(struct: type) -> tuple[inspect.Field, ...]:
-    return inspect.type_info(struct).fields  # type: ignore[attr-defined, no-any-return]
-
-
-def _choices(kind: Any) -> Iterator[tuple[Any, Mapping[str, Any]]]:
-    """The plain types of a union, each with the hints for its editor."""
-    if isinstance(kind, inspect.Metadata):
-        yield from ((inner, {**(kind.extra or {}), **more}) for inner, more in _choices(kind.type))
-    elif isinstance(kind, inspect.UnionType):
-        for member in kind.types:
-            yield from _choices(member)
-    else:
-        yield kind, {}
-
-
 def _members(value: Any, kind: Any, path: str) -> dict[str, tuple[str | int, Any, Any]]:
     """By their spelling in a file: the part, its value and its type."""
     members: dict[str, tuple[str | int, Any, Any]] = {}
     if isinstance(value, Struct):
         entity = isinstance(value, EntityData)
-        for field in _declared(type(value)):
+        for field in declared_fields(type(value)):
             if not entity or field.name in FIELDS or field.name == FILTERS:
                 members[field.encode_name] = field.name, getattr(value, field.name), field.type
         if isinstance(value, EntityData):
             members |= {n: (n, c, None) for n, c in value.components.items() if "." not in n}
         return {n: m for n, m in members.items() if _FIXED.isdisjoint((n, _joined(path, n)))}
-    for choice, _ in _choices(kind):
+    for choice, _ in choices(kind):
         if isinstance(value, dict) and isinstance(choice, inspect.DictType):
             members = {name: (name, item, choice.value_type) for name, item in value.items()}
         elif isinstance(value, tuple) and (kinds := _item_kinds(choice, value)):
@@ -168,7 +149,7 @@ def _item_kinds(kind: Any, value: Any) -> tuple[Any, ...]:
 def _leaf(value: Any, kind: Any, path: str, parts: Parts) -> Animatable | None:
     if isinstance(value, bool):
         return None
-    for choice, hints in _choices(kind):
+    for choice, hints in choices(kind):
         if hints.get("editor") == "color" and isinstance(choice, inspect.StrType):
             return (
                 None if isinstance(value, Struct) else Animatable(path, parts, "color", None, 0, 1)
@@ -176,7 +157,7 @@ def _leaf(value: Any, kind: Any, path: str, parts: Parts) -> Animatable | None:
         items = _item_kinds(choice, value)
         if isinstance(value, tuple) and not items:
             continue
-        for number, _ in _choices(items[-1] if items else choice):
+        for number, _ in choices(items[-1] if items else choice):
             if isinstance(number, inspect.FloatType | inspect.IntType):
                 whole = isinstance(number, inspect.IntType)
                 return Animatable(

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from render.ecs.rows import Column, Rows, grown, objects
 from render.ecs.world import World
+from render.scene.declarations import declared_fields, only_choice
 from render.scene.fields import Data
 
 if TYPE_CHECKING:
@@ -44,22 +45,16 @@ class ComponentType:
 @cache
 def numeric_fields(kind: type[Data]) -> dict[str, np.dtype[Any]]:
     """Numbers, flags and fixed tuples of one kind of them."""
-    info = inspect.type_info(kind)
-    assert isinstance(info, inspect.StructType)
     found: dict[str, np.dtype[Any]] = {}
-    for field in info.fields:
-        own = _bare(field.type)
+    for field in declared_fields(kind):
+        own, _ = only_choice(field.type)
         if isinstance(own, inspect.TupleType):
-            lanes = {_DTYPES.get(type(_bare(item))) for item in own.item_types}
+            lanes = {_DTYPES.get(type(only_choice(item)[0])) for item in own.item_types}
             if len(lanes) == 1 and None not in lanes:
                 found[field.name] = np.dtype((lanes.pop(), (len(own.item_types),)))
         elif type(own) in _DTYPES:
             found[field.name] = np.dtype(_DTYPES[type(own)])
     return found
-
-
-def _bare(info: inspect.Type) -> inspect.Type:
-    return _bare(info.type) if isinstance(info, inspect.Metadata) else info
 
 
 def distinct_objects(values: Column) -> tuple[Rows, Rows]:

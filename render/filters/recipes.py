@@ -11,6 +11,7 @@ from msgspec import inspect
 from render.filters.plan import Plan
 from render.filters.steps import Read, Step, around
 from render.scene.color import parse_color
+from render.scene.declarations import declared_fields, only_choice
 
 S = TypeVar("S")
 Build = Callable[[S, Plan, Step], Step]
@@ -61,20 +62,18 @@ def field_uniforms(settings: msgspec.Struct) -> dict[str, Any]:
 
 @cache
 def _uniform_fields(kind: type) -> list[tuple[str, str, Callable[[Any], Any]]]:
-    info, found = inspect.type_info(kind), []
-    assert isinstance(info, inspect.StructType)
-    for field in info.fields:
+    found = []
+    for field in declared_fields(kind):
         if field.name != "enabled" and (convert := _converter(field.type)):
             found.append((field.name, "u" + field.name.title().replace("_", ""), convert))
     return found
 
 
-def _converter(kind: inspect.Type) -> Callable[[Any], Any] | None:
+def _converter(declared: inspect.Type) -> Callable[[Any], Any] | None:
+    kind, hints = only_choice(declared)
+    if hints.get("editor") == "color":
+        return parse_color
     match kind:
-        case inspect.Metadata(extra={"editor": "color"}):
-            return parse_color
-        case inspect.Metadata():
-            return _converter(kind.type)
         case inspect.FloatType() | inspect.IntType() | inspect.BoolType():
             return float
         case inspect.TupleType() | inspect.VarTupleType():

@@ -28,6 +28,7 @@ from render.pipeline.renderer import Renderer
 from render.pipeline.timeline import Timeline
 from render.post import Mood
 from render.scene.sources import AssetSource, MemoryAssets, Problem, Rgba8
+from render.scene.tree import allow_deepest_nesting
 from render.view import View
 
 T = TypeVar("T")
@@ -45,6 +46,7 @@ class Engine(Directory):
         plugins: Iterable[Plugin] = (),
     ) -> None:
         """`allow_scripts` lets the `script` components of its worlds run their Python files."""
+        allow_deepest_nesting()
         self.assets: AssetSource = MemoryAssets() if assets is None else assets
         super().__init__(Worlds(Scripts(self)), World() if world is None else world)
         self.clock = Clock()

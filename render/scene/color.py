@@ -1,9 +1,15 @@
 """Colours between their file form and numbers."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
 Rgba = tuple[float, float, float, float]
+COLOR_PATTERN = r"^#([0-9a-fA-F]{6}|[0-9a-fA-F]{8})(?!\n)$"
+
+
+def is_color(value: object) -> bool:
+    return isinstance(value, str) and re.match(COLOR_PATTERN, value) is not None
 
 
 @lru_cache(maxsize=4096)

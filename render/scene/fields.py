@@ -8,6 +8,8 @@ from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 
+from render.scene.color import COLOR_PATTERN
+
 LARGEST = 1e9
 """No number in a scene is larger, so that products of them stay finite."""
 NEGLIGIBLE = 1e-9
@@ -51,9 +53,7 @@ Rectangle = tuple[Number, Number, Length, Length]
 """x, y, width, height."""
 PixelRectangle = tuple[Count, Count, Pixels, Pixels]
 Id = Annotated[str, msgspec.Meta(min_length=1)]
-Color = Annotated[
-    str, msgspec.Meta(pattern=r"^#([0-9a-fA-F]{6}|[0-9a-fA-F]{8})(?!\n)$"), _edited_as("color")
-]
+Color = Annotated[str, msgspec.Meta(pattern=COLOR_PATTERN), _edited_as("color")]
 Glsl = Annotated[str, _edited_as("glsl")]
 
 # `path` marks every field that names a file, so Save As, relink and bundling find them all.

@@ -1,6 +1,7 @@
 """Layers and entities as a tree of plain data: the form of files, clipboards and undo steps."""
 
 import secrets
+import sys
 from typing import Annotated, Any, Literal
 
 from render.scene.animation import Animation
@@ -18,6 +19,14 @@ from render.scene.fields import (
 )
 from render.scene.filters import Filters
 from render.scene.stage import Settings
+
+NESTING = 256
+"""The most levels of entities within entities."""
+
+
+def allow_deepest_nesting() -> None:
+    """Raises Python's recursion limit. A walk of the tree takes up to a dozen calls a level."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 20 * NESTING))
 
 
 def new_ids(count: int) -> list[str]:

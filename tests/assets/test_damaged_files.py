@@ -14,6 +14,7 @@ from PIL import Image
 
 from assets import encode_scene, load_scene
 from assets.importers import import_file, read_plan
+from assets.post_presets import read_preset
 from assets.readers import read_bitmap_font, read_image, read_lut, read_sheet
 from assets.scene_file.salvage import salvage
 from render.ecs import World
@@ -57,10 +58,12 @@ def import_here(file):
 
 SCENE = encode_scene(RandomData(Random(7)).scene())
 PLAN = '{"schemaVersion": 1, "segments": [{"strategy": "RETAINED", "startLayerId": "a"}]}'
+POST = '{"version": 1, "name": "Film", "post": {"preset": "noir", "tint": [1, 0.5, 0]}}'
 READERS = {
     "a.scene.json": (lambda file: encode_scene(World(load_scene(file)).to_scene()), SCENE),
     "b.scene.json": (lambda file: salvage(file.read_bytes(), file.name), SCENE),
     "plan.json": (read_plan, PLAN),
+    "a.post.json": (read_preset, POST),
     "sheet.json": (read_sheet, samples.PACKED),
     "sheet.xml": (read_sheet, samples.STARLING),
     "text.fnt": (read_bitmap_font, samples.FONT_TEXT),

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -97,3 +99,23 @@ def test_linked_folders(tmp_path):
     there = rebased(sprite, tmp_path / "project", linked)
     assert (linked / there.image).is_file()
     assert (tmp_path / rebased(there, linked, tmp_path).image).is_file()
+
+
+AT_THE_NESTING_LIMIT = """
+import sys
+usual = sys.getrecursionlimit()
+from assets import decode_scene, encode_scene, limits, rebased, used_paths
+from render.scene import EntityData, LayerData, Scene, Sprite
+assert sys.getrecursionlimit() == usual
+
+entity = EntityData("leaf", components={"sprite": Sprite("a.png")})
+for level in range(1, limits.NESTING):
+    entity = EntityData(str(level), children=(entity,))
+scene = decode_scene(encode_scene(Scene(layers=(LayerData("a", entities=(entity,)),))))
+print(*used_paths(rebased(scene, "art", ".")))
+"""
+
+
+def test_a_new_process_moves_a_scene_nested_to_the_limit(pytestconfig):
+    command = [sys.executable, "-c", AT_THE_NESTING_LIMIT]
+    assert subprocess.check_output(command, cwd=pytestconfig.rootpath).strip() == b"art/a.png"

@@ -16,6 +16,12 @@ def test_a_preset_reads_back_also_as_other_editors_save_it(tmp_path):
     assert read_preset(file) == MINE
 
 
+def test_the_shelf_takes_a_name_in_capitals_and_a_version_with_a_point(tmp_path):
+    file = tmp_path / "MINE.POST.JSON"
+    file.write_text('{"version": 1.0, "name": "a", "post": {}}')
+    assert PresetShelf(tmp_path).read() == ({file: PostPreset(name="a", post=Post())}, [])
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -23,9 +29,10 @@ def test_a_preset_reads_back_also_as_other_editors_save_it(tmp_path):
         ('{"name": "a", "post": {"vignete": 1}}', 'did you mean "vignette"'),
         ('{"name": "a", "post": {"vignette": 7}}', "post.vignette"),
         ('{"format": "multiplane", "version": 1}', "format"),
-        (" " * 100_000, "limit"),
+        (" " * 2_000_000, "limit of 1 MB"),
+        ('{"version": 2, "name": "a", "post": {}}', "version"),
     ],
-    ids=["empty", "misspelt", "out of range", "a scene", "huge"],
+    ids=["empty", "misspelt", "out of range", "a scene", "huge", "newer"],
 )
 def test_a_bad_file_is_named_with_its_cause(tmp_path, text, cause):
     file = tmp_path / "bad.post.json"

@@ -8,12 +8,12 @@ from xml.etree.ElementTree import Element, SubElement
 import msgspec
 
 from render.scene import Property
+from render.scene.color import is_color
 
 _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _TYPES: dict[str, tuple[type, ...]] = {
     "string": (str,), "file": (str,), "int": (int,), "float": (int, float), "bool": (bool,),
 }  # fmt: skip
-_COLOR = re.compile(r"#([0-9a-fA-F]{6}|[0-9a-fA-F]{8})")
 
 
 def element(parent: Element | None, tag: str, /, **attributes: Any) -> Element:
@@ -47,7 +47,7 @@ def add_properties(
         kind, value = str(each.type), each.value
         if kind == "entity" and isinstance(value, str) and (value in objects or not value):
             kind, value = "object", objects.get(value, 0)
-        elif kind == "color" and isinstance(value, str) and (_COLOR.fullmatch(value) or not value):
+        elif kind == "color" and (is_color(value) or value == ""):
             value = value and tiled_color(value)
         elif type(value) not in _TYPES.get(kind, ()):
             is_text = kind != "json" and isinstance(value, str)

@@ -4,13 +4,14 @@ from collections.abc import Set
 from pathlib import Path
 
 from assets import limits
-from assets.files import locate, read_bytes, reading, real_path
+from assets.files import locate, reading, real_path
 from assets.importers.job import Job, UniqueNames
 from assets.importers.ldtk import model
 from assets.importers.ldtk.markers import entity_marker, field_properties, int_grid_markers
 from assets.importers.ldtk.tiles import converted_tileset, tile_entities
-from assets.json_input import decode_json, json_text, nearest
+from assets.json_input import decode_json, read_json
 from render.scene import Clip, EntityData, LayerData, MultiplaneError, Scene, Sprite, Stage
+from render.scene.wording import nearest
 
 
 def import_ldtk(job: Job) -> Scene:
@@ -18,11 +19,11 @@ def import_ldtk(job: Job) -> Scene:
     if job.file.suffix.lower() == ".ldtkl":  # it lies in a folder named after its project
         level_file = real_path(job.file)
         job.file = Path(f"{level_file.parent}.ldtk")
-    project = decode_json(json_text(read_bytes(job.file)), model.Project)
+    project = read_json(job.file, model.Project)
     level = _chosen_level(project, level_file, job)
     if level.external_rel_path and bytes(level.layer_instances) == b"null":
         with reading(file := locate(job.file.parent, level.external_rel_path)):
-            level = decode_json(json_text(read_bytes(file)), model.Level)
+            level = read_json(file, model.Level)
     with reading(f'level "{level.identifier}"'):
         listed: list[model.Layer] = decode_json(
             bytes(level.layer_instances), list[model.Layer], "layerInstances"

@@ -1,7 +1,6 @@
 """The frames of an image: those of a sheet, of a grid, or the whole of it."""
 
 from collections.abc import Callable, Hashable, Sequence
-from difflib import get_close_matches
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from render.draw.pictures import Bitmap, Picture
 from render.draw.resources import Resources
 from render.scene.sources import AssetError, Rgba8, SheetFrame
 from render.scene.sprites import Grid, Sprite
+from render.scene.wording import nearest
 
 SHEET_SUFFIXES = (".json", ".xml")
 MOST_FRAMES = 4096
@@ -80,8 +80,7 @@ def frames_of(sprite: Sprite, resources: Resources) -> list[Frame]:
 
 def _require(path: str, what: str, name: str, known: list[str]) -> None:
     if name not in known:
-        hint = "".join(f'; did you mean "{near}"?' for near in get_close_matches(name, known, 1))
-        raise AssetError(f'{path}: it has no {what} "{name}"{hint}')
+        raise AssetError(f'{path}: it has no {what} "{name}"{nearest(name, known)}')
 
 
 def _of_sheet(sprite: Sprite, frame: SheetFrame, resources: Resources) -> Frame:
