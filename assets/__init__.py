@@ -1,11 +1,11 @@
 """Everything on disk: scene files, and the art that they name.
 
-`assets.importers`, `assets.exporters` and `assets.watcher` are imported by name, so that a program
-pays only for what it uses.
+`importers`, `exporters`, `checking`, `watcher` and the presets are imported by name, so that a
+program pays only for what it uses.
 """
 
 from assets.atomic import atomic_file, write_atomic
-from assets.files import locate, relative_path
+from assets.files import locate, read_bytes, read_text, reading, real_path, relative_path
 from assets.library import AssetLibrary
 from assets.paths import map_paths, path_uses, rebased, used_paths
 from assets.scene_file import (
@@ -31,6 +31,10 @@ __all__ = [
     "locate",
     "map_paths",
     "path_uses",
+    "read_bytes",
+    "read_text",
+    "reading",
+    "real_path",
     "rebased",
     "relative_path",
     "save_scene",

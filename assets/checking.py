@@ -16,8 +16,7 @@ from render import filters
 from render.ecs import World
 from render.gpu import offscreen_context
 from render.pipeline import Engine
-from render.scene import AssetError, Problem, Scene
-from render.scene.wording import listed
+from render.scene import AssetError, Problem, Scene, listed
 
 
 def scene_problems(file: Path) -> list[str]:

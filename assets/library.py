@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 
 from assets import readers
 from assets.files import StrPath, locate, read_text, real_path
-from assets.readers.scripts import script_class
-from render.scene import AssetError, AssetPending
-from render.scene.sources import BitmapFont, ColorTable, Rgba8, Sheet
+from assets.readers import script_class
+from render.scene import AssetError, AssetPending, BitmapFont, ColorTable, Rgba8, Sheet
 
 _READERS: dict[str, Callable[[Path, str], Any]] = {
     "image": lambda file, _: readers.read_image(file),

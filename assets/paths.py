@@ -11,9 +11,8 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 from assets.files import StrPath, locate, relative_path
-from render.scene import Property
+from render.scene import Property, allow_deepest_nesting
 from render.scene.declarations import declared_fields
-from render.scene.tree import allow_deepest_nesting
 
 T = TypeVar("T")
 VIEW_PREFIX = "view:"

@@ -7,10 +7,11 @@ print(*job.report, sep="\\n")
 """
 
 from assets.exporters.job import Cancelled, Job
-from assets.exporters.pictures import PictureOptions, export_picture, mismatch
+from assets.exporters.pictures import MOST_FRAMES, PictureOptions, export_picture, mismatch
 from assets.exporters.targets import TARGETS, export_folder
 
 __all__ = [
+    "MOST_FRAMES",
     "TARGETS",
     "Cancelled",
     "Job",

@@ -12,8 +12,7 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import NODEFAULT, Struct, structs
 
-from render.scene import EntityData, Property, Scene
-from render.scene.wording import listed
+from render.scene import EntityData, Property, Scene, listed
 
 Owner = tuple[Literal["scene", "layer", "entity"], str]
 SCENE: Owner = ("scene", "")

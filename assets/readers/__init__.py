@@ -4,7 +4,7 @@ from assets.readers.bitmap_fonts import read_bitmap_font
 from assets.readers.fonts import FONT_SUFFIXES, read_font
 from assets.readers.images import IMAGE_SUFFIXES, image_size, read_image
 from assets.readers.luts import read_lut
-from assets.readers.scripts import read_script
+from assets.readers.scripts import read_script, script_class
 from assets.readers.sheets import SHEET_SUFFIXES, read_sheet, sheet_files
 
 __all__ = [
@@ -18,5 +18,6 @@ __all__ = [
     "read_lut",
     "read_script",
     "read_sheet",
+    "script_class",
     "sheet_files",
 ]

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from assets import limits
-from render.scene.sources import Rgba8
+from render.scene import Rgba8
 
 ASEPRITE_SUFFIXES = frozenset({".aseprite", ".ase"})
 _OLD_PALETTE, _LAYER, _CEL, _PALETTE = 0x0004, 0x2004, 0x2005, 0x2019

@@ -9,9 +9,8 @@ from msgspec import Struct
 from assets import limits
 from assets.files import as_text, beside, read_bytes, reading
 from assets.xml_input import is_xml, parse_xml, typed
-from render.scene import MultiplaneError
+from render.scene import BitmapFont, Glyph, MultiplaneError
 from render.scene.fields import Count, Length, Number, Whole
-from render.scene.sources import BitmapFont, Glyph
 
 _ATTRIBUTE = re.compile(r'\b(\w+)=(?:"(.*?)"(?=\s|$)|(\S*))')
 

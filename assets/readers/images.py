@@ -11,8 +11,7 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from assets import limits
 from assets.files import require_file
 from assets.readers.aseprite import ASEPRITE_SUFFIXES, read_aseprite
-from render.scene import AssetError
-from render.scene.sources import Rgba8
+from render.scene import AssetError, Rgba8
 
 IMAGE_SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tga", ".tif", ".tiff", ".avif"}

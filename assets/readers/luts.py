@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from assets import limits
 from assets.files import read_text, reading
-from render.scene import MultiplaneError
-from render.scene.sources import ColorTable, Triple
+from render.scene import ColorTable, MultiplaneError
+from render.scene.sources import Triple
 
 _KEYWORD = re.compile(r"\n[ \t]*([A-Za-z_]\w*)([^\n#]*)[^\n]*")
 Keywords = dict[str, list[str]]

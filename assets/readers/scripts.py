@@ -8,8 +8,7 @@ from types import ModuleType
 
 from assets import limits
 from assets.files import read_bytes
-from render.scene import AssetError
-from render.scene.wording import nearest
+from render.scene import AssetError, nearest
 
 
 def read_script(file: Path) -> ModuleType:

@@ -11,9 +11,8 @@ from assets import limits
 from assets.files import beside, locate, read_bytes, reading
 from assets.json_input import decode_json, json_text
 from assets.xml_input import is_xml, parse_xml, typed
-from render.scene import MultiplaneError
+from render.scene import MultiplaneError, Sheet, SheetFrame
 from render.scene.fields import Count, Length, Number
-from render.scene.sources import Sheet, SheetFrame
 
 SHEET_SUFFIXES = frozenset({".json", ".xml"})
 

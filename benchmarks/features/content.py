@@ -23,8 +23,10 @@ from render.gpu import gui_application, offscreen_context
 from render.pipeline import Engine, Window
 from render.scene import (
     Animation,
+    BitmapFont,
     BitmapText,
     Flipbook,
+    Glyph,
     Grid,
     Key,
     LayerData,
@@ -42,9 +44,8 @@ from render.scene import (
     TileMap,
     Tileset,
     Track,
+    with_cells,
 )
-from render.scene.sources import BitmapFont, Glyph
-from render.scene.tiles import with_cells
 
 PAGE = np.random.default_rng(0).integers(0, 256, (256, 256, 4), np.uint8) | np.uint8([0, 0, 0, 255])
 GLYPHS = {

@@ -17,7 +17,7 @@ from assets import save_scene
 from assets.exporters import TARGETS, Job, PictureOptions, export_folder, export_picture
 from benchmarks.case import Case, Timed
 from render import scene as s
-from render.scene.tiles import with_cells
+from render.scene import with_cells
 
 MAIN = resources.ROOT.parent / "main.py"
 Source = Callable[[Path], Path]

@@ -7,8 +7,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from benchmarks.case import Step
-from benchmarks.features.light import Change, case, circling, in_window, scatter, settle
 from benchmarks.features.window import Session
+from benchmarks.lit_stage import Change, case, circling, in_window, scatter, settle
 from editor.panels.filter_graph import FilterGraphPanel
 from editor.panels.filter_graph.presets import SHIPPED, read_presets
 from editor.target import SCENE
@@ -19,6 +19,7 @@ from render.scene import (
     Blur,
     Camera,
     ColorMatrix,
+    ColorTable,
     Displacement,
     DropShadow,
     Filter,
@@ -30,7 +31,6 @@ from render.scene import (
     Pixelate,
     Sprite,
 )  # fmt: skip
-from render.scene.sources import ColorTable
 
 DISC = Sprite("disc", size=(32, 32))
 PRESETS = {preset.name: preset.filters for preset in read_presets(SHIPPED)[0]}

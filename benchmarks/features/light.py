@@ -1,24 +1,16 @@
 """Lights, shadows, fog, post and looks, at 1280×720."""
 
 import itertools
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
-from pathlib import Path
 
 import numpy as np
 from msgspec.structs import replace
-from PIL import Image
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.case import Case, Step, Timed
+from benchmarks.case import Step
 from benchmarks.features.window import Session
+from benchmarks.lit_stage import Change, case, circling, in_window, scatter, settle
 from editor.target import SCENE
-from render import Engine, MemoryAssets, offscreen_context
-from render.canvas import Canvas
-from render.ecs import World
-from render.ecs.rows import Rows
-from render.geometry import Rect
+from render import Engine
 from render.scene import (
     Ambient,
     Camera,
@@ -33,27 +25,10 @@ from render.scene import (
     Sprite,
     TileMap,
     Tileset,
+    with_cells,
 )
-from render.scene.tiles import with_cells
 
-SIZE = 1280, 720
 BOX = Occluder(size=(16, 16))
-Change = Callable[[int], object]
-"""Prepares frame n."""
-
-
-def settle(world: World, **settings: object) -> None:
-    world.set_settings(replace(world.authored_settings, **settings))
-
-
-def scatter(world: World, count: int, screens: float = 1, **components: object) -> Rows:
-    places = np.random.default_rng(count).uniform(0, screens, (count, 2)) * SIZE
-    return world.create("main", count, components, position=places)
-
-
-def circling(world: World, rows: Rows) -> Change:
-    start = world.authored["position"][rows]
-    return lambda n: world.write(rows, "position", start + 20 * np.array([np.cos(n), np.sin(n)]))
 
 
 def moving_lights(engine: Engine, count: int, light: Light, screens: int = 1) -> Change:
@@ -133,47 +108,6 @@ def blending_looks(engine: Engine) -> Change:
     return lambda n: None
 
 
-def case(
-    name: str, build: Callable[..., Change], passes: float = 0, ms: float = 0, **options: object
-) -> Case:
-    """The floor is so many textured passes over the frame, or else a budget."""
-
-    @contextmanager
-    def prepare(_: Path) -> Iterator[Timed]:
-        disc = 255 * (np.asarray(Image.radial_gradient("L").resize((1024, 1024))) < 170)
-        art = {
-            "ground": np.full((90, 160, 4), 255, np.uint8),
-            "disc": np.dstack([disc] * 4).astype(np.uint8),
-        }
-        with offscreen_context(), Engine(MemoryAssets(art)) as engine:
-            engine.add_layer("main")
-            engine.world.create("main", 1, {"sprite": Sprite("ground", size=SIZE, anchor=(0, 0))})
-            settle(engine.world, ambient=Ambient(0.7))
-            change, frames = build(engine, **options), itertools.count()
-
-            def draw() -> None:
-                change(frame := next(frames))
-                engine.frame(frame / 60)
-                engine.renderer.device.finish()
-
-            draw()
-            yield Timed(draw, ms or partial(_textured_passes, engine, passes))
-
-    return Case(
-        name, f"{ms:g} ms" if ms else f"{passes:g} × a textured pass over the frame", prepare
-    )
-
-
-def _textured_passes(engine: Engine, passes: float) -> None:
-    encoder = engine.renderer.encoder
-    source, target = (Canvas.scratch(encoder, Rect(0, 0, *SIZE)) for _ in range(2))
-    for done in range(int(np.ceil(passes))):
-        part = Rect(0, 0, SIZE[0], round(SIZE[1] * min(passes - done, 1)))
-        target.clipped(part).draw_image(source.image)
-    encoder.submit()
-    engine.renderer.device.finish()
-
-
 def _gallery(session: Session) -> Step:
     thumbnails = session.window.panels["post_presets"].gallery.thumbnails
 
@@ -196,18 +130,6 @@ def _gallery(session: Session) -> Step:
 def _slider(session: Session) -> Step:
     document, values = session.editor.document, itertools.cycle((0.3, 0.4, 0.5))
     return session.drawn(lambda: document.set(SCENE, "post.vignette", next(values), merge="drag"))
-
-
-def in_window(name: str, make: Callable[[Session], Step], count: int, ms: float) -> Case:
-    @contextmanager
-    def prepare(folder: Path) -> Iterator[Timed]:
-        session = Session(folder, count)
-        try:
-            yield Timed(make(session), ms)
-        finally:
-            session.window.shut_down()
-
-    return Case(name, f"{ms:g} ms", prepare)
 
 
 # A light of radius 160 covers 0.087 of the frame, and one of 60 covers 0.012.

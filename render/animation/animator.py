@@ -10,10 +10,10 @@ import numpy as np
 from render.animation.binding import BARE_ENTITY, Bound, bind, needs_components
 from render.animation.curves import Curve, Curves
 from render.animation.fields import Animatable, Parts, root_of, written
-from render.ecs import Changes, Kind, World
+from render.ecs import Changes, Kind, Rows, World
 from render.ecs.columns import FIELDS
-from render.ecs.rows import Rows, as_index, as_rows, objects
-from render.scene.sources import Problem
+from render.ecs.rows import as_index, as_rows, objects
+from render.scene import Problem
 
 RANK = -100
 """Among overrides: looks and previews go on top of keyframes."""

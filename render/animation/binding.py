@@ -9,8 +9,7 @@ from msgspec import Struct
 from render.animation.curves import Curve, Curves
 from render.animation.fields import Animatable, find_field
 from render.ecs.columns import FIELDS
-from render.scene.animation import Animation
-from render.scene.tree import EntityData
+from render.scene import Animation, EntityData
 
 BARE_ENTITY = EntityData("")
 """A root that is enough for tracks on an entity's own fields."""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from render.animation.easing import EASES
-from render.scene.animation import Ease
+from render.scene import Ease
 from render.scene.fields import Loop
 
 _TICK = 9

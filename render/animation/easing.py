@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from render.scene.animation import Ease
+from render.scene import Ease
 
 _OVERSHOOT = 1.70158
 """`back` passes its goal by a tenth."""

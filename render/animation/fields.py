@@ -9,11 +9,8 @@ from msgspec.structs import replace
 from render.ecs import World
 from render.ecs.block import FILTERS
 from render.ecs.columns import FIELDS
-from render.scene.color import format_color, is_color, parse_color
+from render.scene import LARGEST, EntityData, format_color, is_color, nearest, parse_color
 from render.scene.declarations import choices, declared_fields
-from render.scene.fields import LARGEST
-from render.scene.tree import EntityData
-from render.scene.wording import nearest
 
 Parts = tuple[str | int, ...]
 _FIXED = frozenset(

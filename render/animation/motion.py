@@ -10,10 +10,9 @@ import numpy as np
 from render.animation.binding import BARE_ENTITY, bind
 from render.animation.curves import Curves
 from render.animation.fields import Parts
-from render.ecs import World
+from render.ecs import Column, World
 from render.ecs.placement import TRANSFORM_FIELDS, local_matrices, multiplied
-from render.ecs.rows import Column
-from render.scene.animation import Animation
+from render.scene import Animation
 
 
 class Trails:

@@ -14,8 +14,7 @@ from render.filters.stages import Stage, into_stages
 from render.filters.steps import Step, texels
 from render.geometry import ENDLESS, NO_RECT, Rect
 from render.gpu import Stopwatch
-from render.scene.fields import Blend
-from render.scene.filters import Filter
+from render.scene import Blend, Filter
 
 
 @dataclass(slots=True)

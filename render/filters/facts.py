@@ -7,8 +7,7 @@ from render.filters.plan import LEAST_SCALE, FilterContext, Place, Plan
 from render.filters.planning import build, padding, passes
 from render.filters.recipes import RECIPES
 from render.geometry import IDENTITY, Box
-from render.scene.filters import Bloom, Custom, Displacement, Filter, Graph, Lut, PluginFilter
-from render.scene.sources import Problem
+from render.scene import Bloom, Custom, Displacement, Filter, Graph, Lut, PluginFilter, Problem
 
 INPUT_STRAY = 6
 """In its own pixels: how far content drawn at a reduced size may lie from where it should."""

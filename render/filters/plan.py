@@ -12,7 +12,7 @@ from render.filters.glsl import step_code
 from render.filters.steps import Read, Step, around
 from render.geometry import Affine, Box, Rect
 from render.gpu.data import Format
-from render.scene.sources import AssetSource, Problem
+from render.scene import AssetSource, Problem
 
 Place = tuple[int, int | None]
 """A filter's index in its chain, and a pass's index if the filter is a graph."""

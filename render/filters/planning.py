@@ -13,8 +13,8 @@ from render.filters.plan import LEAST_SCALE, FilterContext, Place, Plan, coarses
 from render.filters.recipes import RECIPES
 from render.filters.steps import Step
 from render.gpu import ShaderError
-from render.scene.filters import Blur, Custom, Filter, Graph, Pass, PassInput
-from render.scene.sources import AssetPending, MultiplaneError, Problem
+from render.scene import AssetPending, Blur, Custom, Filter, Graph, MultiplaneError, Pass, Problem
+from render.scene.filters import PassInput
 
 T = TypeVar("T")
 _FARTHEST_REACH = 1024

@@ -10,7 +10,7 @@ from msgspec import inspect
 
 from render.filters.plan import Plan
 from render.filters.steps import Read, Step, around
-from render.scene.color import parse_color
+from render.scene import parse_color
 from render.scene.declarations import declared_fields, only_choice
 
 S = TypeVar("S")

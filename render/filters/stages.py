@@ -15,7 +15,7 @@ from render.filters.steps import HERE, Read, Step
 from render.filters.verbatim import draw_verbatim
 from render.geometry import NO_RECT, Affine, Box, Rect
 from render.gpu import Sampled, Texture
-from render.scene.fields import Blend
+from render.scene import Blend
 
 _MOST_SAMPLERS = 12
 """OpenGL 3.3 promises 16, and compositing takes two."""

@@ -9,7 +9,7 @@ from PIL import Image as Pillow
 
 from render.filters.plan import Plan
 from render.gpu import Texture
-from render.scene.sources import AssetError, Rgba8
+from render.scene import AssetError, Rgba8
 
 A = TypeVar("A")
 T = TypeVar("T")

@@ -17,7 +17,7 @@ from render.filters.glsl import (
 from render.filters.verbatim import ATTRIBUTES, MAIN_INPUT
 from render.gpu import Device, Program, program
 from render.gpu.programs import Uniform
-from render.scene.sources import MultiplaneError
+from render.scene import MultiplaneError
 
 RESERVED = {
     MAIN_INPUT: "sampler2D",

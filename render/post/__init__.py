@@ -4,7 +4,7 @@ from render.post.blending import blend_looks, blend_posts, eased
 from render.post.grading import PostPass
 from render.post.mood import Mood
 from render.post.presets import PRESET_VALUES, PostValues, overrides, resolved
-from render.scene.looks import find_look, look_of, with_look
+from render.scene import find_look, look_of, with_look
 
 __all__ = [
     "PRESET_VALUES",

@@ -5,12 +5,17 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from render.post.presets import resolved
-from render.scene.color import format_color, parse_color
-from render.scene.fields import Data
-from render.scene.lighting import Ambient, LightMap, ScreenFog
+from render.scene import (
+    Ambient,
+    Data,
+    LightMap,
+    Post,
+    ScreenFog,
+    Settings,
+    format_color,
+    parse_color,
+)
 from render.scene.looks import NO_FOG
-from render.scene.post import Post
-from render.scene.stage import Settings
 
 
 def eased(elapsed: float, duration: float) -> float:

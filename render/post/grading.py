@@ -12,7 +12,7 @@ from render.post.bloom import Bloom
 from render.post.presets import PostValues, resolved
 from render.post.sampling import reach_from, reading
 from render.projection import Projection
-from render.scene.post import Post
+from render.scene import Post
 
 _LUMA = np.array([0.299, 0.587, 0.114])
 _STRONGEST_PULL = 0.85

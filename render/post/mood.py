@@ -7,10 +7,7 @@ from msgspec.structs import replace
 
 from render.ecs import World
 from render.post.blending import blend_looks, eased
-from render.scene.looks import find_look, with_look
-from render.scene.post import Post
-from render.scene.sources import MultiplaneError
-from render.scene.stage import Settings
+from render.scene import MultiplaneError, Post, Settings, find_look, with_look
 
 _RANK = -100
 """Below animation tracks, which play on top of any look."""

@@ -3,7 +3,8 @@
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from render.scene.post import Post, Preset
+from render.scene import Post
+from render.scene.post import Preset
 
 FAINTEST = 1e-4
 """An operation of this strength or less is skipped."""

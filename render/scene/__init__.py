@@ -1,9 +1,13 @@
-"""A scene as plain, immutable data."""
+"""A scene as plain, immutable data.
 
-from render.scene.animation import Animation, Key, Track
-from render.scene.color import format_color, parse_color, premultiplied
+`fields` has the types for declaring a setting, and `declarations` reads them back. `tiles` and
+`tile_grid` have the bits and the geometry of cells.
+"""
+
+from render.scene.animation import Animation, Ease, Key, Track
+from render.scene.color import Rgba, format_color, is_color, parse_color, premultiplied
 from render.scene.components import COMPONENTS
-from render.scene.fields import BLENDS, Blend, Data, Property, about, between
+from render.scene.fields import BLENDS, LARGEST, NEGLIGIBLE, Blend, Data, Property, about, between
 from render.scene.filters import (
     Bloom,
     Blur,
@@ -25,7 +29,8 @@ from render.scene.filters import (
     PluginFilter,
 )
 from render.scene.lighting import Ambient, Flicker, Fog, Light, LightMap, Occluder, ScreenFog
-from render.scene.particles import Particles
+from render.scene.looks import find_look, look_of, with_look
+from render.scene.particles import PARTICLE_PRESETS, Particles
 from render.scene.plan import CONTINUOUS, RETAINED, Plan, SegmentDefinition
 from render.scene.post import PRESETS, Post
 from render.scene.shapes import Gradient, Mesh, PathStep, Shape, Stop, Stroke
@@ -33,22 +38,44 @@ from render.scene.sources import (
     AssetError,
     AssetPending,
     AssetSource,
+    BitmapFont,
+    ColorTable,
+    Glyph,
     MemoryAssets,
     MultiplaneError,
     Problem,
+    Rgba8,
+    Sheet,
+    SheetFrame,
 )
 from render.scene.sprites import Flipbook, Grid, Shader, Sprite
 from render.scene.stage import Camera, Look, Settings, Stage
 from render.scene.structure import Clip, Marker, Mask, Order, Properties, RenderGroup, Script
 from render.scene.text import BitmapText, Text, TextRun
-from render.scene.tiles import Chunk, Tile, TileFrame, TileMap, Tileset
-from render.scene.tree import EntityData, Layer, LayerData, Scene, new_id
+from render.scene.tile_grid import TileGrid
+from render.scene.tiles import Chunk, Tile, TileFrame, TileMap, Tileset, with_cells
+from render.scene.tree import (
+    NESTING,
+    EntityData,
+    Layer,
+    LayerData,
+    Scene,
+    allow_deepest_nesting,
+    converted,
+    new_id,
+    new_ids,
+)
 from render.scene.views import ViewTarget
+from render.scene.wording import listed, nearest
 
 __all__ = [
     "BLENDS",
     "COMPONENTS",
     "CONTINUOUS",
+    "LARGEST",
+    "NEGLIGIBLE",
+    "NESTING",
+    "PARTICLE_PRESETS",
     "PRESETS",
     "RETAINED",
     "Ambient",
@@ -56,6 +83,7 @@ __all__ = [
     "AssetError",
     "AssetPending",
     "AssetSource",
+    "BitmapFont",
     "BitmapText",
     "Blend",
     "Bloom",
@@ -64,10 +92,12 @@ __all__ = [
     "Chunk",
     "Clip",
     "ColorMatrix",
+    "ColorTable",
     "Custom",
     "Data",
     "Displacement",
     "DropShadow",
+    "Ease",
     "EntityData",
     "Filter",
     "FilterTexture",
@@ -75,6 +105,7 @@ __all__ = [
     "Flipbook",
     "Fog",
     "Glow",
+    "Glyph",
     "Gradient",
     "GradientMap",
     "Graph",
@@ -107,6 +138,8 @@ __all__ = [
     "Properties",
     "Property",
     "RenderGroup",
+    "Rgba",
+    "Rgba8",
     "Scene",
     "ScreenFog",
     "Script",
@@ -114,6 +147,8 @@ __all__ = [
     "Settings",
     "Shader",
     "Shape",
+    "Sheet",
+    "SheetFrame",
     "Sprite",
     "Stage",
     "Stop",
@@ -122,14 +157,25 @@ __all__ = [
     "TextRun",
     "Tile",
     "TileFrame",
+    "TileGrid",
     "TileMap",
     "Tileset",
     "Track",
     "ViewTarget",
     "about",
+    "allow_deepest_nesting",
     "between",
+    "converted",
+    "find_look",
     "format_color",
+    "is_color",
+    "listed",
+    "look_of",
+    "nearest",
     "new_id",
+    "new_ids",
     "parse_color",
     "premultiplied",
+    "with_cells",
+    "with_look",
 ]

@@ -5,19 +5,29 @@ import sys
 
 import resources
 from assets import save_scene
-from scripts.examples import dungeon, dungeon_art, forest, forest_art, sea_chart, sea_chart_art
+from scripts.examples import (
+    dungeon,
+    dungeon_art,
+    forest,
+    forest_art,
+    playable,
+    sea_chart,
+    sea_chart_art,
+)
 
 EXAMPLES = {
     "forest": (forest, forest_art),
     "dungeon": (dungeon, dungeon_art),
     "sea-chart": (sea_chart, sea_chart_art),
+    "playable": (playable, None),
 }
 
 for name in sys.argv[1:] or EXAMPLES:
     layout, art = EXAMPLES[name]
     folder = resources.ROOT / "examples" / name
-    shutil.rmtree(folder / "art", ignore_errors=True)
-    (folder / "art").mkdir(parents=True)
-    for stem, picture in art.pictures().items():
-        picture.save(folder / "art" / f"{stem}.png", optimize=True)
+    if art:
+        shutil.rmtree(folder / "art", ignore_errors=True)
+        (folder / "art").mkdir(parents=True)
+        for stem, picture in art.pictures().items():
+            picture.save(folder / "art" / f"{stem}.png", optimize=True)
     save_scene(layout.scene(), folder / f"{name}.scene.json")

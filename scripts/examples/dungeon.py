@@ -20,8 +20,8 @@ from render.scene import (
     TileFrame,
     TileMap,
     Tileset,
+    with_cells,
 )
-from render.scene.tiles import with_cells
 from scripts.examples.dungeon_art import CARPET, FACE, FLOOR, ROCK, SIDE, WATER
 from scripts.examples.parts import FOOT, art, entity, moving, plan
 

@@ -1,12 +1,10 @@
-"""Writes the playable example, a meadow of shapes: `python -m scripts.examples.playable`."""
+"""The playable example, a meadow of shapes."""
 
 import math
 import random
 from itertools import count
 from typing import Any
 
-import resources
-from assets import save_scene
 from render import scene as s
 
 WIDTH, HEIGHT = 1920, 1200
@@ -142,7 +140,3 @@ def scene() -> s.Scene:
             s.LayerData("hud", "HUD", space="screen", entities=_hud()),
         ),
     )
-
-
-if __name__ == "__main__":
-    save_scene(scene(), resources.ROOT / "examples" / "playable" / "playable.scene.json")

@@ -16,12 +16,11 @@ from assets.exporters.job import Job
 from assets.exporters.ledger import Claim, Ledger
 from render.canvas.blending import READS_BELOW
 from render.draw.building import enabled
-from render.ecs.rows import NO_ROWS
+from render.ecs import NO_ROWS
 from render.filters import describe
 from render.geometry import NO_BOX, Affine, Box, Rect
 from render.pipeline import Engine, View, Window
-from render.scene import Blend, Camera, Layer, format_color
-from render.scene.sources import Rgba8
+from render.scene import Blend, Camera, Layer, Rgba8, format_color
 
 REACH = 8192
 """Nothing is baked further than this from the middle of the stage."""

@@ -5,7 +5,7 @@ import numpy as np
 from assets.exporters.baking.still_world import StillWorld
 from assets.exporters.baking.units import DRAWN
 from assets.exporters.ledger import BAKED, DROPPED, KEPT, SCENE, Ledger, claim
-from render.ecs.rows import Rows
+from render.ecs import Rows
 
 PICTURE = " ".join(f"{name}*" for name in (*DRAWN, "shader", "clip", "mask", "filters"))
 PLACEMENT = "position rotation scale alpha tint blend"

@@ -5,7 +5,7 @@ from io import BytesIO
 import numpy as np
 from PIL import Image
 
-from render.scene.sources import Rgba8
+from render.scene import Rgba8
 
 _ROUNDING = 2
 """A difference this small, out of 255, is the renderer's rounding."""

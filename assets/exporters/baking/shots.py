@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from render.geometry import Rect
-from render.scene.sources import Rgba8
+from render.scene import Rgba8
 
 LARGEST_PICTURE = 4096
 """Any GPU loads a picture of this side. Larger ones are cut up."""

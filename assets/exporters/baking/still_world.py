@@ -12,8 +12,8 @@ from assets.exporters.baking.units import DRAWN, Unit, make_separable, shows, un
 from render.animation import root_of
 from render.draw.content import Content
 from render.draw.instructions import ALPHA
-from render.ecs.hierarchy import NO_PARENT
-from render.ecs.rows import NO_ROWS, Rows, as_rows, objects, union
+from render.ecs import NO_PARENT, NO_ROWS, Rows
+from render.ecs.rows import as_rows, objects, union
 from render.geometry import Affine, Rect
 from render.pipeline import Engine, Projection, View
 from render.scene import Camera, Layer, Scene, Settings

@@ -9,8 +9,8 @@ from render.draw.content import Content
 from render.draw.drawable import Drawable
 from render.draw.pictures import Bitmap
 from render.draw.pipes import PIPES
-from render.ecs import Block, Spot, World
-from render.ecs.rows import Rows, as_rows
+from render.ecs import Block, Rows, Spot, World
+from render.ecs.rows import as_rows
 from render.scene import BLENDS, Blend, EntityData, Light, Scene, new_id
 
 DRAWN = (*PIPES, "fog")

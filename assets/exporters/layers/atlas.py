@@ -9,7 +9,7 @@ import numpy as np
 
 from assets.exporters.baking import png
 from assets.exporters.output import Output
-from render.scene.sources import Rgba8
+from render.scene import Rgba8
 
 PAGE = 2048
 _BORDER = 1

@@ -9,9 +9,8 @@ from assets.exporters.baking import Baker
 from assets.exporters.layers.manifest import Entity, Place, in_full
 from assets.exporters.layers.motion import motion_of
 from assets.exporters.ledger import KEPT, claim
+from render.ecs import NO_PARENT, Rows
 from render.ecs.columns import FIELDS
-from render.ecs.hierarchy import NO_PARENT
-from render.ecs.rows import Rows
 
 MOVING = ("position", "rotation", "scale", "alpha", "tint")
 

@@ -7,8 +7,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 import msgspec
 
-from render.scene import Property
-from render.scene.color import is_color
+from render.scene import Property, is_color
 
 _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _TYPES: dict[str, tuple[type, ...]] = {

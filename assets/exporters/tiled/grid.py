@@ -15,8 +15,8 @@ from assets.exporters.tiled.elements import element
 from assets.importers.tiled import model
 from assets.importers.tiled.grid import first_cell, object_position, pixel_size, projected
 from render.geometry import Affine
-from render.scene import TileMap
-from render.scene.tile_grid import TileGrid, filled_cells
+from render.scene import TileGrid, TileMap
+from render.scene.tile_grid import filled_cells
 
 _CHUNK = 16
 

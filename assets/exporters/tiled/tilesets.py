@@ -13,8 +13,7 @@ from assets.exporters.output import Output
 from assets.exporters.tiled.elements import add_properties, element, set_attributes
 from render.draw.pictures import Bitmap
 from render.draw.resources import Resources
-from render.scene import Property, Tileset
-from render.scene.sources import Rgba8
+from render.scene import Property, Rgba8, Tileset
 from render.scene.tiles import TILE_ID
 
 

@@ -25,8 +25,7 @@ from assets.exporters.tiled.grid import Cells, Grid, placed_cells
 from assets.exporters.tiled.images import Images
 from assets.exporters.tiled.objects import Objects, color_of, quad_of
 from assets.exporters.tiled.tilesets import Tilesets, expressible
-from render.scene import Layer, format_color
-from render.scene.tile_grid import TileGrid
+from render.scene import Layer, TileGrid, format_color
 
 _MOST_IMAGE_LAYERS = 4
 """For one layer of the scene. With more baked parts than that, they are tile objects."""

@@ -10,8 +10,7 @@ from assets.importers.ldtk import model
 from assets.importers.ldtk.markers import entity_marker, field_properties, int_grid_markers
 from assets.importers.ldtk.tiles import converted_tileset, tile_entities
 from assets.json_input import decode_json, read_json
-from render.scene import Clip, EntityData, LayerData, MultiplaneError, Scene, Sprite, Stage
-from render.scene.wording import nearest
+from render.scene import Clip, EntityData, LayerData, MultiplaneError, Scene, Sprite, Stage, nearest
 
 
 def import_ldtk(job: Job) -> Scene:

@@ -8,8 +8,8 @@ import numpy as np
 
 from assets.importers.job import Job
 from assets.importers.ldtk import model
-from render.scene import EntityData, Property, Sprite, Tile, TileMap, Tileset
-from render.scene.tiles import FLIP_X, FLIP_Y, TILE_ID, with_cells
+from render.scene import EntityData, Property, Sprite, Tile, TileMap, Tileset, with_cells
+from render.scene.tiles import FLIP_X, FLIP_Y, TILE_ID
 
 _FEWEST_FOR_A_MAP = 16
 """Tiles scattered by a rule's random offsets are handier as sprites."""

@@ -10,9 +10,7 @@ from render.draw.drawable import Drawable
 from render.draw.pipes.fixed import Fixed, upright_quads
 from render.draw.resources import Resources
 from render.geometry import Box
-from render.scene.color import premultiplied
-from render.scene.sources import BitmapFont
-from render.scene.text import BitmapText
+from render.scene import BitmapFont, BitmapText, premultiplied
 
 _SHARES = {"left": 0.0, "center": 0.5, "right": 1.0}
 

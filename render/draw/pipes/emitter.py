@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from render.scene.fields import LARGEST
-from render.scene.particles import Particles
+from render.scene import LARGEST, Particles
 
 STEP = 1 / 60
 LONGEST_STEERED = 60.0

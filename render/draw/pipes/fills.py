@@ -15,7 +15,7 @@ from render.draw.pipes.fixed import Fixed, upright_quads
 from render.draw.pipes.frames import derived
 from render.draw.resources import Resources
 from render.geometry import Affine, Box
-from render.scene.sources import Rgba8
+from render.scene import Rgba8
 
 _BLOCK = 128
 """A smaller picture is repeated to this size beforehand, which saves quads."""

@@ -8,8 +8,7 @@ from PySide6.QtGui import QFont, QFontDatabase, QFontInfo, QFontMetrics, QRawFon
 
 from render.draw.resources import Resources
 from render.gpu import gui_application
-from render.scene.sources import AssetError
-from render.scene.text import Text
+from render.scene import AssetError, Text
 
 _GENERIC = {
     "sans-serif": QFont.StyleHint.SansSerif,

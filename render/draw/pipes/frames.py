@@ -7,9 +7,7 @@ import numpy as np
 
 from render.draw.pictures import Bitmap, Picture
 from render.draw.resources import Resources
-from render.scene.sources import AssetError, Rgba8, SheetFrame
-from render.scene.sprites import Grid, Sprite
-from render.scene.wording import nearest
+from render.scene import AssetError, Grid, Rgba8, SheetFrame, Sprite, nearest
 
 SHEET_SUFFIXES = (".json", ".xml")
 MOST_FRAMES = 4096

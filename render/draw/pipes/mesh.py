@@ -5,8 +5,7 @@ import numpy as np
 from render.draw.drawable import Drawable, Triangles
 from render.draw.pipes.fixed import Fixed
 from render.draw.resources import Resources
-from render.scene.color import premultiplied
-from render.scene.shapes import Mesh
+from render.scene import Mesh, premultiplied
 
 
 def mesh_pipe(mesh: Mesh, resources: Resources) -> Drawable | None:

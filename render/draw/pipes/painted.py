@@ -8,8 +8,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 from render.draw.drawable import Drawable, Stamp
 from render.draw.pictures import VectorPicture
 from render.geometry import Affine, Box, Rect
-from render.scene.color import parse_color
-from render.scene.sources import Rgba8
+from render.scene import Rgba8, parse_color
 
 
 class Painted(VectorPicture):

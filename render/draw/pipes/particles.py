@@ -14,9 +14,7 @@ from render.draw.pipes.fixed import meeting
 from render.draw.resources import Resources
 from render.ecs.placement import multiplied
 from render.geometry import Box
-from render.scene.color import parse_color
-from render.scene.fields import NEGLIGIBLE
-from render.scene.particles import Particles
+from render.scene import NEGLIGIBLE, Particles, parse_color
 
 _DOT = 64
 _LEAST_HANDLE = 32.0

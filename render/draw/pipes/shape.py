@@ -18,9 +18,7 @@ from render.draw.drawable import Drawable
 from render.draw.pipes.painted import Painted, qt_color
 from render.draw.resources import Resources
 from render.geometry import Box
-from render.scene.color import parse_color
-from render.scene.fields import NEGLIGIBLE
-from render.scene.shapes import Gradient, PathStep, Shape, Stroke
+from render.scene import NEGLIGIBLE, Gradient, PathStep, Shape, Stroke, parse_color
 
 _MITER_LIMIT = 4.0
 _CAPS = {

@@ -5,8 +5,7 @@ from functools import cached_property
 from render.draw.drawable import Drawable, Solid, Stamp
 from render.draw.resources import Resources
 from render.geometry import Box
-from render.scene.color import premultiplied
-from render.scene.shapes import Shape
+from render.scene import Shape, premultiplied
 
 
 def shape_pipe(shape: Shape, resources: Resources) -> Drawable | None:

@@ -9,7 +9,7 @@ from render.draw.pipes.fills import Repeated, nine_slice
 from render.draw.pipes.frames import SHEET_SUFFIXES, Frame, frames_of
 from render.draw.resources import Resources
 from render.geometry import Affine, Box
-from render.scene.sprites import Flipbook, Sprite
+from render.scene import Flipbook, Sprite
 
 DEFAULT_FPS = 12
 

@@ -24,8 +24,7 @@ from render.draw.pipes.fonts import EMOJI, emoji_family, font_of, installed, mis
 from render.draw.pipes.painted import Painted, qt_color
 from render.draw.resources import Resources
 from render.geometry import Box
-from render.scene.color import parse_color
-from render.scene.text import Text, TextRun
+from render.scene import Text, TextRun, parse_color
 
 _EM = 128
 """Qt's fonts have whole sizes, so all text is laid out this large and then scaled."""

@@ -16,8 +16,9 @@ from render.draw.pipes.tile_palette import TileArt
 from render.draw.resources import Resources
 from render.ecs.rows import distinct
 from render.geometry import Affine, Box
-from render.scene.tile_grid import Numbers, TileGrid, cells_of, filled_cells
-from render.scene.tiles import CHUNK, TILE_ID, Chunk, TileMap
+from render.scene import Chunk, TileGrid, TileMap
+from render.scene.tile_grid import Numbers, cells_of, filled_cells
+from render.scene.tiles import CHUNK, TILE_ID
 
 OVERVIEW_CHUNKS = 64
 """A map with more is drawn as one pixel for each cell, once cells are tiny on the screen."""

@@ -16,9 +16,9 @@ from render.draw.pipes.sprite import frame_at
 from render.draw.placeholder import placeholder
 from render.draw.resources import Resources
 from render.geometry import Affine, Box
-from render.scene.sources import AssetError, AssetPending
-from render.scene.tile_grid import Numbers, TileGrid
-from render.scene.tiles import TILE_ID, Cells, Tile, Tileset, tile_region
+from render.scene import AssetError, AssetPending, Tile, TileGrid, Tileset
+from render.scene.tile_grid import Numbers
+from render.scene.tiles import TILE_ID, Cells, tile_region
 
 Shown = tuple[Floats, Numbers]
 """For each entry of a palette: [coefficient, entry] from the cell's origin, and a picture id."""

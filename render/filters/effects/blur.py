@@ -9,7 +9,7 @@ from render.filters.plan import Plan, coarsest
 from render.filters.recipes import recipe
 from render.filters.steps import Read, Step, around
 from render.gpu.data import Format
-from render.scene.filters import Blur
+from render.scene import Blur
 
 Pair = tuple[float, float]
 _TEXELS_PER_SIGMA = 1.3

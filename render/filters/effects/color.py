@@ -13,7 +13,8 @@ from render.filters.glsl import step_code
 from render.filters.plan import Plan
 from render.filters.recipes import RECIPES, one_shader, recipe
 from render.filters.steps import Step
-from render.scene.filters import MIX_INPUT, ColorMatrix, Filter, Haze, Mix
+from render.scene import ColorMatrix, Filter, Haze, Mix
+from render.scene.filters import MIX_INPUT
 
 _LUMA = np.array([0.2126, 0.7152, 0.0722])
 _PRESETS: dict[str, tuple[Any, Any]] = {

@@ -21,8 +21,7 @@ from render.filters.user_shaders import (
 from render.filters.verbatim import BEYOND, MAIN_INPUT
 from render.geometry import Affine
 from render.gpu import Program, Sampled, ShaderError
-from render.scene.filters import Custom, FilterTexture
-from render.scene.sources import AssetPending, MultiplaneError, Problem
+from render.scene import AssetPending, Custom, FilterTexture, MultiplaneError, Problem
 
 _IDENTITY = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0)
 

@@ -7,8 +7,7 @@ from render.filters.steps import Read, Step, around
 from render.filters.textures import image_texture
 from render.geometry import Box
 from render.gpu import Sampled
-from render.scene.filters import Displacement, Pixelate
-from render.scene.sources import Problem
+from render.scene import Displacement, Pixelate, Problem
 
 _NUDGE = 1 / 64
 """A pixel centre on the line between two blocks then always takes the same one."""

@@ -9,7 +9,7 @@ from render.filters.recipes import field_uniforms, recipe
 from render.filters.steps import Read, Step, around
 from render.geometry import Box
 from render.gpu.data import Format
-from render.scene.filters import Bloom, DropShadow, Glow, Outline
+from render.scene import Bloom, DropShadow, Glow, Outline
 
 _LARGEST_DISC = 3
 """In texels. A thicker outline grows from such a disc, by rings."""

@@ -11,8 +11,7 @@ from render.filters.plan import Plan
 from render.filters.recipes import Padding, Recipe, one_shader, recipe
 from render.filters.stages import fused_shader
 from render.filters.steps import Step
-from render.scene.filters import PluginFilter
-from render.scene.sources import MultiplaneError
+from render.scene import MultiplaneError, PluginFilter
 
 
 class FilterKind(NamedTuple):

@@ -12,10 +12,7 @@ from render.filters.recipes import recipe
 from render.filters.steps import Step
 from render.filters.textures import derived
 from render.gpu import Sampled, Texture
-from render.scene.color import parse_color
-from render.scene.filters import GradientMap, Lut
-from render.scene.shapes import Stop
-from render.scene.sources import ColorTable, Problem
+from render.scene import ColorTable, GradientMap, Lut, Problem, Stop, parse_color
 
 _RAMP = 1024
 _CURVE_ROW = 256
