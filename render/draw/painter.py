@@ -1,7 +1,7 @@
 """Executes instruction sets for one view."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
@@ -54,24 +54,23 @@ class Painter:
             lambda inner, scaled: self._draw_repeated(inner, layer, scaled, 0, len(content.rows)),
         )  # fmt: skip
 
-    def covers(
-        self, content: InstructionSet, style: Style, rect: Rect, start: int, stop: int
-    ) -> int | None:
-        """The frontmost slot that hides all of `rect`."""
+    def blankets(
+        self, content: InstructionSet, style: Style, start: int, stop: int
+    ) -> Iterator[tuple[int, Rect]]:
+        """Slots that hide what is below them, and the pixels that they hide, frontmost first."""
         items, colors = self.content.items, self.content.world.placement().color
         for slot in reversed(content.blankets if style.tint[3] == 1 else ()):
             row = content.rows[slot]
             if (
                 start <= slot < stop
                 and colors[row, 3] == 1
-                and not math.isnan(items.bounds[0, row])
+                and np.isfinite(items.bounds[:, row]).all()
             ):
                 on_grid = style.matrix @ Affine(*items.quad[:, row].tolist())
                 soft = self.content.resources.atlas.pictures[int(items.picture[row])].soft
-                solid = on_grid.box(UNIT).grown(-EDGE if soft else 0.45)
-                if on_grid.upright and solid.meet(Box(*rect)) == Box(*rect):
-                    return slot
-        return None
+                x0, y0, x1, y1 = on_grid.box(UNIT).grown(-EDGE if soft else 0.45)
+                if on_grid.upright:
+                    yield slot, Rect(math.ceil(x0), math.ceil(y0), math.floor(x1), math.floor(y1))
 
     def draw_alone(self, canvas: Canvas, row: int, style: Style) -> None:
         """An entity and its descendants, without its own filters."""
@@ -134,7 +133,8 @@ class Painter:
         area = style.matrix.inverted().box(Box(*canvas.clip).grown(content.margin))
         slots = content.culler.find(area)
         if content.blankets:
-            start = self.covers(content, style, canvas.clip, start, stop) or start
+            hiding = self.blankets(content, style, start, stop)
+            start = next((slot for slot, rect in hiding if rect.holds(canvas.clip)), start)
         if start > 0 or stop < count:
             slots = slots[slice(*np.searchsorted(slots, (start, stop)))]
         while len(slots) and slots[0] in content.blankets:

@@ -50,7 +50,9 @@ class LightRun:
     def _flatten(self, spans: Sequence[Span], base: bool, canvas: Canvas) -> None:
         spans = spans[_hidden(spans, canvas.clip) :]
         if not (spans and spans[0].base):
-            canvas.clear(self.background if base else WHITE if canvas.transmittance else CLEAR)
+            ground = self.background if base else WHITE if canvas.transmittance else CLEAR
+            for part in spans[0].bare(canvas) if spans else [canvas]:
+                part.clear(ground)
         self._draw_spans(canvas, spans)
 
     def _draw_spans(self, canvas: Canvas, spans: Sequence[Span]) -> None:

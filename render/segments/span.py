@@ -1,6 +1,6 @@
 """A stretch of a segment that one texture can hold exactly, or that is drawn live."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -108,7 +108,16 @@ class Span:
 
     def hides(self, rect: Rect) -> bool:
         """Whether an opaque picture in it covers a part of the view's grid."""
-        return self._frontmost_cover(rect.shifted(-self.plane.x, -self.plane.y)) is not None
+        own = rect.shifted(-self.plane.x, -self.plane.y)
+        return any(hidden.holds(own) for _, hidden in self._blankets())
+
+    def bare(self, canvas: Canvas) -> list[Canvas]:
+        """The parts of a canvas on the view's grid that need a ground colour under this span."""
+        for _, hidden in self._blankets():
+            hidden = hidden.shifted(self.plane.x, self.plane.y).meet(canvas.clip)
+            if 2 * hidden.pixels > canvas.clip.pixels:
+                return [canvas.clipped(part) for part in canvas.clip.without(hidden)]
+        return [canvas]
 
     def drawn_area(self) -> float:
         """About how many pixels drawing it live fills."""
@@ -145,9 +154,7 @@ class Span:
             image = self.image(canvas)
             if image is None:
                 own = canvas.shifted(-self.plane.x, -self.plane.y)
-                if self.base:
-                    own.clear(self.background)
-                self._draw_pieces(own)
+                self._draw_pieces(own, self.background if self.base else None)
             elif self.base:
                 canvas.copy(image)
             else:
@@ -161,25 +168,26 @@ class Span:
 
     def _paint(self, canvas: Canvas) -> None:
         self.segment.built(self.frame_number)
-        canvas.clear(self.background if self.base else REGROUPING[self.mode][0])
-        self._draw_pieces(canvas)
+        self._draw_pieces(canvas, self.background if self.base else REGROUPING[self.mode][0])
 
-    def _draw_pieces(self, canvas: Canvas) -> None:
-        first = self._frontmost_cover(canvas.clip) if len(self.pieces) > 1 else None
-        for layer, run in self.pieces[first or 0 :]:
+    def _draw_pieces(self, canvas: Canvas, ground: Rgba | None) -> None:
+        """On a `ground` colour, or else on what is there."""
+        if ground is not None:
+            canvas.clear(ground)
+        first = next((index for index, rect in self._blankets() if rect.holds(canvas.clip)), 0)
+        for layer, run in self.pieces[first:]:
             self._painter.draw_layer(canvas, layer, run, self._style(layer), self._frame)
 
-    def _frontmost_cover(self, rect: Rect) -> int | None:
+    def _blankets(self) -> Iterator[tuple[int, Rect]]:
+        """Pieces with an opaque picture, and the pixels that it hides, frontmost first."""
         for index in reversed(range(len(self.pieces))):
             layer, run = self.pieces[index]
-            if layer.content.blankets and not layer.filters:
-                slots = layer.runs[run][:2]
-                if (
-                    self._painter.covers(layer.content, self._style(layer), rect, *slots)
-                    is not None
+            if layer.content.blankets and not (layer.filters or any(layer.layer.repeat)):
+                start, stop, _ = layer.runs[run]
+                for _, rect in self._painter.blankets(
+                    layer.content, self._style(layer), start, stop
                 ):
-                    return index
-        return None
+                    yield index, rect
 
     def _composite(self, canvas: Canvas, image: Image) -> None:
         """Only where there is something."""
