@@ -10,13 +10,13 @@ from assets import limits
 from assets.files import read_bytes
 from assets.library import AssetLibrary
 from assets.paths import path_uses
-from assets.readers import SHEET_SUFFIXES
 from assets.scene_file.salvage import salvage
 from render import filters
 from render.ecs import World
 from render.gpu import offscreen_context
 from render.pipeline import Engine
 from render.scene import AssetError, Problem, Scene, listed
+from render.scene.sprites import is_sheet
 
 
 def scene_problems(file: Path) -> list[str]:
@@ -68,7 +68,7 @@ def _file_problems(scene: Scene, library: AssetLibrary) -> Iterator[str]:
     readers = {"image": library.image, "font": library.font, "lut": library.lut}
     for path, kind in uses:  # it grows by the pages of sheets and fonts
         try:
-            if kind == "image" and Path(path).suffix.lower() in SHEET_SUFFIXES:
+            if kind == "image" and is_sheet(path):
                 pages = {frame.image for frame in library.sheet(path).frames.values()}
                 uses += [(page, "page") for page in sorted(pages)]
             elif kind == "bitmapFont":

@@ -13,9 +13,9 @@ from msgspec.structs import replace
 from assets.files import StrPath, locate, relative_path
 from render.scene import Property, allow_deepest_nesting
 from render.scene.declarations import declared_fields
+from render.scene.views import VIEW_PREFIX
 
 T = TypeVar("T")
-VIEW_PREFIX = "view:"
 
 
 def map_paths(value: T, change: Callable[[str], str]) -> T:

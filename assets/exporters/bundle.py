@@ -9,9 +9,10 @@ from assets.exporters.job import Job
 from assets.exporters.output import Output
 from assets.files import locate, reading, require_file
 from assets.paths import map_paths, path_uses
-from assets.readers import SHEET_SUFFIXES, sheet_files
+from assets.readers import sheet_files
 from assets.scene_file import encode_scene
 from render.scene import AssetError, EntityData
+from render.scene.sprites import is_sheet
 
 _OUTSIDE = "external"
 _RESERVED = (_OUTSIDE, "scene.json")
@@ -58,7 +59,7 @@ class _Copier:
         assets = self._job.assets
         if kind == "bitmapFont":
             return list(assets.bitmap_font(path).pages.values())
-        if kind == "image" and Path(path).suffix.lower() in SHEET_SUFFIXES:
+        if kind == "image" and is_sheet(path):
             images = dict.fromkeys(frame.image for frame in assets.sheet(path).frames.values())
             return [*images, *sheet_files(assets.resolve(path), path)]
         return []

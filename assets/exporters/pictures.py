@@ -14,7 +14,7 @@ from assets.exporters.job import Job
 from assets.exporters.output import output_to
 from assets.limits import check_limit
 from render.pipeline import Engine, View, Window
-from render.scene import MultiplaneError, Settings
+from render.scene import MultiplaneError, Settings, ranks
 
 OUTPUT_PIXELS = 16_384 * 16_384
 ANIMATION_PIXELS = 600_000_000
@@ -31,7 +31,6 @@ _ENCODING: dict[str, dict[str, Any]] = {
     "GIF": {},
 }
 _NUMBER = re.compile(r"%(0\d)?d")
-_ABOVE_ALL = 1 << 30
 
 
 @dataclass(frozen=True)
@@ -108,7 +107,7 @@ def _view(engine: Engine, size: tuple[int, int], options: PictureOptions) -> Vie
         def aimed(settings: Settings) -> Settings:
             return replace(settings, camera=replace(settings.camera, **changes))
 
-        engine.world.override_settings("export camera", aimed, _ABOVE_ALL)
+        engine.world.override_settings("export camera", aimed, ranks.EXPORT)
     view = engine.view
     view.size, view.transparent = size, options.transparent
     view.cache, view.light, view.post = options.cache, options.light, options.post

@@ -5,7 +5,8 @@ from assets.readers.fonts import FONT_SUFFIXES, read_font
 from assets.readers.images import IMAGE_SUFFIXES, image_size, read_image
 from assets.readers.luts import read_lut
 from assets.readers.scripts import read_script, script_class
-from assets.readers.sheets import SHEET_SUFFIXES, read_sheet, sheet_files
+from assets.readers.sheets import read_sheet, sheet_files
+from render.scene.sprites import SHEET_SUFFIXES
 
 __all__ = [
     "FONT_SUFFIXES",

@@ -14,8 +14,6 @@ from assets.xml_input import is_xml, parse_xml, typed
 from render.scene import MultiplaneError, Sheet, SheetFrame
 from render.scene.fields import Count, Length, Number
 
-SHEET_SUFFIXES = frozenset({".json", ".xml"})
-
 
 class _Box(Struct):
     x: Count

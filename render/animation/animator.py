@@ -13,10 +13,8 @@ from render.animation.fields import Animatable, Parts, root_of, written
 from render.ecs import Changes, Kind, Rows, World
 from render.ecs.columns import FIELDS
 from render.ecs.rows import as_index, as_rows, objects
-from render.scene import Problem
+from render.scene import Problem, ranks
 
-RANK = -100
-"""Among overrides: looks and previews go on top of keyframes."""
 Owner = int | str | None
 """An entity's row, a layer's id, or None for the scene."""
 Slot = tuple[Owner, Any]
@@ -192,9 +190,9 @@ class Animator:
             if isinstance(owner, int):
                 components[name][owner] = _with(parts, world.component(owner, name))
             elif owner is None:
-                world.override_settings(Animator, partial(_with, dict(parts)), RANK)
+                world.override_settings(Animator, partial(_with, dict(parts)), ranks.TRACKS)
             else:
-                world.override_layer(owner, Animator, partial(_with, dict(parts)), RANK)
+                world.override_layer(owner, Animator, partial(_with, dict(parts)), ranks.TRACKS)
         for name, by_row in components.items():
             world.write_component(list(by_row), name, objects(list(by_row.values())))
 

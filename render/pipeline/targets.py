@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from render.canvas import Canvas, Image
-from render.draw.resources import VIEW_PREFIX
 from render.ecs import Changes, Kind, World
 from render.ecs.components import distinct_objects
 from render.ecs.errors import EngineError
@@ -15,7 +14,7 @@ from render.gpu import Texture
 from render.pipeline.renderer import Renderer
 from render.scene.sources import Problem
 from render.scene.stage import Camera
-from render.scene.views import ViewTarget
+from render.scene.views import VIEW_PREFIX, ViewTarget
 from render.view import View
 
 _SHOWING = ("sprite", "mesh", "particles")

@@ -2,15 +2,12 @@
 
 from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from render.ecs import World
+from render.ecs.components import checked
 from render.post.blending import blend_looks, eased
-from render.scene import MultiplaneError, Post, Settings, find_look, with_look
-
-_RANK = -100
-"""Below animation tracks, which play on top of any look."""
+from render.scene import MultiplaneError, Post, Settings, find_look, ranks, with_look
 
 
 class Mood:
@@ -59,7 +56,7 @@ class Mood:
         if self._time - self._began >= self._duration:
             self._start = None
         idle = not self.changing and self.look is None and self._post is None
-        self._world.override_settings(self, None if idle else self._shown, _RANK)
+        self._world.override_settings(self, None if idle else self._shown, ranks.LOOK)
 
     def _target(self, settings: Settings) -> Settings:
         # By name each time, for the look may be edited or deleted while it shows.
@@ -76,6 +73,7 @@ class Mood:
 
 def _checked(post: Post) -> Post:
     try:
-        return msgspec.convert(msgspec.to_builtins(post), Post)
-    except msgspec.ValidationError as error:
-        raise MultiplaneError(f"post: {error}") from None
+        valid: Post = checked(post)
+    except ValueError as error:
+        raise MultiplaneError(str(error)) from None
+    return valid

@@ -23,6 +23,13 @@ from render.scene.fields import (
     between,
 )
 
+SHEET_SUFFIXES = (".json", ".xml")
+
+
+def is_sheet(path: str) -> bool:
+    """Whether a sprite's `image` names a sheet of frames."""
+    return path.lower().endswith(SHEET_SUFFIXES)
+
 
 class Grid(Data, frozen=True, gc=False):
     """Cuts an image into frames named 0, 1, 2, …, row by row."""

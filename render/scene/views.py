@@ -6,6 +6,8 @@ import msgspec
 
 from render.scene.fields import Data, Id, about, between
 
+VIEW_PREFIX = "view:"
+"""An image whose path starts with this is the picture of the view of that name."""
 Side = Annotated[int, between(1, 4096)]
 
 

@@ -16,9 +16,7 @@ from render.ecs import NO_PARENT, NO_ROWS, Rows
 from render.ecs.rows import as_rows, objects, union
 from render.geometry import Affine, Rect
 from render.pipeline import Engine, Projection, View
-from render.scene import Camera, Layer, Scene, Settings
-
-_ABOVE_ALL = 1 << 30
+from render.scene import Camera, Layer, Scene, Settings, ranks
 
 
 class StillWorld:
@@ -140,7 +138,7 @@ class StillWorld:
             stage = replace(settings.stage, background=background or settings.stage.background)
             return replace(settings, stage=stage, fog=settings.fog if fog else None)
 
-        self.world.override_settings(StillWorld, changed, _ABOVE_ALL)
+        self.world.override_settings(StillWorld, changed, ranks.EXPORT)
         self._hide(self.punches, not punch)
         yield
         self._hide(self.punches, True)
@@ -172,7 +170,7 @@ class StillWorld:
         self.world.write(rows, field, cells)
 
     def _change_layer(self, layer: Layer, undo: ExitStack, key: str, **changes: Any) -> None:
-        self.world.override_layer(layer.id, key, partial(replace, **changes), _ABOVE_ALL)
+        self.world.override_layer(layer.id, key, partial(replace, **changes), ranks.EXPORT)
         undo.callback(self.world.override_layer, layer.id, key, None)
 
 

@@ -8,8 +8,8 @@ import numpy as np
 from render.draw.pictures import Bitmap, Picture
 from render.draw.resources import Resources
 from render.scene import AssetError, Grid, Rgba8, SheetFrame, Sprite, nearest
+from render.scene.sprites import is_sheet
 
-SHEET_SUFFIXES = (".json", ".xml")
 MOST_FRAMES = 4096
 _MOST_PIXELS = 1 << 26
 
@@ -57,7 +57,7 @@ def frames_of(sprite: Sprite, resources: Resources) -> list[Frame]:
     """Those that its flipbook plays, or else the one that it shows."""
     path, book = sprite.image, sprite.flipbook
     names: Sequence[str] = book.frames if book else () if sprite.frame is None else (sprite.frame,)
-    if path.lower().endswith(SHEET_SUFFIXES):
+    if is_sheet(path):
         sheet = resources.read(path).sheet(path)
         if book and book.animation and not names:
             _require(path, "animation", book.animation, list(sheet.animations))

@@ -6,10 +6,11 @@ from itertools import accumulate
 
 from render.draw.drawable import Drawable, Host, Part, Stamp
 from render.draw.pipes.fills import Repeated, nine_slice
-from render.draw.pipes.frames import SHEET_SUFFIXES, Frame, frames_of
+from render.draw.pipes.frames import Frame, frames_of
 from render.draw.resources import Resources
 from render.geometry import Affine, Box
 from render.scene import Flipbook, Sprite
+from render.scene.sprites import is_sheet
 
 DEFAULT_FPS = 12
 
@@ -17,7 +18,7 @@ DEFAULT_FPS = 12
 def sprite_pipe(sprite: Sprite, resources: Resources) -> Drawable:
     book = sprite.flipbook
     framed = book or sprite.grid or sprite.frame is not None
-    if not (framed or sprite.image.lower().endswith(SHEET_SUFFIXES)):
+    if not (framed or is_sheet(sprite.image)):
         picture = resources.picture(sprite.image, sprite.region, sprite.sampling, sprite.color_key)
         return _still(sprite, Frame(picture, picture.box.size), resources)
     frames = frames_of(sprite, resources)

@@ -9,11 +9,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QFont,
     QGlyphRun,
-    QImage,
     QPainter,
     QPainterPath,
     QPen,
-    QRawFont,
     QTextCharFormat,
     QTextLayout,
     QTextOption,
@@ -21,6 +19,7 @@ from PySide6.QtGui import (
 
 from render.draw.drawable import Drawable
 from render.draw.pipes.fonts import EMOJI, emoji_family, font_of, installed, missing_letters
+from render.draw.pipes.glyph_runs import draw_enlarged, ink_of, is_bitmap, outline_of, underline_of
 from render.draw.pipes.painted import Painted, qt_color
 from render.draw.resources import Resources
 from render.geometry import Box
@@ -59,7 +58,7 @@ class TextPicture(Painted):
         self.frame = self._scaled(_arranged([layout for layout, _ in paragraphs], text))
         """The lines' box, which letters may overhang."""
         self._runs = [
-            (run, style, _ink(run))
+            (run, style, ink_of(run))
             for layout, spans in paragraphs
             for run, style in _styled_runs(layout, spans)
         ]
@@ -87,9 +86,9 @@ class TextPicture(Painted):
         for run, style, _ in (self._runs[index] for index in shown):
             painter.setPen(color := qt_color(style.color or text.color))
             if text.underline if style.underline is None else style.underline:
-                painter.fillRect(_underline(run), color)
-            if magnified and _is_bitmap(run.rawFont()):
-                _draw_enlarged(painter, run)
+                painter.fillRect(underline_of(run), color)
+            if magnified and is_bitmap(run.rawFont()):
+                draw_enlarged(painter, run)
             else:
                 painter.drawGlyphRun(QPointF(), run)
 
@@ -139,18 +138,9 @@ class TextPicture(Painted):
         path.setFillRule(Qt.FillRule.WindingFill)
         for index in runs:
             if index not in self._outlines:
-                self._outlines[index] = _outline_of(self._runs[index][0])
+                self._outlines[index] = outline_of(self._runs[index][0])
             path.addPath(self._outlines[index])
         return path
-
-
-def _outline_of(run: QGlyphRun) -> QPainterPath:
-    path = QPainterPath()
-    # Once asked for the outline of a bitmap glyph, Qt never draws that glyph again.
-    if not _is_bitmap(face := run.rawFont()):
-        for glyph, at in _glyphs(run):
-            path.addPath(face.pathForGlyph(glyph).translated(at))
-    return path
 
 
 def _arranged(layouts: list[QTextLayout], text: Text) -> QRectF:
@@ -189,42 +179,6 @@ def _styled_runs(layout: QTextLayout, spans: list[Span]) -> Iterator[tuple[QGlyp
         for start, length, style in ranges:
             if (count := min(start + length, end) - max(start, first)) > 0:
                 yield from ((run, style) for run in line.glyphRuns(max(start, first), count))
-
-
-def _underline(run: QGlyphRun) -> QRectF:
-    """Qt's own lands in the wrong place for a run of glyphs."""
-    face, box = run.rawFont(), run.boundingRect()
-    top = max((at.y() for at in run.positions()), default=0) + face.underlinePosition()
-    return QRectF(box.left(), top, box.width(), face.lineThickness())
-
-
-def _glyphs(run: QGlyphRun) -> Iterator[tuple[int, QPointF]]:
-    return zip(run.glyphIndexes(), run.positions(), strict=True)
-
-
-def _ink(run: QGlyphRun) -> QRectF:
-    face = run.rawFont()
-    boxes = (face.boundingRect(glyph).translated(at) for glyph, at in _glyphs(run))
-    return reduce(QRectF.united, boxes, run.boundingRect())
-
-
-def _is_bitmap(face: QRawFont) -> bool:
-    return not face.fontTable("CBLC").isEmpty()  # type: ignore[call-overload]
-
-
-def _draw_enlarged(painter: QPainter, run: QGlyphRun) -> None:
-    """Qt would scale each whole glyph before it clips, which at a deep zoom takes gigabytes."""
-    single = QGlyphRun(run)
-    single.setPositions([QPointF()])
-    for glyph, at in _glyphs(run):
-        single.setGlyphIndexes([glyph])
-        box = run.rawFont().boundingRect(glyph).toAlignedRect()
-        if not box.isEmpty():
-            image = QImage(box.size(), QImage.Format.Format_ARGB32_Premultiplied)
-            image.fill(0)
-            with QPainter(image) as small:
-                small.drawGlyphRun(-QPointF(box.topLeft()), single)
-            painter.drawImage(at + QPointF(box.topLeft()), image)
 
 
 def _paragraphs(text: Text) -> list[list[Span]]:

@@ -1,18 +1,22 @@
 import pytest
 from msgspec.structs import replace
 
+from render.animation import Animator
 from render.ecs import World
 from render.post import PRESET_VALUES, Mood, blend_looks, resolved, with_look
 from render.scene import (
     PRESETS,
     Ambient,
+    Animation,
     Blur,
+    Key,
     Look,
     MultiplaneError,
     Post,
     Scene,
     ScreenFog,
     Settings,
+    Track,
     parse_color,
 )
 
@@ -104,3 +108,13 @@ def test_half_way_between_looks_all_is_half_way():
     assert half.fog == ScreenFog(density=0.2)
     assert half.filters == (Blur(radius=(4.0, 6.0)),)
     assert resolved(half.post).saturation == 0.5
+
+
+@pytest.mark.parametrize("look_first", [True, False])
+def test_a_track_plays_on_top_of_a_look_whenever_that_is_chosen(look_first):
+    track = Track("ambient.level", (Key(0, 0.25),))
+    world = World(replace(SCENE, animation=Animation(tracks=(track,))))
+    steps = [lambda: Mood(world).set_look("night"), lambda: Animator(world).apply(0)]
+    for step in steps if look_first else steps[::-1]:
+        step()
+    assert world.settings.ambient == Ambient(0.25, NIGHT.ambient.color)

@@ -177,8 +177,8 @@ def test_letters_that_no_font_has_are_named(open_engine):
 
 
 def test_only_the_lines_in_view_are_outlined(write, monkeypatch):
-    outlined, original = [], text_pipe._outline_of
-    monkeypatch.setattr(text_pipe, "_outline_of", lambda run: outlined.append(1) or original(run))
+    outlined, original = [], text_pipe.outline_of
+    monkeypatch.setattr(text_pipe, "outline_of", lambda run: outlined.append(1) or original(run))
     style = {"outline": 2, "outline_color": "#ff0000"}
     long = write("line\n" * 1000, **style)
     assert len(outlined) < 100

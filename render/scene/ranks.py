@@ -1,0 +1,8 @@
+"""The ranks at which passing changes lie over authored settings. A higher one has the last word.
+
+Scripts and previews lie between `TRACKS` and `EXPORT`.
+"""
+
+LOOK = -200
+TRACKS = -100
+EXPORT = 1 << 30
