@@ -2,6 +2,7 @@ import errno
 import os
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 
@@ -87,3 +88,18 @@ def test_an_error_in_the_block_writes_nothing(tmp_path):
 def test_a_folder_is_not_replaced(tmp_path):
     with pytest.raises(MultiplaneError, match="it is a folder"):
         write_atomic(tmp_path, b"")
+
+
+def test_a_folder_that_really_is_read_only_keeps_its_file(tmp_path):
+    file = tmp_path / "a"
+    file.write_bytes(b"old")
+    tmp_path.chmod(0o555)
+    try:
+        with suppress(PermissionError):
+            (tmp_path / "probe").touch()
+            pytest.skip("this user may write in any folder")
+        with pytest.raises(MultiplaneError, match=r"a: cannot write it: .*read-only"):
+            write_atomic(file, b"new")
+    finally:
+        tmp_path.chmod(0o755)
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"old"]

@@ -3,8 +3,18 @@ import subprocess
 import sys
 
 import pytest
+from PIL import Image
 
-from assets import map_paths, path_uses, rebased, used_paths
+from assets import (
+    AssetLibrary,
+    load_scene,
+    map_paths,
+    path_uses,
+    rebased,
+    relative_path,
+    save_scene,
+    used_paths,
+)
 from render.scene import (
     BitmapText,
     Custom,
@@ -119,3 +129,15 @@ print(*used_paths(rebased(scene, "art", ".")))
 def test_a_new_process_moves_a_scene_nested_to_the_limit(pytestconfig):
     command = [sys.executable, "-c", AT_THE_NESTING_LIMIT]
     assert subprocess.check_output(command, cwd=pytestconfig.rootpath).strip() == b"art/a.png"
+
+
+def test_a_moved_project_finds_its_art(tmp_path):
+    before, after = tmp_path / "game", tmp_path / "jeu déplacé 城"
+    (before / "art").mkdir(parents=True)
+    Image.new("RGBA", (3, 2)).save(before / "art" / "a.png")
+    sprite = Sprite(relative_path(before / "art" / "a.png", before / "levels"))
+    layer = LayerData("a", entities=(EntityData("e", components={"sprite": sprite}),))
+    save_scene(Scene(layers=(layer,)), before / "levels" / "a.scene.json")
+    before.rename(after)
+    [path] = used_paths(load_scene(after / "levels" / "a.scene.json"))
+    assert AssetLibrary(after / "levels").image(path).shape == (2, 3, 4)
