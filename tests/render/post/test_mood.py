@@ -24,19 +24,33 @@ NIGHT = Look(
     "night", ambient=Ambient(0.8, "#204080"), fog=ScreenFog(density=0.4), post=Post("noir")
 )
 SCENE = Scene(post=Post("dream", vignette=0.0), looks=(Look("day"), NIGHT))
+TABLE = """
+value        neutral  adventure  forest_night  horror  bloodmoon  retro  noir  dream
+glow         0        0.5        0.34          0.22    0.35       0.45   0.3   0.85
+vignette     0        0.2        0.46          0.78    0.7        0.3    0.62  0.12
+chromatic    0        0.0015     0             0.004   0.006      0      0     0.003
+grain        0        0.008      0.03          0.1     0.07       0      0.07  0.02
+scanline     0        0          0             0.05    0          0.22   0     0
+posterize    0        0          0             0       0          6      0     0
+saturation   1        1.22       0.95          0.22    0.5        0.92   0     1.15
+contrast     1        1.06       1.08          1.3     1.2        1.05   1.35  0.94
+brightness   0        0.02       -0.02         -0.06   0          0      0     0.06
+tint_R       1        1.06       0.88          1.3     1.65       1      1     1.02
+tint_G       1        1.0        1.02          0.5     0.42       1      1     1.0
+tint_B       1        0.94       1.05          0.5     0.42       1      1     1.08
+tint_amount  0        0.35       0.4           0.35    0.55       0      0     0.3
+blood        0        0          0             0.18    0.35       0      0     0
+"""
 
 
-def test_presets_match_the_published_table(shared):
-    text = (shared / "design" / "formulas.md").read_text().replace("−", "-")
-    rows = [line.strip("| ").split(" | ") for line in text.splitlines() if line.count("|") == 10]
-    assert tuple(rows[0][1:]) == PRESETS
-    for name, *cells in rows[2:]:
-        for preset, cell in zip(PRESETS, cells, strict=True):
+def test_presets_keep_the_values_that_saved_scenes_rely_on():
+    (_, *presets), *rows = map(str.split, TABLE.strip().splitlines())
+    assert tuple(presets) == PRESETS
+    for name, *cells in rows:
+        for preset, cell in zip(presets, cells, strict=True):
             values = PRESET_VALUES[preset]
-            flat = values._asdict() | dict(
-                zip(("tint_R", "tint_G", "tint_B"), values.tint, strict=True)
-            )
-            assert flat[name.replace(" ", "_")] == float(cells[0] if cell == "–" else cell)
+            tint = dict(zip(("tint_R", "tint_G", "tint_B"), values.tint, strict=True))
+            assert (values._asdict() | tint)[name] == float(cell)
 
 
 def test_an_override_touches_only_its_own_field():
