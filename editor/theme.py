@@ -8,11 +8,11 @@ from functools import cache
 from html import escape
 from string import Template
 
-import qtawesome
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 import resources
+from editor.glyphs import GlyphEngine
 
 _FOLDER = resources.ROOT / "theme"
 THEMES: dict[str, dict[str, str]] = json.loads((_FOLDER / "colors.json").read_bytes())
@@ -41,9 +41,8 @@ def color(role: str, alpha: float = 1.0) -> QColor:
 
 @cache
 def icon(name: str, role: str = "text") -> QIcon:
-    """A qtawesome icon. The editor uses the `mdi6.` set."""
-    made: QIcon = qtawesome.icon(name, color=_colors[role], color_disabled=_colors["disabled"])
-    return made
+    """One of qtawesome's `mdi6.` set."""
+    return QIcon(GlyphEngine(name, _colors[role], _colors["disabled"]))
 
 
 def plain_tip(text: str) -> str:

@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
-import qtawesome
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from editor import theme
+from editor.glyphs import paint_glyph
 from render.ecs import World
 
 ICON = 16
@@ -50,5 +50,5 @@ def _pixmap(name: str, rgba: int, ratio: float) -> QPixmap:
     pixmap.setDevicePixelRatio(ratio)
     pixmap.fill(QColor(0, 0, 0, 0))
     with QPainter(pixmap) as painter:
-        qtawesome.icon(name, color=QColor.fromRgba(rgba)).paint(painter, QRect(0, 0, ICON, ICON))
+        paint_glyph(painter, QRect(0, 0, ICON, ICON), name, QColor.fromRgba(rgba))
     return pixmap

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
-import qtawesome
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
+from editor.glyphs import paint_glyph
 from editor.viewport.overlays import occluders
 from editor.viewport.overlays.light_grips import ICON_RADIUS, RING, LightGrips
 from editor.viewport.painting import INK, PAPER, pen
@@ -88,5 +88,5 @@ def _badge(icon: str, color: str, ratio: float) -> QPixmap:
         painter.setPen(pen(QColor(color), 1.5 * ratio))
         painter.setBrush(QColor(INK.red(), INK.green(), INK.blue(), 190))
         painter.drawEllipse(QRectF(1, 1, side - 2, side - 2))
-        qtawesome.icon(icon, color=PAPER).paint(painter, QRect(4, 4, side - 8, side - 8))
+        paint_glyph(painter, QRect(4, 4, side - 8, side - 8), icon, PAPER)
     return badge

@@ -88,7 +88,8 @@ def test_opening_and_closing(window, hand, document, art):
             hand.settle()
             assert not any(each.live or each.bytes for each in device.counts.values())
         del opened, engine, device
-        counted = python_blocks(window), len(window.findChildren(QObject))
+        objects = len(window.findChildren(QObject))  # first: it makes Qt load its classes
+        counted = python_blocks(window), objects
         assert world() is None
         return counted
 
