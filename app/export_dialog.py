@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-import resources
 from app.dialogs import ask, plain_label
+from app.documents.files import writable
 from assets.exporters import TARGETS, PictureOptions
 from assets.exporters.pictures import MOST_FRAMES
 from editor.document import Document
@@ -55,12 +55,7 @@ KINDS = {
 
 def suggested_path(document: Document, kind: str) -> Path:
     name = document.name.removesuffix(".json").removesuffix(".scene")
-    return _folder_for(document) / f"{name}{KINDS[kind].ending}"
-
-
-def _folder_for(document: Document) -> Path:
-    is_example = document.folder.is_relative_to(resources.ROOT)
-    return Path.home() if is_example else document.folder
+    return writable(document.folder) / f"{name}{KINDS[kind].ending}"
 
 
 class ExportDialog(QDialog):
@@ -123,7 +118,7 @@ class ExportDialog(QDialog):
             layer=self.layer.currentData(),
             transparent=self.transparent.isChecked() and kind != "jpeg",
         )
-        path = _folder_for(self._document) / Path(self.path.text().strip()).expanduser()
+        path = writable(self._document.folder) / Path(self.path.text().strip()).expanduser()
         if kind not in TARGETS and not path.suffix:
             path = path.with_name(path.name + KINDS[kind].ending)
         return Request(kind, str(path), picture, self.look.currentData())

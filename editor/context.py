@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, QSettings, Signal, SignalInstance
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QPlainTextEdit, QWidget
 
 from editor.document import Document
 from editor.viewport.tool import Overlay, Tool
@@ -119,6 +119,14 @@ class Editor(QObject):
         self.viewport.cancel_gesture()
         self.document.history.end_gesture(keep=False)
         self.interrupted.emit()
+
+    def finish_typing(self) -> None:
+        """Commit a field's text, as leaving it would, while it is still about the same thing."""
+        focused = QApplication.focusWidget()
+        if isinstance(focused, QLineEdit | QPlainTextEdit | QAbstractSpinBox):
+            focused.clearFocus()
+            if focused.isVisible():
+                focused.setFocus()
 
     # Documents
 

@@ -66,6 +66,8 @@ class Document(QObject):
         self._watcher.changed.connect(self.redraw_requested)
         self.suggested_name = "Untitled"
         self.selection = Selection()
+        self.reselecting = False
+        """During a `refreshed`: that `selection_changed` follows at once."""
         self.time = 0.0
         """Editor time. It stands still unless someone calls `set_time`."""
         self.recording = False
@@ -165,12 +167,13 @@ class Document(QObject):
 
     @property
     def current_layer(self) -> str | None:
-        """Where new entities go: the layer last selected in, or else the front world layer."""
+        """Where new entities go: the layer last selected in, or else the front one in use."""
         if self._current_layer is not None and self.world.has_layer(self._current_layer):
             return self._current_layer
         layers = self.world.authored_layers
         in_world = [layer for layer in layers if layer.space == "world"] or layers
-        return in_world[-1].id if layers else None
+        usable = [layer for layer in in_world if layer.visible and not layer.locked] or in_world
+        return usable[-1].id if layers else None
 
     def ensure_layer(self) -> str:
         """The current layer, made if the scene has none."""
@@ -250,7 +253,9 @@ class Document(QObject):
         return (selection.target, self._current_layer) != before
 
     def _announce_selection(self) -> None:
+        self.reselecting = True
         self.flush()
+        self.reselecting = False
         self.selection_changed.emit()
 
     def _announce(self) -> None:

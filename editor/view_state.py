@@ -21,6 +21,8 @@ class ViewState(msgspec.Struct):
     """Where the game camera's frame has been dragged to, to preview parallax."""
     guides: tuple[list[Number], list[Number]] = msgspec.field(default_factory=lambda: ([], []))
     """World x of the upright guides, and y of the level ones."""
+    fitted_to: tuple[int, int] | None = None
+    """The viewport's size when the stage was fitted to it. None once the user has moved."""
 
     def matrix(self, size: tuple[float, float], ratio: float = 1.0) -> Affine:
         """From the stage plane to device pixels, shifted by whole ones so that caches can pan."""
@@ -31,6 +33,7 @@ class ViewState(msgspec.Struct):
 
     def pan(self, right: float, down: float) -> None:
         x, y = self.center or (0, 0)
+        self.fitted_to = None
         self.center = x - right / self.zoom, y - down / self.zoom
 
     def zoom_to(self, zoom: float, offset: tuple[float, float] = (0, 0)) -> None:

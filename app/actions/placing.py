@@ -28,6 +28,8 @@ def add_at(editor: Editor, components: dict[str, Any], name: str, at: Point | No
         layer, rows = document.ensure_layer(), document.selection.rows
         position = viewport.snap(at or (viewport.width() / 2, viewport.height() / 2), layer)
         viewport.snapper.clear()
+        if not document.world.authored_layer(layer).visible:
+            editor.warn(f"{name} does not show, because its layer is hidden")
         spot = Spot(layer)
         if len(rows) == 1 and is_group(document.world, int(rows[0])):
             matrix = document.world.matrix(int(rows[0]))

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog
+from PySide6.QtWidgets import QFileDialog, QInputDialog
 
 import resources
 from app.dialogs import ask, tell, with_progress
@@ -30,6 +30,11 @@ def examples() -> list[Path]:
     """The forest is first."""
     found = (resources.ROOT / "examples").rglob(f"*{SUFFIX}")
     return sorted(found, key=lambda path: (path.parent.name != "forest", path))
+
+
+def writable(folder: Path) -> Path:
+    """Where to suggest a file: in `folder`, unless that is a part of the program."""
+    return Path.home() if folder.is_relative_to(resources.ROOT) else folder
 
 
 def stem_of(name: str) -> str:
@@ -142,7 +147,7 @@ class Files(QObject):
     # Saving
 
     def save(self, document: Document) -> bool:
-        self._finish_typing()
+        self._editor.finish_typing()
         if document.path is None:
             return self.save_as(document)
         stamp = _stamp(document.path)
@@ -158,8 +163,8 @@ class Files(QObject):
         return self.save_to(document, document.path)
 
     def save_as(self, document: Document) -> bool:
-        self._finish_typing()
-        start = document.path or self.memory.folder / f"{document.name}{SUFFIX}"
+        self._editor.finish_typing()
+        start = document.path or writable(self.memory.folder) / f"{document.name}{SUFFIX}"
         window = self._editor.window
         name, _ = QFileDialog.getSaveFileName(window, "Save As", str(start), SCENE_FILTER)
         if not name:
@@ -194,7 +199,7 @@ class Files(QObject):
 
     def may_drop(self, document: Document) -> bool:
         """Asks about unsaved work, and saves it if the user wants."""
-        self._finish_typing()
+        self._editor.finish_typing()
         self._editor.interrupt()
         if not document.modified:
             return True
@@ -277,12 +282,6 @@ class Files(QObject):
     def _holder_of(self, path: Path) -> Document | None:
         saved = ((each, each.path) for each in self._editor.documents if each.path)
         return next((each for each, file in saved if real_path(file) == real_path(path)), None)
-
-    def _finish_typing(self) -> None:
-        """A field commits its text when it loses the focus."""
-        if focused := QApplication.focusWidget():
-            focused.clearFocus()
-            focused.setFocus()
 
 
 def _stamp(path: Path | None) -> Stamp:

@@ -46,6 +46,7 @@ class ActionSet(QObject):
         action, editor = self.declared[action_id], self._editor
         in_gesture = editor.document.history.gesture is not None
         editor.interrupt()
+        editor.finish_typing()
         try:
             if not (in_gesture and action.stops_at_gesture) and self.is_enabled(action):
                 action.run(editor)

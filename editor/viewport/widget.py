@@ -87,9 +87,10 @@ class Viewport(QOpenGLWidget):
     def state(self) -> ViewState:
         """Of the current document. Call `redraw_view` after changing it."""
         state = self.document.view
-        if state.center is None:
+        if state.center is None or state.fitted_to not in (None, self.extent):
             state = state if self.isVisible() else ViewState()
             state.fit(Box(0, 0, *self.document.world.settings.stage.size), self.extent, 8)
+            state.fitted_to = self.extent
         return state
 
     @property
@@ -143,8 +144,11 @@ class Viewport(QOpenGLWidget):
         self.redraw_view()
 
     def reset_camera(self) -> None:
-        """End the parallax preview."""
+        """End the parallax preview. The frame goes back, and the world stands still."""
+        x0, y0 = self.layer_matrix(None).point(0, 0)
         self.state.camera = None
+        x1, y1 = self.layer_matrix(None).point(0, 0)
+        self.state.pan(x0 - x1, y0 - y1)
         self.editor.refresh_actions()
         self.redraw_view()
 

@@ -280,3 +280,12 @@ def test_whole_numbers_may_have_a_point_but_no_fraction():
     assert decode_scene(document(version=1.0, stage={"size": [64.0, 32]})).stage.size == (64, 32)
     with pytest.raises(MultiplaneError, match=r"stage\.size\[0\]: expected `int`"):
         decode_scene(document(stage={"size": [64.5, 32]}))
+
+
+def test_a_scene_of_many_batches_is_written_like_a_small_one():
+    name = 'at 1.0, "2.0]'
+    many = tuple(EntityData(f"e{n}", name, (n + 1.0, -0.0)) for n in range(9000))
+    scene = Scene(layers=(LayerData("a", entities=many),))
+    data = encode_scene(scene)
+    assert re.findall(rb'"position":\[(\d+),0\]', data) == [b"%d" % n for n in range(1, 9001)]
+    assert decode_scene(data) == scene

@@ -72,16 +72,14 @@ class Hand:
         handle = self.window.windowHandle()
         QTest.keyClick(handle, combination.key(), combination.keyboardModifiers())
 
-    def drop(self, files, point):
-        mime = files
+    def drop(self, files, point, on=None):
+        mime, on = files, on or self.viewport
         if not isinstance(files, QMimeData):
             mime = QMimeData()
             mime.setUrls([QUrl.fromLocalFile(str(file)) for file in files])
         actions, at = Qt.CopyAction | Qt.MoveAction, QPointF(*point)
-        QApplication.sendEvent(
-            self.viewport, QDragEnterEvent(at.toPoint(), actions, mime, LEFT, PLAIN)
-        )
-        QApplication.sendEvent(self.viewport, QDropEvent(at, actions, mime, LEFT, PLAIN))
+        QApplication.sendEvent(on, QDragEnterEvent(at.toPoint(), actions, mime, LEFT, PLAIN))
+        QApplication.sendEvent(on, QDropEvent(at, actions, mime, LEFT, PLAIN))
         QApplication.processEvents()
         self.settle()
 

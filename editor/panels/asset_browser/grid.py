@@ -1,10 +1,11 @@
 """The grid of thumbnails."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QMimeData, QModelIndex, QRect, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from editor import theme
@@ -14,13 +15,14 @@ from editor.panels.asset_browser.thumbnails import Thumbnails
 from editor.widgets.icons import paint_icon
 from editor.widgets.row_list import Index, paint_empty
 
-CELL = QSize(64, 76)
+CELL = QSize(66, 88)
 PICTURE = 54
 _ICONS = {
     "folder": "folder", "image": "image-outline", "sheet": "file-code-outline",
     "frame": "image-outline", "font": "format-font", "lut": "palette-swatch-outline",
     "scene": "movie-open-outline",
 }  # fmt: skip
+_WORD_START = re.compile(r"(?<=[a-z])[A-Z0-9]|(?<=[-_ ./])[^-_ ./]")
 _ROOT = QModelIndex()
 
 
@@ -125,13 +127,24 @@ class _Tile(QStyledItemDelegate):
                 painter.fillRect(corner, theme.color("panel"))
                 paint_icon(painter, corner.left(), corner, "mdi6.view-grid", "accent")
         font = painter.font()
-        font.setPointSizeF(font.pointSizeF() * 0.9)
+        font.setPointSizeF(font.pointSizeF() * 0.85)
         painter.setFont(font)
         painter.setPen(theme.color("text"))
-        label = area.adjusted(3, PICTURE + 5, -3, 0)
+        label = area.adjusted(1, PICTURE + 6, -1, 0)
         title = (
             item.name if item.kind in ("folder", "frame") else item.file.stem.removesuffix(".scene")
         )
-        text = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, label.width())
-        painter.drawText(label, Qt.AlignmentFlag.AlignCenter, text)
+        text = two_lines(title, painter.fontMetrics(), label.width())
+        painter.drawText(label, Qt.AlignmentFlag.AlignHCenter, text)
         painter.restore()
+
+
+def two_lines(title: str, metrics: QFontMetrics, width: int) -> str:
+    """A long name breaks between words. Its start and its end, which tell files apart, stay."""
+    if metrics.horizontalAdvance(title) <= width:
+        return title
+    starts = [found.start() for found in _WORD_START.finditer(title)] or [len(title) // 2]
+    fitting = [start for start in starts if metrics.horizontalAdvance(title[:start]) <= width]
+    at = fitting[-1] if fitting else starts[0]
+    first = metrics.elidedText(title[:at], Qt.TextElideMode.ElideRight, width)
+    return f"{first}\n{metrics.elidedText(title[at:], Qt.TextElideMode.ElideLeft, width)}"

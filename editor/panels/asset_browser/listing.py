@@ -74,7 +74,7 @@ def files_below(folder: Path) -> Iterator[os.DirEntry[str]]:
 
 def _entries(folder: Path) -> list[os.DirEntry[str]]:
     with suppress(OSError), os.scandir(folder) as entries:
-        return [entry for entry in entries if not entry.name.startswith(".")]
+        return [entry for entry in entries if not entry.name.startswith((".", "__pycache__"))]
     return []
 
 

@@ -3,6 +3,8 @@
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 from PySide6.QtCore import QFileSystemWatcher, QPoint, Qt
@@ -21,6 +23,9 @@ from editor.widgets import STYLE, Caption, Form, across, down, icon_button, sear
 from editor.widgets.controls import action_menu, menu_button
 from render.scene import AssetError, Grid, Sprite
 
+if TYPE_CHECKING:
+    from editor.document import Document
+
 _LISTER = ThreadPoolExecutor(1, "listing")
 
 
@@ -34,7 +39,8 @@ class AssetBrowserPanel(Panel):
         super().__init__(editor)
         self.setStyleSheet(STYLE)
         self.place = Place(self.document.folder)
-        self._home: Path | None = None
+        self._places: WeakKeyDictionary[Document, tuple[Path, Place]] = WeakKeyDictionary()
+        """The scene's folder at the time, and what was shown."""
         self._seeks_art = False
         self.work = Background(self, _LISTER)
         self._relist = Throttle(self, 200, self._list)
@@ -58,9 +64,12 @@ class AssetBrowserPanel(Panel):
         down(across(self.up, self.search, more, margin=4), self.grid, self.where, on=self, gap=0)
 
     def on_document(self) -> None:
-        home, self._home = self._home, self.document.folder
-        self.go(self.place if home == self._home else Place(self._home))
-        self._seeks_art = home != self._home
+        """Each tab keeps its place, also when it is saved elsewhere than with its art."""
+        document = self.document
+        home, place = self._places.get(document, (None, None))
+        kept = place if home == document.folder or (document.path and len(document.world)) else None
+        self.go(kept or Place(document.folder))
+        self._seeks_art = kept is None
 
     def go(self, place: Place) -> None:
         if place != self.place:
@@ -68,6 +77,7 @@ class AssetBrowserPanel(Panel):
             self.grid.show_items([], "")
         self.place, self._seeks_art = place, False
         home = self.document.folder
+        self._places[self.document] = home, place
         inside = place.path.is_relative_to(home)
         self.where.setText(str(home.name / place.path.relative_to(home) if inside else place.path))
         self.where.setToolTip(theme.plain_tip(str(place.path)))

@@ -38,7 +38,10 @@ def _with(filters: tuple[Filter, ...], idle: Filter, **values: object) -> tuple[
 class _Slider(QSlider):
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling a panel must not change what passes under the pointer."""
-        event.ignore()
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
 
 
 class DepthSlider(QWidget):
@@ -49,6 +52,7 @@ class DepthSlider(QWidget):
         self._editor = editor
         self._gesture: Gesture | None = None
         self.slider = _Slider(Qt.Orientation.Horizontal)
+        self.slider.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # the wheel must not give it
         self.slider.setRange(-_STEPS, _STEPS)
         self.slider.setAccessibleName("Depth")
         self.slider.setMinimumWidth(90)

@@ -1,7 +1,7 @@
 """The inspector's dock."""
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QApplication, QFrame, QPushButton, QScrollArea, QToolButton
+from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QPushButton, QScrollArea, QToolButton
 
 from editor import theme
 from editor.context import Editor
@@ -76,9 +76,15 @@ class InspectorPanel(Panel):
         self._show_heading()
         self._show_trouble()
 
-    on_selection = on_document
+    def on_selection(self) -> None:
+        focused = QApplication.focusWidget()
+        if isinstance(focused, QLineEdit) and self.isAncestorOf(focused):
+            self.editor.viewport.setFocus()  # or the next keys would edit the new selection
+        self.on_document()
 
     def on_changes(self, changes: Changes) -> None:
+        if self.document.reselecting:
+            return
         kinds = (Kind.COMPONENT, Kind.STRUCTURE, Kind.LAYER, Kind.LAYER_ORDER, Kind.SETTINGS)
         if changes.everything or any(kind in changes for kind in kinds):
             self.on_document()

@@ -124,7 +124,10 @@ class Lanes:
             x, numbered = round(self.x(count * step)), count % 10 == 0
             painter.setPen(theme.color("border"))
             painter.drawLine(
-                x, 4 if numbered else RULER - 4, x, area.height() if numbered else RULER
+                x,
+                4 if numbered else RULER - 4,
+                x,
+                area.height() if numbered and self.rows else RULER,
             )
             if numbered:
                 label = f"{round(count * step, 4):g} s"

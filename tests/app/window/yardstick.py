@@ -50,7 +50,7 @@ def job(window, folder):
     editor, viewport = window.editor, window.editor.viewport
     tree, grid = window.panels["scene_tree"].tree, window.panels["asset_browser"].grid
 
-    dialogs = []
+    found_once = []
 
     def button(action_id):
         return window.toolbar.widgetForAction(window.commands.bound[action_id])
@@ -63,8 +63,11 @@ def job(window, folder):
         return view.visualRect(found[0]).center() if found else None
 
     def file_list():
-        dialogs.append(QApplication.activeModalWidget())  # or its children's wrappers would die
-        return dialogs[-1].findChild(QTreeView, "treeView")
+        """Found once, and kept with its dialog, whose wrapper takes its children's along."""
+        if not found_once:
+            dialog = QApplication.activeModalWidget()
+            found_once.extend((dialog, dialog.findChild(QTreeView, "treeView")))
+        return found_once[1]
 
     def in_dialog():
         dialog = QApplication.activeModalWidget()

@@ -3,15 +3,18 @@ import threading
 
 import pytest
 from PIL import Image
+from PySide6.QtGui import QFontMetrics
 
 from assets import readers
 from editor.drops import dragged_assets
 from editor.panels.asset_browser import AssetBrowserPanel
+from editor.panels.asset_browser.grid import two_lines
 from editor.panels.asset_browser.listing import Place, items_in
 from editor.panels.asset_browser.relink import beside_found, found_in, missing_paths, relink
 from editor.target import SCENE, Target
 from render.scene import Displacement, Grid, Sprite
 from tests.editor.fixtures import saved
+from tests.editor.widgets.using import enter, named
 from tests.editor.widgets.using import show as show
 
 
@@ -44,7 +47,7 @@ def listed(qtbot):
 
 
 def test_a_listing_is_in_natural_order_and_a_search_goes_deep(art):
-    for name in ("tree10.png", "Tree2.PNG", "z/tree3.png", ".git/tree.png"):
+    for name in ("tree10.png", "Tree2.PNG", "z/tree3.png", ".git/tree.png", "__pycache__/tree.png"):
         picture(art / name)
     (art / "notes.txt").touch()
     assert [item.name for item in items_in(Place(art))] == [
@@ -152,3 +155,39 @@ def test_the_dialog_relinks_a_whole_folder(window, document, art, dialogs):
     dialogs.answers = [lambda dialog: dialogs.timer.stop() or dialog.search(art)]
     window.editor.trigger("assets.relink")
     assert document.get(Target.entities("hero"), "sprite.image") == "moved/deep/a.png"
+
+
+def test_a_long_name_breaks_between_its_words(qapp):
+    metrics = QFontMetrics(qapp.font())
+    width = metrics.horizontalAdvance("background") + 2
+    names = [
+        two_lines(name, metrics, width) for name in ("tree", "backgroundArch", "tall_pine_012")
+    ]
+    assert names == ["tree", "background\nArch", "tall_pine_\n012"]
+
+
+def test_it_stays_with_the_art_across_tabs_and_a_save_elsewhere(window, document, art, tmp_path):
+    panel, place = window.panels["asset_browser"], Place(picture(art / "a" / "b.png").parent)
+    panel.go(place)
+    window.files.memory.folder = tmp_path
+    window.files.new()
+    assert panel.place == Place(tmp_path)
+    window.editor.activate(document)
+    window.files.save_to(document, tmp_path / "elsewhere.scene.json")
+    assert panel.place == place
+
+
+def test_an_image_is_cut_into_frames_from_its_menu(editor, show, listed, dialogs):
+    def halves(dialog):
+        enter(named(dialog, "Cell W"), "16")
+        dialog.accept()
+
+    panel = show(AssetBrowserPanel(editor))
+    listed(panel)
+    panel.grid.selectAll()
+    dialogs.answers = [halves]
+    panel.item_menu().actions()[-1].trigger()
+    assert [item.frame.region for item in listed(panel).values()] == [
+        (0, 0, 16, 32),
+        (16, 0, 16, 32),
+    ]

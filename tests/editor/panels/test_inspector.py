@@ -136,3 +136,13 @@ def test_typing_does_not_follow_to_another_tab(panel, editor, document):
     editor.add_document(other := Document())
     QTest.keyClick(box, Qt.Key_Return)
     assert (len(document.history), len(other.history), box.text()) == (0, 0, "1")
+
+
+def test_a_deletion_and_its_undoing_each_read_the_forms_once(panel, document, monkeypatch):
+    document.select(["hero"])
+    readings, read = [], panel.on_document
+    monkeypatch.setattr(panel, "on_document", lambda: readings.append(read()))
+    entities.delete(document, ["hero"])
+    assert (sections(panel)[0], len(readings)) == ("Stage", 1)
+    document.history.undo()
+    assert (sections(panel)[0], len(readings)) == ("Entity", 2)

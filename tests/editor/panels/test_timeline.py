@@ -1,7 +1,9 @@
 import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction, QContextMenuEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from editor.panels.timeline.lanes import LABELS, ROW
 from editor.target import SCENE, Target
@@ -145,3 +147,22 @@ def test_preview_runs_the_time_until_it_is_rewound(hand, document, qtbot):
     hand.key("Shift+K")
     qtbot.wait(40)
     assert document.time == 0
+
+
+def test_the_context_menu_eases_sets_and_removes(sheet, document):
+    def choose(time, text):
+        at = spot(sheet, time)
+        event = QContextMenuEvent(QContextMenuEvent.Mouse, at, sheet.viewport().mapToGlobal(at))
+        QApplication.sendEvent(sheet.viewport(), event)
+        menu = QApplication.activePopupWidget()
+        next(action for action in menu.findChildren(QAction) if action.text() == text).trigger()
+        menu.close()
+
+    choose(1, "Step")
+    assert document.get(HERO, "animation.tracks.0.keys.1.ease") == "step"
+    choose(2, "Delete Keys")
+    document.set_time(0.5)
+    choose(1.5, "Set Key at Playhead")
+    assert keys_of(document) == [(0, 0), (0.5, 45), (1, 90)]
+    choose(1.5, "Remove Track")
+    assert document.get(HERO, "animation") is None

@@ -107,3 +107,10 @@ def test_turning_a_stamp_turns_its_tiles_clockwise(orientation, turn, angle):
             expected[:4]
         )
         stamp = turn(stamp)
+
+
+def test_an_image_dropped_on_the_palette_becomes_a_tileset(painter, hand, document, art):
+    hand.drop([art / "disc.png"], (20, 20), on=painter.palette)
+    tilesets = document.get(document.target, "tileMap.tilesets")
+    assert [each.image for each in tilesets] == ["tiles.png", "disc.png"]
+    assert painter.palette.chooser.currentText() == "disc"
