@@ -10,7 +10,7 @@ from pathlib import Path
 from PIL import Image
 
 from assets import AssetLibrary, load_scene, save_scene
-from benchmarks.features.drawing import ART, frames, pan, scatter, sway
+from benchmarks.sprite_stage import ART, frames, pan, scatter, sway
 from render.ecs import World
 from render.gpu import offscreen_context
 from render.pipeline import Engine

@@ -12,7 +12,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter
 
 from benchmarks.case import Case, Step, Timed
-from benchmarks.features.drawing import ART, LIVE, VIEW, frames, sway
+from benchmarks.sprite_stage import ART, LIVE, VIEW, frames, sway
 from editor.edits.points import grid_mesh
 from editor.edits.tiles import region
 from render.animation import Animator

@@ -1,25 +1,20 @@
 """The renderer's core: scale, segments, groups, blending, zooming and large art."""
 
-import itertools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from msgspec.structs import replace
 from PIL import Image
 
 from benchmarks.case import Case, Step, Timed
-from benchmarks.workloads import sprite_texture
+from benchmarks.sprite_stage import ART, LIVE, VIEW, frames, pan, scatter, sway
 from render.ecs import Spot, World
-from render.ecs.rows import Rows, objects
 from render.gpu import offscreen_context
 from render.pipeline import Engine, Window
 from render.scene import (
-    CONTINUOUS,
     RETAINED,
-    Camera,
     Clip,
     LayerData,
     Mask,
@@ -31,49 +26,13 @@ from render.scene import (
     Sprite,
 )
 
-VIEW = np.array([1280, 720])
-ART = {f"s{index}": np.asarray(sprite_texture(index)) for index in range(8)}
-LIVE = Plan(segments=(SegmentDefinition(CONTINUOUS),))
 Open = Callable[..., Engine]
-
-
-def scatter(
-    world: World, spot: Spot | str, count: int, screens: float = 1, images: int = 8
-) -> Rows:
-    rng = np.random.default_rng(count)
-    sprites = objects([Sprite(f"s{index}") for index in range(images)])
-    places = rng.uniform(0, 1, (count, 2)) * VIEW * screens
-    return world.create(
-        spot, count, {"sprite": rng.choice(sprites, count)}, position=places, scale=0.5
-    )
-
-
-def frames(engine: Engine, change: Callable[[int], object]) -> Step:
-    numbers = itertools.count(1)
-
-    def step() -> None:
-        change(next(numbers))
-        engine.frame(0)
-        engine.renderer.device.finish()
-
-    for _ in range(3):
-        step()
-    return step
 
 
 def warmed(step: Step) -> Step:
     for _ in range(30):
         step()
     return step
-
-
-def sway(world: World, rows: Rows) -> Callable[[int], None]:
-    home = world.authored["position"][rows]
-    return lambda number: world.write(rows, "position", home + number % 7)
-
-
-def pan(world: World, number: int) -> None:
-    world.set_settings(replace(world.settings, camera=Camera((640 + 4 * number, 360))))
 
 
 def moving(open_engine: Open, count: int, images: int = 8, **layer: object) -> Step:

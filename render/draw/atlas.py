@@ -133,7 +133,7 @@ class Atlas:
         keys = pictures.astype(np.int64) << 20 | levels
         different = distinct(keys)
         table = [self.region(key >> 20, key & 0xFFFFF) for key in different.tolist()]
-        return np.array(table).take(np.searchsorted(different, keys))
+        return np.asarray(np.array(table)[np.searchsorted(different, keys)])
 
     def region(self, picture_id: int, level: int) -> int:
         known = self._regions.setdefault(picture_id, {})

@@ -15,8 +15,8 @@ from render.gpu import Device
 from render.scene.color import parse_color
 from render.scene.fields import Sampling
 from render.scene.sources import AssetError, AssetPending, AssetSource
+from render.scene.views import VIEW_PREFIX
 
-VIEW_PREFIX = "view:"
 P = TypeVar("P", bound=Picture)
 Pipe = Callable[[Any, "Resources"], Drawable | None]
 """Makes the drawable of a component. It may raise `AssetError` and `AssetPending`."""

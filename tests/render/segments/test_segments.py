@@ -338,9 +338,10 @@ def test_the_snapshot_as_json_has_the_agreed_names(open_engine):
         styleLayerCount segmentCount retainedSegmentCount continuousSegmentCount coverageComplete
         fallback lastReason fastPathEligible fastPathActive fastPathFallbackReason fastPathHit
         fastPathMiss fullCpuFrame segments styleLayers frame"""
-    segment = """segmentIndex strategy configuredStartLayerId beginIndex endExclusive layers layerCount
-        resolvedStartLayerId resolvedEndLayerId cacheState contentRevision build reuse invalidation
-        lastInvalidationReason textureCreate compositeCreate resourceRelease drawCalls textureBytes"""
+    segment = """segmentIndex strategy configuredStartLayerId beginIndex endExclusive layers
+        layerCount resolvedStartLayerId resolvedEndLayerId cacheState contentRevision
+        build reuse invalidation lastInvalidationReason textureCreate compositeCreate
+        resourceRelease drawCalls textureBytes"""
     assert found.keys() >= set(top.split()) and found["segments"][0].keys() >= set(segment.split())
     assert found["frame"].keys() >= {"drawCalls", "submitted", "damagedPixels"}
     assert found["segments"][0]["timeMs"] > 0
