@@ -49,8 +49,8 @@ uniform float threshold;
 out vec4 color;
 void main() {
     vec4 pixel = texture(uSampler, vTextureCoord);
-    float lightness = (max(pixel.r, max(pixel.g, pixel.b)) + min(pixel.r, min(pixel.g, pixel.b))) / 2.0;
-    color = lightness > threshold ? pixel : vec4(0.0);
+    float high = max(pixel.r, max(pixel.g, pixel.b)), low = min(pixel.r, min(pixel.g, pixel.b));
+    color = (high + low) / 2.0 > threshold ? pixel : vec4(0.0);
 }
 """
 

@@ -78,7 +78,9 @@ LIGHTS = [
 ]
 WOBBLE = """#version 330 core
 in vec2 vTextureCoord; uniform sampler2D uSampler; uniform float uTime; out vec4 color;
-void main() { color = texture(uSampler, vTextureCoord) * (0.7 + 0.3 * sin(vTextureCoord.x * 9.0 + uTime)); }
+void main() {
+    color = texture(uSampler, vTextureCoord) * (0.7 + 0.3 * sin(vTextureCoord.x * 9.0 + uTime));
+}
 """
 
 
