@@ -64,7 +64,7 @@ def scene_filters(post: Json | None) -> tuple[Filter, ...]:
     if post is None:
         return ()
     bloom = post["bloom"]
-    extract = Custom(fragment=EXTRACT, uniforms={"threshold": bloom["threshold"]}, reach="pixel")
+    extract = Custom(fragment=EXTRACT, uniforms={"threshold": bloom["threshold"]})
     add = Mix(mode="add", amount=bloom["strength"])
     passes = Pass(extract), Pass(blur(bloom["sigma"])), Pass(add, "original", textures={"uOver": 1})
     rows = [value for r, g, b, offset in post["matrix"] for value in (r, g, b, 0, offset * 255)]

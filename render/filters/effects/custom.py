@@ -131,7 +131,7 @@ def _image_uniforms(name: str, given: str | FilterTexture, plan: Plan) -> dict[s
 
 def _pixel_code(settings: Custom, fragment: str, resources: Resources) -> PixelCode | None:
     """The shader as a step that can be fused, if it knows nothing but its own pixel."""
-    if settings.reach != "pixel" or settings.vertex.strip() or settings.textures:
+    if settings.vertex.strip() or settings.textures:
         return None
     found = as_pixel_code(fragment)
     if found is not None:

@@ -214,11 +214,20 @@ def test_a_vertex_shader_moves_the_picture_within_its_padding(filtered):
 
 @pytest.mark.parametrize("on", ["layer", "scene"])
 def test_beyond_the_cameras_frame_the_input_shows(show, on):
-    engine = show(staged([solid("0.0, 1.0, 0.0")], on, size=(50, 50)))
+    engine = show(staged([solid("0.0, step(0.0, vTextureCoord.x), 0.0")], on, size=(50, 50)))
     picture = premultiplied(engine, view=View(engine.world, (120, 96), Window(), transparent=True))
     plain = premultiplied(show(staged()))
     plain[:50, :50] = 0, 1, 0, 1
     assert worst(picture, plain) == 0
+
+
+def test_a_shader_that_reads_only_its_own_pixel_is_fused_without_being_told(show):
+    swap = Custom(glsl(f"color = {OWN}.gbra;"))
+    one, three = (show(staged([swap] * count, "scene")) for count in (1, 3))
+    assert worst(premultiplied(three), premultiplied(show(staged()))) <= 1
+    premultiplied(one)
+    draws = [engine.renderer.report(engine.view).draw_calls for engine in (one, three)]
+    assert draws[0] == draws[1]
 
 
 @pytest.mark.parametrize("reach", ["whole", "pixel"])
