@@ -1,5 +1,6 @@
 """From the bytes of a scene file to plain data."""
 
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
@@ -123,6 +124,21 @@ def _check_header(header: _Header, expected_format: str) -> None:
         raise MultiplaneError(f"version {header.version} {cause}; this one reads version {VERSION}")
 
 
+def _is_plainly_valid(component_set: bytes) -> bool:
+    """One call for the usual components. Any doubt is left to `decode_component`."""
+    try:
+        _usual_components().decode(component_set)
+    except msgspec.DecodeError:
+        return False
+    return True
+
+
+@cache
+def _usual_components() -> msgspec.json.Decoder[Any]:
+    fields = [(name, kind, None) for name, kind in COMPONENTS.items() if kind is not TileMap]
+    return msgspec.json.Decoder(msgspec.defstruct("Usual", fields, forbid_unknown_fields=True))
+
+
 class _EntityReader:
     """Reads each distinct text of a component once, so that equal components are one object."""
 
@@ -160,7 +176,9 @@ class _EntityReader:
         return tuple(result)
 
     def _component_set(self, text: bytes, place: str) -> dict[str, Any]:
-        components = {}
+        components: dict[str, Any] = {}
+        if not self._keep and _is_plainly_valid(text):
+            return components
         for name, raw in decode_json(text, _RAW_BY_NAME, place).items():
             key = name, bytes(raw)
             if key not in self._components:

@@ -147,6 +147,13 @@ def _save(session: Session) -> Step:
     return lambda: session.window.files.save_to(session.editor.document, session.file)
 
 
+def _save_unshared(session: Session) -> Step:
+    world = session.editor.document.world
+    sprites = objects([Sprite(f"{n % 16}.png", size=(16 + n / MANY, 16.0)) for n in range(MANY)])
+    world.set_component(np.flatnonzero(world.alive), "sprite", sprites)
+    return _save(session)
+
+
 def _click(session: Session) -> Step:
     spots = itertools.cycle(session.spots())
 
@@ -261,6 +268,7 @@ CASES = [
     _case("open", _open, 2000),
     _case("first full draw", _first_draw, 500),
     _case("save", _save, 1000),
+    _case("save, with no two sprites alike", _save_unshared, 1000),
     _case("click", _click, 16),
     _case("drag step", _drag, 16),
     _case("rename", _rename, 16),
