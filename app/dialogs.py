@@ -90,7 +90,7 @@ def with_progress(parent: QWidget, label: str, work: Callable[[], T]) -> T | Non
         dialog.setWindowTitle("Multiplane")
         dialog.setLabel(plain_label(label))
         poll = QTimer(dialog)
-        poll.timeout.connect(lambda: result.done() and dialog.accept())
+        poll.timeout.connect(lambda: dialog.accept() if result.done() else None)
         poll.start(20)
         finished = result.done() or dialog.exec()
         poll.stop()

@@ -28,12 +28,13 @@ class ShortcutsDialog(QDialog):
         self.keys.editingFinished.connect(self._take_keys)
         self.note = plain_label("Choose a command, click the field, and press the new keys.", True)
         remove = QPushButton("Remove")
-        remove.setAutoDefault(False)
         remove.clicked.connect(lambda: self.rebind(QKeySequence()))
         standard = QDialogButtonBox.StandardButton
         buttons = QDialogButtonBox(standard.RestoreDefaults | standard.Close)
         buttons.rejected.connect(self.reject)
         buttons.button(standard.RestoreDefaults).clicked.connect(self._restore)
+        for button in (remove, *buttons.findChildren(QPushButton)):
+            button.setAutoDefault(False)  # or Enter in the search would press one
         row, layout = QHBoxLayout(), QVBoxLayout(self)
         row.addWidget(self.keys, 1)
         row.addWidget(remove)

@@ -128,6 +128,7 @@ class Workspace(QFrame):
             self._editor.viewport.setFocus()
         else:
             self._editor.viewport.take_over(None)
+            self.notice.hide()
             self._pages.setCurrentWidget(self.welcome)
 
     def _show_tool_options(self) -> None:

@@ -68,3 +68,10 @@ def test_nothing_is_suggested_inside_the_program(window, document, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *a: (asked.append(a[2]), ""))
     window.files.save_as(document)
     assert Path(asked[0]).parent == suggested_path(document, "png").parent == Path.home()
+
+
+@pytest.mark.usefixtures("without_panels")
+def test_a_scenes_notice_does_not_show_over_the_welcome_page(window):
+    window.workspace.pose("About this scene", {})
+    window.workspace.show_welcome()
+    assert window.workspace.notice.isHidden()

@@ -33,6 +33,7 @@ def test_a_rebound_key_is_taken_from_its_action_and_remembered(window, hand, doc
         dialog.search.field.setText("flip vertically")
         dialog.rebind(QKeySequence("X"))
         assert "Flip Horizontally" in dialog.note.text()
+        QTest.keyClick(dialog.search.field, Qt.Key_Return)  # which must not restore the defaults
         dialog.reject()
 
     dialogs.answers = [rebind]
