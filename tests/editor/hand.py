@@ -70,6 +70,9 @@ class Hand:
         """Through the window, as the keyboard's are, so that shortcuts and the focus count."""
         combination = QKeySequence(keys)[0]
         handle = self.window.windowHandle()
+        if not self.window.isActiveWindow():  # as just after a dialog, when shortcuts are dead
+            self.window.activateWindow()
+            assert QTest.qWaitForWindowActive(handle)
         QTest.keyClick(handle, combination.key(), combination.keyboardModifiers())
 
     def drop(self, files, point, on=None):
