@@ -102,7 +102,7 @@ def run(name: str, peer: str, backend: str, args: argparse.Namespace) -> Result:
 
 
 def table(results: list[Result]) -> str:
-    """Each peer's faster back end, and how many times as long as Multiplane it takes."""
+    """Each peer's best round and back end, and how many times as long as Multiplane it takes."""
     best: dict[tuple[str, str], Result] = {}
     for result in sorted(results, key=lambda result: -result.median_ms):
         best[result.workload, result.peer] = result
@@ -134,6 +134,7 @@ def main() -> int:
     add = parser.add_argument
     add("--workload", action="append", choices=ALL, help="repeatable; default all")
     add("--peer", action="append", choices=PEERS, help=f"repeatable; default {' '.join(USUAL)}")
+    add("--rounds", type=int, default=1, help="run all in turn this often; each one's best counts")
     add("--seed", type=int, default=1)
     add("--scale", type=float, default=1.0, help="multiplies every object count")
     add("--seconds", type=float, default=4.0, help="time to spend on the timed frames of a run")
@@ -144,7 +145,7 @@ def main() -> int:
         args.png.mkdir(parents=True, exist_ok=True)
 
     results, failed = [], False
-    for name in args.workload or ALL:
+    for name in [*(args.workload or ALL)] * args.rounds:
         for peer in args.peer or USUAL:
             for backend in PEERS[peer].backends if name in PEERS[peer].workloads else ():
                 try:
