@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from PIL import Image
 
 from benchmarks.case import Case, Step, Timed
-from benchmarks.features.window import Session
+from benchmarks.features.window import Session, write_scene
 from render import Engine, MemoryAssets, offscreen_context
 from render.canvas import Canvas
 from render.ecs import Rows, World
@@ -84,7 +84,7 @@ def _textured_passes(engine: Engine, passes: float) -> None:
 def in_window(name: str, make: Callable[[Session], Step], count: int, ms: float) -> Case:
     @contextmanager
     def prepare(folder: Path) -> Iterator[Timed]:
-        session = Session(folder, count)
+        session = Session(write_scene(folder, count))
         try:
             yield Timed(make(session), ms)
         finally:
