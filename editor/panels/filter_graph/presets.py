@@ -10,9 +10,10 @@ from PySide6.QtGui import QGuiApplication
 
 import resources
 from assets import locate, map_paths, relative_path, write_atomic
-from assets.files import read_text, reading
+from assets.files import reading
 from assets.json_input import decode_json
-from render.scene import Data, Filter, MultiplaneError
+from assets.presets import Version, read_folder, read_preset_file
+from render.scene import Data, Filter
 
 SHIPPED = resources.ROOT / "presets" / "filters"
 MIME_TYPE = "application/x-multiplane-filters"
@@ -23,7 +24,7 @@ class Preset(Data, frozen=True):
     """In memory its paths are absolute, and in a file relative to it."""
 
     format: Literal["multiplane.filters"]
-    version: Literal[1]
+    version: Version
     name: str
     filters: tuple[Filter, ...]
     about: str = ""
@@ -43,19 +44,18 @@ def user_folder(data_folder: Path) -> Path:
 
 
 def read_preset(file: Path) -> Preset:
-    with reading(file):
-        preset = decode_json(read_text(file), Preset)
+    preset = read_preset_file(file, Preset)
     return map_paths(preset, lambda path: locate(file.parent, path).as_posix())
 
 
 def read_presets(*folders: Path) -> tuple[list[Preset], list[str]]:
     """Those that can be read, and what is wrong with the others."""
-    presets, faults = [], []
-    for file in (file for folder in folders for file in sorted(folder.glob("*.json"))):
-        try:
-            presets.append(read_preset(file))
-        except MultiplaneError as error:
-            faults.append(str(error))
+    presets: list[Preset] = []
+    faults: list[str] = []
+    for folder in folders:
+        found, wrong = read_folder(folder, ".json", read_preset)
+        presets += found.values()
+        faults += wrong
     return presets, faults
 
 

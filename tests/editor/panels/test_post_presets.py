@@ -166,6 +166,8 @@ def test_thumbnails_are_of_the_scene_and_are_drawn_only_when_seen(hand, document
     hand.editor.show_panel("post_presets")
     qtbot.waitUntil(lambda: thumbnails.drawn >= 2 * seen, timeout=60_000)
     assert not colourful("Neutral")
+    document.history.undo()
+    qtbot.waitUntil(lambda: colourful("Neutral"), timeout=60_000)
 
 
 def test_the_wipe_compares_with_no_post_or_with_another_look(hand, document):

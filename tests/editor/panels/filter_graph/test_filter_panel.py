@@ -275,6 +275,8 @@ def test_each_node_has_a_live_thumbnail_and_a_time(window, panel, qtbot):
     assert seen == ["#dc2828", "#23d7d7", "#00ff00", "#00ff00"]
     panel.document.set(HERO, "tint", "#000000")
     qtbot.waitUntil(lambda: centre_of(previews.pictures[0]) == "#ffffff")
+    panel.document.history.undo()
+    qtbot.waitUntil(lambda: centre_of(previews.pictures[0]) == "#23d7d7")
     previews.measure()
     assert previews.seconds[OUTPUT] == pytest.approx(previews.seconds[0] + previews.seconds[1])
     assert min(previews.seconds.values()) > 0
