@@ -51,6 +51,16 @@ def test_targets_are_drawn_after_those_that_they_show(engine, layer, order):
     assert area_of(engine.capture(), GREEN) == (0, 0, 4, 3)
 
 
+def test_a_removed_target_is_no_longer_shown(engine, layer):
+    box(engine.add_layer("source"), 0, 0, 40, 30, image="white")
+    engine.add_target("a", View(engine.world, only_layers=frozenset({"source"})))
+    engine.view.only_layers = frozenset({"main"})
+    box(layer, 0, 0, 4, 3, image="view:a")
+    assert area_of(engine.capture(), WHITE) == (0, 0, 4, 3)
+    engine.remove_target("a")
+    assert not (engine.capture() == 255).all(axis=2).any()
+
+
 @pytest.fixture(params=["keyframes", "script"])
 def trailing(request, stage):
     """A dot that moves two pixels a step, over half of the previous frame."""
