@@ -12,7 +12,6 @@ from editor.document import Document
 from editor.viewport.tool import Overlay, Tool
 from editor.viewport.widget import Viewport
 from render.pipeline import Engine
-from render.scene import Problem
 
 
 class Editor(QObject):
@@ -81,10 +80,6 @@ class Editor(QObject):
         disposed inside too. `engine.view` is the viewport's: draw a copy of it.
         """
         return self.viewport.pictures.current()
-
-    def render_problems(self) -> Sequence[Problem]:
-        """What the last frame could not draw as written."""
-        return self.viewport.pictures.problems()
 
     # The user
 

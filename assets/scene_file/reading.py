@@ -25,6 +25,7 @@ from assets.scene_file.plan import decode_plan
 from render.scene import COMPONENTS, EntityData, LayerData, MultiplaneError, Scene, TileMap, new_id
 from render.scene.tiles import CHUNK
 from render.scene.tree import converted
+from render.scene.wording import listed
 
 File = TypeVar("File", FileScene, FileEntities)
 _RAW_BY_NAME = dict[str, Raw]
@@ -36,9 +37,8 @@ class DuplicateIdsError(MultiplaneError):
     def __init__(self, name: str, duplicates: list[tuple[str, str]]) -> None:
         self.duplicates = list(dict.fromkeys(duplicates))
         """("entity" or "layer", id)"""
-        shown = ", ".join(f'{kind} id "{each}"' for kind, each in self.duplicates[:10])
-        more = f" and {len(self.duplicates) - 10} more" if len(self.duplicates) > 10 else ""
-        super().__init__(f"{name}: duplicate {shown}{more}; ids must be unique")
+        shown = listed([f'{kind} id "{each}"' for kind, each in self.duplicates], 10)
+        super().__init__(f"{name}: duplicate {shown}; ids must be unique")
 
 
 def load_scene(path: StrPath, repair_ids: bool = False) -> Scene:

@@ -8,6 +8,8 @@ from typing import Any
 import msgspec
 from msgspec import inspect as types
 
+from render.scene.declarations import declared_fields
+
 REQUIRED: Any = msgspec.NODEFAULT
 _WORDS = {"uvs": "UVs", "fps": "FPS", "lut": "LUT", "id": "ID", "json": "JSON", "variance": "±"}
 
@@ -45,10 +47,8 @@ def spec_of(kind: Any, name: str = "", default: Any = REQUIRED) -> Spec:
 @cache
 def fields_of(kind: type) -> dict[str, Spec]:
     """A struct's fields in the order of their declaration."""
-    info = types.type_info(kind)
-    assert isinstance(info, types.StructType)
     specs = {}
-    for item in info.fields:
+    for item in declared_fields(kind):
         default = item.default if item.default_factory is REQUIRED else item.default_factory()
         specs[item.name] = _unwrapped(Spec(item.type, item.name, kind, default=default))
     return specs

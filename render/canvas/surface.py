@@ -27,7 +27,7 @@ class Surface:
         """
         self.scale, self.format = scale, format
         self.kept: Image | None = None
-        self.painted_pixels = self.textures_made = 0
+        self.textures_made = 0
         self._lookahead, self._essential = lookahead, essential
         self._dirty: list[Rect] = []
         self._encoder: Encoder | None = None
@@ -86,7 +86,7 @@ class Surface:
         if not self.can_keep(encoder, window):
             self.release()
             canvas = Canvas.scratch(encoder, needed or window, self.scale, self.format)
-            self._paint(canvas, paint)
+            paint(canvas)
             return canvas.image
         if self.kept is None or not self.kept.rect.holds(window):
             self._move(encoder, window)
@@ -94,12 +94,8 @@ class Surface:
         if self._dirty:
             dirty, self._dirty = merged(self._dirty), []
             for rect in dirty:
-                self._paint(Canvas(encoder, self.kept, rect, self.kept.rect), paint)
+                paint(Canvas(encoder, self.kept, rect, self.kept.rect))
         return self.kept
-
-    def _paint(self, canvas: Canvas, paint: Paint) -> None:
-        self.painted_pixels += canvas.clip.pixels
-        paint(canvas)
 
     def _move(self, encoder: Encoder, window: Rect) -> None:
         """Cover another part of the picture, keeping the pixels that both parts share."""

@@ -20,11 +20,7 @@ class LightRun:
         """Whether the camera stands still, so that flattened caches will serve again."""
         self._cached = [span for span in spans if span.surface is not None]
         self._flattened: dict[int, Surface] = {}
-        """The cached spans from this index on."""
-
-    @property
-    def bytes(self) -> int:
-        return sum(surface.bytes for surface in self._flattened.values())
+        """Under 0, all cached spans on the background; under 1 + n, those from the nth on."""
 
     def damage(self, rects: list[Rect], span: Span | None = None) -> None:
         """On the view's grid."""
@@ -40,7 +36,8 @@ class LightRun:
         elif self.base:
             self._paint(canvas)
         else:
-            self._draw_spans(canvas, self.spans)
+            for span in self.spans:
+                span.draw(canvas)
 
     def _paint(self, canvas: Canvas) -> None:
         """The unlit picture, in place of what is there."""
@@ -53,9 +50,6 @@ class LightRun:
             ground = self.background if base else WHITE if canvas.transmittance else CLEAR
             for part in spans[0].bare(canvas) if spans else [canvas]:
                 part.clear(ground)
-        self._draw_spans(canvas, spans)
-
-    def _draw_spans(self, canvas: Canvas, spans: Sequence[Span]) -> None:
         for span in spans:
             span.draw(canvas)
 

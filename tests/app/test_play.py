@@ -158,7 +158,7 @@ def pond_on_map(engine):
 def test_the_example_plays_in_the_editor(window, hand, dialogs):
     window.files.open_copy(EXAMPLE / "playable.scene.json")
     hand.settle()
-    assert list(hand.editor.render_problems()) == []
+    assert list(hand.editor.viewport.pictures.problems()) == []
     dialogs.answers.append(TRUST)
     player = press(hand, "F7")
     play_the_example(player, hand.viewport, hand.viewport.repaint)

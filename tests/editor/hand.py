@@ -26,7 +26,7 @@ class Hand:
 
     def settle(self):
         """Until the art is loaded and drawn."""
-        self.editor.render_problems()  # asks for all the art
+        self.editor.viewport.pictures.problems()  # asks for all the art
         self.editor.document.assets.wait()
         self.editor.document.flush()
         QApplication.processEvents()

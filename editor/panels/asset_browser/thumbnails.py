@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage
 
 from assets import readers
+from editor.images import to_qimage
 from editor.panels.asset_browser.listing import Item
 from render.scene import AssetError
 from render.scene.sources import Rgba8
@@ -87,9 +88,7 @@ class Thumbnails(QObject):
     def _keep(self, item: Item, pixels: Rgba8 | None, detail: str) -> None:
         image = None
         if pixels is not None:
-            height, width, _ = pixels.shape
-            image = QImage(pixels.tobytes(), width, height, QImage.Format.Format_RGBA8888)
-            image = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+            image = to_qimage(pixels).convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
         self._kept[item] = Thumbnail(image, detail)
         if len(self._kept) > MOST_KEPT:
             self._kept.popitem(last=False)

@@ -3,13 +3,13 @@
 from dataclasses import replace as replace_view
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from editor.document import Document
+from editor.images import to_qimage
 from editor.panels.filter_graph.graph import OUTPUT, SOURCE, NodeGraph
 from editor.panels.filter_graph.layout import THUMBNAIL
 from editor.panels.filter_graph.probes import Chain, Probes, evaluated_filters
@@ -110,11 +110,7 @@ class Previews(QObject):
             reach = sum(map(padding, filters))
             pixels = self._probes_for(engine).thumbnails(chains, reach, size)
             found = dict(faults(session.filters, engine.renderer.resources))
-        form = QImage.Format.Format_RGBA8888_Premultiplied
-        self.pictures = {
-            key: QImage(np.ascontiguousarray(each).data, *size, form).copy()
-            for key, each in pixels.items()
-        }
+        self.pictures = {key: to_qimage(each, premultiplied=True) for key, each in pixels.items()}
         nodes = session.graph.nodes.items()
         self.faults = {key: found[node.place] for key, node in nodes if node.place in found}
         if self._timed != self._timing_key() and not self._pause.isActive():

@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QImage
 
 from editor.context import Editor
+from editor.images import to_qimage
 from editor.panels.post_presets.looks import Looks
 from render.ecs import Changes, Kind
 from render.scene import Look, Post
@@ -78,15 +79,14 @@ class Thumbnails(QObject):
         size, (width, height) = self._wanted.pop(post), document.world.settings.stage.size
         scale = _OVERSAMPLING * min(size[0] / width, size[1] / height)
         view = self._view = self._view or View(document.world)
-        view.size = across, down = max(int(width * scale), 1), max(int(height * scale), 1)
+        view.size = max(int(width * scale), 1), max(int(height * scale), 1)
         view.window, view.look = Window(scale=scale), Look("thumbnail", post=post)
         with editor.drawing() as engine:
             if engine is None:
                 self._expire()
                 return
             pixels = engine.capture(document.time, view)
-        large = QImage(pixels.tobytes(), across, down, QImage.Format.Format_RGBA8888).copy()
-        self._images[post] = large.scaled(
+        self._images[post] = to_qimage(pixels).scaled(
             *size, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
         )
         self._fresh[post] = size

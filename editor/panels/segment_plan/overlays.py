@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from editor import theme
 from editor.context import Editor
 from editor.edits.layers import Segment
+from editor.images import to_qimage
 from editor.panels.segment_plan import edits
 from editor.panels.segment_plan.view import ROLES
 from editor.throttle import Throttle
@@ -110,8 +111,9 @@ class _ReadBack(Overlay):
         self._views = {key: view for key, view in self._views.items() if key in self._wanted}
         if pixels is not None:
             height, width, _ = pixels.shape
-            image = QImage(pixels.tobytes(), width, height, QImage.Format.Format_RGBA8888)
-            self.image = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+            self.image = to_qimage(pixels).convertToFormat(
+                QImage.Format.Format_ARGB32_Premultiplied
+            )
             across, down = self.viewport.width() / width, self.viewport.height() / height
             self._to_stage = self.viewport.stage_matrix().inverted() @ Affine(across, 0, 0, down)
             self.viewport.update()

@@ -11,6 +11,7 @@ from editor.panels.segment_plan.figures import milliseconds
 from editor.target import SCENE
 from editor.widgets import across, down, note
 from render.ecs import Changes
+from render.scene.wording import listed
 from render.segments import resolve
 from render.segments.suggest import Suggestion, Trial
 
@@ -107,11 +108,9 @@ class SuggestionCard(QFrame):
         """Front on top, as in the list."""
         world, lines = self._editor.document.world, []
         for segment in reversed(resolve(suggestion.plan, world.layer_ids).segments):
-            names = [x.name or x.id for x in world.authored_layers[segment.begin : segment.end]][
-                ::-1
-            ]
-            more = f" and {len(names) - MOST_NAMED} more" * (len(names) > MOST_NAMED)
-            lines.append(f"{WORDS[segment.strategy]}: {', '.join(names[:MOST_NAMED])}{more}")
+            layers = world.authored_layers[segment.begin : segment.end]
+            names = [layer.name or layer.id for layer in reversed(layers)]
+            lines.append(f"{WORDS[segment.strategy]}: {listed(names, MOST_NAMED)}")
         return "\n".join(
             lines if len(lines) <= 8 else [*lines[:7], f"and {len(lines) - 7} more segments"]
         )

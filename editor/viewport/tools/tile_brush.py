@@ -14,6 +14,7 @@ from editor import theme
 from editor.document import Document
 from editor.edits import tiles
 from editor.edits.tiles import Cell
+from editor.images import to_qimage
 from editor.viewport.painting import pen, polygon, qt_transform
 from editor.viewport.tool import Point, Pointer, Tool
 from editor.widgets import STYLE, across, icon_button
@@ -81,10 +82,9 @@ def tile_image(document: Document, tileset: Tileset, number: int | None = None) 
             if number is not None and not tile.image:
                 region = tile_region(tileset, number, pixels.shape[1])
             x, y, width, height = region or (0, 0, *pixels.shape[1::-1])
-            part = np.ascontiguousarray(pixels[y : y + height, x : x + width])
+            part = pixels[y : y + height, x : x + width]
             if part.size:
-                height, width = part.shape[:2]
-                return QImage(part.data, width, height, QImage.Format.Format_RGBA8888).copy()
+                return to_qimage(part)
     return None
 
 

@@ -124,7 +124,7 @@ def test_each_added_kind_shows_at_once(hand, document):
         hand.editor.trigger(action.id)
         document.select()
         picture = hand.picture()
-        assert not hand.editor.render_problems()
+        assert not hand.editor.viewport.pictures.problems()
         document.history.undo()
         assert (picture != hand.picture()).any(axis=2).sum() > 20, action.id
         assert saved(document) == before
