@@ -1,4 +1,4 @@
-"""Multiplane's engine, for use from Python. A scene's plain data is in `render.scene`.
+"""Multiplane's engine. A scene's plain data is in `render.scene`.
 
 Names load on first use, so that `import render.scene` costs neither OpenGL nor the engine.
 """
@@ -13,8 +13,8 @@ else:
     def __getattr__(name):
         # `from render import filters` asks here before it looks for the subpackage.
         if name == "__all__" or name[:1].isupper() or name == "offscreen_context":
-            return getattr(import_module("render.public"), name)
-        raise AttributeError(f"module 'render' has no attribute {name!r}")
+            return getattr(import_module(".public", __name__), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__():
         return __getattr__("__all__")

@@ -3,36 +3,20 @@
 import json
 import re
 import shlex
-import shutil
 import sys
-from pathlib import Path
 from types import ModuleType
 
 import pytest
 from click.testing import CliRunner
-from PIL import Image
 
-import resources
 from app.cli import cli
-from assets import load_scene
 from assets.checking import scene_problems
 from assets.post_presets import read_preset
-from render import Engine, World, offscreen_context
-from render.scene import LayerData, Light, Look, Scene, Stage
-from tests.assets import samples
+from multiplane import Engine, World, load_scene, offscreen_context
+from multiplane.scene import LayerData, Light, Look, Scene, Stage
+from tests.manual import DOCS, FENCE, ROOT, blocks, scene_text, write_sample_files
 
-ROOT = Path(__file__).parents[1]
-DOCS = ROOT / "docs"
 PAGES = sorted([*ROOT.glob("*.md"), *DOCS.glob("*.md")])
-FENCE = re.compile(r"(?ms)^```(\w*)\n(.*?)^```")
-
-
-def blocks(page, language):
-    """Each is padded to start at its own line, which tracebacks then show."""
-    text = (DOCS / page).read_text("utf-8")
-    found = [each for each in FENCE.finditer(text) if each[1] == language]
-    assert found
-    return ["\n" * text.count("\n", 0, each.start(2)) + each[2] for each in found]
 
 
 def run_python(page, names):
@@ -62,7 +46,7 @@ def test_links_resolve(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_source_files_that_a_page_names_exist(page):
-    packages = "app|assets|benchmarks|editor|history|render|resources|scripts|tests"
+    packages = "multiplane|app|assets|benchmarks|editor|history|render|resources|scripts|tests"
     named = re.findall(rf"`((?:{packages})/[\w./-]*)`", prose(page))
     assert [name for name in named if not (ROOT / name).exists()] == []
 
@@ -76,32 +60,11 @@ def test_a_page_that_is_one_program_runs(qapp, tmp_path, monkeypatch, page):
     run_python(page, vars(program))
 
 
-def scene_text(settings="", **entity):
-    layers = [{"id": "a", "entities": [{"id": "e", **entity}]}]
-    rest = json.dumps({"format": "multiplane", "version": 1, "layers": layers})
-    return f"{{{settings},{rest[1:]}" if settings else rest
-
-
 @pytest.fixture
 def files(tmp_path, monkeypatch):
     """The working folder, with every file that an example starts from."""
     monkeypatch.chdir(tmp_path)
-    forest = resources.ROOT / "examples" / "forest" / "forest.scene.json"
-    looks = [{"name": look.name} for look in load_scene(forest).looks]
-    small = scene_text(f'"stage": {{"size": [16, 9]}}, "looks": {json.dumps(looks)}')
-    texts = {
-        "forest.scene.json": small,
-        "map.scene.json": small,
-        "levels/cave.scene.json": small,
-        "plan.json": '{"segments": [{"strategy": "CONTINUOUS"}]}',
-        "maps/town.tmx": samples.TMX,
-        "world.ldtk": samples.LDTK.replace('"Hill"', '"Cave"'),
-    }
-    for name, text in texts.items():
-        Path(name).parent.mkdir(exist_ok=True)
-        Path(name).write_text(text, "utf-8")
-    Image.new("RGBA", (20, 20), "red").save("set.png")
-    shutil.copy("set.png", "maps")
+    write_sample_files()
     return tmp_path
 
 

@@ -26,7 +26,7 @@ TARGETS = {
 
 def export_folder(job: Job, target: str, folder: Path) -> Path:
     """Returns the main file."""
-    write = import_module(f"assets.exporters.{target}").write
+    write = import_module(f".{target}", __package__).write
     with output_to(folder, job.sources) as output:
         output.write(TARGETS[target].main_file, write(job, output))
     return folder / TARGETS[target].main_file

@@ -11,6 +11,7 @@ import numpy as np
 from msgspec import inspect
 from msgspec.structs import replace
 
+from render import scene
 from render.ecs.rows import Column, Rows, grown, objects
 from render.ecs.world import World
 from render.scene.declarations import declared_fields, only_choice
@@ -117,7 +118,7 @@ class Table:
 
 def checked(value: Any) -> Any:
     """A struct checks nothing as it is made. Better to fail at the caller's line than in a pipe."""
-    if not type(value).__module__.startswith("render.scene."):
+    if not type(value).__module__.startswith(f"{scene.__name__}."):
         return value
     try:
         return msgspec.convert(msgspec.to_builtins(value, enc_hook=_plain), type(value))

@@ -4,7 +4,7 @@ import shutil
 import sys
 
 import resources
-from assets import save_scene
+from multiplane import save_scene
 from scripts.examples import (
     dungeon,
     dungeon_art,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from render.scene import Animation, EntityData, Key, Plan, SegmentDefinition, Sprite, Track
+from multiplane.scene import Animation, EntityData, Key, Plan, SegmentDefinition, Sprite, Track
 
 FOOT = (0.5, 1.0)
 

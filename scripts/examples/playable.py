@@ -5,7 +5,7 @@ import random
 from itertools import count
 from typing import Any
 
-from render import scene as s
+from multiplane import scene as s
 
 WIDTH, HEIGHT = 1920, 1200
 START = 960, 620

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from render.scene import (
+from multiplane.scene import (
     DropShadow,
     LayerData,
     Marker,

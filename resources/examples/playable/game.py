@@ -2,8 +2,8 @@
 
 import math
 
-from render import Event, Frame, PointerEvent, Script
-from render.scene import Text
+from multiplane import Event, Frame, PointerEvent, Script
+from multiplane.scene import Text
 
 PICKED_UP = Event[str]("picked up")
 MEADOW = 1920, 1200

@@ -1,0 +1,10 @@
+"""What actions, panels and tools of the editor are written with. It imports Qt's widgets."""
+
+from editor.actions import Action
+from editor.context import Editor
+from editor.document import Document
+from editor.panel import Panel
+from editor.viewport.tool import Handle, Overlay, Tool
+from editor.widgets import BoundForm
+
+__all__ = ["Action", "BoundForm", "Document", "Editor", "Handle", "Overlay", "Panel", "Tool"]

@@ -1,0 +1,5 @@
+"""Pictures, animations, and folders for other programs."""
+
+from assets.exporters import Cancelled, Job, PictureOptions, export_folder, export_picture
+
+__all__ = ["Cancelled", "Job", "PictureOptions", "export_folder", "export_picture"]

@@ -1,0 +1,5 @@
+"""The measurement behind a suggested segment plan."""
+
+from render.segments.suggest import Trial
+
+__all__ = ["Trial"]
