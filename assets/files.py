@@ -1,4 +1,4 @@
-"""Finding and reading the user's files, with errors that say what to mend."""
+"""Finding and reading the user's files, with errors that say what to fix."""
 
 import json
 import os

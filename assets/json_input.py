@@ -1,4 +1,4 @@
-"""Typed JSON in, or a message that gives the place, the cause and the likely mend."""
+"""Typed JSON in, or a message that gives the place, the cause and the likely fix."""
 
 import gc
 import re

@@ -36,7 +36,7 @@ class _Entry:
     path: str
     file: Path
     stamps: dict[Path, Stamp]
-    """How its files stood when the latest reading began."""
+    """The state of its files on disk when the latest read began."""
     answer: _Answer | None = None
     """None while it has not been read."""
     readings: int = 0
@@ -175,7 +175,7 @@ class AssetLibrary:
             self._start(entry, announce=True)
 
     def _start(self, entry: _Entry, announce: bool) -> bool:
-        """Whether the answer is there on return."""
+        """Returns whether the entry is loaded by the time that the call ends."""
         entry.readings += 1
         entry.stamps = {entry.file: _stamp(entry.file)}
         later = self.background and entry.kind == "image" and entry.stamps[entry.file] is not None

@@ -11,13 +11,15 @@ from assets.presets import Version, read_folder, read_preset_file
 from render.scene import MultiplaneError, Post
 
 SUFFIX = ".post.json"
-LONGEST_NAME = 80
+MAX_NAME_LENGTH = 80
 
 
 class PostPreset(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The content of a `.post.json` file: post settings under a name."""
+
     format: Literal["multiplane-post"] = "multiplane-post"
     version: Version = 1
-    name: Annotated[str, msgspec.Meta(min_length=1, max_length=LONGEST_NAME)]
+    name: Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_NAME_LENGTH)]
     post: Post
 
 
@@ -43,10 +45,10 @@ class PresetShelf:
     def add(self, name: str, post: Post) -> PostPreset:
         """Nothing is replaced: if the name is that of another post, it gains a number."""
         taken = {preset.name: preset.post for preset in self.read()[0].values()}
-        free, number = name[:LONGEST_NAME], 1
+        free, number = name[:MAX_NAME_LENGTH], 1
         while taken.get(free, post) != post:
             number += 1
-            free = f"{name[: LONGEST_NAME - 8]} {number}"
+            free = f"{name[: MAX_NAME_LENGTH - 8]} {number}"
         preset = PostPreset(name=free, post=post)
         if free not in taken:
             # Names may hold anything, so files are named by their content.

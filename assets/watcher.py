@@ -14,7 +14,10 @@ SETTLE_MS = 80
 
 
 class AssetWatcher(QObject):
-    """It takes the library's two callbacks, so listen to `changed` instead."""
+    """Reloads a library's files when they change on disk.
+
+    It takes over the library's two callbacks, so listen to `changed` instead.
+    """
 
     changed = Signal()
     """The library's revision has grown. Always emitted on this object's own thread."""

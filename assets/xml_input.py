@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 def is_xml(data: bytes) -> bool:
-    """By its first sign, since an ending such as `.fnt` does not tell."""
+    """Looks at the first character, since a suffix such as `.fnt` does not tell."""
     return data[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
 
 

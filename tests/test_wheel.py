@@ -1,4 +1,4 @@
-"""The wheel, built from the sdist and installed, works beside a game that has our folders' names."""
+"""The wheel, built from the sdist and installed, works beside a game's own `assets` or `app`."""
 
 import os
 import subprocess

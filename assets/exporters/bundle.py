@@ -6,7 +6,7 @@ from itertools import accumulate
 from pathlib import Path, PurePosixPath
 
 from assets.exporters.job import Job
-from assets.exporters.output import Output
+from assets.exporters.output import OutputFolder
 from assets.files import locate, reading, require_file
 from assets.paths import map_paths, path_uses
 from assets.readers import sheet_files
@@ -18,7 +18,7 @@ _OUTSIDE = "external"
 _RESERVED = (_OUTSIDE, "scene.json")
 
 
-def write(job: Job, output: Output) -> bytes:
+def write(job: Job, output: OutputFolder) -> bytes:
     with job.engine():
         pass
     copier, names = _Copier(job, output), {}
@@ -38,7 +38,7 @@ def write(job: Job, output: Output) -> bytes:
 class _Copier:
     """Sheets and bitmap fonts are copied as they are, so their pages must stay where they were."""
 
-    def __init__(self, job: Job, output: Output) -> None:
+    def __init__(self, job: Job, output: OutputFolder) -> None:
         self._job, self._output = job, output
         self._folders: dict[Path, str] = {}
         self._copied: dict[str, Path] = {}

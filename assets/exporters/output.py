@@ -14,16 +14,18 @@ from render.scene import MultiplaneError
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)$", re.IGNORECASE)
 
 
-class Output:
-    def __init__(self, waiting: Path) -> None:
-        self._waiting = waiting
+class OutputFolder:
+    """The files of one export. They are written to a staging folder until `commit` moves them."""
+
+    def __init__(self, staging: Path) -> None:
+        self._staging = staging
         self.names: list[str] = []
         """In the order in which they are put in place, so write the main file last."""
         self._taken: set[str] = set()
 
-    def unique(self, folder: str, wish: str, suffix: str) -> str:
-        """A free name that resembles `wish`, and is safe on any system and in a URL."""
-        stem = re.sub(r"[^\w-]+", "-", wish).strip("-")[:48] or "unnamed"
+    def unique(self, folder: str, preferred: str, suffix: str) -> str:
+        """A free name that resembles `preferred`, and is safe on any system and in a URL."""
+        stem = re.sub(r"[^\w-]+", "-", preferred).strip("-")[:48] or "unnamed"
         stem += "_" * bool(_DEVICES.match(stem))
         name, number = f"{folder}/{stem}{suffix}", 1
         while name.casefold() in self._taken:
@@ -38,7 +40,7 @@ class Output:
         if ".." in parts or PurePosixPath(name).is_absolute():
             raise MultiplaneError(f"{name}: it would lie outside the export's folder")
         self.names.append(name)
-        file = self._waiting.joinpath(*parts)
+        file = self._staging.joinpath(*parts)
         file.parent.mkdir(parents=True, exist_ok=True)
         return file
 
@@ -57,18 +59,18 @@ class Output:
         for parent in {(folder / name).parent for name in self.names}:
             parent.mkdir(parents=True, exist_ok=True)
         for name in self.names:
-            (self._waiting / name).replace(folder / name)
+            (self._staging / name).replace(folder / name)
 
 
 @contextmanager
-def output_to(folder: Path, sources: Callable[[], Set[Path]]) -> Iterator[Output]:
+def output_to(folder: Path, sources: Callable[[], Set[Path]]) -> Iterator[OutputFolder]:
     """The files move into `folder` when the block ends well. Other files there stay."""
     with _writing(folder), ExitStack() as undo:
         for missing in reversed([p for p in (folder, *folder.parents) if not p.exists()]):
             undo.callback(_remove_if_empty, missing)
         folder.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".export-", dir=folder) as waiting:
-            output = Output(Path(waiting))
+        with TemporaryDirectory(prefix=".export-", dir=folder) as staging:
+            output = OutputFolder(Path(staging))
             yield output
             output.commit(folder, sources())
 

@@ -21,9 +21,14 @@ ANIMATION_PIXELS = 600_000_000
 """Over all frames of one file, whose encoder holds them all. A sequence has no such limit."""
 MOST_FRAMES = 100_000
 _FORMATS = {
-    ".png": "PNG", ".apng": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".gif": "GIF",
-}  # fmt: skip
-_LONGEST_SIDE = {"PNG": 100_000, "JPEG": 65_500, "WEBP": 16_383, "GIF": 65_535}
+    ".png": "PNG",
+    ".apng": "PNG",
+    ".jpg": "JPEG",
+    ".jpeg": "JPEG",
+    ".webp": "WEBP",
+    ".gif": "GIF",
+}
+_MAX_SIDE = {"PNG": 100_000, "JPEG": 65_500, "WEBP": 16_383, "GIF": 65_535}
 _ENCODING: dict[str, dict[str, Any]] = {
     "PNG": {"compress_level": 3},
     "JPEG": {"quality": 95, "subsampling": 0},
@@ -35,6 +40,8 @@ _NUMBER = re.compile(r"%(0\d)?d")
 
 @dataclass(frozen=True)
 class PictureOptions:
+    """What `export_picture` draws. Sizes are in pixels, and `time` is in seconds."""
+
     size: tuple[int, int] | None = None
     """The camera's frame at this size, fitted by the stage's scale mode."""
     region: tuple[float, float, float, float] | None = None
@@ -72,7 +79,7 @@ def export_picture(job: Job, file: Path, options: PictureOptions) -> None:
     kind, count = _FORMATS[file.suffix.lower()], options.frames or 1
     numbered = options.frames is not None and _NUMBER.search(file.name)
     width, height = size = _output_size(job, options)
-    check_limit(max(size), _LONGEST_SIDE[kind], f"pixels on one side of a {kind}", file)
+    check_limit(max(size), _MAX_SIDE[kind], f"pixels on one side of a {kind}", file)
     check_limit(width * height, OUTPUT_PIXELS, "pixels", file)
     check_limit(count, MOST_FRAMES, "frames", file)
     if not numbered:

@@ -9,19 +9,19 @@ import resources
 from assets.exporters.baking import baking
 from assets.exporters.job import Job
 from assets.exporters.layers import assemble
-from assets.exporters.ledger import DROPPED, SCENE, claim
-from assets.exporters.output import Output
+from assets.exporters.output import OutputFolder
+from assets.exporters.report import DROPPED, SCENE, rule
 from render.canvas.blending import READS_BELOW
 
 PIXI_VERSION = "8.23.0"
 _FOLDER = resources.ROOT / "pixi"
 
 
-def write(job: Job, output: Output) -> bytes:
+def write(job: Job, output: OutputFolder) -> bytes:
     """The scene's own words are only ever in JSON files, but for the page's escaped title."""
     with baking(job) as baker:
         manifest = assemble(baker, output)
-        baker.ledger.add(SCENE, claim(DROPPED, "stage.scaleMode", "the page only shrinks to fit"))
+        baker.report.add(SCENE, rule(DROPPED, "stage.scaleMode", "the page only shrinks to fit"))
     if modes := READS_BELOW & {layer.blend for layer in manifest.layers}:
         job.note(
             "Approximated (PixiJS blends translucent pixels otherwise, and has color for hue): "

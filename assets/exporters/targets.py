@@ -8,18 +8,28 @@ from assets.exporters.job import Job
 from assets.exporters.output import output_to
 
 
-class Target(NamedTuple):
+class ExportFormat(NamedTuple):
+    """A folder export, as the command line and the export dialog describe it."""
+
     title: str
     main_file: str
     help: str
 
 
 TARGETS = {
-    "bundle": Target("Bundle", "scene.json", "The scene and all that it uses, ready to be moved."),
-    "layers": Target("Baked Layers", "layers.json", "Lit and filtered pictures for any engine."),
-    "tiled": Target("Tiled Map", "map.tmx", "Tile layers, tile objects and baked image layers."),
-    "pixi": Target("PixiJS Page", "index.html", "A web page with parallax and animation."),
-    "plan": Target("Segment Plan", "plan.json", "Which layers are cached and which are live."),
+    "bundle": ExportFormat(
+        "Bundle", "scene.json", "The scene and all that it uses, ready to be moved."
+    ),
+    "layers": ExportFormat(
+        "Baked Layers", "layers.json", "Lit and filtered pictures for any engine."
+    ),
+    "tiled": ExportFormat(
+        "Tiled Map", "map.tmx", "Tile layers, tile objects and baked image layers."
+    ),
+    "pixi": ExportFormat("PixiJS Page", "index.html", "A web page with parallax and animation."),
+    "plan": ExportFormat(
+        "Segment Plan", "plan.json", "Which layers are cached and which are live."
+    ),
 }
 """Each is a module of this package with `write(job, output)`, which gives the main file's bytes."""
 

@@ -7,7 +7,7 @@ from msgspec import Raw
 
 from assets import limits
 from assets.files import StrPath, read_bytes, reading
-from assets.importers.job import Imported, Job
+from assets.importers.job import Imported, ImportJob
 from assets.importers.ldtk import import_ldtk
 from assets.importers.maplibre import import_style
 from assets.importers.tiled import import_tiled
@@ -19,7 +19,7 @@ from render.scene import MultiplaneError, Plan
 
 _BY_SUFFIX = {".tmx": "tiled", ".tmj": "tiled", ".ldtk": "ldtk", ".ldtkl": "ldtk"}
 IMPORT_SUFFIXES = (*_BY_SUFFIX, ".json", ".xml")
-"""For file dialogs. The last two are told by their content."""
+"""Suffixes for file dialogs. Files with the last two are recognised by their content."""
 _IMPORTERS = {"tiled": import_tiled, "ldtk": import_ldtk, "style": import_style}
 _OTHER_FILES = {
     "scene": "this is a Multiplane scene already",
@@ -40,7 +40,7 @@ def is_plan(path: StrPath) -> bool:
 
 def import_file(path: StrPath, scene_folder: StrPath, level: str | None = None) -> Imported:
     """A scene to be saved in `scene_folder`. It names the user's images where they are."""
-    job = Job(Path(path), Path(scene_folder), level)
+    job = ImportJob(Path(path), Path(scene_folder), level)
     with reading(path), collector_paused():
         kind = _format(job.file)
         if kind not in _IMPORTERS:

@@ -17,6 +17,8 @@ from render.scene.tiles import CHUNK, Cells
 
 @dataclass(frozen=True)
 class Imported:
+    """The result of `import_file`: a scene that is not yet saved, and what the import left out."""
+
     scene: Scene
     report: tuple[str, ...] = ()
     """For the user, a line each: what was dropped, approximated or not found."""
@@ -41,7 +43,12 @@ class UniqueNames:
         return claimed
 
 
-class Job:
+class ImportJob:
+    """The state of one import: its report, its ids, and the map cells decoded so far.
+
+    It turns the source's paths into the scene's, and reads the headers of images for their sizes.
+    """
+
     def __init__(self, file: Path, scene_folder: Path, level: str | None) -> None:
         self.file, self.level = file, level
         self.levels: list[str] = []
@@ -74,7 +81,7 @@ class Job:
         return self._sizes[file]
 
     def spend_cells(self, width: int, height: int) -> None:
-        """Before they are decoded. A thin strip takes as much room as a thick one."""
+        """Counts cells against the limit before they are decoded. A thin strip fills chunks too."""
         self._cells += max(width, CHUNK // 2) * max(height, CHUNK // 2)
         limits.check_limit(self._cells, limits.MAP_CELLS, "map cells")
 

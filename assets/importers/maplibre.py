@@ -2,7 +2,7 @@
 
 from msgspec import Struct, field
 
-from assets.importers.job import Job
+from assets.importers.job import ImportJob
 from assets.json_input import read_json
 from render.scene import LayerData, Scene
 from render.scene.fields import Id
@@ -26,7 +26,7 @@ class _Style(Struct):
     layers: list[_Layer]
 
 
-def import_style(job: Job) -> Scene:
+def import_style(job: ImportJob) -> Scene:
     style = read_json(job.file, _Style)
     by_id = {layer.id: layer for layer in style.layers}
     layers = []

@@ -8,15 +8,21 @@ FORMAT, CLIPBOARD_FORMAT, VERSION = "multiplane", "multiplane.entities", 1
 
 
 class FileEntity(EntityData, frozen=True, gc=False):
+    """An entity as first decoded, with its components still as JSON text."""
+
     components: Raw = Raw(b"{}")  # type: ignore[assignment]
     children: tuple["FileEntity", ...] = ()
 
 
 class FileLayer(Layer, frozen=True):
+    """A layer as first decoded, with its root entities."""
+
     entities: tuple[FileEntity, ...] = ()
 
 
 class FileScene(Settings, frozen=True, kw_only=True):
+    """The root of a scene file, with its plan still as JSON text."""
+
     format: str
     version: int
     plan: Raw = Raw(b"null")  # type: ignore[assignment]
@@ -24,6 +30,8 @@ class FileScene(Settings, frozen=True, kw_only=True):
 
 
 class FileEntities(Data, frozen=True):
+    """The root of the text that copying entities puts on the clipboard."""
+
     format: str
     version: int
     entities: tuple[FileEntity, ...] = ()

@@ -29,12 +29,12 @@ _LEAVES = {str, float, int, bool}
 _BATCH, _PIECE = 2000, 2**18
 """Entities and bytes that are worked on at once, which bounds the memory that saving takes."""
 _KEPT_POINT = b"\0"
-"""Stands for the points of a foreign component while numbers are shortened."""
+"""Replaces the full stops in a foreign component while numbers are shortened."""
 
 
 def save_scene(scene: Scene, path: StrPath) -> None:
     """Replaces the file in one step, and only with something that opens again."""
-    with collector_paused():  # until all that they make is gone again
+    with collector_paused():  # until the temporary objects of the save are freed
         with reading(f"{path}: not saved"):
             data = encode_scene(scene)
         del scene  # an editor's copy of a large scene makes room for the check

@@ -9,8 +9,8 @@ from assets.readers.old_imports import refuse_old_imports
     ("old", "new"),
     [
         (
-            "from render import Event, Script as Base",
-            "from multiplane import Event, Script as Base",
+            "from render import Event, Script as S",
+            "from multiplane import Event, Script as S",
         ),
         ("from render import scene", "from multiplane import scene"),
         ("from render.scene import (\n    Text,\n)", "from multiplane.scene import Text"),

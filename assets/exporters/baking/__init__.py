@@ -1,16 +1,16 @@
 """Takes a scene apart into pictures, as at the home camera and time 0."""
 
-from assets.exporters.baking.baker import Baker, Subject, baking
+from assets.exporters.baking.baker import Baker, BakeRequest, baking
+from assets.exporters.baking.images import MAX_IMAGE_SIDE, BakedImage, pieces, trimmed
 from assets.exporters.baking.pixels import difference, over, png
-from assets.exporters.baking.shots import LARGEST_PICTURE, Shot, pieces, trimmed
-from assets.exporters.baking.units import Unit
+from assets.exporters.baking.units import BakeUnit
 
 __all__ = [
-    "LARGEST_PICTURE",
+    "MAX_IMAGE_SIDE",
+    "BakeRequest",
+    "BakeUnit",
+    "BakedImage",
     "Baker",
-    "Shot",
-    "Subject",
-    "Unit",
     "baking",
     "difference",
     "over",

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from assets.exporters.baking.claims import claim_baked, claim_scene
-from assets.exporters.baking.pixels import lifted
-from assets.exporters.baking.shots import LARGEST_PICTURE, Shot, pieces, trimmed
-from assets.exporters.baking.still_world import StillWorld
-from assets.exporters.baking.units import Unit
+from assets.exporters.baking.frozen_world import FrozenWorld
+from assets.exporters.baking.images import MAX_IMAGE_SIDE, BakedImage, pieces, trimmed
+from assets.exporters.baking.pixels import unblended
+from assets.exporters.baking.rules import add_baked_rules, add_scene_rules
+from assets.exporters.baking.units import BakeUnit
 from assets.exporters.job import Job
-from assets.exporters.ledger import Claim, Ledger
+from assets.exporters.report import ExportReport, SupportRule
 from render.canvas.blending import READS_BELOW
 from render.draw.building import enabled
 from render.ecs import NO_ROWS
@@ -22,45 +22,52 @@ from render.geometry import NO_BOX, Affine, Box, Rect
 from render.pipeline import Engine, View, Window
 from render.scene import Blend, Camera, Layer, Rgba8, format_color
 
-REACH = 8192
-"""Nothing is baked further than this from the middle of the stage."""
+MAX_DISTANCE = 8192
+"""Nothing is baked more than this many pixels from the middle of the stage."""
 _GROUNDS = {"add": 0, "screen": 0, "multiply": 255}
-"""For blends that keep their meaning only on an opaque ground, its grey."""
+"""The grey level of the opaque ground on which each of these blend modes is baked."""
 _ONE_PIXEL = Rect(0, 0, 1, 1)
 
 
-class Subject(NamedTuple):
+class BakeRequest(NamedTuple):
+    """The units of some layers that are to be drawn into one image, and how."""
+
     layers: Sequence[Layer]
-    units: Sequence[Unit]
+    units: Sequence[BakeUnit]
     blend: Blend = "alpha"
     light: bool = True
     graded: bool = True
-    """With the scene's filters."""
+    """Whether the scene's filters are applied."""
 
 
-class Baker(StillWorld):
+class Baker(FrozenWorld):
+    """Renders parts of a frozen scene to images, and records in `report` what was baked.
+
+    Exporters get one from `baking`. It reports progress to the job, which may cancel it.
+    """
+
     def __init__(self, job: Job, engine: Engine) -> None:
         super().__init__(engine, job.scene)
-        self.job, self.ledger = job, Ledger(job.scene)
+        self.job, self.report = job, ExportReport(job.scene)
         self._done, self._total = 0, sum(map(len, self.units.values())) + 1
         self._filters = enabled(self.settings.filters)
         self.grades = bool(self._filters) and not self._filters_fill_clear()
         """Whether the scene's filters can run on each picture by itself."""
-        claim_scene(self, self.ledger)
+        add_scene_rules(self, self.report)
 
-    def claim(self, units: Sequence[Unit], *claims: Claim) -> None:
-        """Their pictures and placement are baked, unless the claims say otherwise."""
+    def report_baked(self, units: Sequence[BakeUnit], *rules: SupportRule) -> None:
+        """Records these units' pictures and transforms as baked, unless the rules say otherwise."""
         rows = np.concatenate([NO_ROWS, *(unit.rows for unit in units)])
-        claim_baked(self, self.ledger, rows)
-        self.ledger.add_entities(self.ids(rows), *claims)
+        add_baked_rules(self, self.report, rows)
+        self.report.add_entities(self.ids(rows), *rules)
 
-    def finish(self, units: Sequence[Unit] = ()) -> None:
-        """Tells of progress, which is also the moment to be cancelled."""
+    def finish(self, units: Sequence[BakeUnit] = ()) -> None:
+        """Counts these units as done and reports progress, which may raise `Cancelled`."""
         self._done += len(units)
         self.job.progress(min(self._done, self._total - 1), self._total)
 
     def is_lit(self, layer: Layer) -> bool:
-        dark = self.has_lamps or self.settings.ambient.level > 0
+        dark = self.has_lights or self.settings.ambient.level > 0
         return dark and layer.space == "world" and layer.lighting != "none"
 
     def is_graded(self, layer: Layer) -> bool:
@@ -70,21 +77,24 @@ class Baker(StillWorld):
     def has_overlays(self) -> bool:
         return bool(self.settings.fog or len(self.punches) or self._filters)
 
-    def shots(
+    def bake(
         self,
-        subject: Subject,
+        request: BakeRequest,
         time: float = 0,
         period: tuple[int, int] = (0, 0),
         whole: bool = False,
-    ) -> list[Shot]:
+    ) -> list[BakedImage]:
         """Along an axis with a `period`, the pictures cover that length from the stage's corner.
 
         `whole` gives one picture at most.
         """
-        layers, units, blend = subject[:3]
+        layers, units, blend = request[:3]
         ground = _GROUNDS.get(blend)
-        plainly = ground is None and blend != "alpha"
-        with self.showing(layers, units, plainly), self.staged("#ffffff" if ground else "#000000"):
+        alpha_blended = ground is None and blend != "alpha"
+        with (
+            self.showing(layers, units, alpha_blended),
+            self.staged("#ffffff" if ground else "#000000"),
+        ):
             x0, y0, x1, y1 = extent = self._extent(layers, time)
             if extent.empty:
                 return []
@@ -93,22 +103,28 @@ class Baker(StillWorld):
             colored = blend != "multiply"  # light and grades act on what it darkens
             view = self._view(
                 layers,
-                light=subject.light and colored and blend not in READS_BELOW,
-                scene_filters=subject.graded and colored and self.is_graded(layers[0]),
+                light=request.light and colored and blend not in READS_BELOW,
+                scene_filters=request.graded and colored and self.is_graded(layers[0]),
                 transparent=ground is None,
             )
-            side = 2 * REACH + 1 if whole else LARGEST_PICTURE
+            side = 2 * MAX_DISTANCE + 1 if whole else MAX_IMAGE_SIDE
             return trimmed(self._captures(view, Rect(x0, y0, x1, y1), time, ground, side))
 
     def extent(self, layers: Sequence[Layer]) -> Rect:
-        """Of all in these layers, on the stage."""
+        """The bounds of these layers' content, in stage pixels."""
         with self.showing(layers, self._all_of(layers)):
             return self._extent(layers, 0)
 
     def flat(
-        self, layers: Sequence[Layer], rect: Rect, units: Sequence[Unit] | None = None,
-        light: bool = True, transparent: bool = False, last: bool = False,
-    ) -> Rgba8:  # fmt: skip
+        self,
+        layers: Sequence[Layer],
+        rect: Rect,
+        units: Sequence[BakeUnit] | None = None,
+        *,
+        light: bool = True,
+        transparent: bool = False,
+        last: bool = False,
+    ) -> Rgba8:
         """Layers as they are, on the background. `last` adds fog, punch lights and scene filters.
 
         Without layers it is the background alone, lit as the first layer has it.
@@ -122,24 +138,24 @@ class Baker(StillWorld):
             view = self._view(layers, light=light, scene_filters=last, transparent=transparent)
             return self._capture(view, rect, 0)
 
-    def background(self, graded: bool = True) -> tuple[str, list[Shot]]:
-        """Its colour, lit and filtered; and its picture, where it is not one colour."""
+    def background(self, graded: bool = True) -> tuple[str, list[BakedImage]]:
+        """The background's colour, lit and filtered, and its images unless it is one colour."""
         graded = graded and self.grades
-        varies = graded or (self.has_lamps and any(map(self.is_lit, self._bottom)))
+        varies = graded or (self.has_lights and any(map(self.is_lit, self._bottom)))
         with self.showing(self._bottom, ()), self.staged():
             view = self._view(self._bottom, scene_filters=graded)
             found = list(self._captures(view, self.frame if varies else self._middle))
         corner = found[0].pixels[0, 0]
-        even = all((shot.pixels == corner).all() for shot in found)
+        even = all((baked.pixels == corner).all() for baked in found)
         return format_color(corner / 255), [] if even else found
 
-    def screen_fog(self) -> list[Shot]:
+    def screen_fog(self) -> list[BakedImage]:
         with self.staged(fog=True):
             view = self._view((), scene_filters=self.grades, transparent=True)
             return trimmed(self._captures(view, self.frame)) if self.settings.fog else []
 
-    def punch_lights(self) -> list[Shot]:
-        """To be added."""
+    def punch_lights(self) -> list[BakedImage]:
+        """The lights that shine over all layers, as images for additive blending."""
         box = NO_BOX
         for row in self.punches.tolist():
             x, y = self.matrix(self.layer_of(row), row)[4:]
@@ -156,14 +172,16 @@ class Baker(StillWorld):
         """
         steps = []
         for step, side in zip(layer.repeat, self.frame.size, strict=True):
-            spans = cover or step % 1 or (self.has_lamps and self.is_lit(layer))
+            spans = cover or step % 1 or (self.has_lights and self.is_lit(layer))
             steps.append(math.ceil(step * math.ceil(side / step) - 0.5) if step and spans else step)
         return int(steps[0]), int(steps[1])
 
-    def within_reach(self, rect: Rect) -> Rect:
-        near = rect.meet(self._middle.grown(REACH))
+    def within_max_distance(self, rect: Rect) -> Rect:
+        near = rect.meet(self._middle.grown(MAX_DISTANCE))
         if near != rect and not rect.empty:
-            self.job.note(f"Dropped: what lies over {REACH:,} px from the middle of the stage.")
+            self.job.note(
+                f"Dropped: what lies over {MAX_DISTANCE:,} px from the middle of the stage."
+            )
         return near
 
     @property
@@ -174,7 +192,7 @@ class Baker(StillWorld):
     def _bottom(self) -> list[Layer]:
         return [layer for layer in self.layers if layer.visible and layer.space == "world"][:1]
 
-    def _all_of(self, layers: Sequence[Layer]) -> list[Unit]:
+    def _all_of(self, layers: Sequence[Layer]) -> list[BakeUnit]:
         return [unit for layer in layers for unit in self.units[layer.id]]
 
     def _filters_fill_clear(self) -> bool:
@@ -201,12 +219,18 @@ class Baker(StillWorld):
         return view
 
     def _captures(
-        self, view: View, rect: Rect, time: float = 0, ground: int | None = None,
-        side: int = LARGEST_PICTURE,
-    ) -> Iterator[Shot]:  # fmt: skip
-        for part in pieces(self.within_reach(rect), side):
+        self,
+        view: View,
+        rect: Rect,
+        time: float = 0,
+        ground: int | None = None,
+        side: int = MAX_IMAGE_SIDE,
+    ) -> Iterator[BakedImage]:
+        for part in pieces(self.within_max_distance(rect), side):
             pixels = self._capture(view, part, time)
-            yield Shot(pixels if ground is None else lifted(pixels, ground), part.x0, part.y0)
+            yield BakedImage(
+                pixels if ground is None else unblended(pixels, ground), part.x0, part.y0
+            )
 
     def _capture(self, view: View, rect: Rect, time: float) -> Rgba8:
         self.finish()
@@ -216,8 +240,8 @@ class Baker(StillWorld):
 
 @contextmanager
 def baking(job: Job) -> Iterator[Baker]:
-    """When the block ends, the job's report has what the ledger says."""
+    """When the block ends, the baker's report is added to the job's."""
     with job.engine() as engine:
         baker = Baker(job, engine)
         yield baker
-    job.report += baker.ledger.lines()
+    job.report += baker.report.lines()

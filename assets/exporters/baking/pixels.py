@@ -22,7 +22,7 @@ def over(top: Rgba8, below: Rgba8) -> Rgba8:
     return np.asarray(Image.alpha_composite(Image.fromarray(below), Image.fromarray(top)))
 
 
-def lifted(pixels: Rgba8, ground: int) -> Rgba8:
+def unblended(pixels: Rgba8, ground: int) -> Rgba8:
     """The faintest picture that gives `pixels` on a ground of black (0) or white (255)."""
     flipped = pixels ^ np.uint8(ground)
     flipped[..., 3] = np.maximum(np.maximum(flipped[..., 0], flipped[..., 1]), flipped[..., 2])

@@ -17,8 +17,8 @@ DRAWN = (*PIPES, "fog")
 """The components that are a picture. A light may be one too."""
 
 
-class Unit(NamedTuple):
-    """An entity, or one that is drawn together with its descendants."""
+class BakeUnit(NamedTuple):
+    """The smallest part that can be baked alone: an entity, or a subtree drawn as a group."""
 
     row: int
     rows: Rows
@@ -37,8 +37,8 @@ class Unit(NamedTuple):
         return self.parts == {"sprite"} and bool(stamp and isinstance(stamp.picture, Bitmap))
 
 
-def units_of(content: Content, layer_id: str) -> list[Unit]:
-    """Back to front, without those that are hidden."""
+def units_of(content: Content, layer_id: str) -> list[BakeUnit]:
+    """A layer's visible units, back to front."""
     world, layer = content.world, content.layers[layer_id]
     drawn = layer.content
     stores = {n: world.stores[n].present for n in (*DRAWN, "shader") if n in world.stores}
@@ -50,7 +50,7 @@ def units_of(content: Content, layer_id: str) -> list[Unit]:
         rows = world.tree.subtree(row) if group else drawn.rows[slot : slot + 1]
         parts = frozenset(name for name, present in stores.items() if present[row] and not group)
         drawable = None if group else content.items.drawable(row)
-        units.append(Unit(row, rows, blend, drawable, parts, mode < 0 and not layer.filters))
+        units.append(BakeUnit(row, rows, blend, drawable, parts, mode < 0 and not layer.filters))
     return units
 
 

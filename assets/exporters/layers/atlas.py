@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from assets.exporters.baking import png
-from assets.exporters.output import Output
+from assets.exporters.output import OutputFolder
 from render.scene import Rgba8
 
 PAGE = 2048
@@ -16,25 +16,27 @@ _BORDER = 1
 """Each frame's edge pixels go on this far, so that smooth sampling takes in no neighbour."""
 
 
-class Atlas:
+class AtlasPacker:
+    """Collects sprite frames, and writes them as atlas pages: a PNG and a JSON file for each."""
+
     def __init__(self) -> None:
         self._frames: dict[str, Rgba8] = {}
         self._names: dict[Any, str] = {}
         self._by_identity: dict[int, tuple[Rgba8, str]] = {}
 
-    def add(self, wish: str, pixels: Rgba8) -> str:
+    def add(self, preferred: str, pixels: Rgba8) -> str:
         """Returns the frame's name. Equal pictures share one."""
         if id(pixels) not in self._by_identity:
             key = pixels.shape, hashlib.sha256(pixels.tobytes()).digest()
             if key not in self._names:
-                name = wish
+                name = preferred
                 while name in self._frames:
                     name += f"-{len(self._frames)}"
                 self._names[key], self._frames[name] = name, pixels
             self._by_identity[id(pixels)] = pixels, self._names[key]
         return self._by_identity[id(pixels)][1]
 
-    def write(self, output: Output) -> list[str]:
+    def write(self, output: OutputFolder) -> list[str]:
         """Returns the pages' JSON files."""
         pages = self._packed()
         stems = ["atlas", *(f"atlas-{n}" for n in range(1, len(pages)))][: len(pages)]

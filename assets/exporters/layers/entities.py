@@ -1,4 +1,4 @@
-"""The entities and markers that stay data."""
+"""The manifest's entities and markers."""
 
 import math
 from typing import Any
@@ -6,31 +6,31 @@ from typing import Any
 import numpy as np
 
 from assets.exporters.baking import Baker
-from assets.exporters.layers.manifest import Entity, Place, in_full
+from assets.exporters.layers.manifest import EntityRecord, MarkerRecord, in_full
 from assets.exporters.layers.motion import motion_of
-from assets.exporters.ledger import KEPT, claim
+from assets.exporters.report import KEPT, rule
 from render.ecs import NO_PARENT, Rows
 from render.ecs.columns import FIELDS
 
 MOVING = ("position", "rotation", "scale", "alpha", "tint")
 
 
-def entities_of(baker: Baker, drawn: Rows, emitters: dict[int, Any]) -> dict[str, Entity]:
-    """Those that sprites hang on, those that carry something for the game, and their ancestors."""
+def entities_of(baker: Baker, drawn: Rows, emitters: dict[int, Any]) -> dict[str, EntityRecord]:
+    """The entities that have sprites or game data, and their ancestors, by id."""
     world = baker.world
-    rows = baker.lineage(np.union1d(drawn, baker.carriers()))
-    baker.ledger.add_entities(baker.ids(rows), claim(KEPT, " ".join(("name", *MOVING))))
+    rows = baker.with_ancestors(np.union1d(drawn, baker.rows_with_game_data()))
+    baker.report.add_entities(baker.ids(rows), rule(KEPT, " ".join(("name", *MOVING))))
     entities = {}
     for row in rows.tolist():
         at_rest = {name: world.evaluated[name][row].round(6).tolist() for name in MOVING}
         motion = None
         if animation := world.component(row, "animation"):
-            motion, fate = motion_of(animation, baker.roots[row], at_rest)
-            baker.ledger.add(("entity", world.ids[row]), fate)
-        parent, components = world.tree.parent[row], baker.cargo(row)
+            motion, support = motion_of(animation, baker.roots[row], at_rest)
+            baker.report.add(("entity", world.ids[row]), support)
+        parent, components = world.tree.parent[row], baker.game_components(row)
         if row in emitters:
             components["particles"] = in_full(emitters[row])
-        entities[world.ids[row]] = Entity(
+        entities[world.ids[row]] = EntityRecord(
             name=world.evaluated["name"][row],
             layer=world.tree.layer_of(row) or "",
             parent=None if parent == NO_PARENT else world.ids[parent],
@@ -46,13 +46,13 @@ def entities_of(baker: Baker, drawn: Rows, emitters: dict[int, Any]) -> dict[str
     return entities
 
 
-def markers_of(baker: Baker) -> list[Place]:
+def markers_of(baker: Baker) -> list[MarkerRecord]:
     world, places = baker.world, []
     for layer in baker.layers:
         for row in world.store("marker").among(world.tree.order(layer.id)).tolist():
             matrix = world.matrix(row)
             across, down = matrix.stretch
-            place = Place(
+            place = MarkerRecord(
                 id=world.ids[row],
                 name=world.evaluated["name"][row],
                 layer=layer.id,

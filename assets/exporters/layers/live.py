@@ -1,17 +1,17 @@
-"""What stays data: which units those are, and their sprites."""
+"""The units that are exported as sprites, so that they can still move."""
 
 from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
 
-from assets.exporters.baking import Baker, Subject, Unit
-from assets.exporters.baking.claims import FLIPBOOK
-from assets.exporters.layers.atlas import Atlas
+from assets.exporters.baking import Baker, BakeRequest, BakeUnit
+from assets.exporters.baking.rules import FLIPBOOK
+from assets.exporters.layers.atlas import AtlasPacker
 from assets.exporters.layers.entities import MOVING
-from assets.exporters.layers.manifest import Entity, Frame, Sprite
-from assets.exporters.layers.particles import MOST_PARTICLES, Flight
-from assets.exporters.ledger import APPROXIMATED, KEPT, claim
+from assets.exporters.layers.manifest import EntityRecord, FrameRecord, SpriteRecord
+from assets.exporters.layers.particles import MAX_PARTICLES, ParticleLoop
+from assets.exporters.report import APPROXIMATED, KEPT, rule
 from render.draw.drawable import Drawable
 from render.draw.pictures import Bitmap
 from render.draw.pipes.sprite import Flipping
@@ -20,18 +20,20 @@ from render.geometry import Affine
 from render.scene import CONTINUOUS, Layer
 from render.segments.plan import resolve
 
-MOST_LIT = 500
+MAX_LIT_SPRITES = 500
 """In one layer: sprites that get a frame of their own, for their light and filters."""
-_LARGEST_STILL = 1024
-"""What is larger and does not move is baked, even on a live layer."""
+_MAX_STILL_SPRITE_SIDE = 1024
+"""A still unit with a longer side, in pixels, is baked, even on a live layer."""
 
 
-class Live:
+class LiveSprites:
+    """Chooses the units that are exported as sprites instead of baked, and makes their frames."""
+
     def __init__(self, baker: Baker) -> None:
-        self._baker, self.atlas = baker, Atlas()
+        self._baker, self.atlas = baker, AtlasPacker()
         self.rows: list[int] = []
         self.emitters: dict[int, Any] = {}
-        self.particles: dict[str, Entity] = {}
+        self.particles: dict[str, EntityRecord] = {}
         world, ids = baker.world, [layer.id for layer in baker.layers]
         self._live_layers = {
             layer_id
@@ -50,7 +52,7 @@ class Live:
         self._bounds = baker.content.items.bounds.copy()
 
     def among(self, layer: Layer) -> set[int]:
-        """The rows of the layer's units that stay data."""
+        """The rows of the layer's units that become sprites."""
         units = self._baker.units[layer.id]
         rows = {
             unit.row
@@ -61,39 +63,47 @@ class Live:
         }
         if layer.id in self._live_layers:
             planned = [unit for unit in units if unit.plain or not self._is_scenery(unit)]
-            if sum(not self._shows_as_it_is(layer, unit) for unit in planned) <= MOST_LIT:
+            if sum(not self._needs_no_baking(layer, unit) for unit in planned) <= MAX_LIT_SPRITES:
                 rows |= {unit.row for unit in planned}
         return rows
 
-    def sprites(self, layer: Layer, units: list[Unit]) -> list[Sprite]:
+    def sprites(self, layer: Layer, units: list[BakeUnit]) -> list[SpriteRecord]:
         baker, sprites = self._baker, []
-        crowded = sum(unit.plain for unit in units) > MOST_LIT
+        crowded = sum(unit.plain for unit in units) > MAX_LIT_SPRITES
         for unit in units:
             self.rows.append(unit.row)
             if unit.parts == {"particles"}:
                 sprites += self._emitted(layer, unit)
                 continue
-            as_it_is = self._shows_as_it_is(layer, unit)
-            if crowded and unit.plain and not as_it_is:
+            unbaked = self._needs_no_baking(layer, unit)
+            if crowded and unit.plain and not unbaked:
                 job = baker.job
-                job.note(f'Approximated: layer "{layer.name or layer.id}" has over {MOST_LIT} '
-                         "moving sprites, so they are neither lit nor filtered.")  # fmt: skip
-            frames = self._frames(layer, unit, as_it_is or (crowded and unit.plain))
+                job.note(
+                    f'Approximated: layer "{layer.name or layer.id}" has over {MAX_LIT_SPRITES} '
+                    "moving sprites, so they are neither lit nor filtered."
+                )
+            frames = self._frames(layer, unit, unbaked or (crowded and unit.plain))
             once = len(frames) > 1 and baker.component(unit.row, "sprite").flipbook.loop == "once"
             if frames:
-                sprites.append(Sprite(entity=baker.world.ids[unit.row], frames=frames, once=once))
-        baker.claim(units)
-        baker.claim([unit for unit in units if isinstance(unit.drawable, Flipping)], _FLIPPING)
+                sprites.append(
+                    SpriteRecord(entity=baker.world.ids[unit.row], frames=frames, once=once)
+                )
+        baker.report_baked(units)
+        baker.report_baked(
+            [unit for unit in units if isinstance(unit.drawable, Flipping)], _FLIPPING
+        )
         if layer.filters:
-            apart = claim(APPROXIMATED, "filters*", "each live sprite is filtered by itself")
-            baker.ledger.add(("layer", layer.id), apart)
+            apart = rule(APPROXIMATED, "filters*", "each live sprite is filtered by itself")
+            baker.report.add(("layer", layer.id), apart)
         return sprites
 
-    def _is_scenery(self, unit: Unit) -> bool:
+    def _is_scenery(self, unit: BakeUnit) -> bool:
         x0, y0, x1, y1 = self._bounds[:, unit.row]
-        return bool(unit.parts & {"tileMap", "fog"}) or max(x1 - x0, y1 - y0) > _LARGEST_STILL
+        return (
+            bool(unit.parts & {"tileMap", "fog"}) or max(x1 - x0, y1 - y0) > _MAX_STILL_SPRITE_SIDE
+        )
 
-    def _shows_as_it_is(self, layer: Layer, unit: Unit) -> bool:
+    def _needs_no_baking(self, layer: Layer, unit: BakeUnit) -> bool:
         """Whether an engine that samples the art itself gets the same picture."""
         baker, stage = self._baker, self._baker.settings.stage
         if not unit.plain or layer.filters or baker.is_lit(layer) or baker.is_graded(layer):
@@ -103,7 +113,7 @@ class Live:
         shrunk = stage.mipmaps and stage.sampling == "linear" and 0 < min(matrix.stretch) < 0.5
         return unit.drawable.stamp.picture.sampling in (None, stage.sampling) and not shrunk
 
-    def _frames(self, layer: Layer, unit: Unit, as_it_is: bool) -> list[Frame]:
+    def _frames(self, layer: Layer, unit: BakeUnit, unbaked: bool) -> list[FrameRecord]:
         baker, drawable = self._baker, unit.drawable
         stills: list[Any] = [drawable]
         ends: list[Any] = [None]
@@ -112,56 +122,58 @@ class Live:
         world, frames = baker.world, []
         name = world.evaluated["name"][unit.row] or world.ids[unit.row]
         for still, start, end in zip(stills, [0, *ends], ends, strict=False):
-            if as_it_is:
+            if unbaked:
                 sprite = baker.component(unit.row, "sprite")
                 name = sprite.frame or PurePosixPath(sprite.image).stem
                 pixels, matrix = still.stamp.picture.straight, _from_pixels(still)
             else:
-                with baker.bare(layer, unit.row):
-                    shots = baker.shots(Subject([layer], [unit], unit.blend), start, whole=True)
+                with baker.untinted(layer, unit.row):
+                    images = baker.bake(BakeRequest([layer], [unit], unit.blend), start, whole=True)
                     to_entity = baker.matrix(layer, unit.row).inverted()
-                pixels, x, y = shots[0] if shots else (np.zeros((1, 1, 4), np.uint8), 0, 0)
+                pixels, x, y = images[0] if images else (np.zeros((1, 1, 4), np.uint8), 0, 0)
                 matrix = to_entity @ Affine(tx=x, ty=y)
             rounded = tuple(round(number, 6) + 0 for number in matrix)
-            frames.append(Frame(frame=self.atlas.add(name, pixels), matrix=rounded, until=end))
+            frames.append(
+                FrameRecord(frame=self.atlas.add(name, pixels), matrix=rounded, until=end)
+            )
         return frames
 
-    def _emitted(self, layer: Layer, unit: Unit) -> list[Sprite]:
+    def _emitted(self, layer: Layer, unit: BakeUnit) -> list[SpriteRecord]:
         baker, emitter = self._baker, self._baker.world.ids[unit.row]
         self.emitters[unit.row] = settings = baker.component(unit.row, "particles")
-        flight = Flight(baker, unit.row, settings)
-        height, width = flight.pixels.shape[:2]
-        name = self.atlas.add(PurePosixPath(settings.image).stem or "dot", flight.pixels)
-        frames = [Frame(frame=name, matrix=(1 / width, 0, 0, 1 / height, -0.5, -0.5))]
+        loop = ParticleLoop(baker, unit.row, settings)
+        height, width = loop.pixels.shape[:2]
+        name = self.atlas.add(PurePosixPath(settings.image).stem or "dot", loop.pixels)
+        frames = [FrameRecord(frame=name, matrix=(1 / width, 0, 0, 1 / height, -0.5, -0.5))]
         sprites = []
-        for number, particle in enumerate(flight.particles(emitter, self._light_on(layer, unit))):
+        for number, particle in enumerate(loop.particles(emitter, self._light_on(layer, unit))):
             particle_id = f"{emitter}/{number}"
             while particle_id in baker.world:
                 particle_id += "'"
             self.particles[particle_id] = particle
-            sprites.append(Sprite(entity=particle_id, frames=frames))
+            sprites.append(SpriteRecord(entity=particle_id, frames=frames))
         why = (
-            f"one lifetime of at most {MOST_PARTICLES:,} particles loops; they follow the "
+            f"one lifetime of at most {MAX_PARTICLES:,} particles loops; they follow the "
             "emitter, share one colour of light, and have no filter of their layer"
         )
-        baker.claim([unit], claim(APPROXIMATED, "particles*", why))
+        baker.report_baked([unit], rule(APPROXIMATED, "particles*", why))
         return sprites
 
-    def _light_on(self, layer: Layer, unit: Unit) -> np.ndarray:
-        """How much of each channel is left of an emitter's particles, on the whole."""
+    def _light_on(self, layer: Layer, unit: BakeUnit) -> np.ndarray:
+        """The mean factor by which light and filters scale each channel of the particles."""
         baker, settings = self._baker, self.emitters[unit.row]
         if not (baker.is_lit(layer) or baker.is_graded(layer)):
             return np.ones(3)
         time, sums = 0 if settings.prewarm else settings.lifespan / 2, []
         for finished in (True, False):
-            shots = baker.shots(Subject([layer], [unit], unit.blend, finished, finished), time)
-            parts = (shot.pixels.reshape(-1, 4).astype(float) for shot in shots)
+            images = baker.bake(BakeRequest([layer], [unit], unit.blend, finished, finished), time)
+            parts = (baked.pixels.reshape(-1, 4).astype(float) for baked in images)
             sums.append(sum((part[:, 3] @ part[:, :3] for part in parts), np.ones(3)))
         light: np.ndarray = sums[0] / sums[1]
         return light
 
 
-_FLIPPING = claim(KEPT, FLIPBOOK)
+_FLIPPING = rule(KEPT, FLIPBOOK)
 
 
 def _from_pixels(drawable: Drawable) -> Affine:

@@ -8,14 +8,16 @@ Pair = tuple[float, float]
 
 
 class Record(msgspec.Struct, rename="camel", kw_only=True):
-    pass
+    """An object in `layers.json`. Its keys are in camel case."""
 
 
-class Sparse(Record, kw_only=True, omit_defaults=True):
-    """There may be thousands, so they leave their defaults out."""
+class SparseRecord(Record, kw_only=True, omit_defaults=True):
+    """A record that omits its defaults, because there may be thousands."""
 
 
-class Motion(Sparse, kw_only=True):
+class MotionRecord(SparseRecord, kw_only=True):
+    """Keyframes with linear interpolation. Times are in seconds."""
+
     duration: float
     loop: str
     tracks: dict[str, list[list[float]]]
@@ -23,7 +25,9 @@ class Motion(Sparse, kw_only=True):
     start: float = 0
 
 
-class Entity(Sparse, kw_only=True):
+class EntityRecord(SparseRecord, kw_only=True):
+    """An entity that the game can move or read. Its transform is relative to its parent."""
+
     name: str = ""
     layer: str = ""
     parent: str | None = None
@@ -32,30 +36,38 @@ class Entity(Sparse, kw_only=True):
     scale: Pair | None = None
     alpha: float | None = None
     tint: tuple[float, ...] | None = None
-    animation: Motion | None = None
+    animation: MotionRecord | None = None
     properties: list[dict[str, Any]] = []
     components: dict[str, Any] = {}
 
 
-class Frame(Sparse, kw_only=True):
+class FrameRecord(SparseRecord, kw_only=True):
+    """One atlas frame of a sprite. `until` is the time, in seconds, at which it ends."""
+
     frame: str
     matrix: tuple[float, ...]
     """From the frame's pixels to the entity's space."""
     until: float | None = None
 
 
-class Sprite(Sparse, kw_only=True):
+class SpriteRecord(SparseRecord, kw_only=True):
+    """The frames that an entity shows. With `once`, they do not loop."""
+
     entity: str
-    frames: list[Frame]
+    frames: list[FrameRecord]
     once: bool = False
 
 
-class Picture(Record, kw_only=True):
+class ImageRecord(Record, kw_only=True):
+    """A baked PNG file, and the position of its top left corner in the layer's pixels."""
+
     image: str
     position: Pair
 
 
-class Layer(Record, kw_only=True):
+class LayerRecord(Record, kw_only=True):
+    """Baked images or sprites that share a parallax and a blend mode."""
+
     name: str
     source_layers: list[str] = []
     visible: bool = True
@@ -66,13 +78,13 @@ class Layer(Record, kw_only=True):
     blend: str = "alpha"
     alpha: float = 1
     tint: tuple[float, ...] = (1, 1, 1, 1)
-    animation: Motion | None = None
+    animation: MotionRecord | None = None
     bounds: tuple[float, ...] = (0, 0, 0, 0)
-    images: list[Picture] = []
-    sprites: list[Sprite] = []
+    images: list[ImageRecord] = []
+    sprites: list[SpriteRecord] = []
 
 
-class Place(Record, kw_only=True):
+class MarkerRecord(Record, kw_only=True):
     """A marker, with its entity's placement in the layer."""
 
     id: str
@@ -90,16 +102,18 @@ class Place(Record, kw_only=True):
 
 
 class Manifest(Record, kw_only=True):
+    """The root of `layers.json`."""
+
     format: str = "multiplane-layers"
     version: int = 1
     stage: dict[str, Any]
     camera: dict[str, Any]
     properties: list[dict[str, Any]]
     atlases: list[str]
-    layers: list[Layer]
+    layers: list[LayerRecord]
     source_layers: list[dict[str, Any]]
-    markers: list[Place]
-    entities: dict[str, Entity]
+    markers: list[MarkerRecord]
+    entities: dict[str, EntityRecord]
 
 
 def in_full(value: msgspec.Struct) -> dict[str, Any]:

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
-from assets.exporters.layers.manifest import Motion
-from assets.exporters.ledger import APPROXIMATED, KEPT, Claim, claim
+from assets.exporters.layers.manifest import MotionRecord
+from assets.exporters.report import APPROXIMATED, KEPT, SupportRule, rule
 from render.animation.binding import bind
 from render.animation.curves import Curve, Curves
 from render.scene import Animation
 
 _SAMPLES = 48
-"""Between two eased keys, before those that a line would give are dropped."""
+"""Samples taken between two eased keys. Those that lie on a line are dropped afterwards."""
 _JUMP = 1e-4
 """The seconds that a step takes."""
 _TOLERANCE = {"position": 0.05, "offset": 0.05, "rotation": 0.05}
@@ -23,8 +23,8 @@ _FINE = 0.002
 
 def motion_of(
     animation: Animation | None, root: Struct, at_rest: Mapping[str, Any], prefix: str = ""
-) -> tuple[Motion | None, Claim]:
-    """For the tracks on the fields of `at_rest`, which has their values as numbers."""
+) -> tuple[MotionRecord | None, SupportRule]:
+    """Samples the tracks on the fields in `at_rest`, which maps each to its unanimated value."""
     bound, others = bind(animation, root), []
     curves: dict[str, list[tuple[Any, Curve]]] = {}
     for field, curve in bound.tracks:
@@ -34,9 +34,9 @@ def motion_of(
         else:
             others.append(field.field)
     why = f"the tracks on {', '.join(others)} stand still, as at time 0"
-    fate = claim(APPROXIMATED, "animation*", why) if others else claim(KEPT, "animation*")
+    support = rule(APPROXIMATED, "animation*", why) if others else rule(KEPT, "animation*")
     if not (animation and curves and bound.duration):
-        return None, fate
+        return None, support
     tracks = {}
     for name, parts in curves.items():
         times = np.unique(np.concatenate([_moments(curve) for _, curve in parts]))
@@ -44,7 +44,7 @@ def motion_of(
         for lanes, curve in parts:
             values[:, lanes] = Curves([curve]).at(times)
         tracks[name] = keys_of(name, times, values)
-    return Motion(duration=bound.duration, loop=animation.loop, tracks=tracks), fate
+    return MotionRecord(duration=bound.duration, loop=animation.loop, tracks=tracks), support
 
 
 def keys_of(field: str, times: np.ndarray, values: np.ndarray) -> list[list[float]]:

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from assets.exporters.baking import Baker
-from assets.exporters.layers.manifest import Entity, Motion
+from assets.exporters.layers.manifest import EntityRecord, MotionRecord
 from assets.exporters.layers.motion import keys_of
 from render.draw.drawable import Host, Quads
 from render.draw.pictures import Bitmap
@@ -15,15 +15,17 @@ from render.draw.pipes.particles import Cloud, particles_pipe
 from render.geometry import EVERYWHERE
 from render.scene import Particles
 
-MOST_PARTICLES = 1000
-"""In one lifetime. Of more, an even share is kept."""
-MOST_LIFETIMES = 4
-"""Of an emitter that stops by itself."""
+MAX_PARTICLES = 1000
+"""Particles exported for one lifetime. An emitter with more is thinned evenly."""
+MAX_LIFETIMES = 4
+"""Lifetimes exported for an emitter that has a duration."""
 _SAMPLES = 24
-"""In one lifetime."""
+"""Keyframe samples in one lifetime."""
 
 
-class Flight:
+class ParticleLoop:
+    """Simulates an emitter, and gives each particle as an entity with keyframes."""
+
     def __init__(self, baker: Baker, row: int, settings: Particles) -> None:
         self._settings, self._host = settings, Host(baker.world, row)
         self._period = settings.lifespan + settings.lifespan_variance
@@ -34,7 +36,7 @@ class Flight:
             picture.straight if isinstance(picture, Bitmap) else np.zeros((1, 1, 4), np.uint8)
         )
 
-    def particles(self, parent: str, light: np.ndarray) -> Iterator[Entity]:
+    def particles(self, parent: str, light: np.ndarray) -> Iterator[EntityRecord]:
         """Each is scaled from a unit square around its middle. `light` multiplies its tint."""
         samples = self._samples()
         cuts = np.flatnonzero(np.diff(samples[:, 0])) + 1
@@ -53,16 +55,18 @@ class Flight:
             tracks["alpha"].append([round(min(float(ages[-1]) + STEP, self._period), 5), 0])
             # Those that are already in flight at time 0 only finish their way.
             loop = "repeat" if self._settings.duration is None and number[0] >= 0 else "once"
-            motion = Motion(duration=self._period, loop=loop, start=round(start, 5), tracks=tracks)
-            yield Entity(parent=parent, alpha=0, animation=motion)
+            motion = MotionRecord(
+                duration=self._period, loop=loop, start=round(start, 5), tracks=tracks
+            )
+            yield EntityRecord(parent=parent, alpha=0, animation=motion)
 
     def _samples(self) -> np.ndarray:
         """[sample, (particle, time, six of its matrix, four of its colour)], in that order."""
         settings, emitter = self._settings, Emitter(self._settings)
         lifetimes = 1.0
         if settings.duration is not None:
-            lifetimes = min(settings.duration / self._period, MOST_LIFETIMES)
-        share = -(-settings.max_particles // MOST_PARTICLES) or 1
+            lifetimes = min(settings.duration / self._period, MAX_LIFETIMES)
+        share = -(-settings.max_particles // MAX_PARTICLES) or 1
         stride = max(round(self._period / STEP / _SAMPLES), 1)
         found = [np.empty((0, 12))]
         for step in range(0, int(self._period / STEP * (lifetimes + 1)) + stride, stride):

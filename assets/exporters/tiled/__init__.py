@@ -2,10 +2,10 @@
 
 from assets.exporters.baking import baking
 from assets.exporters.job import Job
-from assets.exporters.output import Output
+from assets.exporters.output import OutputFolder
 from assets.exporters.tiled.writer import MapWriter
 
 
-def write(job: Job, output: Output) -> bytes:
+def write(job: Job, output: OutputFolder) -> bytes:
     with baking(job) as baker:
         return MapWriter(baker, output).document()

@@ -11,8 +11,12 @@ from render.scene import Property, is_color
 
 _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _TYPES: dict[str, tuple[type, ...]] = {
-    "string": (str,), "file": (str,), "int": (int,), "float": (int, float), "bool": (bool,),
-}  # fmt: skip
+    "string": (str,),
+    "file": (str,),
+    "int": (int,),
+    "float": (int, float),
+    "bool": (bool,),
+}
 
 
 def element(parent: Element | None, tag: str, /, **attributes: Any) -> Element:

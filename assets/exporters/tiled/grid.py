@@ -21,7 +21,9 @@ from render.scene.tile_grid import filled_cells
 _CHUNK = 16
 
 
-class Cells(NamedTuple):
+class PlacedCells(NamedTuple):
+    """The filled cells of a tile map, as parallel arrays, with their place on the stage."""
+
     columns: np.ndarray
     rows: np.ndarray
     values: np.ndarray
@@ -29,20 +31,20 @@ class Cells(NamedTuple):
     """Where the box of cell (0, 0) starts on the stage."""
 
 
-def placed_cells(tile_map: TileMap, x: float, y: float) -> Cells:
+def placed_cells(tile_map: TileMap, x: float, y: float) -> PlacedCells:
     """Whole cells of an orthogonal map's offset go into the cells, which keeps it on the grid."""
     columns, rows, values = filled_cells(tile_map.chunks)
     if tile_map.orientation == "orthogonal":
         (across, x), (down, y) = map(divmod, (x, y), tile_map.tile_size)
         columns, rows = columns + int(across), rows + int(down)
-    return Cells(columns, rows, values, (x, y))
+    return PlacedCells(columns, rows, values, (x, y))
 
 
-class Grid:
-    """It is as large as the stage, or as its tiles need."""
+class MapGrid:
+    """The map's cell grid, which writes its tile layers. It covers the stage and all tiles."""
 
     def __init__(
-        self, like: TileMap | None, layers: Sequence[Cells], stage: tuple[int, int]
+        self, like: TileMap | None, layers: Sequence[PlacedCells], stage: tuple[int, int]
     ) -> None:
         if like is None:
             across, down = (max(n for n in range(1, 33) if side % n == 0) for side in stage)
@@ -51,12 +53,17 @@ class Grid:
         filled = [cells for cells in layers if len(cells.values)]
         columns = max((int(cells.columns.max()) + 1 for cells in filled), default=1)
         rows = max((int(cells.rows.max()) + 1 for cells in filled), default=1)
-        tiled = model.Map(
-            tilewidth=like.tile_size[0], tileheight=like.tile_size[1], width=max(columns, 1),
-            height=max(rows, 1), orientation=like.orientation, renderorder=like.render_order,
-            staggeraxis=like.stagger_axis, staggerindex=like.stagger_index,
+        tiled = model.TiledMap(
+            tilewidth=like.tile_size[0],
+            tileheight=like.tile_size[1],
+            width=max(columns, 1),
+            height=max(rows, 1),
+            orientation=like.orientation,
+            renderorder=like.render_order,
+            staggeraxis=like.stagger_axis,
+            staggerindex=like.stagger_index,
             hexsidelength=like.hex_side,
-        )  # fmt: skip
+        )
         if like.orientation == "isometric":  # its height decides where its first cell is
             height = round(2 * layers[0].offset[0] / tiled.tilewidth + 1)
             tiled = replace(tiled, height=max(tiled.height, height))
@@ -82,7 +89,7 @@ class Grid:
         """From the stage to the coordinates of objects."""
         return self._to_objects.point(x, y)
 
-    def tile_layer(self, name: str, cells: Cells) -> Element:
+    def tile_layer(self, name: str, cells: PlacedCells) -> Element:
         x, y = np.subtract(cells.offset, first_cell(self._map), dtype=float).tolist()
         width, height = self._map.width, self._map.height
         layer = element(
@@ -109,7 +116,7 @@ class Grid:
         return layer
 
 
-def _grown(tiled: model.Map, name: str, axis: int, pixels: int) -> model.Map:
+def _grown(tiled: model.TiledMap, name: str, axis: int, pixels: int) -> model.TiledMap:
     def covered(count: int) -> int:
         return pixel_size(replace(tiled, **{name: count}))[axis]
 

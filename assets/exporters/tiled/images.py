@@ -9,49 +9,55 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from assets.exporters.baking import LARGEST_PICTURE, Shot, trimmed
-from assets.exporters.output import Output
+from assets.exporters.baking import MAX_IMAGE_SIDE, BakedImage, trimmed
+from assets.exporters.output import OutputFolder
 from assets.exporters.tiled.elements import element, object_group, set_attributes
-from assets.exporters.tiled.objects import Objects
+from assets.exporters.tiled.objects import ObjectWriter
 from assets.exporters.tiled.tilesets import add_image
 from render.geometry import NO_RECT, Rect
 from render.scene import parse_color
 
 
-class Images:
-    def __init__(self, objects: Objects, output: Output) -> None:
+class ImageLayerWriter:
+    """Makes image layers of baked images, and writes their PNG files."""
+
+    def __init__(self, objects: ObjectWriter, output: OutputFolder) -> None:
         self._objects, self._output = objects, output
 
-    def layers(self, name: str, shots: Iterable[Shot]) -> list[Element]:
+    def layers(self, name: str, images: Iterable[BakedImage]) -> list[Element]:
         parts, beyond = [], object_group(f"{name}, further parts")
-        for shot in shots:
-            inside = Rect(0, 0, shot.rect.x1, shot.rect.y1)
-            if inside.empty or max(inside.size) > LARGEST_PICTURE:
+        for baked in images:
+            inside = Rect(0, 0, baked.rect.x1, baked.rect.y1)
+            if inside.empty or max(inside.size) > MAX_IMAGE_SIDE:
                 inside = NO_RECT
             else:
-                parts.append(self._layer(name, shot, inside))
-            for rest in trimmed(map(shot.cut, shot.rect.without(inside))):
-                self._objects.add_shot(beyond, name, rest)
+                parts.append(self._layer(name, baked, inside))
+            for rest in trimmed(map(baked.cut, baked.rect.without(inside))):
+                self._objects.add_baked(beyond, name, rest)
         return [*parts, beyond] if len(beyond) else parts
 
-    def repeating(self, name: str, shot: Shot, period: tuple[int, int]) -> list[Element]:
+    def repeating(self, name: str, baked: BakedImage, period: tuple[int, int]) -> list[Element]:
         across, down = period
-        rect = Rect(0, 0, across or shot.rect.x1, down or shot.rect.y1)
+        rect = Rect(0, 0, across or baked.rect.x1, down or baked.rect.y1)
         if rect.empty:
             return []
-        made = self._layer(name, shot, rect)
+        made = self._layer(name, baked, rect)
         set_attributes(made, repeatx=bool(across) or None, repeaty=bool(down) or None)
         return [made]
 
     def filled(self, name: str, color: str, rect: Rect) -> list[Element]:
         cell = np.rint(np.multiply(parse_color(color), 255))
-        if max(rect.size) <= LARGEST_PICTURE:
-            return self.layers(name, [Shot(np.full((rect.y1, rect.x1, 4), cell, np.uint8), 0, 0)])
+        if max(rect.size) <= MAX_IMAGE_SIDE:
+            return self.layers(
+                name, [BakedImage(np.full((rect.y1, rect.x1, 4), cell, np.uint8), 0, 0)]
+            )
         group = object_group(name)
-        self._objects.add_shot(group, name, Shot(np.full((1, 1, 4), cell, np.uint8), 0, 0), rect)
+        self._objects.add_baked(
+            group, name, BakedImage(np.full((1, 1, 4), cell, np.uint8), 0, 0), rect
+        )
         return [group]
 
-    def _layer(self, name: str, shot: Shot, rect: Rect) -> Element:
+    def _layer(self, name: str, baked: BakedImage, rect: Rect) -> Element:
         made = element(None, "imagelayer", name=name)
-        add_image(made, self._output, "baked", name, shot.cut(rect).pixels)
+        add_image(made, self._output, "baked", name, baked.cut(rect).pixels)
         return made

@@ -9,20 +9,20 @@ from xml.etree.ElementTree import Element
 import numpy as np
 from PIL import Image
 
-from assets.exporters.baking import Baker, Shot, Unit
+from assets.exporters.baking import BakedImage, Baker, BakeUnit
 from assets.exporters.tiled.elements import add_properties, element, set_attributes
-from assets.exporters.tiled.grid import Grid
-from assets.exporters.tiled.tilesets import Tilesets
+from assets.exporters.tiled.grid import MapGrid
+from assets.exporters.tiled.tilesets import TilesetWriter
 from render.draw.pipes.sprite import Flipping
 from render.geometry import Affine, Rect
 from render.scene import Layer, Marker, Property, parse_color
 from render.scene.tiles import FLIP_X, FLIP_Y
 
-_LARGEST_RESAMPLED = 1 << 24
+_MAX_RESAMPLED_PIXELS = 1 << 24
 _ELLIPSE_CORNERS = 32
 
 
-def quad_of(baker: Baker, layer: Layer, unit: Unit) -> Affine | None:
+def quad_of(baker: Baker, layer: Layer, unit: BakeUnit) -> Affine | None:
     """From a plain sprite's unit square to the stage, if a tile object can stand so."""
     if not (unit.plain and unit.drawable and unit.drawable.stamp):
         return None
@@ -30,15 +30,17 @@ def quad_of(baker: Baker, layer: Layer, unit: Unit) -> Affine | None:
     return quad if _is_rectangle(quad) else None
 
 
-class Objects:
-    def __init__(self, baker: Baker, grid: Grid, tilesets: Tilesets) -> None:
+class ObjectWriter:
+    """Adds sprites, baked images and markers to object layers, and numbers the objects."""
+
+    def __init__(self, baker: Baker, grid: MapGrid, tilesets: TilesetWriter) -> None:
         self._baker, self._grid, self._tilesets = baker, grid, tilesets
         self.count = 0
         self.ids: dict[str, int] = {}
-        """Tiled's, by the entity's."""
+        """Tiled's object ids, by entity id."""
         self._of_row: dict[int, Element] = {}
 
-    def add_sprite(self, group: Element, layer: Layer, unit: Unit, quad: Affine) -> bool:
+    def add_sprite(self, group: Element, layer: Layer, unit: BakeUnit, quad: Affine) -> bool:
         """Returns whether it keeps its flipbook."""
         baker, drawable = self._baker, unit.drawable
         assert drawable and drawable.stamp
@@ -61,10 +63,12 @@ class Objects:
         self._remember(unit.row, self._tile_object(group, number, quad))
         return plays
 
-    def add_shot(self, group: Element, name: str, shot: Shot, rect: Rect | None = None) -> None:
-        """`rect` stretches it."""
-        number = self._tilesets.picture(self.count, name, shot.pixels)
-        self._tile_object(group, number, Affine.onto(rect or shot.rect)).set("name", "Baked")
+    def add_baked(
+        self, group: Element, name: str, baked: BakedImage, rect: Rect | None = None
+    ) -> None:
+        """Adds a baked image as a tile object, stretched to `rect` if that is given."""
+        number = self._tilesets.picture(self.count, name, baked.pixels)
+        self._tile_object(group, number, Affine.onto(rect or baked.rect)).set("name", "Baked")
 
     def add_marker(self, group: Element, layer: Layer, row: int) -> None:
         """An entity that only carries properties becomes a point, unless it is an object."""
@@ -95,11 +99,13 @@ class Objects:
         self._remember(row, made)
 
     def add_properties(self) -> None:
-        """Last, since they may name any object."""
+        """Call it after all objects are added, since a property may name any of them."""
         for row, made in self._of_row.items():
             own = self._baker.world.component(row, "properties")
-            cargo = [Property(n, "json", value) for n, value in self._baker.cargo(row).items()]
-            add_properties(made, [*(own.items if own else ()), *cargo], self.ids)
+            game_components = [
+                Property(n, "json", value) for n, value in self._baker.game_components(row).items()
+            ]
+            add_properties(made, [*(own.items if own else ()), *game_components], self.ids)
 
     def _remember(self, row: int, made: Element) -> None:
         world = self._baker.world
@@ -119,9 +125,16 @@ class Objects:
         (x, y), (width, height) = self._grid.object_point(*corner), box.stretch
         rotation = round(math.degrees(math.atan2(box.b, box.a)), 6) or None
         return element(
-            group, "object", id=self._new_id(), **more, x=float(x), y=float(y), width=width,
-            height=height, rotation=rotation,
-        )  # fmt: skip
+            group,
+            "object",
+            id=self._new_id(),
+            **more,
+            x=float(x),
+            y=float(y),
+            width=width,
+            height=height,
+            rotation=rotation,
+        )
 
     def _new_id(self) -> int:
         self.count += 1
@@ -133,7 +146,7 @@ class Objects:
         width, height = size = tuple(max(round(side), 1) for side in quad.stretch)
         shrunk = min(np.divide(size, picture.box.size)) < 0.5 and stage.mipmaps
         needed = shrunk or (picture.sampling or stage.sampling) == "nearest"
-        fits = width * height <= _LARGEST_RESAMPLED and size != picture.box.size
+        fits = width * height <= _MAX_RESAMPLED_PIXELS and size != picture.box.size
         return (width, height) if needed and fits else None
 
 
@@ -153,7 +166,7 @@ def _recolored(picture: Any, color: Any, size: tuple[int, int] | None, sampling:
     return np.rint(pixels * np.float32(color)).astype(np.uint8)
 
 
-def _fits_tiles(baker: Baker, unit: Unit, flipping: Flipping) -> bool:
+def _fits_tiles(baker: Baker, unit: BakeUnit, flipping: Flipping) -> bool:
     placements = {still.stamp and still.stamp.placement for still in flipping.stills}
     return len(placements) == 1 and baker.component(unit.row, "sprite").flipbook.loop != "once"
 
@@ -164,7 +177,7 @@ def _is_rectangle(box: Affine) -> bool:
 
 
 def _outline(kind: str) -> Any:
-    """In the unit square."""
+    """The corners of a rectangle or an ellipse that fills the unit square."""
     if kind == "rect":
         return (0, 0), (1, 0), (1, 1), (0, 1)
     turns = np.linspace(0, 2 * np.pi, _ELLIPSE_CORNERS, endpoint=False)

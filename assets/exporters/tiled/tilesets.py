@@ -9,7 +9,7 @@ from msgspec import json
 from msgspec.structs import replace
 
 from assets.exporters.baking import png
-from assets.exporters.output import Output
+from assets.exporters.output import OutputFolder
 from assets.exporters.tiled.elements import add_properties, element, set_attributes
 from render.draw.pictures import Bitmap
 from render.draw.resources import Resources
@@ -22,10 +22,13 @@ def expressible(tileset: Tileset) -> bool:
     return not (tileset.draw_size or mixed)
 
 
-class Tilesets:
-    """Add all tile maps before the first picture, whose tiles come after theirs."""
+class TilesetWriter:
+    """Makes the map's tilesets, numbers their tiles, and writes their PNG files.
 
-    def __init__(self, resources: Resources, output: Output) -> None:
+    Add all tile maps before the first picture, whose tiles are numbered after theirs.
+    """
+
+    def __init__(self, resources: Resources, output: OutputFolder) -> None:
         self._resources, self._output = resources, output
         self.elements: list[Element] = []
         self._known: dict[bytes, tuple[int, np.ndarray]] = {}
@@ -50,13 +53,18 @@ class Tilesets:
         return self._pictures.get(key)
 
     def picture(self, key: Hashable, name: str, pixels: Rgba8) -> int:
-        """The number of a tile that shows these pixels. `key` tells equal ones."""
+        """The number of a tile that shows these pixels. Equal keys share a tile."""
         if key not in self._pictures:
             if not self._pictures:
                 set_attributes(
-                    self._collection, firstgid=self._next, name="Sprites", tilewidth=1,
-                    tileheight=1, columns=0, objectalignment="bottomleft",
-                )  # fmt: skip
+                    self._collection,
+                    firstgid=self._next,
+                    name="Sprites",
+                    tilewidth=1,
+                    tileheight=1,
+                    columns=0,
+                    objectalignment="bottomleft",
+                )
                 self.elements.append(self._collection)
             number = len(self._pictures)
             self._pictures[key] = self._next + number
@@ -65,7 +73,7 @@ class Tilesets:
         return self._pictures[key]
 
     def animate(self, tile: int, frames: Sequence[tuple[int, float]]) -> None:
-        """By the numbers that `picture` gave, with seconds for each."""
+        """`frames` are pairs of a tile number from `picture` and a duration in seconds."""
         holder = self._collection[tile - self._next]
         if holder.find("animation") is None:
             _add_animation(holder, [(number - self._next, seconds) for number, seconds in frames])
@@ -81,9 +89,15 @@ class Tilesets:
             return self._known[key]
         (width, height), name = tileset.tile_size, tileset.name or PurePosixPath(tileset.image).stem
         made = element(
-            None, "tileset", firstgid=self._next, name=name or "Tiles", tilewidth=width,
-            tileheight=height, spacing=tileset.spacing or None, margin=tileset.margin or None,
-        )  # fmt: skip
+            None,
+            "tileset",
+            firstgid=self._next,
+            name=name or "Tiles",
+            tilewidth=width,
+            tileheight=height,
+            spacing=tileset.spacing or None,
+            margin=tileset.margin or None,
+        )
         if any(tileset.offset):
             element(made, "tileoffset", x=round(tileset.offset[0]), y=round(tileset.offset[1]))
         if tileset.image:
@@ -129,7 +143,7 @@ class Tilesets:
         add_image(parent, self._output, "tiles", name, pixels)
 
 
-def add_image(parent: Element, output: Output, folder: str, name: str, pixels: Rgba8) -> None:
+def add_image(parent: Element, output: OutputFolder, folder: str, name: str, pixels: Rgba8) -> None:
     file = output.unique(folder, name.lower(), ".png")
     output.write(file, png(pixels))
     element(parent, "image", source=file, width=pixels.shape[1], height=pixels.shape[0])

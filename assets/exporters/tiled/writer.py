@@ -11,9 +11,18 @@ from xml.etree.ElementTree import Element, indent, tostring
 
 import numpy as np
 
-from assets.exporters.baking import Baker, Shot, Subject, Unit, difference, over, pieces, trimmed
-from assets.exporters.output import Output
-from assets.exporters.tiled import claims
+from assets.exporters.baking import (
+    BakedImage,
+    Baker,
+    BakeRequest,
+    BakeUnit,
+    difference,
+    over,
+    pieces,
+    trimmed,
+)
+from assets.exporters.output import OutputFolder
+from assets.exporters.tiled import rules
 from assets.exporters.tiled.elements import (
     add_properties,
     element,
@@ -21,19 +30,19 @@ from assets.exporters.tiled.elements import (
     set_attributes,
     tiled_color,
 )
-from assets.exporters.tiled.grid import Cells, Grid, placed_cells
-from assets.exporters.tiled.images import Images
-from assets.exporters.tiled.objects import Objects, color_of, quad_of
-from assets.exporters.tiled.tilesets import Tilesets, expressible
+from assets.exporters.tiled.grid import MapGrid, PlacedCells, placed_cells
+from assets.exporters.tiled.images import ImageLayerWriter
+from assets.exporters.tiled.objects import ObjectWriter, color_of, quad_of
+from assets.exporters.tiled.tilesets import TilesetWriter, expressible
 from render.scene import Layer, TileGrid, format_color
 
-_MOST_IMAGE_LAYERS = 4
+_MAX_IMAGE_LAYERS = 4
 """For one layer of the scene. With more baked parts than that, they are tile objects."""
 _LAYER_TAGS = ("layer", "objectgroup", "imagelayer", "group")
 _FIXED = (0.0, 0.0)
 
 
-class Form(Enum):
+class TiledForm(Enum):
     """What a unit becomes."""
 
     TILES = auto()
@@ -43,10 +52,12 @@ class Form(Enum):
 
 
 class MapWriter:
-    def __init__(self, baker: Baker, output: Output) -> None:
-        self._baker, self._tilesets = baker, Tilesets(baker.renderer.resources, output)
+    """Builds the TMX document of a baked scene, and writes the images that it names."""
+
+    def __init__(self, baker: Baker, output: OutputFolder) -> None:
+        self._baker, self._tilesets = baker, TilesetWriter(baker.renderer.resources, output)
         units = [(layer, unit) for layer in baker.layers for unit in baker.units[layer.id]]
-        self._cells: dict[int, Cells] = {}
+        self._cells: dict[int, PlacedCells] = {}
         first = None
         for layer, unit in (pair for pair in units if self._is_tile_layer(*pair)):
             tile_map = baker.component(unit.row, "tileMap")
@@ -56,9 +67,9 @@ class MapWriter:
                 values = self._tilesets.renumbered(cells.values, tile_map.tilesets)
                 self._cells[unit.row] = cells._replace(values=values)
         self._forms = {unit.row: self._form(layer, unit) for layer, unit in units}
-        self._grid = Grid(first, list(self._cells.values()), baker.frame.size)
-        self._objects = Objects(baker, self._grid, self._tilesets)
-        self._images = Images(self._objects, output)
+        self._grid = MapGrid(first, list(self._cells.values()), baker.frame.size)
+        self._objects = ObjectWriter(baker, self._grid, self._tilesets)
+        self._images = ImageLayerWriter(self._objects, output)
         self._made: list[tuple[Element, Layer]] = []
 
     def document(self) -> bytes:
@@ -76,82 +87,91 @@ class MapWriter:
             if space == "world" and baker.has_overlays:
                 parts += self._over_the_world(below)
         root = element(
-            None, "map", version="1.8", **self._grid.attributes, backgroundcolor=color,
-            parallaxoriginx=baker.frame.x1 / 2, parallaxoriginy=baker.frame.y1 / 2,
-        )  # fmt: skip
+            None,
+            "map",
+            version="1.8",
+            **self._grid.attributes,
+            backgroundcolor=color,
+            parallaxoriginx=baker.frame.x1 / 2,
+            parallaxoriginy=baker.frame.y1 / 2,
+        )
         root.extend([*self._tilesets.elements, *parts])
         numbered = [each for each in root.iter() if each.tag in _LAYER_TAGS]
         for number, each in enumerate(numbered, 1):
             each.attrib = {"id": str(number)} | each.attrib
         set_attributes(root, nextlayerid=len(numbered) + 1, nextobjectid=self._objects.count + 1)
         self._add_properties(root)
-        claims.claim_map(baker.ledger)
+        rules.add_map_rules(baker.report)
         indent(root, " ")
         document: bytes = tostring(root, "utf-8", xml_declaration=True)
         return document + b"\n"
 
-    def _is_tile_layer(self, layer: Layer, unit: Unit) -> bool:
+    def _is_tile_layer(self, layer: Layer, unit: BakeUnit) -> bool:
         if unit.parts != {"tileMap"} or unit.blend != "alpha" or _is_baked(layer):
             return False
         tilesets = self._baker.component(unit.row, "tileMap").tilesets
         unturned = np.allclose(self._baker.world.matrix(unit.row)[:4], (1, 0, 0, 1))
         return unturned and all(map(expressible, tilesets))
 
-    def _form(self, layer: Layer, unit: Unit) -> Form:
+    def _form(self, layer: Layer, unit: BakeUnit) -> TiledForm:
         if unit.blend != "alpha" or unit.mixed:
-            return Form.OVERLAY
+            return TiledForm.OVERLAY
         if unit.row in self._cells:
-            return Form.TILES
+            return TiledForm.TILES
         stands = not _is_baked(layer) and quad_of(self._baker, layer, unit)
-        return Form.OBJECT if stands else Form.BAKED
+        return TiledForm.OBJECT if stands else TiledForm.BAKED
 
     def _group(self, layers: list[Layer], below: list[Layer]) -> list[Element]:
         baker, forms = self._baker, self._forms
         used = {forms[unit.row] for layer in layers for unit in baker.units[layer.id]}
-        lit = used <= {Form.BAKED, Form.OVERLAY}
+        lit = used <= {TiledForm.BAKED, TiledForm.OVERLAY}
         parts = [self._layer(layer, lit) for layer in layers]
         shown = [layer for layer in layers if layer.visible]
         units = [unit for layer in shown for unit in baker.units[layer.id]]
-        drawn = [unit for unit in units if forms[unit.row] != Form.OVERLAY]
+        drawn = [unit for unit in units if forms[unit.row] != TiledForm.OVERLAY]
         if len(drawn) == len(units) and (lit or not any(map(baker.is_lit, shown))):
             return parts
-        area, last, shots = baker.extent(shown), shown[0].space == "screen", []
+        area, last, images = baker.extent(shown), shown[0].space == "screen", []
         if any(any(layer.repeat) for layer in shown):
             area = area.join(baker.frame)
-        for rect in pieces(baker.within_reach(area)):
-            own = baker.flat(shown, rect, drawn, lit, transparent=True)
+        for rect in pieces(baker.within_max_distance(area)):
+            own = baker.flat(shown, rect, drawn, light=lit, transparent=True)
             start = over(own, baker.flat(below, rect, last=last))
             wanted = baker.flat(below + shown, rect, last=last)
-            shots += trimmed([Shot(difference(start, wanted), rect.x0, rect.y0)])
+            images += trimmed([BakedImage(difference(start, wanted), rect.x0, rect.y0)])
         name = f"Light and blending to {shown[-1].name or shown[-1].id}"
-        return parts + self._overlay(name, shots, _parallax(shown[0]))
+        return parts + self._overlay(name, images, _parallax(shown[0]))
 
     def _over_the_world(self, layers: list[Layer]) -> list[Element]:
         """Screen fog, punch lights and the scene's filters."""
-        baker, shots = self._baker, []
-        for rect in pieces(baker.within_reach(baker.frame)):
+        baker, images = self._baker, []
+        for rect in pieces(baker.within_max_distance(baker.frame)):
             change = difference(baker.flat(layers, rect), baker.flat(layers, rect, last=True))
-            shots += trimmed([Shot(change, rect.x0, rect.y0)])
-        return self._overlay("Fog and filters", shots, (1, 1))
+            images += trimmed([BakedImage(change, rect.x0, rect.y0)])
+        return self._overlay("Fog and filters", images, (1, 1))
 
-    def _overlay(self, name: str, shots: list[Shot], parallax: Sequence[float]) -> list[Element]:
-        return [_joined(name, self._images.layers(name, shots), parallax)] if shots else []
+    def _overlay(
+        self, name: str, images: list[BakedImage], parallax: Sequence[float]
+    ) -> list[Element]:
+        return [_joined(name, self._images.layers(name, images), parallax)] if images else []
 
     def _layer(self, layer: Layer, lit: bool) -> Element:
         baker, name, forms = self._baker, layer.name or layer.id, self._forms
         units = baker.units[layer.id]
-        baker.claim(units)
+        baker.report_baked(units)
         if not layer.visible:
-            baker.claim([u for u in units if forms[u.row] == Form.OVERLAY], claims.HIDDEN_BLEND)
-        drawn = [unit for unit in units if forms[unit.row] != Form.OVERLAY]
+            baker.report_baked(
+                [u for u in units if forms[u.row] == TiledForm.OVERLAY], rules.HIDDEN_BLEND
+            )
+        drawn = [unit for unit in units if forms[unit.row] != TiledForm.OVERLAY]
         runs = [(form, list(run)) for form, run in groupby(drawn, lambda unit: forms[unit.row])]
-        few_baked = sum(form == Form.BAKED for form, _ in runs) <= _MOST_IMAGE_LAYERS
+        few_baked = sum(form == TiledForm.BAKED for form, _ in runs) <= _MAX_IMAGE_LAYERS
         parts: list[Element] = []
         for form, run in runs:
-            if form == Form.TILES:
+            if form == TiledForm.TILES:
                 parts += [self._tile_layer(layer, unit) for unit in run]
-            elif form == Form.BAKED and few_baked:
-                parts += self._baked(layer, Subject([layer], run, light=lit, graded=False))
+            elif form == TiledForm.BAKED and few_baked:
+                parts += self._baked(layer, BakeRequest([layer], run, light=lit, graded=False))
             else:
                 if not parts or parts[-1].tag != "objectgroup":
                     parts.append(object_group(name))
@@ -162,45 +182,47 @@ class MapWriter:
         self._made.append((made, layer))
         return made
 
-    def _add_objects(self, group: Element, layer: Layer, form: Form, units: list[Unit]) -> None:
+    def _add_objects(
+        self, group: Element, layer: Layer, form: TiledForm, units: list[BakeUnit]
+    ) -> None:
         baker = self._baker
-        if form == Form.BAKED:
-            for shot in baker.shots(Subject([layer], units, light=False, graded=False)):
-                self._objects.add_shot(group, layer.name or layer.id, shot)
+        if form == TiledForm.BAKED:
+            for baked in baker.bake(BakeRequest([layer], units, light=False, graded=False)):
+                self._objects.add_baked(group, layer.name or layer.id, baked)
             return
         for unit in units:
             quad = quad_of(baker, layer, unit)
             plays = quad and self._objects.add_sprite(group, layer, unit, quad)
-            kept = claims.PLAYING_SPRITE if plays else claims.SPRITE
-            baker.ledger.add_entities(baker.ids(unit.rows), kept)
+            kept = rules.PLAYING_SPRITE if plays else rules.SPRITE
+            baker.report.add_entities(baker.ids(unit.rows), kept)
 
     def _markers(self, layer: Layer) -> list[Element]:
         baker, group = self._baker, object_group(f"{layer.name or layer.id} markers", visible=0)
         rows = baker.world.tree.order(layer.id)
-        rows = rows[np.isin(rows, baker.carriers())]
+        rows = rows[np.isin(rows, baker.rows_with_game_data())]
         for row in rows.tolist():
             self._objects.add_marker(group, layer, row)
-        baker.ledger.add_entities(baker.ids(rows), claims.CARRIER)
+        baker.report.add_entities(baker.ids(rows), rules.GAME_DATA)
         return [group] if len(group) else []
 
-    def _tile_layer(self, layer: Layer, unit: Unit) -> Element:
+    def _tile_layer(self, layer: Layer, unit: BakeUnit) -> Element:
         baker = self._baker
         name = baker.world.evaluated["name"][unit.row] or layer.name or layer.id
         made = self._grid.tile_layer(name, self._cells[unit.row])
         *tint, opacity = color_of(baker, layer, unit.row)
         tinted = None if min(tint) == 1 else tiled_color(format_color([*tint, 1]))
         set_attributes(made, opacity=None if opacity == 1 else opacity, tintcolor=tinted)
-        baker.ledger.add_entities(baker.ids(unit.rows), claims.TILE_MAP)
+        baker.report.add_entities(baker.ids(unit.rows), rules.TILE_MAP)
         return made
 
-    def _baked(self, layer: Layer, subject: Subject) -> list[Element]:
+    def _baked(self, layer: Layer, request: BakeRequest) -> list[Element]:
         baker, name = self._baker, layer.name or layer.id
         if not any(layer.repeat):
-            return self._images.layers(name, baker.shots(subject))
-        baker.ledger.add(("layer", layer.id), claims.REPEAT)
+            return self._images.layers(name, baker.bake(request))
+        baker.report.add(("layer", layer.id), rules.REPEAT)
         period = baker.period(layer, cover=True)
-        shots = baker.shots(subject, period=period, whole=True)
-        return self._images.repeating(name, shots[0], period) if shots else []
+        images = baker.bake(request, period=period, whole=True)
+        return self._images.repeating(name, images[0], period) if images else []
 
     def _add_properties(self, root: Element) -> None:
         add_properties(root, self._baker.settings.properties, self._objects.ids)
@@ -211,7 +233,7 @@ class MapWriter:
 
 
 def _joined(name: str, parts: list[Element], parallax: Sequence[float]) -> Element:
-    """One part stands for itself, unless it has a name of its own."""
+    """A group layer of the parts, or the only part if it already has this name."""
     alone = len(parts) == 1 and parts[0].get("name") == name
     made = parts[0] if alone else element(None, "group", name=name)
     made.extend(() if alone else parts)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from assets import limits
 from assets.files import locate, reading, real_path
-from assets.importers.job import Job, UniqueNames
+from assets.importers.job import ImportJob, UniqueNames
 from assets.importers.ldtk import model
 from assets.importers.ldtk.markers import entity_marker, field_properties, int_grid_markers
 from assets.importers.ldtk.tiles import converted_tileset, tile_entities
@@ -13,19 +13,19 @@ from assets.json_input import decode_json, read_json
 from render.scene import Clip, EntityData, LayerData, MultiplaneError, Scene, Sprite, Stage, nearest
 
 
-def import_ldtk(job: Job) -> Scene:
+def import_ldtk(job: ImportJob) -> Scene:
     level_file = None
     if job.file.suffix.lower() == ".ldtkl":  # it lies in a folder named after its project
         level_file = real_path(job.file)
         job.file = Path(f"{level_file.parent}.ldtk")
-    project = read_json(job.file, model.Project)
+    project = read_json(job.file, model.LdtkProject)
     level = _chosen_level(project, level_file, job)
     if level.external_rel_path and bytes(level.layer_instances) == b"null":
         with reading(file := locate(job.file.parent, level.external_rel_path)):
-            level = read_json(file, model.Level)
+            level = read_json(file, model.LdtkLevel)
     with reading(f'level "{level.identifier}"'):
-        listed: list[model.Layer] = decode_json(
-            bytes(level.layer_instances), list[model.Layer], "layerInstances"
+        listed: list[model.LdtkLayer] = decode_json(
+            bytes(level.layer_instances), list[model.LdtkLayer], "layerInstances"
         )
         limits.check_limit(len(listed), limits.LAYERS, "layers")
         here = {entity.iid for layer in listed for entity in layer.entity_instances}
@@ -40,18 +40,20 @@ def import_ldtk(job: Job) -> Scene:
     )
 
 
-def _chosen_level(project: model.Project, level_file: Path | None, job: Job) -> model.Level:
+def _chosen_level(
+    project: model.LdtkProject, level_file: Path | None, job: ImportJob
+) -> model.LdtkLevel:
     """By name, World/Name or iid, or by its own file; or else the first."""
-    worlds = project.worlds or [model.World(levels=project.levels)]
+    worlds = project.worlds or [model.LdtkWorld(levels=project.levels)]
     unique = UniqueNames()
-    levels: dict[str, model.Level] = {}
+    levels: dict[str, model.LdtkLevel] = {}
     for world in worlds:
         prefix = f"{world.identifier}/" if len(worlds) > 1 else ""
         levels |= {unique.claim(prefix + level.identifier): level for level in world.levels}
     if not levels:
         raise MultiplaneError("the project has no levels")
 
-    def is_wanted(level: model.Level) -> bool:
+    def is_wanted(level: model.LdtkLevel) -> bool:
         if job.level is None and level_file:
             return real_path(locate(job.file.parent, level.external_rel_path or "")) == level_file
         return job.level in (None, level.identifier, level.iid)
@@ -66,9 +68,11 @@ def _chosen_level(project: model.Project, level_file: Path | None, job: Job) -> 
     return levels[job.level]
 
 
-def _layer(layer: model.Layer, defs: model.Definitions, here: Set[str], job: Job) -> LayerData:
+def _layer(
+    layer: model.LdtkLayer, defs: model.LdtkDefinitions, here: Set[str], job: ImportJob
+) -> LayerData:
     uid = layer.layer_def_uid
-    definition = next((d for d in defs.layers if d.uid == uid), model.LayerDefinition(uid=uid))
+    definition = next((d for d in defs.layers if d.uid == uid), model.LdtkLayerDefinition(uid=uid))
     if definition.parallax_scaling and definition.parallax_factor_x:
         job.note(f'Dropped: the parallax scaling of layer "{layer.name}"; it keeps its full size.')
     with reading(f'layer "{layer.name}"'):
@@ -79,7 +83,7 @@ def _layer(layer: model.Layer, defs: model.Definitions, here: Set[str], job: Job
             entities.append(EntityData(own_id, "Values", visible=not entities, children=cells))
     kinds = {each.uid: each for each in defs.entities}
     for entity in layer.entity_instances:
-        kind = kinds.get(entity.def_uid) or model.EntityDefinition(uid=entity.def_uid)
+        kind = kinds.get(entity.def_uid) or model.LdtkEntityDefinition(uid=entity.def_uid)
         entities.append(entity_marker(entity, kind, here, job))
     return LayerData(
         job.layer_ids.claim(layer.name or "layer"),
@@ -97,7 +101,10 @@ def _layer(layer: model.Layer, defs: model.Definitions, here: Set[str], job: Job
 
 
 def _tiles(
-    layer: model.Layer, definition: model.LayerDefinition, defs: model.Definitions, job: Job
+    layer: model.LdtkLayer,
+    definition: model.LdtkLayerDefinition,
+    defs: model.LdtkDefinitions,
+    job: ImportJob,
 ) -> list[EntityData]:
     if not (tiles := layer.auto_layer_tiles + layer.grid_tiles):
         return []
@@ -115,7 +122,9 @@ def _tiles(
     return list(tile_entities(tiles, tileset, origin, layer.name or "tiles", job))
 
 
-def _background(level: model.Level, path: str, place: model.BackgroundPlace, job: Job) -> LayerData:
+def _background(
+    level: model.LdtkLevel, path: str, place: model.LdtkBackgroundPosition, job: ImportJob
+) -> LayerData:
     size = job.image_size(job.file.parent, path)
     image, name = job.path(job.file.parent, path), "Background image"
     (x, y), scale, crop = place.top_left_px, place.scale, place.crop_rect

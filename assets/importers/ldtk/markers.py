@@ -6,17 +6,19 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from assets.importers.job import Job
+from assets.importers.job import ImportJob
 from assets.importers.ldtk import model
 from render.scene import EntityData, Marker, MultiplaneError, Properties, Property
 
 
-def field_properties(fields: list[model.Field], here: Set[str], job: Job) -> tuple[Property, ...]:
+def field_properties(
+    fields: list[model.LdtkField], here: Set[str], job: ImportJob
+) -> tuple[Property, ...]:
     """`here` has the iids of the level's entities: only those can be referred to by id."""
     return tuple(_property(field, here, job) for field in fields)
 
 
-def _property(field: model.Field, here: Set[str], job: Job) -> Property:
+def _property(field: model.LdtkField, here: Set[str], job: ImportJob) -> Property:
     name, value = field.name, field.value
     match field.type, value:
         case _, bool():
@@ -37,7 +39,7 @@ def _property(field: model.Field, here: Set[str], job: Job) -> Property:
 
 
 def entity_marker(
-    entity: model.Entity, definition: model.EntityDefinition, here: Set[str], job: Job
+    entity: model.LdtkEntity, definition: model.LdtkEntityDefinition, here: Set[str], job: ImportJob
 ) -> EntityData:
     if entity.tile:
         job.note("Approximated: entities are markers; the tiles that stand for them are not drawn.")
@@ -55,7 +57,7 @@ def entity_marker(
 
 
 def int_grid_markers(
-    layer: model.Layer, definition: model.LayerDefinition, job: Job
+    layer: model.LdtkLayer, definition: model.LdtkLayerDefinition, job: ImportJob
 ) -> Iterator[EntityData]:
     """A rectangle for each block of equal cells."""
     names = {
@@ -77,7 +79,7 @@ def int_grid_markers(
         )
 
 
-def _values(layer: model.Layer, job: Job) -> NDArray[np.int32]:
+def _values(layer: model.LdtkLayer, job: ImportJob) -> NDArray[np.int32]:
     job.spend_cells(layer.columns, layer.rows)
     values = np.zeros(layer.columns * layer.rows, np.int32)
     if layer.int_grid_csv:

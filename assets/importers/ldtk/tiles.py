@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from assets.importers.job import Job
+from assets.importers.job import ImportJob
 from assets.importers.ldtk import model
 from render.scene import EntityData, Property, Sprite, Tile, TileMap, Tileset, with_cells
 from render.scene.tiles import FLIP_X, FLIP_Y, TILE_ID
@@ -24,7 +24,7 @@ class _Sheet(NamedTuple):
     alpha: float
 
 
-def converted_tileset(source: model.Tileset, image: str) -> Tileset:
+def converted_tileset(source: model.LdtkTileset, image: str) -> Tileset:
     properties: dict[int, list[Property]] = defaultdict(list)
     for entry in source.custom_data:
         properties[entry.tile_id].append(Property("data", value=entry.data))
@@ -44,7 +44,11 @@ def converted_tileset(source: model.Tileset, image: str) -> Tileset:
 
 
 def tile_entities(
-    tiles: list[model.Tile], tileset: Tileset, origin: tuple[float, float], name: str, job: Job
+    tiles: list[model.LdtkTile],
+    tileset: Tileset,
+    origin: tuple[float, float],
+    name: str,
+    job: ImportJob,
 ) -> Iterator[EntityData]:
     """Back to front. `tiles` are in LDtk's drawing order, which is kept wherever two overlap."""
     size = tileset.tile_size[0]
@@ -69,8 +73,8 @@ def tile_entities(
             )
 
 
-def _sheets(tiles: list[model.Tile], size: int) -> dict[_Sheet, list[model.Tile]]:
-    sheets: dict[_Sheet, list[model.Tile]] = defaultdict(list)
+def _sheets(tiles: list[model.LdtkTile], size: int) -> dict[_Sheet, list[model.LdtkTile]]:
+    sheets: dict[_Sheet, list[model.LdtkTile]] = defaultdict(list)
     top_in_cell: dict[tuple[int, int], _Sheet] = {}
     height_at: dict[tuple[int, int], int] = {}
     for tile in tiles:
@@ -87,7 +91,7 @@ def _sheets(tiles: list[model.Tile], size: int) -> dict[_Sheet, list[model.Tile]
     return sheets
 
 
-def _tile_map(tiles: list[model.Tile], tileset: Tileset) -> TileMap:
+def _tile_map(tiles: list[model.LdtkTile], tileset: Tileset) -> TileMap:
     size = tileset.tile_size[0]
     x, y, left, top, flips = np.array([(*tile.px, *tile.src, tile.f) for tile in tiles], np.int64).T
     column, row = ((at - tileset.margin) // (size + tileset.spacing) for at in (left, top))

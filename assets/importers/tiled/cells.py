@@ -12,16 +12,16 @@ from render.scene import MultiplaneError
 from render.scene.tiles import Cells
 
 
-def encoded_blocks(layer: model.Layer, tiled: model.Map) -> list[model.Chunk]:
+def encoded_blocks(layer: model.TiledLayer, tiled: model.TiledMap) -> list[model.TiledChunk]:
     # An empty layer of an infinite map has a blank <data>.
     if layer.chunks or not layer.data or (isinstance(layer.data, str) and layer.data.isspace()):
         return layer.chunks
     width = int(tiled.width if layer.width is None else layer.width)
     height = int(tiled.height if layer.height is None else layer.height)
-    return [model.Chunk(width, height, layer.data)]
+    return [model.TiledChunk(width, height, layer.data)]
 
 
-def cell_blocks(layer: model.Layer, tiled: model.Map) -> list[tuple[int, int, Cells]]:
+def cell_blocks(layer: model.TiledLayer, tiled: model.TiledMap) -> list[tuple[int, int, Cells]]:
     """Rectangles of global tile ids with their flags, each with its first column and row."""
     blocks = []
     for chunk in encoded_blocks(layer, tiled):
@@ -35,7 +35,7 @@ def cell_blocks(layer: model.Layer, tiled: model.Map) -> list[tuple[int, int, Ce
     return blocks
 
 
-def _decoded(data: str | list[int], layer: model.Layer, count: int) -> Cells:
+def _decoded(data: str | list[int], layer: model.TiledLayer, count: int) -> Cells:
     try:
         if isinstance(data, str) and layer.encoding == "base64":
             raw = _inflated(base64.b64decode(data), layer.compression, 4 * count + 4)

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 from xml.etree.ElementTree import Element
 
 from assets.files import read_bytes, reading
+from assets.importers.tiled import model
 from assets.importers.tiled.properties import parsed
 from assets.json_input import decode_json, json_text
 from assets.xml_input import is_xml, parse_xml, typed
@@ -16,15 +17,20 @@ _LAYER_TYPES = {
     "imagelayer": "imagelayer",
     "group": "group",
 }
+_ROOT_TAGS: dict[type, str] = {
+    model.TiledMap: "map",
+    model.TiledTileset: "tileset",
+    model.TiledTemplate: "template",
+}
 
 
 def read_document(file: Path, kind: type[T]) -> T:
-    """`kind` is `Map`, `Tileset` or `Template`, named as the XML's root is."""
+    """Reads a map, a tileset or a template, from JSON or XML."""
     data = read_bytes(file)
     with reading(file):
         if not is_xml(data):
             return decode_json(json_text(data), kind, strict=False)
-        root = parse_xml(data, kind.__name__.lower())
+        root = parse_xml(data, _ROOT_TAGS[kind])
         return typed(_shaped(root), kind, root.tag)
 
 

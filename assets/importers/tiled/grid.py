@@ -3,7 +3,7 @@
 from assets.importers.tiled import model
 
 
-def pixel_size(tiled: model.Map) -> tuple[int, int]:
+def pixel_size(tiled: model.TiledMap) -> tuple[int, int]:
     columns, rows, width, height = tiled.width, tiled.height, tiled.tilewidth, tiled.tileheight
     if tiled.orientation == "isometric":
         return (columns + rows) * width // 2, (columns + rows) * height // 2
@@ -22,7 +22,7 @@ def _staggered_size(lines: int, cells: int, along: int, across: int, side: int) 
     return lines * (slope + side) + slope, cells * across + (across // 2 if lines > 1 else 0)
 
 
-def first_cell(tiled: model.Map) -> tuple[float, float]:
+def first_cell(tiled: model.TiledMap) -> tuple[float, float]:
     """Where the box of cell (0, 0) starts."""
     if tiled.orientation != "isometric":
         return 0, 0
@@ -32,17 +32,17 @@ def first_cell(tiled: model.Map) -> tuple[float, float]:
     return left - 0.25 * (tiled.tilewidth % 2), 0.75 * (tiled.tileheight % 2)
 
 
-def _top_corner(tiled: model.Map) -> int:
+def _top_corner(tiled: model.TiledMap) -> int:
     return tiled.height * tiled.tilewidth // 2
 
 
-def projected(tiled: model.Map, x: float, y: float) -> tuple[float, float]:
+def projected(tiled: model.TiledMap, x: float, y: float) -> tuple[float, float]:
     """A step in object coordinates. In an isometric map they run along the diamond's sides."""
     if tiled.orientation != "isometric":
         return x, y
     return (x - y) * tiled.tilewidth / (2 * tiled.tileheight), (x + y) / 2
 
 
-def object_position(tiled: model.Map, x: float, y: float) -> tuple[float, float]:
+def object_position(tiled: model.TiledMap, x: float, y: float) -> tuple[float, float]:
     x, y = projected(tiled, x, y)
     return x + (_top_corner(tiled) if tiled.orientation == "isometric" else 0), y

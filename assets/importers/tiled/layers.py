@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from assets import limits
 from assets.files import reading
-from assets.importers.job import Job, chunks_of
+from assets.importers.job import ImportJob, chunks_of
 from assets.importers.tiled import grid, model
 from assets.importers.tiled.cells import cell_blocks, encoded_blocks
 from assets.importers.tiled.documents import read_document
-from assets.importers.tiled.objects import Objects
+from assets.importers.tiled.objects import ObjectReader
 from assets.importers.tiled.properties import properties_of, with_class
-from assets.importers.tiled.tilesets import Tilesets
+from assets.importers.tiled.tilesets import TilesetIndex
 from render.scene import (
     BLENDS,
     EntityData,
@@ -33,8 +33,8 @@ _BLENDS = {blend.lower(): blend for blend in BLENDS}
 _LARGEST_STAGE = 10**6
 
 
-def import_tiled(job: Job) -> Scene:
-    tiled = read_document(job.file, model.Map)
+def import_tiled(job: ImportJob) -> Scene:
+    tiled = read_document(job.file, model.TiledMap)
     _check_size(tiled, job)
     if tiled.orientation == "oblique":
         job.note("Approximated: the oblique map is laid out as an orthogonal one.")
@@ -57,8 +57,8 @@ def import_tiled(job: Job) -> Scene:
     )
 
 
-def _check_size(tiled: model.Map, job: Job) -> None:
-    """Before any work, so that too large a map is refused at once."""
+def _check_size(tiled: model.TiledMap, job: ImportJob) -> None:
+    """Runs before any conversion, so that too large a map is refused at once."""
     layers = list(tiled.layers)
     for layer in layers:
         layers += layer.layers
@@ -69,12 +69,12 @@ def _check_size(tiled: model.Map, job: Job) -> None:
 
 
 class _Layers:
-    def __init__(self, tiled: model.Map, job: Job) -> None:
+    def __init__(self, tiled: model.TiledMap, job: ImportJob) -> None:
         self._map, self._job, self._folder = tiled, job, job.file.parent
-        self._tilesets = Tilesets(tiled.tilesets, self._folder, job)
-        self._objects = Objects(tiled, self._tilesets, job)
+        self._tilesets = TilesetIndex(tiled.tilesets, self._folder, job)
+        self._objects = ObjectReader(tiled, self._tilesets, job)
 
-    def inside(self, sources: list[model.Layer], group: LayerData) -> Iterator[LayerData]:
+    def inside(self, sources: list[model.TiledLayer], group: LayerData) -> Iterator[LayerData]:
         for source in sources:
             layer = self._settings(source, group)
             if source.type == "group":
@@ -97,7 +97,7 @@ class _Layers:
                     layer = self._with_image(source, layer)
             yield layer
 
-    def _settings(self, source: model.Layer, group: LayerData) -> LayerData:
+    def _settings(self, source: model.TiledLayer, group: LayerData) -> LayerData:
         blend = _BLENDS.get(source.mode.replace("-", ""), group.blend)
         if source.mode != "normal" and source.mode.replace("-", "") not in _BLENDS:
             self._job.note(f'Dropped: the unknown blend mode "{source.mode}".')
@@ -122,7 +122,7 @@ class _Layers:
         own_id = self._job.entity_ids.claim(layer.id)
         return EntityData(own_id, layer.name, position, components=parts)
 
-    def _tiles(self, source: model.Layer, layer: LayerData) -> EntityData:
+    def _tiles(self, source: model.TiledLayer, layer: LayerData) -> EntityData:
         tiled, tilesets = self._map, self._tilesets
         blocks = cell_blocks(source, tiled)
         used: set[int] = set()
@@ -148,7 +148,7 @@ class _Layers:
         )
         return self._entity(layer, grid.first_cell(tiled), tileMap=tile_map)
 
-    def _with_image(self, source: model.Layer, layer: LayerData) -> LayerData:
+    def _with_image(self, source: model.TiledLayer, layer: LayerData) -> LayerData:
         if source.embedded:
             self._job.note(f'Dropped: the embedded image of layer "{source.name}".')
         if not source.image:

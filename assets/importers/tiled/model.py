@@ -18,26 +18,34 @@ def color(text: str, default: str = "#ffffff") -> str:
     return f"#{digits}" if digits else default
 
 
-class Property(Struct):
+class TiledProperty(Struct):
+    """A custom property. `type` is Tiled's name for the value's type."""
+
     name: str
     type: str = "string"
     value: Any = ""
 
 
-class Thing(Struct, kw_only=True):
+class TiledElement(Struct, kw_only=True):
+    """The name, class and custom properties that most parts of a map have."""
+
     name: str = ""
     class_name: str = field(name="class", default="")
-    properties: list[Property] | dict[str, Any] | None = None
+    properties: list[TiledProperty] | dict[str, Any] | None = None
     """Before version 1.2, values by name, with their types in `propertytypes`."""
     propertytypes: dict[str, str] = {}
 
 
-class Point(Struct):
+class TiledPoint(Struct):
+    """A vertex or an offset, in pixels."""
+
     x: Number = 0
     y: Number = 0
 
 
-class Text(Struct):
+class TiledText(Struct):
+    """The content and style of a text object."""
+
     text: str = ""
     fontfamily: str = "sans-serif"
     pixelsize: Number = 16
@@ -52,7 +60,9 @@ class Text(Struct):
     valign: Literal["top", "center", "bottom"] = "top"
 
 
-class Object(Thing):
+class TiledObject(TiledElement):
+    """A shape, text or tile on an object layer. Units are pixels, and degrees clockwise."""
+
     id: Count = 0
     type: str = ""
     x: Number = 0
@@ -66,17 +76,21 @@ class Object(Thing):
     ellipse: bool = False
     capsule: bool = False
     point: bool = False
-    polygon: list[Point] | None = None
-    polyline: list[Point] | None = None
-    text: Text | None = None
+    polygon: list[TiledPoint] | None = None
+    polyline: list[TiledPoint] | None = None
+    text: TiledText | None = None
 
 
-class Frame(Struct):
+class TiledFrame(Struct):
+    """One frame of a tile's animation. `duration` is in milliseconds."""
+
     tileid: Count
     duration: Length
 
 
-class Tile(Thing):
+class TiledTile(TiledElement):
+    """A tile that has its own image, animation or properties."""
+
     id: Count = 0
     type: str = ""
     image: str = ""
@@ -86,12 +100,14 @@ class Tile(Thing):
     y: Count = 0
     width: Count = 0
     height: Count = 0
-    animation: list[Frame] = []
+    animation: list[TiledFrame] = []
     objectgroup: Any = None
     embedded: bool = False
 
 
-class Tileset(Thing):
+class TiledTileset(TiledElement):
+    """An embedded tileset, or a reference to the file that `source` names."""
+
     firstgid: Annotated[int, Meta(ge=1, lt=2**28)] = 1
     source: str = ""
     tilewidth: Count = 0
@@ -102,11 +118,11 @@ class Tileset(Thing):
     image: str = ""
     imagewidth: Count = 0
     transparentcolor: Color = ""
-    tileoffset: Point = field(default_factory=Point)
+    tileoffset: TiledPoint = field(default_factory=TiledPoint)
     objectalignment: str = "unspecified"
     tilerendersize: Literal["tile", "grid"] = "tile"
     fillmode: Literal["stretch", "preserve-aspect-fit"] = "stretch"
-    tiles: list[Tile] | dict[int, Tile] = []
+    tiles: list[TiledTile] | dict[int, TiledTile] = []
     """Before version 1.2, by id, with their properties in `tileproperties`."""
     tileproperties: dict[int, dict[str, Any]] = {}
     tilepropertytypes: dict[int, dict[str, str]] = {}
@@ -115,7 +131,9 @@ class Tileset(Thing):
     embedded: bool = False
 
 
-class Chunk(Struct):
+class TiledChunk(Struct):
+    """A rectangle of an infinite map's tile layer. Position and size are in cells."""
+
     width: Count
     height: Count
     data: str | list[int]
@@ -123,7 +141,9 @@ class Chunk(Struct):
     y: Whole = 0
 
 
-class Layer(Thing):
+class TiledLayer(TiledElement):
+    """A tile, object, image or group layer. `type` says which fields apply."""
+
     type: Literal["tilelayer", "objectgroup", "imagelayer", "group"]
     visible: bool = True
     locked: bool = False
@@ -139,7 +159,7 @@ class Layer(Thing):
     width: Length | None = None
     height: Length | None = None
     data: str | list[int] | None = None
-    chunks: list[Chunk] = []
+    chunks: list[TiledChunk] = []
     encoding: str = ""
     compression: str = ""
     draworder: Literal["topdown", "index"] = "topdown"
@@ -152,10 +172,12 @@ class Layer(Thing):
     repeatx: bool = False
     repeaty: bool = False
     embedded: bool = False
-    layers: list["Layer"] = []
+    layers: list["TiledLayer"] = []
 
 
-class Map(Thing):
+class TiledMap(TiledElement):
+    """The root of a map file. `width` and `height` are in cells."""
+
     tilewidth: Pixels
     tileheight: Pixels
     width: Count = 0
@@ -171,10 +193,12 @@ class Map(Thing):
     backgroundcolor: Color = ""
     parallaxoriginx: Number = 0
     parallaxoriginy: Number = 0
-    tilesets: list[Tileset] = []
-    layers: list[Layer] = []
+    tilesets: list[TiledTileset] = []
+    layers: list[TiledLayer] = []
 
 
-class Template(Struct):
+class TiledTemplate(Struct):
+    """The root of a template file: an object's defaults, and the tileset of its tile."""
+
     object: dict[str, Any]
-    tileset: Tileset | None = None
+    tileset: TiledTileset | None = None

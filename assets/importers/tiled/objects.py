@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from assets.files import locate
-from assets.importers.job import Job
+from assets.importers.job import ImportJob
 from assets.importers.tiled import grid, model
 from assets.importers.tiled.documents import read_document
 from assets.importers.tiled.properties import object_id, properties_of, with_class
 from assets.importers.tiled.tile_objects import tile_object
-from assets.importers.tiled.tilesets import Tilesets
+from assets.importers.tiled.tilesets import TilesetIndex
 from assets.xml_input import typed
 from render.scene import (
     EntityData,
@@ -29,22 +29,24 @@ _TURN = [(math.cos(step * math.pi / 12), math.sin(step * math.pi / 12)) for step
 class _Template(NamedTuple):
     values: dict[str, Any]
     properties: dict[str, Property]
-    tilesets: Tilesets
+    tilesets: TilesetIndex
 
 
-class Objects:
-    def __init__(self, tiled: model.Map, tilesets: Tilesets, job: Job) -> None:
+class ObjectReader:
+    """Turns a map's objects into entities. It reads each template file once."""
+
+    def __init__(self, tiled: model.TiledMap, tilesets: TilesetIndex, job: ImportJob) -> None:
         self._map, self._tilesets, self._job = tiled, tilesets, job
         self._templates: dict[str, _Template] = {}
 
-    def entities(self, layer: model.Layer) -> tuple[EntityData, ...]:
+    def entities(self, layer: model.TiledLayer) -> tuple[EntityData, ...]:
         made = [self._object(values) for values in layer.objects]
         if layer.draworder == "topdown":
             made.sort(key=lambda pair: pair[0])
         return tuple(entity for _, entity in made)
 
     def _object(self, values: dict[str, Any]) -> tuple[float, EntityData]:
-        """With the y that Tiled sorts it by."""
+        """The y that Tiled sorts the object by, and its entity."""
         tilesets, properties = self._tilesets, {}
         if path := values.get("template"):
             template = self._template(str(path))
@@ -54,7 +56,7 @@ class Objects:
                 k: v for k, v in template.values.items() if not own_shape or k not in _SHAPES
             }
             values, properties = inherited | values, template.properties
-        source = typed(values, model.Object, f"object {values.get('id', '')}")
+        source = typed(values, model.TiledObject, f"object {values.get('id', '')}")
         properties = properties | properties_of(source, self._job.file.parent, self._job)
         class_name = source.type or source.class_name
         entity = EntityData(
@@ -86,16 +88,20 @@ class Objects:
     def _template(self, path: str) -> _Template:
         if path not in self._templates:
             file: Path = locate(self._job.file.parent, path)
-            template = read_document(file, model.Template)
-            source = typed(template.object, model.Object, f"object of {file}")
+            template = read_document(file, model.TiledTemplate)
+            source = typed(template.object, model.TiledObject, f"object of {file}")
             self._templates[path] = _Template(
                 {k: v for k, v in template.object.items() if k not in ("id", "properties")},
                 properties_of(source, file.parent, self._job),
-                Tilesets([template.tileset] if template.tileset else [], file.parent, self._job),
+                TilesetIndex(
+                    [template.tileset] if template.tileset else [], file.parent, self._job
+                ),
             )
         return self._templates[path]
 
-    def _text(self, entity: EntityData, source: model.Object, text: model.Text) -> EntityData:
+    def _text(
+        self, entity: EntityData, source: model.TiledObject, text: model.TiledText
+    ) -> EntityData:
         if text.strikeout or not text.kerning:
             self._job.note(f"Dropped: the strikeout or kerning setting of object {source.id}.")
         across = {"center": 0.5, "right": 1.0}.get(text.halign, 0.0)
@@ -118,7 +124,7 @@ class Objects:
         )
         return replace(entity, position=(at.real, at.imag), components={"text": component})
 
-    def _marker(self, source: model.Object, class_name: str) -> Marker:
+    def _marker(self, source: model.TiledObject, class_name: str) -> Marker:
         width, height = abs(source.width), abs(source.height)
         outline = source.polygon or source.polyline
         if outline:

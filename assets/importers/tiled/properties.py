@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from assets.importers.job import Job
+from assets.importers.job import ImportJob
 from assets.importers.tiled import model
 from render.scene import MultiplaneError, Property
 
@@ -15,19 +15,19 @@ def object_id(number: int) -> str:
     return f"object-{number}"
 
 
-def properties_of(thing: model.Thing, folder: Path, job: Job) -> dict[str, Property]:
+def properties_of(thing: model.TiledElement, folder: Path, job: ImportJob) -> dict[str, Property]:
     """By name, so that an instance's can be laid over those that it inherits."""
     listed = thing.properties or []
     if isinstance(listed, dict):
         listed = [
-            model.Property(name, thing.propertytypes.get(name, "string"), value)
+            model.TiledProperty(name, thing.propertytypes.get(name, "string"), value)
             for name, value in listed.items()
         ]
     return {each.name: _converted(each, folder, job) for each in listed}
 
 
 def with_class(properties: dict[str, Property], class_name: str) -> dict[str, Property]:
-    """For what has no other place for its class."""
+    """Adds the class as a property, where the scene has no field for it."""
     return ({"class": Property("class", value=class_name)} if class_name else {}) | properties
 
 
@@ -42,7 +42,7 @@ def parsed(name: str, kind: str, value: Any) -> Any:
         raise MultiplaneError(f'the {kind} property "{name}" is "{value[:40]}"') from None
 
 
-def _converted(source: model.Property, folder: Path, job: Job) -> Property:
+def _converted(source: model.TiledProperty, folder: Path, job: ImportJob) -> Property:
     name, value = source.name, parsed(source.name, source.type, source.value)
     match source.type, value:
         case "file", str():

@@ -27,7 +27,11 @@ class _Pose(NamedTuple):
 
 
 def tile_object(
-    entity: EntityData, source: model.Object, tileset: LoadedTileset, tile_id: int, tiled: model.Map
+    entity: EntityData,
+    source: model.TiledObject,
+    tileset: LoadedTileset,
+    tile_id: int,
+    tiled: model.TiledMap,
 ) -> EntityData | None:
     """`entity` showing the tile, unless there is no such tile."""
     frames = tileset.special[tile_id].frames if tile_id in tileset.special else ()
@@ -61,7 +65,9 @@ def tile_object(
     return replace(entity, components={"sprite": sprite})
 
 
-def _pose(source: model.Object, tileset: model.Tileset, natural: Pair, tiled: model.Map) -> _Pose:
+def _pose(
+    source: model.TiledObject, tileset: model.TiledTileset, natural: Pair, tiled: model.TiledMap
+) -> _Pose:
     """Flips turn the picture about its middle, and leave its box and its offset as they are."""
     width, height = box = abs(source.width) or natural[0], abs(source.height) or natural[1]
     if tileset.fillmode != "stretch":

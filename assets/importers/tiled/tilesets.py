@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from assets.files import locate
-from assets.importers.job import Job
+from assets.importers.job import ImportJob
 from assets.importers.tiled import model
 from assets.importers.tiled.documents import read_document
 from assets.importers.tiled.properties import properties_of, with_class
@@ -19,11 +19,13 @@ _FOREVER = 1e6
 
 
 class LoadedTileset:
-    def __init__(self, reference: model.Tileset, folder: Path, job: Job) -> None:
+    """A Tiled tileset, read from its file if it is external, with its scene form in `converted`."""
+
+    def __init__(self, reference: model.TiledTileset, folder: Path, job: ImportJob) -> None:
         source = reference
         if reference.source:
             file = locate(folder, reference.source)
-            source, folder = read_document(file, model.Tileset), file.parent
+            source, folder = read_document(file, model.TiledTileset), file.parent
         self.source, self.folder, self.first_id = source, folder, reference.firstgid
         self.tiles = _tiles_by_id(source)
         self._job = job
@@ -85,7 +87,7 @@ class LoadedTileset:
         room = (size[0] if size else source.imagewidth) - source.margin + source.spacing
         return max(room // (source.tilewidth + source.spacing), 0) or source.columns
 
-    def _tile(self, tile: model.Tile) -> Tile:
+    def _tile(self, tile: model.TiledTile) -> Tile:
         whole = self._job.image_size(self.folder, tile.image) if tile.image else None
         region = (tile.x, tile.y, *self.size(tile.id))
         is_part = tile.image and (tile.width or tile.height) and region != (0, 0, *(whole or ()))
@@ -110,20 +112,22 @@ class LoadedTileset:
             self._job.note(f'Dropped: the {" and ".join(names)} of the tileset "{source.name}".')
 
 
-def _tiles_by_id(source: model.Tileset) -> dict[int, model.Tile]:
+def _tiles_by_id(source: model.TiledTileset) -> dict[int, model.TiledTile]:
     if isinstance(source.tiles, dict):
         tiles = {number: replace(tile, id=number) for number, tile in source.tiles.items()}
     else:
         tiles = {tile.id: tile for tile in source.tiles}
     for number, values in source.tileproperties.items():
         types = source.tilepropertytypes.get(number, {})
-        tile = tiles.get(number) or model.Tile(id=number)
+        tile = tiles.get(number) or model.TiledTile(id=number)
         tiles[number] = replace(tile, properties=values, propertytypes=types)
     return tiles
 
 
-class Tilesets:
-    def __init__(self, references: list[model.Tileset], folder: Path, job: Job) -> None:
+class TilesetIndex:
+    """The tilesets of a map or a template, looked up by global tile id."""
+
+    def __init__(self, references: list[model.TiledTileset], folder: Path, job: ImportJob) -> None:
         ordered = sorted(references, key=lambda reference: reference.firstgid)
         self.all = [LoadedTileset(reference, folder, job) for reference in ordered]
         self._first_ids = [reference.firstgid for reference in ordered]

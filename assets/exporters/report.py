@@ -1,7 +1,7 @@
-"""What becomes of every setting that is off its default.
+"""The report of what an export does with each setting that differs from its default.
 
-The settings are read from the declarations. An exporter claims those that it keeps, bakes or
-approximates, and whatever nobody claims is reported as dropped. So none is lost in silence.
+The settings are read from the declarations. An exporter adds a rule for those that it keeps, bakes
+or approximates. A setting with no rule is reported as dropped, so none is lost unreported.
 """
 
 from collections import defaultdict
@@ -16,55 +16,64 @@ from render.scene import EntityData, Property, Scene, listed
 
 Owner = tuple[Literal["scene", "layer", "entity"], str]
 SCENE: Owner = ("scene", "")
-FATES = BAKED, KEPT, APPROXIMATED, DROPPED = "Baked", "Kept", "Approximated", "Dropped"
-"""Of several claims on one setting, the one that is latest here counts."""
+OUTCOMES = BAKED, KEPT, APPROXIMATED, DROPPED = "Baked", "Kept", "Approximated", "Dropped"
+"""When several rules match a setting, the outcome that is latest in this list wins."""
 _STRUCTURE = frozenset({"id", "layers", "entities", "children"})
 
 
-class Claim(NamedTuple):
-    fate: str
+class SupportRule(NamedTuple):
+    """Says that a format keeps, bakes, approximates or drops the matching settings, and why."""
+
+    outcome: str
     patterns: tuple[str, ...]
     """Paths in the file's spelling, such as `sprite.anchor`; `sprite*` is all of a sprite."""
     why: str = ""
 
 
-def claim(fate: str, patterns: str, why: str = "") -> Claim:
-    return Claim(fate, tuple(patterns.split()), why)
+def rule(outcome: str, patterns: str, why: str = "") -> SupportRule:
+    return SupportRule(outcome, tuple(patterns.split()), why)
 
 
-_UNCLAIMED = claim(DROPPED, "*", "this format has no place for it")
+_NO_RULE = rule(DROPPED, "*", "this format has no place for it")
 
 
-class Ledger:
+class ExportReport:
+    """Collects an exporter's support rules, and tells the user what the export does not keep.
+
+    Rules apply to the scene, to one layer or entity, or to all of them. `lines` matches them with
+    the settings that differ from their defaults.
+    """
+
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        self._claims: dict[Owner | str, list[Claim]] = defaultdict(list)
+        self._rules: dict[Owner | str, list[SupportRule]] = defaultdict(list)
         self._known: dict[tuple[int, str], tuple[str, ...]] = {}
 
-    def add(self, owner: Owner | str, *claims: Claim) -> None:
+    def add(self, owner: Owner | str, *rules: SupportRule) -> None:
         """`owner` may be "layer" or "entity", for all of them."""
-        self._claims[owner] += claims
+        self._rules[owner] += rules
 
-    def add_entities(self, ids: Iterable[str], *claims: Claim) -> None:
+    def add_entities(self, ids: Iterable[str], *rules: SupportRule) -> None:
         for entity_id in ids:
-            self.add(("entity", entity_id), *claims)
+            self.add(("entity", entity_id), *rules)
 
     def lines(self) -> list[str]:
         alike: dict[tuple[Any, ...], list[str]] = defaultdict(list)
         for owner, title, value in self._owners():
-            claims = *self._claims.get(owner[0], ()), *self._claims.get(owner, ())
-            alike[claims, tuple(self._settings(value, ""))].append(title)
+            rules = *self._rules.get(owner[0], ()), *self._rules.get(owner, ())
+            alike[rules, tuple(self._settings(value, ""))].append(title)
         found: dict[tuple[str, str], tuple[dict[str, None], list[str]]] = {}
-        for (claims, paths), titles in alike.items():
-            for (fate, why), some in _sorted_out(claims, paths).items():
-                all_paths, all_titles = found.setdefault((fate, why), ({}, []))
+        for (rules, paths), titles in alike.items():
+            for (outcome, why), some in _by_outcome(rules, paths).items():
+                all_paths, all_titles = found.setdefault((outcome, why), ({}, []))
                 all_paths |= dict.fromkeys(some)
                 all_titles += titles
-        return [
-            f"{fate} ({why}): {', '.join(found[fate, why][0])}; of {listed(found[fate, why][1])}."
-            for fate, why in sorted(found, key=lambda key: -FATES.index(key[0]))
-            if fate != KEPT
-        ]
+        lines = []
+        for outcome, why in sorted(found, key=lambda key: -OUTCOMES.index(key[0])):
+            if outcome != KEPT:
+                settings, owners = found[outcome, why]
+                lines.append(f"{outcome} ({why}): {', '.join(settings)}; of {listed(owners)}.")
+        return lines
 
     def _owners(self) -> Iterator[tuple[Owner, str, Struct]]:
         yield SCENE, "the scene", self._scene
@@ -101,13 +110,17 @@ class Ledger:
         return self._known[key]
 
 
-def _sorted_out(claims: Iterable[Claim], paths: Iterable[str]) -> dict[tuple[str, str], list[str]]:
-    by_fate: dict[tuple[str, str], list[str]] = defaultdict(list)
+def _by_outcome(
+    rules: Iterable[SupportRule], paths: Iterable[str]
+) -> dict[tuple[str, str], list[str]]:
+    by_outcome: dict[tuple[str, str], list[str]] = defaultdict(list)
     for path in paths:
-        fitting = [each for each in claims if _fits(path, each.patterns)]
-        fate, _, why = max(fitting, key=lambda each: FATES.index(each.fate), default=_UNCLAIMED)
-        by_fate[fate, why].append(path)
-    return by_fate
+        fitting = [each for each in rules if _fits(path, each.patterns)]
+        outcome, _, why = max(
+            fitting, key=lambda each: OUTCOMES.index(each.outcome), default=_NO_RULE
+        )
+        by_outcome[outcome, why].append(path)
+    return by_outcome
 
 
 @cache

@@ -1,4 +1,4 @@
-"""A world stopped at time 0, whose pictures can be taken away and given back."""
+"""A world stopped at time 0, whose entities can be hidden while their light stays."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from assets.exporters.baking.units import DRAWN, Unit, make_separable, shows, units_of
+from assets.exporters.baking.units import DRAWN, BakeUnit, make_separable, shows, units_of
 from render.animation import root_of
 from render.draw.content import Content
 from render.draw.instructions import ALPHA
@@ -19,8 +19,11 @@ from render.pipeline import Engine, Projection, View
 from render.scene import Camera, Layer, Scene, Settings, ranks
 
 
-class StillWorld:
-    """It takes over the engine's world. Nobody may advance the engine afterwards."""
+class FrozenWorld:
+    """An engine's world, stopped at time 0, in which single units can be hidden and shown.
+
+    It rearranges that world, so the engine must not be advanced afterwards.
+    """
 
     def __init__(self, engine: Engine, scene: Scene) -> None:
         self.world = world = engine.world
@@ -36,10 +39,10 @@ class StillWorld:
         home = Projection(View(world, camera=Camera()))
         self._offsets = {layer.id: home.to_output(layer)[4:] for layer in self.layers}
         self.roots = {row: root_of(world, row) for row in world.store("animation").rows().tolist()}
-        """What the tracks of animated entities refer to, before any picture is taken away."""
+        """What the tracks of animated entities refer to, before anything is hidden."""
         self._pictures = {name: world.store(name).evaluated.copy() for name in (*DRAWN, "light")}
         lights = [row for row in world.store("light").rows().tolist() if self._shines(row)]
-        self.has_lamps = any(self.component(row, "light").mode == "illuminate" for row in lights)
+        self.has_lights = any(self.component(row, "light").mode == "illuminate" for row in lights)
         self.punches = as_rows([row for row in lights if self._punches(row)])
         late = set(self.punches.tolist())
         self.units = {
@@ -58,14 +61,14 @@ class StillWorld:
         return self.renderer.prepared(self.world, 0).content
 
     def ids(self, rows: Rows) -> list[str]:
-        """As the scene has them."""
+        """The rows' ids in the scene. An entity that was split off has its original's."""
         return [self._origins.get(name, name) for name in self.world.ids[rows].tolist()]
 
     def component(self, row: int, name: str) -> Any:
-        """One that is a picture or a light, whether or not it is taken away just now."""
+        """A drawn component or a light of this row, even while it is hidden."""
         return self._pictures[name][row]
 
-    def lineage(self, rows: Rows) -> Rows:
+    def with_ancestors(self, rows: Rows) -> Rows:
         """These rows and all their ancestors."""
         found = np.zeros(self.world.capacity + 1, bool)
         found[NO_PARENT] = True
@@ -75,15 +78,15 @@ class StillWorld:
             rows = rows[~found[rows]]
         return np.flatnonzero(found[:-1])
 
-    def carriers(self) -> Rows:
+    def rows_with_game_data(self) -> Rows:
         """The entities that hold something for the game."""
-        names = "marker", "properties", *filter(_is_cargo, self.world.stores)
+        names = "marker", "properties", *filter(_is_game_component, self.world.stores)
         return union([self.world.store(name).rows() for name in names])
 
-    def cargo(self, row: int) -> dict[str, Any]:
+    def game_components(self, row: int) -> dict[str, Any]:
         """An entity's script, and other programs' components."""
         stores = self.world.stores.items()
-        return {n: s.authored[row] for n, s in stores if _is_cargo(n) and s.present[row]}
+        return {n: s.authored[row] for n, s in stores if _is_game_component(n) and s.present[row]}
 
     def layer_of(self, row: int) -> Layer:
         return self.world.layer(self.world.tree.layer_of(row) or "")
@@ -97,7 +100,7 @@ class StillWorld:
         return self.world.matrix(row).shifted(*self.origin(layer))
 
     @contextmanager
-    def bare(self, layer: Layer, row: int | None = None) -> Iterator[None]:
+    def untinted(self, layer: Layer, row: int | None = None) -> Iterator[None]:
         """Without the alpha and tint of a layer, and of an entity and its ancestors."""
         with ExitStack() as undo:
             self._change_layer(layer, undo, "bare", alpha=1.0, tint="#ffffff")
@@ -111,9 +114,9 @@ class StillWorld:
 
     @contextmanager
     def showing(
-        self, layers: Sequence[Layer], units: Sequence[Unit], plainly: bool = False
+        self, layers: Sequence[Layer], units: Sequence[BakeUnit], alpha_blended: bool = False
     ) -> Iterator[None]:
-        """Of these layers, only these units have pictures. `plainly`: they blend by alpha."""
+        """Hides all other units of these layers. `alpha_blended` overrides blend modes."""
         wanted = self.masks.copy()
         wanted[np.concatenate([NO_ROWS, *(unit.rows for unit in units)])] = True
         wanted[self.punches] = False
@@ -122,9 +125,9 @@ class StillWorld:
                 rows = self.world.tree.order(layer.id)
                 self._hide(rows[wanted[rows]], False)
                 self._hide(rows[~wanted[rows]], True)
-                blend = "alpha" if plainly else layer.blend
+                blend = "alpha" if alpha_blended else layer.blend
                 self._change_layer(layer, undo, "shown", visible=True, blend=blend)
-            if plainly and not layers[0].filters:
+            if alpha_blended and not layers[0].filters:
                 self._write(as_rows([unit.row for unit in units]), "blend", ALPHA, undo)
             yield
 
@@ -138,11 +141,11 @@ class StillWorld:
             stage = replace(settings.stage, background=background or settings.stage.background)
             return replace(settings, stage=stage, fog=settings.fog if fog else None)
 
-        self.world.override_settings(StillWorld, changed, ranks.EXPORT)
+        self.world.override_settings(FrozenWorld, changed, ranks.EXPORT)
         self._hide(self.punches, not punch)
         yield
         self._hide(self.punches, True)
-        self.world.override_settings(StillWorld, None)
+        self.world.override_settings(FrozenWorld, None)
 
     def _shines(self, row: int) -> bool:
         return bool(self.world.placement().shown[row]) and self.layer_of(row).visible
@@ -152,7 +155,7 @@ class StillWorld:
         return bool(light.mode == "glow" and light.punch and self.layer_of(row).space == "world")
 
     def _hide(self, rows: Rows, hidden: bool) -> None:
-        """Their light and their shadows stay."""
+        """Hides or shows the rows' pictures. Their light and their shadows stay."""
         rows = rows[self._hidden[rows] != hidden]
         self._hidden[rows] = hidden
         for name, values in self._pictures.items() if len(rows) else ():
@@ -174,5 +177,5 @@ class StillWorld:
         undo.callback(self.world.override_layer, layer.id, key, None)
 
 
-def _is_cargo(component: str) -> bool:
+def _is_game_component(component: str) -> bool:
     return "." in component or component == "script"

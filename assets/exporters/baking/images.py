@@ -1,4 +1,4 @@
-"""Pictures that know their place on the stage."""
+"""Baked images with their positions on the stage."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -9,11 +9,13 @@ from PIL import Image
 from render.geometry import Rect
 from render.scene import Rgba8
 
-LARGEST_PICTURE = 4096
+MAX_IMAGE_SIDE = 4096
 """Any GPU loads a picture of this side. Larger ones are cut up."""
 
 
-class Shot(NamedTuple):
+class BakedImage(NamedTuple):
+    """Pixels with straight alpha, and the stage position of their top left corner."""
+
     pixels: Rgba8
     x: int
     y: int
@@ -22,23 +24,23 @@ class Shot(NamedTuple):
     def rect(self) -> Rect:
         return Rect(0, 0, *self.pixels.shape[1::-1]).shifted(self.x, self.y)
 
-    def cut(self, rect: Rect) -> "Shot":
-        """Another part of the stage. It is clear where this shot is not."""
+    def cut(self, rect: Rect) -> "BakedImage":
+        """The image of another rectangle of the stage, transparent outside this one."""
         image = Image.fromarray(np.ascontiguousarray(self.pixels))
-        return Shot(np.asarray(image.crop(rect.shifted(-self.x, -self.y))), rect.x0, rect.y0)
+        return BakedImage(np.asarray(image.crop(rect.shifted(-self.x, -self.y))), rect.x0, rect.y0)
 
 
-def trimmed(shots: Iterable[Shot]) -> list[Shot]:
-    """Those that show anything, with the one clear pixel around them that smooth sampling needs."""
+def trimmed(images: Iterable[BakedImage]) -> list[BakedImage]:
+    """Drops empty images, and crops the rest to one clear pixel of border, for smooth sampling."""
     found = []
-    for pixels, x, y in shots:
+    for pixels, x, y in images:
         if box := Image.fromarray(np.ascontiguousarray(pixels[..., 3])).getbbox():
             left, top = max(box[0] - 1, 0), max(box[1] - 1, 0)
-            found.append(Shot(pixels[top : box[3] + 1, left : box[2] + 1], x + left, y + top))
+            found.append(BakedImage(pixels[top : box[3] + 1, left : box[2] + 1], x + left, y + top))
     return found
 
 
-def pieces(rect: Rect, side: int = LARGEST_PICTURE) -> list[Rect]:
+def pieces(rect: Rect, side: int = MAX_IMAGE_SIDE) -> list[Rect]:
     return [
         Rect(x, y, x + side, y + side).meet(rect)
         for y in range(rect.y0, rect.y1, side)

@@ -1,0 +1,58 @@
+"""What baking does with each kind of setting, whatever the format."""
+
+import numpy as np
+
+from assets.exporters.baking.frozen_world import FrozenWorld
+from assets.exporters.baking.units import DRAWN
+from assets.exporters.report import BAKED, DROPPED, KEPT, SCENE, ExportReport, rule
+from render.ecs import Rows
+
+PICTURE = " ".join(f"{name}*" for name in (*DRAWN, "shader", "clip", "mask", "filters"))
+PLACEMENT = "position rotation scale alpha tint blend"
+FLIPBOOK = " ".join(f"sprite.flipbook{x}" for x in ("", ".frames", ".durations", ".fps", ".loop"))
+IN_PICTURES = "into pictures"
+AS_AT_HOME = "as it falls at the home camera and time 0"
+STILL = "it stands still, as at time 0"
+_EDITOR_ONLY = "it only matters to Multiplane's editor and caches"
+
+
+def add_scene_rules(frozen: FrozenWorld, report: ExportReport) -> None:
+    world = frozen.world
+    report.add(
+        SCENE,
+        rule(KEPT, "stage.size properties"),
+        rule(BAKED, "stage.background stage.sampling stage.mipmaps filters*", IN_PICTURES),
+        rule(BAKED, "ambient* lightMap* fog*", AS_AT_HOME),
+        rule(DROPPED, "post*", "the post look belongs to the whole frame; apply it in the engine"),
+        rule(BAKED, "animation*", STILL),
+        rule(DROPPED, "looks*", "one export has one look"),
+    )
+    report.add(
+        "layer",
+        rule(KEPT, "name visible parallax properties"),
+        rule(BAKED, "filters* alpha tint blend offset repeat space", IN_PICTURES),
+        rule(BAKED, "animation*", STILL),
+        rule(BAKED, "ySort", "into the order"),
+        rule(BAKED, "lighting", AS_AT_HOME),
+    )
+    report.add(
+        "entity",
+        rule(KEPT, "properties* components.* script* marker*"),
+        rule(BAKED, f"animation* {FLIPBOOK} tileMap.tilesets.tiles.frames* fog* view*", STILL),
+        rule(BAKED, "order*", "into the order"),
+        rule(BAKED, "light* occluder*", AS_AT_HOME),
+        rule(DROPPED, "locked renderGroup*", _EDITOR_ONLY),
+    )
+    hidden = np.flatnonzero(world.alive & ~world.placement().shown)
+    unseen = rule(DROPPED, f"visible light* occluder* {PICTURE}", "it is hidden")
+    report.add_entities(frozen.ids(hidden), unseen)
+    add_baked_rules(
+        frozen, report, np.union1d(world.store("light").rows(), world.store("occluder").rows())
+    )
+    add_baked_rules(frozen, report, np.flatnonzero(frozen.masks))
+
+
+def add_baked_rules(frozen: FrozenWorld, report: ExportReport, rows: Rows) -> None:
+    report.add_entities(frozen.ids(rows), rule(BAKED, PICTURE, IN_PICTURES))
+    placement = rule(BAKED, f"name {PLACEMENT}", IN_PICTURES)
+    report.add_entities(frozen.ids(frozen.with_ancestors(rows)), placement)
