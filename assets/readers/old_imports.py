@@ -26,11 +26,11 @@ _NEW_MODULES = {
 _OLD_PACKAGES = {name.partition(".")[0] for name in _NEW_MODULES}
 
 
-def refuse_old_imports(source: bytes, file: Path) -> None:
+def refuse_old_imports(source: bytes, file: Path, script_folder: Path) -> None:
     """Raises a `SyntaxError` at the first such import, whose message gives the new line.
 
     It reads the source and runs nothing, since in a checkout the old names would still import.
-    A package of the user's own with such a name, beside the file or on `sys.path`, is left alone.
+    A package of the user's own with such a name, in the folder or on `sys.path`, is left alone.
     """
     for node in ast.walk(ast.parse(source, file)):
         if isinstance(node, ast.ImportFrom) and node.module and not node.level:
@@ -41,7 +41,7 @@ def refuse_old_imports(source: bytes, file: Path) -> None:
             continue
         for module in modules:
             package = module.partition(".")[0]
-            if package in _OLD_PACKAGES and not _user_has(package, file.parent):
+            if package in _OLD_PACKAGES and not _user_has(package, script_folder):
                 raise SyntaxError(_advice(node, module), (str(file), node.lineno, None, None))
 
 

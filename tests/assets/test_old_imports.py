@@ -28,14 +28,16 @@ def test_an_old_import_is_told_a_new_line_that_works(tmp_path, old, new):
     (tmp_path / "assets").mkdir()
     (tmp_path / "assets" / "hero.png").touch()
     with pytest.raises(SyntaxError, match=re.escape(f"write `{new}`")) as caught:
-        refuse_old_imports(f"import math\n{old}".encode(), tmp_path / "game.py")
+        refuse_old_imports(f"import math\n{old}".encode(), tmp_path / "game.py", tmp_path)
     assert caught.value.lineno == 2
     exec(new, {})
 
 
 def test_a_private_module_is_refused_inside_a_function_too(tmp_path):
     with pytest.raises(SyntaxError, match=r"`render\.ecs` is private"):
-        refuse_old_imports(b"def start():\n    from render.ecs import World", tmp_path / "game.py")
+        refuse_old_imports(
+            b"def start():\n    from render.ecs import World", tmp_path / "game.py", tmp_path
+        )
 
 
 @pytest.mark.parametrize("place", ["levels", "on_the_path"])
@@ -47,7 +49,7 @@ def test_a_games_own_module_is_not_an_old_name(tmp_path, monkeypatch, place, own
     monkeypatch.syspath_prepend(tmp_path / "on_the_path")
     script = tmp_path / "levels" / "game.py"
     with pytest.raises(SyntaxError):
-        refuse_old_imports(line.encode(), script)
+        refuse_old_imports(line.encode(), script, script.parent)
     (tmp_path / place / own).parent.mkdir(parents=True)
     (tmp_path / place / own).touch()
-    refuse_old_imports(line.encode(), script)
+    refuse_old_imports(line.encode(), script, script.parent)
