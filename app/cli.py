@@ -8,6 +8,8 @@ from typing import Any
 
 import click
 
+from app.plugin_option import plugin_files, plugin_option
+
 COMMANDS = {
     "render": "render",
     "import": "import_",
@@ -22,11 +24,12 @@ COMMANDS = {
 
 @click.command()
 @click.argument("file", required=False, type=click.Path(path_type=Path))
+@plugin_option
 def _editor(file: Path | None) -> None:
     """Open FILE in the editor."""
     from app.editor_main import run_editor
 
-    sys.exit(run_editor(file))
+    sys.exit(run_editor(file, plugin_files()))
 
 
 class _Commands(click.Group):
@@ -65,6 +68,7 @@ class _Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="multiplane", prog_name="multiplane")
+@plugin_option
 @click.pass_context
 def cli(context: click.Context) -> None:
     """An editor for layered 2D scenes.

@@ -4,17 +4,19 @@ import gc
 import os
 import signal
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from app.collector import collect_on_this_thread
 from app.graphics import missing_display, missing_opengl, prepare_opengl
+from app.user_storage import data_folder, user_settings
 
 
-def run_editor(file: Path | None) -> int:
-    """Returns the exit code. `MULTIPLANE_HOME` names a folder for all settings and data."""
+def run_editor(file: Path | None, plugin_files: Sequence[Path] = ()) -> int:
+    """Returns the exit code."""
     prepare_opengl()
     if file is not None and not os.path.isfile(file):  # noqa: PTH113
         return _refuse(f"{file}: no such file")
@@ -29,19 +31,12 @@ def run_editor(file: Path | None) -> int:
     from app.faults import FaultHandler
     from app.window import MainWindow
 
-    window = MainWindow(*_user_storage())
+    window = MainWindow(user_settings(), data_folder(), plugin_files)
     sys.excepthook = FaultHandler(window.editor)
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
     gc.freeze()  # what exists by now lives to the end, and need not be searched for cycles
     window.start(file)
     return application.exec()
-
-
-def _user_storage() -> tuple[QSettings, Path]:
-    if home := os.environ.get("MULTIPLANE_HOME"):
-        return QSettings(str(Path(home, "settings.ini")), QSettings.Format.IniFormat), Path(home)
-    data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
-    return QSettings("Multiplane", "Multiplane"), Path(data)
 
 
 def _refuse(reason: str) -> int:

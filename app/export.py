@@ -15,6 +15,7 @@ from app.export_dialog import ExportDialog, Request, suggested_path
 from assets.exporters import TARGETS, Cancelled, Job, PictureOptions, export_folder, export_picture
 from editor.actions import Action
 from editor.context import Editor
+from editor.plugins import Plugins
 from editor.preferences import recall, remember
 from render.scene import MultiplaneError
 
@@ -61,6 +62,7 @@ class Exports:
         """Whether it was written. The export draws a copy of the scene, in its own context."""
         editor, document, path = self._editor, self._editor.document, Path(request.path)
         job = Job(document.world.to_scene(), document.folder, document.path, request.look)
+        job.plugins = editor.service(Plugins).loaded
         dialog = QProgressDialog("", "Cancel", 0, 0, editor.window)
         dialog.setWindowTitle("Multiplane")
         dialog.setLabel(plain_label(f"Exporting {path.name}…"))

@@ -11,6 +11,7 @@ from app.trust import Trust
 from assets import AssetLibrary
 from editor.actions import Action
 from editor.context import Editor
+from editor.plugins import Plugins
 from editor.viewport.tool import Takeover
 from render import Engine, World
 from render.scene import AssetSource
@@ -37,7 +38,8 @@ class Playback(QObject, Takeover):
         super().__init__(editor)
         document, self._editor, self._viewport = editor.document, editor, editor.viewport
         assets = cast(AssetSource, _PlayAssets(document.assets))
-        engine = Engine(assets, World(document.world.to_scene()), allow_scripts=allow_scripts)
+        world, plugins = World(document.world.to_scene()), editor.service(Plugins).loaded
+        engine = Engine(assets, world, allow_scripts=allow_scripts, plugins=plugins.instances())
         self.player = Player(self, engine, self._viewport.redraw)
         self.player.failed.connect(self._show_error)
         self._context = self._viewport.context()

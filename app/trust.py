@@ -7,12 +7,16 @@ from PySide6.QtCore import QSettings
 
 from assets import limits
 from assets.files import read_bytes, real_path
+from assets.readers.local_imports import imported_files
 from editor.document import Document
 from render.scene import AssetError
 
 
 class Trust:
-    """A document's scripts as they are now. Another scene, file, class or byte is not the same."""
+    """A document's scripts as they are now, with the modules that they import from beside them.
+
+    Another scene, file, class or byte is not the same.
+    """
 
     def __init__(self, settings: QSettings, document: Document) -> None:
         self._settings = settings
@@ -27,6 +31,8 @@ class Trust:
                 file = real_path(document.assets.resolve(script.path))
                 what = repr((str(file), script.class_name)).encode() + _source(file)
                 self._files[_digest(what)] = file
+                for module in imported_files(document.assets.resolve(script.path)):
+                    self._files[_digest(repr(str(module)).encode() + _source(module))] = module
 
     @property
     def has_scripts(self) -> bool:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from app.plugin_option import load_plugins, plugin_option
 from assets import DuplicateIdsError, load_scene, save_scene
 from assets.checking import scene_problems
 from render.scene import MultiplaneError
@@ -12,8 +13,10 @@ from render.scene import MultiplaneError
 @click.command("check")
 @click.argument("scene", type=click.Path(path_type=Path, readable=False))
 @click.option("--repair-ids", is_flag=True, help="First give duplicate ids new ones, and save.")
+@plugin_option
 def command(scene: Path, repair_ids: bool) -> None:
     """List every problem of a scene, one a line. Exits with 1 if there is any."""
+    load_plugins()
     if repair_ids:
         try:
             load_scene(scene)

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from app.commands import options
+from app.plugin_option import plugin_option
 
 
 @click.command("diagnose")
@@ -14,6 +15,7 @@ from app.commands import options
 @options.no_cache
 @options.look
 @options.allow_scripts
+@plugin_option
 def command(
     scene: Path, frames: int, fps: float, no_cache: bool, look: str | None, allow_scripts: bool
 ) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from app.commands import options
+from app.plugin_option import load_plugins, plugin_option
 from assets.exporters import TARGETS, Job, export_folder
 
 
@@ -15,8 +16,10 @@ from assets.exporters import TARGETS, Job, export_folder
     "-o", "--output", metavar="DIR", required=True, type=options.PATH, help="The folder to fill."
 )
 @options.look
+@plugin_option
 def command(scene: Path, target: str, output: Path, look: str | None) -> None:
     """Write a scene for another program, and list what was baked, approximated or dropped."""
     job = Job.open(scene, look)
+    job.plugins = load_plugins()
     export_folder(job, target, output)
     options.print_report(job.report)

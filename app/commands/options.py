@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from app.plugin_option import load_plugins
 from assets import path_uses
 from assets.exporters import Job
 from assets.exporters.pictures import MOST_FRAMES
@@ -53,6 +54,7 @@ FRAMES = Numbers("N", (1, MOST_FRAMES))
 
 def open_job(scene: Path, look: str | None, allow_scripts: bool) -> Job:
     job = Job.open(scene, look, allow_scripts)
+    job.plugins = load_plugins()
     if not allow_scripts and any(kind == "script" for _, kind in path_uses(job.scene)):
         job.note("Warning: the scene's scripts are not run without --allow-scripts.")
     return job

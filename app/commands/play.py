@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from app.commands import options
+from app.plugin_option import load_plugins, plugin_option
 from assets import AssetLibrary, load_scene
 from assets.files import reading
 from render import Engine, World
@@ -15,6 +16,7 @@ from render import Engine, World
 @options.scene
 @options.look
 @options.allow_scripts
+@plugin_option
 def command(scene: Path, look: str | None, allow_scripts: bool) -> None:
     """Run a scene in a window.
 
@@ -22,9 +24,10 @@ def command(scene: Path, look: str | None, allow_scripts: bool) -> None:
     """
     from app.play_window import run_player  # `multiplane --help` needs no Qt
 
-    world = World(load_scene(scene))
-    engine = Engine(AssetLibrary(scene.parent), world, allow_scripts=allow_scripts)
+    assets, world = AssetLibrary(scene.parent), World(load_scene(scene))
+    plugins = load_plugins().instances()
     with reading(scene):
+        engine = Engine(assets, world, allow_scripts=allow_scripts, plugins=plugins)
         engine.mood.set_look(look)
     if not allow_scripts and len(engine.query("script")):
         click.echo(f"Warning: {scene}: its scripts run only with --allow-scripts", err=True)

@@ -9,6 +9,7 @@ import click
 
 from app.commands import options
 from app.commands.options import COORDINATE, SIDE, Numbers
+from app.plugin_option import plugin_option
 from assets.exporters import PictureOptions, export_picture, mismatch
 
 
@@ -40,6 +41,7 @@ from assets.exporters import PictureOptions, export_picture, mismatch
 @options.no_cache
 @options.look
 @options.allow_scripts
+@plugin_option
 def command(
     scene: Path, output: Path, no_light: bool, no_post: bool, no_cache: bool,
     look: str | None, allow_scripts: bool, **framing: Any,

@@ -1,5 +1,6 @@
 """Puts the editor's parts together."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import cast
@@ -24,16 +25,21 @@ from app.window.workspace import Workspace
 from editor import theme
 from editor.context import Editor
 from editor.drops import DraggedAsset, dragged_assets
+from editor.plugins import Plugins
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, settings: QSettings, data_folder: Path) -> None:
+    def __init__(
+        self, settings: QSettings, data_folder: Path, plugin_files: Sequence[Path] = ()
+    ) -> None:
         super().__init__()
         stored = str(settings.value("theme"))
         self.theme_name = stored if stored in theme.THEMES else "dark"
         theme.apply(_application(), self.theme_name)
         self.editor = editor = Editor(settings, data_folder, registry.TOOLS, registry.OVERLAYS)
         editor.setParent(self)
+        self.plugins: Plugins = editor.service(Plugins)
+        self.plugins.load(plugin_files)
         self.files: Files = editor.service(Files)
         self.recovery = Recovery(editor)
         self.workspace = Workspace(editor, self.files)
@@ -70,6 +76,8 @@ class MainWindow(QMainWindow):
                 {"New Scene": self.files.new, "More Examples": self.workspace.show_welcome},
             )
         self.editor.viewport.setFocus()
+        if self.plugins.errors:
+            self.editor.report("These plugins were not loaded", self.plugins.errors)
 
     def set_theme(self, name: str) -> None:
         self.theme_name = name
@@ -83,6 +91,7 @@ class MainWindow(QMainWindow):
         if not self._closed:
             self._closed = True
             self.editor.close()
+            self.plugins.loaded.close()
             self.recovery.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:

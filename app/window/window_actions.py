@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMessageBox
 
+from app.window.preferences_dialog import PreferencesDialog
 from app.window.shortcuts import ShortcutsDialog
 from editor import theme
 from editor.actions import Action
@@ -19,6 +20,15 @@ if TYPE_CHECKING:
 def window_actions(window: "MainWindow") -> Iterator[Action]:
     docks = window.docks
     yield Action("file.quit", "Quit", lambda _: window.close(), "File", "Ctrl+Q", section="quit")
+    yield Action(
+        "edit.preferences",
+        "Preferences…",
+        _edit_preferences,
+        "Edit",
+        icon="mdi6.cog-outline",
+        section="preferences",
+        help="Switch plugins on and off.",
+    )
     for panel in docks.panels.values():
         yield Action(
             f"panel.{panel.id}",
@@ -89,6 +99,12 @@ def _switch_tab(step: int, editor: Editor) -> None:
 
 def _edit_shortcuts(window: "MainWindow") -> None:
     dialog = ShortcutsDialog(window, window.commands)
+    dialog.exec()
+    dialog.deleteLater()
+
+
+def _edit_preferences(editor: Editor) -> None:
+    dialog = PreferencesDialog(editor)
     dialog.exec()
     dialog.deleteLater()
 

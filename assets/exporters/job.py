@@ -8,6 +8,7 @@ from pathlib import Path
 from assets.files import StrPath, reading, real_path
 from assets.library import AssetLibrary
 from assets.paths import used_paths
+from assets.plugins import LoadedPlugins
 from assets.scene_file import load_scene
 from render.ecs import World
 from render.gpu import offscreen_context
@@ -33,6 +34,7 @@ class Job:
     progress: Callable[[int, int], object] = lambda done, total: None
     report: list[str] = field(default_factory=list)
     """Warnings, and what was baked, approximated or dropped."""
+    plugins: LoadedPlugins = field(default_factory=LoadedPlugins)
 
     def __post_init__(self) -> None:
         self.assets = AssetLibrary(self.folder)
@@ -62,7 +64,11 @@ class Job:
     def engine(self, strict: bool = True) -> Iterator[Engine]:
         """In an OpenGL context of its own. `strict` refuses what cannot be drawn as written."""
         with offscreen_context():
-            engine = Engine(self.assets, World(self.scene), allow_scripts=self.allow_scripts)
+            world, plugins = World(self.scene), self.plugins.instances()
+            with reading(self.file or "the scene"):
+                engine = Engine(
+                    self.assets, world, allow_scripts=self.allow_scripts, plugins=plugins
+                )
             try:
                 self._apply_look(engine)
                 self.check(engine, strict)

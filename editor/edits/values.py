@@ -2,7 +2,8 @@
 
 A path is dotted, as an animation track's field is: `position`, `position.0`, `light.radius`,
 `filters`, `filters.0.radius`, `camera.zoom`, `post`. Names may be spelt as in Python or as in a
-file. Give a tuple where a name holds a dot: `("mygame.health", "points")`. The empty path is a
+file. Give a tuple where a name holds a dot: `("mygame.health", "points")`; a loaded plugin's
+component needs none. That is read as its struct, and stored as plain JSON. The empty path is a
 whole layer, or the whole settings.
 """
 
@@ -18,11 +19,13 @@ from editor.edits.checks import EditError, checked, declared_fields
 from editor.edits.commands import SetComponent, SetField, SetLayers, SetSettings
 from editor.target import Target
 from history import Command
+from render.animation import split_path
 from render.ecs import World
 from render.ecs.block import FILTERS
 from render.ecs.columns import FIELDS, checked_cells
 from render.ecs.rows import Column, objects
-from render.scene import COMPONENTS, EntityData, Layer, Settings
+from render.filters import declared_settings
+from render.scene import COMPONENTS, EntityData, Layer, PluginFilter, Settings
 
 FieldPath = str | tuple[str | int, ...]
 Parts = tuple[str | int, ...]
@@ -41,9 +44,15 @@ def parts_of(path: FieldPath) -> Parts:
     return tuple(filter(None, path.split("."))) if isinstance(path, str) else tuple(path)
 
 
+def _parts_in(world: World, target: Target, path: FieldPath) -> Parts:
+    if isinstance(path, str) and path and target.kind == "entities":
+        return tuple(split_path(path, world.component_kinds))
+    return parts_of(path)
+
+
 def read_all(world: World, target: Target, path: FieldPath) -> list[Any]:
     """One authored value for each member, or None where the path leads nowhere."""
-    parts = parts_of(path)
+    parts = _parts_in(world, target, path)
     roots: list[Any]
     if target.kind == "scene":
         roots = [world.authored_settings]
@@ -59,6 +68,8 @@ def read_all(world: World, target: Target, path: FieldPath) -> list[Any]:
             roots = [None] * len(rows)
         if name == FILTERS:
             roots = [chain or () for chain in roots]
+        elif name in world.component_kinds:
+            roots = [world.typed(name, value) for value in roots]
     return [_read(root, parts) for root in roots] if parts else roots
 
 
@@ -76,7 +87,7 @@ def read(world: World, target: Target, path: FieldPath) -> Any:
 
 def assignment(world: World, target: Target, path: FieldPath, value: Any) -> Command:
     """For an entity field, `value` may be an array with a cell for each entity."""
-    parts = parts_of(path)
+    parts = _parts_in(world, target, path)
     if target.kind != "entities" or parts[0] not in FIELDS:
         return alteration(world, target, parts, lambda _: value)
     name = str(parts[0])
@@ -91,7 +102,7 @@ def assignment(world: World, target: Target, path: FieldPath, value: Any) -> Com
 
 
 def alteration(world: World, target: Target, path: FieldPath, change: Change) -> Command:
-    parts = parts_of(path)
+    parts = _parts_in(world, target, path)
     label = ".".join(map(str, parts)) or target.kind
 
     def altered(old: Any, kind: Any, below: Parts) -> Any:
@@ -110,12 +121,14 @@ def alteration(world: World, target: Target, path: FieldPath, change: Change) ->
             raise EditError("a layer's id cannot be changed")
         return SetLayers(world, sorted(layers.values(), key=lambda layer: layer.space == "screen"))
     name = str(parts[0])
-    kind = _root_type(name)
+    kind = _root_type(world, name)
     new = _mapped(read_all(world, target, (name,)), lambda old: altered(old, kind, parts[1:]))
     if name in FIELDS:
         return _set_field(world, target, name, FIELDS[name].cells(new))
     if name == FILTERS:
         new = [chain or None for chain in new]
+    elif name in world.component_kinds:
+        new = _mapped(new, lambda value: msgspec.json.decode(msgspec.json.encode(value)))
     return SetComponent(world, target.ids, name, objects(new))
 
 
@@ -127,11 +140,11 @@ def _set_field(world: World, target: Target, name: str, values: Any) -> Command:
     return SetField(world, target.ids, name, cells)
 
 
-def _root_type(name: str) -> Any:
+def _root_type(world: World, name: str) -> Any:
     if name in FIELDS or name == FILTERS:
         return declared_fields(EntityData)[name].type
-    if name in COMPONENTS:
-        return COMPONENTS[name] | None
+    if kind := COMPONENTS.get(name) or world.component_kinds.get(name):
+        return kind | None
     if "." in name:
         return Any
     raise EditError(f'an entity has no field or component "{name}"')
@@ -152,8 +165,10 @@ def _mapped(values: list[Any], change: Change) -> list[Any]:
 
 
 def _read(value: Any, parts: Parts) -> Any:
-    for part in parts:
-        if isinstance(value, msgspec.Struct):
+    for at, part in enumerate(parts, 1):
+        if isinstance(value, PluginFilter) and part == "settings" and at < len(parts):
+            value = declared_settings(value)
+        elif isinstance(value, msgspec.Struct):
             field = declared_fields(type(value)).get(str(part))
             value = getattr(value, field.name) if field else None
         elif isinstance(value, tuple | list):

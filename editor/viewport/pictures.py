@@ -12,6 +12,7 @@ from PySide6.QtGui import QOpenGLContext, QPainter
 
 from editor import theme
 from editor.document import Document
+from editor.plugins import Plugins, misfits
 from editor.viewport.tool import Point
 from editor.viewport.zoom_preview import ZoomPreview
 from render.ecs.rows import Column, Rows
@@ -50,8 +51,7 @@ class Pictures:
             yield None
             return
         if document not in self._engines:
-            self._engines[document] = Engine(document.assets, document.world)
-            self._engines[document].limit_trails(TRAIL_S)
+            self._engines[document] = self._new_engine(document)
             self._first_frame_due[document] = QDeadlineTimer(ART_PATIENCE_MS)
         self._aim(self._engines[document].view)
         yield self._engines[document]
@@ -149,7 +149,15 @@ class Pictures:
 
     def problems(self) -> Sequence[Problem]:
         with self.current() as engine:
-            return engine.problems() if engine else ()
+            return [*misfits(engine.world), *engine.problems()] if engine else ()
+
+    def _new_engine(self, document: Document) -> Engine:
+        engine = Engine(document.assets, document.world)
+        engine.limit_trails(TRAIL_S)
+        engine.tolerate_misfits()
+        for component in self._viewport.editor.service(Plugins).still_components():
+            engine.add_component(component)
+        return engine
 
     def _awaits_art(self, engine: Engine) -> bool:
         """A scene's first frame is put off for a moment, so that it is drawn once, and whole."""

@@ -2,7 +2,7 @@
 
 from render.animation.animator import Animator
 from render.animation.binding import duration_of, looped_time, value_at
-from render.animation.fields import Animatable, animatable_fields, find_field, root_of
+from render.animation.fields import Animatable, animatable_fields, find_field, root_of, split_path
 from render.animation.motion import Trails, matrices_at
 
 __all__ = [
@@ -15,5 +15,6 @@ __all__ = [
     "looped_time",
     "matrices_at",
     "root_of",
+    "split_path",
     "value_at",
 ]

@@ -140,7 +140,7 @@ class Animator:
                 if name in FIELDS:
                     world.write(owner, name, world.authored[name][owner])
                 elif (authored := world.authored_component(owner, name)) is not None:
-                    world.write_component(owner, name, authored)
+                    world.write_component(owner, name, world.typed(name, authored))
 
     def _tabulate(self) -> None:
         columns: dict[Parts, dict[int, Curve]] = defaultdict(dict)

@@ -1,15 +1,24 @@
 """Which fields a track can move, read from their declarations."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
-from msgspec import Struct, inspect
+from msgspec import Struct, inspect, to_builtins
 from msgspec.structs import replace
 
 from render.ecs import World
 from render.ecs.block import FILTERS
 from render.ecs.columns import FIELDS
-from render.scene import LARGEST, EntityData, format_color, is_color, nearest, parse_color
+from render.filters import declared_settings
+from render.scene import (
+    LARGEST,
+    EntityData,
+    PluginFilter,
+    format_color,
+    is_color,
+    nearest,
+    parse_color,
+)
 from render.scene.declarations import choices, declared_fields
 
 Parts = tuple[str | int, ...]
@@ -57,7 +66,7 @@ class Animatable(NamedTuple):
 
 def root_of(world: World, row: int) -> EntityData:
     """An entity's authored components and filters, as the start of its tracks' paths."""
-    own = {name: s.authored[row] for name, s in world.stores.items() if s.present[row]}
+    own = {n: world.typed(n, s.authored[row]) for n, s in world.stores.items() if s.present[row]}
     return EntityData("", filters=own.pop(FILTERS, ()), components=own)
 
 
@@ -71,7 +80,7 @@ def find_field(root: Struct, field: str) -> Animatable:
     value: Any = root
     kind: Any = None
     path, parts = "", ()
-    for name in field.split("."):
+    for name in split_path(field, root.components if isinstance(root, EntityData) else ()):
         members = _members(value, kind, path)
         member = members.get(name) or next((m for m in members.values() if m[0] == name), None)
         if member is None:
@@ -88,6 +97,13 @@ def find_field(root: Struct, field: str) -> Animatable:
     return leaf
 
 
+def split_path(field: str, components: Iterable[str]) -> list[str]:
+    """At its dots, except for those in the name of a component that it starts with."""
+    names = [name for name in components if f"{field}.".startswith(f"{name}.")]
+    first = max(names, key=len, default=field.partition(".")[0])
+    return [first, *field[len(first) :].split(".")[1:]]
+
+
 def written(root: Any, parts: Parts, value: Any) -> Any:
     """A copy with one part changed. What no longer has the part is left as it is."""
     if not parts:
@@ -99,6 +115,8 @@ def written(root: Any, parts: Parts, value: Any) -> Any:
     elif isinstance(root, dict):
         if part in root:
             return root | {part: written(root[part], rest, value)}
+    elif isinstance(root, PluginFilter) and part == "settings":
+        return replace(root, settings=to_builtins(written(declared_settings(root), rest, value)))
     elif isinstance(root, Struct) and part in root.__struct_fields__:
         return replace(root, **{part: written(getattr(root, part), rest, value)})
     return root
@@ -125,7 +143,11 @@ def _members(value: Any, kind: Any, path: str) -> dict[str, tuple[str | int, Any
             if not entity or field.name in FIELDS or field.name == FILTERS:
                 members[field.encode_name] = field.name, getattr(value, field.name), field.type
         if isinstance(value, EntityData):
-            members |= {n: (n, c, None) for n, c in value.components.items() if "." not in n}
+            members |= {
+                n: (n, c, None) for n, c in value.components.items() if isinstance(c, Struct)
+            }
+        elif isinstance(value, PluginFilter):
+            members["settings"] = "settings", declared_settings(value), members["settings"][2]
         return {n: m for n, m in members.items() if _FIXED.isdisjoint((n, _joined(path, n)))}
     for choice, _ in choices(kind):
         if isinstance(value, dict) and isinstance(choice, inspect.DictType):

@@ -128,6 +128,8 @@ class BoundWorld:
     def _give_type(self, name: str, rows: Rows) -> None:
         """On the evaluated side only, so that the file is saved as it was written."""
         store, kind = self.world.store(name), self.worlds.types[name].kind
+        if "." in name:
+            self.world.component_kinds[name] = kind
         rows = store.among(rows)
         values = store.evaluated[rows]
         if set(map(type, values)) <= {kind}:
@@ -138,6 +140,9 @@ class BoundWorld:
             try:
                 made.append(typed(values[index], kind))
             except msgspec.ValidationError as error:
+                if self.worlds.keeps_misfits:
+                    made.append(values[index])
+                    continue
                 entity_id = self.world.ids[rows[index]]
                 raise MultiplaneError(f'entity "{entity_id}": {name}: {error}') from None
         self.world.write_component(rows, name, objects(made)[which])

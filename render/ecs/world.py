@@ -7,8 +7,10 @@ so whatever outlives an edit holds an id.
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
+import msgspec
 import numpy as np
 
 from render.ecs.block import Block
@@ -53,6 +55,8 @@ class World(Outline):
         self.authored = {name: field.column(0) for name, field in FIELDS.items()}
         self.evaluated = {name: field.column(0) for name, field in FIELDS.items()}
         self.stores: dict[str, ComponentStore] = {}
+        self.component_kinds: dict[str, type] = {}
+        """The structs of plugins' components, whose authored values stay plain JSON."""
         self._rows: dict[str, int] = {}
         self._free: Rows = NO_ROWS
         self._placement = Placement()
@@ -130,6 +134,13 @@ class World(Outline):
 
     def authored_component(self, row: int, name: str) -> Any:
         return self.stores[name].authored[row] if name in self.stores else None
+
+    def typed(self, name: str, value: Any) -> Any:
+        """A plugin's component as its struct, if that is known and fits. Else `value` itself."""
+        if name in self.component_kinds and isinstance(value, dict):
+            with suppress(msgspec.ValidationError):
+                return msgspec.convert(value, self.component_kinds[name])
+        return value
 
     def set_component(self, rows: AnyRows, name: str, values: Any) -> None:
         """Author a component: one value for all rows, or an object array. None removes it."""

@@ -21,6 +21,7 @@ class Worlds:
         self.scripts = scripts
         self.in_frame = False
         self.disposed = False
+        self.keeps_misfits = False
         self.hover_matters = False
         """Whether anyone ever listened for the pointer's entering or leaving."""
         self._names = {kind: name for name, kind in COMPONENTS.items()}

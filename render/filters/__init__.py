@@ -4,7 +4,12 @@ from render.filters.chain import FilterChain
 from render.filters.effects.blur import sigma
 from render.filters.effects.color import combined_matrix, inline_material
 from render.filters.effects.custom import settable_uniforms
-from render.filters.effects.plugins import PLUGIN_FILTERS, plugin_settings, register_filter
+from render.filters.effects.plugins import (
+    PLUGIN_FILTERS,
+    declared_settings,
+    plugin_settings,
+    register_filter,
+)
 from render.filters.facts import NO_FILTERS, ChainFacts, check, describe, faults
 from render.filters.glsl import declared_uniforms
 from render.filters.plan import FilterContext, Place
@@ -22,6 +27,7 @@ __all__ = [
     "Settable",
     "check",
     "combined_matrix",
+    "declared_settings",
     "declared_uniforms",
     "describe",
     "faults",

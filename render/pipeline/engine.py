@@ -141,6 +141,15 @@ class Engine(Directory):
             self._pipes[component.name] = component.pipe
             self._redraw_all()
 
+    @property
+    def component_types(self) -> tuple[ComponentType, ...]:
+        """Those that were added."""
+        return tuple(self._worlds.types.values())
+
+    def tolerate_misfits(self) -> None:
+        """A value that does not fit its component stays plain JSON, and pipes must expect that."""
+        self._worlds.keeps_misfits = True
+
     def add_filter(self, kind: FilterType) -> None:
         self._worlds.check_idle("adding a filter")
         self._installed.append(lend_filter(kind))

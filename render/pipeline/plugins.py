@@ -43,20 +43,22 @@ class FilterType(NamedTuple):
     """Given the settings, how far from its own pixel it reads."""
 
 
-_borrowers: Counter[FilterType] = Counter()
-_unregister: dict[FilterType, Callable[[], None]] = {}
+_borrowers: Counter[object] = Counter()
+_unregister: dict[object, Callable[[], None]] = {}
 
 
 def lend_filter(kind: FilterType) -> Callable[[], None]:
     """Filters are known to the whole process, for as long as any engine has them."""
-    if not _borrowers[kind]:
-        _unregister[kind] = register_filter(*kind)
-    _borrowers[kind] += 1
+    # A plugin's `setup` may build the same filter anew for each engine.
+    key = kind.name, kind.code, kind.settings.__qualname__
+    if not _borrowers[key]:
+        _unregister[key] = register_filter(*kind)
+    _borrowers[key] += 1
 
     def give_back() -> None:
-        _borrowers[kind] -= 1
-        if not _borrowers[kind]:
-            del _borrowers[kind]
-            _unregister.pop(kind)()
+        _borrowers[key] -= 1
+        if not _borrowers[key]:
+            del _borrowers[key]
+            _unregister.pop(key)()
 
     return give_back

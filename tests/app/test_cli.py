@@ -26,7 +26,7 @@ def write_scene(file, *entities, layer=None, **top):
 
 def test_with_no_command_the_editor_opens(run, monkeypatch):
     opened = []
-    monkeypatch.setattr("app.editor_main.run_editor", lambda file: opened.append(str(file)) or 0)
+    monkeypatch.setattr("app.editor_main.run_editor", lambda file, _: opened.append(str(file)) or 0)
     assert [run().exit_code, run("my map.tmx").exit_code] == [0, 0]
     assert opened == ["None", "my map.tmx"]
 

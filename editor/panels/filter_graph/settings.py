@@ -68,7 +68,7 @@ def _uniform_struct(uniforms: tuple[tuple[str, Settable], ...]) -> type[msgspec.
     return msgspec.defstruct("Uniforms", fields, frozen=True)
 
 
-class _DictForm(BoundForm):
+class DictForm(BoundForm):
     """Edits a dict of the document as the struct that it stands for."""
 
     def read(self) -> None:
@@ -143,7 +143,7 @@ class NodeSettings(QScrollArea):
         for index, (name, kind) in enumerate(kinds.items()):
             if name not in self.forms:
                 skipped = () if name else ("fragment", "vertex", "uniforms")
-                self.forms[name] = (_DictForm if name else BoundForm)(
+                self.forms[name] = (DictForm if name else BoundForm)(
                     session.editor, kind, skip=skipped
                 )
                 box_of(self._forms).insertWidget(index, self.forms[name])

@@ -30,6 +30,24 @@ def help_of(kind: type) -> str:
     return inspect.cleandoc(kind.__doc__ or "").partition("\n\n")[0].replace("`", "")
 
 
+def kinds_of(document: Document) -> dict[str, type]:
+    """The structs of the built-in components, then those of the plugins', by name."""
+    return {**COMPONENTS, **document.world.component_kinds}
+
+
+def title_of(document: Document, name: str) -> str:
+    return words(name.rpartition(".")[2]) if name in kinds_of(document) else name
+
+
+def editable_kind(document: Document, name: str) -> type | None:
+    """The component's struct, unless it is unknown or a selected value does not fit it."""
+    kind = kinds_of(document).get(name)
+    if kind is None or name in COMPONENTS:
+        return kind
+    values = document.get_all(document.target, (name,))
+    return kind if all(value is None or isinstance(value, kind) for value in values) else None
+
+
 def holders(document: Document) -> dict[str, int]:
     """How many of the selected entities have each component, in the order of declaration."""
     stores, rows = document.world.stores, document.selection.rows
@@ -40,21 +58,21 @@ def holders(document: Document) -> dict[str, int]:
 
 def addable(document: Document) -> Iterator[Option]:
     counts = holders(document)
-    for name, kind in COMPONENTS.items():
+    for name, kind in kinds_of(document).items():
         if counts.get(name) != len(document.selection):
-            yield Option(words(name), name, help_of(kind), component_icon(name))
+            yield Option(title_of(document, name), name, help_of(kind), component_icon(name))
 
 
 def add(editor: Editor, name: str) -> None:
     """To those of the selection that lack it. One that needs a file asks for it first."""
-    document, kind = editor.document, COMPONENTS[name]
+    document, kind = editor.document, kinds_of(editor.document)[name]
     new = _VISIBLE_AT_ONCE.get(name) or starting_value(spec_of(kind))
     for field, spec in fields_of(kind).items():
         if spec.default is REQUIRED and spec.hints.get("path"):
             if not (path := ask_for_file(editor.window, document, spec.editor)):
                 return
             new = replace(new, **{field: path})
-    label = f"Add {words(name).lower()}"
+    label = f"Add {title_of(document, name).lower()}"
     document.update(document.target, name, lambda old: new if old is None else old, label)
 
 
@@ -64,18 +82,18 @@ def remove(document: Document, name: str) -> None:
 
 def reset(document: Document, name: str) -> None:
     """Its file, and what other panels edit, are kept."""
-    kind = COMPONENTS[name]
+    kind = kinds_of(document)[name]
     kept = [n for n, s in fields_of(kind).items() if s.default is REQUIRED or s.editor == "hidden"]
 
     def plain(old: Any) -> Any:
         return None if old is None else kind(**{field: getattr(old, field) for field in kept})
 
-    document.update(document.target, name, plain, f"Reset {words(name).lower()}")
+    document.update(document.target, name, plain, f"Reset {title_of(document, name).lower()}")
 
 
 def menu_for(parent: QWidget, editor: Editor, name: str) -> QMenu:
     menu, document = QMenu(parent), editor.document
-    if name in COMPONENTS:
+    if editable_kind(document, name):
         if holders(document).get(name) != len(document.selection):
             menu.addAction("Add to All Selected", partial(add, editor, name))
         menu.addAction("Reset", partial(reset, document, name))

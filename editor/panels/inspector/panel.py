@@ -11,7 +11,7 @@ from editor.panels.inspector.sections import Key, Part
 from editor.panels.problems import ProblemWatch
 from editor.panels.problems.panel import short_message
 from editor.target import title_of
-from editor.widgets import STYLE, Caption, SearchPopup, across, down, note, words
+from editor.widgets import STYLE, Caption, SearchPopup, across, down, note
 from editor.widgets.controls import box_of, squeezable
 from editor.widgets.icons import FILTER_ICON, LAYER_ICON
 from render.ecs import Changes, Kind
@@ -109,7 +109,7 @@ class InspectorPanel(Panel):
         counts = components.holders(self.document)
         for key in keys:
             if key.part == "component":
-                count, title = counts[key.name], key.name if "." in key.name else words(key.name)
+                count, title = counts[key.name], components.title_of(self.document, key.name)
                 suffix = f" ({count:,} of {total:,})" * (count < total)
                 self.parts[key].section.set_title(title + suffix)
 
@@ -149,5 +149,5 @@ class InspectorPanel(Panel):
             components.add(self.editor, name)
             self.document.flush()
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-            if part := self.parts.get(Key("entities", "component", name)):
+            if part := self.parts.get(sections.component_key(self.document, name)):
                 self.scroller.verticalScrollBar().setValue(part.section.y())

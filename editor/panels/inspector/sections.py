@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from PySide6.QtWidgets import QWidget
 
@@ -11,6 +11,7 @@ from editor.context import Editor
 from editor.document import Document
 from editor.panels.filter_graph import DepthSlider
 from editor.panels.filter_graph.catalog import title_of
+from editor.panels.filter_graph.settings import DictForm
 from editor.panels.inspector import components
 from editor.panels.inspector.forms import EntityForm, ForeignForm, RepeatTicks
 from editor.widgets import BoundForm, Section, down, icon_button, words
@@ -18,7 +19,8 @@ from editor.widgets.controls import menu_button
 from editor.widgets.field import Path
 from editor.widgets.icons import FILTER_ICON, component_icon
 from editor.widgets.spec import fields_of
-from render.scene import COMPONENTS, Layer, Settings
+from render.filters import PLUGIN_FILTERS
+from render.scene import COMPONENTS, Filter, Layer, PluginFilter, Settings
 
 MOST_FILTERS = 8
 _GROUPS: dict[str, dict[str, tuple[str, tuple[str, ...]]]] = {
@@ -64,12 +66,24 @@ def keys_for(document: Document) -> list[Key]:
     if kind == "scene":
         keys += [Key(kind, "setting", name) for name in _SETTINGS]
     elif kind == "entities":
-        keys[1:1] = [Key(kind, "component", name) for name in components.holders(document)]
-    chains = {tuple(map(type, chain)) for chain in _chains(document)}
+        keys[1:1] = [component_key(document, name) for name in components.holders(document)]
+    chains = {tuple(map(_filter_kind, chain)) for chain in _chains(document)}
     if len(chains) == 1:
         filters = chains.pop()[:MOST_FILTERS]
         keys += [Key(kind, "filter", index, each) for index, each in enumerate(filters)]
     return keys + [Key(kind, "rest", "More")] * (kind != "entities")
+
+
+def component_key(document: Document, name: str) -> Key:
+    plugin_kind = None if name in COMPONENTS else components.editable_kind(document, name)
+    return Key("entities", "component", name, plugin_kind)
+
+
+def _filter_kind(step: Filter) -> type:
+    """For a loaded plugin's filter, the struct of its settings."""
+    if isinstance(step, PluginFilter) and step.name in PLUGIN_FILTERS:
+        return PLUGIN_FILTERS[step.name].settings
+    return type(step)
 
 
 def _chains(document: Document) -> list[Any]:
@@ -129,7 +143,7 @@ def _rest(editor: Editor, key: Key) -> Part:
 
 def _component(editor: Editor, key: Key) -> Part:
     name, icon = key.name, component_icon(key.name)
-    if kind := COMPONENTS.get(name):
+    if kind := COMPONENTS.get(name, key.kind):
         inherited = partial(components.sprite_inherited, editor)
         form = BoundForm(editor, kind, inherited=inherited if name == "sprite" else lambda _: None)
         part = _part(form, (name,), words(name), icon, components.help_of(kind))
@@ -154,16 +168,25 @@ def _filter(editor: Editor, key: Key) -> Part:
             f"Remove {title.lower()}",
         )
 
-    form = BoundForm(editor, key.kind)
-    part = _part(form, ("filters", index), title, FILTER_ICON, components.help_of(key.kind))
+    forms: dict[Path, BoundForm]
+    if key.kind in get_args(Filter):
+        forms = {(): BoundForm(editor, key.kind)}
+    else:
+        forms = {
+            ("settings",): DictForm(editor, key.kind),
+            (): BoundForm(editor, PluginFilter, skip=("name", "settings")),
+        }
+    body = down(*forms.values()) if len(forms) > 1 else forms[()]
+    section = Section(title, body, FILTER_ICON, components.help_of(key.kind))
 
     def show() -> None:
-        part.show()
-        part.section.set_title(title_of(form.value))
+        for path, form in forms.items():
+            form.bind(editor.document.target, ("filters", index, *path))
+        section.set_title(title_of(forms[()].value))
 
-    part.section.add_button(_opener(editor, "filter_graph", "Open the filter graph"))
-    part.section.add_button(icon_button("mdi6.close", f"Remove {title.lower()}", remove))
-    return Part(part.section, show)
+    section.add_button(_opener(editor, "filter_graph", "Open the filter graph"))
+    section.add_button(icon_button("mdi6.close", f"Remove {title.lower()}", remove))
+    return Part(section, show)
 
 
 def _opener(editor: Editor, panel_id: str, name: str) -> QWidget:

@@ -43,8 +43,7 @@ class ProblemWatch(QObject):
 
     def look(self) -> None:
         if self._editor.viewport.isVisible():
-            with self._editor.drawing() as engine:
-                self._adopt(engine.problems() if engine else [])
+            self._adopt(self._editor.viewport.pictures.problems())
 
     def _doubt(self) -> None:
         self._stale = True

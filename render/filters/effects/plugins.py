@@ -53,6 +53,14 @@ def plugin_settings(step: PluginFilter) -> msgspec.Struct:
         raise MultiplaneError(f"{step.name}: {error}") from None
 
 
+def declared_settings(step: PluginFilter) -> Any:
+    """Its settings as their struct, with defaults; or as they are, if no struct fits them."""
+    try:
+        return plugin_settings(step)
+    except MultiplaneError:
+        return step.settings
+
+
 def _padding(step: PluginFilter) -> float:
     try:
         settings = plugin_settings(step)
