@@ -74,7 +74,7 @@ def read_all(world: World, target: Target, path: FieldPath) -> list[Any]:
 
 
 def read(world: World, target: Target, path: FieldPath) -> Any:
-    parts = parts_of(path)
+    parts = _parts_in(world, target, path)
     if target.kind == "entities" and target.ids and parts[0] in FIELDS:
         spec = FIELDS[str(parts[0])]
         cells = world.authored[str(parts[0])][world.rows(target.ids)]
