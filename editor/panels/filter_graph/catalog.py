@@ -2,7 +2,10 @@
 
 from typing import get_args
 
+from msgspec import to_builtins
+
 from editor.widgets import Option, words
+from editor.widgets.spec import spec_of, starting_value
 from render.filters import PLUGIN_FILTERS, RESERVED, declared_uniforms
 from render.scene import Custom, Filter, Graph, Mix, MultiplaneError, PluginFilter
 from render.scene.filters import MIX_INPUT
@@ -43,7 +46,9 @@ def filter_options() -> list[Option]:
     kinds = [kind for kind in get_args(Filter) if kind not in (Custom, PluginFilter, Graph)]
     described = [(kind(), kind) for kind in kinds]
     described.append((Custom(STARTING_SHADER, uniforms={"amount": 1.0}), Custom))
-    described += [(PluginFilter(name=name), kind.settings) for name, kind in PLUGIN_FILTERS.items()]
+    for name, provided in PLUGIN_FILTERS.items():
+        settings = to_builtins(starting_value(spec_of(provided.settings)))
+        described.append((PluginFilter(name=name, settings=settings), provided.settings))
     return [
         Option(title_of(step), (step,), (kind.__doc__ or "").strip(), icon_of(step))
         for step, kind in described

@@ -17,6 +17,7 @@ from editor.target import Target
 from editor.widgets import BoundForm, Edit, Form, down, note
 from editor.widgets.controls import box_of, discard
 from editor.widgets.field import Path
+from editor.widgets.spec import spec_of, starting_value
 from history import Gesture
 from render.filters import PLUGIN_FILTERS, Settable, settable_uniforms
 from render.scene import Custom, Data, MultiplaneError, Pass, PluginFilter
@@ -81,7 +82,7 @@ class DictForm(BoundForm):
         try:
             return msgspec.convert(values, self.kind, strict=False)
         except msgspec.ValidationError:
-            return self.kind()
+            return starting_value(spec_of(self.kind))
 
     def write(self, target: Target, path: Path, edit: Edit) -> None:
         values = msgspec.to_builtins(self.applied(edit))
