@@ -17,6 +17,7 @@ from editor.target import Target
 from editor.widgets import BoundForm, Edit, Form, down, note
 from editor.widgets.controls import box_of, discard
 from editor.widgets.field import Path
+from editor.widgets.spec import spec_of, starting_value
 from history import Gesture
 from render.filters import PLUGIN_FILTERS, Settable, settable_uniforms
 from render.scene import Custom, Data, MultiplaneError, Pass, PluginFilter
@@ -68,7 +69,7 @@ def _uniform_struct(uniforms: tuple[tuple[str, Settable], ...]) -> type[msgspec.
     return msgspec.defstruct("Uniforms", fields, frozen=True)
 
 
-class _DictForm(BoundForm):
+class DictForm(BoundForm):
     """Edits a dict of the document as the struct that it stands for."""
 
     def read(self) -> None:
@@ -81,7 +82,7 @@ class _DictForm(BoundForm):
         try:
             return msgspec.convert(values, self.kind, strict=False)
         except msgspec.ValidationError:
-            return self.kind()
+            return starting_value(spec_of(self.kind))
 
     def write(self, target: Target, path: Path, edit: Edit) -> None:
         values = msgspec.to_builtins(self.applied(edit))
@@ -143,7 +144,7 @@ class NodeSettings(QScrollArea):
         for index, (name, kind) in enumerate(kinds.items()):
             if name not in self.forms:
                 skipped = () if name else ("fragment", "vertex", "uniforms")
-                self.forms[name] = (_DictForm if name else BoundForm)(
+                self.forms[name] = (DictForm if name else BoundForm)(
                     session.editor, kind, skip=skipped
                 )
                 box_of(self._forms).insertWidget(index, self.forms[name])
