@@ -2,10 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from editor.context import Editor
+from editor.context import Editor
 
 
 @dataclass(frozen=True)
@@ -15,7 +13,7 @@ class Action:
     id: str
     """Such as `layer.split`. Rebound shortcuts are stored under it."""
     title: str
-    run: Callable[["Editor"], object]
+    run: Callable[[Editor], object]
     """An open gesture is cancelled first. A `MultiplaneError` is shown to the user."""
     menu: str = ""
     """File, Edit, Add, Arrange, Layer, View, Play, Window or Help; `File/Export` is a submenu."""
@@ -23,9 +21,9 @@ class Action:
     """In Qt's notation, where Ctrl is Cmd on macOS. Plain keys never fire from a text field."""
     icon: str = ""
     """A qtawesome name, such as `mdi6.folder-open-outline`."""
-    enabled: Callable[["Editor"], object] | None = None
+    enabled: Callable[[Editor], object] | None = None
     """Asked after each step and selection, and on `Editor.refresh_actions`. Keep it cheap."""
-    checked: Callable[["Editor"], object] | None = None
+    checked: Callable[[Editor], object] | None = None
     """Makes it a toggle; `run` flips the state."""
     toolbar: bool = False
     section: str = ""

@@ -1,4 +1,4 @@
-"""An open scene with its history and selection: the one door for edits.
+"""An open scene with its history and selection: every edit goes through it.
 
 Read `document.world` freely, but author it only through `set`, `update` and `editor.edits`.
 
@@ -23,17 +23,16 @@ from PySide6.QtCore import QObject, Signal
 
 from assets import AssetLibrary, locate, map_paths, relative_path
 from assets.watcher import AssetWatcher
-from editor.edits import layers as layer_edits
-from editor.edits import values
+from editor.commands.layers import layer_commands
 from editor.edits.commands import SetLayers, WorldCommand, rewritten
-from editor.edits.values import Change, FieldPath
+from editor.edits.values import Change, FieldPath, alteration, assignment, parts_of, read, read_all
 from editor.target import SCENE, Selection, Target, title_of
 from editor.throttle import Throttle
 from editor.view_state import ViewState
 from history import Command, Gesture, History
 from render.ecs import Kind, World
 from render.ecs.rows import Rows
-from render.scene import Scene
+from render.scene import Layer, Scene, new_id
 
 PANEL_INTERVAL_MS = 100
 
@@ -99,10 +98,10 @@ class Document(QObject):
 
     def get(self, target: Target, path: FieldPath) -> Any:
         """The authored value that all members share, or `MIXED`. See `editor.edits.values`."""
-        return values.read(self.world, target, path)
+        return read(self.world, target, path)
 
     def get_all(self, target: Target, path: FieldPath) -> list[Any]:
-        return values.read_all(self.world, target, path)
+        return read_all(self.world, target, path)
 
     def set(
         self, target: Target, path: FieldPath, value: Any, label: str = "", merge: Hashable = None
@@ -112,7 +111,7 @@ class Document(QObject):
         An entity field also takes an array with a cell for each entity. Successive edits with an
         equal `merge` are one step.
         """
-        command = values.assignment(self.world, target, path, value)
+        command = assignment(self.world, target, path, value)
         self._run_value_edit(command, target, path, label, merge)
 
     def update(
@@ -124,10 +123,10 @@ class Document(QObject):
         merge: Hashable = None,
     ) -> None:
         """Replace each member's value by `change(value)`, which runs once for equal values."""
-        command = values.alteration(self.world, target, path, change)
+        command = alteration(self.world, target, path, change)
         self._run_value_edit(command, target, path, label, merge)
 
-    # Steps
+    # Undo steps
 
     def transaction(self, label: str, merge: Hashable = None) -> AbstractContextManager[None]:
         return self.history.transaction(label, merge)
@@ -138,6 +137,12 @@ class Document(QObject):
 
     def run(self, command: Command, label: str = "") -> None:
         self.history.run(command, label)
+
+    def run_all(self, commands: Iterable[Command], label: str = "") -> None:
+        """Run commands as one undo step."""
+        with self.transaction(label):
+            for command in commands:
+                self.run(command)
 
     # Selection
 
@@ -177,7 +182,13 @@ class Document(QObject):
 
     def ensure_layer(self) -> str:
         """The current layer, made if the scene has none."""
-        return self.current_layer or layer_edits.add(self)
+        if layer_id := self.current_layer:
+            return layer_id
+        layer = Layer(new_id(), "Layer 1")
+        with self.transaction(f"Add {layer.name}"):
+            self.run_all(layer_commands(self.world, [layer]))
+            self.select_in_step(Target.layers(layer.id))
+        return layer.id
 
     # Not saved
 
@@ -222,11 +233,11 @@ class Document(QObject):
         self, command: Command, target: Target, path: FieldPath, label: str, merge: Hashable
     ) -> None:
         if not label:
-            names = [str(part) for part in values.parts_of(path) if not str(part).isdigit()]
+            names = [str(part) for part in parts_of(path) if not str(part).isdigit()]
             label = " ".join(["Set", *names, "of", title_of(self.world, target)]).replace("_", " ")
         with self.transaction(label, merge), self.around_edit(target):
-            if isinstance(command, SetLayers) and command.key is None:
-                layer_edits.set_layers(self, command.layers, label)
+            if isinstance(command, SetLayers) and command.changes_order:
+                self.run_all(layer_commands(self.world, command.layers), label)
             else:
                 self.run(command)
 

@@ -1,11 +1,10 @@
-"""Undoable edits. Each function takes the document first, and is one step.
+"""Undoable edits. Each function takes the document first, and is one undo step.
 
 `entities` and `layers` change the structure, `transforms` moves things within it, and
 `Document.set` changes any value.
 """
 
-from editor.edits import entities, layers, transforms
 from editor.edits.checks import EditError
 from editor.edits.values import MIXED, FieldPath
 
-__all__ = ["MIXED", "EditError", "FieldPath", "entities", "layers", "transforms"]
+__all__ = ["MIXED", "EditError", "FieldPath"]

@@ -75,8 +75,11 @@ class SetLayers(WorldCommand):
     def __init__(self, world: World, layers: Sequence[Layer]) -> None:
         super().__init__(world)
         self.layers = tuple(layers)
-        if [layer.id for layer in layers] != [layer.id for layer in world.authored_layers]:
-            # Entities come and go around it, so it must keep its turn in the step.
+        old_ids = [layer.id for layer in world.authored_layers]
+        self.changes_order = [layer.id for layer in layers] != old_ids
+        """Whether it adds, removes or reorders layers."""
+        if self.changes_order:
+            # Other commands of the step may need these layers, so it must not be merged away.
             self.key = None  # type: ignore[assignment]
 
     def swap(self) -> None:

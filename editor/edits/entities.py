@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import msgspec
 import numpy as np
 
 from assets import limits
+from editor.document import Document
 from editor.edits import transforms
 from editor.edits.checks import EditError, checked
 from editor.edits.commands import Exist, Move
@@ -18,14 +19,11 @@ from render.ecs.rows import Column, Rows, distinct, objects
 from render.scene import COMPONENTS, EntityData, new_id
 from render.scene.tree import new_ids
 
-if TYPE_CHECKING:
-    from editor.document import Document
-
 Direction = Literal["forward", "backward", "front", "back"]
 
 
 def add(
-    document: "Document",
+    document: Document,
     components: dict[str, Any] | None = None,
     spot: Spot | None = None,
     **fields: Any,
@@ -42,7 +40,7 @@ def add(
 
 
 def insert(
-    document: "Document", block: Block, place: Spot | Spots | None = None, label: str = "Add"
+    document: Document, block: Block, place: Spot | Spots | None = None, label: str = "Add"
 ) -> list[str]:
     """Add a block of valid entities with unused ids, and select its roots. Returns their ids."""
     roots: list[str] = block.ids[block.depth == 0].tolist()
@@ -55,7 +53,7 @@ def insert(
     return roots
 
 
-def delete(document: "Document", ids: Sequence[str]) -> None:
+def delete(document: Document, ids: Sequence[str]) -> None:
     """With their descendants."""
     if ids:
         with document.transaction(f"Delete {title_of(document.world, Target.entities(ids))}"):
@@ -63,7 +61,7 @@ def delete(document: "Document", ids: Sequence[str]) -> None:
             document.run(Exist(document.world, tuple(ids)))
 
 
-def duplicate(document: "Document", ids: Sequence[str]) -> list[str]:
+def duplicate(document: Document, ids: Sequence[str]) -> list[str]:
     """Each copy stands just in front of its original. Returns the copies' ids."""
     world = document.world
     roots = world.topmost(world.rows(ids))
@@ -89,7 +87,7 @@ def with_new_ids(block: Block) -> Block:
     return replace(block, ids=objects(ids), components=components)
 
 
-def move(document: "Document", ids: Sequence[str], spot: Spot) -> None:
+def move(document: Document, ids: Sequence[str], spot: Spot) -> None:
     """Reorder or reparent, keeping each entity where it is in the world."""
     world = document.world
     rows = world.topmost(world.rows(ids))
@@ -107,7 +105,7 @@ def move(document: "Document", ids: Sequence[str], spot: Spot) -> None:
         transforms.place(document, roots, matrices)
 
 
-def group(document: "Document", ids: Sequence[str]) -> str:
+def group(document: Document, ids: Sequence[str]) -> str:
     """Gather entities under a new one at their middle, in the frontmost one's place."""
     world = document.world
     rows = world.topmost(world.rows(ids))
@@ -123,7 +121,7 @@ def group(document: "Document", ids: Sequence[str]) -> str:
     return group_id
 
 
-def ungroup(document: "Document", ids: Sequence[str]) -> None:
+def ungroup(document: Document, ids: Sequence[str]) -> None:
     """Lift the children of these entities out of them. One that holds nothing else goes away."""
     world, freed = document.world, []
     rows = world.topmost(world.rows(ids))
@@ -139,7 +137,7 @@ def ungroup(document: "Document", ids: Sequence[str]) -> None:
             document.select_in_step(Target.entities(freed))
 
 
-def reorder(document: "Document", ids: Sequence[str], direction: Direction) -> None:
+def reorder(document: Document, ids: Sequence[str], direction: Direction) -> None:
     """Move entities among their siblings. Those with one parent end up together."""
     world, tree = document.world, document.world.tree
     rows = world.topmost(world.rows(ids))

@@ -2,64 +2,44 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import count
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 from msgspec.structs import replace
 
+from editor.commands.layers import (
+    Segment,
+    layer_and_plan_commands,
+    layer_commands,
+    segment_indices,
+    segments_of,
+)
+from editor.document import Document
 from editor.edits import entities
 from editor.edits.checks import checked
-from editor.edits.commands import SetLayers, SetSettings
 from editor.target import Target, title_of
-from render.ecs import Spot, World
-from render.scene import Layer, Plan, SegmentDefinition, new_id
-from render.segments import resolve
-
-if TYPE_CHECKING:
-    from editor.document import Document
+from render.ecs import Spot
+from render.scene import Layer, new_id
 
 
-class Segment(NamedTuple):
-    strategy: str
-    layers: tuple[str, ...]
-    """Ids, back to front."""
-
-
-def segments_of(world: World) -> list[Segment] | None:
-    """The plan as runs of layers, back to front, or None if it is invalid."""
-    plan, ids = world.authored_settings.plan, [layer.id for layer in world.authored_layers]
-    segments, fault = resolve(plan, ids)
-    if fault:
-        return None
-    runs = [Segment(each.strategy, tuple(ids[each.begin : each.end])) for each in segments]
-    return runs or [Segment(plan.segments[0].strategy, ())]
-
-
-def arrange(document: "Document", segments: Iterable[Segment], label: str = "Edit plan") -> None:
+def arrange(document: Document, segments: Iterable[Segment], label: str = "Edit plan") -> None:
     """Set the layer order and the plan at once. `segments` must name every layer once.
 
     Empty segments go away. Screen layers are kept after world layers.
     """
     world, segments = document.world, list(segments)
-    owner = {layer_id: at for at, segment in enumerate(segments) for layer_id in segment.layers}
+    segment_of = segment_indices(segments)
     if sorted(key for s in segments for key in s.layers) != sorted(x.id for x in world.layers):
         raise ValueError("the segments must name every layer once")
-    layers = [world.authored_layer(layer_id) for layer_id in owner]
-    _commit(document, label, layers, [segment.strategy for segment in segments], owner)
+    layers = [world.authored_layer(layer_id) for layer_id in segment_of]
+    document.run_all(layer_and_plan_commands(world, layers, segments, segment_of), label)
 
 
-def set_layers(document: "Document", layers: Sequence[Layer], label: str) -> None:
-    """Add, change, reorder and remove layers; boundaries follow. Removed ones must be empty."""
-    world = document.world
-    segments = segments_of(world) or []
-    owner = {key: at for at, segment in enumerate(segments) for key in segment.layers}
-    for layer, old in zip(layers, world.authored_layers, strict=False):
-        changed_space = layer.id in owner and layer.space != world.authored_layer(layer.id).space
-        if changed_space and layer.id != old.id:
-            del owner[layer.id]
-    _commit(document, label, layers, [segment.strategy for segment in segments], owner)
+def set_layers(document: Document, layers: Sequence[Layer], label: str) -> None:
+    """Add, change, reorder and remove layers. The plan follows. Removed layers must be empty."""
+    document.run_all(layer_commands(document.world, layers), label)
 
 
-def add(document: "Document", name: str = "", above: str | None = None, **fields: Any) -> str:
+def add(document: Document, name: str = "", above: str | None = None, **fields: Any) -> str:
     """A new, selected layer in front of `above`, or of the current layer. Returns its id."""
     layers = list(document.world.authored_layers)
     names = {layer.name for layer in layers}
@@ -74,7 +54,7 @@ def add(document: "Document", name: str = "", above: str | None = None, **fields
     return str(layer.id)
 
 
-def delete(document: "Document", ids: Sequence[str]) -> None:
+def delete(document: Document, ids: Sequence[str]) -> None:
     """With their entities."""
     world = document.world
     with document.transaction(f"Delete {title_of(world, Target.layers(ids))}"):
@@ -84,7 +64,7 @@ def delete(document: "Document", ids: Sequence[str]) -> None:
         set_layers(document, [layer for layer in world.authored_layers if layer.id not in ids], "")
 
 
-def duplicate(document: "Document", ids: Sequence[str]) -> list[str]:
+def duplicate(document: Document, ids: Sequence[str]) -> list[str]:
     """Each copy stands just in front of its original. Returns their ids."""
     world, copies, layers = document.world, {key: new_id() for key in ids}, []
     for layer in world.authored_layers:
@@ -102,7 +82,7 @@ def duplicate(document: "Document", ids: Sequence[str]) -> list[str]:
     return list(copies.values())
 
 
-def move(document: "Document", ids: Sequence[str], before: str | None) -> None:
+def move(document: Document, ids: Sequence[str], before: str | None) -> None:
     """Put layers just behind `before`, in its segment; with None, in front of all."""
     world = document.world
     if before in ids:
@@ -111,58 +91,18 @@ def move(document: "Document", ids: Sequence[str], before: str | None) -> None:
     rest = [layer for layer in world.authored_layers if layer.id not in ids]
     at = len(rest) if before is None else [layer.id for layer in rest].index(before)
     segments = segments_of(world) or []
-    owner = {key: index for index, segment in enumerate(segments) for key in segment.layers}
-    if owner and rest:
-        owner |= dict.fromkeys(ids, owner[before or rest[-1].id])
+    segment_of = segment_indices(segments)
+    if segment_of and rest:
+        segment_of |= dict.fromkeys(ids, segment_of[before or rest[-1].id])
     label = f"Move {title_of(world, Target.layers(ids))}"
-    _commit(document, label, rest[:at] + moved + rest[at:], [s.strategy for s in segments], owner)
+    layers = rest[:at] + moved + rest[at:]
+    document.run_all(layer_and_plan_commands(world, layers, segments, segment_of), label)
 
 
-def reorder(document: "Document", ids: Sequence[str], direction: entities.Direction) -> None:
+def reorder(document: Document, ids: Sequence[str], direction: entities.Direction) -> None:
     order = [layer.id for layer in document.world.authored_layers]
     others = [key for key in order if key not in ids]
     behind = [at - moved for moved, at in enumerate(sorted(map(order.index, ids)))]
     at = entities.next_place(direction, behind, len(others))
     if set(behind) != {at}:
         move(document, ids, others[at] if at < len(others) else None)
-
-
-def _commit(
-    document: "Document",
-    label: str,
-    layers: Sequence[Layer],
-    strategies: Sequence[str],
-    owner: dict[str, int],
-) -> None:
-    """`owner` gives layers their segment. With no strategies, the plan is left as it is."""
-    world = document.world
-    layers = sorted(layers, key=lambda layer: layer.space == "screen")
-    with document.transaction(label):
-        document.run(SetLayers(world, layers))
-        if strategies:
-            plan = _anchored([layer.id for layer in layers], strategies, owner)
-            document.run(SetSettings(world, replace(world.authored_settings, plan=plan)))
-
-
-def _anchored(ids: Sequence[str], strategies: Sequence[str], owner: dict[str, int]) -> Plan:
-    """A layer that is new, or stands outside its segment, joins a neighbour's."""
-    known = [layer_id for layer_id in ids if layer_id in owner]
-    settled = {known[at] for at in _longest_in_order([owner[layer_id] for layer_id in known])}
-    starts: dict[int, str] = {}
-    for layer_id in ids:
-        if layer_id in settled:
-            starts.setdefault(owner[layer_id], layer_id)
-    definitions = [
-        SegmentDefinition(strategies[segment], layer_id if at else None)
-        for at, (segment, layer_id) in enumerate(starts.items())
-    ]
-    return Plan(segments=tuple(definitions) or (SegmentDefinition(strategies[0]),))
-
-
-def _longest_in_order(values: Sequence[int]) -> list[int]:
-    """The indices of a longest subsequence that never falls."""
-    best: dict[int, list[int]] = {}
-    for at, value in enumerate(values):
-        before = max((run for last, run in best.items() if last <= value), key=len, default=[])
-        best[value] = [*before, at]
-    return max(best.values(), key=len, default=[])

@@ -1,19 +1,17 @@
 """Moving an entity's origin under its picture, which stays where it is."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
+from editor.document import Document
 from editor.edits.checks import EditError
 from editor.edits.transforms import Carry
 from editor.target import Target, entity_title
 from render.ecs.placement import local_matrices
 from render.ecs.rows import as_rows
 from render.geometry import Affine, Box
-
-if TYPE_CHECKING:
-    from editor.document import Document
 
 Point = tuple[float, float]
 TIED_TO_THE_ORIGIN = ("light", "particles", "fog", "tileMap")
@@ -23,7 +21,7 @@ ANCHORED = ("sprite", "shape", "text", "bitmapText", "marker")
 class PivotMove:
     """Remembers the entity as it stood, so that a drag can try one point after another."""
 
-    def __init__(self, document: "Document", row: int, picture: Box) -> None:
+    def __init__(self, document: Document, row: int, picture: Box) -> None:
         """`picture` is its own, in its own space."""
         world = document.world
         self._document, self._picture = document, picture

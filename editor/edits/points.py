@@ -2,20 +2,18 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 from PySide6.QtGui import QPainterPath
 
+from editor.document import Document
 from editor.edits.checks import EditError
 from editor.target import Target
 from render.draw.pipes.shape import outline_of
 from render.ecs import World
 from render.geometry import Box
 from render.scene import Mesh, PathStep, Shape
-
-if TYPE_CHECKING:
-    from editor.document import Document
 
 Point = tuple[float, float]
 Steps = tuple[PathStep, ...]
@@ -137,7 +135,7 @@ def outlines_of(world: World, row: int) -> Iterator[Outline]:
         yield Outline("occluder", "points", _steps(occluder.points), True, 2)
 
 
-def store(document: "Document", entity: str, outline: Outline, steps: Steps, label: str) -> None:
+def store(document: Document, entity: str, outline: Outline, steps: Steps, label: str) -> None:
     """A polygon shape that gets a curve becomes a path."""
     target = Target.entities(entity)
     if outline.component == "shape" and outline.field == "points":
@@ -150,7 +148,7 @@ def store(document: "Document", entity: str, outline: Outline, steps: Steps, lab
         document.set(target, (outline.component, outline.field), value, label)
 
 
-def convert(document: "Document", entity: str, own_box: Box) -> None:
+def convert(document: Document, entity: str, own_box: Box) -> None:
     """Give points to a shape, marker or occluder that has only a size, or only `own_box`."""
     target, row = Target.entities(entity), document.world.row(entity)
     shape, marker, occluder = (

@@ -1,17 +1,13 @@
 """Painting the cells of a tile map."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from editor.document import Document
 from editor.target import Target
 from render.geometry import NO_RECT, Box, Rect
 from render.scene import TileMap, Tileset
 from render.scene.tile_grid import Numbers, TileGrid, cells_within, filled_cells
 from render.scene.tiles import FLIP_DIAGONAL, FLIP_X, FLIP_Y, TILE_ID, TURN_120, Cells, with_cells
-
-if TYPE_CHECKING:
-    from editor.document import Document
 
 Cell = tuple[int, int]
 FILL_REACH = 1024
@@ -21,7 +17,7 @@ _ID_GAP = 100_000
 
 
 def paint(
-    document: "Document", entity: str, columns: Numbers, rows: Numbers, stamp: Cells, start: Cell
+    document: Document, entity: str, columns: Numbers, rows: Numbers, stamp: Cells, start: Cell
 ) -> None:
     """Set these cells from the stamp, repeated without end from the cell `start` on."""
     target = Target.entities(entity)
@@ -95,7 +91,7 @@ def _toggled(stamp: Cells, flag: int) -> Cells:
     return np.where(stamp & np.uint32(TILE_ID), stamp ^ np.uint32(flag), stamp)
 
 
-def add_tileset(document: "Document", entity: str, image: str, name: str) -> None:
+def add_tileset(document: Document, entity: str, image: str, name: str) -> None:
     """Cut to the map's cells."""
     target = Target.entities(entity)
     tile_map: TileMap = document.get(target, "tileMap")

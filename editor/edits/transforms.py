@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
+from editor.document import Document
 from editor.edits.commands import SetComponent
 from editor.target import Target
 from render.animation import find_field
@@ -17,9 +18,6 @@ from render.ecs.rows import NO_ROWS, Column, Rows, objects
 from render.geometry import IDENTITY, Affine
 from render.scene import Animation, EntityData
 from render.scene.fields import LARGEST
-
-if TYPE_CHECKING:
-    from editor.document import Document
 
 TRANSFORM = ("position", "rotation", "scale")
 _BARE = EntityData("bare")
@@ -57,7 +55,7 @@ class Carry:
     Where keys hold a field, all of its keys take the same change, so the whole motion moves.
     """
 
-    def __init__(self, document: "Document", rows: Rows, shown: bool = False) -> None:
+    def __init__(self, document: Document, rows: Rows, shown: bool = False) -> None:
         """With `shown`, it works on the pose at the editor's time."""
         world = document.world
         self._document, self.rows = document, rows
@@ -101,7 +99,7 @@ class Carry:
                 document.run(SetComponent(document.world, ids, "animation", objects(moved)), label)
 
 
-def place(document: "Document", ids: Sequence[str], matrices: Column, label: str = "Place") -> None:
+def place(document: Document, ids: Sequence[str], matrices: Column, label: str = "Place") -> None:
     """`matrices` are [coefficient, entity], in layer space."""
     Carry(document, document.world.rows(ids)).place(matrices, label)
 

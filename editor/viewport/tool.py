@@ -15,7 +15,6 @@ from PySide6.QtWidgets import QWidget
 from editor.document import Document
 
 if TYPE_CHECKING:
-    from editor.context import Editor
     from editor.viewport.widget import Viewport
 
 Point = tuple[float, float]
@@ -56,16 +55,12 @@ class ViewportPart:
     icon: ClassVar[str] = ""
     shortcut: ClassVar[str] = ""
 
-    def __init__(self, editor: "Editor") -> None:
-        self.editor = editor
+    def __init__(self, viewport: "Viewport") -> None:
+        self.viewport, self.editor = viewport, viewport.editor
 
     @property
     def document(self) -> Document:
         return self.editor.document
-
-    @property
-    def viewport(self) -> "Viewport":
-        return self.editor.viewport
 
     def paint(self, painter: QPainter) -> None:
         """Over the finished picture. The painter's state is saved and restored around it."""

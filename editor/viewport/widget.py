@@ -1,7 +1,7 @@
 """The OpenGL widget, and what tools, overlays and panels may ask of it."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from contextlib import AbstractContextManager
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QPainter
@@ -9,6 +9,7 @@ from PySide6.QtOpenGLWidgets import QOpenGLWidget
 
 from editor.document import Document
 from editor.drops import dragged_assets
+from editor.state import EditorState
 from editor.view_state import MOST_ZOOM, ViewState
 from editor.viewport.gizmo import Gizmo
 from editor.viewport.input import Input
@@ -20,9 +21,7 @@ from editor.viewport.snapping import Snapper
 from editor.viewport.tool import Handle, Overlay, Point, Takeover, Tool, ViewportPart
 from editor.viewport.wipe import Wipe
 from render.geometry import Affine, Box
-
-if TYPE_CHECKING:
-    from editor.context import Editor
+from render.pipeline import Engine
 
 
 class Viewport(QOpenGLWidget):
@@ -38,7 +37,7 @@ class Viewport(QOpenGLWidget):
     """The `DraggedAsset`s, and where."""
 
     def __init__(
-        self, editor: "Editor", tools: Sequence[type[Tool]], overlays: Sequence[type[Overlay]]
+        self, editor: EditorState, tools: Sequence[type[Tool]], overlays: Sequence[type[Overlay]]
     ) -> None:
         self._input: Input | None = None
         super().__init__()
@@ -50,10 +49,9 @@ class Viewport(QOpenGLWidget):
         self.picker = Picker(self)
         self.snapper = Snapper(self)
         self.gizmo = Gizmo(self)
-        editor.viewport = self
-        self.tools = {kind.id: kind(editor) for kind in tools}
-        self.overlays = {kind.id: kind(editor) for kind in overlays}
-        self.tool = next(iter(self.tools.values()), Tool(editor))
+        self.tools = {kind.id: kind(self) for kind in tools}
+        self.overlays = {kind.id: kind(self) for kind in overlays}
+        self.tool = next(iter(self.tools.values()), Tool(self))
         self.pressed_at: Point = (0, 0)
         """Where the latest drag began."""
         self._zoomed_at: Point | None = None
@@ -223,6 +221,10 @@ class Viewport(QOpenGLWidget):
 
     # Drawing
 
+    def drawing(self) -> AbstractContextManager[Engine | None]:
+        """The current document's engine with the OpenGL context current; None until shown."""
+        return self.pictures.current()
+
     def redraw(self, *_: object) -> None:
         self.update()
 
@@ -244,8 +246,8 @@ class Viewport(QOpenGLWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for part in (*self.shown_overlays(), self.tool):
-                _apart(painter, part.paint)
-            _apart(painter, self.snapper.paint)
+                _paint_isolated(painter, part.paint)
+            _paint_isolated(painter, self.snapper.paint)
             for handle in self.handles():
                 if handle.covers is None:
                     draw_handle(painter, handle)
@@ -284,7 +286,7 @@ class Viewport(QOpenGLWidget):
         self.set_wipe(None)
 
 
-def _apart(painter: QPainter, paint: Callable[[QPainter], object]) -> None:
+def _paint_isolated(painter: QPainter, paint: Callable[[QPainter], object]) -> None:
     painter.save()
     try:
         paint(painter)

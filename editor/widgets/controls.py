@@ -1,7 +1,7 @@
 """Small controls that every panel shares."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
@@ -17,9 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from editor import theme
-
-if TYPE_CHECKING:
-    from editor.context import Editor
+from editor.context import Editor
 
 W = TypeVar("W", bound=QWidget)
 ROW_HEIGHT = 22
@@ -102,7 +100,7 @@ def icon_button(
     return button
 
 
-def action_menu(parent: QWidget, editor: "Editor", ids: Iterable[str]) -> QMenu:
+def action_menu(parent: QWidget, editor: Editor, ids: Iterable[str]) -> QMenu:
     """The window's own actions, with their shortcuts and state. An empty id is a line."""
     menu = QMenu(parent)
     bound = {action.objectName(): action for action in editor.window.actions()}

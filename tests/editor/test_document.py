@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from editor.commands.layers import Segment, segments_of
 from editor.edits import MIXED, EditError, entities, layers, transforms
-from editor.edits.layers import Segment, segments_of
 from editor.target import SCENE, Target
 from render.ecs import Kind, Spot
 from render.geometry import Affine

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
+from editor.commands.layers import Segment, segments_of
 from editor.document import Document
 from editor.edits import EditError
-from editor.edits.layers import Segment, arrange, segments_of
+from editor.edits.layers import arrange
 from editor.target import Target, title_of
 from render.ecs import World
 from render.scene import CONTINUOUS, RETAINED

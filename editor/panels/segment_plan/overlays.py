@@ -9,14 +9,14 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from editor import theme
-from editor.context import Editor
-from editor.edits.layers import Segment
+from editor.commands.layers import Segment
 from editor.images import to_qimage
 from editor.panels.segment_plan import edits
 from editor.panels.segment_plan.view import ROLES
 from editor.throttle import Throttle
 from editor.viewport import Overlay
 from editor.viewport.painting import draw_label, pen, qt_transform
+from editor.viewport.widget import Viewport
 from render.geometry import Affine
 from render.pipeline import Engine, View
 from render.scene.sources import Rgba8
@@ -32,15 +32,15 @@ class RepaintFlash(Overlay):
     title = "Flash What Is Repainted"
     shown_at_start = False
 
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
+    def __init__(self, viewport: Viewport) -> None:
+        super().__init__(viewport)
         self.flashes: dict[tuple[int, int, int, int], float] = {}
         """When each rectangle was last repainted."""
-        self.throttle = Throttle(editor, 60, lambda: self.viewport.update())
+        self.throttle = Throttle(self.editor, 60, lambda: self.viewport.update())
 
     def paint(self, painter: QPainter) -> None:
         now = monotonic()
-        with self.editor.drawing() as engine:
+        with self.viewport.drawing() as engine:
             damage = engine.renderer.report(engine.view).damage if engine else ()
         self.flashes = {rect: at for rect, at in self.flashes.items() if now - at < FLASH_S}
         self.flashes |= dict.fromkeys(damage, now)
@@ -59,16 +59,16 @@ class _ReadBack(Overlay):
 
     shown_at_start = False
 
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
+    def __init__(self, viewport: Viewport) -> None:
+        super().__init__(viewport)
         self.image = QImage()
         self.legend = ""
         self._to_stage = Affine()
         self._views: dict[Hashable, View] = {}
         self._wanted: set[Hashable] = set()
-        self.throttle = Throttle(editor, 150, self._renew)
-        editor.frame_drawn.connect(self._frame_drawn)
-        editor.document_changed.connect(self._forget)
+        self.throttle = Throttle(self.editor, 150, self._renew)
+        self.editor.frame_drawn.connect(self._frame_drawn)
+        self.editor.document_changed.connect(self._forget)
 
     def measure(self, engine: Engine) -> Rgba8 | None:
         """With straight alpha, or None if the last one still holds."""
@@ -106,7 +106,7 @@ class _ReadBack(Overlay):
         if not self.viewport.isVisible() or self.viewport.takeover:
             return
         self._wanted = set()
-        with self.editor.drawing() as engine:
+        with self.viewport.drawing() as engine:
             pixels = self.measure(engine) if engine else None
         self._views = {key: view for key, view in self._views.items() if key in self._wanted}
         if pixels is not None:

@@ -8,8 +8,8 @@ from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 
 from editor import theme
+from editor.commands.layers import Segment
 from editor.context import Editor
-from editor.edits.layers import Segment
 from editor.panels.segment_plan import edits
 from editor.panels.segment_plan.figures import Figures
 from editor.panels.segment_plan.solo import Solo

@@ -7,10 +7,10 @@ from functools import partial
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainterPath
 
-from editor.context import Editor
 from editor.target import Target
 from editor.viewport.painting import qt_transform
 from editor.viewport.tool import Handle, Point, Pointer
+from editor.viewport.widget import Viewport
 from render.ecs.hierarchy import NO_PARENT
 from render.geometry import Affine
 from render.scene import Light
@@ -26,13 +26,13 @@ _ANGLE_STEP = 15
 class LightGrips:
     """Of one light. Angles are degrees from its aim."""
 
-    def __init__(self, editor: Editor, row: int) -> None:
-        self._editor, world = editor, editor.document.world
+    def __init__(self, viewport: Viewport, row: int) -> None:
+        self._viewport, world = viewport, viewport.document.world
         self._row, self._target = row, Target.entities(world.ids[row])
         self._light: Light = world.component(row, "light")
         own = world.matrix(row)
         self._aim = math.degrees(math.atan2(own.b, own.a))
-        self._layer = editor.viewport.layer_matrix(world.tree.layer_of(row))
+        self._layer = viewport.layer_matrix(world.tree.layer_of(row))
         self._matrix = self._layer @ Affine.of((own.tx, own.ty), self._aim)
         """A light's radius is in its layer's pixels, whatever its entity's scale."""
 
@@ -95,7 +95,7 @@ class LightGrips:
         self._set(pointer, "light.cone", cone, f"{cone}°" if cone else "All round")
 
     def _turn(self, pointer: Pointer) -> None:
-        world, angle = self._editor.document.world, self._polar(pointer.position)[0]
+        world, angle = self._viewport.document.world, self._polar(pointer.position)[0]
         parent = int(world.tree.parent[self._row])
         outer = Affine() if parent == NO_PARENT else world.matrix(parent)
         if outer.determinant:
@@ -105,8 +105,8 @@ class LightGrips:
             self._set(pointer, "rotation", rotation, f"{rotation}°")
 
     def _set(self, pointer: Pointer, path: str, value: int, readout: str) -> None:
-        self._editor.document.set(self._target, path, float(value))
-        self._editor.viewport.show_readout(pointer.position, readout)
+        self._viewport.document.set(self._target, path, float(value))
+        self._viewport.show_readout(pointer.position, readout)
 
 
 def _stepped(angle: float, pointer: Pointer) -> int:

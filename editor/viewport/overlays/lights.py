@@ -45,7 +45,7 @@ class Lights(Overlay):
 
     def handles(self) -> Iterator[Handle]:
         for row in self.viewport.picker.unlocked(self._selected("light")).tolist():
-            yield from LightGrips(self.editor, row).handles()
+            yield from LightGrips(self.viewport, row).handles()
 
     def _icons(self, area: Box) -> tuple[Rows, Column]:
         stores, picker = self.document.world.stores, self.viewport.picker
@@ -66,7 +66,7 @@ class Lights(Overlay):
     def _paint_selection(self, painter: QPainter) -> None:
         world, viewport = self.document.world, self.viewport
         for row in self._selected("light").tolist():
-            outline = LightGrips(self.editor, row).outline()
+            outline = LightGrips(self.viewport, row).outline()
             for stroke in (pen(QColor(16, 18, 22, 110), 3), pen(RING, 1)):
                 painter.strokePath(outline, stroke)
         # So that ticking "casts shadow" shows what it traced, even before there is a light.
@@ -74,7 +74,7 @@ class Lights(Overlay):
         rows = NO_ROWS if viewport.shows(occluders.Occluders.id) else self._selected("occluder")
         for row in rows.tolist():
             layer = world.layer(world.tree.layer_of(row) or "")
-            occluders.paint_edges(painter, self.editor, layer, Box(0, 0, *viewport.extent), row)
+            occluders.paint_edges(painter, self.viewport, layer, Box(0, 0, *viewport.extent), row)
 
 
 @lru_cache(maxsize=512)

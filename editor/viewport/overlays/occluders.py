@@ -3,9 +3,9 @@
 from PySide6.QtCore import QLineF
 from PySide6.QtGui import QColor, QPainter
 
-from editor.context import Editor
 from editor.viewport.painting import draw_label, pen
 from editor.viewport.tool import Overlay
+from editor.viewport.widget import Viewport
 from render.geometry import Box
 from render.scene import Layer
 
@@ -22,17 +22,17 @@ class Occluders(Overlay):
         planes = {(layer.space, layer.parallax): layer for layer in shown}
         painter.setPen(pen(COLOR, 1.5))
         area = Box(0, 0, *self.viewport.extent)
-        complete = [paint_edges(painter, self.editor, layer, area) for layer in planes.values()]
+        complete = [paint_edges(painter, self.viewport, layer, area) for layer in planes.values()]
         if not all(complete):
             draw_label(painter, (28, area.y1 - 28), "Zoom in to see all occluders")
 
 
 def paint_edges(
-    painter: QPainter, editor: Editor, layer: Layer, area: Box, row: int | None = None
+    painter: QPainter, viewport: Viewport, layer: Layer, area: Box, row: int | None = None
 ) -> bool:
     """Those that a layer's lights meet, or one entity's. Returns whether all could be drawn."""
-    matrix = editor.viewport.layer_matrix(layer.id)
-    with editor.drawing() as engine:
+    matrix = viewport.layer_matrix(layer.id)
+    with viewport.drawing() as engine:
         if engine is None or area.empty:
             return True
         lights = engine.renderer.prepared(engine.world).lights

@@ -3,7 +3,7 @@
 import math
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, QRectF, Qt, Signal
@@ -15,6 +15,7 @@ from editor.document import Document
 from editor.edits import tiles
 from editor.edits.tiles import Cell
 from editor.images import to_qimage
+from editor.state import EditorState
 from editor.viewport.painting import pen, polygon, qt_transform
 from editor.viewport.tool import Point, Pointer, Tool
 from editor.widgets import STYLE, across, icon_button
@@ -22,9 +23,6 @@ from render.geometry import Affine, Box, Rect
 from render.scene import AssetError, AssetPending, Tile, TileMap, Tileset
 from render.scene.tile_grid import TileGrid, cells_within
 from render.scene.tiles import TILE_ID, Cells, tile_region
-
-if TYPE_CHECKING:
-    from editor.context import Editor
 
 Mode = Literal["stamp", "erase", "fill"]
 EMPTY: Cells = np.zeros((1, 1), np.uint32)
@@ -48,7 +46,7 @@ class Brush(QObject):
 
     changed = Signal()
 
-    def __init__(self, editor: "Editor") -> None:
+    def __init__(self, editor: EditorState) -> None:
         super().__init__(editor)
         self.mode: Mode = "stamp"
         self.stamp: Cells = np.ones((1, 1), np.uint32)

@@ -7,8 +7,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from editor.commands.layers import segments_of
 from editor.edits import layers
-from editor.edits.layers import segments_of
 from editor.panels.segment_plan import SegmentPlanPanel
 from editor.target import SCENE, Target
 from render.pipeline.renderer import Renderer
