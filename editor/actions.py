@@ -8,7 +8,10 @@ from editor.context import Editor
 
 @dataclass(frozen=True)
 class Action:
-    """A module lists its actions, and `app.registry` names the list."""
+    """A user command with its menu entry, shortcut and toolbar button.
+
+    A module lists its actions, and `app.registry` names the list.
+    """
 
     id: str
     """Such as `layer.split`. Rebound shortcuts are stored under it."""

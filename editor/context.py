@@ -16,7 +16,11 @@ from render.pipeline import Engine
 
 
 class Editor(EditorState):
-    """There is always a current document. Its signals are passed on here, so connect once."""
+    """The editor's shared state together with its viewport. Panels and actions receive one.
+
+    It owns the viewport, and opens, switches and closes documents. The current document's signals
+    are relayed, so listeners connect once. Switching cancels any gesture under way.
+    """
 
     def __init__(
         self,
@@ -50,7 +54,7 @@ class Editor(EditorState):
         self.interrupted.emit()
 
     def finish_typing(self) -> None:
-        """Commit a field's text, as leaving it would, while it is still about the same thing."""
+        """Commit the focused field's text now, before the selection or the document changes."""
         focused = QApplication.focusWidget()
         if isinstance(focused, QLineEdit | QPlainTextEdit | QAbstractSpinBox):
             focused.clearFocus()
@@ -60,6 +64,7 @@ class Editor(EditorState):
     # Documents
 
     def add_document(self, document: Document, in_place_of: Document | None = None) -> None:
+        """Open it in a new tab, or in place of another document, and make it current."""
         at = self.documents.index(in_place_of) if in_place_of else len(self.documents)
         self.documents.insert(at, document)
         self.activate(document)
@@ -69,6 +74,7 @@ class Editor(EditorState):
             self.documents_changed.emit()
 
     def relocate(self, document: Document, folder: Path) -> None:
+        """Make a document's paths relative to `folder`, as when it is saved elsewhere."""
         if folder != document.folder:
             document.relocate(folder)
             if document is self.document:
@@ -76,6 +82,7 @@ class Editor(EditorState):
                 self.document_changed.emit()
 
     def activate(self, document: Document) -> None:
+        """Make an open document the current one. Gestures are cancelled and play stops."""
         if document is self.document:
             return
         self.interrupt()

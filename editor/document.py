@@ -38,6 +38,13 @@ PANEL_INTERVAL_MS = 100
 
 
 class Document(QObject):
+    """An open scene. It owns the world, undo history, selection, asset library and view state.
+
+    Authored values change only through its methods or `editor.edits`, so every change can be
+    undone. Whenever a signal is sent, the selection names only things that exist. Call `close` to
+    stop watching its files.
+    """
+
     changed = Signal(object)
     """`Changes` of authored values, at once after each edit, undo and redo. Keep slots cheap."""
     refreshed = Signal(object)
@@ -66,7 +73,7 @@ class Document(QObject):
         self.suggested_name = "Untitled"
         self.selection = Selection()
         self.reselecting = False
-        """During a `refreshed`: that `selection_changed` follows at once."""
+        """True while a `refreshed` is sent that `selection_changed` will follow at once."""
         self.time = 0.0
         """Editor time. It stands still unless someone calls `set_time`."""
         self.recording = False
@@ -129,10 +136,14 @@ class Document(QObject):
     # Undo steps
 
     def transaction(self, label: str, merge: Hashable = None) -> AbstractContextManager[None]:
+        """A block whose edits are one undo step. An exception rolls them all back."""
         return self.history.transaction(label, merge)
 
     def begin(self, label: str = "") -> Gesture:
-        """Esc, undo, any action or a tab switch cancels it, so check `gesture.open` as you go."""
+        """Start an undo step that spans events, such as a drag.
+
+        Esc, undo, any action or a tab switch cancels it, so check `gesture.open` before each edit.
+        """
         return self.history.begin(label)
 
     def run(self, command: Command, label: str = "") -> None:
@@ -181,7 +192,7 @@ class Document(QObject):
         return usable[-1].id if layers else None
 
     def ensure_layer(self) -> str:
-        """The current layer, made if the scene has none."""
+        """The current layer's id. If the scene has no layer, one is added as an undo step."""
         if layer_id := self.current_layer:
             return layer_id
         layer = Layer(new_id(), "Layer 1")
@@ -223,7 +234,10 @@ class Document(QObject):
         self._announce()
 
     def close(self) -> None:
-        """Now, since the collector might free the watcher on another thread, which Qt forbids."""
+        """Stop the timers and free the file watcher.
+
+        The garbage collector might free the watcher on another thread, which Qt forbids.
+        """
         self._refresh.stop()
         if shiboken6.isValid(self._watcher):
             self._watcher.close()
@@ -254,7 +268,7 @@ class Document(QObject):
             self._announce_selection()
 
     def _adopt(self, selection: Selection) -> bool:
-        """Whether it differs."""
+        """Store the selection, and return whether it or the current layer changed."""
         before = self.selection.target, self._current_layer
         self.selection = selection
         if selection.layers:
@@ -278,7 +292,7 @@ class Document(QObject):
             selection = self._resolved(wanted or self.target)
         else:
             selection = self.selection
-        # Whoever hears of the changes must find a selection that exists.
+        # Listeners must not see a selection that names deleted things.
         reselected = selection is not self.selection and self._adopt(selection)
         if changes:
             self._refresh.request()
@@ -296,6 +310,8 @@ class Document(QObject):
 
 
 class _Reselect(Command):
+    """Changes the selection as part of a step. It never makes an undo step by itself."""
+
     def __init__(self, document: Document, target: Target) -> None:
         self._document, self._target = document, target
 

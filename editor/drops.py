@@ -12,6 +12,8 @@ ASSET_MIME = "application/x-multiplane-assets"
 
 
 class DraggedAsset(msgspec.Struct, frozen=True):
+    """A file, or one frame of a sheet or grid, carried by drag and drop."""
+
     path: str
     """Absolute: an image, a sheet, a font, or a scene or map to open."""
     frame: str | None = None
@@ -25,7 +27,7 @@ def asset_mime(assets: Iterable[DraggedAsset]) -> QMimeData:
 
 
 def dragged_assets(mime: QMimeData) -> list[DraggedAsset]:
-    """From `asset_mime`, or from local files."""
+    """The assets in data made by `asset_mime`, or else the local files in it."""
     if mime.hasFormat(ASSET_MIME):
         return msgspec.json.decode(mime.data(ASSET_MIME).data(), type=list[DraggedAsset])
     return [DraggedAsset(str(Path(url.toLocalFile()))) for url in mime.urls() if url.isLocalFile()]

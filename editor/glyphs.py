@@ -28,7 +28,7 @@ def paint_glyph(painter: QPainter, box: QRect, name: str, color: QColor) -> None
 
 
 class GlyphEngine(QIconEngine):
-    """It keeps the very colours that it is given, and so follows changes to them."""
+    """Draws a font glyph as an icon. It shares the `QColor`s given, so it follows the theme."""
 
     def __init__(self, name: str, color: QColor, disabled: QColor) -> None:
         super().__init__()

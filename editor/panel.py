@@ -13,11 +13,11 @@ Area = Literal["left-top", "left-bottom", "right-top", "right-bottom", "bottom"]
 
 
 class Panel(QWidget):
-    """Subclass it, build widgets in `__init__`, and add the class to `app.registry.PANELS`.
+    """The content of a dock. Subclass it, and add the class to `app.registry.PANELS`.
 
-    The hooks run only while the panel is visible. One that missed anything gets `on_document`
-    when it is shown, as it does the first time. To keep a key such as Delete from the window's
-    actions, accept its `ShortcutOverride` event.
+    Build widgets in `__init__`. The hooks run only while the panel is visible. One that missed
+    anything gets `on_document` when it is shown, as it does the first time. To keep a key such as
+    Delete from the window's actions, accept its `ShortcutOverride` event.
     """
 
     id: ClassVar[str]

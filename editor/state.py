@@ -51,7 +51,7 @@ class EditorState(QObject):
         self._services: dict[type, Any] = {}
 
     def service(self, kind: type) -> Any:
-        """The editor's one `kind(editor)`, made on first use: state that actions share."""
+        """The one shared instance of `kind`, made as `kind(editor)` on first use."""
         if kind not in self._services:
             self._services[kind] = kind(self)
         return self._services[kind]
@@ -59,14 +59,15 @@ class EditorState(QObject):
     # Requests to the main window
 
     def say(self, text: str) -> None:
-        """A passing line in the status bar."""
+        """Show a message in the status bar for a few seconds."""
         self.message.emit(text, False)
 
     def warn(self, text: str) -> None:
+        """Show a warning in the status bar."""
         self.message.emit(text, True)
 
     def report(self, title: str, lines: Sequence[str]) -> None:
-        """A list that stays until it is dismissed, as after an import or export. Not modal."""
+        """Show a list that stays until it is dismissed, as after an export. It is not modal."""
         self.report_requested.emit(title, list(lines))
 
     def show_panel(self, panel_id: str) -> None:
@@ -81,5 +82,5 @@ class EditorState(QObject):
         self.actions_stale.emit()
 
     def open(self, path: Path) -> None:
-        """A scene, or anything that can be imported, in a tab."""
+        """Open a scene, or any file that can be imported, in a tab."""
         self.open_requested.emit(path)

@@ -12,7 +12,7 @@ TargetKind = Literal["entities", "layers", "scene"]
 
 @dataclass(frozen=True)
 class Target:
-    """Some entities, some layers, or the scene's settings."""
+    """What an edit applies to: some entities, some layers, or the scene's settings."""
 
     kind: TargetKind
     ids: tuple[str, ...] = ()
@@ -31,7 +31,7 @@ SCENE = Target("scene")
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    """Entities or layers, never both. Its length counts entities."""
+    """The selected entities or layers, never both. Its length counts entities only."""
 
     ids: tuple[str, ...] = ()
     rows: Rows = field(default_factory=lambda: NO_ROWS)
@@ -50,7 +50,7 @@ class Selection:
 
 
 def entity_title(world: World, row: int) -> str:
-    """Its name, or else its kind."""
+    """The entity's name, or else the name of its first component."""
     name: str = world.authored["name"][row]
     kinds = (kind for kind, store in world.stores.items() if store.present[row])
     return name or next(kinds, "group").capitalize()

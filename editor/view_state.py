@@ -13,6 +13,8 @@ MARGIN = 46
 
 
 class ViewState(msgspec.Struct):
+    """A document's pan, zoom, previewed camera and guides. It is not saved in the scene's file."""
+
     center: Point | None = None
     """The point of the stage plane in the middle of the viewport. None fits the stage."""
     zoom: Annotated[float, between(LEAST_ZOOM, MOST_ZOOM)] = 1.0
@@ -20,7 +22,7 @@ class ViewState(msgspec.Struct):
     camera: Point | None = None
     """Where the game camera's frame has been dragged to, to preview parallax."""
     guides: tuple[list[Number], list[Number]] = msgspec.field(default_factory=lambda: ([], []))
-    """World x of the upright guides, and y of the level ones."""
+    """The x of each vertical guide and the y of each horizontal one, in world pixels."""
     fitted_to: tuple[int, int] | None = None
     """The viewport's size when the stage was fitted to it. None once the user has moved."""
 
@@ -32,6 +34,7 @@ class ViewState(msgspec.Struct):
         return Affine(zoom, 0.0, 0.0, zoom, round(left), round(top))
 
     def pan(self, right: float, down: float) -> None:
+        """Move the picture right and down by so many logical pixels."""
         x, y = self.center or (0, 0)
         self.fitted_to = None
         self.center = x - right / self.zoom, y - down / self.zoom
@@ -42,8 +45,8 @@ class ViewState(msgspec.Struct):
         self.zoom = min(max(zoom, LEAST_ZOOM), MOST_ZOOM)
         self.pan(*offset)
 
-    def fit(self, box: Box, size: tuple[float, float], most_zoom: float = MOST_ZOOM) -> None:
+    def fit(self, box: Box, size: tuple[float, float], max_zoom: float = MOST_ZOOM) -> None:
         width, height = (max(side, 1e-6) for side in box.size)
         across, down = (max(side - 2 * MARGIN, side / 2) for side in size)
         self.center = (box.x0 + box.x1) / 2, (box.y0 + box.y1) / 2
-        self.zoom_to(min(across / width, down / height, most_zoom))
+        self.zoom_to(min(across / width, down / height, max_zoom))

@@ -5,10 +5,10 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 
 
 class Command(ABC):
-    """A change that holds whichever state is not live, so one method does, undoes and redoes it."""
+    """A reversible change. It holds the state that is not live; `swap` does and undoes it."""
 
     key: Hashable = None
-    """Names the state that it swaps. Of commands with one key, a step needs only the first."""
+    """Identifies the state that it swaps. A step keeps only the first command with each key."""
 
     @abstractmethod
     def swap(self) -> None:
@@ -31,7 +31,7 @@ class Reversible(Command):
 
 
 class Step:
-    """Commands that are undone together."""
+    """One entry of the undo history: commands that are undone and redone together."""
 
     def __init__(self, label: str, merge: Hashable = None) -> None:
         self.label = label
@@ -56,7 +56,7 @@ class Step:
 
 
 def _swap_all(commands: Sequence[Command]) -> None:
-    """All of them or, if one raises, none."""
+    """Swap every command. If one raises, those before it are swapped back."""
     for done, command in enumerate(commands):
         try:
             command.swap()

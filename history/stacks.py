@@ -28,6 +28,12 @@ class Gesture:
 
 
 class History:
+    """Undo and redo stacks of at most `capacity` steps, with a mark at the saved state.
+
+    Every command runs inside a transaction, and at most one gesture is open. A step that changes
+    nothing is dropped; any other empties the redo stack.
+    """
+
     def __init__(self, capacity: int = 1000) -> None:
         if capacity < 1:
             raise ValueError("a history holds at least one step")
@@ -40,13 +46,14 @@ class History:
         self._listeners: list[Callable[[], object]] = []
 
     def subscribe(self, listener: Callable[[], object]) -> Callable[[], None]:
-        """Call `listener` after each change, but not inside a transaction. Returns the way out."""
+        """Call `listener` after each change, outside transactions. Returns the unsubscriber."""
         self._listeners.append(listener)
         return lambda: self._listeners.remove(listener)
 
     # Recording
 
     def run(self, command: Command, label: str = "", merge: Hashable = None) -> None:
+        """Apply a command, and record it in the open step or as a new one."""
         with self.transaction(label, merge):
             command.swap()
             self._transactions[-1].add([command])
@@ -77,6 +84,7 @@ class History:
         return self.gesture
 
     def end_gesture(self, *, keep: bool) -> None:
+        """Commit the open gesture, or roll it back. With none open, it does nothing."""
         if self.gesture is None:
             return
         self._require_no_transaction()
@@ -175,7 +183,7 @@ class History:
         self._notify()
 
     def commands(self) -> Iterator[Command]:
-        """Of both stacks."""
+        """Every command in the undo and redo stacks."""
         for step in (*self._done, *self._undone):
             yield from step.commands
 

@@ -13,6 +13,8 @@ from render.segments import resolve
 
 
 class Segment(NamedTuple):
+    """Adjacent layers that are drawn with one strategy, cached or live."""
+
     strategy: str
     layers: tuple[str, ...]
     """Ids, back to front."""
@@ -64,7 +66,7 @@ def layer_and_plan_commands(
 
 
 def _anchored(ids: Sequence[str], strategies: Sequence[str], segment_of: dict[str, int]) -> Plan:
-    """A layer that is new, or stands outside its segment, joins a neighbour's."""
+    """The plan for these layer ids. A new or displaced layer joins its neighbour's segment."""
     known = [layer_id for layer_id in ids if layer_id in segment_of]
     settled = {known[at] for at in _longest_in_order([segment_of[layer_id] for layer_id in known])}
     starts: dict[int, str] = {}
@@ -79,7 +81,7 @@ def _anchored(ids: Sequence[str], strategies: Sequence[str], segment_of: dict[st
 
 
 def _longest_in_order(values: Sequence[int]) -> list[int]:
-    """The indices of a longest subsequence that never falls."""
+    """The indices of a longest non-decreasing subsequence."""
     best: dict[int, list[int]] = {}
     for at, value in enumerate(values):
         before = max((run for last, run in best.items() if last <= value), key=len, default=[])

@@ -15,6 +15,8 @@ Rewrite = Callable[[Any], Any]
 
 
 class WorldCommand(Command):
+    """An undo command on a world's authored values. It holds the state that is not live."""
+
     def __init__(self, world: World) -> None:
         self.world = world
 
@@ -23,6 +25,8 @@ class WorldCommand(Command):
 
 
 class SetField(WorldCommand):
+    """Sets one entity field, such as `position`. `cells` has one value for each id."""
+
     def __init__(self, world: World, ids: tuple[str, ...], field: str, cells: Column) -> None:
         super().__init__(world)
         self.ids, self.field, self.cells = ids, field, cells
@@ -42,7 +46,7 @@ class SetField(WorldCommand):
 
 
 class SetComponent(WorldCommand):
-    """A value of None is no component."""
+    """Sets one component on some entities, a value for each id. None removes it."""
 
     def __init__(self, world: World, ids: tuple[str, ...], name: str, values: Column) -> None:
         super().__init__(world)
@@ -68,7 +72,7 @@ class SetComponent(WorldCommand):
 
 
 class SetLayers(WorldCommand):
-    """A layer that it removes must be empty."""
+    """Replaces the list of layers. A layer that it removes must be empty."""
 
     key = "layers"
 
@@ -95,6 +99,8 @@ class SetLayers(WorldCommand):
 
 
 class SetSettings(WorldCommand):
+    """Replaces the scene's settings."""
+
     key = "settings"
 
     def __init__(self, world: World, settings: Settings) -> None:
@@ -114,7 +120,7 @@ class SetSettings(WorldCommand):
 
 
 class Exist(WorldCommand):
-    """Subtrees leave the world if they are in it, and else enter it."""
+    """Removes subtrees from the world, or inserts them if `absent` holds them and their places."""
 
     def __init__(
         self, world: World, roots: Sequence[str], absent: tuple[Block, Spot | Spots] | None = None
@@ -137,7 +143,7 @@ class Exist(WorldCommand):
 
 
 class Move(WorldCommand):
-    """Subtrees go from one place to another. `roots` are back to front."""
+    """Moves subtrees to another parent, layer or place in the order. `roots` are back to front."""
 
     def __init__(self, world: World, roots: Sequence[str], place: Spot | Spots) -> None:
         super().__init__(world)

@@ -54,7 +54,7 @@ def insert(
 
 
 def delete(document: Document, ids: Sequence[str]) -> None:
-    """With their descendants."""
+    """Delete entities with their descendants."""
     if ids:
         with document.transaction(f"Delete {title_of(document.world, Target.entities(ids))}"):
             document.select_in_step(document.target)
@@ -141,6 +141,7 @@ def reorder(document: Document, ids: Sequence[str], direction: Direction) -> Non
     """Move entities among their siblings. Those with one parent end up together."""
     world, tree = document.world, document.world.tree
     rows = world.topmost(world.rows(ids))
+    # Siblings share a number: their parent's row or, for roots, a negative one for their layer.
     families = np.where(tree.parent[rows] == NO_PARENT, -1 - tree.slot[rows], tree.parent[rows])
     verb = "Bring" if direction in ("forward", "front") else "Send"
     with document.transaction(f"{verb} {direction}"):
@@ -188,7 +189,7 @@ def _siblings(world: World, row: int) -> Rows:
 
 
 def _clear_of(world: World, spot: Spot, rows: Rows) -> Spot:
-    """The same place, named by a sibling that is not itself on the move."""
+    """The same insertion point, named by a sibling that is not among the moving `rows`."""
     if spot.before is None or (before := world.row(spot.before)) not in rows:
         return spot
     siblings = _siblings(world, before)
@@ -198,7 +199,7 @@ def _clear_of(world: World, spot: Spot, rows: Rows) -> Spot:
 
 
 def _layer_offsets(world: World, rows: Rows) -> Column:
-    """[axis, entity]"""
+    """The offset of each entity's layer in pixels, as [axis, entity]."""
     offsets = [
         world.authored_layer(key).offset if key and world.has_layer(key) else (0.0, 0.0)
         for key in world.tree.layer_keys

@@ -55,7 +55,7 @@ def add(document: Document, name: str = "", above: str | None = None, **fields: 
 
 
 def delete(document: Document, ids: Sequence[str]) -> None:
-    """With their entities."""
+    """Delete layers with their entities."""
     world = document.world
     with document.transaction(f"Delete {title_of(world, Target.layers(ids))}"):
         document.select_in_step(Target.layers(()))

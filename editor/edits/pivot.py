@@ -19,10 +19,13 @@ ANCHORED = ("sprite", "shape", "text", "bitmapText", "marker")
 
 
 class PivotMove:
-    """Remembers the entity as it stood, so that a drag can try one point after another."""
+    """Moves an entity's origin while its picture and children stay in place.
+
+    It keeps the starting state, so a drag can call `to` with one point after another.
+    """
 
     def __init__(self, document: Document, row: int, picture: Box) -> None:
-        """`picture` is its own, in its own space."""
+        """`picture` is the box of what the entity draws, in its local space."""
         world = document.world
         self._document, self._picture = document, picture
         self._target, self._title = Target.entities(world.ids[row]), entity_title(world, row)
@@ -33,7 +36,7 @@ class PivotMove:
         }
 
     def to(self, point: Point) -> None:
-        """`point` is in the entity's space as it stood."""
+        """Put the origin at `point`, given in the entity's local space as it was at the start."""
         if tied := next((name for name in TIED_TO_THE_ORIGIN if name in self._components), None):
             raise EditError(f"Its {tied} is tied to its origin. Group it to give it another pivot.")
         document = self._document

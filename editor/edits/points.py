@@ -20,16 +20,19 @@ Steps = tuple[PathStep, ...]
 
 
 class Outline(NamedTuple):
-    """Each change gives the steps to `store`."""
+    """The editable points of one component field, as path steps in the entity's local pixels.
+
+    It is immutable: its methods return new steps, to be passed to `store`.
+    """
 
     component: str
     field: str
     steps: Steps
     closed: bool
-    fewest: int
+    min_points: int
 
     def moved(self, index: int, to: Point) -> Steps:
-        """Where a curve closes the outline, its end and the start move as one."""
+        """The steps with one point moved. Where a curve closes the path, both ends move."""
         ends = (0, len(self.steps) - 1)
         if (
             self.closed
@@ -63,8 +66,8 @@ class Outline(NamedTuple):
     def without(self, index: int) -> Steps:
         if self.component == "mesh":
             raise EditError("a mesh's vertices can be moved here, but not deleted")
-        if len(self.steps) <= self.fewest:
-            raise EditError(f"this outline needs {self.fewest} points")
+        if len(self.steps) <= self.min_points:
+            raise EditError(f"this outline needs {self.min_points} points")
         later = list(self.steps[index + 1 :])
         if later and self.steps[index].move:
             later[0] = replace(later[0], move=True)
@@ -81,7 +84,7 @@ class Outline(NamedTuple):
                 yield end, (steps[end - 1].to, steps[first].to)
 
     def split(self, index: int, side: tuple[Point, ...]) -> "Outline":
-        """With a new point half-way along a side. A curve keeps its shape."""
+        """The path with a new point half-way along a side. A curve keeps its shape."""
         first, second = halves(side)
         later = list(self.steps[index:])
         if len(side) > 2:
@@ -136,7 +139,7 @@ def outlines_of(world: World, row: int) -> Iterator[Outline]:
 
 
 def store(document: Document, entity: str, outline: Outline, steps: Steps, label: str) -> None:
-    """A polygon shape that gets a curve becomes a path."""
+    """Write steps back to the entity's component. A polygon that gets a curve becomes a path."""
     target = Target.entities(entity)
     if outline.component == "shape" and outline.field == "points":
         curved = any(step.controls for step in steps)

@@ -67,19 +67,20 @@ def region(tile_map: TileMap, start: Cell, frame: Box) -> tuple[Numbers, Numbers
 
 
 def flipped(stamp: Cells, axis: int) -> Cells:
-    """Axis 0 is x."""
+    """The stamp mirrored horizontally for axis 0, or vertically for axis 1."""
     return np.flip(_toggled(stamp, (FLIP_X, FLIP_Y)[axis]), 1 - axis)
 
 
 def turned(stamp: Cells) -> Cells:
-    """A quarter clockwise: mirrored on the diagonal, then across."""
-    differ = (stamp >> np.uint32(31) ^ stamp >> np.uint32(30)) & np.uint32(1)
-    swapped = stamp ^ differ * np.uint32(FLIP_X | FLIP_Y)
+    """The stamp rotated 90° clockwise: transposed, then flipped horizontally."""
+    # Transposing exchanges the two flips, which matters only where just one is set.
+    one_flip = (stamp & np.uint32(FLIP_X) > 0) != (stamp & np.uint32(FLIP_Y) > 0)
+    swapped = np.where(one_flip, stamp ^ np.uint32(FLIP_X | FLIP_Y), stamp)
     return flipped(_toggled(swapped, FLIP_DIAGONAL).T, 0)
 
 
 def turned_on_hexagons(stamp: Cells) -> Cells:
-    """Each tile by a sixth, in its place. Half a turn is both flips."""
+    """The stamp with each tile rotated 60° in place. 180° is stored as both flips."""
     sixth, third = np.uint32(FLIP_DIAGONAL), np.uint32(TURN_120)
     count = (stamp & sixth > 0) + 2 * (stamp & third > 0) + 1
     flags = np.array([0, FLIP_DIAGONAL, TURN_120], np.uint32)[count % 3]
@@ -92,7 +93,7 @@ def _toggled(stamp: Cells, flag: int) -> Cells:
 
 
 def add_tileset(document: Document, entity: str, image: str, name: str) -> None:
-    """Cut to the map's cells."""
+    """Add a tileset that cuts `image` into tiles of the map's cell size."""
     target = Target.entities(entity)
     tile_map: TileMap = document.get(target, "tileMap")
     first = max((tileset.first_id + _ID_GAP for tileset in tile_map.tilesets), default=1)

@@ -41,7 +41,7 @@ def layer_matrices(world: World, rows: Rows, shown: bool = False) -> Column:
 
 
 def inverted(matrices: Column) -> Column:
-    """A matrix that flattens the plane is taken as only moving it."""
+    """The inverse of each matrix. A singular matrix is treated as its translation alone."""
     a, b, c, d, tx, ty = matrices
     flat = np.abs(a * d - b * c) < 1e-18
     a, b, c, d = (np.where(flat, unit, x) for unit, x in zip(IDENTITY, (a, b, c, d), strict=False))
@@ -50,9 +50,10 @@ def inverted(matrices: Column) -> Column:
 
 
 class Carry:
-    """Entities with the transforms that they had at its making, for placing again and again.
+    """Edits entities' transforms, always starting from those that they had when it was made.
 
-    Where keys hold a field, all of its keys take the same change, so the whole motion moves.
+    A drag can therefore place them many times without drift. If a field is animated, all its keys
+    take the same change, so the whole motion moves.
     """
 
     def __init__(self, document: Document, rows: Rows, shown: bool = False) -> None:
@@ -81,7 +82,7 @@ class Carry:
         self.pose(label, **pose)
 
     def pose(self, label: str, **fields: Column) -> None:
-        """Give them local values. What is not given is as at the start."""
+        """Set local `position`, `rotation` or `scale`. Others keep their starting values."""
         document, start, pose = self._document, self.start, self.start | fields
         with document.transaction(label):
             for name, cells in pose.items():
@@ -105,7 +106,7 @@ def place(document: Document, ids: Sequence[str], matrices: Column, label: str =
 
 
 def lifted(world: World, roots: Rows) -> Block:
-    """A copy of topmost rows that stands in the same place without its parents."""
+    """A copy of these subtrees, with their parents' transforms folded into the roots."""
     block = world.copy(roots)
     nested = world.tree.parent[roots] != NO_PARENT
     at, matrices = np.flatnonzero(block.depth == 0)[nested], layer_matrices(world, roots[nested])
@@ -120,7 +121,7 @@ def as_column(matrix: Affine) -> Column:
 
 
 def _followed(field: str, values: Any, before: Any, after: Any) -> Column:
-    """`values` changed as `before` was to `after`: a scale by the factor, others by the sum."""
+    """`values` changed as `before` was to `after`: scale by the ratio, others by the difference."""
     with np.errstate(divide="ignore", invalid="ignore"):
         by_factor = (field == "scale") & (before != 0)
         moved = np.where(by_factor, values / before * after, values - before + after)

@@ -1,4 +1,4 @@
-"""The picture of the scene, with its tools, handles and overlays."""
+"""The widget that shows the scene, and the base classes of its tools and overlays."""
 
 from editor.viewport.tool import Handle, Overlay, Pointer, Takeover, Tool
 from editor.viewport.widget import Viewport

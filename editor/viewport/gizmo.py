@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 
 
 class Frame(NamedTuple):
-    """One entity's frame turns with it; that of several is upright."""
+    """The box around the selection. It rotates with a single entity, and is upright for several."""
 
     rows: Rows
-    """The topmost of the selection."""
+    """The selected entities that have no selected ancestor."""
     layer: str | None
     matrix: Affine
     """From the frame's space to the widget. It has an inverse."""
@@ -29,11 +29,13 @@ class Frame(NamedTuple):
     locked: bool
 
     def at(self, u: float, v: float) -> Point:
-        """The widget's point at these shares of the box."""
+        """The widget position at fractions `u` and `v` of the box's width and height."""
         return (self.matrix @ Affine.onto(self.box)).point(u, v)
 
 
 class Gizmo:
+    """Measures the selection's box and pivot, cached until the scene or the view changes."""
+
     def __init__(self, viewport: "Viewport") -> None:
         self._viewport = viewport
         self._made_from: object = None
@@ -47,10 +49,14 @@ class Gizmo:
         document = viewport.document
         document.world.placement()
         inputs = (
-            document.selection, document.world.revision, document.assets.revision,
-            viewport.layer_matrix(None), document.time, viewport.isValid(),
+            document.selection,
+            document.world.revision,
+            document.assets.revision,
+            viewport.layer_matrix(None),
+            document.time,
+            viewport.isValid(),
             viewport.pictures.effects["parallax"],
-        )  # fmt: skip
+        )
         if inputs != self._made_from:
             self._frame, self._made_from = self._measure(), inputs
         return self._frame
@@ -77,7 +83,7 @@ class Gizmo:
 
 
 class Grip:
-    """Holds entities as they stand now. Each change starts from there, so nothing drifts."""
+    """Transforms entities by changes given in widget pixels, always from their starting state."""
 
     def __init__(self, viewport: "Viewport", rows: Rows, verb: str) -> None:
         self.carry = Carry(viewport.document, rows, shown=True)
@@ -90,7 +96,7 @@ class Grip:
         self._place(multiplied(as_column(change), self._in_widget))
 
     def shift(self, moves: Column) -> None:
-        """By [entity, axis]."""
+        """Move each entity by its own offset, given as [entity, axis]."""
         self._place(np.concatenate([self._in_widget[:4], self._in_widget[4:] + moves.T]))
 
     def _place(self, in_widget: Column) -> None:

@@ -32,6 +32,12 @@ class _Drag:
 
 
 class Input:
+    """Routes the viewport's events to navigation, handles or the active tool.
+
+    It owns the one drag under way. A drag that edits is one undo step, which is committed on
+    release and rolled back on Esc, loss of focus or an error.
+    """
+
     def __init__(self, viewport: "Viewport") -> None:
         self._viewport, self._editor = viewport, viewport.editor
         self._drag: _Drag | None = None
@@ -59,7 +65,7 @@ class Input:
         return event.type() in self._handlers
 
     def handle(self, event: QEvent) -> bool:
-        """Whether the event was used up."""
+        """Handle an event, and return whether it was consumed."""
         try:
             return self._handlers[event.type()](event) is not False
         except EditError as error:  # such as a drag past the largest number: it stays where it was
@@ -240,7 +246,7 @@ def _pointer(event: QMouseEvent | QWheelEvent) -> Pointer:
 
 
 def _gripped(handle: Handle, press: Pointer) -> Callable[[Pointer], object]:
-    """A handle taken off its centre does not jump."""
+    """The handle's drag callback, offset so that a press off its centre does not make it jump."""
     x, y = press.position if handle.covers else handle.position
     right, down = x - press.position[0], y - press.position[1]
     return lambda to: handle.drag(

@@ -10,6 +10,8 @@ from render.scene.fields import between
 
 
 class Options(msgspec.Struct):
+    """Snapping, wheel and overlay preferences, kept in `QSettings`. `grid` is in layer pixels."""
+
     snap_pixels: bool = True
     snap_grid: bool = False
     snap_guides: bool = True

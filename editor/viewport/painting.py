@@ -16,7 +16,7 @@ PAPER = QColor(245, 246, 250)
 
 
 def pen(color: QColor | str, width: float = 1.0, dashed: bool = False) -> QPen:
-    """As wide under any transform. A string is a role of the theme."""
+    """A pen whose width ignores the painter's transform. A string names a theme colour."""
     made = QPen(theme.color(color) if isinstance(color, str) else color, width)
     made.setCosmetic(True)
     if dashed:

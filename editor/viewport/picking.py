@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 
 class Picker:
+    """Hit tests and bounding boxes of the current document's entities, in widget pixels."""
+
     def __init__(self, viewport: "Viewport") -> None:
         self._viewport = viewport
 
@@ -62,7 +64,7 @@ class Picker:
         return np.compress(wanted[tree.slot[rows]], rows)
 
     def reaching(self, area: Box, rows: Rows | None = None) -> tuple[Rows, Column]:
-        """Of these or all entities, the shown ones that reach into the area, and their boxes."""
+        """The visible entities, of `rows` or of all, that intersect the area, and their boxes."""
         rows = self.shown(np.flatnonzero(self._world.alive) if rows is None else rows)
         boxes = self.boxes(rows)
         meets = (boxes[:, :2] <= area[2:]).all(axis=1) & (boxes[:, 2:] >= area[:2]).all(axis=1)
@@ -83,7 +85,7 @@ class Picker:
         return world.topmost(self.pickable(np.flatnonzero(inside)))
 
     def boxes(self, rows: Rows, space: Affine | None = None) -> Column:
-        """Of each entity's own picture, or else its origin. `space` maps the widget elsewhere."""
+        """The box of what each entity draws, or else its origin. `space` is applied last."""
         matrices = self.matrices(rows)
         if space is not None:
             matrices = multiplied(as_column(space), matrices)
@@ -94,7 +96,7 @@ class Picker:
         return np.concatenate([middle - half, middle + half]).T
 
     def subtree_boxes(self, roots: Rows, space: Affine | None = None) -> Column:
-        """Of each of these topmost rows with its descendants. A group's origin does not count."""
+        """The box of each root with its descendants. A group's origin does not count."""
         world = self._world
         sizes = world.tree.size[roots]
         if sizes.max(initial=1) == 1:

@@ -23,13 +23,15 @@ FINE_DIGITS = 2
 
 
 class Snapper:
+    """Snaps points in a layer's space, and draws the lines that they snapped to."""
+
     def __init__(self, viewport: "Viewport") -> None:
         self._viewport = viewport
         self._lines: list[QLineF] = []
         self._edges: dict[str | None, tuple[Column, Column]] = {}
 
     def clear(self) -> None:
-        """The gesture is over."""
+        """Forget the snap lines and cached edges, at the end of a gesture."""
         self._lines, self._edges = [], {}
 
     def point(

@@ -21,6 +21,8 @@ Point = tuple[float, float]
 
 
 class Pointer(NamedTuple):
+    """The mouse position in the widget's logical pixels, with the modifier keys held."""
+
     position: Point
     shift: bool = False
     ctrl: bool = False
@@ -50,6 +52,8 @@ class Handle:
 
 
 class ViewportPart:
+    """The base of tools and overlays. The viewport makes one of each class, and keeps it."""
+
     id: ClassVar[str]
     title: ClassVar[str] = ""
     icon: ClassVar[str] = ""
@@ -127,7 +131,7 @@ class Tool(ViewportPart):
 
 
 class Takeover:
-    """Has the viewport to itself, as play does. See `Viewport.take_over`."""
+    """Replaces the viewport's drawing and input, as play does. See `Viewport.take_over`."""
 
     def draw(self, framebuffer: int, size: tuple[int, int]) -> None:
         """Draw a frame of `size` device pixels. The context is current."""
@@ -137,4 +141,4 @@ class Takeover:
         return False
 
     def released(self) -> None:
-        """It has lost the viewport, as on a tab switch. The context is current: free GL objects."""
+        """Called on losing the viewport. The OpenGL context is current, so free GL objects here."""

@@ -25,7 +25,11 @@ from render.pipeline import Engine
 
 
 class Viewport(QOpenGLWidget):
-    """`update()` repaints the overlays; the scene is drawn again only where it has changed."""
+    """The OpenGL widget that shows the current document.
+
+    It owns the tools, overlays and engines. Positions are logical pixels unless a method says
+    otherwise. `update()` repaints the overlays, and only the parts of the scene that changed.
+    """
 
     view_changed = Signal()
     """It was panned, zoomed or resized, or a toggle or the wipe changed."""
@@ -83,7 +87,7 @@ class Viewport(QOpenGLWidget):
 
     @property
     def state(self) -> ViewState:
-        """Of the current document. Call `redraw_view` after changing it."""
+        """The current document's pan and zoom. Call `redraw_view` after changing it."""
         state = self.document.view
         if state.center is None or state.fitted_to not in (None, self.extent):
             state = state if self.isVisible() else ViewState()
@@ -132,13 +136,13 @@ class Viewport(QOpenGLWidget):
         self.redraw_view()
 
     def frame_selection(self) -> None:
-        """With no entity selected, the stage."""
+        """Pan and zoom to fit the selection, or the stage if no entity is selected."""
         box = self.picker.joined_box(self.document.selection.rows)
         if box.x0 > box.x1:
             self.document.view.center = None
         else:
-            most_zoom = max(self.state.zoom, 1.0 if box.empty else MOST_ZOOM / 32)
-            self.state.fit(self.stage_matrix().inverted().box(box), self.extent, most_zoom)
+            max_zoom = max(self.state.zoom, 1.0 if box.empty else MOST_ZOOM / 32)
+            self.state.fit(self.stage_matrix().inverted().box(box), self.extent, max_zoom)
         self.redraw_view()
 
     def reset_camera(self) -> None:
@@ -179,7 +183,10 @@ class Viewport(QOpenGLWidget):
         self.redraw_view()
 
     def take_over(self, takeover: Takeover | None) -> None:
-        """Hand drawing and input to another, or take them back. It calls `update()` for frames."""
+        """Hand drawing and input to `takeover`, or take them back with None.
+
+        The takeover calls `update()` whenever it wants a frame.
+        """
         old, self.takeover = self.takeover, takeover
         if old is not takeover:
             self.cancel_gesture()

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 @dataclass
 class Wipe:
+    """A split view that shows a variant of the scene left of a draggable divider."""
+
     before: Callable[["View"], "View"]
     """From the viewport's own view to the one on the left, as `replace(view, post=False)`."""
     labels: tuple[str, str] = ("Before", "After")

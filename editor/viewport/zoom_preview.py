@@ -1,6 +1,6 @@
 """While the wheel turns over a scene that is slow to draw, its last picture is only stretched."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QElapsedTimer, QRectF, QTimer
 from PySide6.QtGui import QPainter, QRegion
@@ -17,13 +17,21 @@ SLOW_MS = 70
 SETTLE_MS = 140
 
 
+class _LastFrame(NamedTuple):
+    image: Image
+    matrix: Affine
+    """From the stage plane to device pixels, when it was drawn."""
+
+
 class ZoomPreview:
+    """Stretches the last frame during a wheel zoom, if drawing at a new scale was slow."""
+
     def __init__(self, viewport: "Viewport") -> None:
         self._viewport = viewport
-        self._last: tuple[Image, Affine] | None = None
+        self._last: _LastFrame | None = None
         self._since_rescale = QElapsedTimer()
         self.is_slow = False
-        """Whether the last frame at a new scale was."""
+        """Whether the last frame at a new scale took more than `SLOW_MS`."""
         self._settle = QTimer(viewport)
         self._settle.setSingleShot(True)
         self._settle.setInterval(SETTLE_MS)
@@ -36,14 +44,14 @@ class ZoomPreview:
             self._settle.start()
 
     def keep(self, image: Image | None) -> None:
-        """The exact picture at the view's present place. None where it can no longer be used."""
-        self._last = (image, self._matrix()) if image else None
+        """Remember the frame just drawn. None forgets one that can no longer be used."""
+        self._last = _LastFrame(image, self._matrix()) if image else None
 
     def draw(self, engine: Engine, framebuffer: int) -> bool:
-        """Whether it stood in for the frame."""
+        """Draw the stretched frame if a zoom is under way, and return whether it did."""
         viewport = self._viewport
         if self._last is None or viewport.wipe or not self._settle.isActive():
-            if self._last is None or self._last[1].a != self._matrix().a:
+            if self._last is None or self._last.matrix.a != self._matrix().a:
                 self._since_rescale.start()
             return False
         image, drawn_at = self._last

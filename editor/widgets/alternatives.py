@@ -20,7 +20,7 @@ from render.scene.fields import Color, Number, Whole, about
 
 
 class OptionalField(Field):
-    """A tick, and the value's own editor. While it is off, that shows what applies instead."""
+    """A check box beside the value's editor. Unchecked, it shows the inherited value."""
 
     def __init__(self, spec: Spec, link: Link) -> None:
         super().__init__(spec, link)
@@ -137,7 +137,7 @@ def _type_title(spec: Spec | None) -> str:
 
 
 class SwitchingField(Field):
-    """Its editor is replaced when the value takes another form."""
+    """A field that replaces its inner editor when the value's type changes."""
 
     def __init__(self, spec: Spec, link: Link) -> None:
         super().__init__(spec, link)
@@ -165,7 +165,7 @@ class SwitchingField(Field):
 
 
 class UniformField(SwitchingField):
-    """A switch, a number or a vector, as the value is."""
+    """Edits a shader uniform as a check box, a number or a vector, to match its value."""
 
     def annotation(self) -> Any:
         forms = {uniform_annotation(value) for value in self.values}

@@ -1,4 +1,4 @@
-"""Sums typed into number fields: `1280/3`, `2*pi`, and `+=10`, `*2` or `x/2` on the old value."""
+"""Arithmetic in number fields: `1280/3`, `2*pi`, and `+=10`, `*2` or `x/2` on the old value."""
 
 import ast
 import math
@@ -25,7 +25,10 @@ _SPELLINGS = str.maketrans({",": ".", "^": "**", "×": "*", "÷": "/", "−": "-
 
 
 class Formula:
-    """Raises `ValueError` for anything but arithmetic. It takes arrays as well as numbers."""
+    """An arithmetic expression, called with the old value `x`, which may be an array.
+
+    Raises `ValueError` for text that is not arithmetic, and for a result that is not finite.
+    """
 
     def __init__(self, text: str) -> None:
         self.text = text.strip()

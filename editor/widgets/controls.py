@@ -34,13 +34,14 @@ QToolButton::menu-indicator { image: none; }
 
 
 def across(*parts: QWidget | int, on: QWidget | None = None, margin: int = 0) -> QWidget:
-    """A tight row. A number is a stretch."""
+    """A widget that lays out `parts` in a row, or `on` with that layout. A number is a stretch."""
     return _box(QBoxLayout.Direction.LeftToRight, parts, on or QWidget(), margin, 2)
 
 
 def down(
     *parts: QWidget | int, on: QWidget | None = None, margin: int = 0, gap: int = 2
 ) -> QWidget:
+    """A widget that lays out `parts` in a column, or `on` with that layout."""
     return _box(QBoxLayout.Direction.TopToBottom, parts, on or QWidget(), margin, gap)
 
 
@@ -73,13 +74,13 @@ def descendants(parent: QWidget, kind: type[W]) -> list[W]:
 
 
 def discard(widget: QWidget) -> None:
-    """Safe from within the widget's own signal."""
+    """Hide and delete a widget. It is safe within the widget's own signal."""
     widget.hide()
     widget.deleteLater()
 
 
 def squeezable(widget: QWidget, stretch: int = 1) -> None:
-    """Its share of a row follows `stretch`, whatever it holds."""
+    """Let a layout size the widget by `stretch` alone, ignoring its content's width."""
     policy = QSizePolicy(QSizePolicy.Policy.Ignored, widget.sizePolicy().verticalPolicy())
     policy.setHorizontalStretch(stretch)
     widget.setSizePolicy(policy)
@@ -147,7 +148,7 @@ def search_box(name: str) -> QLineEdit:
 
 
 class Caption(QLabel):
-    """One line of plain text that shortens itself."""
+    """A label of one line of plain text, elided to fit."""
 
     def __init__(self, text: str = "", role: str = "text") -> None:
         super().__init__(text)
@@ -162,7 +163,7 @@ class Caption(QLabel):
 
 
 class Entry(QLineEdit):
-    """A line that is committed by Enter or by leaving it, and dropped by Esc."""
+    """A line edit that commits on Enter or on losing focus, and reverts on Esc."""
 
     committed = Signal(str)
 
@@ -176,7 +177,7 @@ class Entry(QLineEdit):
         self.editingFinished.connect(self._finish)
 
     def show_text(self, text: str, placeholder: str = "") -> None:
-        """What the user is typing is left alone."""
+        """Show a value, unless the user has typed something that is not yet committed."""
         self._shown = text
         self.setPlaceholderText(placeholder)
         if not self.isModified() and text != self.text():
@@ -212,12 +213,14 @@ class Entry(QLineEdit):
 
 
 def is_history_key(event: QKeyEvent) -> bool:
-    """Text fields leave these to the document, unless they hold uncommitted typing."""
+    """Whether it is Undo or Redo, which a text field with no typing leaves to the document."""
     keys = QKeySequence.StandardKey
     return event.matches(keys.Undo) or event.matches(keys.Redo)
 
 
 class Combo(QComboBox):
+    """A compact combo box that ignores the wheel, and shows "Mixed" when nothing is chosen."""
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)

@@ -17,6 +17,8 @@ Path = tuple[str | int, ...]
 
 @dataclass(frozen=True)
 class Edit:
+    """One change that a field reports to its form."""
+
     path: Path
     """From the form's value to the part that changed."""
     value: Any
@@ -27,7 +29,7 @@ class Edit:
 
 @dataclass(frozen=True)
 class Link:
-    """A field's place in its form."""
+    """Connects a field to its form, and gives the path of the value that it edits."""
 
     form: "Form"
     path: Path = ()
@@ -48,7 +50,10 @@ class Link:
 
 
 class Field(QWidget):
-    """The widget stands beside its label, and `below` takes the full width under both."""
+    """The base of all value editors. It shows `values`, and reports edits through `link`.
+
+    The widget stands beside its label, and `below` takes the full width under both.
+    """
 
     def __init__(self, spec: Spec, link: Link) -> None:
         super().__init__()

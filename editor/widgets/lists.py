@@ -31,13 +31,13 @@ _UNIFORMS: dict[str, Any] = {
 
 
 class CollectionField(Field):
-    """Its items can be edited while everything shown has the same keys."""
+    """The base of list and dict editors. With several values, their keys must agree."""
 
     def __init__(self, spec: Spec, link: Link, item: Spec) -> None:
         super().__init__(spec, link)
         self.item = item
         self.rows: dict[Any, Row] = {}
-        self._most = 0 if spec.editor == "points" or spec.name in ("uvs", "colors") else PAGE
+        self._max_rows = 0 if spec.editor == "points" or spec.name in ("uvs", "colors") else PAGE
         self.summary = Caption(role="muted")
         self.add_button = icon_button("mdi6.plus", f"Add to {spec.label.lower()}")
         across(self.summary, self.add_button, on=self)
@@ -61,7 +61,7 @@ class CollectionField(Field):
         count = len(keys) if alike else 0
         plain = f"{count:,} item{'s' * (count != 1)}" if count else "None"
         self.summary.setText(plain if alike else "Mixed")
-        shown = list(keys[: min(count, self._most)])
+        shown = list(keys[: min(count, self._max_rows)])
         for key in self.rows.keys() - shown:
             discard(self.rows.pop(key))
         for key in shown:
@@ -75,11 +75,13 @@ class CollectionField(Field):
         self._holder.setVisible(count > 0)
 
     def _show_more(self) -> None:
-        self._most += PAGE
+        self._max_rows += PAGE
         self.display()
 
 
 class ListField(CollectionField):
+    """Edits a list, a row for each item, with buttons to add, reorder and remove."""
+
     def __init__(self, spec: Spec, link: Link) -> None:
         assert isinstance(spec.type, types.VarTupleType)
         super().__init__(spec, link, spec.part(spec.type.item_type))
@@ -102,7 +104,7 @@ class ListField(CollectionField):
         return menu
 
     def _add(self) -> None:
-        self._most = max(self._most, min(len(self.value) + 1, 4 * PAGE))
+        self._max_rows = max(self._max_rows, min(len(self.value) + 1, 4 * PAGE))
         self.alter(lambda old: (*old, starting_value(self.item)))
 
     def _swap(self, at: int) -> None:
@@ -110,7 +112,7 @@ class ListField(CollectionField):
 
 
 class DictField(CollectionField):
-    """Type a name to add it. For uniforms, the plus button offers their forms."""
+    """Edits a dict. Typing a name adds an entry; for uniforms, the plus button offers types."""
 
     def __init__(self, spec: Spec, link: Link) -> None:
         assert isinstance(spec.type, types.DictType)
@@ -149,5 +151,5 @@ class DictField(CollectionField):
             self.link.form.refuse(f"{self.spec.label}: type a name first")
             return
         self.name.revert()
-        self._most = max(self._most, len(self.value) + 1)
+        self._max_rows = max(self._max_rows, len(self.value) + 1)
         self.alter(lambda old: old if name in old else old | {name: start})

@@ -29,7 +29,7 @@ def number_text(value: float) -> str:
 
 
 class Range:
-    """The limits and steps that follow from a declaration."""
+    """A number field's limits, slider range and step sizes, derived from its declaration."""
 
     def __init__(self, spec: Spec) -> None:
         kind = spec.type
@@ -47,7 +47,7 @@ class Range:
         self.step = max(min(10.0 ** np.ceil(np.log10(self.per_pixel)), 1.0), float(self.whole))
 
     def held(self, value: Any) -> Any:
-        """A number, or an array, within the limits."""
+        """A number, or an array, clamped to the limits and rounded if the field is an integer."""
         value = np.clip(value, self.low, self.high) + 0.0
         if self.open_below:
             value = np.where(value > self.low, value, self.low + _ABOVE_ZERO)
@@ -57,6 +57,8 @@ class Range:
 
 
 class NumberBox(Entry):
+    """The text box of a number field, with its unit and slider bar. Dragging it scrubs."""
+
     def __init__(self, field: "NumberField", name: str, prefix: str) -> None:
         super().__init__(name)
         self.field, self._prefix = field, prefix
@@ -120,6 +122,8 @@ class NumberBox(Entry):
 
 
 class NumberField(Field):
+    """Edits one number within its declared limits. It accepts arithmetic such as `*2`."""
+
     def __init__(self, spec: Spec, link: Link, prefix: str = "") -> None:
         super().__init__(spec, link)
         self.range = Range(spec)
@@ -170,7 +174,7 @@ class NumberField(Field):
 
 
 class VectorField(Field):
-    """A fixed count of numbers."""
+    """Edits a fixed count of numbers, such as a position, with a box for each."""
 
     def __init__(self, spec: Spec, link: Link, items: list[Spec]) -> None:
         super().__init__(spec, link)
@@ -210,7 +214,10 @@ def _gearing(modifiers: Qt.KeyboardModifier) -> float:
 
 
 class Scrubber(QObject):
-    """Dragging over `handle` changes the numbers, Esc takes that back, and a click edits."""
+    """An event filter that changes numbers as the mouse drags over `handle`.
+
+    Esc cancels the drag, and a click starts typing.
+    """
 
     def __init__(self, handle: QWidget, boxes: Callable[[], list[NumberBox]]) -> None:
         super().__init__(handle)

@@ -23,6 +23,8 @@ _SWITCHES = (("visible", ("Hide", "Show")), ("locked", ("Unlock", "Lock")))
 
 
 class Drop(NamedTuple):
+    """What releasing a drag here would do, and the indicator that shows it."""
+
     mark: QRect
     """A line where it has no height, and else a frame."""
     run: Callable[[], object]
@@ -30,6 +32,8 @@ class Drop(NamedTuple):
 
 
 class OutlineList(RowList):
+    """The base of lists of layers or entities, with renaming, hide and lock buttons, and drags."""
+
     def __init__(self, editor: Editor, name: str) -> None:
         super().__init__(name)
         self.editor = editor

@@ -43,7 +43,7 @@ def ask_for_file(parent: QWidget, document: Document, kind: str, near: str = "")
 
 
 class PathField(TextField):
-    """Type a path and press Enter, browse for it, or drop a file here."""
+    """Edits a file path by typing, browsing or dropping. It stores paths relative to the scene."""
 
     def __init__(self, spec: Spec, link: Link) -> None:
         super().__init__(spec, link)
@@ -95,6 +95,8 @@ class NameField(TextField):
 
 
 class EntityField(NameField):
+    """Edits a reference to an entity. It shows the name, and stores the id."""
+
     def __init__(self, spec: Spec, link: Link) -> None:
         super().__init__(spec, link, _entities)
 

@@ -37,6 +37,8 @@ _ROOT = QModelIndex()
 
 
 class RowList(QTableView):
+    """A list of any length whose subclass paints the rows and holds the selection."""
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.empty_text = ""
@@ -145,9 +147,13 @@ class RowList(QTableView):
         last, row = self.count - 1, self.current
         page = max(self.viewport().height() // ROW_HEIGHT, 1)
         moves: dict[int, int] = {
-            _Key.Key_Up: row - 1, _Key.Key_Down: row + 1, _Key.Key_Home: 0, _Key.Key_End: last,
-            _Key.Key_PageUp: row - page, _Key.Key_PageDown: row + page,
-        }  # fmt: skip
+            _Key.Key_Up: row - 1,
+            _Key.Key_Down: row + 1,
+            _Key.Key_Home: 0,
+            _Key.Key_End: last,
+            _Key.Key_PageUp: row - page,
+            _Key.Key_PageDown: row + page,
+        }
         if event.key() in moves and self.count:
             self.pick(
                 min(max(moves[event.key()], 0), last), event.modifiers() & _Held.ShiftModifier

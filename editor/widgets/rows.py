@@ -68,7 +68,7 @@ class Row(QWidget):
 
 
 class StructRows(QWidget):
-    """A row for each field of a struct, but for hidden ones. `only` also gives the order."""
+    """A row for each field of a struct that is not hidden. `only` chooses and orders them."""
 
     def __init__(
         self, kind: type, link: Link, only: Sequence[str] = (), skip: Collection[str] = ()
@@ -90,6 +90,8 @@ class StructRows(QWidget):
 
 
 class StructField(Field):
+    """Edits a nested struct as indented rows."""
+
     def __init__(self, spec: Spec, link: Link, kind: type) -> None:
         super().__init__(spec, link)
         self.below = self.body = StructRows(kind, link.indented())

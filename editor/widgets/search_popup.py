@@ -16,6 +16,8 @@ HEIGHT = 320
 
 
 class Option(NamedTuple):
+    """One choice in a `SearchPopup`. `value` is what picking it gives."""
+
     title: str
     value: Any
     help: str = ""
@@ -23,7 +25,10 @@ class Option(NamedTuple):
 
 
 class SearchPopup(QFrame):
-    """Opens beside `anchor`. Options whose title matches come before those whose help does."""
+    """A searchable list that opens beside `anchor`, calls `pick` with a value, and closes.
+
+    Options whose title matches come before those whose help does.
+    """
 
     def __init__(
         self, anchor: QWidget, name: str, options: Iterable[Option], pick: Callable[[Any], object]
@@ -68,7 +73,7 @@ class SearchPopup(QFrame):
             o for o in self._options if text in o.title.casefold() or text in o.help.casefold()
         )
         self._shown = list(islice(found, MOST_SHOWN))
-        self._shown.sort(key=lambda o: o.title.casefold().find(text) % (len(o.title) + 1000))
+        self._shown.sort(key=lambda option: _rank(option.title, text))
         self.list.clear()
         for option in self._shown:
             item = QListWidgetItem(option.title, self.list)
@@ -91,3 +96,9 @@ class SearchPopup(QFrame):
                 self._pick(value)
             finally:
                 self.deleteLater()
+
+
+def _rank(title: str, text: str) -> tuple[int, int]:
+    """Titles that hold the text come first, earliest match first; then others, shortest first."""
+    position = title.casefold().find(text)
+    return (0, position) if position >= 0 else (1, len(title))

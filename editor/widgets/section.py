@@ -9,6 +9,8 @@ from editor.widgets.controls import across, box_of, descendants, down, paint_tex
 
 
 class Section(QWidget):
+    """A collapsible part of a panel, under a header with a title and buttons."""
+
     def __init__(self, title: str, body: QWidget, icon: str = "", help: str = "") -> None:
         super().__init__()
         self.body = body

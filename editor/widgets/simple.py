@@ -35,7 +35,7 @@ from render.scene import format_color, parse_color
 
 
 class Tick(QCheckBox):
-    """It can show a mixed state, but a click always gives on or off."""
+    """A check box that can show a mixed state. A click always gives on or off."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -65,6 +65,8 @@ class Tick(QCheckBox):
 
 
 class BoolField(Field):
+    """Edits a boolean with a check box."""
+
     def __init__(self, spec: Spec, link: Link) -> None:
         super().__init__(spec, link)
         self.box = Tick(spec.label)
@@ -76,6 +78,8 @@ class BoolField(Field):
 
 
 class ChoiceField(Field):
+    """Edits a literal, or an optional boolean, with a combo box."""
+
     def __init__(self, spec: Spec, link: Link) -> None:
         super().__init__(spec, link)
         is_bool = isinstance(spec.type, types.BoolType)
@@ -91,7 +95,10 @@ class ChoiceField(Field):
 
 
 class TextField(Field):
-    """One line. Subclasses say how their value is written, and raise `ValueError` on reading."""
+    """Edits a value as one line of text.
+
+    Subclasses convert it with `written` and `read`, which raises `ValueError` for bad text.
+    """
 
     def __init__(self, spec: Spec, link: Link) -> None:
         super().__init__(spec, link)
@@ -119,6 +126,8 @@ class TextField(Field):
 
 
 class JsonField(TextField):
+    """Edits a value of any type as one line of JSON."""
+
     def written(self, value: Any) -> str:
         return msgspec.json.encode(value).decode()
 
@@ -130,7 +139,7 @@ class JsonField(TextField):
 
 
 class NumberListField(TextField):
-    """Any count of numbers, parted by commas or spaces."""
+    """Edits any count of numbers, separated by commas or spaces."""
 
     def written(self, value: Any) -> str:
         return ", ".join(map(number_text, value))
@@ -145,6 +154,8 @@ class NumberListField(TextField):
 
 
 class ColorField(TextField):
+    """Edits a colour as hex text, or in a dialog that previews each change."""
+
     def __init__(self, spec: Spec, link: Link) -> None:
         super().__init__(spec, link)
         self.swatch = _Swatch(self)
@@ -209,7 +220,7 @@ class _Swatch(QToolButton):
 
 
 class ParagraphField(Field):
-    """Words take effect as they are typed. Code waits for Ctrl+Enter, or for the focus to leave."""
+    """Edits several lines. Prose applies as it is typed; code on Ctrl+Enter or losing focus."""
 
     def __init__(self, spec: Spec, link: Link) -> None:
         super().__init__(spec, link)

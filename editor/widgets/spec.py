@@ -16,6 +16,8 @@ _WORDS = {"uvs": "UVs", "fps": "FPS", "lut": "LUT", "id": "ID", "json": "JSON", 
 
 @dataclass(frozen=True, eq=False)
 class Spec:
+    """One declared value's type, default, help and editor hints, from which its field is built."""
+
     type: types.Type
     name: str = ""
     """The field's name in Python. Parts of a list or a union keep their field's."""

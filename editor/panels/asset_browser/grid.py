@@ -27,6 +27,8 @@ _ROOT = QModelIndex()
 
 
 class AssetGrid(QListView):
+    """A wrapping grid of thumbnails, from which files and frames can be dragged."""
+
     def __init__(self) -> None:
         super().__init__()
         self.items: list[Item] = []

@@ -28,13 +28,15 @@ _KINDS: dict[str, Kind] = {
 
 
 class Place(NamedTuple):
-    """A folder, a sheet, or an image with the grid that cuts it."""
+    """What the browser lists: a folder, a sheet, or an image with the grid that cuts it."""
 
     path: Path
     grid: Grid | None = None
 
 
 class Item(NamedTuple):
+    """One entry of the browser: a folder, a file, or a frame of a sheet."""
+
     kind: Kind
     name: str
     file: Path

@@ -30,6 +30,8 @@ _LISTER = ThreadPoolExecutor(1, "listing")
 
 
 class AssetBrowserPanel(Panel):
+    """Browses the art on disk. It lists on a worker thread, and watches the folder shown."""
+
     id = "asset_browser"
     title = "Assets"
     icon = "mdi6.image-multiple-outline"
@@ -64,7 +66,7 @@ class AssetBrowserPanel(Panel):
         down(across(self.up, self.search, more, margin=4), self.grid, self.where, on=self, gap=0)
 
     def on_document(self) -> None:
-        """Each tab keeps its place, also when it is saved elsewhere than with its art."""
+        """Go to this tab's last folder, which it keeps even if the scene is saved elsewhere."""
         document = self.document
         home, place = self._places.get(document, (None, None))
         kept = place if home == document.folder or (document.path and len(document.world)) else None

@@ -15,7 +15,7 @@ from editor.panels.asset_browser.listing import files_below
 
 
 def missing_paths(document: Document) -> list[str]:
-    """As the scene writes them."""
+    """The paths, as the scene writes them, at which there is no file."""
     world = document.world
     components = [store.authored[store.rows()].tolist() for store in world.stores.values()]
     paths = used_paths([world.authored_settings, world.authored_layers, components])
@@ -23,7 +23,7 @@ def missing_paths(document: Document) -> list[str]:
 
 
 def beside_found(missing: Iterable[str], path: str, file: Path) -> dict[str, Path]:
-    """`path` is now `file`. Others from its old folder, or below it, may have moved along."""
+    """Given that `path` is now `file`, find other missing files that moved along with it."""
     found, old_folder = {}, PurePosixPath(path).parent
     for other in missing:
         if PurePosixPath(other).is_relative_to(old_folder):
@@ -34,7 +34,10 @@ def beside_found(missing: Iterable[str], path: str, file: Path) -> dict[str, Pat
 
 
 def found_in(missing: Iterable[str], folder: Path) -> dict[str, Path]:
-    """By name, in any case. Of several, the one with most folders in common; a tie gives none."""
+    """Find missing files below `folder` by name, ignoring case.
+
+    Of several matches, the one that shares most parent folders wins; a tie gives none.
+    """
     wanted = {path: _parts(path) for path in missing}
     by_name: dict[str, list[Path]] = {parts[0]: [] for parts in wanted.values()}
     for entry in files_below(folder):
@@ -49,7 +52,7 @@ def found_in(missing: Iterable[str], folder: Path) -> dict[str, Path]:
 
 
 def relink(document: Document, found: Mapping[str, Path]) -> None:
-    """Everywhere that the scene names these paths, in one step."""
+    """Replace each old path by its file throughout the scene, as one undo step."""
     world = document.world
     paths = {old: relative_path(file, document.folder) for old, file in found.items()}
     change = partial(map_paths, change=lambda path: paths.get(path, path))
@@ -74,5 +77,5 @@ def _is_file(file: Path) -> bool:
 
 
 def _parts(path: str) -> list[str]:
-    """From the name upwards."""
+    """A path's parts in lower case, the file name first."""
     return path.replace("\\", "/").casefold().split("/")[::-1]

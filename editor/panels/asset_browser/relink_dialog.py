@@ -17,6 +17,8 @@ _SEARCHER = ThreadPoolExecutor(1, "relink")
 
 
 class RelinkDialog(QDialog):
+    """Lists missing files, and relinks them as the user locates one or searches a folder."""
+
     def __init__(self, editor: Editor, missing: list[str]) -> None:
         super().__init__(editor.window)
         self._editor, self._document, self.missing = editor, editor.document, missing
@@ -87,6 +89,13 @@ def _relink(editor: Editor) -> None:
 
 
 ACTIONS = [
-    Action("assets.relink", "Relink Missing Files…", _relink, "File", icon="mdi6.link-variant",
-           section="open", help="Point the scene at files that have moved."),
-]  # fmt: skip
+    Action(
+        "assets.relink",
+        "Relink Missing Files…",
+        _relink,
+        "File",
+        icon="mdi6.link-variant",
+        section="open",
+        help="Point the scene at files that have moved.",
+    ),
+]

@@ -26,13 +26,15 @@ _WORKER = ThreadPoolExecutor(1, "thumbnails")
 
 
 class Thumbnail(NamedTuple):
+    """An item's small picture, if it has one, and a line for its tooltip."""
+
     image: QImage | None = None
     detail: str = ""
     """Its size or its count of frames, or else why there is no picture."""
 
 
 class Background(QObject):
-    """Runs work on a thread, and hands each result over on the window's. Workers touch no Qt."""
+    """Runs jobs on a worker thread, and calls back on the GUI thread. Jobs must not use Qt."""
 
     def __init__(self, parent: QObject, worker: ThreadPoolExecutor) -> None:
         super().__init__(parent)
@@ -65,6 +67,8 @@ class Background(QObject):
 
 
 class Thumbnails(QObject):
+    """A cache of recently shown thumbnails, which loads missing ones on a worker thread."""
+
     arrived = Signal()
 
     def __init__(self, parent: QObject) -> None:
@@ -73,7 +77,7 @@ class Thumbnails(QObject):
         self._kept: OrderedDict[Item, Thumbnail] = OrderedDict()
 
     def of(self, item: Item) -> Thumbnail:
-        """Empty until it has `arrived`. Only what is asked for is read, and the latest first."""
+        """The item's thumbnail. A new one is empty, and `arrived` is sent once it has loaded."""
         if item in self._kept:
             self._kept.move_to_end(item)
             return self._kept[item]
@@ -114,7 +118,7 @@ def picture_of(item: Item) -> tuple[Rgba8 | None, str]:
 
 @lru_cache(maxsize=1)
 def _page(file: str, _stamp: tuple[int, int]) -> Rgba8:
-    """The frames of a sheet are asked for in a row."""
+    """A sheet's image. One is cached, since a sheet's frames are asked for in succession."""
     return readers.read_image(Path(file))
 
 

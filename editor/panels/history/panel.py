@@ -14,6 +14,8 @@ from editor.widgets.row_list import How, RowList
 
 
 class StepList(RowList):
+    """The undo steps. Choosing a row undoes or redoes up to it."""
+
     def __init__(self, editor: Editor) -> None:
         super().__init__("Undo steps")
         self.editor = editor
@@ -22,7 +24,8 @@ class StepList(RowList):
     def refill(self) -> None:
         history = self.editor.document.history
         self._labels = ["Start", *history.undo_labels, *history.redo_labels]
-        self.empty_text = "Edits are listed here.\nClick one to go back to it." * (not len(history))
+        hint = "Edits are listed here.\nClick one to go back to it."
+        self.empty_text = "" if len(history) else hint
         self.set_count(len(self._labels))
         self.reveal(history.position)
 
@@ -30,7 +33,8 @@ class StepList(RowList):
         return self._labels[row]
 
     def tip_at(self, row: int, x: int) -> str:
-        return self._labels[row] + "\nThis is what the file holds." * self._is_saved(row)
+        label = self._labels[row]
+        return f"{label}\nThis is what the file holds." if self._is_saved(row) else label
 
     def paint_row(self, painter: QPainter, area: QRect, row: int) -> None:
         done = row <= self.current
@@ -53,6 +57,8 @@ class StepList(RowList):
 
 
 class HistoryPanel(Panel):
+    """The dock that lists the current document's undo steps."""
+
     id = "history"
     title = "History"
     icon = "mdi6.history"

@@ -17,6 +17,14 @@ def _rename(editor: Editor) -> None:
 
 
 ACTIONS = [
-    Action("edit.rename", "Rename", _rename, "Edit", "F2", "mdi6.form-textbox", section="change",
-           enabled=lambda editor: editor.document.target.ids),
-]  # fmt: skip
+    Action(
+        "edit.rename",
+        "Rename",
+        _rename,
+        "Edit",
+        "F2",
+        "mdi6.form-textbox",
+        section="change",
+        enabled=lambda editor: editor.document.target.ids,
+    ),
+]

@@ -5,13 +5,29 @@ import numpy as np
 from render.ecs import World
 from render.ecs.rows import Column, Rows
 
+# Each line is one integer, so that a tree of any size is one array. An entity's line is its row in
+# the world. The scene and the layers take negative numbers.
 SCENE_LINE = -1
-"""An entity's line is its row. Layer `i`, counted from the back, is `FIRST_LAYER - i`."""
-FIRST_LAYER = -2
+_FIRST_LAYER_LINE = -2
+
+
+def layer_line(index: int) -> int:
+    """The line of the layer at `index`, counted from the back."""
+    return _FIRST_LAYER_LINE - index
+
+
+def layer_index(line: int) -> int:
+    """The index, from the back, of the layer on this line."""
+    return int(_FIRST_LAYER_LINE - line)
+
+
+def are_layers(lines: Rows) -> Column:
+    """Which of the lines show a layer."""
+    return lines <= _FIRST_LAYER_LINE
 
 
 class Folds:
-    """What the user has folded away in one document, by id."""
+    """The ids of the layers and entities that are collapsed in one document's tree."""
 
     def __init__(self) -> None:
         self.layers: set[str] = set()
@@ -33,7 +49,7 @@ def lines_of(world: World, folds: Folds, search: str = "") -> Rows:
             shown = np.zeros(len(order), bool)
         else:
             shown = _unfolded(world, layer.id, folded)
-        parts += [np.array([FIRST_LAYER - index]), _front_first(world, order, shown)]
+        parts += [np.array([layer_line(index)]), _front_first(world, order, shown)]
     return np.concatenate(parts)
 
 

@@ -13,7 +13,14 @@ from editor.context import Editor
 from editor.document import Document
 from editor.edits import entities, layers
 from editor.panels.problems import ProblemWatch
-from editor.panels.scene_tree.lines import FIRST_LAYER, SCENE_LINE, Folds, lines_of
+from editor.panels.scene_tree.lines import (
+    SCENE_LINE,
+    Folds,
+    are_layers,
+    layer_index,
+    layer_line,
+    lines_of,
+)
 from editor.target import Target, entity_title, title_of
 from editor.widgets.controls import paint_text
 from editor.widgets.icons import (
@@ -38,6 +45,8 @@ _BADGES = {"filters": FILTER_ICON, **{n: component_icon(n) for n in ("animation"
 
 
 class TreeView(OutlineList):
+    """The scene, its layers and their entities as rows, front on top. Dragging reparents."""
+
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor, "Layers and entities")
         self.lines: Rows = NO_ROWS
@@ -58,13 +67,13 @@ class TreeView(OutlineList):
         self.lines, self._layers = lines_of(world, self.folds, self.search), world.layer_ids
         self._mark_selection()
         if self.search.strip():
-            self.empty_text = "Nothing matches." * (len(self.lines) == 1)
+            self.empty_text = "Nothing matches." if len(self.lines) == 1 else ""
         else:
-            self.empty_text = "Drop art on the viewport, or use the Add menu." * (not len(world))
+            self.empty_text = "" if len(world) else "Drop art on the viewport, or use the Add menu."
         self.set_count(len(self.lines))
 
     def show_selection(self) -> None:
-        """One that was made elsewhere is unfolded and scrolled to."""
+        """Repaint the selection. If it was made elsewhere, expand its parents and scroll to it."""
         world, selection = self.document.world, self.document.selection
         self._mark_selection()
         self.viewport().update()
@@ -83,7 +92,7 @@ class TreeView(OutlineList):
     def row_of_selection(self) -> int | None:
         selection = self.document.selection
         if selection.layers:
-            line = FIRST_LAYER - self._layers.index(selection.layers[-1])
+            line = layer_line(self._layers.index(selection.layers[-1]))
         elif selection:
             line = int(selection.rows[-1])
         else:
@@ -91,7 +100,7 @@ class TreeView(OutlineList):
         return next(iter(np.flatnonzero(self.lines == line).tolist()), None)
 
     def fold_all(self) -> None:
-        """Or unfold everything, if the layers are folded already."""
+        """Collapse everything, or expand everything if all layers are collapsed already."""
         world, folds = self.document.world, self.folds
         folding = not folds.layers >= set(world.layer_ids)
         folds.layers = set(world.layer_ids) if folding else set()
@@ -168,12 +177,12 @@ class TreeView(OutlineList):
         paint_text(painter, room, text, "text" if shown else "disabled")
 
     def _layer(self, row: int) -> Layer:
-        return self.document.world.authored_layer(self._layers[FIRST_LAYER - self.lines[row]])
+        return self.document.world.authored_layer(self._layers[layer_index(self.lines[row])])
 
     # Folding
 
     def _is_open(self, row: int) -> bool | None:
-        """None if it holds nothing."""
+        """Whether a row is expanded, or None if it cannot be expanded."""
         world, line = self.document.world, self.lines[row]
         if line == SCENE_LINE or self.search.strip():
             return None
@@ -218,7 +227,7 @@ class TreeView(OutlineList):
             if not len(lines) or lines[-1] == SCENE_LINE:
                 document.select()
             elif lines[-1] < 0:
-                chosen = FIRST_LAYER - lines[lines <= FIRST_LAYER]
+                chosen = map(layer_index, lines[are_layers(lines)])
                 self.choose_layers([self._layers[index] for index in chosen], how)
             else:
                 new, old = lines[lines >= 0], document.selection.rows
@@ -271,9 +280,9 @@ class TreeView(OutlineList):
 
     def _layer_drop(self, row: int, in_front: bool) -> Drop:
         """Beside the layer that the row belongs to."""
-        heads = np.flatnonzero(self.lines <= FIRST_LAYER)
+        heads = np.flatnonzero(are_layers(self.lines))
         at = int(np.searchsorted(heads, row, "right")) - 1
-        index = int(FIRST_LAYER - self.lines[heads[at]]) + in_front
+        index = layer_index(self.lines[heads[at]]) + in_front
         moving = self.document.selection.layers
         before = next((key for key in self._layers[index:] if key not in moving), None)
         edge = heads[at] if in_front else [*heads, self.count][at + 1] - 1

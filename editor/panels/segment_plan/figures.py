@@ -8,6 +8,8 @@ from render.segments import SegmentDiagnostics
 
 
 class Figures(NamedTuple):
+    """The text in a segment's header: time and draws, cache use, and why it was last redrawn."""
+
     cost: str = ""
     usage: str = ""
     reason: str = ""

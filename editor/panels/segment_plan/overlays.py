@@ -28,6 +28,8 @@ TINT_SHRINK = 2
 
 
 class RepaintFlash(Overlay):
+    """Flashes each rectangle that the renderer repaints, fading over `FLASH_S` seconds."""
+
     id = "repaint_flash"
     title = "Flash What Is Repainted"
     shown_at_start = False
@@ -55,7 +57,7 @@ class RepaintFlash(Overlay):
 
 
 class _ReadBack(Overlay):
-    """Shows a picture that it works out between frames, from views of its own."""
+    """An overlay that renders extra views between frames, and shows an image computed from them."""
 
     shown_at_start = False
 
@@ -71,7 +73,7 @@ class _ReadBack(Overlay):
         self.editor.document_changed.connect(self._forget)
 
     def measure(self, engine: Engine) -> Rgba8 | None:
-        """With straight alpha, or None if the last one still holds."""
+        """The image to show, with straight alpha, or None if the last one is still right."""
         raise NotImplementedError
 
     def follow(self, key: Hashable, engine: Engine, wanted: View) -> tuple[View, bool]:
@@ -120,6 +122,8 @@ class _ReadBack(Overlay):
 
 
 class SegmentTint(_ReadBack):
+    """Tints each pixel by the segment that draws it: cool if cached, warm if live."""
+
     id = "segment_tint"
     title = "Tint by Segment"
 
@@ -128,10 +132,16 @@ class SegmentTint(_ReadBack):
         assert engine.view.size and engine.view.window
         width, height = (-(-side // TINT_SHRINK) for side in engine.view.size)
         bare = replace(
-            engine.view, size=(width, height), transparent=True, cache=False, profile=False,
+            engine.view,
+            size=(width, height),
+            transparent=True,
+            cache=False,
+            profile=False,
             window=engine.view.window._replace(scale=engine.view.window.scale / TINT_SHRINK),
-            light=False, post=False, scene_filters=False,
-        )  # fmt: skip
+            light=False,
+            post=False,
+            scene_filters=False,
+        )
         segments = edits.segments_drawn(engine.world)
         drawn = [
             self.follow((at, segment), engine, replace(bare, only_layers=frozenset(segment.layers)))
@@ -158,6 +168,8 @@ def _tint(index: int, segments: list[Segment]) -> QColor:
 
 
 class CacheDifference(_ReadBack):
+    """Draws the scene again without caches, and highlights the pixels that differ."""
+
     id = "cache_difference"
     title = "Difference Between Cached and Live"
 

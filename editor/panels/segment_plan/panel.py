@@ -32,6 +32,8 @@ _MORE = (
 
 
 class SegmentPlanPanel(Panel):
+    """The dock of layers and segments. While it is visible, the viewport's frames are timed."""
+
     id = "segment_plan"
     title = "Layers"
     icon = "mdi6.layers-triple-outline"

@@ -23,6 +23,8 @@ def _shown(layer: Layer) -> Layer:
 
 
 class Solo(QObject):
+    """An editor service that hides all but some layers, separately for each document."""
+
     changed = Signal()
 
     def __init__(self, editor: Editor) -> None:
@@ -33,7 +35,7 @@ class Solo(QObject):
 
     @property
     def layers(self) -> set[str]:
-        """Of the current document; none while all show."""
+        """The ids of the current document's solo layers. Empty while all layers show."""
         return self._layers.get(self._editor.document, set())
 
     def toggle(self, ids: Iterable[str]) -> None:

@@ -21,6 +21,8 @@ MOST_NAMED = 3
 
 
 class SuggestionCard(QFrame):
+    """Plays a copy of the scene to find a better plan, shows progress, and offers the result."""
+
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
@@ -67,10 +69,10 @@ class SuggestionCard(QFrame):
 
     def _stop(self) -> None:
         self._timer.stop()
-        running, self._running = self._running, None
-        if running is not None:
+        if self._running is not None:
+            (_, steps), self._running = self._running, None
             with self._editor.drawing():
-                running[1].close()
+                steps.close()
 
     def _step(self) -> None:
         assert self._running is not None

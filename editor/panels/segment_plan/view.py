@@ -39,12 +39,16 @@ _MENU = (
 
 
 class Line(NamedTuple):
+    """One row of the list: a segment's header, or a layer in it. Segments count from the back."""
+
     segment: int
     layer: str | None
     """None for the header."""
 
 
 class PlanView(OutlineList):
+    """The layers under their segments' headers. Dragging layers edits the plan."""
+
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor, "Layers and segments")
         self.segments: list[Segment] = []
@@ -68,7 +72,7 @@ class PlanView(OutlineList):
                 details = 2 if segments[index].strategy == RETAINED else 1
                 self.setRowHeight(row, ROW_HEIGHT + (key is None) * (GAP + details * DETAIL + 4))
             self.show_selection()
-        self.empty_text = "No layers yet. Add one, or drop art on the viewport." * (not segments)
+        self.empty_text = "" if segments else "No layers yet. Add one, or drop art on the viewport."
         self.viewport().update()
 
     def show_figures(self, figures: list[Figures]) -> None:
@@ -104,7 +108,8 @@ class PlanView(OutlineList):
         if key is not None:
             return self.document.world.authored_layer(key).name or key
         title = f"{edits.WORDS[self.segments[index].strategy]} segment"
-        return "\n".join(filter(None, [title, *self._figures(index)[:3]]))
+        figures = self._figures(index)
+        return "\n".join(filter(None, [title, figures.cost, figures.usage, figures.reason]))
 
     def tip_at(self, row: int, x: int) -> str:
         index, key = self.lines[row]
@@ -143,12 +148,14 @@ class PlanView(OutlineList):
         if not ids:
             return None
         row = self.rowAt(max(point.y(), 0))
-        area, (index, key) = self.area_of(row % self.count), self.lines[row]
+        past_end = row < 0
+        row = self.count - 1 if past_end else row
+        area, (index, key) = self.area_of(row), self.lines[row]
         down, members = point.y() - area.top(), self.segments[index].layers
-        if row < 0 or (key is None and down < GAP + ROW_HEIGHT / 2):
-            y = area.bottom() + GAP if row < 0 else area.top() + GAP // 2
+        if past_end or (key is None and down < GAP + ROW_HEIGHT / 2):
+            y = area.bottom() + GAP if past_end else area.top() + GAP // 2
             word = edits.WORDS[edits.strategy_apart(document.world, ids)].lower()
-            move = partial(edits.move_apart, document, ids, 0 if row < 0 else index + 1)
+            move = partial(edits.move_apart, document, ids, 0 if past_end else index + 1)
             return Drop(QRect(0, y, area.width(), 0), move, f"New {word} segment")
         below = key is None or down > area.height() / 2
         place = len(members) if key is None else members.index(key) + (not below)

@@ -26,6 +26,8 @@ _ARROWS = {
 
 
 class Board(QWidget):
+    """Shows one tileset. Dragging over tiles makes them the brush's stamp."""
+
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
@@ -115,7 +117,7 @@ class Board(QWidget):
             painter.drawImage(fitted, image)
 
     def _cell(self, point: QPointF) -> tuple[int, int]:
-        """The nearest that exists."""
+        """The column and row of the tile nearest to a point of the widget."""
         first, (rows, columns) = self.place(0, 0).topLeft(), self.values.shape
         step, way = self.place(1, 1).topLeft() - first, point - first
         column, row = math.floor(way.x() / step.x()), math.floor(way.y() / step.y())

@@ -22,6 +22,8 @@ from render.scene import Tileset
 
 
 class TilePalettePanel(Panel):
+    """The dock in which a tile map's tilesets are added, cut and picked from."""
+
     id, title, icon = "tile_palette", "Tiles", "mdi6.grid"
     area, open_at_start = "right-bottom", False
 

@@ -13,6 +13,8 @@ TAB = (190, 22)
 
 
 class CameraFrame(Overlay):
+    """Outlines what the game camera sees. Dragging its label previews parallax."""
+
     id, title, icon = "camera", "Camera Frame", "mdi6.crop-free"
 
     def paint(self, painter: QPainter) -> None:

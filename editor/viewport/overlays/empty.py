@@ -7,6 +7,8 @@ from editor.viewport.tool import Overlay
 
 
 class EmptyHint(Overlay):
+    """Says how to add something while the scene has no entities."""
+
     id = "empty"
 
     def paint(self, painter: QPainter) -> None:

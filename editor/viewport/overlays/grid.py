@@ -13,6 +13,8 @@ LEAST_GAP = 8
 
 
 class Grid(Overlay):
+    """Draws the snapping grid, leaving out lines that would be too close on the screen."""
+
     id, title, icon, shortcut = "grid", "Grid", "mdi6.grid", "Ctrl+'"
     shown_at_start = False
 

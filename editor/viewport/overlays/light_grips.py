@@ -24,7 +24,7 @@ _ANGLE_STEP = 15
 
 
 class LightGrips:
-    """Of one light. Angles are degrees from its aim."""
+    """The outline and handles of one light. Angles are in degrees from the light's direction."""
 
     def __init__(self, viewport: Viewport, row: int) -> None:
         self._viewport, world = viewport, viewport.document.world

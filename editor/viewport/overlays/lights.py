@@ -20,6 +20,8 @@ MOST_ICONS, MOST_GRIPPED = 400, 8
 
 
 class Lights(Overlay):
+    """Draws a pickable icon for each light and fog, and handles for the selected lights."""
+
     id, title, icon = "lights", "Light Icons", "mdi6.lightbulb-on-outline"
 
     def paint(self, painter: QPainter) -> None:

@@ -15,6 +15,8 @@ PIN = 6
 
 
 class Markers(Overlay):
+    """Draws each marker's outline and label, and picks markers by their outline."""
+
     id, title, icon = "markers", "Markers", "mdi6.map-marker-outline"
 
     def paint(self, painter: QPainter) -> None:

@@ -14,6 +14,8 @@ MOST_DRAWN = 10_000
 
 
 class Occluders(Overlay):
+    """Draws the edges that cast shadows in the visible layers."""
+
     id, title, icon = "occluders", "Occluders", "mdi6.box-shadow"
     shown_at_start = False
 
@@ -30,7 +32,10 @@ class Occluders(Overlay):
 def paint_edges(
     painter: QPainter, viewport: Viewport, layer: Layer, area: Box, row: int | None = None
 ) -> bool:
-    """Those that a layer's lights meet, or one entity's. Returns whether all could be drawn."""
+    """Draw the edges that block a layer's lights, or only those of one entity.
+
+    Returns False if there were too many to draw them all.
+    """
     matrix = viewport.layer_matrix(layer.id)
     with viewport.drawing() as engine:
         if engine is None or area.empty:

@@ -20,6 +20,8 @@ _CURSORS = (Qt.CursorShape.SplitHCursor, Qt.CursorShape.SplitVCursor)
 
 
 class Rulers(Overlay):
+    """Rulers along the top and left, in world pixels. Dragging out of one makes a guide."""
+
     id, title, icon, shortcut = "rulers", "Rulers", "mdi6.ruler-square", "Ctrl+R"
     _drawn_for: object = None
     _strips: tuple[QImage, ...] = ()
@@ -48,7 +50,7 @@ class Rulers(Overlay):
         strip.setDevicePixelRatio(ratio)
         strip.fill(theme.color("panel"))
         matrix = viewport.layer_matrix(None)
-        scale, origin = matrix[3 * axis], matrix[4 + axis]
+        scale, origin = (matrix.d, matrix.ty) if axis else (matrix.a, matrix.tx)
         if abs(matrix.b) > 1e-9 or scale <= 0:  # under a turned camera, no edge runs along an axis
             return strip
         unit = 10 ** math.floor(math.log10(LABEL_GAP / scale))
@@ -75,13 +77,15 @@ class Rulers(Overlay):
 
 
 class Guides(Overlay):
+    """Draws the document's guides, and lets the user move and remove them."""
+
     id, title, icon, shortcut = "guides", "Guides", "mdi6.table-border", "Ctrl+;"
 
     def paint(self, painter: QPainter) -> None:
         matrix = self.viewport.layer_matrix(None)
         x0, y0, x1, y1 = matrix.inverted().box(Box(0, 0, *self.viewport.extent))
-        upright, level = self.viewport.state.guides
-        ends = [((x, y0), (x, y1)) for x in upright] + [((x0, y), (x1, y)) for y in level]
+        vertical, horizontal = self.viewport.state.guides
+        ends = [((x, y0), (x, y1)) for x in vertical] + [((x0, y), (x1, y)) for y in horizontal]
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(pen("guide"))
         for start, end in ends:

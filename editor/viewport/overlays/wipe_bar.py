@@ -10,6 +10,8 @@ from editor.viewport.tool import Handle, Overlay, Pointer
 
 
 class WipeBar(Overlay):
+    """Draws the draggable divider and the two labels while a wipe is shown."""
+
     id = "wipe"
 
     def paint(self, painter: QPainter) -> None:

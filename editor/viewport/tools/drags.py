@@ -20,6 +20,7 @@ PIVOT_PULL = 7
 
 
 def moving(viewport: Viewport, frame: Frame, start: Point, axis: int | None = None) -> Step:
+    """Move the selection, along one `axis` if it is given."""
     grip = Grip(viewport, frame.rows, "Move")
     to_widget = viewport.layer_matrix(frame.layer)
     to_layer = to_widget.inverted()
@@ -78,7 +79,7 @@ def rotating(viewport: Viewport, frame: Frame, start: Point) -> Step:
 
 
 def resizing(viewport: Viewport, frame: Frame, start: Point, u: float, v: float) -> Step:
-    """By the handle at these shares of the box. Past the opposite side, it flips."""
+    """Scale by the handle at fractions `u`, `v` of the box. Past the opposite side, it flips."""
     grip, to_frame = Grip(viewport, frame.rows, "Scale"), frame.matrix.inverted()
     held = frame.at(u, v)
 
@@ -99,7 +100,7 @@ def resizing(viewport: Viewport, frame: Frame, start: Point, u: float, v: float)
 
 
 def scaling(viewport: Viewport, frame: Frame, start: Point) -> Step:
-    """Evenly, about the pivot."""
+    """Scale evenly about the pivot."""
     grip = Grip(viewport, frame.rows, "Scale")
     fixed = frame.matrix.inverted().point(*frame.pivot)
     reach = math.dist(start, frame.pivot)
@@ -113,7 +114,7 @@ def scaling(viewport: Viewport, frame: Frame, start: Point) -> Step:
 
 
 def pivoting(viewport: Viewport, frame: Frame, _start: Point) -> Step:
-    """The box's corners, sides and middle attract it."""
+    """Move the pivot, which snaps to the box's corners, sides and centre."""
     landmarks = [frame.at(u, v) for u in (0, 0.5, 1) for v in (0, 0.5, 1)]
     own = Box(*viewport.picker.own_boxes(frame.rows[:1])[0].tolist())
     alone = len(frame.rows) == 1 and frame.matrix is not IDENTITY

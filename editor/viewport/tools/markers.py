@@ -13,6 +13,8 @@ from render.scene import Marker
 
 
 class MarkerTool(Tool):
+    """Adds point, rectangle and polygon markers to the current layer."""
+
     id, title, icon, shortcut = "marker", "Marker", "mdi6.map-marker-plus-outline", "M"
     hint = "Click a point, drag a rectangle, or Shift+click a polygon's corners and press Enter."
     cursor = Qt.CursorShape.CrossCursor

@@ -22,8 +22,11 @@ LEAST_SIDE = 24
 """Handles stand at least this far apart, so that a small entity can still be grabbed."""
 AXIS_COLORS = ("#ff6464", "#7ddc6a")
 _SIZE_CURSORS = (
-    _Cursor.SizeHorCursor, _Cursor.SizeFDiagCursor, _Cursor.SizeVerCursor, _Cursor.SizeBDiagCursor,
-)  # fmt: skip
+    _Cursor.SizeHorCursor,
+    _Cursor.SizeFDiagCursor,
+    _Cursor.SizeVerCursor,
+    _Cursor.SizeBDiagCursor,
+)
 
 
 class _WithHandles(SelectingTool):
@@ -74,6 +77,8 @@ class _WithHandles(SelectingTool):
 
 
 class SelectTool(_WithHandles):
+    """Selects and moves, with handles that scale and rotate."""
+
     id, title, icon, shortcut = "select", "Select", "mdi6.cursor-default-outline", "Q"
     hint = "Click to select, Shift adds, Alt goes deeper. Drag to move; Ctrl inverts snapping."
     body_drag = drags.moving
@@ -89,6 +94,8 @@ class SelectTool(_WithHandles):
 
 
 class MoveTool(_WithHandles):
+    """Moves the selection, freely or by a handle for each axis."""
+
     id, title, icon, shortcut = "move", "Move", "mdi6.cursor-move", "W"
     hint = "Drag to move. Shift locks the axis; Ctrl inverts snapping."
     body_drag, drags_from_anywhere = drags.moving, True
@@ -110,6 +117,8 @@ class MoveTool(_WithHandles):
 
 
 class RotateTool(_WithHandles):
+    """Rotates the selection about its pivot."""
+
     id, title, icon, shortcut = "rotate", "Rotate", "mdi6.rotate-right", "E"
     hint = "Drag to rotate about the pivot. Shift turns by 15°."
     body_drag, drags_from_anywhere = drags.rotating, True
@@ -124,6 +133,8 @@ class RotateTool(_WithHandles):
 
 
 class ScaleTool(_WithHandles):
+    """Scales the selection, evenly about its pivot or by the handles of its box."""
+
     id, title, icon, shortcut = "scale", "Scale", "mdi6.resize", "S"
     hint = "Drag to scale evenly about the pivot, or drag a handle."
     body_drag, drags_from_anywhere = drags.scaling, True
@@ -134,6 +145,8 @@ class ScaleTool(_WithHandles):
 
 
 class PivotTool(_WithHandles):
+    """Moves the point about which the selection rotates and scales."""
+
     id, title, icon, shortcut = "pivot", "Pivot", "mdi6.crosshairs", "V"
     hint = "Drag the pivot, about which the selection turns and scales. Ctrl frees it from the box."
     body_drag, drags_from_anywhere = drags.pivoting, True

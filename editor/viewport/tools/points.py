@@ -28,6 +28,8 @@ _PLAIN, _CONTROL = "#f5f6fa", "#5aa2ff"
 
 
 class PointsTool(SelectingTool):
+    """Moves, adds and deletes the points of the one selected entity, and bends its sides."""
+
     id, title, icon, shortcut = "points", "Points", "mdi6.vector-polyline-edit", "P"
     hint = "Drag a point, or double-click to delete it. Shift+click adds one at the end."
     body_drag = drags.moving
@@ -113,24 +115,32 @@ class PointsTool(SelectingTool):
         matrix = self._matrix()
         for index, step in enumerate(outline.steps):
             yield Handle(
-                matrix.point(*step.to), partial(self._move, outline, index), "square",
+                matrix.point(*step.to),
+                partial(self._move, outline, index),
+                shape="square",
                 hint="Drag to move the point. Double-click deletes it.",
                 double_click=partial(self._delete, outline, index),
-            )  # fmt: skip
+            )
             for which, control in enumerate(step.controls if index and not step.move else ()):
                 yield Handle(
-                    matrix.point(*control), partial(self._steer, outline, index, which),
-                    hint="Drag to shape the curve. Double-click makes it straight.", color=_CONTROL,
+                    matrix.point(*control),
+                    partial(self._steer, outline, index, which),
+                    hint="Drag to shape the curve. Double-click makes it straight.",
+                    color=_CONTROL,
                     double_click=partial(self._straighten, outline, index),
-                )  # fmt: skip
-        bends = " Alt+drag bends the side." * (outline.component == "shape")
+                )
+        bends = " Alt+drag bends the side." if outline.component == "shape" else ""
         for index, side in outline.sides() if outline.component != "mesh" else ():
             if np.ptp(matrix.points(side), axis=0).max() >= _SHORTEST_SIDE:
                 middle = matrix.point(*points.halves(side)[1][0])
                 yield Handle(
-                    middle, partial(self._pull, outline, index, side),
-                    "diamond", Qt.CursorShape.CrossCursor, "Drag to add a point." + bends, _PLAIN,
-                )  # fmt: skip
+                    middle,
+                    partial(self._pull, outline, index, side),
+                    shape="diamond",
+                    cursor=Qt.CursorShape.CrossCursor,
+                    hint="Drag to add a point." + bends,
+                    color=_PLAIN,
+                )
 
     def _move(self, outline: Outline, index: int, pointer: Pointer) -> None:
         self._store(outline, outline.moved(index, self._local(pointer)), "Move point")

@@ -22,6 +22,8 @@ Drag = Callable[[Viewport, Frame, Point], Step]
 
 
 class SelectingTool(Tool):
+    """The base of tools that select by click or box, and transform the selection by dragging."""
+
     selects = True
     body_drag: ClassVar[Drag]
     """What dragging the selection does."""

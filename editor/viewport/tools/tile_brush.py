@@ -42,7 +42,7 @@ _TURNS = {
 
 
 class Brush(QObject):
-    """What the tool and the palette share: `editor.service(Brush)`."""
+    """The stamp and mode that the tile tool and the palette share, as an editor service."""
 
     changed = Signal()
 
@@ -87,6 +87,8 @@ def tile_image(document: Document, tileset: Tileset, number: int | None = None) 
 
 
 class _Aim(NamedTuple):
+    """The tile map being painted, with the matrix from its local space to the widget."""
+
     entity: str
     tile_map: TileMap
     grid: TileGrid
@@ -97,6 +99,8 @@ class _Aim(NamedTuple):
 
 
 class TileBrushTool(Tool):
+    """Paints, erases and fills the cells of a tile map. The right button picks a stamp."""
+
     id, title, icon, shortcut = "tiles", "Tile Brush", "mdi6.brush-variant", "B"
     hint = (
         "Drag to paint, Shift erases, the right button picks. X and Y flip the stamp, Z turns it."
