@@ -86,11 +86,11 @@ class Grip:
     """Transforms entities by changes given in widget pixels, always from their starting state."""
 
     def __init__(self, viewport: "Viewport", rows: Rows, verb: str) -> None:
-        self.carry = Carry(viewport.document, rows, shown=True)
-        self.label = f"{verb} {title_of(viewport.document.world, self.carry.target)}"
+        self.edit = Carry(viewport.document, rows, shown=True)
+        self.label = f"{verb} {title_of(viewport.document.world, self.edit.target)}"
         to_widget = viewport.picker.layer_matrices(rows)
         self._to_layer = inverted(to_widget)
-        self._in_widget = multiplied(to_widget, self.carry.matrices)
+        self._in_widget = multiplied(to_widget, self.edit.matrices)
 
     def transform(self, change: Affine) -> None:
         self._place(multiplied(as_column(change), self._in_widget))
@@ -100,7 +100,7 @@ class Grip:
         self._place(np.concatenate([self._in_widget[:4], self._in_widget[4:] + moves.T]))
 
     def _place(self, in_widget: Column) -> None:
-        self.carry.place(multiplied(self._to_layer, in_widget), self.label)
+        self.edit.place(multiplied(self._to_layer, in_widget), self.label)
 
 
 def about(point: Point, change: Affine) -> Affine:

@@ -30,7 +30,7 @@ class Form(QWidget):
 
     began = Signal()
     changed = Signal(object)
-    """An `Edit`. Answer it with `show_value(form.applied(edit))`, or with what was really kept."""
+    """An `Edit`. Answer with `show_value(form.applied(edit))`, or with the value kept."""
     ended = Signal(bool)
     """Whether to keep the changes since `began`."""
 

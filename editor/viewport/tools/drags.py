@@ -24,7 +24,7 @@ def moving(viewport: Viewport, frame: Frame, start: Point, axis: int | None = No
     grip = Grip(viewport, frame.rows, "Move")
     to_widget = viewport.layer_matrix(frame.layer)
     to_layer = to_widget.inverted()
-    origin = grip.carry.matrices[4:, -1]
+    origin = grip.edit.matrices[4:, -1]
     box = (to_layer @ frame.matrix).box(frame.box)
     grabbed = to_layer.points(start)
 
@@ -56,7 +56,7 @@ def rotating(viewport: Viewport, frame: Frame, start: Point) -> Step:
     space, parent = IDENTITY, int(world.tree.parent[frame.rows[0]])
     if alone and parent != NO_PARENT and viewport.entity_matrix(parent).determinant:
         space = viewport.entity_matrix(parent).inverted()
-    base = float(grip.carry.start["rotation"][0]) if alone else 0.0
+    base = float(grip.edit.start["rotation"][0]) if alone else 0.0
 
     def bearing(point: Point) -> float:
         x, y = space.points(point) - space.points(frame.pivot)
@@ -70,7 +70,7 @@ def rotating(viewport: Viewport, frame: Frame, start: Point) -> Step:
         unit = COARSE_ANGLE if pointer.shift else 0.1 if pointer.ctrl else 1
         angle = round(round((base + turned) / unit) * unit, 1) + 0.0
         if alone:
-            grip.carry.pose(grip.label, rotation=np.array([angle]))
+            grip.edit.pose(grip.label, rotation=np.array([angle]))
         else:
             grip.transform(about(frame.pivot, Affine.of(rotation=angle)))
         viewport.show_readout(pointer.position, f"{angle:g}°")
