@@ -1,4 +1,4 @@
-"""An open scene with its history and selection: the one door for edits.
+"""An open scene with its history and selection: every edit goes through it.
 
 Read `document.world` freely, but author it only through `set`, `update` and `editor.edits`.
 
@@ -23,22 +23,28 @@ from PySide6.QtCore import QObject, Signal
 
 from assets import AssetLibrary, locate, map_paths, relative_path
 from assets.watcher import AssetWatcher
-from editor.edits import layers as layer_edits
-from editor.edits import values
+from editor.commands.layers import layer_commands
 from editor.edits.commands import SetLayers, WorldCommand, rewritten
-from editor.edits.values import Change, FieldPath
+from editor.edits.values import Change, FieldPath, alteration, assignment, parts_of, read, read_all
 from editor.target import SCENE, Selection, Target, title_of
 from editor.throttle import Throttle
 from editor.view_state import ViewState
 from history import Command, Gesture, History
 from render.ecs import Kind, World
 from render.ecs.rows import Rows
-from render.scene import Scene
+from render.scene import Layer, Scene, new_id
 
 PANEL_INTERVAL_MS = 100
 
 
 class Document(QObject):
+    """An open scene. It owns the world, undo history, selection, asset library and view state.
+
+    Authored values change only through its methods or `editor.edits`, so every change can be
+    undone. Whenever a signal is sent, the selection names only things that exist. Call `close` to
+    stop watching its files.
+    """
+
     changed = Signal(object)
     """`Changes` of authored values, at once after each edit, undo and redo. Keep slots cheap."""
     refreshed = Signal(object)
@@ -67,7 +73,7 @@ class Document(QObject):
         self.suggested_name = "Untitled"
         self.selection = Selection()
         self.reselecting = False
-        """During a `refreshed`: that `selection_changed` follows at once."""
+        """True while a `refreshed` is sent that `selection_changed` will follow at once."""
         self.time = 0.0
         """Editor time. It stands still unless someone calls `set_time`."""
         self.recording = False
@@ -99,10 +105,10 @@ class Document(QObject):
 
     def get(self, target: Target, path: FieldPath) -> Any:
         """The authored value that all members share, or `MIXED`. See `editor.edits.values`."""
-        return values.read(self.world, target, path)
+        return read(self.world, target, path)
 
     def get_all(self, target: Target, path: FieldPath) -> list[Any]:
-        return values.read_all(self.world, target, path)
+        return read_all(self.world, target, path)
 
     def set(
         self, target: Target, path: FieldPath, value: Any, label: str = "", merge: Hashable = None
@@ -112,7 +118,7 @@ class Document(QObject):
         An entity field also takes an array with a cell for each entity. Successive edits with an
         equal `merge` are one step.
         """
-        command = values.assignment(self.world, target, path, value)
+        command = assignment(self.world, target, path, value)
         self._run_value_edit(command, target, path, label, merge)
 
     def update(
@@ -124,20 +130,30 @@ class Document(QObject):
         merge: Hashable = None,
     ) -> None:
         """Replace each member's value by `change(value)`, which runs once for equal values."""
-        command = values.alteration(self.world, target, path, change)
+        command = alteration(self.world, target, path, change)
         self._run_value_edit(command, target, path, label, merge)
 
-    # Steps
+    # Undo steps
 
     def transaction(self, label: str, merge: Hashable = None) -> AbstractContextManager[None]:
+        """A block whose edits are one undo step. An exception rolls them all back."""
         return self.history.transaction(label, merge)
 
     def begin(self, label: str = "") -> Gesture:
-        """Esc, undo, any action or a tab switch cancels it, so check `gesture.open` as you go."""
+        """Start an undo step that spans events, such as a drag.
+
+        Esc, undo, any action or a tab switch cancels it, so check `gesture.open` before each edit.
+        """
         return self.history.begin(label)
 
     def run(self, command: Command, label: str = "") -> None:
         self.history.run(command, label)
+
+    def run_all(self, commands: Iterable[Command], label: str = "") -> None:
+        """Run commands as one undo step."""
+        with self.transaction(label):
+            for command in commands:
+                self.run(command)
 
     # Selection
 
@@ -176,8 +192,14 @@ class Document(QObject):
         return usable[-1].id if layers else None
 
     def ensure_layer(self) -> str:
-        """The current layer, made if the scene has none."""
-        return self.current_layer or layer_edits.add(self)
+        """The current layer's id. If the scene has no layer, one is added as an undo step."""
+        if layer_id := self.current_layer:
+            return layer_id
+        layer = Layer(new_id(), "Layer 1")
+        with self.transaction(f"Add {layer.name}"):
+            self.run_all(layer_commands(self.world, [layer]))
+            self.select_in_step(Target.layers(layer.id))
+        return layer.id
 
     # Not saved
 
@@ -212,7 +234,10 @@ class Document(QObject):
         self._announce()
 
     def close(self) -> None:
-        """Now, since the collector might free the watcher on another thread, which Qt forbids."""
+        """Stop the timers and free the file watcher.
+
+        The garbage collector might free the watcher on another thread, which Qt forbids.
+        """
         self._refresh.stop()
         if shiboken6.isValid(self._watcher):
             self._watcher.close()
@@ -222,11 +247,11 @@ class Document(QObject):
         self, command: Command, target: Target, path: FieldPath, label: str, merge: Hashable
     ) -> None:
         if not label:
-            names = [str(part) for part in values.parts_of(path) if not str(part).isdigit()]
+            names = [str(part) for part in parts_of(path) if not str(part).isdigit()]
             label = " ".join(["Set", *names, "of", title_of(self.world, target)]).replace("_", " ")
         with self.transaction(label, merge), self.around_edit(target):
-            if isinstance(command, SetLayers) and command.key is None:
-                layer_edits.set_layers(self, command.layers, label)
+            if isinstance(command, SetLayers) and command.changes_order:
+                self.run_all(layer_commands(self.world, command.layers), label)
             else:
                 self.run(command)
 
@@ -243,7 +268,7 @@ class Document(QObject):
             self._announce_selection()
 
     def _adopt(self, selection: Selection) -> bool:
-        """Whether it differs."""
+        """Store the selection, and return whether it or the current layer changed."""
         before = self.selection.target, self._current_layer
         self.selection = selection
         if selection.layers:
@@ -267,7 +292,7 @@ class Document(QObject):
             selection = self._resolved(wanted or self.target)
         else:
             selection = self.selection
-        # Whoever hears of the changes must find a selection that exists.
+        # Listeners must not see a selection that names deleted things.
         reselected = selection is not self.selection and self._adopt(selection)
         if changes:
             self._refresh.request()
@@ -285,6 +310,8 @@ class Document(QObject):
 
 
 class _Reselect(Command):
+    """Changes the selection as part of a step. It never makes an undo step by itself."""
+
     def __init__(self, document: Document, target: Target) -> None:
         self._document, self._target = document, target
 

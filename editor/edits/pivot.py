@@ -1,10 +1,11 @@
 """Moving an entity's origin under its picture, which stays where it is."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
+from editor.document import Document
 from editor.edits.checks import EditError
 from editor.edits.transforms import Carry
 from editor.target import Target, entity_title
@@ -12,19 +13,19 @@ from render.ecs.placement import local_matrices
 from render.ecs.rows import as_rows
 from render.geometry import Affine, Box
 
-if TYPE_CHECKING:
-    from editor.document import Document
-
 Point = tuple[float, float]
 TIED_TO_THE_ORIGIN = ("light", "particles", "fog", "tileMap")
 ANCHORED = ("sprite", "shape", "text", "bitmapText", "marker")
 
 
 class PivotMove:
-    """Remembers the entity as it stood, so that a drag can try one point after another."""
+    """Moves an entity's origin while its picture and children stay in place.
 
-    def __init__(self, document: "Document", row: int, picture: Box) -> None:
-        """`picture` is its own, in its own space."""
+    It keeps the starting state, so a drag can call `to` with one point after another.
+    """
+
+    def __init__(self, document: Document, row: int, picture: Box) -> None:
+        """`picture` is the box of what the entity draws, in its local space."""
         world = document.world
         self._document, self._picture = document, picture
         self._target, self._title = Target.entities(world.ids[row]), entity_title(world, row)
@@ -35,7 +36,7 @@ class PivotMove:
         }
 
     def to(self, point: Point) -> None:
-        """`point` is in the entity's space as it stood."""
+        """Put the origin at `point`, given in the entity's local space as it was at the start."""
         if tied := next((name for name in TIED_TO_THE_ORIGIN if name in self._components), None):
             raise EditError(f"Its {tied} is tied to its origin. Group it to give it another pivot.")
         document = self._document

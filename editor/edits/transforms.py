@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
+from editor.document import Document
 from editor.edits.commands import SetComponent
 from editor.target import Target
 from render.animation import find_field
@@ -17,9 +18,6 @@ from render.ecs.rows import NO_ROWS, Column, Rows, objects
 from render.geometry import IDENTITY, Affine
 from render.scene import Animation, EntityData
 from render.scene.fields import LARGEST
-
-if TYPE_CHECKING:
-    from editor.document import Document
 
 TRANSFORM = ("position", "rotation", "scale")
 _BARE = EntityData("bare")
@@ -43,7 +41,7 @@ def layer_matrices(world: World, rows: Rows, shown: bool = False) -> Column:
 
 
 def inverted(matrices: Column) -> Column:
-    """A matrix that flattens the plane is taken as only moving it."""
+    """The inverse of each matrix. A singular matrix is treated as its translation alone."""
     a, b, c, d, tx, ty = matrices
     flat = np.abs(a * d - b * c) < 1e-18
     a, b, c, d = (np.where(flat, unit, x) for unit, x in zip(IDENTITY, (a, b, c, d), strict=False))
@@ -52,12 +50,13 @@ def inverted(matrices: Column) -> Column:
 
 
 class Carry:
-    """Entities with the transforms that they had at its making, for placing again and again.
+    """Edits entities' transforms, always starting from those that they had when it was made.
 
-    Where keys hold a field, all of its keys take the same change, so the whole motion moves.
+    A drag can therefore place them many times without drift. If a field is animated, all its keys
+    take the same change, so the whole motion moves.
     """
 
-    def __init__(self, document: "Document", rows: Rows, shown: bool = False) -> None:
+    def __init__(self, document: Document, rows: Rows, shown: bool = False) -> None:
         """With `shown`, it works on the pose at the editor's time."""
         world = document.world
         self._document, self.rows = document, rows
@@ -83,7 +82,7 @@ class Carry:
         self.pose(label, **pose)
 
     def pose(self, label: str, **fields: Column) -> None:
-        """Give them local values. What is not given is as at the start."""
+        """Set local `position`, `rotation` or `scale`. Others keep their starting values."""
         document, start, pose = self._document, self.start, self.start | fields
         with document.transaction(label):
             for name, cells in pose.items():
@@ -101,13 +100,13 @@ class Carry:
                 document.run(SetComponent(document.world, ids, "animation", objects(moved)), label)
 
 
-def place(document: "Document", ids: Sequence[str], matrices: Column, label: str = "Place") -> None:
+def place(document: Document, ids: Sequence[str], matrices: Column, label: str = "Place") -> None:
     """`matrices` are [coefficient, entity], in layer space."""
     Carry(document, document.world.rows(ids)).place(matrices, label)
 
 
 def lifted(world: World, roots: Rows) -> Block:
-    """A copy of topmost rows that stands in the same place without its parents."""
+    """A copy of these subtrees, with their parents' transforms folded into the roots."""
     block = world.copy(roots)
     nested = world.tree.parent[roots] != NO_PARENT
     at, matrices = np.flatnonzero(block.depth == 0)[nested], layer_matrices(world, roots[nested])
@@ -122,7 +121,7 @@ def as_column(matrix: Affine) -> Column:
 
 
 def _followed(field: str, values: Any, before: Any, after: Any) -> Column:
-    """`values` changed as `before` was to `after`: a scale by the factor, others by the sum."""
+    """`values` changed as `before` was to `after`: scale by the ratio, others by the difference."""
     with np.errstate(divide="ignore", invalid="ignore"):
         by_factor = (field == "scale") & (before != 0)
         moved = np.where(by_factor, values / before * after, values - before + after)

@@ -15,13 +15,14 @@ from PySide6.QtWidgets import QWidget
 from editor.document import Document
 
 if TYPE_CHECKING:
-    from editor.context import Editor
     from editor.viewport.widget import Viewport
 
 Point = tuple[float, float]
 
 
 class Pointer(NamedTuple):
+    """The mouse position in the widget's logical pixels, with the modifier keys held."""
+
     position: Point
     shift: bool = False
     ctrl: bool = False
@@ -51,21 +52,19 @@ class Handle:
 
 
 class ViewportPart:
+    """The base of tools and overlays. The viewport makes one of each class, and keeps it."""
+
     id: ClassVar[str]
     title: ClassVar[str] = ""
     icon: ClassVar[str] = ""
     shortcut: ClassVar[str] = ""
 
-    def __init__(self, editor: "Editor") -> None:
-        self.editor = editor
+    def __init__(self, viewport: "Viewport") -> None:
+        self.viewport, self.editor = viewport, viewport.editor
 
     @property
     def document(self) -> Document:
         return self.editor.document
-
-    @property
-    def viewport(self) -> "Viewport":
-        return self.editor.viewport
 
     def paint(self, painter: QPainter) -> None:
         """Over the finished picture. The painter's state is saved and restored around it."""
@@ -132,7 +131,7 @@ class Tool(ViewportPart):
 
 
 class Takeover:
-    """Has the viewport to itself, as play does. See `Viewport.take_over`."""
+    """Replaces the viewport's drawing and input, as play does. See `Viewport.take_over`."""
 
     def draw(self, framebuffer: int, size: tuple[int, int]) -> None:
         """Draw a frame of `size` device pixels. The context is current."""
@@ -142,4 +141,4 @@ class Takeover:
         return False
 
     def released(self) -> None:
-        """It has lost the viewport, as on a tab switch. The context is current: free GL objects."""
+        """Called on losing the viewport. The OpenGL context is current, so free GL objects here."""

@@ -9,14 +9,14 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from editor import theme
-from editor.context import Editor
-from editor.edits.layers import Segment
+from editor.commands.layers import Segment
 from editor.images import to_qimage
 from editor.panels.segment_plan import edits
 from editor.panels.segment_plan.view import ROLES
 from editor.throttle import Throttle
 from editor.viewport import Overlay
 from editor.viewport.painting import draw_label, pen, qt_transform
+from editor.viewport.widget import Viewport
 from render.geometry import Affine
 from render.pipeline import Engine, View
 from render.scene.sources import Rgba8
@@ -28,19 +28,21 @@ TINT_SHRINK = 2
 
 
 class RepaintFlash(Overlay):
+    """Flashes each rectangle that the renderer repaints, fading over `FLASH_S` seconds."""
+
     id = "repaint_flash"
     title = "Flash What Is Repainted"
     shown_at_start = False
 
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
+    def __init__(self, viewport: Viewport) -> None:
+        super().__init__(viewport)
         self.flashes: dict[tuple[int, int, int, int], float] = {}
         """When each rectangle was last repainted."""
-        self.throttle = Throttle(editor, 60, lambda: self.viewport.update())
+        self.throttle = Throttle(self.editor, 60, lambda: self.viewport.update())
 
     def paint(self, painter: QPainter) -> None:
         now = monotonic()
-        with self.editor.drawing() as engine:
+        with self.viewport.drawing() as engine:
             damage = engine.renderer.report(engine.view).damage if engine else ()
         self.flashes = {rect: at for rect, at in self.flashes.items() if now - at < FLASH_S}
         self.flashes |= dict.fromkeys(damage, now)
@@ -55,23 +57,23 @@ class RepaintFlash(Overlay):
 
 
 class _ReadBack(Overlay):
-    """Shows a picture that it works out between frames, from views of its own."""
+    """An overlay that renders extra views between frames, and shows an image computed from them."""
 
     shown_at_start = False
 
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
+    def __init__(self, viewport: Viewport) -> None:
+        super().__init__(viewport)
         self.image = QImage()
         self.legend = ""
         self._to_stage = Affine()
         self._views: dict[Hashable, View] = {}
         self._wanted: set[Hashable] = set()
-        self.throttle = Throttle(editor, 150, self._renew)
-        editor.frame_drawn.connect(self._frame_drawn)
-        editor.document_changed.connect(self._forget)
+        self.throttle = Throttle(self.editor, 150, self._renew)
+        self.editor.frame_drawn.connect(self._frame_drawn)
+        self.editor.document_changed.connect(self._forget)
 
     def measure(self, engine: Engine) -> Rgba8 | None:
-        """With straight alpha, or None if the last one still holds."""
+        """The image to show, with straight alpha, or None if the last one is still right."""
         raise NotImplementedError
 
     def follow(self, key: Hashable, engine: Engine, wanted: View) -> tuple[View, bool]:
@@ -106,7 +108,7 @@ class _ReadBack(Overlay):
         if not self.viewport.isVisible() or self.viewport.takeover:
             return
         self._wanted = set()
-        with self.editor.drawing() as engine:
+        with self.viewport.drawing() as engine:
             pixels = self.measure(engine) if engine else None
         self._views = {key: view for key, view in self._views.items() if key in self._wanted}
         if pixels is not None:
@@ -120,6 +122,8 @@ class _ReadBack(Overlay):
 
 
 class SegmentTint(_ReadBack):
+    """Tints each pixel by the segment that draws it: cool if cached, warm if live."""
+
     id = "segment_tint"
     title = "Tint by Segment"
 
@@ -128,10 +132,16 @@ class SegmentTint(_ReadBack):
         assert engine.view.size and engine.view.window
         width, height = (-(-side // TINT_SHRINK) for side in engine.view.size)
         bare = replace(
-            engine.view, size=(width, height), transparent=True, cache=False, profile=False,
+            engine.view,
+            size=(width, height),
+            transparent=True,
+            cache=False,
+            profile=False,
             window=engine.view.window._replace(scale=engine.view.window.scale / TINT_SHRINK),
-            light=False, post=False, scene_filters=False,
-        )  # fmt: skip
+            light=False,
+            post=False,
+            scene_filters=False,
+        )
         segments = edits.segments_drawn(engine.world)
         drawn = [
             self.follow((at, segment), engine, replace(bare, only_layers=frozenset(segment.layers)))
@@ -158,6 +168,8 @@ def _tint(index: int, segments: list[Segment]) -> QColor:
 
 
 class CacheDifference(_ReadBack):
+    """Draws the scene again without caches, and highlights the pixels that differ."""
+
     id = "cache_difference"
     title = "Difference Between Cached and Live"
 

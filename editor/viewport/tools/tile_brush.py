@@ -3,7 +3,7 @@
 import math
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, QRectF, Qt, Signal
@@ -15,6 +15,7 @@ from editor.document import Document
 from editor.edits import tiles
 from editor.edits.tiles import Cell
 from editor.images import to_qimage
+from editor.state import EditorState
 from editor.viewport.painting import pen, polygon, qt_transform
 from editor.viewport.tool import Point, Pointer, Tool
 from editor.widgets import STYLE, across, icon_button
@@ -22,9 +23,6 @@ from render.geometry import Affine, Box, Rect
 from render.scene import AssetError, AssetPending, Tile, TileMap, Tileset
 from render.scene.tile_grid import TileGrid, cells_within
 from render.scene.tiles import TILE_ID, Cells, tile_region
-
-if TYPE_CHECKING:
-    from editor.context import Editor
 
 Mode = Literal["stamp", "erase", "fill"]
 EMPTY: Cells = np.zeros((1, 1), np.uint32)
@@ -44,11 +42,11 @@ _TURNS = {
 
 
 class Brush(QObject):
-    """What the tool and the palette share: `editor.service(Brush)`."""
+    """The stamp and mode that the tile tool and the palette share, as an editor service."""
 
     changed = Signal()
 
-    def __init__(self, editor: "Editor") -> None:
+    def __init__(self, editor: EditorState) -> None:
         super().__init__(editor)
         self.mode: Mode = "stamp"
         self.stamp: Cells = np.ones((1, 1), np.uint32)
@@ -89,6 +87,8 @@ def tile_image(document: Document, tileset: Tileset, number: int | None = None) 
 
 
 class _Aim(NamedTuple):
+    """The tile map being painted, with the matrix from its local space to the widget."""
+
     entity: str
     tile_map: TileMap
     grid: TileGrid
@@ -99,6 +99,8 @@ class _Aim(NamedTuple):
 
 
 class TileBrushTool(Tool):
+    """Paints, erases and fills the cells of a tile map. The right button picks a stamp."""
+
     id, title, icon, shortcut = "tiles", "Tile Brush", "mdi6.brush-variant", "B"
     hint = (
         "Drag to paint, Shift erases, the right button picks. X and Y flip the stamp, Z turns it."
