@@ -39,7 +39,9 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"app.commands.{COMMANDS[cmd_name]}").command
+        command: click.Command = import_module(
+            f".commands.{COMMANDS[cmd_name]}", __package__
+        ).command
         return command
 
     def resolve_command(

@@ -10,21 +10,22 @@ from assets import limits
 from assets.files import read_bytes
 from assets.library import AssetLibrary
 from assets.paths import path_uses
+from assets.plugins import LoadedPlugins
 from assets.scene_file.salvage import salvage
 from render import filters
 from render.ecs import World
 from render.gpu import offscreen_context
 from render.pipeline import Engine
-from render.scene import AssetError, Problem, Scene, listed
+from render.scene import AssetError, MultiplaneError, Problem, Scene, listed
 from render.scene.sprites import is_sheet
 
 
-def scene_problems(file: Path) -> list[str]:
+def scene_problems(file: Path, plugins: LoadedPlugins | None = None) -> list[str]:
     """A line for each. Raises `MultiplaneError` if the file is no scene at all. Runs no script."""
     scene, lines = salvage(read_bytes(file), str(file))
     if scene is not None:
         library = AssetLibrary(file.parent)
-        found = list(_grouped(_drawing_problems(scene, library)))
+        found = list(_grouped(_drawing_problems(scene, library, plugins or LoadedPlugins())))
         said = "\n".join(found)
         found += [
             line for line in dict.fromkeys(_file_problems(scene, library)) if line not in said
@@ -33,9 +34,12 @@ def scene_problems(file: Path) -> list[str]:
     return [" ".join(line.splitlines()) for line in lines]
 
 
-def _drawing_problems(scene: Scene, library: AssetLibrary) -> list[Problem]:
+def _drawing_problems(scene: Scene, library: AssetLibrary, plugins: LoadedPlugins) -> list[Problem]:
     with offscreen_context():
-        engine = Engine(library, World(scene))
+        try:
+            engine = Engine(library, World(scene), plugins=plugins.instances())
+        except MultiplaneError as error:  # such as a value that does not fit its component
+            return [Problem(str(error))]
         try:
             problems = engine.problems()
             for look in scene.looks:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent import futures
 from dataclasses import dataclass
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NamedTuple
 
 from assets import readers
@@ -19,7 +20,6 @@ _READERS: dict[str, Callable[[Path, str], Any]] = {
     "font": lambda file, _: readers.read_font(file),
     "lut": lambda file, _: readers.read_lut(file),
     "text": lambda file, _: read_text(file),
-    "script": lambda file, _: readers.read_script(file),
 }
 _LOADERS = futures.ThreadPoolExecutor(2, "assets")
 Stamp = tuple[int, ...] | None
@@ -59,6 +59,11 @@ class AssetLibrary:
         self._entries: dict[tuple[str, str], _Entry] = {}
         self._named_by: dict[str, str] = {}
         """For the pages of sheets and bitmap fonts, the file that names them."""
+        self._modules: dict[Path, ModuleType] = {}
+        """The scene's scripts and what they import from beside them, each run once."""
+        self._readers = _READERS | {
+            "script": lambda file, _: readers.read_script(file, self._modules)
+        }
         self._revision = 0
         self._changed_at: dict[str, int] = {}
         self._loading: set[futures.Future[None]] = set()
@@ -169,6 +174,7 @@ class AssetLibrary:
 
     def _renew(self, entry: _Entry) -> None:
         if entry.kind == "script":  # it runs only when someone asks for it
+            self._modules = {}
             entry.answer, entry.stamps = None, {entry.file: _stamp(entry.file)}
             self._announce(entry.path)
         else:
@@ -194,7 +200,7 @@ class AssetLibrary:
             if entry.kind == "sheet":
                 packs = map(self.resolve, readers.sheet_files(entry.file, entry.path))
                 entry.stamps |= {file: _stamp(file) for file in packs}
-            answer = _Answer(_READERS[entry.kind](entry.file, entry.path))
+            answer = _Answer(self._readers[entry.kind](entry.file, entry.path))
         except AssetError as error:
             answer = _Answer(error=str(error))
         with self._lock:

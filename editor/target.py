@@ -53,7 +53,7 @@ def entity_title(world: World, row: int) -> str:
     """The entity's name, or else the name of its first component."""
     name: str = world.authored["name"][row]
     kinds = (kind for kind, store in world.stores.items() if store.present[row])
-    return name or next(kinds, "group").capitalize()
+    return name or next(kinds, "group").rpartition(".")[2].capitalize()
 
 
 def title_of(world: World, target: Target) -> str:

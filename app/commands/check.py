@@ -16,14 +16,14 @@ from render.scene import MultiplaneError
 @plugin_option
 def command(scene: Path, repair_ids: bool) -> None:
     """List every problem of a scene, one a line. Exits with 1 if there is any."""
-    load_plugins()
+    plugins = load_plugins()
     if repair_ids:
         try:
             load_scene(scene)
         except DuplicateIdsError as error:
             save_scene(load_scene(scene, repair_ids=True), scene)
             click.echo(f"{scene}: repaired duplicate ids: {len(error.duplicates)}", err=True)
-    problems = scene_problems(scene)
+    problems = scene_problems(scene, plugins)
     for line in problems:
         click.echo(line)
     if problems:

@@ -13,6 +13,7 @@ from typing import Any
 from assets import limits
 from assets.files import read_bytes
 from assets.readers.local_imports import import_chain, module_in, package_folder
+from assets.readers.old_imports import refuse_old_imports
 from render.scene import AssetError, nearest
 
 Modules = dict[Path, ModuleType]
@@ -61,6 +62,7 @@ class _Importer:
         sys.modules[module.__name__] = module  # dataclasses look their module up
         try:
             source = read_bytes(path, limits.TEXT_BYTES) if source is None else source
+            refuse_old_imports(source, path, self._root)
             exec(compile(source, path, "exec", dont_inherit=True), vars(module))
         except BaseException:
             del sys.modules[module.__name__], self._modules[path]

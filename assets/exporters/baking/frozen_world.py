@@ -40,7 +40,10 @@ class FrozenWorld:
         self._offsets = {layer.id: home.to_output(layer)[4:] for layer in self.layers}
         self.roots = {row: root_of(world, row) for row in world.store("animation").rows().tolist()}
         """What the tracks of animated entities refer to, before anything is hidden."""
-        self._pictures = {name: world.store(name).evaluated.copy() for name in (*DRAWN, "light")}
+        added = [each.name for each in engine.component_types if each.pipe]
+        drawn = *DRAWN, "light", *added
+        self._pictures = {name: world.store(name).evaluated.copy() for name in drawn}
+        self._cargo = {n: s.authored.copy() for n, s in world.stores.items() if _is_cargo(n)}
         lights = [row for row in world.store("light").rows().tolist() if self._shines(row)]
         self.has_lights = any(self.component(row, "light").mode == "illuminate" for row in lights)
         self.punches = as_rows([row for row in lights if self._punches(row)])

@@ -1,5 +1,6 @@
 """The smallest parts into which a layer's picture can be cut."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
