@@ -11,7 +11,7 @@ from PySide6.QtGui import QOpenGLContext
 from PySide6.QtWidgets import QApplication, QFileDialog, QProgressDialog
 
 from app.dialogs import PATIENCE_S, plain_label, tell
-from app.export_dialog import ExportDialog, Request, suggested_path
+from app.export_dialog import ExportDialog, ExportRequest, suggested_path
 from assets.exporters import TARGETS, Cancelled, Job, PictureOptions, export_folder, export_picture
 from editor.actions import Action
 from editor.context import Editor
@@ -28,10 +28,10 @@ class Exports:
 
     def __init__(self, editor: Editor) -> None:
         self._editor = editor
-        self._last: WeakKeyDictionary[Document, Request] = WeakKeyDictionary()
+        self._last: WeakKeyDictionary[Document, ExportRequest] = WeakKeyDictionary()
 
     @property
-    def last(self) -> Request | None:
+    def last(self) -> ExportRequest | None:
         document = self._editor.document
         return self._last.get(document) or self._stored().get(str(document.path))
 
@@ -43,7 +43,7 @@ class Exports:
         )
         if name:
             name += ".png" * (not name.lower().endswith(".png"))
-            self.run(Request("png", name, PictureOptions(time=document.time)))
+            self.run(ExportRequest("png", name, PictureOptions(time=document.time)))
 
     def choose(self, kind: str | None = None) -> None:
         dialog = ExportDialog(self._editor.window, self._editor.document, self.last, kind)
@@ -58,7 +58,7 @@ class Exports:
         else:
             self.choose()
 
-    def run(self, request: Request) -> bool:
+    def run(self, request: ExportRequest) -> bool:
         """Whether it was written. The export draws a copy of the scene, in its own context."""
         editor, document, path = self._editor, self._editor.document, Path(request.path)
         job = Job(document.world.to_scene(), document.folder, document.path, request.look)
@@ -92,8 +92,8 @@ class Exports:
             editor.report(f"Exported {path}", job.report)
         return True
 
-    def _stored(self) -> dict[str, Request]:
-        return recall(self._editor.settings, "exports", dict[str, Request], {})
+    def _stored(self) -> dict[str, ExportRequest]:
+        return recall(self._editor.settings, "exports", dict[str, ExportRequest], {})
 
 
 def _show_progress(dialog: QProgressDialog, done: int, total: int) -> None:

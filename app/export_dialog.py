@@ -21,11 +21,13 @@ from PySide6.QtWidgets import (
 from app.dialogs import ask, plain_label
 from app.documents.files import writable
 from assets.exporters import TARGETS, PictureOptions
-from assets.exporters.pictures import MOST_FRAMES
+from assets.exporters.pictures import MAX_FRAMES
 from editor.document import Document
 
 
-class Request(msgspec.Struct, frozen=True):
+class ExportRequest(msgspec.Struct, frozen=True):
+    """What to export, to which path, and with which options."""
+
     kind: str
     """A key of `KINDS`."""
     path: str
@@ -33,7 +35,9 @@ class Request(msgspec.Struct, frozen=True):
     look: str | None = None
 
 
-class Kind(NamedTuple):
+class ExportFormat(NamedTuple):
+    """How the dialog presents one export format. `moving` formats have several frames."""
+
     title: str
     ending: str
     """What follows the scene's name in the suggested path."""
@@ -42,14 +46,21 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "png": Kind("PNG Picture", ".png", "Lossless, with or without the background."),
-    "jpeg": Kind("JPEG Picture", ".jpg", "Small, and always opaque."),
-    "webp": Kind("WebP Picture", ".webp", "Lossless, and smaller than PNG."),
-    "gif": Kind("GIF Animation", ".gif", "Plays anywhere, in 256 colours.", True),
-    "moving webp": Kind("WebP Animation", ".webp", "Lossless, for the web.", True),
-    "apng": Kind("APNG Animation", ".png", "Lossless; old programs show its first frame.", True),
-    "sequence": Kind("Numbered PNGs", "-frames/%04d.png", "%04d is the frame's number.", True),
-    **{name: Kind(target.title, f"-{name}", target.help) for name, target in TARGETS.items()},
+    "png": ExportFormat("PNG Picture", ".png", "Lossless, with or without the background."),
+    "jpeg": ExportFormat("JPEG Picture", ".jpg", "Small, and always opaque."),
+    "webp": ExportFormat("WebP Picture", ".webp", "Lossless, and smaller than PNG."),
+    "gif": ExportFormat("GIF Animation", ".gif", "Plays anywhere, in 256 colours.", True),
+    "moving webp": ExportFormat("WebP Animation", ".webp", "Lossless, for the web.", True),
+    "apng": ExportFormat(
+        "APNG Animation", ".png", "Lossless; old programs show its first frame.", True
+    ),
+    "sequence": ExportFormat(
+        "Numbered PNGs", "-frames/%04d.png", "%04d is the frame's number.", True
+    ),
+    **{
+        name: ExportFormat(target.title, f"-{name}", target.help)
+        for name, target in TARGETS.items()
+    },
 }
 
 
@@ -59,8 +70,14 @@ def suggested_path(document: Document, kind: str) -> Path:
 
 
 class ExportDialog(QDialog):
+    """Asks for an export's format, options and path. It exports nothing itself."""
+
     def __init__(
-        self, parent: QWidget, document: Document, last: Request | None, kind: str | None = None
+        self,
+        parent: QWidget,
+        document: Document,
+        last: ExportRequest | None,
+        kind: str | None = None,
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export As")
@@ -85,7 +102,7 @@ class ExportDialog(QDialog):
         looks = {look.name: look.name for look in world.authored_settings.looks}
         self.look = _choice({None: "As it is", **looks}, last and last.look)
         self.time = _number("Time", picture.time, 0, 1e6, 3, " s")
-        self.frames = _number("Frames", picture.frames or 60, 1, MOST_FRAMES)
+        self.frames = _number("Frames", picture.frames or 60, 1, MAX_FRAMES)
         self.fps = _number("Frames a second", picture.fps, 1, 240, 2, " a second")
         self.transparent = QCheckBox("Leave the background out")
         self.transparent.setChecked(picture.transparent)
@@ -104,7 +121,7 @@ class ExportDialog(QDialog):
         self._suggest_path()
         self._show_what_applies()
 
-    def request(self) -> Request:
+    def request(self) -> ExportRequest:
         kind, of_region = self.kind.currentData(), self.area.currentData()
         x, y, width, height = (box.value() for box in self.region)
         size = round(self.pixels[0].value()), round(self.pixels[1].value())
@@ -121,7 +138,7 @@ class ExportDialog(QDialog):
         path = writable(self._document.folder) / Path(self.path.text().strip()).expanduser()
         if kind not in TARGETS and not path.suffix:
             path = path.with_name(path.name + KINDS[kind].ending)
-        return Request(kind, str(path), picture, self.look.currentData())
+        return ExportRequest(kind, str(path), picture, self.look.currentData())
 
     def accept(self) -> None:
         request = self.request()

@@ -12,7 +12,7 @@ from app.dialogs import message_box
 from editor.context import Editor
 from render.scene import MultiplaneError
 
-MOST_LOG_BYTES = 1_000_000
+MAX_LOG_BYTES = 1_000_000
 
 
 class FaultHandler:
@@ -41,7 +41,7 @@ class FaultHandler:
         print(details, file=sys.stderr)
         with suppress(OSError):
             self.log.parent.mkdir(parents=True, exist_ok=True)
-            full = self.log.exists() and self.log.stat().st_size > MOST_LOG_BYTES
+            full = self.log.exists() and self.log.stat().st_size > MAX_LOG_BYTES
             with self.log.open("w" if full else "a", encoding="utf-8", errors="replace") as log:
                 log.write(f"{time.strftime('%Y-%m-%d %H:%M:%S')}\n{details}\n")
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QPainter
 
 from app.dialogs import ask
 from app.player import Player
-from app.trust import Trust
+from app.trust import ScriptTrust
 from assets import AssetLibrary
 from editor.actions import Action
 from editor.context import Editor
@@ -17,7 +17,7 @@ from render import Engine, World
 from render.scene import AssetSource
 
 TRUST, WITHOUT, CANCEL = "Trust and play", "Play without scripts", "Cancel"
-_MOST_LISTED = 12
+_MAX_LISTED = 12
 
 
 class _PlayAssets:
@@ -32,7 +32,7 @@ class _PlayAssets:
 
 
 class Playback(QObject, Takeover):
-    """Has the viewport from Play to Stop."""
+    """Plays a copy of the document in the viewport, which it takes over from Play to Stop."""
 
     def __init__(self, editor: Editor, allow_scripts: bool) -> None:
         super().__init__(editor)
@@ -109,19 +109,19 @@ def stop(editor: Editor) -> None:
 
 
 def withdraw_trust(editor: Editor) -> None:
-    Trust(editor.settings, editor.document).withdraw()
+    ScriptTrust(editor.settings, editor.document).withdraw()
     editor.say(f"Play will ask again before it runs the scripts of {editor.document.name}")
 
 
 def _start(editor: Editor) -> Player | None:
-    trust = Trust(editor.settings, editor.document)
+    trust = ScriptTrust(editor.settings, editor.document)
     answer = _ask_for(trust, editor) if trust.untrusted() else None
     if answer == CANCEL:
         return None
     if answer == TRUST:
         trust.give()
     # Asked anew, for a file may have changed while the question stood.
-    allowed = trust.has_scripts and not Trust(editor.settings, editor.document).untrusted()
+    allowed = trust.has_scripts and not ScriptTrust(editor.settings, editor.document).untrusted()
     editor.document.assets.wait()
     playback = Playback(editor, allowed)
     editor.viewport.take_over(playback)
@@ -130,11 +130,11 @@ def _start(editor: Editor) -> Player | None:
     return playback.player
 
 
-def _ask_for(trust: Trust, editor: Editor) -> str:
+def _ask_for(trust: ScriptTrust, editor: Editor) -> str:
     files, name = trust.untrusted(), editor.document.name
-    listed = [str(file) for file in files[:_MOST_LISTED]]
-    if len(files) > _MOST_LISTED:
-        listed.append(f"and {len(files) - _MOST_LISTED} more")
+    listed = [str(file) for file in files[:_MAX_LISTED]]
+    if len(files) > _MAX_LISTED:
+        listed.append(f"and {len(files) - _MAX_LISTED} more")
     question = (
         f"{name} has scripts that are new or have changed since you trusted it."
         if trust.given_before

@@ -15,6 +15,8 @@ _Type = QEvent.Type
 
 
 class PlayWindow(QOpenGLWindow):
+    """A window that plays a scene without the editor."""
+
     def __init__(self, engine: Engine, title: str) -> None:
         self._open = False
         super().__init__()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QMargins, QObject, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QWheelEvent
 
 from render import Engine, MultiplaneError
-from render.ecs.pointer import Button
+from render.runtime.pointer import Button
 
 _Type, _Key, _Modifier = QEvent.Type, Qt.Key, Qt.KeyboardModifier
 _BUTTONS: dict[Qt.MouseButton, Button] = {
@@ -20,6 +20,11 @@ FRAME_MS = 16
 
 
 class Player(QObject):
+    """Advances an engine by the wall clock, and passes Qt input events to the scene.
+
+    The window that owns it provides the OpenGL context, and calls `draw` for each frame requested.
+    """
+
     failed = Signal(str)
     """Play has paused on this error."""
 
@@ -43,7 +48,7 @@ class Player(QObject):
         self._request_frame()
 
     def step(self) -> None:
-        """Pause, one fixed step on."""
+        """Pause, and advance by one fixed time step."""
         self._steps += 1
         self.pause()
 

@@ -2,7 +2,9 @@
 
 from app import export, play
 from app.actions import add, add_content, arrange, edit, file, view
+from editor import overlays, tools
 from editor.actions import Action
+from editor.overlays import lights, occluders
 from editor.panel import Panel
 from editor.panels import (
     asset_browser,
@@ -16,9 +18,8 @@ from editor.panels import (
     tile_palette,
     timeline,
 )
-from editor.viewport import Overlay, Tool, overlays, tools
-from editor.viewport.overlays import lights, occluders
-from editor.viewport.tools import markers, points, tile_brush
+from editor.tools import markers, points, tile_brush
+from editor.viewport import Overlay, Tool
 
 PANELS: list[type[Panel]] = [
     # Within an area, the first is the tab on top.
@@ -49,12 +50,12 @@ TOOLS: list[type[Tool]] = [
 OVERLAYS: list[type[Overlay]] = [
     # Back to front.
     *segment_plan.OVERLAYS,
-    overlays.Grid,
+    overlays.GridOverlay,
     overlays.CameraFrame,
     overlays.EmptyHint,
-    overlays.Markers,
-    occluders.Occluders,
-    lights.Lights,
+    overlays.MarkersOverlay,
+    occluders.OccludersOverlay,
+    lights.LightsOverlay,
     post_presets.LookLabel,
     overlays.Guides,
     overlays.WipeBar,

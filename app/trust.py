@@ -12,10 +12,11 @@ from editor.document import Document
 from render.scene import AssetError
 
 
-class Trust:
-    """A document's scripts as they are now, with the modules that they import from beside them.
+class ScriptTrust:
+    """The user's permission to run a document's scripts, kept in `QSettings`.
 
-    Another scene, file, class or byte is not the same.
+    It covers this scene with these exact scripts: a change of file, class or content needs a new
+    one.
     """
 
     def __init__(self, settings: QSettings, document: Document) -> None:

@@ -15,7 +15,7 @@ from assets.scene_file.salvage import salvage
 from render import filters
 from render.ecs import World
 from render.gpu import offscreen_context
-from render.pipeline import Engine
+from render.runtime import Engine
 from render.scene import AssetError, MultiplaneError, Problem, Scene, listed
 from render.scene.sprites import is_sheet
 

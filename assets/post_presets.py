@@ -31,7 +31,7 @@ def write_preset(file: Path, preset: PostPreset) -> None:
     write_atomic(file, msgspec.json.format(msgspec.json.encode(preset)) + b"\n")
 
 
-class PresetShelf:
+class PresetFolder:
     """A folder of presets, which need not exist yet."""
 
     def __init__(self, folder: Path) -> None:

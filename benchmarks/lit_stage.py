@@ -37,7 +37,9 @@ def scatter(world: World, count: int, screens: float = 1, **components: object) 
 
 def circling(world: World, rows: Rows) -> Change:
     start = world.authored["position"][rows]
-    return lambda n: world.write(rows, "position", start + 20 * np.array([np.cos(n), np.sin(n)]))
+    return lambda n: world.set_evaluated(
+        rows, "position", start + 20 * np.array([np.cos(n), np.sin(n)])
+    )
 
 
 def case(

@@ -13,7 +13,7 @@ from assets import AssetLibrary, load_scene, save_scene
 from benchmarks.sprite_stage import ART, frames, pan, scatter, sway
 from render.ecs import World
 from render.gpu import offscreen_context
-from render.pipeline import Engine
+from render.runtime import Engine
 from render.scene import LayerData, Scene
 
 COUNT = 999_999
@@ -35,7 +35,7 @@ def use(path: Path) -> None:
         engine.frame(0)
         print(f"open and draw: {time.perf_counter() - started:.1f} s")
         row = world.tree.order("layer")[:1]
-        world.set(row, "position", (640, 360))
+        world.set_authored(row, "position", (640, 360))
         for name, change in (("edit", sway(world, row)), ("pan", lambda n: pan(world, n))):
             step, started = frames(engine, change), time.perf_counter()
             for _ in range(300):

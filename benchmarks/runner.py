@@ -16,7 +16,7 @@ from benchmarks.job import Job, Json, Motion, camera_at, measure
 from render.ecs import World
 from render.ecs.rows import objects
 from render.gpu import offscreen_context
-from render.pipeline import Engine
+from render.runtime import Engine
 from render.scene import (
     CONTINUOUS,
     RETAINED,
@@ -144,9 +144,9 @@ def mover(world: World, rows: np.ndarray, owner: Json) -> list[Mover]:
 
     def move(frame: int) -> None:
         x, y, angle = motion.at(frame)
-        world.write(moving, "position", np.array([x, y]).T)
+        world.set_evaluated(moving, "position", np.array([x, y]).T)
         if spins:
-            world.write(moving, "rotation", np.degrees(angle))
+            world.set_evaluated(moving, "rotation", np.degrees(angle))
 
     return [move] if motion.index else []
 

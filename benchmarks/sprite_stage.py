@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from benchmarks.case import Step
 from benchmarks.workloads import sprite_texture
-from render.ecs import Spot, World
+from render.ecs import InsertionPoint, World
 from render.ecs.rows import Rows, objects
-from render.pipeline import Engine
+from render.runtime import Engine
 from render.scene import (
     CONTINUOUS,
     Camera,
@@ -25,7 +25,7 @@ LIVE = Plan(segments=(SegmentDefinition(CONTINUOUS),))
 
 
 def scatter(
-    world: World, spot: Spot | str, count: int, screens: float = 1, images: int = 8
+    world: World, spot: InsertionPoint | str, count: int, screens: float = 1, images: int = 8
 ) -> Rows:
     rng = np.random.default_rng(count)
     sprites = objects([Sprite(f"s{index}") for index in range(images)])
@@ -50,7 +50,7 @@ def frames(engine: Engine, change: Callable[[int], object]) -> Step:
 
 def sway(world: World, rows: Rows) -> Callable[[int], None]:
     home = world.authored["position"][rows]
-    return lambda number: world.write(rows, "position", home + number % 7)
+    return lambda number: world.set_evaluated(rows, "position", home + number % 7)
 
 
 def pan(world: World, number: int) -> None:

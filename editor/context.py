@@ -12,7 +12,7 @@ from editor.document import Document
 from editor.state import EditorState
 from editor.viewport.tool import Overlay, Tool
 from editor.viewport.widget import Viewport
-from render.pipeline import Engine
+from render.runtime import Engine
 
 
 class Editor(EditorState):
@@ -33,6 +33,7 @@ class Editor(EditorState):
         self.viewport = Viewport(self, tools, overlays)
         for source, relay in self._relays():
             source.connect(relay)
+        self.engines_outdated.connect(self._release_engines)
 
     @property
     def window(self) -> QWidget:
@@ -52,6 +53,13 @@ class Editor(EditorState):
         self.viewport.cancel_gesture()
         self.document.history.end_gesture(keep=False)
         self.interrupted.emit()
+
+    def _release_engines(self) -> None:
+        self.interrupt()
+        self.viewport.take_over(None)
+        for document in self.documents:
+            self.viewport.pictures.release(document)
+        self.viewport.redraw()
 
     def finish_typing(self) -> None:
         """Commit the focused field's text now, before the selection or the document changes."""

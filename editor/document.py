@@ -24,13 +24,21 @@ from PySide6.QtCore import QObject, Signal
 from assets import AssetLibrary, locate, map_paths, relative_path
 from assets.watcher import AssetWatcher
 from editor.commands.layers import layer_commands
-from editor.edits.commands import SetLayers, WorldCommand, rewritten
-from editor.edits.values import Change, FieldPath, alteration, assignment, parts_of, read, read_all
-from editor.target import SCENE, Selection, Target, title_of
+from editor.commands.values import (
+    Change,
+    FieldPath,
+    alteration,
+    assignment,
+    parts_of,
+    read,
+    read_all,
+)
+from editor.commands.world import SetLayers, WorldCommand, rewritten
+from editor.target import SCENE, EditTarget, Selection, title_of
 from editor.throttle import Throttle
 from editor.view_state import ViewState
 from history import Command, Gesture, History
-from render.ecs import Kind, World
+from render.ecs import ChangeKind, World
 from render.ecs.rows import Rows
 from render.scene import Layer, Scene, new_id
 
@@ -78,11 +86,11 @@ class Document(QObject):
         """Editor time. It stands still unless someone calls `set_time`."""
         self.recording = False
         """The timeline is turning edits into keys, so gestures leave the keys to it."""
-        self.around_edit: Callable[[Target], AbstractContextManager[object]] = nullcontext
+        self.around_edit: Callable[[EditTarget], AbstractContextManager[object]] = nullcontext
         """Wraps each value edit, inside its step. The timeline records keys with it."""
         self.view = ViewState()
         self._current_layer: str | None = None
-        self._wanted: Target | None = None
+        self._wanted: EditTarget | None = None
         """What the step under way has asked to select."""
         self._announced = self._refreshed = self.world.revision
         self._refresh = Throttle(self, PANEL_INTERVAL_MS, self._send_refresh)
@@ -103,15 +111,20 @@ class Document(QObject):
 
     # Values
 
-    def get(self, target: Target, path: FieldPath) -> Any:
-        """The authored value that all members share, or `MIXED`. See `editor.edits.values`."""
+    def get(self, target: EditTarget, path: FieldPath) -> Any:
+        """The authored value that all members share, or `MIXED`. See `editor.commands.values`."""
         return read(self.world, target, path)
 
-    def get_all(self, target: Target, path: FieldPath) -> list[Any]:
+    def get_all(self, target: EditTarget, path: FieldPath) -> list[Any]:
         return read_all(self.world, target, path)
 
     def set(
-        self, target: Target, path: FieldPath, value: Any, label: str = "", merge: Hashable = None
+        self,
+        target: EditTarget,
+        path: FieldPath,
+        value: Any,
+        label: str = "",
+        merge: Hashable = None,
     ) -> None:
         """Give all members one value. A component's name adds it, or with None removes it.
 
@@ -123,7 +136,7 @@ class Document(QObject):
 
     def update(
         self,
-        target: Target,
+        target: EditTarget,
         path: FieldPath,
         change: Change,
         label: str = "",
@@ -158,26 +171,26 @@ class Document(QObject):
     # Selection
 
     @property
-    def target(self) -> Target:
+    def target(self) -> EditTarget:
         """The selected entities, or else the selected layers, or else the scene."""
         return self.selection.target
 
     def select(self, ids: Iterable[str] = ()) -> None:
         """Select entities. With none, the scene becomes the target."""
-        self.select_target(Target.entities(ids))
+        self.select_target(EditTarget.entities(ids))
 
     def select_layers(self, ids: Iterable[str]) -> None:
-        self.select_target(Target.layers(ids))
+        self.select_target(EditTarget.layers(ids))
 
     def select_rows(self, rows: Rows) -> None:
         """`rows` must not repeat a row."""
         self._set_selection(Selection(tuple(self.world.ids[rows].tolist()), rows.copy()))
 
-    def select_target(self, target: Target) -> None:
+    def select_target(self, target: EditTarget) -> None:
         """Members that no longer exist are left out."""
         self._set_selection(self._resolved(target))
 
-    def select_in_step(self, target: Target) -> None:
+    def select_in_step(self, target: EditTarget) -> None:
         """Select as part of an edit, so that undo brings the earlier selection back."""
         self.run(_Reselect(self, target))
 
@@ -198,7 +211,7 @@ class Document(QObject):
         layer = Layer(new_id(), "Layer 1")
         with self.transaction(f"Add {layer.name}"):
             self.run_all(layer_commands(self.world, [layer]))
-            self.select_in_step(Target.layers(layer.id))
+            self.select_in_step(EditTarget.layers(layer.id))
         return layer.id
 
     # Not saved
@@ -244,7 +257,7 @@ class Document(QObject):
             shiboken6.delete(self._watcher)
 
     def _run_value_edit(
-        self, command: Command, target: Target, path: FieldPath, label: str, merge: Hashable
+        self, command: Command, target: EditTarget, path: FieldPath, label: str, merge: Hashable
     ) -> None:
         if not label:
             names = [str(part) for part in parts_of(path) if not str(part).isdigit()]
@@ -255,7 +268,7 @@ class Document(QObject):
             else:
                 self.run(command)
 
-    def _resolved(self, target: Target) -> Selection:
+    def _resolved(self, target: EditTarget) -> Selection:
         ids = dict.fromkeys(target.ids)
         if target.kind == "layers":
             return Selection(layers=tuple(filter(self.world.has_layer, ids)))
@@ -287,8 +300,8 @@ class Document(QObject):
         changes = self.world.journal.since(self._announced, authored_only=True)
         self._announced = self.world.revision
         wanted, self._wanted = self._wanted, None
-        restructured = changes.everything or Kind.STRUCTURE in changes
-        if wanted is not None or restructured or Kind.LAYER_ORDER in changes:
+        restructured = changes.everything or ChangeKind.STRUCTURE in changes
+        if wanted is not None or restructured or ChangeKind.LAYER_ORDER in changes:
             selection = self._resolved(wanted or self.target)
         else:
             selection = self.selection
@@ -312,7 +325,7 @@ class Document(QObject):
 class _Reselect(Command):
     """Changes the selection as part of a step. It never makes an undo step by itself."""
 
-    def __init__(self, document: Document, target: Target) -> None:
+    def __init__(self, document: Document, target: EditTarget) -> None:
         self._document, self._target = document, target
 
     def swap(self) -> None:
@@ -320,8 +333,8 @@ class _Reselect(Command):
         live = document._wanted or document.target
         document._wanted, self._target = self._target, live
 
-    def is_void(self) -> bool:
+    def is_noop(self) -> bool:
         return True
 
 
-__all__ = ["SCENE", "Document", "Target"]
+__all__ = ["SCENE", "Document", "EditTarget"]

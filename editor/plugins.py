@@ -4,19 +4,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 from PySide6.QtCore import QObject, QSettings
 
 from assets.plugins import LoadedPlugins, PluginSource, find_plugins
 from editor.preferences import recall, remember
+from editor.state import EditorState
 from render import ComponentType
 from render.ecs import World
 from render.scene import AssetError, AssetPending, Problem
-
-if TYPE_CHECKING:
-    from editor.context import Editor
 
 _OFF_KEY = "plugins/off"
 
@@ -33,7 +31,7 @@ class Plugins(QObject):
     components' set-up could change the document, so only Play and exports have them.
     """
 
-    def __init__(self, editor: "Editor") -> None:
+    def __init__(self, editor: EditorState) -> None:
         super().__init__(editor)
         self._editor = editor
         self.sources: list[PluginSource] = []
@@ -65,14 +63,10 @@ class Plugins(QObject):
 
     def _reload(self) -> None:
         editor = self._editor
-        editor.interrupt()
-        editor.viewport.take_over(None)
-        for document in editor.documents:
-            editor.viewport.pictures.release(document)
+        editor.engines_outdated.emit()
         self.loaded.close()
         self.loaded = LoadedPlugins(self.sources, switched_off(editor.settings))
         editor.document_changed.emit()
-        editor.viewport.redraw()
 
     def _declare_components(self) -> None:
         kinds = {name: each.kind for name, each in self.loaded.components.items()}

@@ -28,6 +28,8 @@ class EditorState(QObject):
     assets_changed = Signal()
     frame_drawn = Signal()
     """The viewport drew the scene. Throttle what you do on it."""
+    engines_outdated = Signal()
+    """Plugins are about to change, so every engine that has them must go."""
     interrupted = Signal()
     """Gestures were cancelled: drop any drag of your own."""
 

@@ -11,22 +11,22 @@ TargetKind = Literal["entities", "layers", "scene"]
 
 
 @dataclass(frozen=True)
-class Target:
+class EditTarget:
     """What an edit applies to: some entities, some layers, or the scene's settings."""
 
     kind: TargetKind
     ids: tuple[str, ...] = ()
 
     @classmethod
-    def entities(cls, ids: str | Iterable[str]) -> "Target":
+    def entities(cls, ids: str | Iterable[str]) -> "EditTarget":
         return cls("entities", (ids,) if isinstance(ids, str) else tuple(ids))
 
     @classmethod
-    def layers(cls, ids: str | Iterable[str]) -> "Target":
+    def layers(cls, ids: str | Iterable[str]) -> "EditTarget":
         return cls("layers", (ids,) if isinstance(ids, str) else tuple(ids))
 
 
-SCENE = Target("scene")
+SCENE = EditTarget("scene")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,11 +42,11 @@ class Selection:
         return len(self.ids)
 
     @property
-    def target(self) -> Target:
+    def target(self) -> EditTarget:
         """With nothing selected, the scene."""
         if self.ids:
-            return Target("entities", self.ids)
-        return Target("layers", self.layers) if self.layers else SCENE
+            return EditTarget("entities", self.ids)
+        return EditTarget("layers", self.layers) if self.layers else SCENE
 
 
 def entity_title(world: World, row: int) -> str:
@@ -56,7 +56,7 @@ def entity_title(world: World, row: int) -> str:
     return name or next(kinds, "group").rpartition(".")[2].capitalize()
 
 
-def title_of(world: World, target: Target) -> str:
+def title_of(world: World, target: EditTarget) -> str:
     """The target in a few words, for labels."""
     if target.kind == "scene":
         return "Scene"

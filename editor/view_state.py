@@ -7,7 +7,7 @@ import msgspec
 from render.geometry import Affine, Box
 from render.scene.fields import Number, Point, between
 
-LEAST_ZOOM, MOST_ZOOM = 1 / 256, 256.0
+MIN_ZOOM, MAX_ZOOM = 1 / 256, 256.0
 MARGIN = 46
 """Around what is framed: room for the rulers and the camera's label."""
 
@@ -17,7 +17,7 @@ class ViewState(msgspec.Struct):
 
     center: Point | None = None
     """The point of the stage plane in the middle of the viewport. None fits the stage."""
-    zoom: Annotated[float, between(LEAST_ZOOM, MOST_ZOOM)] = 1.0
+    zoom: Annotated[float, between(MIN_ZOOM, MAX_ZOOM)] = 1.0
     """Logical pixels for each pixel of the stage."""
     camera: Point | None = None
     """Where the game camera's frame has been dragged to, to preview parallax."""
@@ -42,10 +42,10 @@ class ViewState(msgspec.Struct):
     def zoom_to(self, zoom: float, offset: tuple[float, float] = (0, 0)) -> None:
         """The point `offset` from the viewport's middle stays where it is."""
         self.pan(-offset[0], -offset[1])
-        self.zoom = min(max(zoom, LEAST_ZOOM), MOST_ZOOM)
+        self.zoom = min(max(zoom, MIN_ZOOM), MAX_ZOOM)
         self.pan(*offset)
 
-    def fit(self, box: Box, size: tuple[float, float], max_zoom: float = MOST_ZOOM) -> None:
+    def fit(self, box: Box, size: tuple[float, float], max_zoom: float = MAX_ZOOM) -> None:
         width, height = (max(side, 1e-6) for side in box.size)
         across, down = (max(side - 2 * MARGIN, side / 2) for side in size)
         self.center = (box.x0 + box.x1) / 2, (box.y0 + box.y1) / 2

@@ -14,7 +14,7 @@ class Command(ABC):
     def swap(self) -> None:
         """Exchange the held state with the live one. If it raises, it has changed nothing."""
 
-    def is_void(self) -> bool:
+    def is_noop(self) -> bool:
         """Whether swapping now would change nothing that matters."""
         return False
 
@@ -45,8 +45,8 @@ class Step:
                 self._keys.add(command.key)
                 self.commands.append(command)
 
-    def is_void(self) -> bool:
-        return all(command.is_void() for command in self.commands)
+    def is_noop(self) -> bool:
+        return all(command.is_noop() for command in self.commands)
 
     def undo(self) -> None:
         _swap_all(self.commands[::-1])

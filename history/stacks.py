@@ -199,14 +199,14 @@ class History:
             self._notify()
 
     def _push(self, step: Step) -> None:
-        if step.is_void():
+        if step.is_noop():
             return
         if self._clean_at is not None and self._clean_at > self.position:
             self._clean_at = None
         self._undone.clear()
         if step.merge is not None and self._done and self._done[-1].merge == step.merge:
             self._done[-1].add(step.commands)
-            if self._done[-1].is_void():
+            if self._done[-1].is_noop():
                 self._done.pop()
             return
         self.seal()

@@ -1,5 +1,5 @@
 """The measurement behind a suggested segment plan."""
 
-from render.segments.suggest import Trial
+from render.runtime.plan_trial import Trial
 
 __all__ = ["Trial"]

@@ -30,22 +30,26 @@ class Box(NamedTuple):
     def grown(self, by: float) -> "Box":
         return Box(self.x0 - by, self.y0 - by, self.x1 + by, self.y1 + by)
 
-    def join(self, other: "Box") -> "Box":
+    def union(self, other: "Box") -> "Box":
         return Box(
-            min(self.x0, other.x0), min(self.y0, other.y0),
-            max(self.x1, other.x1), max(self.y1, other.y1),
-        )  # fmt: skip
+            min(self.x0, other.x0),
+            min(self.y0, other.y0),
+            max(self.x1, other.x1),
+            max(self.y1, other.y1),
+        )
 
-    def meet(self, other: "Box") -> "Box":
+    def intersect(self, other: "Box") -> "Box":
         return Box(
-            max(self.x0, other.x0), max(self.y0, other.y0),
-            min(self.x1, other.x1), min(self.y1, other.y1),
-        )  # fmt: skip
+            max(self.x0, other.x0),
+            max(self.y0, other.y0),
+            min(self.x1, other.x1),
+            min(self.y1, other.y1),
+        )
 
     def rounded_out(self) -> "Rect":
         if self.empty:
             return NO_RECT
-        x0, y0, x1, y1 = self.meet(EVERYWHERE)
+        x0, y0, x1, y1 = self.intersect(EVERYWHERE)
         return Rect(math.floor(x0), math.floor(y0), math.ceil(x1), math.ceil(y1))
 
 
@@ -85,27 +89,31 @@ class Rect(NamedTuple):
             return self
         return Box(self.x0 * x, self.y0 * y, self.x1 * x, self.y1 * y).rounded_out()
 
-    def meet(self, other: "Rect") -> "Rect":
+    def intersect(self, other: "Rect") -> "Rect":
         return Rect(
-            max(self.x0, other.x0), max(self.y0, other.y0),
-            min(self.x1, other.x1), min(self.y1, other.y1),
-        )  # fmt: skip
+            max(self.x0, other.x0),
+            max(self.y0, other.y0),
+            min(self.x1, other.x1),
+            min(self.y1, other.y1),
+        )
 
-    def join(self, other: "Rect") -> "Rect":
+    def union(self, other: "Rect") -> "Rect":
         if self.empty or other.empty:
             return other if self.empty else self
         return Rect(
-            min(self.x0, other.x0), min(self.y0, other.y0),
-            max(self.x1, other.x1), max(self.y1, other.y1),
-        )  # fmt: skip
+            min(self.x0, other.x0),
+            min(self.y0, other.y0),
+            max(self.x1, other.x1),
+            max(self.y1, other.y1),
+        )
 
-    def holds(self, other: "Rect") -> bool:
+    def contains(self, other: "Rect") -> bool:
         x0, y0, x1, y1 = other
         return self.x0 <= x0 and self.y0 <= y0 and x1 <= self.x1 and y1 <= self.y1
 
     def without(self, other: "Rect") -> list["Rect"]:
         """What is left, as up to four rectangles that do not overlap."""
-        hole = self.meet(other)
+        hole = self.intersect(other)
         if hole.empty:
             return [] if self.empty else [self]
         parts = (
@@ -153,10 +161,13 @@ class Affine(NamedTuple):
         """This after `inner`."""
         a, b, c, d, tx, ty = self
         return Affine(
-            a * inner.a + c * inner.b, b * inner.a + d * inner.b,
-            a * inner.c + c * inner.d, b * inner.c + d * inner.d,
-            a * inner.tx + c * inner.ty + tx, b * inner.tx + d * inner.ty + ty,
-        )  # fmt: skip
+            a * inner.a + c * inner.b,
+            b * inner.a + d * inner.b,
+            a * inner.c + c * inner.d,
+            b * inner.c + d * inner.d,
+            a * inner.tx + c * inner.ty + tx,
+            b * inner.tx + d * inner.ty + ty,
+        )
 
     @property
     def determinant(self) -> float:

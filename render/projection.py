@@ -19,6 +19,8 @@ Pair = tuple[float, float]
 
 
 class Plane(NamedTuple):
+    """Where a layer lies in a view: a matrix, and then a shift by whole pixels."""
+
     matrix: Affine
     """From the layer's space to its own grid."""
     x: int
@@ -45,7 +47,7 @@ def fit(mode: ScaleMode, content: Pair, screen: Pair, pixel_ratio: float = 1) ->
 
 
 class Projection:
-    """A snapshot: make another when the view, the stage or the camera changes."""
+    """Maps layers to a view's pixels. Make another when the view, stage or camera changes."""
 
     def __init__(self, view: View) -> None:
         settings = view.world.settings

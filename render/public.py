@@ -1,21 +1,23 @@
 """What `from render import …` offers."""
 
 from render.ecs import World
-from render.ecs.components import ComponentType
-from render.ecs.entity import Entity
-from render.ecs.errors import EngineError, ScriptError, StaleEntityError
-from render.ecs.events import Event
-from render.ecs.keyboard import KEY_DOWN, KEY_UP
-from render.ecs.parents import LayerHandle
-from render.ecs.pointer import PointerEvent
-from render.ecs.queries import Batch, Query
-from render.ecs.scripts import Script
-from render.ecs.systems import Frame, System
+from render.errors import EngineError, ScriptError, StaleEntityError
 from render.gpu import offscreen_context
-from render.pipeline import Engine, View, Window
+from render.pipeline import View, Window
+from render.pipeline.frame import Frame
 from render.pipeline.passes import PassContext, RenderPass
-from render.pipeline.plugins import FilterType, HistoryPlugin, Plugin
-from render.post import Mood
+from render.runtime import Engine
+from render.runtime.components import ComponentType
+from render.runtime.entity import Entity
+from render.runtime.events import Event
+from render.runtime.keyboard import KEY_DOWN, KEY_UP
+from render.runtime.mood import Mood
+from render.runtime.parents import LayerHandle
+from render.runtime.plugins import FilterType, HistoryPlugin, Plugin
+from render.runtime.pointer import PointerEvent
+from render.runtime.queries import Batch, Query
+from render.runtime.scripts import Script
+from render.runtime.systems import System
 from render.scene import MemoryAssets, MultiplaneError
 
 __all__ = [

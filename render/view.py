@@ -21,6 +21,8 @@ class Window(NamedTuple):
 
 @dataclass(eq=False, slots=True, weakref_slot=True)
 class View:
+    """What to draw of a world, at what size and through which camera. Change it in place."""
+
     world: World
     size: tuple[int, int] | None = None
     """In device pixels; by default the stage's size."""

@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from render.ecs import World
 from render.gpu import offscreen_context
-from render.pipeline import Engine
+from render.runtime import Engine
 from render.scene import MemoryAssets
 
 SHARED = Path(__file__).parents[2] / "shared"

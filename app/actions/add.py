@@ -4,13 +4,13 @@ from functools import partial
 from typing import Any
 
 from app.actions.placing import add_at, place
-from app.documents import Files
+from app.documents import DocumentFiles
 from assets import readers
 from editor.actions import Action
 from editor.context import Editor
 from editor.drops import DraggedAsset
 from editor.edits import layers
-from editor.target import SCENE, Target
+from editor.target import SCENE, EditTarget
 from render.scene import Ambient, Blur, Fog, Light, Marker, Particles, Shape, Text, TileMap
 
 DUSK = Ambient(level=0.6, color="#141a33")
@@ -19,7 +19,7 @@ DUSK = Ambient(level=0.6, color="#141a33")
 def _add_images(editor: Editor) -> None:
     known = sorted({*readers.IMAGE_SUFFIXES, *readers.SHEET_SUFFIXES})
     suffixes = " ".join(f"*{each}" for each in known)
-    paths = editor.service(Files).choose("Add Images", [f"Images and sheets ({suffixes})"])
+    paths = editor.service(DocumentFiles).choose("Add Images", [f"Images and sheets ({suffixes})"])
     place(editor, [DraggedAsset(str(path)) for path in paths])
 
 
@@ -38,7 +38,7 @@ def _add_light(editor: Editor) -> None:
 
 def _add_blur(editor: Editor) -> None:
     document = editor.document
-    target = document.target if document.target.ids else Target.layers(document.ensure_layer())
+    target = document.target if document.target.ids else EditTarget.layers(document.ensure_layer())
     document.update(target, "filters", lambda chain: (*chain, Blur(radius=(8, 8))), "Add blur")
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from app.actions.placing import add_at, place
-from app.documents import Files
+from app.documents import DocumentFiles
 from assets import readers, relative_path
 from editor.actions import Action
 from editor.context import Editor
@@ -47,14 +47,14 @@ def _add_preset(editor: Editor, preset: str) -> None:
 
 def _add_meshes(editor: Editor) -> None:
     patterns = " ".join(f"*{suffix}" for suffix in sorted(readers.IMAGE_SUFFIXES))
-    for file in editor.service(Files).choose("Add Mesh", [f"Images ({patterns})"]):
+    for file in editor.service(DocumentFiles).choose("Add Mesh", [f"Images ({patterns})"]):
         path = relative_path(file, editor.document.folder)
         mesh = grid_mesh(path, readers.image_size(file), _MESH_CELLS)
         _add(editor, file.stem, {"mesh": mesh}, "points")
 
 
 def _add_bitmap_text(editor: Editor) -> None:
-    files = editor.service(Files).choose("Add Bitmap Text", ["BMFont files (*.fnt)"])
+    files = editor.service(DocumentFiles).choose("Add Bitmap Text", ["BMFont files (*.fnt)"])
     place(editor, [DraggedAsset(str(file)) for file in files])
 
 

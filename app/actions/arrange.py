@@ -10,14 +10,14 @@ from editor.context import Editor
 from editor.edits import EditError, entities, layers
 from editor.edits.entities import Direction
 from editor.target import title_of
-from editor.viewport.gizmo import Frame, Grip, about
+from editor.viewport.gizmo import SelectionBox, WidgetTransform, about
 from render.geometry import Affine, Box
 from render.scene import Occluder
 
 FAR_NUDGE = 10
 
 
-def _frame(editor: Editor) -> Frame:
+def _frame(editor: Editor) -> SelectionBox:
     frame = editor.viewport.gizmo.frame()
     if frame is None or frame.locked:
         raise EditError("The selection is locked")
@@ -27,14 +27,16 @@ def _frame(editor: Editor) -> Frame:
 def _nudge(right: int, down: int, editor: Editor) -> None:
     """By pixels of the layer. Nudges in a row are one step."""
     frame = _frame(editor)
-    grip = Grip(editor.viewport, frame.rows, "Nudge")
+    grip = WidgetTransform(editor.viewport, frame.rows, "Nudge")
     with editor.document.transaction(grip.label, merge="nudge"):
         grip.shift(np.multiply([(right, down)], editor.viewport.layer_matrix(frame.layer).stretch))
 
 
 def _flip(scale: tuple[int, int], editor: Editor) -> None:
     frame = _frame(editor)
-    Grip(editor.viewport, frame.rows, "Flip").transform(about(frame.pivot, Affine.of(scale=scale)))
+    WidgetTransform(editor.viewport, frame.rows, "Flip").transform(
+        about(frame.pivot, Affine.of(scale=scale))
+    )
 
 
 def _align(axis: int, share: float, editor: Editor) -> None:
@@ -48,7 +50,7 @@ def _align(axis: int, share: float, editor: Editor) -> None:
         low, high = stage[axis], stage[axis + 2]
     moves = np.zeros((len(rows), 2))
     moves[:, axis] = (low - starts) * (1 - share) + (high - ends) * share
-    Grip(viewport, rows, "Align").shift(moves)
+    WidgetTransform(viewport, rows, "Align").shift(moves)
 
 
 def _distribute(axis: int, editor: Editor) -> None:
@@ -62,7 +64,7 @@ def _distribute(axis: int, editor: Editor) -> None:
     steps = ends - starts + (ends[-1] - starts[0] - (ends - starts).sum()) / (len(rows) - 1)
     moves = np.zeros((len(rows), 2))
     moves[order, axis] = starts[0] + np.cumsum(steps) - steps - starts
-    Grip(editor.viewport, rows, "Distribute").shift(moves)
+    WidgetTransform(editor.viewport, rows, "Distribute").shift(moves)
 
 
 def _reorder(direction: Direction, editor: Editor) -> None:

@@ -18,9 +18,9 @@ from editor.context import Editor
 from editor.document import Document
 from editor.drops import dragged_assets
 from editor.edits import EditError, entities, layers, transforms
-from editor.target import Target
-from editor.viewport.gizmo import Grip
-from render.ecs import Block, Spot
+from editor.target import EditTarget
+from editor.viewport.gizmo import WidgetTransform
+from render.ecs import EntitySnapshot, InsertionPoint
 from render.geometry import Affine, Box
 from render.scene import Layer, LayerData, MultiplaneError, Scene, new_id
 from render.scene.tree import converted
@@ -66,7 +66,7 @@ def paste(editor: Editor) -> None:
         except MultiplaneError:
             raise EditError("The clipboard holds no entities, layers or image files") from None
         with document.transaction("Paste"):
-            block = entities.with_new_ids(Block.of(map_paths(copied, relative)))
+            block = EntitySnapshot.of(map_paths(copied, relative)).with_fresh_ids()
             _bring_into_sight(editor, entities.insert(document, block))
 
 
@@ -76,15 +76,17 @@ def _paste_layers(document: Document, copied: tuple[LayerData, ...]) -> None:
         layers.set_layers(document, [*document.world.authored_layers, *fresh], "")
         for layer, data in zip(fresh, copied, strict=True):
             entities.insert(
-                document, entities.with_new_ids(Block.of(data.entities)), Spot(layer.id)
+                document,
+                EntitySnapshot.of(data.entities).with_fresh_ids(),
+                InsertionPoint(layer.id),
             )
-        document.select_in_step(Target.layers(layer.id for layer in fresh))
+        document.select_in_step(EditTarget.layers(layer.id for layer in fresh))
 
 
 def _bring_into_sight(editor: Editor, ids: list[str]) -> None:
     viewport, rows = editor.viewport, editor.document.world.rows(ids)
     box, (width, height) = viewport.picker.joined_box(rows), viewport.extent
-    if ids and box.grown(1).meet(Box(0, 0, width, height)).empty:
+    if ids and box.grown(1).intersect(Box(0, 0, width, height)).empty:
         move = np.subtract((width / 2, height / 2), Affine.onto(box).point(0.5, 0.5))
         scale = viewport.layer_matrix(editor.document.current_layer).stretch
-        Grip(viewport, rows, "Paste").shift(np.round([move / scale]) * scale)
+        WidgetTransform(viewport, rows, "Paste").shift(np.round([move / scale]) * scale)

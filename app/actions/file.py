@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from app.documents import Files
+from app.documents import DocumentFiles
 from editor.actions import Action
 from editor.context import Editor
 
 
-def _files(editor: Editor) -> Files:
-    files: Files = editor.service(Files)
+def _files(editor: Editor) -> DocumentFiles:
+    files: DocumentFiles = editor.service(DocumentFiles)
     return files
 
 

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from app.documents import Files
+from app.documents import DocumentFiles
 from app.documents.files import SUFFIX
 from assets import AssetLibrary, readers, relative_path
 from assets.importers import IMPORT_SUFFIXES, can_import, is_plan
 from editor.context import Editor
 from editor.drops import DraggedAsset
 from editor.edits import entities
-from editor.target import SCENE, Target
+from editor.target import SCENE, EditTarget
 from editor.viewport.picking import is_group
 from editor.viewport.tool import Point
-from render.ecs import Spot
+from render.ecs import InsertionPoint
 from render.scene import AssetError, BitmapText, Lut, Sprite, Text
 
 CASCADE = 24
@@ -30,18 +30,18 @@ def add_at(editor: Editor, components: dict[str, Any], name: str, at: Point | No
         viewport.snapper.clear()
         if not document.world.authored_layer(layer).visible:
             editor.warn(f"{name} does not show, because its layer is hidden")
-        spot = Spot(layer)
+        spot = InsertionPoint(layer)
         if len(rows) == 1 and is_group(document.world, int(rows[0])):
             matrix = document.world.matrix(int(rows[0]))
             if matrix.determinant:
-                spot = Spot(parent=document.selection.ids[0])
+                spot = InsertionPoint(parent=document.selection.ids[0])
                 position = tuple(matrix.inverted().points(position).round(6) + 0.0)
         return entities.add(document, components, spot, name=name, position=position)
 
 
 def place(editor: Editor, assets: Sequence[DraggedAsset], at: Point | None = None) -> None:
     """Art becomes entities, in one step. A scene or a map opens in a tab."""
-    files: Files = editor.service(Files)
+    files: DocumentFiles = editor.service(DocumentFiles)
     art = [asset for asset in assets if not _is_document(Path(asset.path))]
     if art:
         if editor.document is files.placeholder and not len(editor.document.history):
@@ -57,7 +57,7 @@ def _place_art(editor: Editor, art: Sequence[DraggedAsset], at: Point | None) ->
     editor.interrupt()
     if document.path is None and not len(document.world):
         # A new scene lives where its first art is, so the asset browser shows the rest of it.
-        editor.service(Files).memory.folder = Path(art[0].path).parent
+        editor.service(DocumentFiles).memory.folder = Path(art[0].path).parent
         editor.relocate(document, Path(art[0].path).parent)
     x, y = at or (viewport.width() / 2, viewport.height() / 2)
     added: list[str] = []
@@ -76,7 +76,7 @@ def _place_art(editor: Editor, art: Sequence[DraggedAsset], at: Point | None) ->
             except AssetError as error:
                 editor.warn(str(error))
         if added:
-            document.select_in_step(Target.entities(added))
+            document.select_in_step(EditTarget.entities(added))
 
 
 def _components(library: AssetLibrary, path: str, asset: DraggedAsset) -> dict[str, Any]:

@@ -10,7 +10,7 @@ import click
 from app.plugin_option import load_plugins
 from assets import path_uses
 from assets.exporters import Job
-from assets.exporters.pictures import MOST_FRAMES
+from assets.exporters.pictures import MAX_FRAMES
 from render.scene.fields import LARGEST
 
 PATH = click.Path(path_type=Path, readable=False)
@@ -18,7 +18,10 @@ PATH = click.Path(path_type=Path, readable=False)
 
 
 class Numbers(click.ParamType):  # type: ignore[type-arg]
-    """Numbers between commas or an x, each within its own bounds. The last few may be optional."""
+    """A click type for numbers separated by commas or an x, each within its own bounds.
+
+    The last few may be optional.
+    """
 
     def __init__(self, name: str, *bounds: tuple[float, float], least: int = 0) -> None:
         self.name, self._bounds, self._least = name, bounds, least or len(bounds)
@@ -49,7 +52,7 @@ fps = click.option(
 no_cache = click.option("--no-cache", is_flag=True, help="Draw everything live.")
 look = click.option("--look", metavar="NAME", help="One of the scene's looks.")
 allow_scripts = click.option("--allow-scripts", is_flag=True, help="Run the scene's Python.")
-FRAMES = Numbers("N", (1, MOST_FRAMES))
+FRAMES = Numbers("N", (1, MAX_FRAMES))
 
 
 def open_job(scene: Path, look: str | None, allow_scripts: bool) -> Job:

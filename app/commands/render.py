@@ -10,7 +10,7 @@ import click
 from app.commands import options
 from app.commands.options import COORDINATE, SIDE, Numbers
 from app.plugin_option import plugin_option
-from assets.exporters import PictureOptions, export_picture, mismatch
+from assets.exporters import PictureOptions, export_picture, format_mismatch
 
 
 @click.command("render")
@@ -50,7 +50,7 @@ def command(
     picture = PictureOptions(cache=not no_cache, light=not no_light, post=not no_post, **framing)
     if picture.size and picture.region:
         raise click.UsageError("--region is drawn at 1:1, so it takes no --size")
-    if cause := mismatch(output, picture):
+    if cause := format_mismatch(output, picture):
         raise click.UsageError(f"{output}: {cause}")
     if picture.frames is None and re.search(r"%\d*d", output.name):
         raise click.UsageError(f"{output}: a numbered pattern needs --frames")

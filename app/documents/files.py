@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog
 
 import resources
 from app.dialogs import ask, tell, with_progress
-from app.documents.memory import Memory
+from app.documents.memory import RecentFiles
 from assets import DuplicateIdsError, importers, load_scene, rebased, save_scene
 from assets.files import real_path
 from editor.context import Editor
@@ -41,8 +41,12 @@ def stem_of(name: str) -> str:
     return name[: -len(SUFFIX)] if name.lower().endswith(SUFFIX) else Path(name).stem
 
 
-class Files(QObject):
-    """A failure is shown to the user, and the method returns None or False."""
+class DocumentFiles(QObject):
+    """Opens, imports, saves and closes documents, and notices when a file changes on disk.
+
+    It asks before work could be lost. A failure is shown to the user, and the method returns None
+    or False.
+    """
 
     outdated_changed = Signal()
     """The current document's file was changed by another program, or that has been settled."""
@@ -50,15 +54,15 @@ class Files(QObject):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self._editor = editor
-        self.memory = Memory(editor.settings)
+        self.memory = RecentFiles(editor.settings)
         self.placeholder: Document | None = editor.document
         """The blank document that stands in while no other is open."""
         self._stamps: dict[Document, Stamp] = {}
         self._was_outdated = False
         self._watch = QTimer(self)
-        self._watch.timeout.connect(self.look_at_disk)
+        self._watch.timeout.connect(self.check_disk)
         self._watch.start(WATCH_INTERVAL_MS)
-        editor.document_changed.connect(self.look_at_disk)
+        editor.document_changed.connect(self.check_disk)
 
     # Opening
 
@@ -192,7 +196,7 @@ class Files(QObject):
         self.memory.note_file(path)
         editor.documents_changed.emit()
         editor.say(f"Saved {path}")
-        self.look_at_disk()
+        self.check_disk()
         return True
 
     # Closing
@@ -228,7 +232,7 @@ class Files(QObject):
         document = self._editor.document
         return bool(document.path) and _stamp(document.path) != self._stamps.get(document)
 
-    def look_at_disk(self) -> None:
+    def check_disk(self) -> None:
         if (outdated := self.outdated) or self._was_outdated:
             self._was_outdated = outdated
             self.outdated_changed.emit()
@@ -236,7 +240,7 @@ class Files(QObject):
     def keep_mine(self, document: Document) -> None:
         self._stamps[document] = _stamp(document.path)
         document.history.mark_clean(False)
-        self.look_at_disk()
+        self.check_disk()
 
     def _load(self, path: Path, in_place_of: Document | None = None) -> Document | None:
         window, stamp, repaired = self._editor.window, _stamp(path), False

@@ -10,10 +10,12 @@ from editor.document import Document
 from editor.preferences import recall, remember
 from editor.view_state import ViewState
 
-MOST_RECENT, MOST_VIEWS = 10, 100
+MAX_RECENT, MAX_VIEWS = 10, 100
 
 
-class Memory:
+class RecentFiles:
+    """Recent files, the last session's tabs and each file's view, kept in `QSettings`."""
+
     def __init__(self, settings: QSettings) -> None:
         self._settings = settings
 
@@ -34,7 +36,7 @@ class Memory:
 
     def note_file(self, path: Path) -> None:
         self.folder = path.parent
-        self._keep("files/recent", list(dict.fromkeys([path, *self.recent]))[:MOST_RECENT])
+        self._keep("files/recent", list(dict.fromkeys([path, *self.recent]))[:MAX_RECENT])
 
     @property
     def session(self) -> list[Path]:
@@ -53,7 +55,7 @@ class Memory:
     def keep_view(self, document: Document) -> None:
         if document.path:
             others = [item for item in self._views().items() if item[0] != str(document.path)]
-            views = dict([*others[1 - MOST_VIEWS :], (str(document.path), document.view)])
+            views = dict([*others[1 - MAX_VIEWS :], (str(document.path), document.view)])
             remember(self._settings, "files/views", views)
 
     def _views(self) -> dict[str, ViewState]:

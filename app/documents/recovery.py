@@ -15,11 +15,11 @@ import msgspec
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from app.dialogs import ask, tell
-from app.documents.files import Files
+from app.documents.files import DocumentFiles
 from assets import decode_scene, encode_scene, write_atomic
 from editor.context import Editor
 from editor.document import Document
-from render.ecs import Block, World
+from render.ecs import EntitySnapshot, World
 from render.scene import Layer, LayerData, MultiplaneError, Scene, Settings, new_id
 from render.scene.tree import converted
 
@@ -30,7 +30,7 @@ SUFFIX = ".recovery"
 
 
 class Origin(msgspec.Struct):
-    """The first line of a copy. The scene's file follows it."""
+    """The header line of a recovery copy: the document's name, folder and file."""
 
     name: str
     folder: str
@@ -45,6 +45,11 @@ class _Copy(NamedTuple):
 
 
 class Recovery(QObject):
+    """Writes copies of unsaved documents on a worker thread, and offers them after a crash.
+
+    It holds the lock on this editor's recovery folder until `close`.
+    """
+
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self._editor = editor
@@ -86,7 +91,7 @@ class Recovery(QObject):
         self._collect()
 
     def close(self) -> None:
-        """The user has dealt with all unsaved work."""
+        """Remove this editor's copies. Call it once the user has dealt with all unsaved work."""
         self._timer.stop()
         self._writer.shutdown(cancel_futures=True)
         self._copies.clear()
@@ -128,7 +133,7 @@ class Recovery(QObject):
         document = Document(scene, Path(origin.path) if origin.path else None, Path(origin.folder))
         document.suggested_name = origin.name
         document.history.mark_clean(False)
-        files: Files = self._editor.service(Files)
+        files: DocumentFiles = self._editor.service(DocumentFiles)
         files.adopt_recovered(document, file.stat().st_mtime_ns)
         return document
 
@@ -156,14 +161,14 @@ def _lock_of(folder: Path) -> QLockFile:
     return lock
 
 
-def _snapshot(world: World) -> tuple[Settings, list[tuple[Layer, Block]]]:
+def _snapshot(world: World) -> tuple[Settings, list[tuple[Layer, EntitySnapshot]]]:
     """Only array copies, so the window does not wait for the slow part."""
     layers = [(layer, world.copy(world.tree.roots(layer.id))) for layer in world.authored_layers]
     return world.authored_settings, layers
 
 
 def _write(
-    file: Path, origin: Origin, settings: Settings, layers: list[tuple[Layer, Block]]
+    file: Path, origin: Origin, settings: Settings, layers: list[tuple[Layer, EntitySnapshot]]
 ) -> None:
     data = tuple(converted(layer, LayerData, entities=block.entities()) for layer, block in layers)
     scene = converted(settings, Scene, layers=data)

@@ -20,6 +20,8 @@ _NATIVE = QKeySequence.SequenceFormat.NativeText
 
 
 class ActionSet(QObject):
+    """Owns a `QAction` for each declared action, and keeps its shortcuts and state current."""
+
     def __init__(self, window: QWidget, editor: Editor, actions: Iterable[Action]) -> None:
         super().__init__(window)
         self._editor = editor

@@ -30,6 +30,8 @@ _PLACES: dict[Area, Qt.DockWidgetArea] = {
 
 
 class Docks:
+    """Owns the panels and their dock widgets: default layout, showing and hiding."""
+
     def __init__(self, window: QMainWindow, editor: Editor, kinds: Sequence[type[Panel]]) -> None:
         self._window = window
         self.panels = {kind.id: kind(editor) for kind in kinds}

@@ -13,12 +13,12 @@ from app import registry
 from app.actions.placing import place
 from app.actions.view import viewport_actions
 from app.dialogs import show_report
-from app.documents import Files, Recovery
+from app.documents import DocumentFiles, Recovery
 from app.documents.files import examples
 from app.window.action_set import ActionSet
 from app.window.docks import Docks
 from app.window.menus import build_context_menu, build_menus, build_toolbar
-from app.window.palette import Palette
+from app.window.palette import CommandPalette
 from app.window.status import StatusBar
 from app.window.window_actions import window_actions
 from app.window.workspace import Workspace
@@ -29,6 +29,12 @@ from editor.plugins import Plugins
 
 
 class MainWindow(QMainWindow):
+    """The editor's window. It owns the `Editor`, docks, actions, files and recovery.
+
+    Preferences and the layout go to `settings`; presets, recovery copies and the log to
+    `data_folder`.
+    """
+
     def __init__(
         self, settings: QSettings, data_folder: Path, plugin_files: Sequence[Path] = ()
     ) -> None:
@@ -40,7 +46,7 @@ class MainWindow(QMainWindow):
         editor.setParent(self)
         self.plugins: Plugins = editor.service(Plugins)
         self.plugins.load(plugin_files)
-        self.files: Files = editor.service(Files)
+        self.files: DocumentFiles = editor.service(DocumentFiles)
         self.recovery = Recovery(editor)
         self.workspace = Workspace(editor, self.files)
         self.setCentralWidget(self.workspace)
@@ -53,7 +59,7 @@ class MainWindow(QMainWindow):
         self.menus = build_menus(self, self.commands)
         self.toolbar = build_toolbar(self, self.commands, self.menus["Add"])
         self.context_menu = build_context_menu(self, self.commands, self.menus["Add"])
-        self.command_palette = Palette(self, self.commands)
+        self.command_palette = CommandPalette(self, self.commands)
         self._recent_menu = QMenu("Open Recent", self)
         self.menus["File"].insertMenu(self.commands.bound["file.import"], self._recent_menu)
         self._closed = False

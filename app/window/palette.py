@@ -72,7 +72,9 @@ class ActionSearch(QWidget):
         return False
 
 
-class Palette(QFrame):
+class CommandPalette(QFrame):
+    """A popup that finds an enabled action by its title, and runs it."""
+
     def __init__(self, window: QWidget, actions: ActionSet) -> None:
         super().__init__(window, Qt.WindowType.Popup)
         self.setObjectName("palette")

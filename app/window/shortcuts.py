@@ -17,6 +17,8 @@ from app.window.palette import ActionSearch
 
 
 class ShortcutsDialog(QDialog):
+    """Lists all actions, and rebinds their keyboard shortcuts."""
+
     def __init__(self, window: QWidget, actions: ActionSet) -> None:
         super().__init__(window)
         self.setWindowTitle("Keyboard Shortcuts")

@@ -14,6 +14,8 @@ INTERVAL_MS = 120
 
 
 class StatusBar(QStatusBar):
+    """Shows messages and hints, the pointer's position, the zoom and the count of problems."""
+
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor, viewport = editor, editor.viewport

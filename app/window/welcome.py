@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from app.dialogs import plain_label
-from app.documents.files import Files, examples, stem_of
+from app.documents.files import DocumentFiles, examples, stem_of
 from editor import theme
 from editor.context import Editor
 
@@ -33,7 +33,9 @@ TIP = (
 
 
 class Welcome(QFrame):
-    def __init__(self, editor: Editor, files: Files) -> None:
+    """The start page, with buttons to begin, the examples and recent files."""
+
+    def __init__(self, editor: Editor, files: DocumentFiles) -> None:
         super().__init__()
         self.setObjectName("welcome")
         self._files = files

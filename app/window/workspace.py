@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from app.dialogs import plain_label
-from app.documents import Files
+from app.documents import DocumentFiles
 from app.window.welcome import Welcome
 from editor import theme
 from editor.context import Editor
@@ -24,7 +24,7 @@ from editor.document import Document
 
 
 class Notice(QFrame):
-    """A question that does not stop the user."""
+    """A bar that asks a question without blocking the window."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -50,7 +50,9 @@ class Notice(QFrame):
 
 
 class Workspace(QFrame):
-    def __init__(self, editor: Editor, files: Files) -> None:
+    """The central widget: document tabs, tool options, and the viewport or the welcome page."""
+
+    def __init__(self, editor: Editor, files: DocumentFiles) -> None:
         super().__init__()
         self.setObjectName("strip")
         self._editor, self._files = editor, files

@@ -7,16 +7,16 @@ print(*job.report, sep="\\n")
 """
 
 from assets.exporters.job import Cancelled, Job
-from assets.exporters.pictures import MOST_FRAMES, PictureOptions, export_picture, mismatch
+from assets.exporters.pictures import MAX_FRAMES, PictureOptions, export_picture, format_mismatch
 from assets.exporters.targets import TARGETS, export_folder
 
 __all__ = [
-    "MOST_FRAMES",
+    "MAX_FRAMES",
     "TARGETS",
     "Cancelled",
     "Job",
     "PictureOptions",
     "export_folder",
     "export_picture",
-    "mismatch",
+    "format_mismatch",
 ]

@@ -12,11 +12,11 @@ from assets.plugins import LoadedPlugins
 from assets.scene_file import load_scene
 from render.ecs import World
 from render.gpu import offscreen_context
-from render.pipeline import Engine
-from render.post import Mood
+from render.runtime import Engine
+from render.runtime.mood import Mood
 from render.scene import MultiplaneError, Problem, Scene
 
-_MOST_PROBLEMS = 20
+_MAX_PROBLEMS = 20
 
 
 class Cancelled(Exception):
@@ -25,6 +25,8 @@ class Cancelled(Exception):
 
 @dataclass(eq=False)
 class Job:
+    """One export of a scene: its art, its progress callback, and the report that it fills."""
+
     scene: Scene
     folder: Path
     """What the scene's paths are relative to."""
@@ -85,8 +87,8 @@ class Job:
             else:
                 errors.append(_placed(problem))
         if errors:
-            more = len(errors) - _MOST_PROBLEMS
-            lines = errors[:_MOST_PROBLEMS] + [f"and {more:,} more"] * (more > 0)
+            more = len(errors) - _MAX_PROBLEMS
+            lines = errors[:_MAX_PROBLEMS] + [f"and {more:,} more"] * (more > 0)
             raise self.error("\n".join(lines))
 
     def _apply_look(self, engine: Engine) -> None:

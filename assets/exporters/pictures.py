@@ -13,13 +13,14 @@ from PIL import Image
 from assets.exporters.job import Job
 from assets.exporters.output import output_to
 from assets.limits import check_limit
-from render.pipeline import Engine, View, Window
+from render.pipeline import View, Window
+from render.runtime import Engine
 from render.scene import MultiplaneError, Settings, ranks
 
 OUTPUT_PIXELS = 16_384 * 16_384
 ANIMATION_PIXELS = 600_000_000
 """Over all frames of one file, whose encoder holds them all. A sequence has no such limit."""
-MOST_FRAMES = 100_000
+MAX_FRAMES = 100_000
 _FORMATS = {
     ".png": "PNG",
     ".apng": "PNG",
@@ -60,7 +61,7 @@ class PictureOptions:
     post: bool = True
 
 
-def mismatch(file: Path, options: PictureOptions) -> str:
+def format_mismatch(file: Path, options: PictureOptions) -> str:
     """Why a file of this name cannot hold what is asked for; empty if it can."""
     kind = _FORMATS.get(file.suffix.lower())
     if kind is None:
@@ -74,14 +75,14 @@ def mismatch(file: Path, options: PictureOptions) -> str:
 
 def export_picture(job: Job, file: Path, options: PictureOptions) -> None:
     """With `frames`, a name such as f%03d.png gives a sequence, and any other an animation."""
-    if cause := mismatch(file, options):
+    if cause := format_mismatch(file, options):
         raise MultiplaneError(f"{file}: {cause}")
     kind, count = _FORMATS[file.suffix.lower()], options.frames or 1
     numbered = options.frames is not None and _NUMBER.search(file.name)
     width, height = size = _output_size(job, options)
     check_limit(max(size), _MAX_SIDE[kind], f"pixels on one side of a {kind}", file)
     check_limit(width * height, OUTPUT_PIXELS, "pixels", file)
-    check_limit(count, MOST_FRAMES, "frames", file)
+    check_limit(count, MAX_FRAMES, "frames", file)
     if not numbered:
         check_limit(width * height * count, ANIMATION_PIXELS, "pixels over all frames", file)
     if options.layer not in (None, *(layer.id for layer in job.scene.layers)):

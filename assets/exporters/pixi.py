@@ -11,7 +11,7 @@ from assets.exporters.job import Job
 from assets.exporters.layers import assemble
 from assets.exporters.output import OutputFolder
 from assets.exporters.report import DROPPED, SCENE, rule
-from render.canvas.blending import READS_BELOW
+from render.canvas.blending import BACKDROP_BLENDS
 
 PIXI_VERSION = "8.23.0"
 _FOLDER = resources.ROOT / "pixi"
@@ -22,7 +22,7 @@ def write(job: Job, output: OutputFolder) -> bytes:
     with baking(job) as baker:
         manifest = assemble(baker, output)
         baker.report.add(SCENE, rule(DROPPED, "stage.scaleMode", "the page only shrinks to fit"))
-    if modes := READS_BELOW & {layer.blend for layer in manifest.layers}:
+    if modes := BACKDROP_BLENDS & {layer.blend for layer in manifest.layers}:
         job.note(
             "Approximated (PixiJS blends translucent pixels otherwise, and has color for hue): "
             f"the blend modes {', '.join(sorted(modes))}."

@@ -20,7 +20,8 @@ from render.ecs import World
 from render.ecs.rows import objects
 from render.geometry import Box
 from render.gpu import gui_application, offscreen_context
-from render.pipeline import Engine, Window
+from render.pipeline import Window
+from render.runtime import Engine
 from render.scene import (
     Animation,
     BitmapFont,
@@ -176,7 +177,7 @@ def interpolation(count: int) -> Step:
 def emitter(count: int, **fields: object) -> Engine:
     spray = Particles("s0", count, area=(1280, 720), prewarm=True, end_alpha=1, **fields)
     engine = opened(1, particles=spray)
-    engine.world.set(0, "position", VIEW / 2)
+    engine.world.set_authored(0, "position", VIEW / 2)
     return engine
 
 

@@ -10,9 +10,10 @@ from PIL import Image
 
 from benchmarks.case import Case, Step, Timed
 from benchmarks.sprite_stage import ART, LIVE, VIEW, frames, pan, scatter, sway
-from render.ecs import Spot, World
+from render.ecs import InsertionPoint, World
 from render.gpu import offscreen_context
-from render.pipeline import Engine, Window
+from render.pipeline import Window
+from render.runtime import Engine
 from render.scene import (
     RETAINED,
     Clip,
@@ -43,7 +44,7 @@ def moving(open_engine: Open, count: int, images: int = 8, **layer: object) -> S
 def one_edit(open_engine: Open, count: int, screens: float) -> Step:
     engine = open_engine()
     rows = scatter(engine.world, "layer", count, screens)[count // 2 :][:1]
-    engine.world.set(rows, "position", (640, 360))
+    engine.world.set_authored(rows, "position", (640, 360))
     return warmed(frames(engine, sway(engine.world, rows)))
 
 
@@ -92,10 +93,10 @@ def grouped(open_engine: Open, name: str, value: object, rotation: float = 0) ->
             "layer", 50, position=rng.uniform(0, 1, (50, 2)) * VIEW, rotation=rotation
         )
         for head in heads:
-            rows = scatter(world, Spot(parent=world.ids[head]), 40)
-            world.set(rows, "position", rng.uniform(-50, 50, (40, 2)))
+            rows = scatter(world, InsertionPoint(parent=world.ids[head]), 40)
+            world.set_authored(rows, "position", rng.uniform(-50, 50, (40, 2)))
             if grouping:
-                world.set(rows[0], "scale", 3 if name == "mask" else 0.5)
+                world.set_authored(rows[0], "scale", 3 if name == "mask" else 0.5)
                 world.set_component(head, name, value or Mask(world.ids[rows[0]]))
         return frames(engine, sway(world, heads))
 

@@ -27,12 +27,12 @@ from editor.panels.asset_browser import listing, relink, thumbnails
 from editor.panels.inspector import InspectorPanel
 from editor.panels.scene_tree import SceneTreePanel
 from editor.panels.segment_plan import SegmentPlanPanel, edits
-from editor.widgets import Edit
+from editor.widgets import FieldEdit
 from render.ecs import World
 from render.gpu import offscreen_context
-from render.pipeline import Engine
+from render.runtime import Engine
+from render.runtime.plan_trial import Trial
 from render.scene import Animation, Key, Layer, MemoryAssets, Scene, Sprite, Track
-from render.segments.suggest import Trial
 
 DOT = {"dot": np.full((12, 12, 4), 200, np.uint8)}
 
@@ -88,13 +88,13 @@ def _scrub(count: int, panel: InspectorPanel, document: Document) -> Step:
     document.select_rows(_first(document, count))
     form = panel.parts[panel.shown[0]].section.body
     form.begin()
-    return lambda: form.submit(Edit(("position", 0), lambda x: x + 1))
+    return lambda: form.submit(FieldEdit(("position", 0), lambda x: x + 1))
 
 
 def _edit_component(panel: InspectorPanel, document: Document) -> Step:
     document.select_rows(_first(document, BULK))
     form, fills = panel.parts[panel.shown[2]].section.body, itertools.cycle(("repeat", "stretch"))
-    return lambda: form.submit(Edit(("fill",), next(fills)))
+    return lambda: form.submit(FieldEdit(("fill",), next(fills)))
 
 
 def _move_layer(count: int, _panel: Panel, document: Document) -> Step:
@@ -113,7 +113,7 @@ def _find_missing(_panel: Panel, document: Document) -> Step:
 def _thumbnail(side: int, folder: Path) -> Iterator[Timed]:
     noise = np.random.default_rng(1).integers(0, 256, (side // 8, side // 8, 4), np.uint8)
     Image.fromarray(noise).resize((side, side)).save(file := folder / "art.png")
-    item = listing.Item("image", file.name, file)
+    item = listing.AssetItem("image", file.name, file)
     yield Timed(
         partial(thumbnails.picture_of, item), lambda: Image.open(file).thumbnail((112, 112))
     )
@@ -124,7 +124,7 @@ def _listing(count: int, folder: Path) -> Iterator[Timed]:
     for index in range(count):
         (folder / f"tree{index}.png").touch()
     yield Timed(
-        partial(listing.items_in, listing.Place(folder)),
+        partial(listing.items_in, listing.BrowserLocation(folder)),
         lambda: sorted((file.name, file.stat()) for file in folder.iterdir()),
     )
 

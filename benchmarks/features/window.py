@@ -29,7 +29,7 @@ from app.graphics import prepare_opengl
 from app.window import MainWindow
 from assets import save_scene
 from benchmarks.case import Case, Step, Timed
-from editor.target import Target
+from editor.target import EditTarget
 from render.ecs import World
 from render.ecs.rows import objects
 from render.scene import Layer, Sprite
@@ -196,7 +196,7 @@ def _undo_and_redo(edit: str, count: int, session: Session) -> Step:
 def _select_bulk(session: Session) -> Step:
     document = session.editor.document
     ids = document.world.ids[session.bulk()].tolist()
-    targets = itertools.cycle((Target.entities(ids), Target.entities(ids[1:])))
+    targets = itertools.cycle((EditTarget.entities(ids), EditTarget.entities(ids[1:])))
     return session.drawn(lambda: document.select_target(next(targets)))
 
 

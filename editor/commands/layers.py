@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from editor.edits.commands import SetLayers, SetSettings
+from editor.commands.world import SetLayers, SetSettings
 from history import Command
 from render.ecs import World
 from render.scene import Layer, Plan, SegmentDefinition
 from render.segments import resolve
 
 
-class Segment(NamedTuple):
+class PlannedSegment(NamedTuple):
     """Adjacent layers that are drawn with one strategy, cached or live."""
 
     strategy: str
@@ -20,17 +20,17 @@ class Segment(NamedTuple):
     """Ids, back to front."""
 
 
-def segments_of(world: World) -> list[Segment] | None:
+def segments_of(world: World) -> list[PlannedSegment] | None:
     """The plan as runs of layers, back to front, or None if it is invalid."""
     plan, ids = world.authored_settings.plan, [layer.id for layer in world.authored_layers]
     segments, fault = resolve(plan, ids)
     if fault:
         return None
-    runs = [Segment(each.strategy, tuple(ids[each.begin : each.end])) for each in segments]
-    return runs or [Segment(plan.segments[0].strategy, ())]
+    runs = [PlannedSegment(each.strategy, tuple(ids[each.begin : each.end])) for each in segments]
+    return runs or [PlannedSegment(plan.segments[0].strategy, ())]
 
 
-def segment_indices(segments: Sequence[Segment]) -> dict[str, int]:
+def segment_indices(segments: Sequence[PlannedSegment]) -> dict[str, int]:
     """The index of each layer's segment, by layer id."""
     return {layer_id: at for at, segment in enumerate(segments) for layer_id in segment.layers}
 
@@ -49,7 +49,10 @@ def layer_commands(world: World, layers: Sequence[Layer]) -> list[Command]:
 
 
 def layer_and_plan_commands(
-    world: World, layers: Sequence[Layer], segments: Sequence[Segment], segment_of: dict[str, int]
+    world: World,
+    layers: Sequence[Layer],
+    segments: Sequence[PlannedSegment],
+    segment_of: dict[str, int],
 ) -> list[Command]:
     """Commands that set the layers, with screen layers last, and a plan to match.
 

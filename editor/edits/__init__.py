@@ -4,7 +4,7 @@
 `Document.set` changes any value.
 """
 
-from editor.edits.checks import EditError
-from editor.edits.values import MIXED, FieldPath
+from editor.commands.checks import EditError
+from editor.commands.values import MIXED, FieldPath
 
 __all__ = ["MIXED", "EditError", "FieldPath"]

@@ -1,23 +1,21 @@
 """Adding, removing and rearranging entities."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, Literal
 
 import msgspec
 import numpy as np
 
 from assets import limits
+from editor.commands.checks import EditError, checked
+from editor.commands.world import InsertOrRemove, MoveSubtrees
 from editor.document import Document
 from editor.edits import transforms
-from editor.edits.checks import EditError, checked
-from editor.edits.commands import Exist, Move
-from editor.target import Target, title_of
-from render.ecs import Block, Spot, Spots, World
+from editor.target import EditTarget, title_of
+from render.ecs import EntitySnapshot, InsertionPoint, SavedPlaces, World
 from render.ecs.hierarchy import NO_PARENT
-from render.ecs.rows import Column, Rows, distinct, objects
+from render.ecs.rows import Column, Rows, distinct
 from render.scene import COMPONENTS, EntityData, new_id
-from render.scene.tree import new_ids
 
 Direction = Literal["forward", "backward", "front", "back"]
 
@@ -25,7 +23,7 @@ Direction = Literal["forward", "backward", "front", "back"]
 def add(
     document: Document,
     components: dict[str, Any] | None = None,
-    spot: Spot | None = None,
+    spot: InsertionPoint | None = None,
     **fields: Any,
 ) -> str:
     """One new, selected entity, by default in front in the current layer. Returns its id."""
@@ -34,31 +32,34 @@ def add(
         name: checked(value, COMPONENTS.get(name, Any), name=name)
         for name, value in (components or {}).items()
     }
-    block = Block.of([msgspec.structs.replace(entity, components=components)])
+    block = EntitySnapshot.of([msgspec.structs.replace(entity, components=components)])
     label = f"Add {entity.name or next(iter(components), 'group')}"
     return insert(document, block, spot, label)[0]
 
 
 def insert(
-    document: Document, block: Block, place: Spot | Spots | None = None, label: str = "Add"
+    document: Document,
+    block: EntitySnapshot,
+    place: InsertionPoint | SavedPlaces | None = None,
+    label: str = "Add",
 ) -> list[str]:
     """Add a block of valid entities with unused ids, and select its roots. Returns their ids."""
     roots: list[str] = block.ids[block.depth == 0].tolist()
     if roots:
         with document.transaction(label):
-            place = Spot(document.ensure_layer()) if place is None else place
-            document.run(Exist(document.world, roots, (block, place)))
+            place = InsertionPoint(document.ensure_layer()) if place is None else place
+            document.run(InsertOrRemove(document.world, roots, (block, place)))
             _require_limits(document.world)
-            document.select_in_step(Target.entities(roots))
+            document.select_in_step(EditTarget.entities(roots))
     return roots
 
 
 def delete(document: Document, ids: Sequence[str]) -> None:
     """Delete entities with their descendants."""
     if ids:
-        with document.transaction(f"Delete {title_of(document.world, Target.entities(ids))}"):
+        with document.transaction(f"Delete {title_of(document.world, EditTarget.entities(ids))}"):
             document.select_in_step(document.target)
-            document.run(Exist(document.world, tuple(ids)))
+            document.run(InsertOrRemove(document.world, tuple(ids)))
 
 
 def duplicate(document: Document, ids: Sequence[str]) -> list[str]:
@@ -69,25 +70,13 @@ def duplicate(document: Document, ids: Sequence[str]) -> list[str]:
     indices = spots.indices.copy()
     for slot in distinct(slots):
         indices[slots == slot] += np.cumsum(sizes[slots == slot])
-    label = f"Duplicate {title_of(world, Target.entities(ids))}"
-    return insert(document, with_new_ids(world.copy(roots)), spots._replace(indices=indices), label)
+    label = f"Duplicate {title_of(world, EditTarget.entities(ids))}"
+    return insert(
+        document, world.copy(roots).with_fresh_ids(), spots._replace(indices=indices), label
+    )
 
 
-def with_new_ids(block: Block) -> Block:
-    """Masks that name a member of the block follow it."""
-    ids, components = new_ids(len(block)), dict(block.components)
-    if "mask" in components:
-        renamed = dict(zip(block.ids.tolist(), ids, strict=True))
-        members, masks = components["mask"]
-        followed = [
-            msgspec.structs.replace(mask, entity=renamed.get(mask.entity, mask.entity))
-            for mask in masks
-        ]
-        components["mask"] = members, objects(followed)
-    return replace(block, ids=objects(ids), components=components)
-
-
-def move(document: Document, ids: Sequence[str], spot: Spot) -> None:
+def move(document: Document, ids: Sequence[str], spot: InsertionPoint) -> None:
     """Reorder or reparent, keeping each entity where it is in the world."""
     world = document.world
     rows = world.topmost(world.rows(ids))
@@ -95,9 +84,9 @@ def move(document: Document, ids: Sequence[str], spot: Spot) -> None:
     if not roots:
         return
     matrices, offsets = transforms.layer_matrices(world, rows), _layer_offsets(world, rows)
-    with document.transaction(f"Move {title_of(world, Target.entities(roots))}"):
+    with document.transaction(f"Move {title_of(world, EditTarget.entities(roots))}"):
         try:
-            document.run(Move(world, roots, _clear_of(world, spot, rows)))
+            document.run(MoveSubtrees(world, roots, _clear_of(world, spot, rows)))
         except ValueError as error:
             raise EditError(str(error)) from None
         _require_limits(world)
@@ -114,10 +103,10 @@ def group(document: Document, ids: Sequence[str]) -> str:
     middle = transforms.layer_matrices(world, rows)[4:].mean(axis=1)
     a, b, c, d, tx, ty = transforms.inverted(transforms.layer_matrices(world, parent))[:, 0]
     position = np.round([a * middle[0] + c * middle[1] + tx, b * middle[0] + d * middle[1] + ty])
-    with document.transaction(f"Group {title_of(world, Target.entities(ids))}"):
+    with document.transaction(f"Group {title_of(world, EditTarget.entities(ids))}"):
         spot = spot_of(world, front)
         group_id = add(document, spot=spot, name="Group", position=position + 0.0)
-        move(document, ids, Spot(parent=group_id))
+        move(document, ids, InsertionPoint(parent=group_id))
     return group_id
 
 
@@ -125,7 +114,7 @@ def ungroup(document: Document, ids: Sequence[str]) -> None:
     """Lift the children of these entities out of them. One that holds nothing else goes away."""
     world, freed = document.world, []
     rows = world.topmost(world.rows(ids))
-    with document.transaction(f"Ungroup {title_of(world, Target.entities(ids))}"):
+    with document.transaction(f"Ungroup {title_of(world, EditTarget.entities(ids))}"):
         document.select_in_step(document.target)
         for row in rows[world.tree.size[rows] > 1].tolist():
             children = world.ids[world.tree.children(row)].tolist()
@@ -134,7 +123,7 @@ def ungroup(document: Document, ids: Sequence[str]) -> None:
             if not any(store.present[row] for store in world.stores.values()):
                 delete(document, [world.ids[row]])
         if freed:
-            document.select_in_step(Target.entities(freed))
+            document.select_in_step(EditTarget.entities(freed))
 
 
 def reorder(document: Document, ids: Sequence[str], direction: Direction) -> None:
@@ -153,7 +142,7 @@ def reorder(document: Document, ids: Sequence[str], direction: Direction) -> Non
             at = next_place(direction, behind.tolist(), len(others))
             before = world.ids[others[at]] if at < len(others) else None
             spot = spot_of(world, int(members[0]))._replace(before=before)
-            document.run(Move(world, world.ids[members].tolist(), spot))
+            document.run(MoveSubtrees(world, world.ids[members].tolist(), spot))
 
 
 def next_place(direction: Direction, behind: Sequence[int], others: int) -> int:
@@ -162,13 +151,13 @@ def next_place(direction: Direction, behind: Sequence[int], others: int) -> int:
     return {"forward": forward, "backward": backward, "front": others, "back": 0}[direction]
 
 
-def spot_of(world: World, row: int) -> Spot:
+def spot_of(world: World, row: int) -> InsertionPoint:
     """The place just in front of an entity, among its siblings."""
     tree, parent = world.tree, int(world.tree.parent[row])
     layer = tree.layer_of(row)
     order, after = tree.order(layer), tree.index[row] + tree.size[row]
     follows = after < len(order) and tree.parent[order[after]] == parent
-    return Spot(
+    return InsertionPoint(
         layer,
         None if parent == NO_PARENT else world.ids[parent],
         world.ids[order[after]] if follows else None,
@@ -188,7 +177,7 @@ def _siblings(world: World, row: int) -> Rows:
     return tree.roots(tree.layer_of(row)) if parent == NO_PARENT else tree.children(parent)
 
 
-def _clear_of(world: World, spot: Spot, rows: Rows) -> Spot:
+def _clear_of(world: World, spot: InsertionPoint, rows: Rows) -> InsertionPoint:
     """The same insertion point, named by a sibling that is not among the moving `rows`."""
     if spot.before is None or (before := world.row(spot.before)) not in rows:
         return spot

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from editor.target import Target
+from editor.target import EditTarget
 from render.animation import find_field, root_of, value_at
 from render.post.presets import resolved
 from render.scene import Animation, Key, Track
@@ -21,28 +21,30 @@ DIGITS = 4
 
 
 class KeyRef(NamedTuple):
-    target: Target
+    """Names one keyframe: its owner, the index of its track, and its time in seconds."""
+
+    target: EditTarget
     track: int
     time: float
 
 
-def members(target: Target) -> list[Target]:
-    return [Target(target.kind, (each,)) for each in target.ids] or [target]
+def members(target: EditTarget) -> list[EditTarget]:
+    return [EditTarget(target.kind, (each,)) for each in target.ids] or [target]
 
 
-def root(document: "Document", target: Target) -> Struct:
+def root(document: "Document", target: EditTarget) -> Struct:
     """What the target's track paths start from."""
     if target.kind == "entities":
         return root_of(document.world, document.world.row(target.ids[0]))
     return document.get(target, "")  # type: ignore[no-any-return]
 
 
-def animation_of(document: "Document", target: Target) -> Animation:
+def animation_of(document: "Document", target: EditTarget) -> Animation:
     return document.get(target, "animation") or Animation()
 
 
-def track_index(document: "Document", target: Target, field: str) -> int | None:
-    """Of the track that counts for a field in the file's spelling, however the track spells it."""
+def track_index(document: "Document", target: EditTarget, field: str) -> int | None:
+    """The index of the last track that animates `field`, which is spelt as in a file."""
     tracks, start = animation_of(document, target).tracks, root(document, target)
     for index in reversed(range(len(tracks))):
         with suppress(ValueError):
@@ -51,8 +53,8 @@ def track_index(document: "Document", target: Target, field: str) -> int | None:
     return None
 
 
-def shown_value(document: "Document", target: Target, field: str) -> Any:
-    """At the editor's time. A field that is not set has the value that then applies, if known."""
+def shown_value(document: "Document", target: EditTarget, field: str) -> Any:
+    """A field's value at the editor's time. If it is not set, the value that applies instead."""
     start = root(document, target)
     value = value_at(animation_of(document, target), start, field, document.time)
     value = document.get(target, field) if value is None else value
@@ -60,9 +62,16 @@ def shown_value(document: "Document", target: Target, field: str) -> Any:
 
 
 def set_key(
-    document: "Document", target: Target, field: str, value: Any = None, time: float | None = None
+    document: "Document",
+    target: EditTarget,
+    field: str,
+    value: Any = None,
+    time: float | None = None,
 ) -> KeyRef:
-    """By default the value shown, at the editor's time. It makes the track if there is none."""
+    """Add or replace a key, by default with the value shown at the editor's time.
+
+    The track is made if there is none.
+    """
     value = _rounded(shown_value(document, target, field) if value is None else value)
     time = round(document.time if time is None else time, DIGITS)
     animation, index = animation_of(document, target), track_index(document, target, field)
@@ -82,13 +91,13 @@ def change_keys(
     refs: Iterable[KeyRef],
     change: Callable[[Key], Key | None],
     label: str,
-    start: Mapping[Target, Animation] | None = None,
+    start: Mapping[EditTarget, Animation] | None = None,
 ) -> None:
     """None deletes a key, and a track goes with its last one. Changed keys win a shared time.
 
     A drag passes the animations as they were at its `start`.
     """
-    chosen: dict[Target, dict[int, set[float]]] = defaultdict(lambda: defaultdict(set))
+    chosen: dict[EditTarget, dict[int, set[float]]] = defaultdict(lambda: defaultdict(set))
     for target, index, time in refs:
         chosen[target][index].add(time)
     with document.transaction(label):
@@ -106,7 +115,7 @@ def change_keys(
             _store(document, target, animation, tracks, label)
 
 
-def remove_track(document: "Document", target: Target, index: int) -> None:
+def remove_track(document: "Document", target: EditTarget, index: int) -> None:
     animation = animation_of(document, target)
     tracks = [track for at, track in enumerate(animation.tracks) if at != index]
     _store(document, target, animation, tracks, f"Remove track {animation.tracks[index].field}")
@@ -117,7 +126,7 @@ def _with_keys(track: Track, keys: Iterable[Key]) -> Track:
 
 
 def _store(
-    document: "Document", target: Target, animation: Animation, tracks: list[Track], label: str
+    document: "Document", target: EditTarget, animation: Animation, tracks: list[Track], label: str
 ) -> None:
     document.set(
         target, "animation", replace(animation, tracks=tuple(tracks)) if tracks else None, label
@@ -130,7 +139,7 @@ def _rounded(value: Any) -> Any:
     return value if isinstance(value, str) else round(value, DIGITS) + 0.0
 
 
-def implied(document: "Document", target: Target, field: str) -> Any:
+def implied(document: "Document", target: EditTarget, field: str) -> Any:
     settings = document.world.authored_settings
     if target.kind == "scene" and field == "camera.position":
         return tuple(side / 2 for side in settings.stage.size)

@@ -6,8 +6,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from editor.commands.checks import checked
 from editor.commands.layers import (
-    Segment,
+    PlannedSegment,
     layer_and_plan_commands,
     layer_commands,
     segment_indices,
@@ -15,13 +16,14 @@ from editor.commands.layers import (
 )
 from editor.document import Document
 from editor.edits import entities
-from editor.edits.checks import checked
-from editor.target import Target, title_of
-from render.ecs import Spot
+from editor.target import EditTarget, title_of
+from render.ecs import InsertionPoint
 from render.scene import Layer, new_id
 
 
-def arrange(document: Document, segments: Iterable[Segment], label: str = "Edit plan") -> None:
+def arrange(
+    document: Document, segments: Iterable[PlannedSegment], label: str = "Edit plan"
+) -> None:
     """Set the layer order and the plan at once. `segments` must name every layer once.
 
     Empty segments go away. Screen layers are kept after world layers.
@@ -50,15 +52,15 @@ def add(document: Document, name: str = "", above: str | None = None, **fields: 
     layers.insert(ids.index(below) + 1 if below in ids else len(ids), layer)
     with document.transaction(f"Add {name}"):
         set_layers(document, layers, "")
-        document.select_in_step(Target.layers(layer.id))
+        document.select_in_step(EditTarget.layers(layer.id))
     return str(layer.id)
 
 
 def delete(document: Document, ids: Sequence[str]) -> None:
     """Delete layers with their entities."""
     world = document.world
-    with document.transaction(f"Delete {title_of(world, Target.layers(ids))}"):
-        document.select_in_step(Target.layers(()))
+    with document.transaction(f"Delete {title_of(world, EditTarget.layers(ids))}"):
+        document.select_in_step(EditTarget.layers(()))
         for layer_id in ids:
             entities.delete(document, world.ids[world.tree.roots(layer_id)].tolist())
         set_layers(document, [layer for layer in world.authored_layers if layer.id not in ids], "")
@@ -73,12 +75,12 @@ def duplicate(document: Document, ids: Sequence[str]) -> list[str]:
             layers.append(
                 replace(layer, id=copies[layer.id], name=f"{layer.name or layer.id} copy")
             )
-    with document.transaction(f"Duplicate {title_of(world, Target.layers(ids))}"):
+    with document.transaction(f"Duplicate {title_of(world, EditTarget.layers(ids))}"):
         set_layers(document, layers, "")
         for original, copy in copies.items():
-            block = entities.with_new_ids(world.copy(world.tree.roots(original)))
-            entities.insert(document, block, Spot(copy))
-        document.select_in_step(Target.layers(copies.values()))
+            block = world.copy(world.tree.roots(original)).with_fresh_ids()
+            entities.insert(document, block, InsertionPoint(copy))
+        document.select_in_step(EditTarget.layers(copies.values()))
     return list(copies.values())
 
 
@@ -94,7 +96,7 @@ def move(document: Document, ids: Sequence[str], before: str | None) -> None:
     segment_of = segment_indices(segments)
     if segment_of and rest:
         segment_of |= dict.fromkeys(ids, segment_of[before or rest[-1].id])
-    label = f"Move {title_of(world, Target.layers(ids))}"
+    label = f"Move {title_of(world, EditTarget.layers(ids))}"
     layers = rest[:at] + moved + rest[at:]
     document.run_all(layer_and_plan_commands(world, layers, segments, segment_of), label)
 

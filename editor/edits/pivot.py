@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
+from editor.commands.checks import EditError
 from editor.document import Document
-from editor.edits.checks import EditError
-from editor.edits.transforms import Carry
-from editor.target import Target, entity_title
+from editor.edits.transforms import TransformEdit
+from editor.target import EditTarget, entity_title
 from render.ecs.placement import local_matrices
 from render.ecs.rows import as_rows
 from render.geometry import Affine, Box
@@ -28,9 +28,9 @@ class PivotMove:
         """`picture` is the box of what the entity draws, in its local space."""
         world = document.world
         self._document, self._picture = document, picture
-        self._target, self._title = Target.entities(world.ids[row]), entity_title(world, row)
-        self._entity = Carry(document, as_rows(row), shown=True)
-        self._children = Carry(document, world.tree.children(row), shown=True)
+        self._target, self._title = EditTarget.entities(world.ids[row]), entity_title(world, row)
+        self._entity = TransformEdit(document, as_rows(row), shown=True)
+        self._children = TransformEdit(document, world.tree.children(row), shown=True)
         self._components = {
             name: store.authored[row] for name, store in world.stores.items() if store.present[row]
         }

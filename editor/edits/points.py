@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 from PySide6.QtGui import QPainterPath
 
+from editor.commands.checks import EditError
 from editor.document import Document
-from editor.edits.checks import EditError
-from editor.target import Target
+from editor.target import EditTarget
 from render.draw.pipes.shape import outline_of
 from render.ecs import World
 from render.geometry import Box
@@ -19,7 +19,7 @@ Point = tuple[float, float]
 Steps = tuple[PathStep, ...]
 
 
-class Outline(NamedTuple):
+class EditablePath(NamedTuple):
     """The editable points of one component field, as path steps in the entity's local pixels.
 
     It is immutable: its methods return new steps, to be passed to `store`.
@@ -83,7 +83,7 @@ class Outline(NamedTuple):
             if self.closed and end - first > 2 and steps[end - 1].to != steps[first].to:
                 yield end, (steps[end - 1].to, steps[first].to)
 
-    def split(self, index: int, side: tuple[Point, ...]) -> "Outline":
+    def split(self, index: int, side: tuple[Point, ...]) -> "EditablePath":
         """The path with a new point half-way along a side. A curve keeps its shape."""
         first, second = halves(side)
         later = list(self.steps[index:])
@@ -121,26 +121,26 @@ def _between(a: Point, b: Point, share: float) -> Point:
     return round(a[0] + (b[0] - a[0]) * share, 6), round(a[1] + (b[1] - a[1]) * share, 6)
 
 
-def outlines_of(world: World, row: int) -> Iterator[Outline]:
+def outlines_of(world: World, row: int) -> Iterator[EditablePath]:
     shape, mesh, marker, occluder = (
         world.authored_component(row, name) for name in ("shape", "mesh", "marker", "occluder")
     )
     if shape and shape.kind == "path":
-        yield Outline("shape", "path", shape.path, shape.closed, 2)
+        yield EditablePath("shape", "path", shape.path, shape.closed, 2)
     elif shape and shape.kind == "polygon":
-        yield Outline("shape", "points", _steps(shape.points), shape.closed, 2 + shape.closed)
+        yield EditablePath("shape", "points", _steps(shape.points), shape.closed, 2 + shape.closed)
     if mesh:
-        yield Outline("mesh", "vertices", _steps(mesh.vertices), False, 3)
+        yield EditablePath("mesh", "vertices", _steps(mesh.vertices), False, 3)
     if marker and marker.kind in ("polygon", "polyline"):
         closed = marker.kind == "polygon"
-        yield Outline("marker", "points", _steps(marker.points), closed, 2 + closed)
+        yield EditablePath("marker", "points", _steps(marker.points), closed, 2 + closed)
     if occluder and occluder.points:
-        yield Outline("occluder", "points", _steps(occluder.points), True, 2)
+        yield EditablePath("occluder", "points", _steps(occluder.points), True, 2)
 
 
-def store(document: Document, entity: str, outline: Outline, steps: Steps, label: str) -> None:
+def store(document: Document, entity: str, outline: EditablePath, steps: Steps, label: str) -> None:
     """Write steps back to the entity's component. A polygon that gets a curve becomes a path."""
-    target = Target.entities(entity)
+    target = EditTarget.entities(entity)
     if outline.component == "shape" and outline.field == "points":
         curved = any(step.controls for step in steps)
         points = () if curved else tuple(step.to for step in steps)
@@ -153,7 +153,7 @@ def store(document: Document, entity: str, outline: Outline, steps: Steps, label
 
 def convert(document: Document, entity: str, own_box: Box) -> None:
     """Give points to a shape, marker or occluder that has only a size, or only `own_box`."""
-    target, row = Target.entities(entity), document.world.row(entity)
+    target, row = EditTarget.entities(entity), document.world.row(entity)
     shape, marker, occluder = (
         document.world.authored_component(row, name) for name in ("shape", "marker", "occluder")
     )

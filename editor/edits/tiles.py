@@ -3,7 +3,7 @@
 import numpy as np
 
 from editor.document import Document
-from editor.target import Target
+from editor.target import EditTarget
 from render.geometry import NO_RECT, Box, Rect
 from render.scene import TileMap, Tileset
 from render.scene.tile_grid import Numbers, TileGrid, cells_within, filled_cells
@@ -20,7 +20,7 @@ def paint(
     document: Document, entity: str, columns: Numbers, rows: Numbers, stamp: Cells, start: Cell
 ) -> None:
     """Set these cells from the stamp, repeated without end from the cell `start` on."""
-    target = Target.entities(entity)
+    target = EditTarget.entities(entity)
     cells = stamp[(rows - start[1]) % stamp.shape[0], (columns - start[0]) % stamp.shape[1]]
     # The gaps of a picked stamp leave what is there; only a wholly empty one erases.
     kept = cells > 0 if stamp.any() else slice(None)
@@ -38,13 +38,13 @@ def region(tile_map: TileMap, start: Cell, frame: Box) -> tuple[Numbers, Numbers
     grid, (column, row) = TileGrid.of(tile_map), start
     boxes = grid.boxes(*filled_cells(tile_map.chunks)[:2])
     if boxes.size:
-        frame = frame.join(Box(*boxes[:2].min(axis=1), *boxes[2:].max(axis=1)))
+        frame = frame.union(Box(*boxes[:2].min(axis=1), *boxes[2:].max(axis=1)))
     window = NO_RECT
     for x, y in ((x, y) for x in frame[::2] for y in frame[1::2]):
         at = grid.cell_at(x, y)
-        window = window.join(Rect(*at, at[0] + 1, at[1] + 1).grown(1))
+        window = window.union(Rect(*at, at[0] + 1, at[1] + 1).grown(1))
     own = Rect(column, row, column + 1, row + 1)
-    window = window.join(own).meet(own.grown(FILL_REACH)).grown(1)
+    window = window.union(own).intersect(own.grown(FILL_REACH)).grown(1)
     cells = cells_within(tile_map.chunks, window)
     x, y = grid.origins(np.arange(window.x0, window.x1), np.arange(window.y0, window.y1)[:, None])
     x, y = x + grid.width / 2, y + grid.height / 2
@@ -94,7 +94,7 @@ def _toggled(stamp: Cells, flag: int) -> Cells:
 
 def add_tileset(document: Document, entity: str, image: str, name: str) -> None:
     """Add a tileset that cuts `image` into tiles of the map's cell size."""
-    target = Target.entities(entity)
+    target = EditTarget.entities(entity)
     tile_map: TileMap = document.get(target, "tileMap")
     first = max((tileset.first_id + _ID_GAP for tileset in tile_map.tilesets), default=1)
     added = Tileset(first, name, image, tile_map.tile_size)

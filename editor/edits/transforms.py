@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
+from editor.commands.world import SetComponent
 from editor.document import Document
-from editor.edits.commands import SetComponent
-from editor.target import Target
+from editor.target import EditTarget
 from render.animation import find_field
-from render.ecs import Block, World
+from render.ecs import EntitySnapshot, World
 from render.ecs.hierarchy import NO_PARENT
 from render.ecs.placement import local_matrices, multiplied
 from render.ecs.rows import NO_ROWS, Column, Rows, objects
@@ -49,7 +49,7 @@ def inverted(matrices: Column) -> Column:
     return inverse
 
 
-class Carry:
+class TransformEdit:
     """Edits entities' transforms, always starting from those that they had when it was made.
 
     A drag can therefore place them many times without drift. If a field is animated, all its keys
@@ -60,7 +60,7 @@ class Carry:
         """With `shown`, it works on the pose at the editor's time."""
         world = document.world
         self._document, self.rows = document, rows
-        self.target = Target.entities(world.ids[rows].tolist())
+        self.target = EditTarget.entities(world.ids[rows].tolist())
         self._authored = {name: world.authored[name][rows] for name in TRANSFORM}
         self.start = {n: world.evaluated[n][rows] for n in TRANSFORM} if shown else self._authored
         self._local = local_matrices(*self.start.values())
@@ -102,10 +102,10 @@ class Carry:
 
 def place(document: Document, ids: Sequence[str], matrices: Column, label: str = "Place") -> None:
     """`matrices` are [coefficient, entity], in layer space."""
-    Carry(document, document.world.rows(ids)).place(matrices, label)
+    TransformEdit(document, document.world.rows(ids)).place(matrices, label)
 
 
-def lifted(world: World, roots: Rows) -> Block:
+def lifted(world: World, roots: Rows) -> EntitySnapshot:
     """A copy of these subtrees, with their parents' transforms folded into the roots."""
     block = world.copy(roots)
     nested = world.tree.parent[roots] != NO_PARENT

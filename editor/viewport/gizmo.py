@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from editor.edits.transforms import Carry, as_column, inverted
+from editor.edits.transforms import TransformEdit, as_column, inverted
 from editor.target import title_of
 from editor.viewport.tool import Point
 from render.ecs.placement import multiplied
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from editor.viewport.widget import Viewport
 
 
-class Frame(NamedTuple):
+class SelectionBox(NamedTuple):
     """The box around the selection. It rotates with a single entity, and is upright for several."""
 
     rows: Rows
@@ -39,12 +39,12 @@ class Gizmo:
     def __init__(self, viewport: "Viewport") -> None:
         self._viewport = viewport
         self._made_from: object = None
-        self._frame: Frame | None = None
+        self._frame: SelectionBox | None = None
         self._shared_pivot: Point | None = None
         viewport.editor.selection_changed.connect(lambda: self.set_shared_pivot(None))
         viewport.editor.document_changed.connect(lambda: self.set_shared_pivot(None))
 
-    def frame(self) -> Frame | None:
+    def frame(self) -> SelectionBox | None:
         viewport = self._viewport
         document = viewport.document
         document.world.placement()
@@ -65,7 +65,7 @@ class Gizmo:
         """Where several entities turn, in the frame's layer. It lasts as long as the selection."""
         self._shared_pivot, self._made_from, self._frame = point, None, None
 
-    def _measure(self) -> Frame | None:
+    def _measure(self) -> SelectionBox | None:
         viewport, world = self._viewport, self._viewport.document.world
         rows = world.topmost(viewport.document.selection.rows)
         if not len(rows):
@@ -74,19 +74,19 @@ class Gizmo:
         locked = len(viewport.picker.unlocked(rows)) < len(rows)
         if len(rows) == 1 and abs(matrix.determinant) > 1e-12:
             box = viewport.picker.joined_box(rows, matrix.inverted())
-            return Frame(rows, layer, matrix, box, (matrix.tx, matrix.ty), locked)
+            return SelectionBox(rows, layer, matrix, box, (matrix.tx, matrix.ty), locked)
         box = viewport.picker.joined_box(rows)
         pivot = Affine.onto(box).point(0.5, 0.5)
         if self._shared_pivot:
             pivot = viewport.layer_matrix(layer).point(*self._shared_pivot)
-        return Frame(rows, layer, IDENTITY, box, pivot, locked)
+        return SelectionBox(rows, layer, IDENTITY, box, pivot, locked)
 
 
-class Grip:
+class WidgetTransform:
     """Transforms entities by changes given in widget pixels, always from their starting state."""
 
     def __init__(self, viewport: "Viewport", rows: Rows, verb: str) -> None:
-        self.edit = Carry(viewport.document, rows, shown=True)
+        self.edit = TransformEdit(viewport.document, rows, shown=True)
         self.label = f"{verb} {title_of(viewport.document.world, self.edit.target)}"
         to_widget = viewport.picker.layer_matrices(rows)
         self._to_layer = inverted(to_widget)

@@ -9,13 +9,13 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QInputDevice, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 
 from editor.edits import EditError
-from editor.viewport.tool import Handle, Point, Pointer
+from editor.viewport.tool import Handle, Point, PointerEvent
 from history import Gesture
 
 if TYPE_CHECKING:
     from editor.viewport.widget import Viewport
 
-REACH = 8
+HANDLE_GRAB_RADIUS = 8
 """How near the pointer must be to a handle."""
 NOTCH, ZOOM_PER_NOTCH = 120, 2**0.25
 _Button, _Modifier, _Type = Qt.MouseButton, Qt.KeyboardModifier, QEvent.Type
@@ -24,14 +24,14 @@ _Button, _Modifier, _Type = Qt.MouseButton, Qt.KeyboardModifier, QEvent.Type
 @dataclass
 class _Drag:
     button: Qt.MouseButton
-    move: Callable[[Pointer], object]
-    finish: Callable[[Pointer], object] | None = None
+    move: Callable[[PointerEvent], object]
+    finish: Callable[[PointerEvent], object] | None = None
     cancel: Callable[[], object] | None = None
     gesture: Gesture | None = None
     """None for a pan, which edits nothing."""
 
 
-class Input:
+class InputRouter:
     """Routes the viewport's events to navigation, handles or the active tool.
 
     It owns the one drag under way. A drag that edits is one undo step, which is committed on
@@ -106,7 +106,7 @@ class Input:
                 self._drag = _Drag(button, tool.drag, tool.release, tool.cancel, gesture)
                 (tool.double_click if double else tool.press)(pointer)
             else:
-                self._drag = _Drag(button, _gripped(handle, pointer), gesture=gesture)
+                self._drag = _Drag(button, _offset_drag(handle, pointer), gesture=gesture)
                 self._drag.finish, self._drag.cancel = handle.release, handle.cancel
                 if double and handle.double_click:
                     self._drag.move = lambda _: None
@@ -142,7 +142,7 @@ class Input:
             drag.gesture.commit()
         self._settle()
 
-    def _hover(self, pointer: Pointer) -> None:
+    def _hover(self, pointer: PointerEvent) -> None:
         viewport = self._viewport
         handle = None if self._space_held else self._handle_at(pointer.position)
         viewport.setCursor(handle.cursor if handle else self._resting_cursor())
@@ -163,12 +163,12 @@ class Input:
         handles = self._viewport.handles()
         points = [handle for handle in handles if handle.covers is None]
         nearest = min(points, key=lambda handle: math.dist(handle.position, position), default=None)
-        if nearest and math.dist(nearest.position, position) <= REACH:
+        if nearest and math.dist(nearest.position, position) <= HANDLE_GRAB_RADIUS:
             return nearest
         return next((h for h in handles if h.covers and h.covers(position)), None)
 
-    def _panner(self, last: Point) -> Callable[[Pointer], None]:
-        def pan(pointer: Pointer) -> None:
+    def _panner(self, last: Point) -> Callable[[PointerEvent], None]:
+        def pan(pointer: PointerEvent) -> None:
             nonlocal last
             self._viewport.pan(pointer.position[0] - last[0], pointer.position[1] - last[1])
             last = pointer.position
@@ -234,9 +234,9 @@ class Input:
         return False
 
 
-def _pointer(event: QMouseEvent | QWheelEvent) -> Pointer:
+def _pointer(event: QMouseEvent | QWheelEvent) -> PointerEvent:
     modifiers = event.modifiers()
-    return Pointer(
+    return PointerEvent(
         (event.position().x(), event.position().y()),
         bool(modifiers & _Modifier.ShiftModifier),
         bool(modifiers & _Modifier.ControlModifier),
@@ -245,7 +245,7 @@ def _pointer(event: QMouseEvent | QWheelEvent) -> Pointer:
     )
 
 
-def _gripped(handle: Handle, press: Pointer) -> Callable[[Pointer], object]:
+def _offset_drag(handle: Handle, press: PointerEvent) -> Callable[[PointerEvent], object]:
     """The handle's drag callback, offset so that a press off its centre does not make it jump."""
     x, y = press.position if handle.covers else handle.position
     right, down = x - press.position[0], y - press.position[1]

@@ -9,7 +9,7 @@ from editor.preferences import recall, remember
 from render.scene.fields import between
 
 
-class Options(msgspec.Struct):
+class ViewportOptions(msgspec.Struct):
     """Snapping, wheel and overlay preferences, kept in `QSettings`. `grid` is in layer pixels."""
 
     snap_pixels: bool = True
@@ -22,7 +22,7 @@ class Options(msgspec.Struct):
     """By id, where the user has chosen."""
 
     @classmethod
-    def load(cls, settings: QSettings) -> "Options":
+    def load(cls, settings: QSettings) -> "ViewportOptions":
         return recall(settings, "viewport", cls, cls())
 
     def save(self, settings: QSettings) -> None:

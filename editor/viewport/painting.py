@@ -10,9 +10,9 @@ from editor.viewport.tool import Handle, Point
 from render.geometry import Affine, Box
 
 HANDLE_RADIUS = 4.5
-INK = QColor(16, 18, 22)
+OVERLAY_DARK = QColor(16, 18, 22)
 """Overlays lie on the user's art, so their dark and light do not follow the theme."""
-PAPER = QColor(245, 246, 250)
+OVERLAY_LIGHT = QColor(245, 246, 250)
 
 
 def pen(color: QColor | str, width: float = 1.0, dashed: bool = False) -> QPen:
@@ -43,7 +43,7 @@ def corners(box: Box, matrix: Affine) -> list[Point]:
 
 def draw_handle(painter: QPainter, handle: Handle) -> None:
     (x, y), r = handle.position, HANDLE_RADIUS
-    painter.setPen(pen(INK))
+    painter.setPen(pen(OVERLAY_DARK))
     painter.setBrush(QColor(handle.color) if handle.color else theme.color("handle"))
     if handle.shape == "square":
         painter.drawRect(QRectF(x - r + 1, y - r + 1, 2 * r - 2, 2 * r - 2))
@@ -60,5 +60,5 @@ def draw_label(painter: QPainter, position: Point, text: str, align: float = 0.0
     width, height = metrics.horizontalAdvance(text) + 10, metrics.height() + 4
     tag = QRectF(round(position[0] - width * align), round(position[1]), width, height)
     painter.fillRect(tag, QColor(16, 18, 22, 200))
-    painter.setPen(PAPER)
+    painter.setPen(OVERLAY_LIGHT)
     painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)

@@ -17,7 +17,8 @@ from editor.viewport.tool import Point
 from editor.viewport.zoom_preview import ZoomPreview
 from render.ecs.rows import Column, Rows
 from render.geometry import Affine, Rect
-from render.pipeline import Engine, Projection, View, Window
+from render.pipeline import Projection, View, Window
+from render.runtime import Engine
 from render.scene import Layer, Problem
 
 if TYPE_CHECKING:
@@ -26,11 +27,16 @@ if TYPE_CHECKING:
 _WORLD = Layer("world")
 TRAIL_S = 1.0
 """A scrub replays no more than this of a view that reads itself."""
-MOST_EXACT_BOUNDS = 512
+MAX_EXACT_BOUNDS = 512
 ART_PATIENCE_MS, LOOK_AGAIN_MS = 400, 50
 
 
-class Pictures:
+class ViewportRenderer:
+    """Owns one engine for each open document, and draws the current one into the viewport.
+
+    Engines use the viewport's OpenGL context, so call `release` while that still exists.
+    """
+
     def __init__(self, viewport: "Viewport") -> None:
         self._viewport = viewport
         self.effects = {"parallax": True, "light": True, "post": True}
@@ -63,13 +69,13 @@ class Pictures:
         return viewport.isValid()
 
     def advance(self, *_: object) -> None:
-        """An edit writes over keyed values, which tools need again before the next frame."""
+        """Evaluate animation again after an edit, since tools read it before the next frame."""
         document = self._viewport.document
         if engine := self._engines.get(document):
             engine.advance(document.time)
 
     def adopt_context(self) -> None:
-        """Any earlier context is gone."""
+        """Tell the engines that the widget has a new OpenGL context, and their objects are gone."""
         self.zoom_preview.keep(None)
         for engine in self._engines.values():
             engine.context_lost()
@@ -84,7 +90,7 @@ class Pictures:
             engine.dispose()
 
     def size(self) -> tuple[int, int]:
-        """In device pixels."""
+        """The viewport's width and height in device pixels."""
         ratio = self._viewport.devicePixelRatioF()
         width, height = (max(int(side * ratio + 0.5), 1) for side in self._viewport.extent)
         return width, height
@@ -117,9 +123,15 @@ class Pictures:
         viewport, world = self._viewport, self._viewport.document.world
         state, ratio = viewport.state, viewport.devicePixelRatioF()
         inputs = (
-            world, world.revision, state.center, state.zoom, state.camera, viewport.extent, ratio,
+            world,
+            world.revision,
+            state.center,
+            state.zoom,
+            state.camera,
+            viewport.extent,
+            ratio,
             self.effects["parallax"],
-        )  # fmt: skip
+        )
         if self._projected is None or self._projected[0] != inputs:
             self._projected = inputs, Projection(self._aim(View(world))), {}
         _, projection, known = self._projected
@@ -129,7 +141,7 @@ class Pictures:
         return known[layer_id]
 
     def pick(self, position: Point) -> list[int]:
-        """Rows, frontmost first."""
+        """The rows of the entities drawn at a widget position, frontmost first."""
         ratio = self._viewport.devicePixelRatioF()
         # A pointer's position names a pixel by its corner.
         x, y = (int(value * ratio) + 0.5 for value in position)
@@ -141,8 +153,8 @@ class Pictures:
         with self.current() as engine:
             if engine is None or not len(rows):
                 return np.full((len(rows), 4), np.nan)
-            if len(rows) > MOST_EXACT_BOUNDS:
-                return engine.renderer.prepared(engine.world).content.items.own_bounds(rows).T
+            if len(rows) > MAX_EXACT_BOUNDS:
+                return engine.renderer.own_bounds(engine.world, rows).T
             return np.array(
                 [engine.renderer.local_bounds(engine.world, r) for r in rows.tolist()], float
             )
@@ -164,7 +176,7 @@ class Pictures:
         viewport, document = self._viewport, self._viewport.document
         if (deadline := self._first_frame_due.get(document)) is None:
             return False
-        engine.renderer.prepared(engine.world)
+        engine.renderer.request_art(engine.world)
         if deadline.hasExpired() or not document.assets.loading:
             del self._first_frame_due[document]
             self._look_again.stop()

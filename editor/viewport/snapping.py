@@ -16,7 +16,7 @@ from render.geometry import Box
 if TYPE_CHECKING:
     from editor.viewport.widget import Viewport
 
-PULL = 6.0
+SNAP_DISTANCE = 6.0
 """Logical pixels within which a guide or an object's edge attracts."""
 FINE_DIGITS = 2
 """A clicked position that is not snapped is still rounded to this many decimals."""
@@ -57,7 +57,7 @@ class Snapper:
             if box is not None and not box.empty:
                 own += [box[axis], (box[axis] + box[axis + 2]) / 2, box[axis + 2]]
             lines = self._attractors(layer, axis, moving)
-            if found := _nearest(own, lines, PULL / matrix.stretch[axis]):
+            if found := _nearest(own, lines, SNAP_DISTANCE / matrix.stretch[axis]):
                 snapped.append(round(value + found[0], 6))
                 self._show(axis, found[1], layer)
             elif options.snap_grid or invert:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Point = tuple[float, float]
 
 
-class Pointer(NamedTuple):
+class PointerEvent(NamedTuple):
     """The mouse position in the widget's logical pixels, with the modifier keys held."""
 
     position: Point
@@ -36,7 +36,7 @@ class Handle:
     """A grip that the viewport draws, and that takes a press before any tool does."""
 
     position: Point
-    drag: Callable[[Pointer], object]
+    drag: Callable[[PointerEvent], object]
     """Edits the document. The pointer is shifted to where the handle's centre should go."""
     shape: Literal["square", "circle", "diamond"] = "circle"
     cursor: Qt.CursorShape = Qt.CursorShape.SizeAllCursor
@@ -44,7 +44,7 @@ class Handle:
     """Shown in the status bar under the pointer."""
     color: str = ""
     double_click: Callable[[], object] | None = None
-    release: Callable[[Pointer], object] | None = None
+    release: Callable[[PointerEvent], object] | None = None
     cancel: Callable[[], object] | None = None
     """Edits are rolled back anyway; this is for anything else that the drag changed."""
     covers: Callable[[Point], bool] | None = None
@@ -108,17 +108,17 @@ class Tool(ViewportPart):
         """Asked for once; shown above the viewport while the tool is active."""
         return None
 
-    def hover(self, pointer: Pointer) -> bool | None:
+    def hover(self, pointer: PointerEvent) -> bool | None:
         """The pointer moves with no button down. Return True to repaint."""
         return None
 
-    def press(self, pointer: Pointer) -> None: ...
+    def press(self, pointer: PointerEvent) -> None: ...
 
-    def drag(self, pointer: Pointer) -> None: ...
+    def drag(self, pointer: PointerEvent) -> None: ...
 
-    def release(self, pointer: Pointer) -> None: ...
+    def release(self, pointer: PointerEvent) -> None: ...
 
-    def double_click(self, pointer: Pointer) -> None:
+    def double_click(self, pointer: PointerEvent) -> None:
         """In place of the second `press`; `drag` and `release` follow as usual."""
         self.press(pointer)
 

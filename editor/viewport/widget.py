@@ -10,18 +10,18 @@ from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from editor.document import Document
 from editor.drops import dragged_assets
 from editor.state import EditorState
-from editor.view_state import MOST_ZOOM, ViewState
+from editor.view_state import MAX_ZOOM, ViewState
 from editor.viewport.gizmo import Gizmo
-from editor.viewport.input import Input
-from editor.viewport.options import Options
+from editor.viewport.input import InputRouter
+from editor.viewport.options import ViewportOptions
 from editor.viewport.painting import draw_handle, draw_label
 from editor.viewport.picking import Picker
-from editor.viewport.pictures import Pictures
+from editor.viewport.pictures import ViewportRenderer
 from editor.viewport.snapping import Snapper
 from editor.viewport.tool import Handle, Overlay, Point, Takeover, Tool, ViewportPart
 from editor.viewport.wipe import Wipe
 from render.geometry import Affine, Box
-from render.pipeline import Engine
+from render.runtime import Engine
 
 
 class Viewport(QOpenGLWidget):
@@ -43,13 +43,13 @@ class Viewport(QOpenGLWidget):
     def __init__(
         self, editor: EditorState, tools: Sequence[type[Tool]], overlays: Sequence[type[Overlay]]
     ) -> None:
-        self._input: Input | None = None
+        self._input: InputRouter | None = None
         super().__init__()
         self.editor = editor
-        self.options = Options.load(editor.settings)
+        self.options = ViewportOptions.load(editor.settings)
         self.wipe: Wipe | None = None
         self.takeover: Takeover | None = None
-        self.pictures = Pictures(self)
+        self.pictures = ViewportRenderer(self)
         self.picker = Picker(self)
         self.snapper = Snapper(self)
         self.gizmo = Gizmo(self)
@@ -61,7 +61,7 @@ class Viewport(QOpenGLWidget):
         self._zoomed_at: Point | None = None
         self._hint = ""
         self._readout: tuple[Point, str] | None = None
-        self._input = Input(self)
+        self._input = InputRouter(self)
         self.setAccessibleName("Viewport")
         self.setAcceptDrops(True)
         self.setMouseTracking(True)
@@ -141,7 +141,7 @@ class Viewport(QOpenGLWidget):
         if box.x0 > box.x1:
             self.document.view.center = None
         else:
-            max_zoom = max(self.state.zoom, 1.0 if box.empty else MOST_ZOOM / 32)
+            max_zoom = max(self.state.zoom, 1.0 if box.empty else MAX_ZOOM / 32)
             self.state.fit(self.stage_matrix().inverted().box(box), self.extent, max_zoom)
         self.redraw_view()
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QRegion
 from editor import theme
 from render.canvas import Image
 from render.geometry import Affine, Box
-from render.pipeline import Engine
+from render.runtime import Engine
 
 if TYPE_CHECKING:
     from editor.viewport.widget import Viewport

@@ -1,7 +1,7 @@
 """Field editors made from declarations, and the controls that panels share."""
 
-from editor.widgets.controls import STYLE, Caption, across, down, icon_button, note, search_box
-from editor.widgets.field import Edit
+from editor.widgets.controls import STYLE, ElidedLabel, hbox, icon_button, note, search_box, vbox
+from editor.widgets.field import FieldEdit
 from editor.widgets.form import BoundForm, Form
 from editor.widgets.search_popup import Option, SearchPopup
 from editor.widgets.section import Section
@@ -10,16 +10,16 @@ from editor.widgets.spec import words
 __all__ = [
     "STYLE",
     "BoundForm",
-    "Caption",
-    "Edit",
+    "ElidedLabel",
+    "FieldEdit",
     "Form",
     "Option",
     "SearchPopup",
     "Section",
-    "across",
-    "down",
+    "hbox",
     "icon_button",
     "note",
     "search_box",
+    "vbox",
     "words",
 ]

@@ -9,27 +9,27 @@ import msgspec
 from msgspec import inspect as types
 from PySide6.QtWidgets import QWidget
 
-from editor.widgets.controls import Combo, across, box_of, discard, down, squeezable
-from editor.widgets.field import Field, Link
+from editor.widgets.controls import ComboBox, box_of, discard, hbox, squeezable, vbox
+from editor.widgets.field import FieldBinding, FieldEditor
 from editor.widgets.numbers import NumberBox
-from editor.widgets.rows import BUTTON, Row, StructRows
-from editor.widgets.simple import Tick
-from editor.widgets.spec import Spec, fields_of, spec_of, starting_value, words
+from editor.widgets.rows import BUTTON, FormRow, StructRows
+from editor.widgets.simple import CheckBox
+from editor.widgets.spec import FieldSpec, fields_of, spec_of, starting_value, words
 from render.scene import Gradient, Property, Stop
 from render.scene.fields import Color, Number, Whole, about
 
 
-class OptionalField(Field):
+class OptionalField(FieldEditor):
     """A check box beside the value's editor. Unchecked, it shows the inherited value."""
 
-    def __init__(self, spec: Spec, link: Link) -> None:
+    def __init__(self, spec: FieldSpec, link: FieldBinding) -> None:
         super().__init__(spec, link)
-        self.tick = Tick(f"Set {spec.label.lower()}")
+        self.tick = CheckBox(f"Set {spec.label.lower()}")
         self.tick.clicked.connect(lambda on: link.set(self._switched_on() if on else None))
         self.inner = link.field(replace(spec, optional=False))
         self.below = self.inner.below
         squeezable(self.inner)
-        across(self.tick, self.inner, on=self)
+        hbox(self.tick, self.inner, on=self)
 
     def number_boxes(self) -> list[NumberBox]:
         return self.inner.number_boxes()
@@ -55,20 +55,20 @@ class OptionalField(Field):
         return (lambda old: start if old is None else old) if self.mixed else start
 
 
-class UnionField(Field):
+class UnionField(FieldEditor):
     """A choice of type, with that type's editor below."""
 
-    def __init__(self, spec: Spec, link: Link) -> None:
+    def __init__(self, spec: FieldSpec, link: FieldBinding) -> None:
         super().__init__(spec, link)
         assert isinstance(spec.type, types.UnionType)
         parts = [spec.part(kind) for kind in spec.type.types]
-        self._kinds: list[Spec | None] = [*parts, *[None] * spec.optional]
-        self._rows: dict[int, Row | StructRows] = {}
-        self.box = Combo(f"{spec.label} type")
+        self._kinds: list[FieldSpec | None] = [*parts, *[None] * spec.optional]
+        self._rows: dict[int, FormRow | StructRows] = {}
+        self.box = ComboBox(f"{spec.label} type")
         self.box.addItems([_type_title(kind) for kind in self._kinds])
         self.box.activated.connect(self._convert)
-        across(self.box, on=self)
-        self.below = self._holder = down()
+        hbox(self.box, on=self)
+        self.below = self._holder = vbox()
 
     def display(self) -> None:
         samples = {type(value): value for value in self.values}.values()
@@ -81,7 +81,7 @@ class UnionField(Field):
             if isinstance(kind.type, types.StructType):
                 self._rows[index] = StructRows(kind.type.cls, link)
             else:
-                self._rows[index] = Row(link.field(kind), _type_title(kind))
+                self._rows[index] = FormRow(link.field(kind), _type_title(kind))
             box_of(self._holder).addWidget(self._rows[index])
         for at, row in self._rows.items():
             row.setVisible(at == index)
@@ -116,7 +116,7 @@ _PLAIN: dict[type, tuple[str, tuple[type, ...]]] = {
 }
 
 
-def _is_a(value: Any, spec: Spec | None) -> bool:
+def _is_a(value: Any, spec: FieldSpec | None) -> bool:
     if spec is None:
         return value is None
     if isinstance(spec.type, types.StructType):
@@ -126,7 +126,7 @@ def _is_a(value: Any, spec: Spec | None) -> bool:
     return type(value) in _PLAIN[type(spec.type)][1]
 
 
-def _type_title(spec: Spec | None) -> str:
+def _type_title(spec: FieldSpec | None) -> str:
     if spec is None:
         return "None"
     if isinstance(spec.type, types.StructType):
@@ -136,14 +136,14 @@ def _type_title(spec: Spec | None) -> str:
     return words(spec.editor) or _PLAIN[type(spec.type)][0]
 
 
-class SwitchingField(Field):
+class SwitchingField(FieldEditor):
     """A field that replaces its inner editor when the value's type changes."""
 
-    def __init__(self, spec: Spec, link: Link) -> None:
+    def __init__(self, spec: FieldSpec, link: FieldBinding) -> None:
         super().__init__(spec, link)
-        self.inner: Field | None = None
+        self.inner: FieldEditor | None = None
         self._form: Any = None
-        across(on=self)
+        hbox(on=self)
 
     def annotation(self) -> Any:
         """The type to edit the present value as."""
@@ -204,20 +204,20 @@ class _PropertyValue(SwitchingField):
         return Any
 
 
-class PropertyField(Field):
+class PropertyField(FieldEditor):
     """A name and a type, with the value's editor below."""
 
-    def __init__(self, spec: Spec, link: Link) -> None:
+    def __init__(self, spec: FieldSpec, link: FieldBinding) -> None:
         super().__init__(spec, link)
         specs = fields_of(Property)
         self.name = link.child("name").field(specs["name"])
-        self.type = Combo("Type")
+        self.type = ComboBox("Type")
         self.type.addItems([words(name) for name in _PROPERTY_TYPES])
         self.type.activated.connect(self._retype)
         squeezable(self.name)
-        across(self.name, self.type, on=self)
+        hbox(self.name, self.type, on=self)
         self.entry = _PropertyValue(specs["value"], link.indented().child("value"))
-        self.below = self._row = Row(self.entry, button=_gap())
+        self.below = self._row = FormRow(self.entry, button=_gap())
 
     def display(self) -> None:
         self.name.show_values([item.name for item in self.values])

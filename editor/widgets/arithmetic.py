@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-LONGEST = 200
+MAX_LENGTH = 200
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: np.add,
     ast.Sub: np.subtract,
@@ -34,8 +34,8 @@ class Formula:
         self.text = text.strip()
         source = re.sub(r"(?<![\d.])0+(?=\d)", "", self.text.translate(_SPELLINGS))
         source = re.sub(r"^(?:([-+*/])=|([*/]))(.*)", r"x\1\2(\3)", source)
-        if len(source) > LONGEST:
-            raise ValueError(f"a sum has at most {LONGEST} characters")
+        if len(source) > MAX_LENGTH:
+            raise ValueError(f"a sum has at most {MAX_LENGTH} characters")
         try:
             self._tree = ast.parse(source, mode="eval").body
         except SyntaxError:

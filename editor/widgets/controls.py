@@ -33,12 +33,12 @@ QToolButton::menu-indicator { image: none; }
 """
 
 
-def across(*parts: QWidget | int, on: QWidget | None = None, margin: int = 0) -> QWidget:
+def hbox(*parts: QWidget | int, on: QWidget | None = None, margin: int = 0) -> QWidget:
     """A widget that lays out `parts` in a row, or `on` with that layout. A number is a stretch."""
     return _box(QBoxLayout.Direction.LeftToRight, parts, on or QWidget(), margin, 2)
 
 
-def down(
+def vbox(
     *parts: QWidget | int, on: QWidget | None = None, margin: int = 0, gap: int = 2
 ) -> QWidget:
     """A widget that lays out `parts` in a column, or `on` with that layout."""
@@ -147,7 +147,7 @@ def search_box(name: str) -> QLineEdit:
     return box
 
 
-class Caption(QLabel):
+class ElidedLabel(QLabel):
     """A label of one line of plain text, elided to fit."""
 
     def __init__(self, text: str = "", role: str = "text") -> None:
@@ -162,7 +162,7 @@ class Caption(QLabel):
             paint_text(painter, self.contentsRect(), self.text(), role)
 
 
-class Entry(QLineEdit):
+class LineEdit(QLineEdit):
     """A line edit that commits on Enter or on losing focus, and reverts on Esc."""
 
     committed = Signal(str)
@@ -218,7 +218,7 @@ def is_history_key(event: QKeyEvent) -> bool:
     return event.matches(keys.Undo) or event.matches(keys.Redo)
 
 
-class Combo(QComboBox):
+class ComboBox(QComboBox):
     """A compact combo box that ignores the wheel, and shows "Mixed" when nothing is chosen."""
 
     def __init__(self, name: str) -> None:

@@ -3,7 +3,7 @@
 from msgspec import inspect as types
 
 from editor.widgets.alternatives import OptionalField, PropertyField, UnionField
-from editor.widgets.field import Field, Link
+from editor.widgets.field import FieldBinding, FieldEditor
 from editor.widgets.lists import DictField, ListField
 from editor.widgets.numbers import NumberField, VectorField
 from editor.widgets.pickers import KNOWN_NAMES, EntityField, NameField, PathField
@@ -17,11 +17,11 @@ from editor.widgets.simple import (
     ParagraphField,
     TextField,
 )
-from editor.widgets.spec import Spec
+from editor.widgets.spec import FieldSpec
 from render.scene import Property
 
 _NUMBERS = (types.IntType, types.FloatType)
-_TEXT_EDITORS: dict[str, type[Field]] = {
+_TEXT_EDITORS: dict[str, type[FieldEditor]] = {
     "color": ColorField,
     "multiline": ParagraphField,
     "glsl": ParagraphField,
@@ -29,7 +29,7 @@ _TEXT_EDITORS: dict[str, type[Field]] = {
 }
 
 
-def field_for(spec: Spec, link: Link) -> Field:
+def field_for(spec: FieldSpec, link: FieldBinding) -> FieldEditor:
     kind = spec.type
     match kind:
         case types.IntType() | types.FloatType():
@@ -62,7 +62,7 @@ def field_for(spec: Spec, link: Link) -> Field:
     return JsonField(spec, link)
 
 
-def _text_field(spec: Spec, link: Link) -> Field:
+def _text_field(spec: FieldSpec, link: FieldBinding) -> FieldEditor:
     if spec.hints.get("path"):
         return PathField(spec, link)
     if options := KNOWN_NAMES.get((spec.owner, spec.name)):

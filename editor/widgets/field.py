@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QWidget
 
-from editor.widgets.spec import Spec
+from editor.widgets.spec import FieldSpec
 
 if TYPE_CHECKING:
     from editor.widgets.form import Form
@@ -16,7 +16,7 @@ Path = tuple[str | int, ...]
 
 
 @dataclass(frozen=True)
-class Edit:
+class FieldEdit:
     """One change that a field reports to its form."""
 
     path: Path
@@ -28,7 +28,7 @@ class Edit:
 
 
 @dataclass(frozen=True)
-class Link:
+class FieldBinding:
     """Connects a field to its form, and gives the path of the value that it edits."""
 
     form: "Form"
@@ -36,26 +36,26 @@ class Link:
     depth: int = 0
     """How far its rows are indented."""
 
-    def child(self, key: str | int) -> "Link":
-        return Link(self.form, (*self.path, key), self.depth)
+    def child(self, key: str | int) -> "FieldBinding":
+        return FieldBinding(self.form, (*self.path, key), self.depth)
 
-    def indented(self) -> "Link":
-        return Link(self.form, self.path, self.depth + 1)
+    def indented(self) -> "FieldBinding":
+        return FieldBinding(self.form, self.path, self.depth + 1)
 
     def set(self, value: Any, typing: bool = False) -> None:
-        self.form.submit(Edit(self.path, value, typing))
+        self.form.submit(FieldEdit(self.path, value, typing))
 
-    def field(self, spec: Spec) -> "Field":
+    def field(self, spec: FieldSpec) -> "FieldEditor":
         return self.form.make_field(spec, self)
 
 
-class Field(QWidget):
+class FieldEditor(QWidget):
     """The base of all value editors. It shows `values`, and reports edits through `link`.
 
     The widget stands beside its label, and `below` takes the full width under both.
     """
 
-    def __init__(self, spec: Spec, link: Link) -> None:
+    def __init__(self, spec: FieldSpec, link: FieldBinding) -> None:
         super().__init__()
         self.spec, self.link = spec, link
         self.below: QWidget | None = None

@@ -7,16 +7,16 @@ import msgspec
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from editor.commands.values import parts_of
 from editor.context import Editor
 from editor.document import Document
 from editor.edits import FieldPath
-from editor.edits.values import parts_of
-from editor.target import Target
-from editor.widgets.controls import STYLE, Entry, descendants, down
+from editor.target import EditTarget
+from editor.widgets.controls import STYLE, LineEdit, descendants, vbox
 from editor.widgets.factory import field_for
-from editor.widgets.field import Edit, Field, Link, Path
-from editor.widgets.rows import Row, StructRows
-from editor.widgets.spec import Spec
+from editor.widgets.field import FieldBinding, FieldEdit, FieldEditor, Path
+from editor.widgets.rows import FormRow, StructRows
+from editor.widgets.spec import FieldSpec
 from history import Gesture
 from render.scene import MultiplaneError
 
@@ -30,7 +30,7 @@ class Form(QWidget):
 
     began = Signal()
     changed = Signal(object)
-    """An `Edit`. Answer with `show_value(form.applied(edit))`, or with the value kept."""
+    """An `FieldEdit`. Answer with `show_value(form.applied(edit))`, or with the value kept."""
     ended = Signal(bool)
     """Whether to keep the changes since `began`."""
 
@@ -46,8 +46,8 @@ class Form(QWidget):
         self.editor, self.kind, self.inherited = editor, kind, inherited
         self.values: Sequence[Any] = (None,)
         self.setStyleSheet(STYLE)
-        self._body = StructRows(kind, Link(self), only, skip)
-        down(self._body, on=self)
+        self._body = StructRows(kind, FieldBinding(self), only, skip)
+        vbox(self._body, on=self)
 
     @property
     def document(self) -> Document:
@@ -58,7 +58,7 @@ class Form(QWidget):
         return self.values[0]
 
     @property
-    def rows(self) -> dict[str, Row]:
+    def rows(self) -> dict[str, FormRow]:
         """By the field's name in Python. Each has its `label`, `field` and reset `button`."""
         return self._body.rows
 
@@ -70,13 +70,13 @@ class Form(QWidget):
         self.values = list({id(value): value for value in values}.values())
         self._body.show_values(self.values)
 
-    def applied(self, edit: Edit) -> Any:
+    def applied(self, edit: FieldEdit) -> Any:
         """The value shown, with the edit made."""
         return _with_edit(self.value, edit.path, edit.value)
 
     def drop_typing(self) -> None:
         """Forget uncommitted text, which was meant for what was shown before."""
-        for entry in descendants(self, Entry):
+        for entry in descendants(self, LineEdit):
             if entry.isModified():
                 entry.revert()
         for paragraph in descendants(self, QPlainTextEdit):
@@ -84,13 +84,13 @@ class Form(QWidget):
 
     # For the fields
 
-    def make_field(self, spec: Spec, link: Link) -> Field:
+    def make_field(self, spec: FieldSpec, link: FieldBinding) -> FieldEditor:
         return field_for(spec, link)
 
     def begin(self) -> None:
         self.began.emit()
 
-    def submit(self, edit: Edit) -> None:
+    def submit(self, edit: FieldEdit) -> None:
         self.changed.emit(edit)
 
     def end(self, keep: bool) -> None:
@@ -106,13 +106,13 @@ class BoundForm(Form):
     Call `bind` to aim it, and `refresh` from your panel's `on_changes`.
     """
 
-    target: Target | None = None
+    target: EditTarget | None = None
     path: Path = ()
     _gesture: Gesture | None = None
     _shown_document = 0
     """Its `id`, so that a form does not keep a closed document alive."""
 
-    def bind(self, target: Target | None, path: FieldPath = ()) -> None:
+    def bind(self, target: EditTarget | None, path: FieldPath = ()) -> None:
         if (target, parts_of(path)) != (self.target, self.path):
             if self._gesture is not None:
                 self._gesture.cancel()
@@ -142,7 +142,7 @@ class BoundForm(Form):
         self._gesture = self.document.begin()
         super().begin()
 
-    def submit(self, edit: Edit) -> None:
+    def submit(self, edit: FieldEdit) -> None:
         interrupted = self._gesture is not None and not self._gesture.open
         outdated = self._shown_document != id(self.document) or not self.aimed
         if self.target is None or interrupted or outdated:
@@ -155,7 +155,7 @@ class BoundForm(Form):
             super().submit(edit)
         self.refresh()
 
-    def write(self, target: Target, path: Path, edit: Edit) -> None:
+    def write(self, target: EditTarget, path: Path, edit: FieldEdit) -> None:
         write = self.document.update if callable(edit.value) else self.document.set
         write(target, path, edit.value, merge=(target, path) if edit.typing else None)
 
@@ -169,7 +169,7 @@ class BoundForm(Form):
         super().end(keep)
 
 
-def exists(document: Document, target: Target) -> bool:
+def exists(document: Document, target: EditTarget) -> bool:
     """Whether all of the target is still there."""
     world = document.world
     return all(map(world.has_layer if target.kind == "layers" else world.__contains__, target.ids))

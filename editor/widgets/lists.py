@@ -8,18 +8,18 @@ from PySide6.QtWidgets import QMenu, QToolButton
 
 from editor.widgets.alternatives import UniformField
 from editor.widgets.controls import (
-    Caption,
-    Entry,
-    across,
+    ElidedLabel,
+    LineEdit,
     box_of,
     discard,
-    down,
+    hbox,
     icon_button,
     menu_button,
+    vbox,
 )
-from editor.widgets.field import Field, Link
-from editor.widgets.rows import BUTTON, Row
-from editor.widgets.spec import Spec, starting_value
+from editor.widgets.field import FieldBinding, FieldEditor
+from editor.widgets.rows import BUTTON, FormRow
+from editor.widgets.spec import FieldSpec, starting_value
 
 PAGE = 12
 """Rows are made this many at a time, so that a list of thousands costs no more than a short one."""
@@ -30,26 +30,26 @@ _UNIFORMS: dict[str, Any] = {
 }
 
 
-class CollectionField(Field):
+class CollectionField(FieldEditor):
     """The base of list and dict editors. With several values, their keys must agree."""
 
-    def __init__(self, spec: Spec, link: Link, item: Spec) -> None:
+    def __init__(self, spec: FieldSpec, link: FieldBinding, item: FieldSpec) -> None:
         super().__init__(spec, link)
         self.item = item
-        self.rows: dict[Any, Row] = {}
+        self.rows: dict[Any, FormRow] = {}
         self._max_rows = 0 if spec.editor == "points" or spec.name in ("uvs", "colors") else PAGE
-        self.summary = Caption(role="muted")
+        self.summary = ElidedLabel(role="muted")
         self.add_button = icon_button("mdi6.plus", f"Add to {spec.label.lower()}")
-        across(self.summary, self.add_button, on=self)
+        hbox(self.summary, self.add_button, on=self)
         self.more = QToolButton()
         self.more.clicked.connect(self._show_more)
-        self._items = down()
-        self.below = self._holder = down(self._items, across(1, self.more, 1))
+        self._items = vbox()
+        self.below = self._holder = vbox(self._items, hbox(1, self.more, 1))
 
     def keys_of(self, value: Any) -> Any:
         raise NotImplementedError
 
-    def make_row(self, key: Any) -> Row:
+    def make_row(self, key: Any) -> FormRow:
         raise NotImplementedError
 
     def alter(self, change: Callable[[Any], Any]) -> None:
@@ -82,7 +82,7 @@ class CollectionField(Field):
 class ListField(CollectionField):
     """Edits a list, a row for each item, with buttons to add, reorder and remove."""
 
-    def __init__(self, spec: Spec, link: Link) -> None:
+    def __init__(self, spec: FieldSpec, link: FieldBinding) -> None:
         assert isinstance(spec.type, types.VarTupleType)
         super().__init__(spec, link, spec.part(spec.type.item_type))
         self.add_button.clicked.connect(self._add)
@@ -90,10 +90,10 @@ class ListField(CollectionField):
     def keys_of(self, value: Any) -> range:
         return range(len(value))
 
-    def make_row(self, key: int) -> Row:
+    def make_row(self, key: int) -> FormRow:
         name = f"{self.spec.label} {key + 1} options"
         button = menu_button("mdi6.dots-vertical", name, lambda: self._menu(key), BUTTON)
-        return Row(self.link.indented().child(key).field(self.item), str(key + 1), button)
+        return FormRow(self.link.indented().child(key).field(self.item), str(key + 1), button)
 
     def _menu(self, at: int) -> QMenu:
         menu = QMenu(self)
@@ -114,11 +114,11 @@ class ListField(CollectionField):
 class DictField(CollectionField):
     """Edits a dict. Typing a name adds an entry; for uniforms, the plus button offers types."""
 
-    def __init__(self, spec: Spec, link: Link) -> None:
+    def __init__(self, spec: FieldSpec, link: FieldBinding) -> None:
         assert isinstance(spec.type, types.DictType)
         super().__init__(spec, link, spec.part(spec.type.value_type))
         self._uniforms = spec.name == "uniforms"
-        self.name = Entry(f"New name in {spec.label.lower()}")
+        self.name = LineEdit(f"New name in {spec.label.lower()}")
         self.name.setPlaceholderText("New name")
         self.summary.hide()
         box_of(self).insertWidget(0, self.name)
@@ -137,13 +137,13 @@ class DictField(CollectionField):
     def keys_of(self, value: Any) -> list[str]:
         return list(value)
 
-    def make_row(self, key: str) -> Row:
+    def make_row(self, key: str) -> FormRow:
         def remove() -> None:
             self.alter(lambda old: {name: value for name, value in old.items() if name != key})
 
         link = self.link.indented().child(key)
         field = UniformField(self.item, link) if self._uniforms else link.field(self.item)
-        return Row(field, key, icon_button("mdi6.close", f"Remove {key}", remove, BUTTON))
+        return FormRow(field, key, icon_button("mdi6.close", f"Remove {key}", remove, BUTTON))
 
     def _add(self, start: Any) -> None:
         name = self.name.text().strip()

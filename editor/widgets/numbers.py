@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QApplication, QGridLayout, QWidget
 
 from editor import theme
 from editor.widgets.arithmetic import Formula
-from editor.widgets.controls import Entry, across
-from editor.widgets.field import Field, Link
-from editor.widgets.spec import Spec, starting_value
+from editor.widgets.controls import LineEdit, hbox
+from editor.widgets.field import FieldBinding, FieldEditor
+from editor.widgets.spec import FieldSpec, starting_value
 from render.scene.fields import LARGEST
 
 SLIDER_PIXELS = 200
@@ -28,10 +28,10 @@ def number_text(value: float) -> str:
     return "0" if text == "-0" else text
 
 
-class Range:
+class NumberRange:
     """A number field's limits, slider range and step sizes, derived from its declaration."""
 
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: FieldSpec) -> None:
         kind = spec.type
         assert isinstance(kind, types.IntType | types.FloatType)
         self.whole = isinstance(kind, types.IntType)
@@ -56,7 +56,7 @@ class Range:
         return round(float(value)) if self.whole else float(value)
 
 
-class NumberBox(Entry):
+class NumberBox(LineEdit):
     """The text box of a number field, with its unit and slider bar. Dragging it scrubs."""
 
     def __init__(self, field: "NumberField", name: str, prefix: str) -> None:
@@ -89,7 +89,9 @@ class NumberBox(Entry):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            steps = _gearing(event.modifiers()) * (1 if event.key() == Qt.Key.Key_Up else -1)
+            steps = _step_multiplier(event.modifiers()) * (
+                1 if event.key() == Qt.Key.Key_Up else -1
+            )
             self.revert()
             self.field.shift(self.field.range.step * steps, typing=True)
             self.selectAll()
@@ -121,15 +123,15 @@ class NumberBox(Entry):
                 painter.drawText(area, right, self._unit)
 
 
-class NumberField(Field):
+class NumberField(FieldEditor):
     """Edits one number within its declared limits. It accepts arithmetic such as `*2`."""
 
-    def __init__(self, spec: Spec, link: Link, prefix: str = "") -> None:
+    def __init__(self, spec: FieldSpec, link: FieldBinding, prefix: str = "") -> None:
         super().__init__(spec, link)
-        self.range = Range(spec)
+        self.range = NumberRange(spec)
         self.box = NumberBox(self, f"{spec.label} {prefix}".strip(), prefix)
         self.box.committed.connect(self._typed)
-        across(self.box, on=self)
+        hbox(self.box, on=self)
 
     @property
     def number(self) -> float:
@@ -173,10 +175,10 @@ class NumberField(Field):
             self.link.form.refuse(f"{self.spec.label}: {error}")
 
 
-class VectorField(Field):
+class VectorField(FieldEditor):
     """Edits a fixed count of numbers, such as a position, with a box for each."""
 
-    def __init__(self, spec: Spec, link: Link, items: list[Spec]) -> None:
+    def __init__(self, spec: FieldSpec, link: FieldBinding, items: list[FieldSpec]) -> None:
         super().__init__(spec, link)
         names = _axis_names(spec, items)
         self.parts = [NumberField(s, link.child(at), names[at]) for at, s in enumerate(items)]
@@ -199,7 +201,7 @@ class VectorField(Field):
         return [part.box for part in self.parts] if len(self.parts) <= 4 else []
 
 
-def _axis_names(spec: Spec, items: list[Spec]) -> list[str]:
+def _axis_names(spec: FieldSpec, items: list[FieldSpec]) -> list[str]:
     named = {"slices": "LTRB", "angles": "", "tint": "RGB"}.get(spec.name)
     if named is None:
         is_size = spec.name in ("size", "cell", "area") or spec.name.endswith("_size")
@@ -207,7 +209,7 @@ def _axis_names(spec: Spec, items: list[Spec]) -> list[str]:
     return list(named) if len(named) == len(items) else [""] * len(items)
 
 
-def _gearing(modifiers: Qt.KeyboardModifier) -> float:
+def _step_multiplier(modifiers: Qt.KeyboardModifier) -> float:
     if modifiers & Qt.KeyboardModifier.ShiftModifier:
         return 10
     return 0.1 if modifiers & Qt.KeyboardModifier.ControlModifier else 1
@@ -266,7 +268,7 @@ class Scrubber(QObject):
             self._dragging = True
             self._handle.grabKeyboard()
             first.link.form.begin()
-        gearing = _gearing(event.modifiers())
+        gearing = _step_multiplier(event.modifiers())
         self._x += moved
         self._travel += moved * first.range.per_pixel * gearing
         step = first.range.step * (1 if first.range.whole else min(gearing, 1))

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QApplication
 from editor import theme
 from editor.context import Editor
 from editor.document import Document
-from editor.target import Target, title_of
-from editor.widgets.controls import ROW_HEIGHT, Entry, action_menu, paint_text
+from editor.target import EditTarget, title_of
+from editor.widgets.controls import ROW_HEIGHT, LineEdit, action_menu, paint_text
 from editor.widgets.form import exists
 from editor.widgets.icons import paint_icon
-from editor.widgets.row_list import How, RowList
+from editor.widgets.row_list import RowList, SelectMode
 from render.scene import MultiplaneError
 
 SLOT = 20
@@ -22,7 +22,7 @@ SLOT = 20
 _SWITCHES = (("visible", ("Hide", "Show")), ("locked", ("Unlock", "Lock")))
 
 
-class Drop(NamedTuple):
+class DropTarget(NamedTuple):
     """What releasing a drag here would do, and the indicator that shows it."""
 
     mark: QRect
@@ -31,19 +31,19 @@ class Drop(NamedTuple):
     label: str = ""
 
 
-class OutlineList(RowList):
+class OutlinerList(RowList):
     """The base of lists of layers or entities, with renaming, hide and lock buttons, and drags."""
 
     def __init__(self, editor: Editor, name: str) -> None:
         super().__init__(name)
         self.editor = editor
-        self.drop: Drop | None = None
+        self.drop: DropTarget | None = None
         self._pressed: QPoint | None = None
         self._pointer: QPoint | None = None
         """Set while dragging."""
         self._narrow_to: int | None = None
-        self._renaming: Target | None = None
-        self.entry = Entry("Name")
+        self._renaming: EditTarget | None = None
+        self.entry = LineEdit("Name")
         self.entry.setParent(self.viewport())
         self.entry.hide()
         self.entry.committed.connect(self._rename)
@@ -61,7 +61,7 @@ class OutlineList(RowList):
 
     # For subclasses
 
-    def target_of(self, row: int) -> Target | None:
+    def target_of(self, row: int) -> EditTarget | None:
         """The layer or entity in a row."""
         raise NotImplementedError
 
@@ -72,7 +72,7 @@ class OutlineList(RowList):
     def name_left(self, row: int) -> int:
         raise NotImplementedError
 
-    def drop_at(self, point: QPoint) -> Drop | None:
+    def drop_at(self, point: QPoint) -> DropTarget | None:
         """What letting go of the selection there would do."""
         raise NotImplementedError
 
@@ -80,7 +80,7 @@ class OutlineList(RowList):
         """Ids for the context menu; an empty one is a line."""
         return ()
 
-    def choose_layers(self, ids: Sequence[str], how: How) -> None:
+    def choose_layers(self, ids: Sequence[str], how: SelectMode) -> None:
         old = self.document.selection.layers
         if how == "toggle" and set(ids) <= set(old):
             self.document.select_layers(key for key in old if key not in ids)

@@ -14,10 +14,10 @@ from editor.document import Document
 from editor.drops import dragged_assets
 from editor.target import entity_title
 from editor.widgets.controls import box_of, icon_button
-from editor.widgets.field import Link
+from editor.widgets.field import FieldBinding
 from editor.widgets.search_popup import Option, SearchPopup
 from editor.widgets.simple import TextField
-from editor.widgets.spec import Spec
+from editor.widgets.spec import FieldSpec
 from render.scene import AssetError, AssetPending, Flipbook, Grid, Sprite, Text, TextRun
 from render.scene.sources import Sheet
 
@@ -45,7 +45,7 @@ def ask_for_file(parent: QWidget, document: Document, kind: str, near: str = "")
 class PathField(TextField):
     """Edits a file path by typing, browsing or dropping. It stores paths relative to the scene."""
 
-    def __init__(self, spec: Spec, link: Link) -> None:
+    def __init__(self, spec: FieldSpec, link: FieldBinding) -> None:
         super().__init__(spec, link)
         self.button = icon_button("mdi6.folder-open-outline", f"Browse for {spec.label.lower()}")
         self.button.clicked.connect(self._browse)
@@ -77,13 +77,13 @@ class PathField(TextField):
             self.link.set(path)
 
 
-Options = Callable[[Link], Iterable[Option]]
+OptionSource = Callable[[FieldBinding], Iterable[Option]]
 
 
 class NameField(TextField):
     """Free text, with a list of the names that are known."""
 
-    def __init__(self, spec: Spec, link: Link, options: Options) -> None:
+    def __init__(self, spec: FieldSpec, link: FieldBinding, options: OptionSource) -> None:
         super().__init__(spec, link)
         self._options = options
         self.button = icon_button("mdi6.menu-down", f"Choose {spec.label.lower()}", self._open)
@@ -97,7 +97,7 @@ class NameField(TextField):
 class EntityField(NameField):
     """Edits a reference to an entity. It shows the name, and stores the id."""
 
-    def __init__(self, spec: Spec, link: Link) -> None:
+    def __init__(self, spec: FieldSpec, link: FieldBinding) -> None:
         super().__init__(spec, link, _entities)
 
     def written(self, value: Any) -> str:
@@ -117,7 +117,7 @@ class EntityField(NameField):
         return "Mixed" if self.mixed else "No entity"
 
 
-def _entities(link: Link) -> Iterable[Option]:
+def _entities(link: FieldBinding) -> Iterable[Option]:
     world = link.form.document.world
     for layer in reversed(world.authored_layers):
         rows, place = world.tree.order(layer.id)[::-1], f"In {layer.name or layer.id}"
@@ -135,7 +135,7 @@ def sheet_of(document: Document, sprite: Sprite) -> Sheet:
     return Sheet({})
 
 
-def _frames(link: Link) -> Iterable[Option]:
+def _frames(link: FieldBinding) -> Iterable[Option]:
     document, sprite = link.form.document, link.form.value
     if not isinstance(sprite, Sprite):
         return []
@@ -157,17 +157,17 @@ def cell_starts(image: Path, grid: Grid) -> tuple[range, range]:
     return columns, rows
 
 
-def _animations(link: Link) -> Iterable[Option]:
+def _animations(link: FieldBinding) -> Iterable[Option]:
     sprite = link.form.value
     names = sheet_of(link.form.document, sprite).animations if isinstance(sprite, Sprite) else ()
     return [Option(name, name) for name in names]
 
 
-def _fonts(link: Link) -> Iterable[Option]:
+def _fonts(link: FieldBinding) -> Iterable[Option]:
     return [Option(name, name) for name in QFontDatabase.families()]
 
 
-KNOWN_NAMES: dict[tuple[type, str], Options] = {
+KNOWN_NAMES: dict[tuple[type, str], OptionSource] = {
     (Sprite, "frame"): _frames,
     (Flipbook, "frames"): _frames,
     (Flipbook, "animation"): _animations,

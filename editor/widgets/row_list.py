@@ -31,7 +31,7 @@ from editor import theme
 from editor.widgets.controls import ROW_HEIGHT
 
 Index = QModelIndex | QPersistentModelIndex
-How = Literal["only", "toggle", "add"]
+SelectMode = Literal["only", "toggle", "add"]
 _Key, _Held = Qt.Key, Qt.KeyboardModifier
 _ROOT = QModelIndex()
 
@@ -77,7 +77,7 @@ class RowList(QTableView):
     def is_selected(self, row: int) -> bool:
         return row == self.current
 
-    def choose(self, rows: Sequence[int], how: How) -> None:
+    def choose(self, rows: Sequence[int], how: SelectMode) -> None:
         """The user selects."""
 
     def press_control(self, row: int, point: QPoint) -> bool:

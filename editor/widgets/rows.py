@@ -10,29 +10,29 @@ from PySide6.QtWidgets import QWidget
 from editor import theme
 from editor.widgets.controls import (
     ROW_HEIGHT,
-    Caption,
-    across,
+    ElidedLabel,
     box_of,
-    down,
+    hbox,
     icon_button,
     squeezable,
+    vbox,
 )
-from editor.widgets.field import Field, Link
+from editor.widgets.field import FieldBinding, FieldEditor
 from editor.widgets.numbers import Scrubber
 from editor.widgets.relevance import is_relevant
-from editor.widgets.spec import REQUIRED, Spec, fields_of
+from editor.widgets.spec import REQUIRED, FieldSpec, fields_of
 
 INDENT = 9
 BUTTON = 18
 
 
-class Row(QWidget):
+class FormRow(QWidget):
     """A label, a field and one button, which by default resets the value."""
 
-    def __init__(self, field: Field, label: str = "", button: QWidget | None = None) -> None:
+    def __init__(self, field: FieldEditor, label: str = "", button: QWidget | None = None) -> None:
         super().__init__()
         self.field, spec, link = field, field.spec, field.link
-        self.label = Caption(label or spec.label, "muted")
+        self.label = ElidedLabel(label or spec.label, "muted")
         self.label.setFixedHeight(ROW_HEIGHT)
         self.label.setContentsMargins(INDENT * link.depth, 0, 2, 0)
         self.label.setToolTip(theme.plain_tip(f"{self.label.text()}\n{spec.help}".strip()))
@@ -50,9 +50,9 @@ class Row(QWidget):
         policy = self.button.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.button.setSizePolicy(policy)
-        line = across(self.label, field, self.button)
+        line = hbox(self.label, field, self.button)
         box_of(line).setAlignment(self.label, Qt.AlignmentFlag.AlignTop)
-        down(line, *filter(None, [field.below]), on=self)
+        vbox(line, *filter(None, [field.below]), on=self)
 
     def show_values(self, values: Sequence[Any]) -> None:
         field = self.field
@@ -71,15 +71,15 @@ class StructRows(QWidget):
     """A row for each field of a struct that is not hidden. `only` chooses and orders them."""
 
     def __init__(
-        self, kind: type, link: Link, only: Sequence[str] = (), skip: Collection[str] = ()
+        self, kind: type, link: FieldBinding, only: Sequence[str] = (), skip: Collection[str] = ()
     ) -> None:
         super().__init__()
         specs = fields_of(kind)
         names = only or [name for name, spec in specs.items() if spec.editor != "hidden"]
         self.rows = {
-            name: Row(link.child(name).field(specs[name])) for name in names if name not in skip
+            name: FormRow(link.child(name).field(specs[name])) for name in names if name not in skip
         }
-        down(*self.rows.values(), on=self)
+        vbox(*self.rows.values(), on=self)
 
     def show_values(self, values: Sequence[Any]) -> None:
         for name, row in self.rows.items():
@@ -89,10 +89,10 @@ class StructRows(QWidget):
                 row.show_values(list(map(attrgetter(name), values)))
 
 
-class StructField(Field):
+class StructField(FieldEditor):
     """Edits a nested struct as indented rows."""
 
-    def __init__(self, spec: Spec, link: Link, kind: type) -> None:
+    def __init__(self, spec: FieldSpec, link: FieldBinding, kind: type) -> None:
         super().__init__(spec, link)
         self.below = self.body = StructRows(kind, link.indented())
 

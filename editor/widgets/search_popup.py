@@ -9,9 +9,9 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 
 from editor import theme
-from editor.widgets.controls import STYLE, down, note, search_box
+from editor.widgets.controls import STYLE, note, search_box, vbox
 
-MOST_SHOWN = 200
+MAX_SHOWN = 200
 HEIGHT = 320
 
 
@@ -44,7 +44,7 @@ class SearchPopup(QFrame):
         self.list.setFrameShape(QFrame.Shape.NoFrame)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.setSpacing(1)
-        down(self.search, self.list, self._help, on=self, margin=4, gap=4)
+        vbox(self.search, self.list, self._help, on=self, margin=4, gap=4)
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._choose)
         self.list.clicked.connect(self._choose)
@@ -72,7 +72,7 @@ class SearchPopup(QFrame):
         found = (
             o for o in self._options if text in o.title.casefold() or text in o.help.casefold()
         )
-        self._shown = list(islice(found, MOST_SHOWN))
+        self._shown = list(islice(found, MAX_SHOWN))
         self._shown.sort(key=lambda option: _rank(option.title, text))
         self.list.clear()
         for option in self._shown:

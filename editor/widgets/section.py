@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from editor import theme
-from editor.widgets.controls import across, box_of, descendants, down, paint_text
+from editor.widgets.controls import box_of, descendants, hbox, paint_text, vbox
 
 
 class Section(QWidget):
@@ -14,12 +14,12 @@ class Section(QWidget):
     def __init__(self, title: str, body: QWidget, icon: str = "", help: str = "") -> None:
         super().__init__()
         self.body = body
-        self.header = _Header(title, icon)
+        self.header = _SectionHeader(title, icon)
         self.header.setToolTip(theme.plain_tip(help))
-        inset = down(body)
+        inset = vbox(body)
         inset.setContentsMargins(8, 4, 2, 6)
         self.header.toggled.connect(inset.setVisible)
-        down(self.header, inset, on=self, gap=0)
+        vbox(self.header, inset, on=self, gap=0)
 
     def set_title(self, title: str) -> None:
         if title != self.header.title:
@@ -31,7 +31,7 @@ class Section(QWidget):
         box_of(self.header).addWidget(button)
 
 
-class _Header(QAbstractButton):
+class _SectionHeader(QAbstractButton):
     def __init__(self, title: str, icon: str) -> None:
         super().__init__()
         self.title, self._icon = title, icon
@@ -40,7 +40,7 @@ class _Header(QAbstractButton):
         self.setChecked(True)
         self.setFixedHeight(24)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        across(1, on=self, margin=1)
+        hbox(1, on=self, margin=1)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -21,20 +21,20 @@ from editor import theme
 from editor.widgets.arithmetic import Formula
 from editor.widgets.controls import (
     ROW_HEIGHT,
-    Combo,
-    Entry,
-    across,
+    ComboBox,
+    LineEdit,
     box_of,
+    hbox,
     is_history_key,
     paint_box,
 )
-from editor.widgets.field import Field, Link
-from editor.widgets.numbers import Range, number_text
-from editor.widgets.spec import Spec, choices_of, words
+from editor.widgets.field import FieldBinding, FieldEditor
+from editor.widgets.numbers import NumberRange, number_text
+from editor.widgets.spec import FieldSpec, choices_of, words
 from render.scene import format_color, parse_color
 
 
-class Tick(QCheckBox):
+class CheckBox(QCheckBox):
     """A check box that can show a mixed state. A click always gives on or off."""
 
     def __init__(self, name: str) -> None:
@@ -64,47 +64,47 @@ class Tick(QCheckBox):
         self.show_state(self.checkState() != Qt.CheckState.Checked, mixed=False)
 
 
-class BoolField(Field):
+class BoolField(FieldEditor):
     """Edits a boolean with a check box."""
 
-    def __init__(self, spec: Spec, link: Link) -> None:
+    def __init__(self, spec: FieldSpec, link: FieldBinding) -> None:
         super().__init__(spec, link)
-        self.box = Tick(spec.label)
+        self.box = CheckBox(spec.label)
         self.box.clicked.connect(link.set)
-        across(self.box, 1, on=self)
+        hbox(self.box, 1, on=self)
 
     def display(self) -> None:
         self.box.show_state(bool(self.value), self.mixed)
 
 
-class ChoiceField(Field):
+class ChoiceField(FieldEditor):
     """Edits a literal, or an optional boolean, with a combo box."""
 
-    def __init__(self, spec: Spec, link: Link) -> None:
+    def __init__(self, spec: FieldSpec, link: FieldBinding) -> None:
         super().__init__(spec, link)
         is_bool = isinstance(spec.type, types.BoolType)
         self.choices = [None] * spec.optional + ([True, False] if is_bool else choices_of(spec))
-        self.box = Combo(spec.label)
+        self.box = ComboBox(spec.label)
         names = {None: "Default", True: "On", False: "Off"}
         self.box.addItems([names.get(choice) or words(str(choice)) for choice in self.choices])
         self.box.activated.connect(lambda index: link.set(self.choices[index]))
-        across(self.box, on=self)
+        hbox(self.box, on=self)
 
     def display(self) -> None:
         self.box.setCurrentIndex(-1 if self.mixed else self.choices.index(self.value))
 
 
-class TextField(Field):
+class TextField(FieldEditor):
     """Edits a value as one line of text.
 
     Subclasses convert it with `written` and `read`, which raises `ValueError` for bad text.
     """
 
-    def __init__(self, spec: Spec, link: Link) -> None:
+    def __init__(self, spec: FieldSpec, link: FieldBinding) -> None:
         super().__init__(spec, link)
-        self.box = Entry(spec.label)
+        self.box = LineEdit(spec.label)
         self.box.committed.connect(self._typed)
-        across(self.box, on=self)
+        hbox(self.box, on=self)
 
     def written(self, value: Any) -> str:
         return str(value)
@@ -146,7 +146,7 @@ class NumberListField(TextField):
 
     def read(self, text: str) -> Any:
         assert isinstance(self.spec.type, types.VarTupleType)
-        limits = Range(self.spec.part(self.spec.type.item_type))
+        limits = NumberRange(self.spec.part(self.spec.type.item_type))
         return tuple(limits.held(Formula(word)()) for word in text.replace(",", " ").split())
 
     def placeholder(self) -> str:
@@ -156,7 +156,7 @@ class NumberListField(TextField):
 class ColorField(TextField):
     """Edits a colour as hex text, or in a dialog that previews each change."""
 
-    def __init__(self, spec: Spec, link: Link) -> None:
+    def __init__(self, spec: FieldSpec, link: FieldBinding) -> None:
         super().__init__(spec, link)
         self.swatch = _Swatch(self)
         self.swatch.clicked.connect(self._pick)
@@ -219,10 +219,10 @@ class _Swatch(QToolButton):
                 painter.drawRoundedRect(area, 3, 3)
 
 
-class ParagraphField(Field):
+class ParagraphField(FieldEditor):
     """Edits several lines. Prose applies as it is typed; code on Ctrl+Enter or losing focus."""
 
-    def __init__(self, spec: Spec, link: Link) -> None:
+    def __init__(self, spec: FieldSpec, link: FieldBinding) -> None:
         super().__init__(spec, link)
         self.below = self.box = _Paragraph(self, is_code=spec.editor == "glsl")
 

@@ -15,7 +15,7 @@ _WORDS = {"uvs": "UVs", "fps": "FPS", "lut": "LUT", "id": "ID", "json": "JSON", 
 
 
 @dataclass(frozen=True, eq=False)
-class Spec:
+class FieldSpec:
     """One declared value's type, default, help and editor hints, from which its field is built."""
 
     type: types.Type
@@ -36,23 +36,23 @@ class Spec:
     def editor(self) -> str:
         return str(self.hints.get("editor", ""))
 
-    def part(self, kind: types.Type) -> "Spec":
+    def part(self, kind: types.Type) -> "FieldSpec":
         """An item or an alternative, which inherits the help and the hints."""
         return _unwrapped(replace(self, type=kind, default=REQUIRED, optional=False))
 
 
-def spec_of(kind: Any, name: str = "", default: Any = REQUIRED) -> Spec:
+def spec_of(kind: Any, name: str = "", default: Any = REQUIRED) -> FieldSpec:
     """From an annotation."""
-    return _unwrapped(Spec(types.type_info(kind), name, default=default))
+    return _unwrapped(FieldSpec(types.type_info(kind), name, default=default))
 
 
 @cache
-def fields_of(kind: type) -> dict[str, Spec]:
+def fields_of(kind: type) -> dict[str, FieldSpec]:
     """A struct's fields in the order of their declaration."""
     specs = {}
     for item in declared_fields(kind):
         default = item.default if item.default_factory is REQUIRED else item.default_factory()
-        specs[item.name] = _unwrapped(Spec(item.type, item.name, kind, default=default))
+        specs[item.name] = _unwrapped(FieldSpec(item.type, item.name, kind, default=default))
     return specs
 
 
@@ -63,7 +63,7 @@ def words(name: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def starting_value(spec: Spec) -> Any:
+def starting_value(spec: FieldSpec) -> Any:
     """A valid value for something that is switched on or added to a list."""
     kind = spec.type
     if spec.default is not REQUIRED and spec.default is not None:
@@ -90,7 +90,7 @@ def starting_value(spec: Spec) -> Any:
     return False if isinstance(kind, types.BoolType) else ""
 
 
-def choices_of(spec: Spec) -> list[Any]:
+def choices_of(spec: FieldSpec) -> list[Any]:
     """In the order of their declaration, which `msgspec.inspect` does not keep."""
     assert isinstance(spec.type, types.LiteralType)
     values = list(spec.type.values)
@@ -106,7 +106,7 @@ def _literals(annotation: Any) -> list[Any]:
     return [annotation] if parts is None else [x for part in parts for x in _literals(part)]
 
 
-def _unwrapped(spec: Spec) -> Spec:
+def _unwrapped(spec: FieldSpec) -> FieldSpec:
     kind = spec.type
     if isinstance(kind, types.Metadata):
         text = (kind.extra_json_schema or {}).get("description", spec.help)

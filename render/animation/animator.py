@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from render.animation.binding import BARE_ENTITY, Bound, bind, needs_components
+from render.animation.binding import BARE_ENTITY, BoundTracks, bind, needs_components
 from render.animation.curves import Curve, Curves
 from render.animation.fields import Animatable, Parts, root_of, written
-from render.ecs import Changes, Kind, Rows, World
+from render.ecs import ChangeKind, Changes, JournalCursor, Rows, World
 from render.ecs.columns import FIELDS
 from render.ecs.rows import as_index, as_rows, objects
 from render.scene import Problem, ranks
@@ -39,14 +39,19 @@ class _Values:
 
 
 class Animator:
+    """Plays all keyframe tracks of one world.
+
+    It writes evaluated values only, and binds tracks again when their authored side changes.
+    """
+
     def __init__(self, world: World) -> None:
         self._world = world
-        self._bound: dict[Owner, Bound] = {}
+        self._bound: dict[Owner, BoundTracks] = {}
         self._columns: list[_Column] = []
         self._values: list[_Values] = []
         self._current: dict[Slot, dict[Parts, Any]] = {}
         self._duration = 0.0
-        self._seen: int | None = None
+        self._cursor = JournalCursor(world.journal, authored_only=True)
         self._time: float | None = None
 
     @property
@@ -78,19 +83,14 @@ class Animator:
         if self._time is None or (time != self._time and self._duration):
             self._write_columns(time)
             self._write_values(time)
-        self._time, self._seen = time, self._world.revision
+        self._time = time
+        self._cursor.skip()
 
     def _catch_up(self) -> None:
-        world = self._world
-        if self._seen == world.revision:
-            return
-        changes = Changes(everything=True)
-        if self._seen is not None:
-            changes = world.journal.since(self._seen, authored_only=True)
-        if changes:
+        if self._cursor.behind and (changes := self._cursor.read()):
             stale = False
             for owner, bound in self._rebound(changes):
-                old = self._bound.get(owner, Bound())
+                old = self._bound.get(owner, BoundTracks())
                 if bound != old:
                     stale = True
                     self._restore(owner, old)
@@ -100,15 +100,15 @@ class Animator:
             if stale:
                 self._tabulate()
             self.invalidate()
-        self._seen = world.revision
+            self._cursor.skip()
 
-    def _rebound(self, changes: Changes) -> Iterator[tuple[Owner, Bound]]:
+    def _rebound(self, changes: Changes) -> Iterator[tuple[Owner, BoundTracks]]:
         world, everything = self._world, changes.everything
-        if everything or Kind.SETTINGS in changes:
+        if everything or ChangeKind.SETTINGS in changes:
             yield None, bind(world.authored_settings.animation, world.authored_settings)
-        if everything or Kind.LAYER in changes or Kind.LAYER_ORDER in changes:
+        if everything or ChangeKind.LAYER in changes or ChangeKind.LAYER_ORDER in changes:
             for gone in [o for o in self._bound if isinstance(o, str) and not world.has_layer(o)]:
-                yield gone, Bound()
+                yield gone, BoundTracks()
             yield from ((x.id, bind(x.animation, x)) for x in world.authored_layers)
         store = world.stores.get("animation")
         if store is None:
@@ -116,9 +116,9 @@ class Animator:
         if everything:
             rows = {*store.rows().tolist(), *(o for o in self._bound if isinstance(o, int))}
         else:
-            rows = set(store.among(changes.rows(Kind.COMPONENT)).tolist())
-            rows.update(changes.rows(Kind.COMPONENT, "animation").tolist())
-        shared: dict[int, Bound] = {}
+            rows = set(store.among(changes.rows(ChangeKind.COMPONENT)).tolist())
+            rows.update(changes.rows(ChangeKind.COMPONENT, "animation").tolist())
+        shared: dict[int, BoundTracks] = {}
         for row in sorted(rows):
             animation = store.authored[row]
             if id(animation) in shared:
@@ -128,7 +128,7 @@ class Animator:
             else:
                 yield row, shared.setdefault(id(animation), bind(animation, BARE_ENTITY))
 
-    def _restore(self, owner: Owner, bound: Bound) -> None:
+    def _restore(self, owner: Owner, bound: BoundTracks) -> None:
         world = self._world
         if owner is None:
             world.override_settings(Animator, None)
@@ -138,7 +138,7 @@ class Animator:
         else:
             for name in {str(field.parts[0]) for field, _ in bound.tracks}:
                 if name in FIELDS:
-                    world.write(owner, name, world.authored[name][owner])
+                    world.set_evaluated(owner, name, world.authored[name][owner])
                 elif (authored := world.authored_component(owner, name)) is not None:
                     world.write_component(owner, name, world.typed(name, authored))
 

@@ -15,7 +15,9 @@ BARE_ENTITY = EntityData("")
 """A root that is enough for tracks on an entity's own fields."""
 
 
-class Bound(NamedTuple):
+class BoundTracks(NamedTuple):
+    """The tracks of one entity, layer or scene, each joined to the field that it moves."""
+
     tracks: tuple[tuple[Animatable, Curve], ...] = ()
     """A whole list comes before its items."""
     problems: tuple[str, ...] = ()
@@ -33,10 +35,10 @@ def needs_components(animation: Animation) -> bool:
     return any(track.field.partition(".")[0] not in FIELDS for track in animation.tracks)
 
 
-def bind(animation: Animation | None, root: Struct) -> Bound:
+def bind(animation: Animation | None, root: Struct) -> BoundTracks:
     """Of two tracks on one field, the later one counts."""
     if animation is None:
-        return Bound()
+        return BoundTracks()
     period, tracks, problems = duration_of(animation), {}, []
     for track in animation.tracks:
         try:
@@ -52,7 +54,7 @@ def bind(animation: Animation | None, root: Struct) -> Bound:
             tracks[field] = Curve(times, values, eases, period, animation.loop, *field[-2:])
     moves = any(len(curve.times) > 1 for curve in tracks.values())
     ordered = sorted(tracks.items(), key=lambda track: len(track[0].parts))
-    return Bound(tuple(ordered), tuple(problems), period * moves)
+    return BoundTracks(tuple(ordered), tuple(problems), period * moves)
 
 
 def value_at(animation: Animation | None, root: Struct, field: str, time: float) -> Any:

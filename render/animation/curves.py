@@ -29,7 +29,7 @@ class Curve(NamedTuple):
 
 
 class Curves:
-    """All must have values of one length."""
+    """Many tracks that are evaluated together. All must have values of one length."""
 
     def __init__(self, curves: Sequence[Curve]) -> None:
         times, values, eases, periods, loops, lows, highs = zip(*curves, strict=True)

@@ -7,8 +7,8 @@ from msgspec import Struct, inspect, to_builtins
 from msgspec.structs import replace
 
 from render.ecs import World
-from render.ecs.block import FILTERS
 from render.ecs.columns import FIELDS
+from render.ecs.snapshot import FILTERS
 from render.filters import declared_settings
 from render.scene import (
     LARGEST,
@@ -29,10 +29,12 @@ _FIXED = frozenset(
     }
 )
 """Numbers that name or arrange something, where a value in between means nothing."""
-_MOST_LISTED = 64
+_MAX_LISTED = 64
 
 
 class Animatable(NamedTuple):
+    """A field that a track can move, with its kind and its range."""
+
     field: str
     """As a track in a file spells it."""
     parts: Parts
@@ -125,7 +127,7 @@ def written(root: Any, parts: Parts, value: Any) -> Any:
 def _below(value: Any, kind: Any, path: str, parts: Parts) -> Iterator[Animatable]:
     if leaf := _leaf(value, kind, path, parts):
         yield leaf
-    elif not (isinstance(value, tuple) and len(value) > _MOST_LISTED):
+    elif not (isinstance(value, tuple) and len(value) > _MAX_LISTED):
         for name, (part, member, member_kind) in _members(value, kind, path).items():
             yield from _below(member, member_kind, _joined(path, name), (*parts, part))
 

@@ -2,7 +2,7 @@
 
 from render.canvas.canvas import CLEAR, FULL_SCALE, WHITE, Canvas, Image, Scale
 from render.canvas.encoder import Encoder
-from render.canvas.shaders import Shader, build, shader, source
+from render.canvas.shaders import ShaderSource, build, shader, source
 from render.canvas.surface import Paint, Surface
 
 __all__ = [
@@ -14,7 +14,7 @@ __all__ = [
     "Image",
     "Paint",
     "Scale",
-    "Shader",
+    "ShaderSource",
     "Surface",
     "build",
     "shader",

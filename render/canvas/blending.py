@@ -23,4 +23,4 @@ TRANSMITTANCE: dict[Blend, Factors] = {
 }
 """Multiplies the target by a draw's T alone."""
 
-READS_BELOW = frozenset(BLENDS) - FACTORS.keys()
+BACKDROP_BLENDS = frozenset(BLENDS) - FACTORS.keys()

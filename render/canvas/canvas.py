@@ -8,9 +8,9 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from render.canvas.blending import FACTORS, READS_BELOW, TRANSMITTANCE
+from render.canvas.blending import BACKDROP_BLENDS, FACTORS, TRANSMITTANCE
 from render.canvas.encoder import Encoder
-from render.canvas.shaders import Shader, build, shader
+from render.canvas.shaders import ShaderSource, build, shader
 from render.geometry import Rect
 from render.gpu import Copy, Draw, Pass, Sampled, Stencil, Texture
 from render.gpu.data import Area, Factors, Format, Primitive
@@ -62,6 +62,8 @@ class Image(NamedTuple):
 
 @dataclass(slots=True)
 class Canvas:
+    """A render target with a clip, addressed in grid pixels. Its calls only record commands."""
+
     encoder: Encoder
     image: Image
     """What is drawn on."""
@@ -89,7 +91,7 @@ class Canvas:
         return not (self.stencil or self.above or self.transmittance)
 
     def clipped(self, rect: Rect) -> "Canvas":
-        clip = self.clip.meet(rect)
+        clip = self.clip.intersect(rect)
         return Canvas(
             self.encoder,
             self.image,
@@ -137,7 +139,7 @@ class Canvas:
     def clear(self, color: Rgba = CLEAR) -> None:
         """Clearing a whole texture is nearly free; a part is copied, as drivers would draw it."""
         texture, (left, top, right, bottom) = self.image.texture, self.clip
-        if self.clip.holds(self.image.rect):
+        if self.clip.contains(self.image.rect):
             self.encoder.add(Pass(texture, (0, 0, texture.width, texture.height), [], color))
             return
         swatch = _swatch(color, texture.format)
@@ -147,7 +149,7 @@ class Canvas:
 
     def copy(self, image: Image) -> None:
         """Replace pixels with those of an image of the same scale: far cheaper than a draw."""
-        rect = self.clip.meet(image.rect)
+        rect = self.clip.intersect(image.rect)
         if not rect.empty:
             x, y, _, _ = self.image.area(rect)
             self.encoder.add(Copy(image.texture, image.area(rect), self.image.texture, x, y))
@@ -173,7 +175,7 @@ class Canvas:
 
     def draw(
         self,
-        shader: Shader,
+        shader: ShaderSource,
         uniforms: Mapping[str, Any],
         blend: Blend | Factors = "none",
         vertices: NDArray[Any] | None = None,
@@ -197,7 +199,7 @@ class Canvas:
             factors = blend
         elif self.transmittance:
             factors = TRANSMITTANCE[blend]
-        elif blend in READS_BELOW:
+        elif blend in BACKDROP_BLENDS:
             below = Canvas.scratch(self.encoder, self.clip, format=texture.format)
             below.copy(image._replace(rect=self.clip))
             shader = shader.defining(f"READ_BELOW blend_{blend}")
@@ -213,7 +215,7 @@ class Canvas:
         stencil = Stencil(self.stencil, stencil_step) if self.stencil or stencil_step else None
         primitive: Primitive = "strip" if quads else "points" if points else "triangles"
         viewport = None
-        if '"canvas.glsl"' in shader.vertex:
+        if vertices is not None:
             # Clipping a triangle moves its edges a little, by where the target happens to lie.
             # A viewport far larger than the target leaves the cutting to the scissor.
             side = max(

@@ -11,7 +11,7 @@ CACHE_BYTES = 512 << 20
 _SIZE_STEP = 64
 
 
-class Pool:
+class TexturePool:
     """Render targets that nobody is using."""
 
     def __init__(self) -> None:
@@ -31,9 +31,14 @@ class Pool:
 
 
 class Encoder:
+    """Records the commands of one frame, and owns the texture pool and the caches' budget.
+
+    Nothing reaches OpenGL before `submit`.
+    """
+
     def __init__(self, device: Device) -> None:
         self.device = device
-        self.pool = Pool()
+        self.pool = TexturePool()
         self.caching = True
         """Whether surfaces keep their picture after the frame."""
         self.profiling = False

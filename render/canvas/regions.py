@@ -11,7 +11,7 @@ from render.geometry import NO_BOX, Affine, Box, Rect
 
 Boxes = NDArray[np.floating[Any]]
 TILE = 32
-MOST_RECTS = 12
+MAX_RECTS = 12
 _RECT_OVERHEAD = 128 * 128
 """One more rectangle costs about as much as repainting this many pixels."""
 
@@ -41,7 +41,7 @@ def transformed(boxes: Boxes, matrix: Affine, margin: float = 0) -> Boxes:
 
 def covering(boxes: Boxes, matrix: Affine, margin: float, focus: Rect) -> list[Rect]:
     """A few rectangles that hold the transformed boxes: closely in `focus`, loosely outside it."""
-    if boxes.shape[1] <= MOST_RECTS:
+    if boxes.shape[1] <= MAX_RECTS:
         found = (Box(*edges) for edges in boxes.T.tolist() if edges[0] <= edges[2])
         return [matrix.box(box).grown(margin).rounded_out() for box in found]
     on_grid = transformed(boxes, matrix, margin)
@@ -50,16 +50,16 @@ def covering(boxes: Boxes, matrix: Affine, margin: float, focus: Rect) -> list[R
 
 
 def merged(rects: Iterable[Rect]) -> list[Rect]:
-    """The same area or a little more, in at most `MOST_RECTS` rectangles, which may overlap."""
+    """The same area or a little more, in at most `MAX_RECTS` rectangles, which may overlap."""
     waiting = [rect for rect in rects if not rect.empty]
-    if len(waiting) > 4 * MOST_RECTS:
-        within = reduce(Rect.join, waiting)
+    if len(waiting) > 4 * MAX_RECTS:
+        within = reduce(Rect.union, waiting)
         return _few(tile_runs(tile_mask(np.array(waiting, float).T, within), within))
     kept: list[Rect] = []
     while waiting:
         rect = waiting.pop()
         for index, other in enumerate(kept):
-            both = rect.join(other)
+            both = rect.union(other)
             if both.pixels <= rect.pixels + other.pixels + _RECT_OVERHEAD:
                 del kept[index]
                 waiting.append(both)
@@ -67,8 +67,8 @@ def merged(rects: Iterable[Rect]) -> list[Rect]:
         else:
             kept.append(rect)
     if len(kept) > 1:
-        whole = reduce(Rect.join, kept)
-        if len(kept) > MOST_RECTS or sum(rect.pixels for rect in kept) > whole.pixels * 0.7:
+        whole = reduce(Rect.union, kept)
+        if len(kept) > MAX_RECTS or sum(rect.pixels for rect in kept) > whole.pixels * 0.7:
             return [whole]
     return kept
 
@@ -97,6 +97,6 @@ def tile_runs(mask: NDArray[np.bool_], within: Rect) -> NDArray[np.intp]:
 
 
 def _few(runs: NDArray[np.intp]) -> list[Rect]:
-    if len(runs) > 3 * MOST_RECTS:
+    if len(runs) > 3 * MAX_RECTS:
         return [Rect(*runs[:, :2].min(axis=0).tolist(), *runs[:, 2:].max(axis=0).tolist())]
     return merged(Rect(*run) for run in runs.tolist())

@@ -8,16 +8,16 @@ import resources
 from render.gpu import Program, program
 
 
-class Shader(NamedTuple):
+class ShaderSource(NamedTuple):
     """GLSL 330 without its version line. `#include "name"` pulls in a file of resources/shaders."""
 
     vertex: str
     fragment: str
     defines: tuple[str, ...] = ()
 
-    def defining(self, *defines: str) -> "Shader":
+    def defining(self, *defines: str) -> "ShaderSource":
         """Each is a name, or a name and a value."""
-        return Shader(self.vertex, self.fragment, self.defines + defines) if defines else self
+        return ShaderSource(self.vertex, self.fragment, self.defines + defines) if defines else self
 
 
 @cache
@@ -26,13 +26,13 @@ def source(name: str) -> str:
 
 
 @cache
-def shader(fragment: str, vertex: str = "fill.vert") -> Shader:
+def shader(fragment: str, vertex: str = "fill.vert") -> ShaderSource:
     """From two files. The default vertex shader covers the whole canvas."""
-    return Shader(source(vertex), source(fragment))
+    return ShaderSource(source(vertex), source(fragment))
 
 
 @lru_cache(maxsize=128)
-def build(shader: Shader) -> Program:
+def build(shader: ShaderSource) -> Program:
     head = "#version 330 core\n" + "".join(f"#define {name}\n" for name in shader.defines)
     return program(head + _expanded(shader.vertex), head + _expanded(shader.fragment))
 

@@ -5,7 +5,7 @@ from functools import reduce
 
 from render.canvas.canvas import FULL_SCALE, Canvas, Image, Scale
 from render.canvas.encoder import Encoder
-from render.canvas.regions import MOST_RECTS, merged
+from render.canvas.regions import MAX_RECTS, merged
 from render.geometry import NO_RECT, Rect
 from render.gpu.data import BYTES_PER_TEXEL, Format
 
@@ -14,6 +14,12 @@ Paint = Callable[[Canvas], None]
 
 
 class Surface:
+    """A cached window of an endless picture.
+
+    Its owner reports damage, and `image` repaints just that. The pixels must not depend on whether
+    they were kept.
+    """
+
     def __init__(
         self,
         scale: Scale = FULL_SCALE,
@@ -46,12 +52,12 @@ class Surface:
     @property
     def stale(self) -> Rect:
         """Holds all that is damaged."""
-        return reduce(Rect.join, self._dirty, NO_RECT)
+        return reduce(Rect.union, self._dirty, NO_RECT)
 
     def damage(self, rects: Iterable[Rect]) -> None:
         if self.kept:
-            self._dirty += (rect.meet(self.kept.rect) for rect in rects)
-            if len(self._dirty) > 4 * MOST_RECTS:
+            self._dirty += (rect.intersect(self.kept.rect) for rect in rects)
+            if len(self._dirty) > 4 * MAX_RECTS:
                 self._dirty = merged(self._dirty)
 
     def invalidate(self) -> None:
@@ -65,7 +71,7 @@ class Surface:
         self.kept, self._dirty = None, []
 
     def can_keep(self, encoder: Encoder, window: Rect) -> bool:
-        if self._essential or (encoder.caching and self.extent.holds(window)):
+        if self._essential or (encoder.caching and self.extent.contains(window)):
             return True
         width, height = (side + self._lookahead for side in window.size)
         needed = width * height * BYTES_PER_TEXEL[self.format] - self.bytes
@@ -88,7 +94,7 @@ class Surface:
             canvas = Canvas.scratch(encoder, needed or window, self.scale, self.format)
             paint(canvas)
             return canvas.image
-        if self.kept is None or not self.kept.rect.holds(window):
+        if self.kept is None or not self.kept.rect.contains(window):
             self._move(encoder, window)
         assert self.kept is not None
         if self._dirty:
@@ -100,7 +106,7 @@ class Surface:
     def _move(self, encoder: Encoder, window: Rect) -> None:
         """Cover another part of the picture, keeping the pixels that both parts share."""
         old, dirty, ahead = self.kept, self._dirty, self._lookahead
-        shared = window.meet(self.extent)
+        shared = window.intersect(self.extent)
         rect = window
         if old and not shared.empty and ahead:
             x0, y0, x1, y1 = window
@@ -110,7 +116,7 @@ class Surface:
                 ahead * (y1 > old.rect.y1 and not up),
             )
             rect = Rect(x0 - left, y0 - up, x1 + right, y1 + down)
-            shared = rect.meet(old.rect)
+            shared = rect.intersect(old.rect)
         if shared.empty:
             self.release()  # first, so that the same texture serves again
         size = window.size[0] + ahead, window.size[1] + ahead
@@ -121,4 +127,4 @@ class Surface:
         self.release()
         self.kept, self._encoder = moved, encoder
         encoder.cache_bytes += 0 if self._essential else self.bytes
-        self._dirty = [*rect.without(shared), *(part.meet(shared) for part in dirty)]
+        self._dirty = [*rect.without(shared), *(part.intersect(shared) for part in dirty)]

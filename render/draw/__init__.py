@@ -1,1 +1,1 @@
-"""From entities to draws: pipes, the atlas, instruction sets and batching."""
+"""From entities to draws: pipes, instruction sets, damage and batching."""

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from render.canvas import WHITE, Canvas, Shader, shader, source
-from render.canvas.blending import READS_BELOW
+from render.art.atlas import FULL_LEVEL, Atlas
+from render.art.drawable import Floats, Material, Quads, Triangles
+from render.canvas import WHITE, Canvas, ShaderSource, shader, source
+from render.canvas.blending import BACKDROP_BLENDS
 from render.canvas.regions import bounding, quad_bounds
-from render.draw.atlas import FULL_LEVEL, Atlas
-from render.draw.drawable import Floats, Material, Quads, Triangles
-from render.draw.resolving import Resolved, apart, fit_in_points, resolve
+from render.draw.resolving import AtlasQuads, apart, fit_in_points, resolve
 from render.ecs.placement import multiplied
 from render.geometry import Affine, Box
 from render.gpu import Sampled
@@ -29,13 +29,13 @@ _VERTEX = np.dtype([("aPosition", "2f4"), ("aUv", "2f4"), ("aColor", "4f4")])
 _RECT = np.dtype([("aRect", "4f4")])
 _NEAREST_NUDGE = 1 / 256
 """In texels. A pixel centre exactly between two texels then always takes the same one."""
-_LEAST_POINTS, _LARGEST_POINT = 32, 128
+_MIN_POINTS, _LARGEST_POINT = 32, 128
 """Small round sprites are drawn as points: one primitive each, and no clear corners to turn."""
 _SPARING_CLEAR = frozenset({"alpha", "add", "multiply", "screen", "erase"})
 UNIT = Box(0, 0, 1, 1)
 
 
-class Style(NamedTuple):
+class DrawStyle(NamedTuple):
     """What is the same for all of a layer."""
 
     matrix: Affine
@@ -48,7 +48,7 @@ class Style(NamedTuple):
 class Batcher:
     """Collects quads until something that cannot share their draw comes along."""
 
-    def __init__(self, canvas: Canvas, atlas: Atlas, style: Style, time: float) -> None:
+    def __init__(self, canvas: Canvas, atlas: Atlas, style: DrawStyle, time: float) -> None:
         self._canvas, self._atlas, self._style, self._time = canvas, atlas, style, time
         self._largest_point = min(_LARGEST_POINT, canvas.encoder.device.max_point_size)
         self._pending: list[Quads] = []
@@ -93,7 +93,7 @@ class Batcher:
             self._draw_quads(part, style, blend, material)
 
     def _draw_quads(
-        self, part: Quads, style: Style, blend: Blend, material: Material | None
+        self, part: Quads, style: DrawStyle, blend: Blend, material: Material | None
     ) -> None:
         atlas, matrix = self._atlas, style.matrix
         clip, untiled = self._canvas.clip, material is not None
@@ -104,7 +104,7 @@ class Batcher:
         tinted = style.tint != WHITE or (colors is not None and colors.min() < 1)
         forms = quads.radius.min() < 0
         points = (
-            count >= _LEAST_POINTS
+            count >= _MIN_POINTS
             and not (forms or material)
             and blend in _SPARING_CLEAR
             and fit_in_points(quads, matrix, self._largest_point)
@@ -115,7 +115,7 @@ class Batcher:
             fringed = quads.vector | (quads.radius < 0)
             states = states * 2 + fringed
         cuts = [0, *((states[1:] != states[:-1]).nonzero()[0] + 1).tolist(), count]
-        if blend in READS_BELOW:
+        if blend in BACKDROP_BLENDS:
             boxes = quad_bounds(multiplied(np.array(matrix)[:, None], quads.placement))
             boxes += np.array([[-2], [-2], [2], [2]]) * (quads.radius < 0)
             cuts = sorted({*cuts, *apart(boxes)})
@@ -124,7 +124,7 @@ class Batcher:
         ]
         for start, stop in pairwise(cuts):
             canvas, defines = self._canvas, switches.copy()
-            if blend in READS_BELOW:
+            if blend in BACKDROP_BLENDS:
                 canvas = canvas.clipped(bounding(boxes[:, start:stop]).grown(1).rounded_out())
             elif blend == "none" and fringed[start]:
                 defines.append("SPARE_CLEAR")
@@ -134,7 +134,7 @@ class Batcher:
             canvas.draw(program, uniforms, blend, instances[start:stop], not points, points=points)
 
     def _draw_triangles(
-        self, part: Triangles, style: Style, blend: Blend, material: Material | None
+        self, part: Triangles, style: DrawStyle, blend: Blend, material: Material | None
     ) -> None:
         atlas, picture = self._atlas, np.array([part.picture.id])
         smooth = (part.picture.sampling or ("linear" if style.smooth else "nearest")) == "linear"
@@ -162,10 +162,10 @@ class Batcher:
         vertex: str,
         region: int,
         smooth: bool,
-        style: Style,
+        style: DrawStyle,
         material: Material | None,
         defines: list[str],
-    ) -> tuple[Shader, dict[str, Any]]:
+    ) -> tuple[ShaderSource, dict[str, Any]]:
         texture = self._atlas.textures[self._atlas.texture[region]]
         assert texture is not None
         nudge = 0 if smooth else _NEAREST_NUDGE
@@ -179,7 +179,9 @@ class Batcher:
             defines.append("PAGED")
         if material is None:
             return shader("picture.frag", vertex).defining(*defines), uniforms
-        program = Shader(source(vertex), material.fragment, tuple(sorted({*defines, "LOCAL_UV"})))
+        program = ShaderSource(
+            source(vertex), material.fragment, tuple(sorted({*defines, "LOCAL_UV"}))
+        )
         return program, {**material.uniforms, **uniforms, "uTime": self._time}
 
 
@@ -193,7 +195,7 @@ def rect_instances(rects: Any) -> Any:
     return np.ascontiguousarray(rects, np.float32).view(_RECT).reshape(-1)
 
 
-def _instances(quads: Resolved, tinted: bool) -> Any:
+def _instances(quads: AtlasQuads, tinted: bool) -> Any:
     records = np.empty((len(quads.regions), 16 if tinted else 12), np.float32)
     records[:, :6], records[:, 6:11], records[:, 11] = quads.placement.T, quads.uv, quads.radius
     if tinted:

@@ -2,8 +2,8 @@
 
 from weakref import WeakKeyDictionary
 
+from render.art.pictures import Bitmap, Picture
 from render.canvas import Canvas, Image
-from render.draw.pictures import Bitmap, Picture
 from render.geometry import Affine, Rect
 from render.gpu import Texture
 

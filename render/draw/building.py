@@ -5,30 +5,33 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from render.art.resources import Resources
 from render.draw.culling import Culler
-from render.draw.instructions import ALPHA, EDGE, READING, Group, InstructionSet
-from render.draw.items import BLANKET, FIGURE, MIXED_READING, NO_BLEND, NOTHING, STAMP, Items
+from render.draw.drawable_table import DrawableTable
+from render.draw.instructions import EDGE, Group, InstructionSet
+from render.draw.kinds import ALPHA, MIXED, MIXED_READING, NO_BLEND, READS_BACKDROP, DrawKind
 from render.draw.ordering import in_draw_order
-from render.draw.resources import Resources
 from render.ecs import World
-from render.ecs.block import FILTERS
 from render.ecs.columns import INHERIT
 from render.ecs.rows import NO_ROWS, Column, Rows, as_index, grown, ranges
+from render.ecs.snapshot import FILTERS
 from render.filters import describe
 from render.geometry import Box
 from render.scene.filters import Filter
 from render.scene.sources import Problem
 
 GROUPING = (FILTERS, "clip", "mask", "renderGroup")
-_MOST_BLANKETS = 8
+_MAX_OPAQUE_QUADS = 8
 
 
 def enabled(filters: tuple[Filter, ...] | None) -> tuple[Filter, ...]:
     return tuple(step for step in filters or () if step.enabled)
 
 
-class Builder:
-    def __init__(self, world: World, items: Items, resources: Resources) -> None:
+class InstructionBuilder:
+    """Owns a world's instruction sets and groups, and knows in which set each row stands."""
+
+    def __init__(self, world: World, items: DrawableTable, resources: Resources) -> None:
         self._world, self._items, self._resources = world, items, resources
         self.sets: dict[int, InstructionSet] = {}
         self.retirements = 0
@@ -98,9 +101,15 @@ class Builder:
                 self._is_group[row] = self.grouping(row)[0]
 
     def build(
-        self, target: InstructionSet, scope: Rows, blend: int, dirty: Column,
-        root: int = -1, isolated: bool = False, y_sort: bool = False,
-    ) -> None:  # fmt: skip
+        self,
+        target: InstructionSet,
+        scope: Rows,
+        blend: int,
+        dirty: Column,
+        root: int = -1,
+        isolated: bool = False,
+        y_sort: bool = False,
+    ) -> None:
         """Fill a set from rows in the tree's order. Groups with no `dirty` row are kept.
 
         `root` is the group whose content this is; `blend` is what the top entities inherit.
@@ -129,7 +138,7 @@ class Builder:
                 self._build_group(row, target, is_changed, dirty)
         members = in_draw_order(self._world, members, y_sort)
         heading = self._is_group[members] & (members != root)
-        drawn = heading | (items.kind[members] != NOTHING)
+        drawn = heading | (items.kind[members] != DrawKind.NOTHING)
         self._fill(target, members[drawn], np.flatnonzero(heading[drawn]))
         target.default_blend, target.stale = blend, False
         target.builds += 1
@@ -146,7 +155,7 @@ class Builder:
         group.cached = getattr(world.component(row, "renderGroup"), "cache_as_texture", False)
         group.bounds = group.content.extent.grown(group.facts.padding)
         if group.clip:
-            group.bounds = group.bounds.meet(world.matrix(row).box(group.clip))
+            group.bounds = group.bounds.intersect(world.matrix(row).box(group.clip))
 
     def store_bounds(self, group: Group) -> None:
         assert group.parent is not None
@@ -185,19 +194,19 @@ class Builder:
     def _fill(self, target: InstructionSet, rows: Rows, group_slots: Rows) -> None:
         items, at = self._items, as_index(rows)
         kind, own = items.kind[at].copy(), items.blend[at].copy()
-        kind[group_slots], own[group_slots] = FIGURE, NO_BLEND
+        kind[group_slots], own[group_slots] = DrawKind.CUSTOM, NO_BLEND
         target.rows = rows
-        target.blends = np.where(own >= 0, own, self._blend[at])
-        mixed = np.where(READING[target.blends], MIXED_READING, own)
-        target.modes = np.where(own < NO_BLEND, mixed, target.blends).astype(np.int8)
-        target.blankets = np.flatnonzero((kind == BLANKET) & (target.blends == ALPHA)).tolist()[
-            -_MOST_BLANKETS:
-        ]
-        batches = np.where(kind == FIGURE, -1 - np.arange(len(rows)), target.blends)
+        target.blends = np.where((own == NO_BLEND) | (own >= MIXED), self._blend[at], own)
+        mixed = np.where(READS_BACKDROP[target.blends], MIXED_READING, own)
+        target.modes = np.where(own >= MIXED, mixed, target.blends).astype(np.int8)
+        target.opaque_quads = np.flatnonzero(
+            (kind == DrawKind.OPAQUE_QUAD) & (target.blends == ALPHA)
+        ).tolist()[-_MAX_OPAQUE_QUADS:]
+        batches = np.where(kind == DrawKind.CUSTOM, -1 - np.arange(len(rows)), target.blends)
         uniform = not len(rows) or (batches[0] >= 0 and (batches == batches[0]).all())
         target.batches = None if uniform else batches
         target.culler = Culler(items.bounds[:, at].copy())
-        if (kind != STAMP).any():
+        if (kind != DrawKind.QUAD).any():
             target.margin = max(target.margin, EDGE)
         target.bounds_changed()
         target.groups = {slot: self.groups[int(rows[slot])] for slot in group_slots.tolist()}

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from render.canvas import FULL_SCALE, Canvas, Encoder
 from render.canvas.regions import covering
-from render.draw.batching import Style
-from render.draw.content import Content, Damage
+from render.draw.batching import DrawStyle
+from render.draw.damage_tracker import Damage, DamageTracker
 from render.draw.instructions import InstructionSet
 from render.filters import FilterChain, FilterContext
 from render.geometry import Affine
@@ -15,7 +15,7 @@ from render.scene.filters import Filter
 
 ALL_COPIES = "all copies"
 """In place of one copy's shift: the chain filters a repeating layer as a whole."""
-_MOST_COPIES = 64
+_MAX_COPIES = 64
 _CROWDED = 0.75
 """The share of the caches' budget past which chains that are not being drawn give way."""
 
@@ -23,13 +23,15 @@ _CROWDED = 0.75
 @dataclass
 class _Kept:
     chain: FilterChain
-    style: Style
+    style: DrawStyle
     """With which the chain's input was painted."""
     drawn_in: int = 0
 
 
-class Chains:
-    def __init__(self, content: Content) -> None:
+class FilterChainCache:
+    """One view's filter chains, by the instruction set that each one filters."""
+
+    def __init__(self, content: DamageTracker) -> None:
         self._content = content
         self._kept: dict[InstructionSet, dict[Hashable, _Kept]] = {}
         self._retirements_seen = 0
@@ -46,7 +48,8 @@ class Chains:
         """Release the pictures of what is gone and, when memory is short, of what is at rest."""
         if self._retirements_seen != self._content.retirements:
             self._retirements_seen = self._content.retirements
-            self._kept = {key: kept for key, kept in self._kept.items() if self._content.holds(key)}
+            exists = self._content.has_set
+            self._kept = {key: kept for key, kept in self._kept.items() if exists(key)}
         if self._grew and encoder.cache_bytes > _CROWDED * encoder.cache_budget:
             self._kept = {
                 key: copies
@@ -65,13 +68,20 @@ class Chains:
                 kept.chain.damage(covering(damage.boxes, kept.style.matrix, damage.margin, window))
 
     def draw(
-        self, canvas: Canvas, content: InstructionSet, copy: Hashable, filters: tuple[Filter, ...],
-        context: FilterContext, style: Style, blend: Blend, draw: Callable[[Canvas, Style], None],
-    ) -> None:  # fmt: skip
+        self,
+        canvas: Canvas,
+        content: InstructionSet,
+        copy: Hashable,
+        filters: tuple[Filter, ...],
+        context: FilterContext,
+        style: DrawStyle,
+        blend: Blend,
+        draw: Callable[[Canvas, DrawStyle], None],
+    ) -> None:
         """`draw` gives the chain's input. `copy` tells apart the places where one set shows."""
         copies = self._kept.setdefault(content, {})
         if copy not in copies:
-            if len(copies) >= _MOST_COPIES:
+            if len(copies) >= _MAX_COPIES:
                 del copies[next(iter(copies))]
             copies[copy], self._grew = _Kept(FilterChain(), style), True
         kept = copies[copy]
@@ -86,7 +96,9 @@ class Chains:
                 draw(inner, style)
             else:
                 matrix = Affine.of(scale=inner.image.scale) @ style.matrix
-                draw(inner.at_full_scale(), Style(matrix, style.tint, smooth=True, mipmaps=True))
+                draw(
+                    inner.at_full_scale(), DrawStyle(matrix, style.tint, smooth=True, mipmaps=True)
+                )
 
         kept.chain.configure(filters, context)
         kept.chain.draw(canvas, paint, blend)

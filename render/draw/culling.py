@@ -8,11 +8,11 @@ from render.canvas.regions import Boxes, bounding
 from render.ecs.rows import NO_ROWS, Column, Rows, distinct
 from render.geometry import Box
 
-_LEAST_INDEXED = 4096
+_MIN_INDEXED = 4096
 _SCANS_BEFORE_INDEX = 20
 """An index costs about as much as this many scans, so it is built once they have been paid."""
-_MOST_CELLS_ACROSS = 1024
-_MOST_STRAYS = 1024
+_MAX_CELLS_ACROSS = 1024
+_MAX_STRAYS = 1024
 
 
 def meeting(boxes: Boxes, area: Box) -> Rows:
@@ -32,11 +32,11 @@ class Culler:
         self._wasted_scans = 0
 
     def moved(self, slots: Rows) -> None:
-        if len(slots) > _MOST_STRAYS:
+        if len(slots) > _MAX_STRAYS:
             self._grid, self._wasted_scans = None, 0
         elif self._grid is not None:
             self._grid.strays.update(slots.tolist())
-            if len(self._grid.strays) > _MOST_STRAYS:
+            if len(self._grid.strays) > _MAX_STRAYS:
                 self._grid, self._wasted_scans = None, 0
 
     def find(self, area: Box) -> Rows:
@@ -48,7 +48,7 @@ class Culler:
             return distinct(near[meeting(self.boxes.take(near, axis=1), area)])
         self.tested += count
         found = meeting(self.boxes, area)
-        if self._grid is None and count >= _LEAST_INDEXED and len(found) < count // 32:
+        if self._grid is None and count >= _MIN_INDEXED and len(found) < count // 32:
             self._wasted_scans += 1
             if self._wasted_scans >= _SCANS_BEFORE_INDEX and not bounding(self.boxes).empty:
                 self._grid = _Grid(self.boxes)
@@ -64,7 +64,7 @@ class _Grid:
         self._whole = whole = bounding(boxes)
         sides = np.maximum(boxes[2] - boxes[0], boxes[3] - boxes[1])
         typical = float(np.nanpercentile(sides[:: 1 + len(sides) // 50_000], 99))
-        least = max(whole.size) / _MOST_CELLS_ACROSS
+        least = max(whole.size) / _MAX_CELLS_ACROSS
         self._cell = max(least, typical * 1.1) if math.isfinite(typical) else least
         self._large = np.flatnonzero(sides > self._cell)
         filed = np.flatnonzero(sides <= self._cell)

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from render.canvas.blending import READS_BELOW
 from render.canvas.regions import bounding
 from render.draw.culling import Culler
-from render.draw.items import MIXED, MIXED_READING
+from render.draw.kinds import ALPHA, MIXED, MIXED_READING, READS_BACKDROP
 from render.ecs.rows import NO_ROWS, Column, Rows
-from render.filters import NO_FILTERS, ChainFacts
+from render.filters import NO_FILTERS, FilterChainInfo
 from render.geometry import NO_BOX, Box
 from render.scene.fields import BLENDS
 from render.scene.filters import Filter
@@ -19,10 +18,7 @@ from render.scene.tree import Layer
 EDGE = 3
 """Pixels by which a drawn edge may stray from its bounds, through smoothing and rounding."""
 _BITMAP_EDGE = 0.5
-ALPHA = BLENDS.index("alpha")
-READING = np.array([blend in READS_BELOW for blend in BLENDS] + [True, False, False])
-"""By mode, negative ones included: whether it reads what is below."""
-_MOST_RUNS = 6
+_MAX_RUNS = 6
 
 
 class InstructionSet:
@@ -44,7 +40,8 @@ class InstructionSet:
         """As `blends`, or `MIXED` and `MIXED_READING` for an entry that uses several."""
         self.batches: Column | None = None
         """Equal for neighbours that are drawn together; None if all are stamps of one blend."""
-        self.blankets: list[int] = []
+        self.opaque_quads: list[int] = []
+        """The frontmost few slots that hold an opaque quad."""
         self.groups: dict[int, Group] = {}
         """By slot."""
         self.culler = Culler(np.empty((4, 0), np.float32))
@@ -63,7 +60,7 @@ class InstructionSet:
             return self.default_blend
         if (self.modes == self.modes[0]).all():
             return int(self.modes[0])
-        return MIXED_READING if READING[self.modes].any() else MIXED
+        return MIXED_READING if READS_BACKDROP[self.modes].any() else MIXED
 
     def bounds_changed(self, slots: Rows | None = None) -> None:
         self._extent = None
@@ -82,7 +79,7 @@ class Group:
     parent: InstructionSet | None = None
     slot: int = 0
     filters: tuple[Filter, ...] = ()
-    facts: ChainFacts = NO_FILTERS
+    facts: FilterChainInfo = NO_FILTERS
     clip: Box | None = None
     """In the entity's space."""
     mask: InstructionSet | None = None
@@ -91,7 +88,7 @@ class Group:
     bounds: Box = NO_BOX
 
 
-class Run(NamedTuple):
+class BlendRun(NamedTuple):
     """Neighbouring entries of a layer that blend alike."""
 
     start: int
@@ -101,23 +98,25 @@ class Run(NamedTuple):
 
 @dataclass(eq=False)
 class LayerContent:
+    """A layer's settings and instruction set, cut into runs that blend alike."""
+
     layer: Layer
     content: InstructionSet
     filters: tuple[Filter, ...] = ()
-    facts: ChainFacts = NO_FILTERS
-    runs: list[Run] = field(default_factory=list)
+    facts: FilterChainInfo = NO_FILTERS
+    runs: list[BlendRun] = field(default_factory=list)
 
     def cut_into_runs(self) -> None:
         modes = self.content.modes
         if self.filters or not len(modes):
-            self.runs = [Run(0, len(modes), BLENDS.index(self.layer.blend))]
+            self.runs = [BlendRun(0, len(modes), BLENDS.index(self.layer.blend))]
             return
         if any(self.layer.repeat):  # its copies overlap one another, so it cannot be cut
-            self.runs = [Run(0, len(modes), self.content.mode)]
+            self.runs = [BlendRun(0, len(modes), self.content.mode)]
             return
         cuts = np.flatnonzero(modes[1:] != modes[:-1]) + 1
-        if len(cuts) >= _MOST_RUNS:
-            modes = np.where(READING[modes], MIXED_READING, MIXED)
+        if len(cuts) >= _MAX_RUNS:
+            modes = np.where(READS_BACKDROP[modes], MIXED_READING, MIXED)
             cuts = np.flatnonzero(modes[1:] != modes[:-1]) + 1
         starts, stops = [0, *cuts.tolist()], [*cuts.tolist(), len(modes)]
-        self.runs = list(map(Run, starts, stops, modes[starts].tolist()))
+        self.runs = list(map(BlendRun, starts, stops, modes[starts].tolist()))

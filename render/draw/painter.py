@@ -7,14 +7,14 @@ from itertools import pairwise
 
 import numpy as np
 
+from render.art.drawable import CustomDraw, Quads
 from render.canvas import WHITE, Canvas, shader
-from render.draw.batching import UNIT, Batcher, Style, plane_uniforms, rect_instances
+from render.draw.batching import UNIT, Batcher, DrawStyle, plane_uniforms, rect_instances
 from render.draw.blits import blit
-from render.draw.chains import ALL_COPIES, Chains
-from render.draw.content import Content
-from render.draw.drawable import Quads, Special
-from render.draw.instructions import ALPHA, EDGE, Group, InstructionSet, LayerContent
-from render.draw.items import FIGURE
+from render.draw.chains import ALL_COPIES, FilterChainCache
+from render.draw.damage_tracker import DamageTracker
+from render.draw.instructions import EDGE, Group, InstructionSet, LayerContent
+from render.draw.kinds import ALPHA, DrawKind
 from render.draw.repeating import copied, legible, shifts
 from render.ecs.rows import Rows, as_index
 from render.filters import FilterContext, inline_material
@@ -22,22 +22,24 @@ from render.geometry import Affine, Box, Rect
 from render.scene.fields import BLENDS, Blend
 from render.scene.filters import Filter
 
-_LEAST_STEP, _LEAST_STEP_ONE_BY_ONE = 2, 12
+_MIN_STEP, _MIN_STEP_ONE_BY_ONE = 2, 12
 """Pixels between the copies of a repeating layer: for a few sprites, and for anything else."""
-_MOST_COPIED = 256
+_MAX_COPIED = 256
 """Up to this many sprites are copied in bulk; more are culled copy by copy."""
 
 
 class Painter:
-    def __init__(self, content: Content) -> None:
+    """Records the draws of instruction sets on a canvas. It keeps one view's filter caches."""
+
+    def __init__(self, content: DamageTracker) -> None:
         self.content = content
         self.time = 0.0
         self.quads_drawn = 0
         self.unfiltered: tuple[str, frozenset[str]] | None = None
-        self.chains = Chains(content)
+        self.chains = FilterChainCache(content)
 
     def draw_layer(
-        self, canvas: Canvas, layer: LayerContent, run: int, style: Style, frame: Box
+        self, canvas: Canvas, layer: LayerContent, run: int, style: DrawStyle, frame: Box
     ) -> None:
         """One run of a layer. `frame` is the camera's, on the canvas's grid."""
         content, repeating = layer.content, any(layer.layer.repeat)
@@ -49,17 +51,23 @@ class Painter:
             return
         filters = () if self._bypassed("layers", layer.layer.id) else layer.filters
         self._draw_filtered(
-            canvas, content, ALL_COPIES if repeating else None, filters, style,
-            layer.layer.blend, None if repeating else _on_grid(content, style), frame,
+            canvas,
+            content,
+            ALL_COPIES if repeating else None,
+            filters,
+            style,
+            layer.layer.blend,
+            None if repeating else _on_grid(content, style),
+            frame,
             lambda inner, scaled: self._draw_repeated(inner, layer, scaled, 0, len(content.rows)),
-        )  # fmt: skip
+        )
 
-    def blankets(
-        self, content: InstructionSet, style: Style, start: int, stop: int
+    def opaque_quads(
+        self, content: InstructionSet, style: DrawStyle, start: int, stop: int
     ) -> Iterator[tuple[int, Rect]]:
         """Slots that hide what is below them, and the pixels that they hide, frontmost first."""
         items, colors = self.content.items, self.content.world.placement().color
-        for slot in reversed(content.blankets if style.tint[3] == 1 else ()):
+        for slot in reversed(content.opaque_quads if style.tint[3] == 1 else ()):
             row = content.rows[slot]
             if (
                 start <= slot < stop
@@ -72,7 +80,7 @@ class Painter:
                 if on_grid.upright:
                     yield slot, Rect(math.ceil(x0), math.ceil(y0), math.floor(x1), math.floor(y1))
 
-    def draw_alone(self, canvas: Canvas, row: int, style: Style) -> None:
+    def draw_alone(self, canvas: Canvas, row: int, style: DrawStyle) -> None:
         """An entity and its descendants, without its own filters."""
         if group := self.content.groups.get(row):
             self._draw_set(canvas, group.content, style, None)
@@ -98,7 +106,7 @@ class Painter:
         return () if bypassed else group.filters
 
     def _draw_repeated(
-        self, canvas: Canvas, layer: LayerContent, style: Style, start: int, stop: int
+        self, canvas: Canvas, layer: LayerContent, style: DrawStyle, start: int, stop: int
     ) -> None:
         if not any(layer.layer.repeat):
             self._draw_set(canvas, layer.content, style, None, start, stop)
@@ -107,9 +115,11 @@ class Painter:
         if content.extent.empty:
             return
         plain = (
-            content.batches is None and len(content.rows) <= _MOST_COPIED and not content.blankets
+            content.batches is None
+            and len(content.rows) <= _MAX_COPIED
+            and not content.opaque_quads
         )
-        least = _LEAST_STEP if plain else _LEAST_STEP_ONE_BY_ONE
+        least = _MIN_STEP if plain else _MIN_STEP_ONE_BY_ONE
         style = style._replace(matrix=legible(layer, style.matrix, least))
         area = style.matrix.inverted().box(canvas.clip.grown(math.ceil(content.margin)))
         copies = shifts(layer, area)
@@ -123,21 +133,26 @@ class Painter:
             self._draw_set(canvas, content, moved, (x, y), start, stop)
 
     def _draw_set(
-        self, canvas: Canvas, content: InstructionSet, style: Style, copy: Hashable,
-        start: int = 0, stop: int | None = None,
-    ) -> None:  # fmt: skip
+        self,
+        canvas: Canvas,
+        content: InstructionSet,
+        style: DrawStyle,
+        copy: Hashable,
+        start: int = 0,
+        stop: int | None = None,
+    ) -> None:
         if canvas.clip.empty:
             return
         count = len(content.rows)
         stop = count if stop is None else stop
         area = style.matrix.inverted().box(Box(*canvas.clip).grown(content.margin))
         slots = content.culler.find(area)
-        if content.blankets:
-            hiding = self.blankets(content, style, start, stop)
-            start = next((slot for slot, rect in hiding if rect.holds(canvas.clip)), start)
+        if content.opaque_quads:
+            hiding = self.opaque_quads(content, style, start, stop)
+            start = next((slot for slot, rect in hiding if rect.contains(canvas.clip)), start)
         if start > 0 or stop < count:
             slots = slots[slice(*np.searchsorted(slots, (start, stop)))]
-        while len(slots) and slots[0] in content.blankets:
+        while len(slots) and slots[0] in content.opaque_quads:
             if not self._blit(canvas, content.rows[slots[0]], style):
                 break
             slots = slots[1:]
@@ -155,13 +170,13 @@ class Painter:
             row, blend = int(content.rows[slot]), BLENDS[content.blends[slot]]
             if slot in content.groups:
                 self._draw_group(canvas, batcher, content.groups[slot], style, copy, blend)
-            elif self.content.items.kind[row] == FIGURE:
-                self._draw_figure(canvas, batcher, row, style, area, blend)
+            elif self.content.items.kind[row] == DrawKind.CUSTOM:
+                self._draw_custom(canvas, batcher, row, style, area, blend)
             else:
                 batcher.add(self._stamps(content.rows[as_index(slots[first:last])]), blend)
         batcher.flush()
 
-    def _blit(self, canvas: Canvas, row: int, style: Style) -> bool:
+    def _blit(self, canvas: Canvas, row: int, style: DrawStyle) -> bool:
         items = self.content.items
         if style.tint != WHITE or self.content.world.placement().color[row].min() < 1:
             return False
@@ -181,8 +196,8 @@ class Painter:
             quads, items.picture[at], tints if items.color is None else tints * items.color[at]
         )
 
-    def _draw_figure(
-        self, canvas: Canvas, batcher: Batcher, row: int, style: Style, area: Box, blend: Blend
+    def _draw_custom(
+        self, canvas: Canvas, batcher: Batcher, row: int, style: DrawStyle, area: Box, blend: Blend
     ) -> None:
         world, items = self.content.world, self.content.items
         drawable, matrix = items.drawable(row), world.matrix(row)
@@ -191,7 +206,7 @@ class Painter:
             return
         scale = max((style.matrix @ matrix).stretch)
         for part in drawable.parts_at(matrix.inverted().box(area), scale):
-            if isinstance(part, Special):
+            if isinstance(part, CustomDraw):
                 batcher.flush()
                 tint = tuple((color * style.tint).tolist())
                 part.draw(canvas, style.matrix @ matrix, tint, part.blend or blend)
@@ -206,7 +221,7 @@ class Painter:
         canvas: Canvas,
         batcher: Batcher,
         group: Group,
-        style: Style,
+        style: DrawStyle,
         copy: Hashable,
         blend: Blend,
     ) -> None:
@@ -237,7 +252,7 @@ class Painter:
         inner.draw(program, uniforms, "alpha", outline, quads=True, stencil_step=-1)
 
     def _draw_masked(
-        self, canvas: Canvas, group: Group, style: Style, copy: Hashable, blend: Blend
+        self, canvas: Canvas, group: Group, style: DrawStyle, copy: Hashable, blend: Blend
     ) -> None:
         margin = group.content.margin + group.facts.margin
         canvas = canvas.clipped(style.matrix.box(group.bounds).grown(margin).rounded_out())
@@ -260,7 +275,7 @@ class Painter:
         canvas.encoder.give_back(mask.image.texture)
 
     def _draw_inside(
-        self, canvas: Canvas, group: Group, style: Style, copy: Hashable, blend: Blend
+        self, canvas: Canvas, group: Group, style: DrawStyle, copy: Hashable, blend: Blend
     ) -> None:
         content = group.content
         # Only plain blending is the same through a texture, so only that is cached.
@@ -270,21 +285,33 @@ class Painter:
             self._draw_set(canvas, content, style, copy)
             return
         self._draw_filtered(
-            canvas, content, copy, self._filters_of(group), style,
+            canvas,
+            content,
+            copy,
+            self._filters_of(group),
+            style,
             blend if group.isolated else "alpha",
-            _on_grid(content, style), style.matrix.box(content.extent),
+            _on_grid(content, style),
+            style.matrix.box(content.extent),
             lambda inner, scaled: self._draw_set(inner, content, scaled, copy),
-        )  # fmt: skip
+        )
 
     def _draw_filtered(
-        self, canvas: Canvas, content: InstructionSet, copy: Hashable, filters: tuple[Filter, ...],
-        style: Style, blend: Blend, bounds: Rect | None, frame: Box,
-        draw: Callable[[Canvas, Style], None],
-    ) -> None:  # fmt: skip
+        self,
+        canvas: Canvas,
+        content: InstructionSet,
+        copy: Hashable,
+        filters: tuple[Filter, ...],
+        style: DrawStyle,
+        blend: Blend,
+        bounds: Rect | None,
+        frame: Box,
+        draw: Callable[[Canvas, DrawStyle], None],
+    ) -> None:
         resources, entity = self.content.resources, content.depth > 0
         context = FilterContext(resources, style.matrix, bounds, frame, self.time, entity=entity)
         self.chains.draw(canvas, content, copy, filters, context, style, blend, draw)
 
 
-def _on_grid(content: InstructionSet, style: Style) -> Rect:
+def _on_grid(content: InstructionSet, style: DrawStyle) -> Rect:
     return style.matrix.box(content.extent).grown(max(content.margin, EDGE)).rounded_out()

@@ -4,25 +4,27 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from render.draw.content import Content
-from render.draw.drawable import Drawable, Quads, Stack, Triangles
+from render.art.drawable import Drawable, DrawableStack, Quads, Triangles
+from render.draw.damage_tracker import DamageTracker
 from render.draw.instructions import InstructionSet, LayerContent
 from render.draw.repeating import shifts
 from render.geometry import Affine, Box
 
-LEAST_ALPHA = 0.05
+MIN_ALPHA = 0.05
 
 
-def pick(content: Content, layer: LayerContent, x: float, y: float, zoom: float) -> Iterator[int]:
+def pick(
+    content: DamageTracker, layer: LayerContent, x: float, y: float, zoom: float
+) -> Iterator[int]:
     """The rows that show at a point of the layer, frontmost first."""
     for across, down in reversed(shifts(layer, Box(x, y, x, y)).T.tolist()):
         for row, alpha in _hits(content, layer.content, x - across, y - down, zoom):
-            if alpha >= LEAST_ALPHA:
+            if alpha >= MIN_ALPHA:
                 yield row
 
 
 def _hits(
-    content: Content, within: InstructionSet, x: float, y: float, zoom: float
+    content: DamageTracker, within: InstructionSet, x: float, y: float, zoom: float
 ) -> Iterator[tuple[int, float]]:
     world = content.world
     for slot in within.culler.find(Box(x, y, x, y).grown(1 / zoom))[::-1].tolist():
@@ -48,8 +50,8 @@ def _hits(
             yield inner, alpha * through
 
 
-def _alpha(content: Content, drawable: Drawable, x: float, y: float, zoom: float) -> float:
-    if isinstance(drawable, Stack):
+def _alpha(content: DamageTracker, drawable: Drawable, x: float, y: float, zoom: float) -> float:
+    if isinstance(drawable, DrawableStack):
         return max(_alpha(content, member, x, y, zoom) for member in drawable.members)
     alphas = [0.0]
     for part in drawable.parts(Box(x, y, x, y).grown(1 / zoom)) if drawable.pickable else ():
@@ -67,7 +69,9 @@ def _unit_coordinates(placement: np.ndarray, x: float, y: float) -> np.ndarray:
         return np.asarray(scaled / (a * d - b * c))
 
 
-def _on_quads(content: Content, quads: Quads, x: float, y: float, zoom: float) -> Iterator[float]:
+def _on_quads(
+    content: DamageTracker, quads: Quads, x: float, y: float, zoom: float
+) -> Iterator[float]:
     unit = _unit_coordinates(quads.placement, x, y)
     for index in np.flatnonzero(((unit >= 0) & (unit < 1)).all(axis=0)).tolist():
         u, v = unit[:, index].tolist()

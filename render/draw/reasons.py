@@ -3,7 +3,9 @@
 from enum import StrEnum
 
 
-class Reason(StrEnum):
+class RedrawReason(StrEnum):
+    """The cause of a repaint. Diagnostics give its value, and the editor its `words`."""
+
     FIRST = "first-frame"
     CONTENT = "content-changed"
     STRUCTURE = "structure-changed"
@@ -24,17 +26,17 @@ class Reason(StrEnum):
 
 
 _WORDS = {
-    Reason.FIRST: "drawn for the first time",
-    Reason.CONTENT: "something moved or changed",
-    Reason.STRUCTURE: "something was added, removed or reordered",
-    Reason.LAYER: "a layer's settings changed",
-    Reason.FILTER: "a filter changed",
-    Reason.ASSET: "a file was loaded",
-    Reason.TIME: "something is animated",
-    Reason.SHADOW: "a glow's shadows changed",
-    Reason.PAN: "the view moved",
-    Reason.CAMERA: "the view was zoomed, turned or resized",
-    Reason.STAGE: "the stage's settings changed",
-    Reason.PLAN: "its layers changed",
-    Reason.RESET: "all caches were dropped",
+    RedrawReason.FIRST: "drawn for the first time",
+    RedrawReason.CONTENT: "something moved or changed",
+    RedrawReason.STRUCTURE: "something was added, removed or reordered",
+    RedrawReason.LAYER: "a layer's settings changed",
+    RedrawReason.FILTER: "a filter changed",
+    RedrawReason.ASSET: "a file was loaded",
+    RedrawReason.TIME: "something is animated",
+    RedrawReason.SHADOW: "a glow's shadows changed",
+    RedrawReason.PAN: "the view moved",
+    RedrawReason.CAMERA: "the view was zoomed, turned or resized",
+    RedrawReason.STAGE: "the stage's settings changed",
+    RedrawReason.PLAN: "its layers changed",
+    RedrawReason.RESET: "all caches were dropped",
 }

@@ -4,15 +4,15 @@ import math
 
 import numpy as np
 
+from render.art.drawable import Floats, Quads
 from render.canvas.regions import quad_bounds
 from render.draw.culling import meeting
-from render.draw.drawable import Floats, Quads
 from render.draw.instructions import LayerContent
 from render.geometry import EVERYWHERE, Affine, Box
 
-MOST_COPIES = 1 << 20
+MAX_COPIES = 1 << 20
 """Of entities, in one repaint."""
-_MOST_OVERLAP = 64
+_MAX_OVERLAP = 64
 """Where copies would lie deeper than this on one another, only some are drawn."""
 
 
@@ -20,10 +20,10 @@ def shifts(layer: LayerContent, area: Box) -> Floats:
     """[axis, copy]: the layer's copies that reach into an area, in drawing order."""
     if not any(layer.layer.repeat):
         return np.zeros((2, 1))
-    extent, most = layer.content.extent, MOST_COPIES // max(len(layer.content.rows), 1)
+    extent, most = layer.content.extent, MAX_COPIES // max(len(layer.content.rows), 1)
     if extent.empty:
         return np.empty((2, 0))
-    along, deepest = [], _MOST_OVERLAP ** (0.5 if all(layer.layer.repeat) else 1)
+    along, deepest = [], _MAX_OVERLAP ** (0.5 if all(layer.layer.repeat) else 1)
     for axis, step in enumerate(layer.layer.repeat):
         first = last = 0
         if step:

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from render.draw.atlas import FULL_LEVEL, TILED, Atlas, Ints
-from render.draw.drawable import Floats, Quads
+from render.art.atlas import FULL_LEVEL, TILED, Atlas, Ints
+from render.art.drawable import Floats, Quads
 from render.ecs.placement import multiplied
 from render.geometry import Affine, Box, Rect
 
 _RUN_CHUNK = 256
-_THINNEST, _MOST_TILES = 1e-3, 1024
+_THINNEST, _MAX_TILES = 1e-3, 1024
 """Only a picture sheared almost flat has more of its tiles in view."""
 _LARGEST_RADIUS = 0.58
 """Past this, filling the point costs more than a quad's second triangle does."""
@@ -20,7 +20,9 @@ _ROUNDEST = 2.05
 """The squares of a quad's sides add up to twice its area when it is a square, and else to more."""
 
 
-class Resolved(NamedTuple):
+class AtlasQuads(NamedTuple):
+    """Quads with the atlas region that each one shows."""
+
     placement: Floats
     """[coefficient, quad]"""
     regions: Ints
@@ -43,7 +45,7 @@ def resolve(
     smooth_stage: bool,
     mipmaps: bool,
     untiled: bool,
-) -> Resolved:
+) -> AtlasQuads:
     pictures = quads.pictures
     sampling, vector = atlas.sampling.take(pictures), atlas.vector.take(pictures)
     smooth = sampling != 0 if smooth_stage else sampling > 0
@@ -63,12 +65,12 @@ def resolve(
     whole = not (any_vector or any_tiled or crops is not None)
     if not whole and len(regions):
         placement = _fitted(placement, atlas.unit[:, regions], crops, vector, uv[:, :4])
-    return Resolved(
+    return AtlasQuads(
         placement, regions, uv, colors, smooth, vector, atlas.radius.take(regions), whole
     )
 
 
-def fit_in_points(quads: Resolved, matrix: Affine, largest: float) -> bool:
+def fit_in_points(quads: AtlasQuads, matrix: Affine, largest: float) -> bool:
     """Whether an upright square around each quad's `radius` is cheaper to draw than the quad."""
     across, down = matrix.stretch
     conformal = math.isclose(across, down) and math.isclose(abs(matrix.determinant), across * down)
@@ -123,8 +125,8 @@ def _tiles(
             part = on_grid.inverted().box(clip.grown(1))
             if quads.crops is not None:
                 crop = Box(*quads.crops[:, index].tolist())
-                part = Affine.onto(crop).box(part).meet(crop)
-            tiles = list(islice(atlas.tiles(picture, level, part), _MOST_TILES))
+                part = Affine.onto(crop).box(part).intersect(crop)
+            tiles = list(islice(atlas.tiles(picture, level, part), _MAX_TILES))
         else:
             tiles = []
         counts[index] = len(tiles)

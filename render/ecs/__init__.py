@@ -1,24 +1,24 @@
 """Entities as rows of numpy columns.
 
-`rows` and `placement` have the arithmetic on them. Handles, queries, systems, scripts and the
-pointer are for programs, which import them from `render`.
+This is storage alone. Handles, queries, systems and scripts are in `render.runtime`.
 """
 
-from render.ecs.block import Block
 from render.ecs.hierarchy import NO_PARENT
-from render.ecs.journal import Changes, Kind
+from render.ecs.journal import ChangeKind, Changes, JournalCursor
 from render.ecs.rows import NO_ROWS, Column, Rows
-from render.ecs.world import Spot, Spots, World
+from render.ecs.snapshot import EntitySnapshot
+from render.ecs.world import InsertionPoint, SavedPlaces, World
 
 __all__ = [
     "NO_PARENT",
     "NO_ROWS",
-    "Block",
+    "ChangeKind",
     "Changes",
     "Column",
-    "Kind",
+    "EntitySnapshot",
+    "InsertionPoint",
+    "JournalCursor",
     "Rows",
-    "Spot",
-    "Spots",
+    "SavedPlaces",
     "World",
 ]

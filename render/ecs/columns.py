@@ -13,7 +13,7 @@ INHERIT = -1
 """In the `blend` column; other values index `BLENDS`."""
 
 
-class Field(NamedTuple):
+class ColumnSpec(NamedTuple):
     """How a field of `EntityData` lies in a column."""
 
     dtype: type
@@ -47,15 +47,15 @@ class Field(NamedTuple):
 
 _ANY = (-LARGEST, LARGEST)
 FIELDS = {
-    "name": Field(object, ""),
-    "position": Field(np.float64, (0.0, 0.0), None, tuple, _ANY),
-    "rotation": Field(np.float64, 0.0, limits=_ANY),
-    "scale": Field(np.float64, (1.0, 1.0), None, tuple, _ANY),
-    "visible": Field(np.bool_, True),
-    "locked": Field(np.bool_, False),
-    "alpha": Field(np.float64, 1.0, limits=(0, 1)),
-    "tint": Field(np.float64, (1.0, 1.0, 1.0, 1.0), parse_color, format_color, (0, 1)),
-    "blend": Field(
+    "name": ColumnSpec(object, ""),
+    "position": ColumnSpec(np.float64, (0.0, 0.0), None, tuple, _ANY),
+    "rotation": ColumnSpec(np.float64, 0.0, limits=_ANY),
+    "scale": ColumnSpec(np.float64, (1.0, 1.0), None, tuple, _ANY),
+    "visible": ColumnSpec(np.bool_, True),
+    "locked": ColumnSpec(np.bool_, False),
+    "alpha": ColumnSpec(np.float64, 1.0, limits=(0, 1)),
+    "tint": ColumnSpec(np.float64, (1.0, 1.0, 1.0, 1.0), parse_color, format_color, (0, 1)),
+    "blend": ColumnSpec(
         np.int8,
         INHERIT,
         lambda blend: INHERIT if blend is None else BLENDS.index(blend),

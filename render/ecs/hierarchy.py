@@ -17,6 +17,8 @@ LayerKey = str | None
 
 
 class Hierarchy:
+    """Parents, depths and the order within each layer, as columns by row."""
+
     def __init__(self) -> None:
         self.parent: Rows = NO_ROWS
         self.depth: Rows = NO_ROWS

@@ -9,11 +9,13 @@ from typing import Any, NamedTuple
 
 from render.ecs.rows import NO_ROWS, Rows, union
 
-MOST_ENTRIES = 4096
-MOST_ROWS = 4_000_000
+MAX_ENTRIES = 4096
+MAX_ROWS = 4_000_000
 
 
-class Kind(Enum):
+class ChangeKind(Enum):
+    """What a journal entry is about."""
+
     FIELD = auto()
     """An entity field; the key is its name."""
     COMPONENT = auto()
@@ -30,7 +32,7 @@ class Kind(Enum):
 
 
 class _Entry(NamedTuple):
-    kind: Kind
+    kind: ChangeKind
     key: Hashable
     rows: Rows
     authored: bool
@@ -38,24 +40,26 @@ class _Entry(NamedTuple):
 
 @dataclass
 class Changes:
+    """The journal's entries between two revisions, merged by kind and key."""
+
     everything: bool = False
     """The consumer is too far behind for details, and must read the world afresh."""
-    _rows: dict[Kind, dict[Hashable, list[Rows]]] = field(default_factory=dict)
+    _rows: dict[ChangeKind, dict[Hashable, list[Rows]]] = field(default_factory=dict)
 
     def __bool__(self) -> bool:
         return self.everything or bool(self._rows)
 
-    def __contains__(self, kind: Kind) -> bool:
+    def __contains__(self, kind: ChangeKind) -> bool:
         return kind in self._rows
 
-    def only(self, kind: Kind) -> bool:
+    def only(self, kind: ChangeKind) -> bool:
         """Whether nothing of another kind changed."""
         return not self.everything and len(self._rows) == (kind in self._rows)
 
-    def keys(self, kind: Kind) -> set[Any]:
+    def keys(self, kind: ChangeKind) -> set[Any]:
         return set(self._rows.get(kind, ()))
 
-    def rows(self, kind: Kind, *keys: Hashable) -> Rows:
+    def rows(self, kind: ChangeKind, *keys: Hashable) -> Rows:
         """The rows changed under these keys, or under any. They may have been destroyed since."""
         by_key = self._rows.get(kind)
         if by_key is None:
@@ -64,20 +68,22 @@ class Changes:
 
 
 class Journal:
+    """A bounded log of a world's changes. Read it through a `JournalCursor`."""
+
     def __init__(self) -> None:
         self.revision = 0
         self._entries: deque[_Entry] = deque()
         self._row_count = 0
 
     def record(
-        self, kind: Kind, key: Hashable = None, rows: Rows = NO_ROWS, authored: bool = True
+        self, kind: ChangeKind, key: Hashable = None, rows: Rows = NO_ROWS, authored: bool = True
     ) -> None:
         """`rows` must not repeat a row, nor be changed afterwards."""
         self.revision += 1
         entries = self._entries
         entries.append(_Entry(kind, key, rows, authored))
         self._row_count += len(rows)
-        while len(entries) > MOST_ENTRIES or (self._row_count > MOST_ROWS and len(entries) > 64):
+        while len(entries) > MAX_ENTRIES or (self._row_count > MAX_ROWS and len(entries) > 64):
             self._row_count -= len(entries.popleft().rows)
 
     def since(self, revision: int, *, authored_only: bool = False) -> Changes:
@@ -89,3 +95,33 @@ class Journal:
             if authored or not authored_only:
                 changes._rows.setdefault(kind, {}).setdefault(key, []).append(rows)
         return changes
+
+
+class JournalCursor:
+    """One consumer's place in a journal. Its first read says that everything changed."""
+
+    __slots__ = ("_authored_only", "_journal", "_revision")
+
+    def __init__(self, journal: Journal, *, authored_only: bool = False) -> None:
+        self._journal, self._authored_only = journal, authored_only
+        self._revision: int | None = None
+
+    @property
+    def behind(self) -> bool:
+        """Whether there is anything to read."""
+        return self._revision != self._journal.revision
+
+    def read(self) -> Changes:
+        """What changed since the last read. It moves the cursor to the end."""
+        revision, self._revision = self._revision, self._journal.revision
+        if revision is None:
+            return Changes(everything=True)
+        return self._journal.since(revision, authored_only=self._authored_only)
+
+    def skip(self) -> None:
+        """Move to the end without reading, as a consumer does past its own writes."""
+        self._revision = self._journal.revision
+
+    def reset(self) -> None:
+        """Make the next read say that everything changed, as after a failed update."""
+        self._revision = None

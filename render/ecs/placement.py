@@ -14,6 +14,8 @@ overflow_allowed = np.errstate(over="ignore", invalid="ignore", divide="ignore")
 
 
 class Placement:
+    """The matrix, colour and visibility that each row has under its ancestors."""
+
     def __init__(self) -> None:
         self.matrix: Column = np.empty((6, 0))
         """[coefficient, row], in the order of `Affine`."""

@@ -62,3 +62,13 @@ def grown(column: Column, capacity: int, fill: Any = 0, axis: int = 0) -> Column
 def objects(values: Sequence[Any]) -> Column:
     """A flat array of Python objects, even where they are tuples."""
     return np.fromiter(values, object, len(values))
+
+
+def distinct_objects(values: Column) -> tuple[Rows, Rows]:
+    """Where each different object first stands, and for each value which of those it is."""
+    _, first, which = np.unique(identities(values), return_index=True, return_inverse=True)
+    return first, which
+
+
+def identities(values: Column) -> Rows:
+    return np.fromiter(map(id, values), np.intp, len(values))

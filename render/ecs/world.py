@@ -13,13 +13,13 @@ from typing import Any, NamedTuple
 import msgspec
 import numpy as np
 
-from render.ecs.block import Block
 from render.ecs.columns import FIELDS, ComponentStore, checked_cells
 from render.ecs.hierarchy import NO_PARENT, Hierarchy, LayerKey
-from render.ecs.journal import Kind
-from render.ecs.outline import Outline
+from render.ecs.journal import ChangeKind, JournalCursor
+from render.ecs.layer_stack import LayerStack
 from render.ecs.placement import APPEARANCE_FIELDS, TRANSFORM_FIELDS, Placement
 from render.ecs.rows import NO_ROWS, Column, Rows, as_index, as_rows, grown, objects, union
+from render.ecs.snapshot import EntitySnapshot
 from render.geometry import Affine
 from render.scene.stage import Settings
 from render.scene.tree import Layer, LayerData, Scene, converted, new_ids
@@ -27,7 +27,7 @@ from render.scene.tree import Layer, LayerData, Scene, converted, new_ids
 AnyRows = int | Sequence[int] | Rows
 
 
-class Spot(NamedTuple):
+class InsertionPoint(NamedTuple):
     """Where entities go: under `parent` or at the top of `layer`, behind `before` or in front."""
 
     layer: LayerKey = None
@@ -35,7 +35,7 @@ class Spot(NamedTuple):
     before: str | None = None
 
 
-class Spots(NamedTuple):
+class SavedPlaces(NamedTuple):
     """Exactly where each of some subtrees stood, for putting them back."""
 
     layers: Column
@@ -43,7 +43,13 @@ class Spots(NamedTuple):
     indices: Rows
 
 
-class World(Outline):
+class World(LayerStack):
+    """A scene's entities, layers and settings, as numpy columns.
+
+    The editor and programs change it, and the renderer reads it. Every change is recorded in
+    `journal`; a caller that writes a column in place must `touch` those rows.
+    """
+
     def __init__(self, scene: Scene | None = None) -> None:
         scene = scene or Scene()
         super().__init__(converted(scene, Settings))
@@ -60,10 +66,10 @@ class World(Outline):
         self._rows: dict[str, int] = {}
         self._free: Rows = NO_ROWS
         self._placement = Placement()
-        self._placed_at = 0
+        self._placement_cursor = JournalCursor(self.journal)
         self.set_layers([converted(layer, Layer) for layer in scene.layers])
         for layer in scene.layers:
-            self.insert(Block.of(layer.entities), Spot(layer.id))
+            self.insert(EntitySnapshot.of(layer.entities), InsertionPoint(layer.id))
 
     def to_scene(self) -> Scene:
         """The authored values, as plain data."""
@@ -102,15 +108,15 @@ class World(Outline):
         """One authored field in its file form."""
         return FIELDS[field].values(self.authored[field][row : row + 1])[0]
 
-    def set(self, rows: AnyRows, field: str, values: Any) -> None:
+    def set_authored(self, rows: AnyRows, field: str, values: Any) -> None:
         """Author a field: one value in its file form, or an array with a cell for each row."""
         rows = as_rows(rows)
         at, cells = as_index(rows), checked_cells(field, values, len(rows))
         if not np.array_equal(self.authored[field][at], cells):
             self.authored[field][at] = self.evaluated[field][at] = cells
-            self.journal.record(Kind.FIELD, field, rows.copy())
+            self.journal.record(ChangeKind.FIELD, field, rows.copy())
 
-    def write(self, rows: AnyRows, field: str, cells: Any) -> None:
+    def set_evaluated(self, rows: AnyRows, field: str, cells: Any) -> None:
         """Change evaluated cells only, unchecked."""
         rows = as_rows(rows)
         self.evaluated[field][as_index(rows)] = cells
@@ -119,7 +125,7 @@ class World(Outline):
     def touch(self, rows: Rows, field: str) -> None:
         """Announce evaluated cells that were written in place. `rows` must stay as it is."""
         if len(rows):
-            self.journal.record(Kind.FIELD, field, rows, authored=False)
+            self.journal.record(ChangeKind.FIELD, field, rows, authored=False)
 
     # Components
 
@@ -152,7 +158,7 @@ class World(Outline):
             return
         if len(rows):
             store.put(rows, cells)
-            self.journal.record(Kind.COMPONENT, name, rows.copy())
+            self.journal.record(ChangeKind.COMPONENT, name, rows.copy())
 
     def write_component(self, rows: AnyRows, name: str, values: Any) -> None:
         """Change the evaluated side of a component that the rows have."""
@@ -161,29 +167,29 @@ class World(Outline):
         changed = store.evaluated[rows] != cells
         if changed.any():
             store.evaluated[rows] = cells
-            self.journal.record(Kind.COMPONENT, name, rows[changed], authored=False)
+            self.journal.record(ChangeKind.COMPONENT, name, rows[changed], authored=False)
 
     # Structure
 
     def create(
         self,
-        spot: Spot | str,
+        spot: InsertionPoint | str,
         count: int = 1,
         components: Mapping[str, Any] | None = None,
         ids: Sequence[str] | None = None,
         **fields: Any,
     ) -> Rows:
-        """Many entities at once. `spot` may be a layer's id. Values are as for `set`."""
+        """Many entities at once. `spot` may be a layer's id. Values are as for `set_authored`."""
         members = np.arange(count)
-        block = Block(
+        block = EntitySnapshot(
             objects(ids or new_ids(count)),
             np.zeros(count, np.intp),
             {name: checked_cells(name, values, count) for name, values in fields.items()},
             {n: (members, _component_cells(v, count)) for n, v in (components or {}).items()},
         )
-        return self.insert(block, Spot(spot) if isinstance(spot, str) else spot)
+        return self.insert(block, InsertionPoint(spot) if isinstance(spot, str) else spot)
 
-    def insert(self, block: Block, place: Spot | Spots) -> Rows:
+    def insert(self, block: EntitySnapshot, place: InsertionPoint | SavedPlaces) -> Rows:
         """Add the block's entities, and return their rows in its order."""
         ids = block.ids.tolist()
         if len(set(ids)) < len(ids) or not self._rows.keys().isdisjoint(ids):
@@ -199,7 +205,7 @@ class World(Outline):
             self.authored[name][at] = self.evaluated[name][at] = cells
         for name, (members, values) in block.components.items():
             self.store(name).put(rows[members], values)
-            self.journal.record(Kind.COMPONENT, name, rows[members])
+            self.journal.record(ChangeKind.COMPONENT, name, rows[members])
         self.tree.shape(rows, block.depth)
         self._link(rows, place)
         return rows.copy()
@@ -210,7 +216,7 @@ class World(Outline):
         parts = [self.tree.topmost(by_layer[k]) for k in (None, *self._layers) if k in by_layer]
         return np.concatenate(parts) if parts else NO_ROWS
 
-    def copy(self, rows: AnyRows) -> Block:
+    def copy(self, rows: AnyRows) -> EntitySnapshot:
         """The authored values of these entities and their descendants."""
         roots = self.topmost(rows)
         parts = [self.tree.with_descendants(run) for _, run in self._runs(roots)]
@@ -219,27 +225,27 @@ class World(Outline):
         for name, store in self.stores.items():
             if len(members := np.flatnonzero(store.present[rows])):
                 components[name] = members, store.authored[rows[members]]
-        return Block(
+        return EntitySnapshot(
             self.ids[rows],
             self.tree.depth[rows] - np.repeat(self.tree.depth[roots], self.tree.size[roots]),
             {name: column[rows] for name, column in self.authored.items()},
             components,
         )
 
-    def spots(self, rows: AnyRows) -> Spots:
+    def spots(self, rows: AnyRows) -> SavedPlaces:
         """Where the topmost of these rows stand. Valid right after they are moved or destroyed."""
         roots = self.topmost(rows)
         parents = self.tree.parent[roots]
         parent_ids = self.ids[parents]
         parent_ids[parents == NO_PARENT] = None
         layers = objects(self.tree.layer_keys)[self.tree.slot[roots]]
-        return Spots(layers, parent_ids, self.tree.index[roots])
+        return SavedPlaces(layers, parent_ids, self.tree.index[roots])
 
-    def move(self, rows: AnyRows, place: Spot | Spots) -> None:
+    def move(self, rows: AnyRows, place: InsertionPoint | SavedPlaces) -> None:
         """Reorder or reparent, keeping local transforms."""
         roots = self.topmost(rows)
         self._check(place)
-        if isinstance(place, Spot):
+        if isinstance(place, InsertionPoint):
             if place.parent is not None:
                 parent = self.row(place.parent)
                 if np.isin([parent, *self.tree.ancestors(parent)], roots).any():
@@ -254,7 +260,7 @@ class World(Outline):
         for name, store in self.stores.items():
             if len(having := store.among(rows)):
                 store.put(having, None)
-                self.journal.record(Kind.COMPONENT, name, having)
+                self.journal.record(ChangeKind.COMPONENT, name, having)
         for entity_id in self.ids[rows].tolist():
             del self._rows[entity_id]
         self.ids[rows], self.alive[rows] = None, False
@@ -266,23 +272,24 @@ class World(Outline):
 
     def placement(self) -> Placement:
         """Matrices, colours and visibility, brought up to date for the rows that changed."""
-        if self._placed_at != self.revision:
-            changes = self.journal.since(self._placed_at)
-            if changes.only(Kind.SETTINGS):
-                self._placed_at = self.revision
+        if self._placement_cursor.behind:
+            changes = self._placement_cursor.read()
+            if changes.only(ChangeKind.SETTINGS):
                 return self._placement
             linked = (
-                np.flatnonzero(self.alive) if changes.everything else changes.rows(Kind.STRUCTURE)
+                np.flatnonzero(self.alive)
+                if changes.everything
+                else changes.rows(ChangeKind.STRUCTURE)
             )
-            moved = self._affected([linked, changes.rows(Kind.FIELD, *TRANSFORM_FIELDS)])
-            restyled = self._affected([linked, changes.rows(Kind.FIELD, *APPEARANCE_FIELDS)])
+            moved = self._affected([linked, changes.rows(ChangeKind.FIELD, *TRANSFORM_FIELDS)])
+            recolored = self._affected([linked, changes.rows(ChangeKind.FIELD, *APPEARANCE_FIELDS)])
             if len(moved):
                 self._placement.update_matrices(moved, self.tree, self.evaluated)
-                self.journal.record(Kind.PLACED, "matrix", moved, authored=False)
-            if len(restyled):
-                self._placement.update_appearance(restyled, self.tree, self.evaluated)
-                self.journal.record(Kind.PLACED, "appearance", restyled, authored=False)
-            self._placed_at = self.revision
+                self.journal.record(ChangeKind.PLACED, "matrix", moved, authored=False)
+            if len(recolored):
+                self._placement.update_appearance(recolored, self.tree, self.evaluated)
+                self.journal.record(ChangeKind.PLACED, "appearance", recolored, authored=False)
+            self._placement_cursor.skip()
         return self._placement
 
     def matrix(self, row: int) -> Affine:
@@ -323,12 +330,12 @@ class World(Outline):
         parts = [NO_ROWS]
         for layer, run in self._runs(roots):
             parts.append(self.tree.unlink(layer, run))
-            self.journal.record(Kind.STRUCTURE, layer, parts[-1])
+            self.journal.record(ChangeKind.STRUCTURE, layer, parts[-1])
         return np.concatenate(parts)
 
-    def _check(self, place: Spot | Spots) -> None:
+    def _check(self, place: InsertionPoint | SavedPlaces) -> None:
         """Refuse a place that does not exist, before anything has changed."""
-        if isinstance(place, Spot):
+        if isinstance(place, InsertionPoint):
             parent = NO_PARENT if place.parent is None else self.row(place.parent)
             if parent == NO_PARENT and place.layer is not None and not self.has_layer(place.layer):
                 raise KeyError(f'there is no layer "{place.layer}"')
@@ -338,24 +345,24 @@ class World(Outline):
                 if self.tree.parent[row] != parent or not same_layer:
                     raise ValueError(f'"{place.before}" is not a sibling in that place')
 
-    def _link(self, rows: Rows, place: Spot | Spots) -> None:
+    def _link(self, rows: Rows, place: InsertionPoint | SavedPlaces) -> None:
         if not len(rows):
             return
         tree = self.tree
         sizes = tree.size[rows[tree.depth[rows] == 0]]
-        if isinstance(place, Spot):
+        if isinstance(place, InsertionPoint):
             layer, parent, start = self._locate(place)
             tree.link(layer, rows, np.full(len(sizes), parent), start + np.cumsum(sizes) - sizes)
-            self.journal.record(Kind.STRUCTURE, layer, rows)
+            self.journal.record(ChangeKind.STRUCTURE, layer, rows)
             return
         parents = as_rows([NO_PARENT if p is None else self.row(p) for p in place.parents])
         for layer in dict.fromkeys(place.layers.tolist()):
             chosen = np.equal(place.layers, np.array(layer, object))
             members = rows[np.repeat(chosen, sizes)]
             tree.link(layer, members, parents[chosen], place.indices[chosen])
-            self.journal.record(Kind.STRUCTURE, layer, members)
+            self.journal.record(ChangeKind.STRUCTURE, layer, members)
 
-    def _locate(self, spot: Spot) -> tuple[LayerKey, int, int]:
+    def _locate(self, spot: InsertionPoint) -> tuple[LayerKey, int, int]:
         tree = self.tree
         if spot.parent is None:
             layer, parent, end = spot.layer, NO_PARENT, len(tree.order(spot.layer))

@@ -1,6 +1,7 @@
 """Filter chains: planned into steps, fused into stages, and cached stage by stage."""
 
 from render.filters.chain import FilterChain
+from render.filters.chain_info import NO_FILTERS, FilterChainInfo, check, describe, faults
 from render.filters.effects.blur import sigma
 from render.filters.effects.color import combined_matrix, inline_material
 from render.filters.effects.custom import settable_uniforms
@@ -10,21 +11,20 @@ from render.filters.effects.plugins import (
     plugin_settings,
     register_filter,
 )
-from render.filters.facts import NO_FILTERS, ChainFacts, check, describe, faults
 from render.filters.glsl import declared_uniforms
-from render.filters.plan import FilterContext, Place
+from render.filters.plan import FilterAddress, FilterContext
 from render.filters.planning import padding, up_to
-from render.filters.user_shaders import RESERVED, Settable
+from render.filters.user_shaders import RESERVED, SettableUniform
 
 __all__ = [
     "NO_FILTERS",
     "PLUGIN_FILTERS",
     "RESERVED",
-    "ChainFacts",
+    "FilterAddress",
     "FilterChain",
+    "FilterChainInfo",
     "FilterContext",
-    "Place",
-    "Settable",
+    "SettableUniform",
     "check",
     "combined_matrix",
     "declared_settings",

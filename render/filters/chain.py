@@ -7,10 +7,10 @@ from functools import partial, reduce
 from typing import Any
 
 from render.canvas import CLEAR, FULL_SCALE, Canvas, Encoder, Image, Paint, Scale, shader
-from render.filters.facts import INPUT_STRAY
-from render.filters.plan import FilterContext, Place, Plan
+from render.filters.chain_info import INPUT_STRAY
+from render.filters.fusing import FusedPass, into_stages
+from render.filters.plan import FilterAddress, FilterContext, FilterPlan
 from render.filters.planning import build
-from render.filters.stages import Stage, into_stages
 from render.filters.steps import Step, texels
 from render.geometry import ENDLESS, NO_RECT, Rect
 from render.gpu import Stopwatch
@@ -24,7 +24,7 @@ class _Demand:
     window: Rect = NO_RECT
     needed: Rect = NO_RECT
     kept: bool = False
-    last_reader: Stage | None = None
+    last_reader: FusedPass | None = None
 
 
 class FilterChain:
@@ -33,11 +33,11 @@ class FilterChain:
     def __init__(self) -> None:
         self.input_scale: Scale = FULL_SCALE
         """After `configure`: the scale of the canvases that `paint` will get."""
-        self.watches: dict[Stage, Stopwatch] | None = None
+        self.watches: dict[FusedPass, Stopwatch] | None = None
         """Set it to a dict to time the stages while the encoder profiles."""
-        self._plan: Plan | None = None
+        self._plan: FilterPlan | None = None
         self._planned_for: Any = None
-        self._stages: list[Stage] = []
+        self._stages: list[FusedPass] = []
         self._measured_for: Any = None
         self._drawn = NO_RECT
         """Where the last stage was drawn without keeping it, since anything last changed."""
@@ -81,7 +81,7 @@ class FilterChain:
             stage.surface.damage(changed[stage.step])
         last, self._drawn = self._stages[-1], NO_RECT
         extent = last.surface.extent
-        stale = sum(rect.meet(extent).pixels for rect in changed[last.step])
+        stale = sum(rect.intersect(extent).pixels for rect in changed[last.step])
         if last.step.code and 2 * stale > extent.pixels:
             last.surface.release()
 
@@ -102,20 +102,20 @@ class FilterChain:
                 canvas.clipped(part).draw(shader("solid.frag"), {"uColor": CLEAR}, blend)
         canvas = canvas.clipped(last.bounds or ENDLESS)
         if not canvas.clip.empty:
-            canvas.window = canvas.window.meet(last.bounds or ENDLESS)
+            canvas.window = canvas.window.intersect(last.bounds or ENDLESS)
             self._run(canvas, paint, blend)
 
-    def seconds(self) -> dict[Place, float]:
+    def seconds(self) -> dict[FilterAddress, float]:
         """What the watches measured. Filters that are fused share their stage's time."""
         assert self._plan is not None
-        found: dict[Place, float] = {}
+        found: dict[FilterAddress, float] = {}
         for stage, watch in (self.watches or {}).items():
             places = {self._plan.places[step] for step in stage.steps if step.reads}
             for place in places:
                 found[place] = found.get(place, 0) + watch.seconds / len(places)
         return found
 
-    def _key(self, filters: tuple[Filter, ...], plan: Plan) -> Any:
+    def _key(self, filters: tuple[Filter, ...], plan: FilterPlan) -> Any:
         context = self._context
         frame, time = plan.framed and context.frame, plan.timed and context.time
         return filters, context.matrix, frame, time, plan.reads_files and context.resources.revision
@@ -144,7 +144,7 @@ class FilterChain:
     def _run(self, canvas: Canvas, paint: Paint, blend: Blend) -> None:
         encoder, last = canvas.encoder, self._stages[-1]
         # The result is worth a texture only once the same pixels are asked for again.
-        repeated = last.surface.kept is not None or not self._drawn.meet(canvas.clip).empty
+        repeated = last.surface.kept is not None or not self._drawn.intersect(canvas.clip).empty
         direct = bool(last.step.code) and not (
             repeated and last.surface.can_keep(encoder, canvas.window)
         )
@@ -174,7 +174,7 @@ class FilterChain:
     def _demands(self, canvas: Canvas, direct: bool) -> dict[Step, _Demand]:
         """From the last stage backwards, as far as there is anything to repaint."""
         last = self._stages[-1]
-        demands = {last.step: _Demand(canvas.window.join(canvas.clip), canvas.clip)}
+        demands = {last.step: _Demand(canvas.window.union(canvas.clip), canvas.clip)}
         for stage in reversed(self._stages):
             demand = demands.get(stage.step)
             if demand is None:
@@ -183,8 +183,8 @@ class FilterChain:
                 # Samples are clamped to a picture, so it ends in a rim of clear texels.
                 rimmed = NO_RECT if stage.bounds.empty else stage.bounds.grown(1)
                 demand.window, demand.needed = (
-                    demand.window.meet(rimmed),
-                    demand.needed.meet(rimmed),
+                    demand.window.intersect(rimmed),
+                    demand.needed.intersect(rimmed),
                 )
             if demand.needed.empty:
                 continue
@@ -192,25 +192,25 @@ class FilterChain:
             demand.kept = not (stage is last and direct) and surface.can_keep(
                 canvas.encoder, window
             )
-            if demand.kept and surface.extent.holds(window):
+            if demand.kept and surface.extent.contains(window):
                 window, painted = surface.extent, surface.stale
             elif demand.kept:
                 painted = window
             for tap in () if painted.empty else stage.taps:
                 asked = demands.setdefault(tap.read.step, _Demand(last_reader=stage))
-                asked.window = asked.window.join(tap.read.footprint(window, stage.scale))
-                asked.needed = asked.needed.join(tap.read.footprint(painted, stage.scale))
+                asked.window = asked.window.union(tap.read.footprint(window, stage.scale))
+                asked.needed = asked.needed.union(tap.read.footprint(painted, stage.scale))
         return demands
 
     def _draw_stage(
-        self, stage: Stage, images: dict[Step, Image], canvas: Canvas, blend: Blend = "none"
+        self, stage: FusedPass, images: dict[Step, Image], canvas: Canvas, blend: Blend = "none"
     ) -> None:
         watch = None if self.watches is None else self.watches.setdefault(stage, Stopwatch())
         with canvas.encoder.timing(watch) if watch else nullcontext():
             stage.draw(canvas, images, self._context.matrix, stage.bounds is not None, blend)
 
 
-def _image(stage: Stage, demand: _Demand, encoder: Encoder, paint: Paint) -> Image:
+def _image(stage: FusedPass, demand: _Demand, encoder: Encoder, paint: Paint) -> Image:
     if demand.kept:
         return stage.surface.image(encoder, demand.window, paint, demand.needed)
     stage.surface.release()
@@ -220,7 +220,7 @@ def _image(stage: Stage, demand: _Demand, encoder: Encoder, paint: Paint) -> Ima
 
 
 def _joined(rects: Iterable[Rect]) -> Rect:
-    return reduce(Rect.join, rects, NO_RECT)
+    return reduce(Rect.union, rects, NO_RECT)
 
 
 def _halves(rect: Rect) -> list[Rect]:

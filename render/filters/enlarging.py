@@ -10,7 +10,7 @@ from render.canvas import Canvas, Encoder, Image, build, shader
 from render.gpu import Copy, Draw, Sampled, Texture
 from render.gpu.data import PACKED_PIXELS
 
-_FEWEST_PIXELS = 1 << 15
+_MIN_PIXELS = 1 << 15
 """Below this the copy costs more than packing saves."""
 
 
@@ -20,7 +20,7 @@ def enlarge_packed(canvas: Canvas, image: Image) -> bool:
     if not (
         encoder.device.software
         and canvas.plain
-        and clip.pixels >= _FEWEST_PIXELS
+        and clip.pixels >= _MIN_PIXELS
         and target.texture.format == "rgba8"
         and image.scale[1] * 2 <= target.scale[1]
     ):
@@ -34,11 +34,13 @@ def enlarge_packed(canvas: Canvas, image: Image) -> bool:
     rows = math.floor(start + height * rows_per_pixel) + 3 - first
     words = -(-width // PACKED_PIXELS)
     widened = _packed(
-        encoder, "across", (words, rows),
+        encoder,
+        "across",
+        (words, rows),
         uImage=Sampled(image.texture, smooth=True),
         uLookup=(across, 1 / texture_height, left + x * across, first / texture_height),
         uLimits=image.uv_limits,
-    )  # fmt: skip
+    )
     row = 256 * rows_per_pixel, 256 * (start - first) + 0.5
     whole = _packed(encoder, "down", (words, height), uRows=Sampled(widened), uRow=row)
     encoder.add(Copy(whole, (0, 0, width, height), target.texture, x, y))

@@ -16,6 +16,8 @@ _LITERAL = re.compile(r"(?<![\w.])-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|\btrue\
 
 
 class Declaration(NamedTuple):
+    """A uniform as the GLSL source declares it."""
+
     type: str
     array: bool
     initial: tuple[float, ...]

@@ -6,17 +6,17 @@ from dataclasses import fields, replace
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from render.art.resources import Resources
 from render.canvas import Scale
-from render.draw.resources import Resources
 from render.filters.glsl import step_code
 from render.filters.steps import Read, Step, around
 from render.geometry import Affine, Box, Rect
 from render.gpu.data import Format
 from render.scene import AssetSource, Problem
 
-Place = tuple[int, int | None]
+FilterAddress = tuple[int, int | None]
 """A filter's index in its chain, and a pass's index if the filter is a graph."""
-LEAST_SCALE = 0.01
+MIN_SCALE = 0.01
 """A lower `resolution` or pass `scale` counts as this."""
 GENTLE_GAIN = 2.5
 """A per-pixel step that steepens contrast less than this leaves a blurred picture blurred."""
@@ -25,6 +25,8 @@ _step_fields = attrgetter(*(field.name for field in fields(Step)))
 
 
 class FilterContext(NamedTuple):
+    """Where and when a chain is drawn."""
+
     resources: Resources
     matrix: Affine
     """From scene pixels to the grid of the canvas that the chain draws on."""
@@ -37,9 +39,15 @@ class FilterContext(NamedTuple):
     """The frame is an entity's, so nothing lies beyond it."""
 
 
-class Plan:
+class FilterPlan:
+    """The steps of one chain while they are being built, and the problems that were met."""
+
     def __init__(
-        self, context: FilterContext, scale: Scale, reach: float, previous: "Plan | None" = None
+        self,
+        context: FilterContext,
+        scale: Scale,
+        reach: float,
+        previous: "FilterPlan | None" = None,
     ) -> None:
         self.context = context
         self.scale = scale
@@ -48,14 +56,14 @@ class Plan:
         """The chain's padding, in full-size pixels."""
         self.frame = context.frame.grown(reach)
         """With the chain's padding."""
-        self.place: Place = 0, None
+        self.place: FilterAddress = 0, None
         self.inputs: Mapping[str, Step] = {}
         """The present pass's further inputs, by sampler name."""
-        self.places: dict[Step, Place] = {}
-        self.problems: list[tuple[Place, Problem]] = []
+        self.places: dict[Step, FilterAddress] = {}
+        self.problems: list[tuple[FilterAddress, Problem]] = []
         self.timed = self.whole = self.framed = False
         self.reads_files = False
-        self.last_good: dict[Place, Any] = previous.last_good if previous else {}
+        self.last_good: dict[FilterAddress, Any] = previous.last_good if previous else {}
         """What a filter that breaks may go on showing."""
         same_view = previous is not None and previous.context.matrix == context.matrix
         self._earlier: dict[Any, Step] = previous._steps if previous and same_view else {}
@@ -81,9 +89,14 @@ class Plan:
         self.problems.append((self.place, problem))
 
     def step(
-        self, code: str, uniforms: Mapping[str, Any], reads: Mapping[str, Step | Read],
-        scale: Scale | None = None, format: Format = "rgba8", framed: bool = False,
-    ) -> Step:  # fmt: skip
+        self,
+        code: str,
+        uniforms: Mapping[str, Any],
+        reads: Mapping[str, Step | Read],
+        scale: Scale | None = None,
+        format: Format = "rgba8",
+        framed: bool = False,
+    ) -> Step:
         """By default at the resolution that is asked for. Uniform values must be hashable."""
         scale = scale or self.scale
         named = tuple(
@@ -95,9 +108,13 @@ class Plan:
         return self.add(Step(scale, self.scale, code, named, values, format, frame))
 
     def per_pixel(
-        self, code: str, uniforms: Mapping[str, Any], reads: Mapping[str, Step],
-        gain: float = math.inf, framed: bool = False,
-    ) -> Step:  # fmt: skip
+        self,
+        code: str,
+        uniforms: Mapping[str, Any],
+        reads: Mapping[str, Step],
+        gain: float = math.inf,
+        framed: bool = False,
+    ) -> Step:
         """With a low `gain` it runs on the grid of blurred inputs, since it adds no detail."""
         scale = self.scale
         if gain <= GENTLE_GAIN:

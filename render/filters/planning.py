@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from render.canvas import Scale
 from render.filters.effects.blur import input_scale
 from render.filters.effects.custom import needs_whole_frame
-from render.filters.plan import LEAST_SCALE, FilterContext, Place, Plan, coarsest
+from render.filters.plan import MIN_SCALE, FilterAddress, FilterContext, FilterPlan, coarsest
 from render.filters.recipes import RECIPES
 from render.filters.steps import Step
 from render.gpu import ShaderError
@@ -23,14 +23,14 @@ _LARGEST_FRAME = 7680 * 4352
 
 
 def build(
-    filters: tuple[Filter, ...], context: FilterContext, previous: Plan | None = None
-) -> tuple[Plan, Step, Step]:
+    filters: tuple[Filter, ...], context: FilterContext, previous: FilterPlan | None = None
+) -> tuple[FilterPlan, Step, Step]:
     """The plan, with its first and last step. A filter that fails passes its input on."""
     reach = sum(map(padding, filters)) * max(context.matrix.stretch)
     scale = _affordable(filters, context, reach)
     for step in filters:
         scale = _at_resolution(step, context, scale)
-    plan = Plan(context, scale, reach, previous)
+    plan = FilterPlan(context, scale, reach, previous)
     drawn_at = scale
     if filters and isinstance(filters[0], Blur):
         drawn_at = input_scale(filters[0], plan)
@@ -57,7 +57,7 @@ def padding(step: Filter) -> float:
     return measure(step) if measure else 0.0
 
 
-def up_to(filters: tuple[Filter, ...], place: Place) -> tuple[Filter, ...]:
+def up_to(filters: tuple[Filter, ...], place: FilterAddress) -> tuple[Filter, ...]:
     """The chain whose result is that of one filter or pass."""
     index, inner = place
     last = filters[index]
@@ -76,7 +76,7 @@ def _input_of(source: PassInput | None, original: T, results: Sequence[T]) -> T:
     return results[-1 if source is None else source]
 
 
-def _filter(step: Filter, plan: Plan, source: Step) -> Step:
+def _filter(step: Filter, plan: FilterPlan, source: Step) -> Step:
     try:
         return RECIPES[type(step)].build(step, plan, source) if step.enabled else source
     except AssetPending:
@@ -88,13 +88,13 @@ def _filter(step: Filter, plan: Plan, source: Step) -> Step:
     return source
 
 
-def _graph(graph: Graph, plan: Plan, original: Step) -> Step:
+def _graph(graph: Graph, plan: FilterPlan, original: Step) -> Step:
     if not graph.enabled:
         return original
     results: list[Step] = []
     across, down = scale = plan.scale
     for index, each in enumerate(graph.passes):
-        own = max(each.scale, LEAST_SCALE)
+        own = max(each.scale, MIN_SCALE)
         plan.place = plan.place[0], index
         plan.scale = _at_resolution(each.filter, plan.context, (across * own, down * own))
         plan.inputs = {
@@ -108,7 +108,7 @@ def _graph(graph: Graph, plan: Plan, original: Step) -> Step:
 def _at_resolution(step: Filter, context: FilterContext, scale: Scale) -> Scale:
     if step.resolution is None or not step.enabled:
         return scale
-    resolution, (across, down) = max(step.resolution, LEAST_SCALE), context.matrix.stretch
+    resolution, (across, down) = max(step.resolution, MIN_SCALE), context.matrix.stretch
     return coarsest(scale, (resolution / max(across, 1e-9), resolution / max(down, 1e-9)))
 
 

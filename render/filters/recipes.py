@@ -8,17 +8,19 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 from msgspec import inspect
 
-from render.filters.plan import Plan
+from render.filters.plan import FilterPlan
 from render.filters.steps import Read, Step, around
 from render.scene import parse_color
 from render.scene.declarations import declared_fields, only_choice
 
 S = TypeVar("S")
-Build = Callable[[S, Plan, Step], Step]
+Build = Callable[[S, FilterPlan, Step], Step]
 Padding = Callable[[S], float]
 
 
 class Recipe(NamedTuple):
+    """How one kind of filter becomes steps."""
+
     build: Build[Any]
     padding: Padding[Any] | None = None
     """In scene pixels: how far from a pixel it reads. None: only the pixel itself."""
@@ -40,7 +42,7 @@ def recipe(kind: type[S], padding: Padding[S] | None = None) -> Callable[[Build[
 def one_shader(code: str, padding: Padding[Any] | None = None, gain: float = math.inf) -> Recipe:
     """A filter of one step, whose uniforms are its struct's fields."""
 
-    def build(settings: msgspec.Struct, plan: Plan, source: Step) -> Step:
+    def build(settings: msgspec.Struct, plan: FilterPlan, source: Step) -> Step:
         uniforms = field_uniforms(settings)
         if "uTime" in code:
             uniforms["uTime"], plan.timed = plan.context.time, True

@@ -58,8 +58,8 @@ class Read(NamedTuple):
                 math.ceil(((rect.x1 - 0.5) / scale[0] + reach.x1) * own[0] + 0.51),
                 math.ceil(((rect.y1 - 0.5) / scale[1] + reach.y1) * own[1] + 0.51),
             )
-        if self.whole and not rect.meet(texels(self.whole, scale)).empty:
-            found = found.join(texels(self.whole, own))
+        if self.whole and not rect.intersect(texels(self.whole, scale)).empty:
+            found = found.union(texels(self.whole, own))
         return found
 
     def influence(self, rect: Rect, scale: Scale) -> Rect:
@@ -75,8 +75,8 @@ class Read(NamedTuple):
                 math.floor(((rect.x1 + 0.51) / own[0] - reach.x0) * scale[0] + 0.5),
                 math.floor(((rect.y1 + 0.51) / own[1] - reach.y0) * scale[1] + 0.5),
             )
-        if self.whole and not rect.meet(texels(self.whole, own)).empty:
-            found = found.join(texels(self.whole, scale))
+        if self.whole and not rect.intersect(texels(self.whole, own)).empty:
+            found = found.union(texels(self.whole, scale))
         return found
 
 

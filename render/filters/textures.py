@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from PIL import Image as Pillow
 
-from render.filters.plan import Plan
+from render.filters.plan import FilterPlan
 from render.gpu import Texture
 from render.scene import AssetError, Rgba8
 
@@ -25,7 +25,7 @@ def derived(asset: A, make: Callable[[A], T]) -> T:
     return _made[key]  # type: ignore[no-any-return]
 
 
-def image_texture(plan: Plan, path: str) -> Texture:
+def image_texture(plan: FilterPlan, path: str) -> Texture:
     """Premultiplied, with the image's top row at v = 0."""
     pixels = plan.files(path).image(path)
     limit = plan.context.resources.device.max_texture_size

@@ -14,7 +14,7 @@ from render.filters.glsl import (
     literals,
     without_comments,
 )
-from render.filters.verbatim import ATTRIBUTES, MAIN_INPUT
+from render.filters.raw_shader import ATTRIBUTES, MAIN_INPUT
 from render.gpu import Device, Program, program
 from render.gpu.programs import Uniform
 from render.scene import MultiplaneError
@@ -44,6 +44,8 @@ _ABRUPT = re.compile(r"[<>?]|[=!]=|/(?!\s*(?:max\s*\(\s*)?\w+\.a\b)")
 
 
 class PixelCode(NamedTuple):
+    """A user's shader that reads only its own pixel, rewritten so that it can be fused."""
+
     code: str
     samplers: tuple[str, ...]
     factor: float
@@ -55,7 +57,9 @@ class PixelCode(NamedTuple):
         return max([self.factor, *(abs(number) for value in values for number in value)])
 
 
-class Settable(NamedTuple):
+class SettableUniform(NamedTuple):
+    """A uniform of a user's shader that the scene may set."""
+
     type: str
     numbers: int
     initial: tuple[float, ...] | None
@@ -94,12 +98,12 @@ def initial_value(program: Program, name: str, uniform: Uniform) -> tuple[float,
     return numbers if numbers and len(numbers) >= count * uniform.length else None
 
 
-def settables(program: Program, device: Device) -> dict[str, Settable]:
+def settables(program: Program, device: Device) -> dict[str, SettableUniform]:
     active = device.uniforms(program)
     samplers = [name for name, uniform in active.items() if uniform.type.startswith("sampler")]
     automatic = automatic_uniforms(samplers)
     return {
-        name: Settable(
+        name: SettableUniform(
             uniform.type, uniform.components * uniform.length, initial_value(program, name, uniform)
         )
         for name in declarations(program)

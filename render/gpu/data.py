@@ -25,6 +25,8 @@ Factors = tuple[Factor, Factor, Factor, Factor]
 
 
 class TextureWrite(NamedTuple):
+    """Pixels to upload, and the texel at which they begin."""
+
     pixels: NDArray[Any]
     """[row, column, 4], or [layer, row, column, 4]; uint8, or float32 for the float formats."""
     x: int
@@ -82,6 +84,8 @@ class Buffer:
 
 @dataclass(eq=False, frozen=True)
 class Program:
+    """The complete GLSL sources of a vertex and a fragment shader."""
+
     vertex: str
     fragment: str
 
@@ -93,6 +97,8 @@ def program(vertex: str, fragment: str) -> Program:
 
 
 class Sampled(NamedTuple):
+    """A texture as a uniform's value, with how it is filtered and wrapped."""
+
     texture: Texture
     smooth: bool = False
     wrap: Literal["clamp", "repeat", "clear"] = "clamp"
@@ -106,6 +112,8 @@ class Stencil(NamedTuple):
 
 
 class Draw(NamedTuple):
+    """One draw call, with all the state that it needs."""
+
     program: Program
     vertex_count: int
     """Of one instance, when `instanced`."""
@@ -123,6 +131,8 @@ class Draw(NamedTuple):
 
 
 class Pass(NamedTuple):
+    """Draws on one target within one scissor, after an optional clear."""
+
     target: Texture
     scissor: Area
     draws: Sequence[Draw] = ()
@@ -141,6 +151,8 @@ class Copy(NamedTuple):
 
 @dataclass(eq=False)
 class Stopwatch:
+    """The GPU time between `Lap` commands, added up."""
+
     seconds: float = 0.0
 
 
@@ -155,6 +167,8 @@ Command = Pass | Copy | Lap
 
 
 class Submission(NamedTuple):
+    """The commands of one frame, in order."""
+
     commands: Sequence[Command]
     version: object = None
     """One that equals the last submission's is not submitted. None always is."""

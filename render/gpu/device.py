@@ -9,7 +9,7 @@ from OpenGL import GL
 
 from render.gpu.data import Area, Buffer, Program, Submission, Texture
 from render.gpu.errors import GpuError
-from render.gpu.objects import Count, Objects
+from render.gpu.objects import GlObjects, ObjectCount
 from render.gpu.programs import Uniform
 from render.gpu.recording import Recording
 
@@ -17,6 +17,8 @@ _UNITS_TO_RESET = 16
 
 
 class Device:
+    """Runs submissions on the OpenGL context that was current when it was made."""
+
     def __init__(self) -> None:
         version = GL.glGetString(GL.GL_VERSION)
         if not version:
@@ -30,12 +32,12 @@ class Device:
         self.max_point_size = float(GL.glGetFloatv(GL.GL_POINT_SIZE_RANGE)[1])
         self.max_texture_units = int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_IMAGE_UNITS))
         self.submissions = self.replays = self.draw_calls = self.gl_calls = 0
-        self._objects = Objects()
+        self._objects = GlObjects()
         self._last: Recording | None = None
         self._last_version: object = None
 
     @property
-    def counts(self) -> Mapping[str, Count]:
+    def counts(self) -> Mapping[str, ObjectCount]:
         """Objects and bytes, by kind."""
         return self._objects.counts
 

@@ -10,6 +10,8 @@ class GpuError(MultiplaneError):
 
 
 class ShaderError(GpuError):
+    """A shader that does not compile or link, with the driver's log and the line."""
+
     def __init__(self, stage: str, log: str) -> None:
         super().__init__(f"{stage} shader: {log.strip()}")
         self.stage, self.log = stage, log.strip()

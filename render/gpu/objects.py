@@ -12,7 +12,7 @@ from OpenGL import GL
 
 from render.gpu.data import Buffer, Program, Sampled, Texture
 from render.gpu.errors import GpuError, ShaderError
-from render.gpu.programs import Linked
+from render.gpu.programs import LinkedProgram
 
 TARGETS = {"flat": GL.GL_TEXTURE_2D, "array": GL.GL_TEXTURE_2D_ARRAY, "volume": GL.GL_TEXTURE_3D}
 _FORMATS = {
@@ -33,7 +33,9 @@ _KINDS: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
 
 
 @dataclass
-class Count:
+class ObjectCount:
+    """How many OpenGL objects of one kind were made and freed, and the bytes they hold now."""
+
     created: int = 0
     freed: int = 0
     bytes: int = 0
@@ -57,23 +59,25 @@ class _Holding:
     bytes: dict[str, int] = field(default_factory=dict)
     shape: object = None
     version: int = 0
-    linked: Linked | ShaderError | None = None
+    linked: LinkedProgram | ShaderError | None = None
 
 
-class Objects:
+class GlObjects:
+    """The OpenGL objects behind plain data. Each lives as long as its data."""
+
     def __init__(self) -> None:
-        self.counts: defaultdict[str, Count] = defaultdict(Count)
+        self.counts: defaultdict[str, ObjectCount] = defaultdict(ObjectCount)
         self.uploaded_bytes = 0
         self._held: dict[int, _Holding] = {}
         self._dead: list[_Holding] = []
         self._own = _Holding()
         self.stream = self._name(self._own, "buffers")
 
-    def linked(self, program: Program) -> Linked:
+    def linked(self, program: Program) -> LinkedProgram:
         held = self._holding(program)
         if held.linked is None:
             try:
-                held.linked = Linked(program)
+                held.linked = LinkedProgram(program)
                 held.names["programs"] = _Name("programs", held.linked.name)
                 self.counts["programs"].created += 1
             except ShaderError as error:
@@ -143,7 +147,7 @@ class Objects:
         return name
 
     def vertex_array(
-        self, linked: Linked, layout: np.dtype[Any], instanced: bool, buffer: Buffer | None
+        self, linked: LinkedProgram, layout: np.dtype[Any], instanced: bool, buffer: Buffer | None
     ) -> int:
         """Binds the record's fields to the program's inputs of the same name."""
         held = self._own if buffer is None else self._holding(buffer)

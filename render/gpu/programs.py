@@ -28,6 +28,8 @@ for _n in (2, 3, 4):
 
 
 class Uniform(NamedTuple):
+    """An active uniform, as the driver reports it."""
+
     type: str
     """As GLSL spells it, or "unsupported"."""
     components: int
@@ -36,7 +38,9 @@ class Uniform(NamedTuple):
     location: int
 
 
-class Linked:
+class LinkedProgram:
+    """A program on the GPU, with its uniforms and attributes by name."""
+
     def __init__(self, program: Program) -> None:
         self.name: int = _link(program)
         self.uniforms: dict[str, Uniform] = {}

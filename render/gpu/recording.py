@@ -22,7 +22,7 @@ from render.gpu.data import (
     Texture,
 )
 from render.gpu.errors import GpuError
-from render.gpu.objects import TARGETS, Objects, pointer
+from render.gpu.objects import TARGETS, GlObjects, pointer
 from render.gpu.programs import Call
 
 _FACTORS = {
@@ -43,9 +43,9 @@ _WRITE_ALL = (True,) * 4
 
 
 class Recording:
-    """It assumes nothing about the state that it finds, so it can be played again."""
+    """A submission as OpenGL calls. It assumes no state, so it can be played again."""
 
-    def __init__(self, commands: Sequence[Command], objects: Objects) -> None:
+    def __init__(self, commands: Sequence[Command], objects: GlObjects) -> None:
         self._commands = [(c, tuple(c.draws) if isinstance(c, Pass) else ()) for c in commands]
         self.calls: list[Call] = []
         self.draw_calls = 0

@@ -18,7 +18,7 @@ from render.scene.tree import Layer
 
 SETTLING_FRAMES = 30
 """A light that stays as it is for this many drawn frames goes back into the static map."""
-_MOST_SEPARATE_RECTS = 24
+_MAX_SEPARATE_RECTS = 24
 _NEARBY = 32
 """Lights that moved fewer pixels than this need one rectangle each for before and after."""
 _ANCHOR = Layer("anchor")
@@ -122,6 +122,6 @@ class Arrangement:
         boxes = np.hstack([before, after])
         if before.shape == after.shape and (np.abs(after - before) < _NEARBY).all():
             boxes = np.vstack([np.minimum(before, after)[:2], np.maximum(before, after)[2:]])
-        if boxes.shape[1] > _MOST_SEPARATE_RECTS:
+        if boxes.shape[1] > _MAX_SEPARATE_RECTS:
             return covering(boxes, IDENTITY, 0, self.focus)
         return [Box(*box).rounded_out() for box in boxes.T.tolist() if box[0] < box[2]]

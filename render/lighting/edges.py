@@ -15,7 +15,7 @@ Points = NDArray[np.complexfloating[Any, Any]]
 Edges = Points
 """[edge, start or end]"""
 NO_EDGES: Edges = np.empty((0, 2), complex)
-_MOST_UNTANGLED = 512
+_MAX_UNTANGLED = 512
 """A polygon with more corners is taken not to cross itself."""
 
 
@@ -51,7 +51,7 @@ def polygon_edges(corners: Points) -> Edges:
     edges = around(corners[corners != np.roll(corners, 1)])
     if cross(edges[:, 0], edges[:, 1]).sum() < 0:
         edges = edges[::-1, ::-1]
-    if len(edges) > _MOST_UNTANGLED or is_convex(edges):
+    if len(edges) > _MAX_UNTANGLED or is_convex(edges):
         return edges
     pieces = _cut_at_crossings(edges)
     beside = pieces.mean(axis=1) + (pieces[:, 1] - pieces[:, 0]) * (1e-7 + 1e-6j)

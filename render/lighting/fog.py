@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
+from render.art.drawable import CustomDraw, Drawable, Host, Part
+from render.art.resources import Resources
 from render.canvas import Canvas, shader
 from render.draw.batching import plane_uniforms, rect_instances
-from render.draw.drawable import Drawable, Host, Part, Special
-from render.draw.resources import Resources
 from render.geometry import Affine, Box
 from render.scene.color import Rgba, parse_color
 from render.scene.fields import NEGLIGIBLE, Blend
@@ -56,7 +56,7 @@ class FogBank(Drawable):
         return time != before
 
     def parts(self, area: Box) -> Iterable[Part]:
-        return (Special(self._draw),)
+        return (CustomDraw(self._draw),)
 
     def _draw(self, canvas: Canvas, matrix: Affine, tint: Rgba, blend: Blend) -> None:
         if not (tint[3] and matrix.determinant):

@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from render.art.drawable import CustomDraw, Drawable, Part, Quads
+from render.art.resources import Resources
 from render.canvas import Canvas
-from render.draw.drawable import Drawable, Part, Quads, Special
-from render.draw.resources import Resources
 from render.geometry import NO_BOX, Affine, Box
 from render.scene.color import Rgba, premultiplied
 from render.scene.fields import Blend
 from render.scene.lighting import Light
 
 
-class Glow(Drawable):
+class GlowDrawable(Drawable):
     """It knows its light's place and shadows only once it is attached."""
 
     blend = "add"
@@ -31,12 +31,16 @@ class Glow(Drawable):
         self._strip, self._strip_bounds = self._parts, self.bounds
 
     def attach(self, bounds: Box, draw: Callable[[Canvas, Affine, Rgba, Blend], None]) -> None:
-        self.bounds = bounds.join(self._strip_bounds)
-        self._parts = self._strip if bounds.empty else [Special(draw), *self._strip]
+        self.bounds = bounds.union(self._strip_bounds)
+        self._parts = self._strip if bounds.empty else [CustomDraw(draw), *self._strip]
 
     def parts(self, area: Box) -> Iterable[Part]:
         return self._parts
 
 
 def glow_pipe(light: Light, resources: Resources) -> Drawable | None:
-    return Glow(light, resources) if light.mode == "glow" or (light.core and light.area) else None
+    return (
+        GlowDrawable(light, resources)
+        if light.mode == "glow" or (light.core and light.area)
+        else None
+    )

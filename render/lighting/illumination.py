@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from render.canvas import Canvas, Image, Shader
+from render.canvas import Canvas, Image, ShaderSource
 from render.geometry import ENDLESS, Rect
 from render.gpu.data import Factors
 from render.lighting.arrangement import Arrangement, Rearranged
@@ -13,7 +13,7 @@ from render.scene.color import parse_color
 from render.scene.fields import Blend
 from render.scene.stage import Settings
 
-MOST_DIRECT = 16
+MAX_DIRECT = 16
 """Up to so many polygons of moving lights are added straight to the picture, each one rounded."""
 
 
@@ -47,7 +47,7 @@ class Illumination:
         self._in_sight = arrangement.within(arrangement.moving, arrangement.focus)
         meshes = arrangement.source.meshes(self._in_sight)
         polygons = sum(mesh.polygons for mesh in meshes)
-        self.direct = self._resolution.scale == 1 and polygons <= MOST_DIRECT
+        self.direct = self._resolution.scale == 1 and polygons <= MAX_DIRECT
         if changes.everything or before != (
             self.ambient,
             self._gain,
@@ -62,9 +62,14 @@ class Illumination:
         return static, anywhere
 
     def draw(
-        self, canvas: Canvas, program: Shader, uniforms: Mapping[str, Any], blend: Blend | Factors,
-        shadows: bool, moving: bool,
-    ) -> None:  # fmt: skip
+        self,
+        canvas: Canvas,
+        program: ShaderSource,
+        uniforms: Mapping[str, Any],
+        blend: Blend | Factors,
+        shadows: bool,
+        moving: bool,
+    ) -> None:
         """Cover the clip with a shader that includes light/illumination.glsl."""
         own = canvas.shifted(-self._shift[0], -self._shift[1])
         image = self._map(shadows).image(own, moving)
@@ -78,7 +83,7 @@ class Illumination:
         """Adding saturates, so lighting a picture one light at a time gives the same result."""
         arrangement, (x, y) = self._arrangement, self._shift
         clip = canvas.clip.shifted(-x, -y)
-        if not arrangement.focus.holds(clip):  # filters and post look outside the output
+        if not arrangement.focus.contains(clip):  # filters and post look outside the output
             if len(chosen := arrangement.within(arrangement.moving, clip)):
                 self._map(shadows).shapes(chosen, self._gain, x, y).add_to(canvas, unlit)
         elif len(self._in_sight):

@@ -15,7 +15,7 @@ from render.lighting.lamps import Shapes, shapes
 _LOOKAHEAD = 64
 _WIDEST_BLUR = 4
 """In texels. For a wider one the map is made coarser."""
-MOST_IN_HALF_FLOATS = 48
+MAX_IN_HALF_FLOATS = 48
 """With more lights than this, the rounding of so many sums would show."""
 
 
@@ -29,7 +29,7 @@ class Resolution(NamedTuple):
     def of(cls, reduced: bool, softness: float, lights: int) -> "Resolution":
         """`softness` is in output pixels."""
         if not reduced:
-            return cls(format="rgba16f" if lights <= MOST_IN_HALF_FLOATS else "rgba32f")
+            return cls(format="rgba16f" if lights <= MAX_IN_HALF_FLOATS else "rgba32f")
         scale = 2.0 ** -min(math.ceil(math.log2(max(softness / _WIDEST_BLUR, 2))), 10)
         variance = softness * (softness + 2) / 6 * scale**2
         return cls(scale, min(math.sqrt(1 + 6 * variance) - 1, 2 * _WIDEST_BLUR), "rgba32f")

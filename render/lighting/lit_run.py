@@ -34,7 +34,7 @@ class LitRun:
     def draw(self, canvas: Canvas, paint: Paint) -> None:
         """`paint` gives the unlit colour or, on a `transmittance` canvas, what shows through."""
         encoder, direct, window = canvas.encoder, self._illumination.direct, canvas.window
-        if self._lit.extent.holds(window):
+        if self._lit.extent.contains(window):
             window = self._lit.extent  # all that is damaged in it will be painted
         unlit = self._unlit.image(encoder, window, paint, canvas.clip)
         blend: Blend = "none" if self._base else "alpha"

@@ -3,15 +3,15 @@
 import numpy as np
 
 from render.canvas.regions import Boxes
-from render.draw.content import Content
 from render.draw.culling import Culler
-from render.ecs import Changes, Kind
+from render.draw.damage_tracker import DamageTracker
+from render.ecs import ChangeKind, Changes, JournalCursor
 from render.ecs.rows import NO_ROWS, Column, Rows, as_rows, distinct, objects, ranges, union
 from render.geometry import Box
+from render.lighting.drawable_watcher import DrawableWatcher
 from render.lighting.edges import NO_EDGES, Edges, Points, cross
 from render.lighting.outlines import Outlines, follows_picture
-from render.lighting.planes import NO_PLANE, Planes
-from render.lighting.redrawn import Redrawn
+from render.lighting.parallax_groups import NO_PLANE, ParallaxGroups
 from render.lighting.sweep import Sight
 
 _PIECE = np.dtype(
@@ -27,7 +27,7 @@ _PIECE = np.dtype(
     ],
     align=True,
 )
-_MOST_COMPARED = 1 << 16
+_MAX_COMPARED = 1 << 16
 """Up to this many pairs of boxes are compared at once; past that the grid is asked."""
 _NO_CHANGE = np.empty((5, 0))
 
@@ -35,24 +35,22 @@ _NO_CHANGE = np.empty((5, 0))
 class Occluders:
     """Outlines stay in their entity's space, so moving one changes a matrix and a box."""
 
-    def __init__(self, content: Content, planes: Planes) -> None:
+    def __init__(self, content: DamageTracker, planes: ParallaxGroups) -> None:
         self._content, self._planes = content, planes
         self._outlines = Outlines(content)
         self._pieces: Column = np.empty(0, _PIECE)
         self._edges: Column = np.empty(0, object)
         self._culler = Culler(np.empty((4, 0)))
         self._sorted_rows = self._traced = NO_ROWS
-        self._redrawn = Redrawn(content)
+        self._redrawn = DrawableWatcher(content)
         self._private: dict[int, object] = {}
-        self._seen: int | None = None
+        self._cursor = JournalCursor(content.world.journal)
         self._planes_seen = -1
         self.edge_count = 0
 
     def sync(self) -> Column:
         """Returns where anything changed: [left, top, right, bottom or plane, change]."""
-        world = self._content.world
-        changes = Changes(True) if self._seen is None else world.journal.since(self._seen)
-        self._seen = world.revision
+        changes = self._cursor.read()
         changed = [_NO_CHANGE]
         if len(reshaped := self._reshaped(changes)):
             changed += self._reshape(reshaped)
@@ -60,7 +58,7 @@ class Occluders:
         if changes.everything or self._planes_seen != self._planes.revision:
             self._planes_seen = self._planes.revision
             changed += self._move(np.arange(len(rows)))
-        elif len(rows) and len(moved := self._having(changes.rows(Kind.PLACED))):
+        elif len(rows) and len(moved := self._having(changes.rows(ChangeKind.PLACED))):
             first = self._sorted_rows.searchsorted(moved)
             counts = self._sorted_rows.searchsorted(moved, "right") - first
             changed += self._move(ranges(first, counts))
@@ -117,7 +115,7 @@ class Occluders:
         if changes.everything:
             self._private.clear()
         lights = world.store("light")
-        relit = lights.rows() if changes.everything else changes.rows(Kind.COMPONENT, "light")
+        relit = lights.rows() if changes.everything else changes.rows(ChangeKind.COMPONENT, "light")
         private = []
         for row, light in zip(relit.tolist(), lights.evaluated[relit], strict=True):
             occluders = light.occluders if light else ()
@@ -125,7 +123,7 @@ class Occluders:
                 private.append(row)
             if occluders:
                 self._private[row] = occluders
-        edited = [changes.rows(Kind.COMPONENT, "occluder"), as_rows(private)]
+        edited = [changes.rows(ChangeKind.COMPONENT, "occluder"), as_rows(private)]
         if changes.everything:
             edited += world.store("occluder").rows(), distinct(self._pieces["row"])
         return union([*edited, self._redrawn.since_last(self._traced)])
@@ -186,7 +184,7 @@ class Occluders:
 def meeting_pairs(boxes: Boxes, culler: Culler) -> tuple[Rows, Rows]:
     """Each pair of a box and a box of the culler that meet, in order of the first."""
     count, others = boxes.shape[1], culler.boxes
-    if count * others.shape[1] <= _MOST_COMPARED:
+    if count * others.shape[1] <= _MAX_COMPARED:
         x0, y0, x1, y1 = boxes[..., None]
         meet = (others[0] < x1) & (others[2] > x0) & (others[1] < y1) & (others[3] > y0)
         first, second = np.divmod(np.flatnonzero(meet), max(others.shape[1], 1))

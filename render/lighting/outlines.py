@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from render.draw.content import Content
+from render.draw.damage_tracker import DamageTracker
 from render.geometry import Affine, Box
 from render.lighting.edges import Edges, as_points, cross, is_convex, placed, polygon_edges
 from render.lighting.silhouette import UNIT_SQUARE, silhouette
@@ -15,7 +15,7 @@ from render.lighting.tile_outlines import TileOutlines
 from render.scene.lighting import Occluder
 
 
-class Outline(NamedTuple):
+class OccluderOutline(NamedTuple):
     """All of an occluder, or for a tile map one chunk of it."""
 
     edges: Edges
@@ -26,10 +26,12 @@ class Outline(NamedTuple):
 
 
 class Outlines:
-    def __init__(self, content: Content) -> None:
+    """Finds and keeps the outlines of a world's occluders."""
+
+    def __init__(self, content: DamageTracker) -> None:
         self._content = content
-        self._tiles: dict[int, tuple[TileOutlines, dict[tuple[int, bool], Outline]]] = {}
-        self._silhouettes: dict[tuple[int, bool], list[Outline]] = {}
+        self._tiles: dict[int, tuple[TileOutlines, dict[tuple[int, bool], OccluderOutline]]] = {}
+        self._silhouettes: dict[tuple[int, bool], list[OccluderOutline]] = {}
 
     def begin(self, rows: list[int]) -> None:
         """These entities are about to be read again."""
@@ -46,7 +48,7 @@ class Outlines:
         if light := world.component(row, "light"):
             yield from enumerate(light.occluders, 1)
 
-    def of(self, row: int, occluder: Occluder) -> list[Outline]:
+    def of(self, row: int, occluder: Occluder) -> list[OccluderOutline]:
         if not follows_picture(occluder):
             return _drawn(occluder)
         content, solid = self._content, occluder.self_shadow
@@ -77,7 +79,7 @@ def follows_picture(occluder: Occluder) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _drawn(occluder: Occluder) -> list[Outline]:
+def _drawn(occluder: Occluder) -> list[OccluderOutline]:
     if occluder.points:
         corners = as_points(occluder.points)
     else:
@@ -100,6 +102,6 @@ def _drawn(occluder: Occluder) -> list[Outline]:
     ]
 
 
-def _outline(edges: Edges, rule: Rule, solid: bool = False) -> Outline:
+def _outline(edges: Edges, rule: Rule, solid: bool = False) -> OccluderOutline:
     x, y = edges.real, edges.imag
-    return Outline(edges, Box(x.min(), y.min(), x.max(), y.max()), rule, solid)
+    return OccluderOutline(edges, Box(x.min(), y.min(), x.max(), y.max()), rule, solid)

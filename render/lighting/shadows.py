@@ -14,7 +14,7 @@ from render.lighting.occluders import Occluders
 from render.lighting.sweep import sweep, within_reach
 from render.lighting.table import extent
 
-FEWEST_SOFT_EYES, MOST_SOFT_EYES = 12, 32
+MIN_SOFT_EYES, MAX_SOFT_EYES = 12, 32
 _EDGES_AT_ONCE = 50_000
 """Bounds the memory of one sweep."""
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
@@ -109,7 +109,7 @@ def _sources(span: complex, samples: int) -> Points:
 @lru_cache(maxsize=256)
 def _eyes(span: complex, samples: float, softness: float) -> Points:
     """[eye, 2]: where it looks from, and the source that it stands for. Soft ones fill a disc."""
-    wanted = min(FEWEST_SOFT_EYES + 2 * softness, MOST_SOFT_EYES)
+    wanted = min(MIN_SOFT_EYES + 2 * softness, MAX_SOFT_EYES)
     each = 2 * math.ceil(wanted / samples / 2) if softness else 1
     sources = _sources(span, int(samples)).repeat(each)
     spread = np.zeros(len(sources), complex)

@@ -8,9 +8,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw
 
+from render.art.drawable import Drawable, DrawableStack, Quads, Triangles
+from render.art.pictures import Picture, VectorPicture
 from render.draw.batching import UNIT
-from render.draw.drawable import Drawable, Quads, Stack, Triangles
-from render.draw.pictures import Picture, VectorPicture
 from render.geometry import Affine, Box, Rect
 from render.lighting.edges import NO_EDGES, Edges, around, mask_edges, placed, simplified
 from render.scene.fields import NEGLIGIBLE
@@ -22,8 +22,8 @@ _EXACT_SIDE = 64
 """A picture up to this size keeps every step of its pixels."""
 _TOLERANCE = 1.5
 """In pixels: a little more than the steps of a slanted edge stray from it."""
-_MOST_STEPS = 8000
-_MOST_PATCHES = 4096
+_MAX_STEPS = 8000
+_MAX_PATCHES = 4096
 """Something made of more quads or triangles casts the shadow of its bounds."""
 UNIT_SQUARE = around(np.array([0, 1, 1 + 1j, 1j]))
 
@@ -32,7 +32,7 @@ _traced: WeakKeyDictionary[Picture, Edges] = WeakKeyDictionary()
 
 def silhouette(drawable: Drawable, pictures: Mapping[int, Picture]) -> Edges:
     """In the entity's space. `pictures` are by their id."""
-    members = drawable.members if isinstance(drawable, Stack) else [drawable]
+    members = drawable.members if isinstance(drawable, DrawableStack) else [drawable]
     solid = [
         m
         for m in members
@@ -41,7 +41,7 @@ def silhouette(drawable: Drawable, pictures: Mapping[int, Picture]) -> Edges:
     if not solid:
         return NO_EDGES
     if len(solid) > 1 or solid[0].stamp is None:
-        return _trace_parts(Stack(solid), pictures)
+        return _trace_parts(DrawableStack(solid), pictures)
     picture, placement = solid[0].stamp
     if picture not in _traced:
         _traced[picture] = UNIT_SQUARE if picture.opaque else _trace(_alpha_of(picture))
@@ -63,7 +63,7 @@ def _trace(alpha: Image.Image) -> Edges:
     """Where it is at least half as opaque as at its most, in its unit square."""
     levels = np.asarray(alpha)
     edges = mask_edges(np.pad(levels > levels.max() // 2, 1))
-    if len(edges) > _MOST_STEPS:
+    if len(edges) > _MAX_STEPS:
         return _trace(alpha.reduce(2))
     edges = simplified(edges, _TOLERANCE if max(alpha.size) > _EXACT_SIDE else 0.0)
     return placed(edges, Affine.of(scale=(1 / alpha.width, 1 / alpha.height)))
@@ -71,8 +71,8 @@ def _trace(alpha: Image.Image) -> Edges:
 
 def _trace_parts(drawable: Drawable, pictures: Mapping[int, Picture]) -> Edges:
     bounds = drawable.bounds
-    patches = list(islice(_patches(drawable, pictures), _MOST_PATCHES + 1))
-    if len(patches) > _MOST_PATCHES:
+    patches = list(islice(_patches(drawable, pictures), _MAX_PATCHES + 1))
+    if len(patches) > _MAX_PATCHES:
         return placed(UNIT_SQUARE, Affine.onto(bounds))
     size = [math.ceil(side * _VECTOR_SIDE / max(bounds.size)) for side in bounds.size]
     mask = Image.new("L", (size[0], size[1]))
@@ -111,7 +111,9 @@ def _spanning(corners: np.ndarray) -> Affine:
 
 def _paint(mask: Image.Image, alpha: Image.Image, placement: Affine, corners: np.ndarray) -> None:
     area = (
-        Box(*corners.min(axis=0), *corners.max(axis=0)).rounded_out().meet(Rect(0, 0, *mask.size))
+        Box(*corners.min(axis=0), *corners.max(axis=0))
+        .rounded_out()
+        .intersect(Rect(0, 0, *mask.size))
     )
     if area.empty:
         return

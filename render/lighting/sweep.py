@@ -20,7 +20,7 @@ RIM = 1 / math.cos(math.pi / RIM_CORNERS)
 _TURN = 1 << 26
 """Angles are whole numbers, so that edges with a common corner meet on one ray."""
 _RIM_ANGLES = np.arange(RIM_CORNERS) * (_TURN // RIM_CORNERS)
-_MOST_ROUNDS = 10
+_MAX_ROUNDS = 10
 
 
 class Rule(IntEnum):
@@ -86,7 +86,7 @@ def sweep(sight: Sight, eyes: int) -> Wedges:
     angles = _whole(np.angle(sight.edges)) % _TURN + sight.eye[:, None] * _TURN
     angles = np.where(leaving[:, None], angles, angles[:, ::-1])
     rays = np.append(angles, np.arange(eyes)[:, None] * _TURN + _RIM_ANGLES)
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(_MAX_ROUNDS):
         sectors = _Sectors(distinct(rays), eyes)
         hits = _Hits(sectors, sight, angles, normals, leaving)
         crossings = hits.crossings()

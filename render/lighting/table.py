@@ -9,7 +9,7 @@ import numpy as np
 
 from render.ecs import World
 from render.ecs.rows import Column, Rows
-from render.lighting.planes import NO_PLANE, Planes
+from render.lighting.parallax_groups import NO_PLANE, ParallaxGroups
 from render.scene.color import premultiplied
 from render.scene.fields import NEGLIGIBLE
 from render.scene.lighting import Light
@@ -76,7 +76,7 @@ def declare(lamps: Column, at: Rows, world: World, rows: Rows) -> None:
         lamps["flicker"][at, 2] = list(map(flicker_phase, world.ids[rows]))
 
 
-def place(lamps: Column, rows: Rows, planes: Planes, time: float) -> None:
+def place(lamps: Column, rows: Rows, planes: ParallaxGroups, time: float) -> None:
     """Fill in the rest. A light's radius does not scale with its entity, but its strip does."""
     plane, matrices = planes.place(rows)
     across, down, origin = np.ascontiguousarray(matrices.T).view(complex).T

@@ -5,23 +5,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from render.art.drawable import DrawableStack
+from render.art.resources import Pipe
 from render.canvas import Canvas
-from render.draw.content import Content
 from render.draw.culling import Culler
-from render.draw.drawable import Stack
-from render.draw.reasons import Reason
-from render.draw.resources import Pipe
-from render.ecs import Changes, Kind, World
+from render.draw.damage_tracker import DamageTracker
+from render.draw.reasons import RedrawReason
+from render.ecs import ChangeKind, JournalCursor, World
 from render.ecs.rows import NO_ROWS, Column, Rows, as_rows, objects, union
 from render.geometry import NO_BOX, Affine, Box
 from render.lighting import table
+from render.lighting.drawable_watcher import DrawableWatcher
 from render.lighting.fans import outline
 from render.lighting.fog import fog_pipe
-from render.lighting.glow import Glow, glow_pipe
+from render.lighting.glow import GlowDrawable, glow_pipe
 from render.lighting.lamps import add_glow
 from render.lighting.occluders import Occluders, meeting_pairs
-from render.lighting.planes import Planes
-from render.lighting.redrawn import Redrawn
+from render.lighting.parallax_groups import ParallaxGroups
 from render.lighting.shadows import Mesh, Work, cast, open_mesh, shadow_boxes
 from render.lighting.sweep import sweep, within_reach
 from render.lighting.table import LAMP, Mode
@@ -53,45 +53,53 @@ class WorldLights:
         self.timed = False
         """Whether time alone changes a light."""
         self.lights = NO_LIGHTS
-        self.planes = Planes(world)
+        self.planes = ParallaxGroups(world)
         self.work = Work()
         """Since the start."""
         self._world = world
         self._meshes: Column = np.empty(0, object)
         """None until a view needs it, so a light that is out of sight costs nothing."""
         self._glow_rows = NO_ROWS
-        self._seen: int | None = None
+        self._cursor = JournalCursor(world.journal)
+        self._synced = False
         self._content_seen, self._time = -1, 0.0
 
-    def sync(self, content: Content, time: float) -> None:
+    def sync(self, content: DamageTracker, time: float) -> None:
         """Every frame, after `content.sync`."""
         world, ticked = self._world, self.timed and time != self._time
         self._content, self._time = content, time
         if "light" not in world.stores:
             return
-        if self._seen == world.revision and self._content_seen == content.revision and not ticked:
+        stale = self._cursor.behind or self._content_seen != content.revision
+        if self._synced and not (stale or ticked):
             return
-        if self._seen is None:
-            self._occluders, self._redrawn = Occluders(content, self.planes), Redrawn(content)
+        if not self._synced:
+            self._cursor.reset()
+            self._occluders, self._redrawn = (
+                Occluders(content, self.planes),
+                DrawableWatcher(content),
+            )
             self._meshes[:] = None
-        changes = Changes(True) if self._seen is None else world.journal.since(self._seen)
-        self._seen = None  # should anything below fail, the next frame reads the world afresh
+        changes = self._cursor.read()
+        self._synced = False  # should anything below fail, the next frame reads the world afresh
         relayered = self.planes.sync(changes)
-        edited = changes.rows(Kind.COMPONENT, "light")
+        edited = changes.rows(ChangeKind.COMPONENT, "light")
         if changes.everything or len(edited) or len(self.lights.rows):
             before, store = self.revision, world.store("light")
-            moved = len(store.among(changes.rows(Kind.PLACED)))
+            moved = len(store.among(changes.rows(ChangeKind.PLACED)))
             if changes.everything or len(edited) or moved or relayered or ticked:
                 self._read(store.rows() if changes.everything else edited, changes.everything)
             self.revision += relayered
-            reason = Reason.CONTENT if len(edited) or moved or not ticked else Reason.TIME
-            reason = Reason.SHADOW if self._follow_occluders() else reason
+            reason = (
+                RedrawReason.CONTENT if len(edited) or moved or not ticked else RedrawReason.TIME
+            )
+            reason = RedrawReason.SHADOW if self._follow_occluders() else reason
             self._attach_glows(content, before, reason)
-        self._seen, self._content_seen = world.revision, content.revision
+        self._synced, self._content_seen = True, content.revision
 
     @property
     def edge_count(self) -> int:
-        return 0 if self._seen is None else self._occluders.edge_count
+        return self._occluders.edge_count if self._synced else 0
 
     def meshes(self, chosen: Rows, shadows: bool = True) -> list[Mesh]:
         """For these indices of `lights`. Those that are out of date are built together."""
@@ -180,7 +188,7 @@ class WorldLights:
             self.lights.changed_at[light] = self.revision
         return bool(len(light))
 
-    def _attach_glows(self, content: Content, before: int, reason: Reason) -> None:
+    def _attach_glows(self, content: DamageTracker, before: int, reason: RedrawReason) -> None:
         """Tell the drawables of glows that changed, or are new, how far they reach."""
         if not len(self._glow_rows):
             return
@@ -190,7 +198,7 @@ class WorldLights:
         for row in union([changed, self._redrawn.since_last(self._glow_rows)]).tolist():
             lamp, matrix = lamps[rows.searchsorted(row)], world.matrix(row)
             drawable = content.items.drawable(row)
-            members = drawable.members if isinstance(drawable, Stack) else [drawable]
+            members = drawable.members if isinstance(drawable, DrawableStack) else [drawable]
             # Nothing comes after a screen layer for a punch to wait for.
             plane = self.planes.layers.get(int(lamp["plane"]))
             in_place = lamp["mode"] == Mode.GLOW or (plane and plane.space == "screen")
@@ -198,7 +206,7 @@ class WorldLights:
             if in_place and lamp["reach"] and abs(matrix.determinant) > NEGLIGIBLE:
                 around = Box(matrix.tx, matrix.ty, matrix.tx, matrix.ty).grown(lamp["reach"])
                 bounds = matrix.inverted().box(around)
-            for glow in (member for member in members if isinstance(member, Glow)):
+            for glow in (member for member in members if isinstance(member, GlowDrawable)):
                 if not (bounds.empty and glow.bounds.empty):
                     attached.append(row)
                 glow.attach(bounds, partial(self._draw_glow, row))

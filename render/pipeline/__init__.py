@@ -1,8 +1,7 @@
-"""The engine, its frame order, and the renderer that draws its views."""
+"""The renderer: it draws views of worlds, and puts views, targets and passes together."""
 
-from render.pipeline.engine import Engine
 from render.pipeline.renderer import Renderer
 from render.projection import Projection
 from render.view import View, Window
 
-__all__ = ["Engine", "Projection", "Renderer", "View", "Window"]
+__all__ = ["Projection", "Renderer", "View", "Window"]

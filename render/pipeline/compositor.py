@@ -8,10 +8,10 @@ from typing import Any
 
 from render.canvas import CLEAR, Canvas, Encoder, Image, Surface
 from render.canvas.regions import covering
-from render.draw.content import Content
+from render.draw.damage_tracker import DamageTracker
 from render.draw.instructions import LayerContent
 from render.draw.painter import Painter
-from render.draw.reasons import Reason
+from render.draw.reasons import RedrawReason
 from render.geometry import ENDLESS, Rect
 from render.lighting import ViewLighting, WorldLights
 from render.pipeline.scene_filters import SceneFilters
@@ -19,10 +19,10 @@ from render.post import PostPass
 from render.projection import Projection
 from render.scene.color import Rgba, premultiplied
 from render.scene.post import Post
+from render.segments.active_plan import ActivePlan
 from render.segments.diagnostics import Diagnostics, FastPath, FrameReport, snapshot
 from render.segments.layout import Layout
 from render.segments.light_run import LightRun
-from render.segments.topology import Topology
 from render.view import View, view_state
 
 _BLACK: Rgba = (0.0, 0.0, 0.0, 1.0)
@@ -30,8 +30,13 @@ _NEUTRAL = Post()
 
 
 class Compositor:
+    """Draws one view's frames, and owns its caches.
+
+    The renderer calls it once the world is in sync. A cached frame must equal one drawn afresh.
+    """
+
     def __init__(
-        self, encoder: Encoder, content: Content, lights: WorldLights, topology: Topology
+        self, encoder: Encoder, content: DamageTracker, lights: WorldLights, topology: ActivePlan
     ) -> None:
         self.content = content
         self._encoder, self._lights, self._topology = encoder, lights, topology
@@ -221,7 +226,7 @@ class Compositor:
             for run in self.layout.runs:
                 run.damage([ENDLESS])
                 for span in run.spans:
-                    span.invalidate(Reason.RESET)
+                    span.invalidate(RedrawReason.RESET)
             world.append(ENDLESS)
             return
         for damage in reversed(found):
@@ -249,10 +254,10 @@ class Compositor:
         frame, transparent = self._bars
         if frame is not None:
             stage = self._projection.letterbox
-            if not stage.holds(canvas.clip):
+            if not stage.contains(canvas.clip):
                 canvas.clear(CLEAR if transparent else _BLACK)
             canvas = canvas.clipped(stage)
-            canvas.window = canvas.window.meet(stage)
+            canvas.window = canvas.window.intersect(stage)
             if canvas.clip.empty:
                 return
         if self._post.active:

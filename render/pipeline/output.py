@@ -4,11 +4,11 @@ from functools import partial
 from operator import attrgetter
 
 from render.canvas import CLEAR, Canvas, Image
-from render.ecs.errors import EngineError, run_all
-from render.ecs.systems import Frame
+from render.errors import EngineError, run_all
 from render.filters import FilterChain
 from render.geometry import Rect
 from render.gpu import Texture
+from render.pipeline.frame import Frame
 from render.pipeline.passes import STAGES, PassContext, RenderPass
 from render.pipeline.renderer import Renderer
 from render.view import View
@@ -19,6 +19,8 @@ _order = attrgetter("order")
 
 
 class Output:
+    """An engine's whole picture: its views, each in its place, and its passes."""
+
     def __init__(self, main: View) -> None:
         self.main = main
         self.extra: list[View] = []

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from render.art.resources import Resources
 from render.canvas import Canvas
-from render.draw.resources import Resources
-from render.ecs.systems import Frame
 from render.filters import FilterChain, FilterContext
 from render.geometry import Affine, Box
+from render.pipeline.frame import Frame
 from render.scene.filters import Filter
 
 PassStage = Literal["beforeMain", "afterMain"]
@@ -16,6 +16,8 @@ STAGES: tuple[PassStage, ...] = get_args(PassStage)
 
 @dataclass(frozen=True)
 class PassContext:
+    """What a `RenderPass` draws with."""
+
     canvas: Canvas
     """The whole output, with what earlier passes drew. (0, 0) is its top left corner."""
     frame: Frame

@@ -7,56 +7,45 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from render.canvas import Encoder, Image
+from render.art.resources import Pipe, Resources
+from render.canvas import WHITE, Canvas, Encoder, Image
+from render.draw.batching import DrawStyle
 from render.draw.building import enabled
-from render.draw.content import Content
+from render.draw.painter import Painter
 from render.draw.picking import pick
-from render.draw.pipes import PIPES
-from render.draw.resources import Pipe, Resources
-from render.ecs import World
+from render.ecs import Rows, World
 from render.filters import check
-from render.geometry import NO_BOX, Box
-from render.gpu import Device
-from render.lighting import WorldLights
+from render.geometry import NO_BOX, Affine, Box, Rect
+from render.gpu import Device, Texture
 from render.pipeline.compositor import Compositor
+from render.pipeline.render_world import DrawnEntity, RenderWorld
 from render.projection import Projection
 from render.scene.sources import AssetSource, Problem, Rgba8
+from render.scene.tree import Layer
 from render.segments import Diagnostics, FrameReport
-from render.segments.topology import Topology
 from render.view import View
 
 _LARGEST_TILE = 4096
 
 
-class Prepared:
-    """What all views of one world share."""
-
-    def __init__(self, world: World, resources: Resources, pipes: Mapping[str, Pipe]) -> None:
-        self.lights = WorldLights(world)
-        self.content = Content(world, resources, {**PIPES, **self.lights.pipes, **pipes})
-        self.topology = Topology(world)
-        self.time = 0.0
-
-    def sync(self, time: float) -> None:
-        self.time = time
-        self.content.sync(time)
-        self.lights.sync(self.content, time)
-        self.topology.sync()
-
-
 class Renderer:
+    """Draws views, and answers questions about what worlds draw.
+
+    It owns the device, one `RenderWorld` for each world and one `Compositor` for each view.
+    """
+
     def __init__(self, assets: AssetSource, pipes: Mapping[str, Pipe] | None = None) -> None:
         self.device = Device()
         self.encoder = Encoder(self.device)
         self.resources = Resources(assets, self.device)
         self._pipes = {} if pipes is None else pipes
-        self._worlds: dict[World, Prepared] = {}
+        self._worlds: dict[World, RenderWorld] = {}
         self._views: WeakKeyDictionary[View, Compositor] = WeakKeyDictionary()
 
-    def prepared(self, world: World, time: float | None = None) -> Prepared:
+    def prepared(self, world: World, time: float | None = None) -> RenderWorld:
         """Brought up to date, by default at the time of its last frame."""
         if world not in self._worlds:
-            self._worlds[world] = Prepared(world, self.resources, self._pipes)
+            self._worlds[world] = RenderWorld(world, self.resources, self._pipes)
         prepared = self._worlds[world]
         prepared.sync(prepared.time if time is None else time)
         return prepared
@@ -162,6 +151,48 @@ class Renderer:
     def bounds(self, world: World) -> np.ndarray:
         """[edge, row]: what each entity itself draws, in its layer's space; NaN if nothing."""
         return self.prepared(world).content.items.bounds
+
+    def own_bounds(self, world: World, rows: Rows) -> np.ndarray:
+        """[edge, entity]: as `local_bounds`, in bulk and without the margins of a layout."""
+        return self.prepared(world).content.items.own_bounds(rows)
+
+    def subtree_bounds(self, world: World, row: int) -> Box:
+        """What an entity and its descendants draw, in the layer's space, before its filters."""
+        return self.prepared(world).subtree_bounds(row)
+
+    def layer_bounds(self, world: World, layer_id: str, time: float | None = None) -> Box:
+        """All that a layer draws, filters included, in its own space."""
+        return self.prepared(world, time).layer_bounds(layer_id)
+
+    def draw_order(
+        self, world: World, layer_id: str, time: float | None = None
+    ) -> list[DrawnEntity]:
+        """What a layer draws, back to front, without what is hidden."""
+        return list(self.prepared(world, time).draw_order(layer_id))
+
+    def occluder_edges(
+        self, world: World, layer: Layer, area: Box, row: int | None = None
+    ) -> np.ndarray:
+        """[edge, end, axis]: all that lights meet in a part of a layer, or one entity's."""
+        return self.prepared(world).lights.occluder_edges(layer, area, row)
+
+    def request_art(self, world: World) -> None:
+        """Ask the asset source for every file that the world draws, without drawing."""
+        self.prepared(world)
+
+    def draw_entity(self, world: World, row: int, matrix: Affine, size: tuple[int, int]) -> Image:
+        """An entity and its descendants alone, before its filters. The next submit draws it.
+
+        `matrix` leads from the layer's space to the image's pixels.
+        """
+        prepared, area = self.prepared(world), Rect(0, 0, *size)
+        canvas = Canvas(self.encoder, Image(Texture(*size), 0, 0, area), area, area)
+        canvas.clear()
+        painter = Painter(prepared.content)
+        painter.time = prepared.time
+        smooth = world.settings.stage.sampling == "linear"
+        painter.draw_alone(canvas, row, DrawStyle(matrix, WHITE, smooth, mipmaps=True))
+        return canvas.image
 
     def forget(self, world: World) -> None:
         """Drop all that is kept for a world and its views."""

@@ -3,10 +3,10 @@
 import math
 from typing import Any
 
+from render.art.resources import Resources
 from render.canvas import FULL_SCALE, Canvas, Paint, Scale
 from render.draw.building import enabled
 from render.draw.instructions import EDGE
-from render.draw.resources import Resources
 from render.filters import NO_FILTERS, FilterChain, FilterContext, describe
 from render.geometry import ENDLESS, Affine, Rect
 from render.projection import Projection
@@ -14,6 +14,8 @@ from render.scene.filters import Filter
 
 
 class SceneFilters:
+    """The scene's own filter chain in one view."""
+
     def __init__(self, resources: Resources) -> None:
         self._resources, self._assets_seen = resources, resources.revision
         self._chain: FilterChain | None = None

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from render.canvas import Canvas, Image
-from render.ecs import Changes, Kind, World
-from render.ecs.components import distinct_objects
-from render.ecs.errors import EngineError
+from render.ecs import ChangeKind, Changes, JournalCursor, World
+from render.ecs.rows import distinct_objects
+from render.errors import EngineError
 from render.geometry import Rect
 from render.gpu import Texture
 from render.pipeline.renderer import Renderer
@@ -21,10 +21,12 @@ _SHOWING = ("sprite", "mesh", "particles")
 """The components whose `image` may be a view."""
 
 
-class Target:
+class RenderTarget:
+    """A view and the texture that it was last drawn to."""
+
     def __init__(self, name: str, view: View, row: int | None = None) -> None:
         self.name, self.view, self.row = name, view, row
-        self.remembers = False
+        self.has_feedback = False
         """It reads its own past, directly or through others, and so is drawn in fixed steps."""
         self.forget()
 
@@ -45,9 +47,9 @@ class Target:
         drawn, report = renderer.render(self.view, time), renderer.report(self.view)
         same = self._number == report.number - 1 and not report.submitted
         self._number = report.number
-        if same and self.image is not None and not self.remembers:
+        if same and self.image is not None and not self.has_feedback:
             return
-        if self.remembers:
+        if self.has_feedback:
             self.image, self._previous = self._previous, self.image
         # A copy of the exact size: nothing bleeds in at its edges, and the view may read it.
         whole = Rect(0, 0, *drawn.rect.size)
@@ -65,22 +67,24 @@ class _Viewers:
     def __init__(self, world: World) -> None:
         self._world = world
         self._shown: dict[str, dict[int, str]] = {name: {} for name in _SHOWING}
-        self._seen: int | None = None
+        self._cursor = JournalCursor(world.journal)
 
     def __iter__(self) -> Iterator[tuple[int, str]]:
         """Each row, and the name of the view."""
-        world, seen = self._world, self._seen
-        if seen != world.revision:
-            changes = Changes(everything=True) if seen is None else world.journal.since(seen)
-            for name in self._shown.keys() & world.stores.keys():
+        if self._cursor.behind:
+            changes = self._cursor.read()
+            for name in self._shown.keys() & self._world.stores.keys():
                 self._update(name, changes)
-            self._seen = world.revision
         return (pair for shown in self._shown.values() for pair in shown.items())
 
     def _update(self, name: str, changes: Changes) -> None:
         store, shown = self._world.store(name), self._shown[name]
         everything = changes.everything
-        rows = np.arange(len(store.present)) if everything else changes.rows(Kind.COMPONENT, name)
+        rows = (
+            np.arange(len(store.present))
+            if everything
+            else changes.rows(ChangeKind.COMPONENT, name)
+        )
         if not len(rows):
             return
         for row in np.intersect1d(rows, list(shown), assume_unique=True).tolist():
@@ -93,20 +97,22 @@ class _Viewers:
             shown[row] = store.evaluated[row].image.removeprefix(VIEW_PREFIX)
 
 
-class Targets:
+class RenderTargets:
+    """All render targets of an engine, in the order in which they must be drawn."""
+
     def __init__(self) -> None:
-        self.added: dict[str, Target] = {}
+        self.added: dict[str, RenderTarget] = {}
         """By a program. Scenes declare theirs with `view` components."""
-        self.ordered: list[Target] = []
+        self.ordered: list[RenderTarget] = []
         """Each after those that it shows."""
-        self.remembering = False
+        self.has_feedback = False
         self.step: int | None = None
         """The last fixed step that was drawn."""
-        self._declared: dict[str, Target] = {}
+        self._declared: dict[str, RenderTarget] = {}
         self._viewers: dict[World, _Viewers] = {}
         self._withdrawn: set[str] = set()
 
-    def __getitem__(self, name: str) -> Target:
+    def __getitem__(self, name: str) -> RenderTarget:
         target = self.added.get(name) or self._declared.get(name)
         if target is None:
             raise EngineError(f'there is no view named "{name}"')
@@ -115,7 +121,7 @@ class Targets:
     def add(self, name: str, view: View) -> None:
         if name in self.added:
             raise EngineError(f'there is a view named "{name}" already')
-        self.added[name] = Target(name, view)
+        self.added[name] = RenderTarget(name, view)
 
     def forget(self) -> None:
         """Drop what lies on the GPU."""
@@ -131,7 +137,7 @@ class Targets:
             if name not in self._declared and name not in self.added:
                 target = before.get(name)
                 if target is None or target.view.world is not world:
-                    target = Target(name, View(world))
+                    target = RenderTarget(name, View(world))
                 target.row, self._declared[name] = row, target
                 _aim(target.view, row, component)
         targets = self._declared | self.added
@@ -139,11 +145,11 @@ class Targets:
             each.name for each in self.ordered if targets.get(each.name) is not each
         }
         self._viewers = {world: self._viewers.get(world) or _Viewers(world) for world in worlds}
-        remembered = {target for target in self.ordered if target.remembers}
+        had_feedback = {target for target in self.ordered if target.has_feedback}
         self._order({name: target for name, target in targets.items() if target.view.enabled})
-        remembering = {target for target in self.ordered if target.remembers}
-        self.remembering = bool(remembering)
-        if not remembering & remembered:
+        with_feedback = {target for target in self.ordered if target.has_feedback}
+        self.has_feedback = bool(with_feedback)
+        if not with_feedback & had_feedback:
             self.step = None
 
     def draw_step(self, renderer: Renderer, step: int, time: float) -> None:
@@ -151,7 +157,7 @@ class Targets:
         last, self.step = self.step, None
         self._withdraw(renderer)
         for target in self.ordered:
-            if target.remembers and last != step - 1:
+            if target.has_feedback and last != step - 1:
                 target.rewind(renderer, to_start=last != step)
         for target in self.ordered:
             target.draw(renderer, time)
@@ -161,7 +167,7 @@ class Targets:
         """Those that are a pure function of time."""
         self._withdraw(renderer)
         for target in self.ordered:
-            if not target.remembers:
+            if not target.has_feedback:
                 target.draw(renderer, time)
 
     def problems(self, worlds: Sequence[World]) -> Iterator[Problem]:
@@ -182,11 +188,11 @@ class Targets:
         while self._withdrawn:
             renderer.resources.show_view(self._withdrawn.pop(), None)
 
-    def _order(self, targets: dict[str, Target]) -> None:
+    def _order(self, targets: dict[str, RenderTarget]) -> None:
         reads = {name: self._read_by(each.view) & targets.keys() for name, each in targets.items()}
         reach = {name: _reachable(name, reads) for name in targets}
         for name, target in targets.items():
-            target.remembers = name in reach[name]
+            target.has_feedback = name in reach[name]
         # Whatever a target reaches has a smaller reach, unless the two are in one cycle.
         names = sorted(targets, key=lambda name: len(reach[name] | {name}))
         self.ordered = [targets[name] for name in names]

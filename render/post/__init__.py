@@ -2,13 +2,11 @@
 
 from render.post.blending import blend_looks, blend_posts, eased
 from render.post.grading import PostPass
-from render.post.mood import Mood
 from render.post.presets import PRESET_VALUES, PostValues, overrides, resolved
 from render.scene import find_look, look_of, with_look
 
 __all__ = [
     "PRESET_VALUES",
-    "Mood",
     "PostPass",
     "PostValues",
     "blend_looks",

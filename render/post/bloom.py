@@ -12,12 +12,12 @@ from render.projection import Projection
 
 SMALLEST_SIDE = 8
 _FARTHEST_TAP = 3.230769
-_MOST_TAPS = 8
-_MOST_REACH = 1024
+_MAX_TAPS = 8
+_MAX_REACH = 1024
 """In output pixels."""
 
 
-class Bloom:
+class BloomPass:
     """For one frame size, threshold and radius."""
 
     def __init__(self, values: PostValues, projection: Projection) -> None:
@@ -28,7 +28,7 @@ class Bloom:
             wanted = max(side // 2, SMALLEST_SIDE) / (side * scale)
             scales.append(min(wanted, 1.0))  # never finer than the output
             step = values.bloom_radius * scales[-1] / wanted
-            self._steps.append(min(step, _MOST_REACH * scales[-1] / _FARTHEST_TAP))
+            self._steps.append(min(step, _MAX_REACH * scales[-1] / _FARTHEST_TAP))
         self.scale = scales[0], scales[1]
         self.frame = Rect(
             *(round(edge * self.scale[i % 2]) for i, edge in enumerate(self._source_frame))
@@ -48,12 +48,12 @@ class Bloom:
     def area(self, rect: Rect) -> Rect:
         """What to ask `image` for, so that it can be sampled all over a part of the output."""
         wanted = self._covering(rect).grown(1)
-        wanted = wanted.meet(self.frame) if self._source_frame.holds(rect) else wanted
-        return self._surface.extent if self._surface.extent.holds(wanted) else wanted
+        wanted = wanted.intersect(self.frame) if self._source_frame.contains(rect) else wanted
+        return self._surface.extent if self._surface.extent.contains(wanted) else wanted
 
     def input_for(self, area: Rect) -> Rect:
         tapped = self._tapped(self._on_source(self._bright_area(area)))
-        return tapped.meet(self._source_frame) if self.frame.holds(area) else tapped
+        return tapped.intersect(self._source_frame) if self.frame.contains(area) else tapped
 
     def image(self, encoder: Encoder, area: Rect, source: Image) -> Image:
         """`source` must hold `input_for(area)`."""
@@ -76,7 +76,7 @@ class Bloom:
         # In bytes, the rounding of three passes adds up to a visibly dimmer glow.
         bright = Canvas.scratch(encoder, area, self.scale, "rgba16f")
         # Four bilinear samples average 4×4 stage texels; a larger output takes more to do so.
-        taps = min(2 * math.ceil(max(self._stage_scale) - 0.01) or 2, _MOST_TAPS)
+        taps = min(2 * math.ceil(max(self._stage_scale) - 0.01) or 2, _MAX_TAPS)
         spacing = (4 * self._stage_scale[i] * self.scale[i] / taps for i in range(2))
         uniforms = {"uThreshold": self._threshold, "uStep": tuple(spacing)}
         self._pass(bright, "bright", uniforms | reading(bright, source, self._source_frame), taps)

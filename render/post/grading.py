@@ -8,7 +8,7 @@ import numpy as np
 
 from render.canvas import Canvas, Paint, Surface, shader
 from render.geometry import ENDLESS, Box, Rect
-from render.post.bloom import Bloom
+from render.post.bloom import BloomPass
 from render.post.presets import PostValues, resolved
 from render.post.sampling import reach_from, reading
 from render.projection import Projection
@@ -17,7 +17,7 @@ from render.scene import Post
 _LUMA = np.array([0.299, 0.587, 0.114])
 _STRONGEST_PULL = 0.85
 _SMALLEST_LENS = 0.05
-_MOST_PARTING = 1024
+_MAX_PARTING = 1024
 """How far, in output pixels, red and blue are looked for."""
 
 
@@ -29,7 +29,7 @@ class PostPass:
         """After `configure`: whether any value is not neutral."""
         self.timed = False
         self._input = Surface()
-        self._bloom: Bloom | None = None
+        self._bloom: BloomPass | None = None
         self._bloom_setup: Any = None
         self._setup: Any = None
         self._tick = 0
@@ -84,14 +84,14 @@ class PostPass:
         )  # fmt: skip
         if bloom_setup != self._bloom_setup:
             self._bloom_setup = bloom_setup
-            self._bloom = Bloom(values, projection) if bloom_setup else None
+            self._bloom = BloomPass(values, projection) if bloom_setup else None
         self._parting = 0
         if "chromatic" in self._operations:
             farthest = max(
                 max(abs(centre), abs(1 - centre)) * side
                 for centre, side in zip(values.center, self._frame.size, strict=True)
             )
-            self._parting = min(math.ceil(values.chromatic * farthest) + 1, _MOST_PARTING)
+            self._parting = min(math.ceil(values.chromatic * farthest) + 1, _MAX_PARTING)
         switches = [*self._operations, *["transparent"] * transparent]
         self._shader = shader("post/post.frag").defining(*map(str.upper, switches))
         self._uniforms = _uniforms(values, projection)
@@ -99,7 +99,9 @@ class PostPass:
     def _input_for(self, shown: Rect) -> Rect:
         seen = self._through_lens(shown)
         needed = reach_from(shown, seen.grown(self._parting), self._inside)
-        return needed.join(self._bloom.input_for(self._bloom.area(seen))) if self._bloom else needed
+        return (
+            needed.union(self._bloom.input_for(self._bloom.area(seen))) if self._bloom else needed
+        )
 
     def _through_lens(self, rect: Rect) -> Rect:
         """Bounds on where the pixels of a part of the output look."""

@@ -9,7 +9,7 @@ from render.gpu import Sampled
 
 def reading(canvas: Canvas, image: Image, frame: Rect, name: str = "uImage") -> dict[str, Any]:
     """`frame` is the camera's, on the image's grid. Pixels inside it read nothing outside it."""
-    framed = image.rect.meet(frame)
+    framed = image.rect.intersect(frame)
     return {
         name: Sampled(image.texture, smooth=True),
         name + "Lookup": canvas.lookup(image),
@@ -20,4 +20,4 @@ def reading(canvas: Canvas, image: Image, frame: Rect, name: str = "uImage") -> 
 
 def reach_from(rect: Rect, reached: Rect, frame: Rect) -> Rect:
     """What the pixels of `rect` read, when they would read `reached` but for the frame."""
-    return reached.meet(frame) if frame.holds(rect) else reached
+    return reached.intersect(frame) if frame.contains(rect) else reached

@@ -10,12 +10,16 @@ Ease = Literal[
 
 
 class Key(Data, frozen=True):
+    """A value at a time."""
+
     time: Annotated[Length, about("When the value is reached.", "s")]
     value: Annotated[Number | tuple[Number, ...] | str, about("A number, a list or a colour.")]
     ease: Annotated[Ease, about("The shape of the way to the next key.")] = "linear"
 
 
 class Track(Data, frozen=True):
+    """The keys of one field."""
+
     field: Annotated[str, about("What moves: position, light.radius, filters.0.radius, …")]
     keys: Annotated[tuple[Key, ...], about("The keys, by time.")] = ()
 

@@ -54,6 +54,8 @@ Rectangle = tuple[Number, Number, Length, Length]
 PixelRectangle = tuple[Count, Count, Pixels, Pixels]
 Id = Annotated[str, msgspec.Meta(min_length=1)]
 Color = Annotated[str, msgspec.Meta(pattern=COLOR_PATTERN), _edited_as("color")]
+EntityId = Annotated[str, _edited_as("entity")]
+"""A reference to an entity. In a copy it follows that entity's copy."""
 Glsl = Annotated[str, _edited_as("glsl")]
 
 # `path` marks every field that names a file, so Save As, relink and bundling find them all.

@@ -37,6 +37,8 @@ def _type_name(class_name: str) -> str:
 
 
 class FilterBase(Data, frozen=True, kw_only=True, tag_field="type", tag=_type_name):
+    """The fields that every filter has."""
+
     enabled: Annotated[bool, about("A disabled filter passes its input on.")] = True
     resolution: Annotated[
         Positive | None, about("At most this many pixels for each scene pixel.", soft=(0.1, 2))
@@ -157,6 +159,8 @@ class Mix(FilterBase, frozen=True):
 
 
 class FilterTexture(Data, frozen=True):
+    """An image that a custom shader samples."""
+
     image: Annotated[ImagePath, about("The image to sample.")]
     smoothing: Annotated[bool, about("Linear sampling; otherwise nearest.")] = True
     transform: Annotated[
@@ -188,6 +192,8 @@ class PluginFilter(FilterBase, frozen=True, tag="plugin"):
 
 
 class Pass(Data, frozen=True):
+    """One filter in a graph, with its inputs."""
+
     filter: Annotated["Filter", about("What the pass does.")]
     input: Annotated[PassInput | None, about("What it reads; by default the pass before.")] = None
     scale: Annotated[Scale, about("Its resolution, relative to the graph's.")] = 1.0

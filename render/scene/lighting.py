@@ -16,6 +16,8 @@ class Occluder(Data, frozen=True):
 
 
 class Flicker(Data, frozen=True):
+    """A light's power wavers, like a flame."""
+
     amount: Annotated[Fraction, about("The share of the power that comes and goes.")] = 0.15
     speed: Annotated[Length, about("How fast.", "rad/s", soft=(0, 30))] = 7.0
 
@@ -50,6 +52,8 @@ class Light(Data, frozen=True):
 
 
 class Ambient(Data, frozen=True):
+    """The darkness where no light falls."""
+
     level: Annotated[Fraction, about("How dark it is where no light falls.")] = 0.0
     color: Annotated[Color, about("The colour of full darkness.")] = "#000000"
 

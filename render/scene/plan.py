@@ -8,6 +8,8 @@ RETAINED, CONTINUOUS = "RETAINED", "CONTINUOUS"
 
 
 class SegmentDefinition(Data, frozen=True):
+    """Where a segment starts, and whether it is cached."""
+
     strategy: Annotated[str, about("RETAINED (cached) or CONTINUOUS (live).")]
     start_layer_id: Annotated[str | None, about("Its first layer; none for the first.")] = None
 

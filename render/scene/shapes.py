@@ -19,6 +19,8 @@ from render.scene.fields import (
 
 
 class Stop(Data, frozen=True):
+    """A colour at one place of a gradient."""
+
     offset: Annotated[Fraction, about("Its place along the gradient.")]
     color: Annotated[Color, about("The colour there.")]
 
@@ -33,6 +35,8 @@ class Gradient(Data, frozen=True):
 
 
 class Stroke(Data, frozen=True):
+    """The line along a shape's outline."""
+
     color: Annotated[Color, about("The colour of the line.")] = "#000000"
     width: Annotated[Length, about("Centred on the outline.", "px", soft=(0, 32))] = 2.0
     cap: Annotated[Literal["butt", "round", "square"], about("The ends of the line.")] = "butt"

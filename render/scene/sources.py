@@ -38,6 +38,8 @@ class Problem(NamedTuple):
 
 @dataclass(frozen=True)
 class SheetFrame:
+    """Where one frame of a sprite sheet lies, in pixels."""
+
     image: str
     """A path for `AssetSource.image`."""
     region: tuple[int, int, int, int]
@@ -54,12 +56,16 @@ class SheetFrame:
 
 @dataclass(frozen=True)
 class Sheet:
+    """A sprite sheet's frames and animations, by name."""
+
     frames: Mapping[str, SheetFrame]
     animations: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Frame names in playing order."""
 
 
 class Glyph(NamedTuple):
+    """One character of a bitmap font, in pixels."""
+
     page: int
     region: tuple[int, int, int, int]
     offset: tuple[float, float]
@@ -68,6 +74,8 @@ class Glyph(NamedTuple):
 
 @dataclass(frozen=True)
 class BitmapFont:
+    """A font of ready-made glyph images. Glyphs and kerning are by code point."""
+
     face: str
     size: float
     line_height: float

@@ -18,6 +18,8 @@ ScaleMode = Literal[
 
 
 class Stage(Data, frozen=True):
+    """The frame that the camera shows, and how art is sampled in it."""
+
     size: Annotated[tuple[Pixels, Pixels], about("The camera's frame.", "px")] = (1280, 720)
     background: Annotated[Color, about("Drawn first.")] = "#000000"
     scale_mode: Annotated[ScaleMode, about("How the stage fits another size.")] = "showAll"
@@ -27,6 +29,8 @@ class Stage(Data, frozen=True):
 
 
 class Camera(Data, frozen=True):
+    """Where the stage looks into the world."""
+
     position: Annotated[
         Point | None, about("The world point in the middle; by default the stage's centre.", "px")
     ] = None

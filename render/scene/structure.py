@@ -6,6 +6,7 @@ import msgspec
 
 from render.scene.fields import (
     Data,
+    EntityId,
     Number,
     Point,
     Property,
@@ -36,7 +37,7 @@ class Clip(Data, frozen=True):
 class Mask(Data, frozen=True):
     """Shows the entity and its descendants only where another entity, then unseen, is opaque."""
 
-    entity: Annotated[str, about("The id of the mask.", editor="entity")] = ""
+    entity: Annotated[EntityId, about("The id of the mask.")] = ""
     invert: Annotated[bool, about("Show where the mask is clear instead.")] = False
 
 

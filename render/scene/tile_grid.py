@@ -161,7 +161,7 @@ def cells_within(chunks: Sequence[Chunk], rect: Rect) -> Cells:
     cells = np.zeros(rect.size[::-1], np.uint32)
     for chunk in chunks:
         x, y = chunk.x * CHUNK, chunk.y * CHUNK
-        if not (part := rect.meet(Rect(x, y, x + CHUNK, y + CHUNK))).empty:
+        if not (part := rect.intersect(Rect(x, y, x + CHUNK, y + CHUNK))).empty:
             to, source = part.shifted(-rect.x0, -rect.y0), part.shifted(-x, -y)
             piece = cells_of(chunk)[source.y0 : source.y1, source.x0 : source.x1]
             cells[to.y0 : to.y1, to.x0 : to.x1] = piece

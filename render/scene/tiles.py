@@ -32,6 +32,8 @@ Cells = NDArray[np.uint32]
 
 
 class TileFrame(Data, frozen=True):
+    """One frame of an animated tile."""
+
     tile: Annotated[Count, about("A tile of the same tileset.")]
     duration: Annotated[Positive, about("How long it shows.", "s")]
 

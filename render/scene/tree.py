@@ -39,6 +39,8 @@ def new_id() -> str:
 
 
 class EntityData(Data, frozen=True, gc=False):
+    """An entity with its components and its descendants."""
+
     id: Annotated[Id, about("Unique among entities.", editor="hidden")]
     name: Annotated[str, about("What the editor calls it.")] = ""
     position: Annotated[Point, about("In its parent's space.", "px")] = (0.0, 0.0)
@@ -81,10 +83,14 @@ class Layer(Data, frozen=True):
 
 
 class LayerData(Layer, frozen=True):
+    """A layer with its entities."""
+
     entities: Annotated[tuple[EntityData, ...], about("Back to front.")] = ()
 
 
 class Scene(Settings, frozen=True):
+    """All that a scene file holds."""
+
     layers: Annotated[tuple[LayerData, ...], about("Back to front.")] = ()
 
 

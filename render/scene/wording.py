@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
-_MOST_KNOWN = 40
+_MAX_KNOWN = 40
 
 
 def listed(names: Sequence[str], most: int = 3) -> str:
@@ -17,5 +17,5 @@ def nearest(word: str, known: Iterable[str]) -> str:
     by_folded = {name.casefold(): name for name in known}
     if close := get_close_matches(word[:100].casefold(), by_folded, 1, 0.5):
         return f'; did you mean "{by_folded[close[0]]}"?'
-    names = listed(list(by_folded.values()), _MOST_KNOWN)
+    names = listed(list(by_folded.values()), _MAX_KNOWN)
     return f"; the known ones are {names}" if names else ""

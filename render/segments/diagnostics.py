@@ -5,10 +5,10 @@ from typing import Any
 import msgspec
 
 from render.scene.tree import Layer
+from render.segments.active_plan import ActivePlan
 from render.segments.layout import Layout
 from render.segments.plan import ResolvedSegment
 from render.segments.segment import Segment
-from render.segments.topology import Topology
 
 
 class _Record(msgspec.Struct, rename="camel", kw_only=True):
@@ -50,6 +50,8 @@ class FastPath(_Record, kw_only=True):
 
 
 class LayerDiagnostics(_Record, kw_only=True):
+    """One layer, as the diagnostics list it."""
+
     layer_index: int
     layer_id: str
     layer_type: str
@@ -59,6 +61,8 @@ class LayerDiagnostics(_Record, kw_only=True):
 
 
 class SegmentDiagnostics(_Record, kw_only=True):
+    """One segment's layers, costs and cache."""
+
     segment_index: int
     strategy: str
     configured_start_layer_id: str | None
@@ -87,6 +91,8 @@ class SegmentDiagnostics(_Record, kw_only=True):
 
 
 class Diagnostics(_Record, kw_only=True):
+    """A view's plan, caches and last frame, as `multiplane diagnose` prints them."""
+
     schema_version: int = 1
     enabled: bool
     configured: bool = True
@@ -121,7 +127,7 @@ class Diagnostics(_Record, kw_only=True):
 
 
 def snapshot(
-    layers: tuple[Layer, ...], topology: Topology, layout: Layout, fast_path: FastPath,
+    layers: tuple[Layer, ...], topology: ActivePlan, layout: Layout, fast_path: FastPath,
     frame: FrameReport, enabled: bool, profiled: bool, **rest: Any,
 ) -> Diagnostics:  # fmt: skip
     described = [

@@ -4,21 +4,21 @@ from collections.abc import Iterator, Set
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from render.draw.instructions import ALPHA, READING, LayerContent
-from render.draw.items import MIXED
+from render.draw.instructions import LayerContent
+from render.draw.kinds import ALPHA, MIXED, READS_BACKDROP
 from render.draw.painter import Painter
-from render.draw.reasons import Reason
+from render.draw.reasons import RedrawReason
 from render.lighting import ViewLighting
 from render.scene.fields import BLENDS
 from render.scene.plan import RETAINED
+from render.segments.active_plan import ActivePlan
 from render.segments.light_run import LightRun
 from render.segments.segment import Segment
-from render.segments.span import OVER_BUDGET, REGROUPING, Piece, Span
-from render.segments.topology import Topology
+from render.segments.span import OVER_BUDGET, REGROUPING, LayerRun, Span
 
 
 class _Entry(NamedTuple):
-    piece: Piece
+    piece: LayerRun
     segment: Segment
     mode: int
     light: str
@@ -53,7 +53,9 @@ class Layout:
                 return OVER_BUDGET
             if span.segment is segment and span.surface is None:
                 blend = (
-                    f"the blend mode {BLENDS[span.mode]}" if span.mode >= 0 else "mixed blend modes"
+                    f"the blend mode {BLENDS[span.mode]}"
+                    if span.mode < MIXED
+                    else "mixed blend modes"
                 )
                 layer = span.pieces[0].layer.layer
                 return (
@@ -61,7 +63,7 @@ class Layout:
                 )
         return None
 
-    def arrange(self, topology: Topology, cache: bool, only: Set[str] | None, frame: int) -> None:
+    def arrange(self, topology: ActivePlan, cache: bool, only: Set[str] | None, frame: int) -> None:
         """Spans that hold the same as before keep their caches."""
         entries = list(self._entries(topology, only, frame))
         old, self.spans, self.spans_of = self.spans, {}, {}
@@ -73,9 +75,9 @@ class Layout:
         for span in old.values():
             if span.surface is not None:
                 span.release()
-                span.segment.invalidate(Reason.PLAN)
+                span.segment.invalidate(RedrawReason.PLAN)
 
-    def _entries(self, topology: Topology, only: Set[str] | None, frame: int) -> Iterator[_Entry]:
+    def _entries(self, topology: ActivePlan, only: Set[str] | None, frame: int) -> Iterator[_Entry]:
         old, self._segments = self._segments, {}
         segment_at = [self._unplanned] * len(topology.layer_ids)
         for resolved in topology.resolution.segments:
@@ -89,11 +91,11 @@ class Layout:
             layer = content.layer
             if layer.visible and (only is None or layer.id in only):
                 for index, run in enumerate(content.runs):
-                    lit = self._lighting.active and not READING[run.mode]
+                    lit = self._lighting.active and not READS_BACKDROP[run.mode]
                     light = (
                         "screen" if layer.space == "screen" else layer.lighting if lit else "none"
                     )
-                    yield _Entry(Piece(content, index), segment, run.mode, light)
+                    yield _Entry(LayerRun(content, index), segment, run.mode, light)
 
     def _add_run(
         self, entries: list[_Entry], light: str, cache: bool, old: dict[Any, Span]
@@ -124,6 +126,6 @@ class Layout:
         if span is None:
             span = Span(self._painter, segment, pieces, mode, base, cached)
             if cached:
-                segment.invalidate(Reason.PLAN)
+                segment.invalidate(RedrawReason.PLAN)
         self.spans[key] = span
         return span

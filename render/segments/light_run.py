@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from render.canvas import CLEAR, WHITE, Canvas, Image, Surface
-from render.draw.instructions import ALPHA
+from render.draw.kinds import ALPHA
 from render.geometry import Rect
 from render.lighting import LitRun
 from render.segments.span import Span

@@ -7,6 +7,8 @@ from render.scene.plan import CONTINUOUS, RETAINED, Plan, SegmentDefinition
 
 
 class ResolvedSegment(NamedTuple):
+    """A segment as a range of layer indices."""
+
     strategy: str
     start_layer_id: str | None
     begin: int
@@ -14,17 +16,19 @@ class ResolvedSegment(NamedTuple):
     """Exclusive. Both count all of the scene's layers."""
 
 
-class Resolution(NamedTuple):
+class ResolvedPlan(NamedTuple):
+    """A plan's segments for the present layers, or why it is invalid."""
+
     segments: tuple[ResolvedSegment, ...] = ()
     fault: str = ""
     """Why the plan is invalid; empty if it is valid."""
 
 
-def resolve(plan: Plan, layer_ids: Sequence[str]) -> Resolution:
+def resolve(plan: Plan, layer_ids: Sequence[str]) -> ResolvedPlan:
     if plan.schema_version != 1:
-        return Resolution(fault=f"unknown schema version {plan.schema_version!r}")
+        return ResolvedPlan(fault=f"unknown schema version {plan.schema_version!r}")
     if not plan.segments:
-        return Resolution(fault="the plan is empty: it has no segments")
+        return ResolvedPlan(fault="the plan is empty: it has no segments")
     index_of = {layer_id: index for index, layer_id in enumerate(layer_ids)}
     starts: list[int] = []
     for number, segment in enumerate(plan.segments):
@@ -44,10 +48,10 @@ def resolve(plan: Plan, layer_ids: Sequence[str]) -> Resolution:
         elif index_of[boundary] <= starts[-1]:
             fault = f'starts at layer "{boundary}", which is out of order'
         if fault:
-            return Resolution(fault=f"segment {number} {fault}")
+            return ResolvedPlan(fault=f"segment {number} {fault}")
         starts.append(index_of[boundary] if number and boundary else 0)
     ranges = zip(plan.segments, starts, [*starts[1:], len(layer_ids)], strict=True)
-    return Resolution(
+    return ResolvedPlan(
         tuple(
             ResolvedSegment(s.strategy, s.start_layer_id or None, a, b)
             for s, a, b in ranges
@@ -62,12 +66,12 @@ class ContinuousRange(NamedTuple):
     start_layer_id: str
     end_layer_id: str
 
-    def resolve(self, layer_ids: Sequence[str]) -> Resolution:
+    def resolve(self, layer_ids: Sequence[str]) -> ResolvedPlan:
         for layer_id in self:
             if layer_id not in layer_ids:
-                return Resolution(fault=f'the continuous range\'s layer "{layer_id}" is missing')
+                return ResolvedPlan(fault=f'the continuous range\'s layer "{layer_id}" is missing')
         if layer_ids.index(self.start_layer_id) > layer_ids.index(self.end_layer_id):
-            return Resolution(fault="the continuous range's layers are out of order")
+            return ResolvedPlan(fault="the continuous range's layers are out of order")
         return resolve(self.plan(layer_ids), layer_ids)
 
     def plan(self, layer_ids: Sequence[str]) -> Plan:

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from render.draw.reasons import Reason
+from render.draw.reasons import RedrawReason
 from render.gpu import Stopwatch
 
 
 @dataclass(eq=False)
 class Segment:
+    """The counters of one segment in one view, for the diagnostics."""
+
     retained: bool
     first_frame: int
     content_revision: int = 0
@@ -16,7 +18,7 @@ class Segment:
     live_frames: int = 0
     """Frames drawn with the cache off."""
     invalidations: int = 0
-    reason: Reason = Reason.FIRST
+    reason: RedrawReason = RedrawReason.FIRST
     culprit: str | None = None
     """The layer that caused the last invalidation."""
     dirty: bool = True
@@ -28,7 +30,7 @@ class Segment:
     watch: Stopwatch = field(default_factory=Stopwatch)
     built_in_frame: int = -1
 
-    def invalidate(self, reason: Reason, culprit: str | None = None) -> None:
+    def invalidate(self, reason: RedrawReason, culprit: str | None = None) -> None:
         """However many causes meet in one frame, they count once, under the first."""
         if self.retained and not self.dirty:
             self.dirty = True

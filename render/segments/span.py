@@ -7,10 +7,11 @@ import numpy as np
 
 from render.canvas import CLEAR, WHITE, Canvas, Image, Surface, shader
 from render.canvas.regions import TILE, tile_mask, tile_runs, transformed
-from render.draw.batching import Style, plane_uniforms, rect_instances
-from render.draw.instructions import ALPHA, LayerContent
+from render.draw.batching import DrawStyle, plane_uniforms, rect_instances
+from render.draw.instructions import LayerContent
+from render.draw.kinds import ALPHA
 from render.draw.painter import Painter
-from render.draw.reasons import Reason
+from render.draw.reasons import RedrawReason
 from render.geometry import IDENTITY, NO_RECT, Box, Rect
 from render.gpu.data import Factors
 from render.projection import Plane, Projection
@@ -31,7 +32,7 @@ REGROUPING: dict[int, tuple[Rgba, Blend | Factors]] = {
 }
 
 
-class Piece(NamedTuple):
+class LayerRun(NamedTuple):
     layer: LayerContent
     run: int
 
@@ -41,7 +42,7 @@ class Span:
         self,
         painter: Painter,
         segment: Segment,
-        pieces: Sequence[Piece],
+        pieces: Sequence[LayerRun],
         mode: int,
         base: bool,
         cached: bool,
@@ -68,29 +69,29 @@ class Span:
         self._frame = Box(x0 - x, y0 - y, x1 - x, y1 - y)
         if look != (self._sampling, self.background):
             self._sampling, self.background = look
-            self.invalidate(Reason.STAGE)
+            self.invalidate(RedrawReason.STAGE)
         elif self.plane.matrix != old.matrix:
             self.invalidate(
-                Reason.PAN if self.plane.matrix[:4] == old.matrix[:4] else Reason.CAMERA
+                RedrawReason.PAN if self.plane.matrix[:4] == old.matrix[:4] else RedrawReason.CAMERA
             )
         elif self._frame != old_frame and any(piece.layer.facts.framed for piece in self.pieces):
-            self.invalidate(Reason.PAN)
+            self.invalidate(RedrawReason.PAN)
         else:
             return self.plane != old
         return True
 
-    def invalidate(self, reason: Reason) -> None:
+    def invalidate(self, reason: RedrawReason) -> None:
         if self.surface is not None:
             self.surface.invalidate()
             self.segment.invalidate(reason)
         self._occupied = NO_RECT, None
 
-    def damage(self, rects: list[Rect], reason: Reason, layer_id: str) -> None:
+    def damage(self, rects: list[Rect], reason: RedrawReason, layer_id: str) -> None:
         """On its own grid."""
         if self.surface is None:
             return
         extent = self.surface.extent
-        inside = [part for part in map(extent.meet, rects) if not part.empty]
+        inside = [part for part in map(extent.intersect, rects) if not part.empty]
         if inside:
             self.surface.damage(inside)
             self.segment.invalidate(reason, layer_id)
@@ -109,12 +110,12 @@ class Span:
     def hides(self, rect: Rect) -> bool:
         """Whether an opaque picture in it covers a part of the view's grid."""
         own = rect.shifted(-self.plane.x, -self.plane.y)
-        return any(hidden.holds(own) for _, hidden in self._blankets())
+        return any(hidden.contains(own) for _, hidden in self._opaque_quads())
 
     def bare(self, canvas: Canvas) -> list[Canvas]:
         """The parts of a canvas on the view's grid that need a ground colour under this span."""
-        for _, hidden in self._blankets():
-            hidden = hidden.shifted(self.plane.x, self.plane.y).meet(canvas.clip)
+        for _, hidden in self._opaque_quads():
+            hidden = hidden.shifted(self.plane.x, self.plane.y).intersect(canvas.clip)
             if 2 * hidden.pixels > canvas.clip.pixels:
                 return [canvas.clipped(part) for part in canvas.clip.without(hidden)]
         return [canvas]
@@ -138,8 +139,8 @@ class Span:
         if self.over_budget:
             self.release()
             return None
-        if not surface.extent.holds(window) and not surface.extent.empty:
-            self.segment.invalidate(Reason.PAN)
+        if not surface.extent.contains(window) and not surface.extent.empty:
+            self.segment.invalidate(RedrawReason.PAN)
         made, was_kept = surface.textures_made, surface.kept is not None
         image = surface.image(canvas.encoder, window, self._paint)
         self.segment.textures_made += surface.textures_made - made
@@ -161,8 +162,8 @@ class Span:
                 self._composite(canvas, image)
         segment.draw_calls += encoder.draw_calls - before
 
-    def _style(self, layer: LayerContent) -> Style:
-        return Style(
+    def _style(self, layer: LayerContent) -> DrawStyle:
+        return DrawStyle(
             self.plane.matrix, premultiplied(layer.layer.tint, layer.layer.alpha), *self._sampling
         )
 
@@ -174,17 +175,19 @@ class Span:
         """On a `ground` colour, or else on what is there."""
         if ground is not None:
             canvas.clear(ground)
-        first = next((index for index, rect in self._blankets() if rect.holds(canvas.clip)), 0)
+        first = next(
+            (index for index, rect in self._opaque_quads() if rect.contains(canvas.clip)), 0
+        )
         for layer, run in self.pieces[first:]:
             self._painter.draw_layer(canvas, layer, run, self._style(layer), self._frame)
 
-    def _blankets(self) -> Iterator[tuple[int, Rect]]:
+    def _opaque_quads(self) -> Iterator[tuple[int, Rect]]:
         """Pieces with an opaque picture, and the pixels that it hides, frontmost first."""
         for index in reversed(range(len(self.pieces))):
             layer, run = self.pieces[index]
-            if layer.content.blankets and not (layer.filters or any(layer.layer.repeat)):
+            if layer.content.opaque_quads and not (layer.filters or any(layer.layer.repeat)):
                 start, stop, _ = layer.runs[run]
-                for _, rect in self._painter.blankets(
+                for _, rect in self._painter.opaque_quads(
                     layer.content, self._style(layer), start, stop
                 ):
                     yield index, rect

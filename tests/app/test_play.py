@@ -14,7 +14,7 @@ import resources
 from app.play import CANCEL, TRUST, WITHOUT, player_of
 from app.play_window import PlayWindow
 from assets import AssetLibrary, load_scene, save_scene
-from editor.target import Target
+from editor.target import EditTarget
 from render import Engine, World
 from render.scene import EntityData, LayerData, Scene, Script, Stage
 from tests.editor.fixtures import *  # noqa: F403
@@ -35,7 +35,7 @@ class Walker:
 def script(document, art):
     """The hero's."""
     (art / "walk.py").write_text(WALKER)
-    document.set(Target.entities(["hero"]), "script", Script("walk.py"))
+    document.set(EditTarget.entities(["hero"]), "script", Script("walk.py"))
     return art / "walk.py"
 
 

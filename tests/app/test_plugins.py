@@ -15,16 +15,16 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QPlainTextEdit
 
 from app.cli import cli
 from app.export import Exports
-from app.export_dialog import Request
+from app.export_dialog import ExportRequest
 from app.play import player_of, step, stop
 from app.user_storage import user_settings
 from app.window import MainWindow
 from assets import load_scene
 from assets.exporters import PictureOptions
 from editor.edits import EditError
-from editor.panels.inspector.forms import ForeignForm
+from editor.panels.inspector.forms import JsonComponentForm
 from editor.preferences import remember
-from editor.target import Target
+from editor.target import EditTarget
 from editor.widgets import BoundForm, SearchPopup
 from render.filters import PLUGIN_FILTERS
 from render.scene import PluginFilter
@@ -33,7 +33,7 @@ from tests.editor.fixtures import discard, saved
 
 MANUAL = Path(__file__).parents[2] / "docs" / "extending.md"
 WHITE, YELLOW = (255, 255, 255), (255, 255, 0)
-BAR = Target.entities(["bar"])
+BAR = EditTarget.entities(["bar"])
 HEALTH = {
     "id": "bar",
     "position": [100, 40],
@@ -186,7 +186,7 @@ def test_play_and_exports_run_the_whole_plugin(start, demo, tmp_path):
             pytest.approx(0.5)
         )
     stop(window.editor)
-    request = Request("png", str(tmp_path / "out.png"), PictureOptions(time=1))
+    request = ExportRequest("png", str(tmp_path / "out.png"), PictureOptions(time=1))
     assert window.editor.service(Exports).run(request)
     assert count(Image.open(tmp_path / "out.png"), YELLOW) == 30 * 8
     assert saved(window.editor.document) == before and drawn(window, YELLOW) == 60 * 8
@@ -209,7 +209,7 @@ def test_the_preferences_switch_an_installed_plugin_off_and_on(start, install, d
     assert drawn(window, YELLOW) == 60 * 8
     tick(Qt.Unchecked)
     assert drawn(window, YELLOW) == 0 and "demo.warm" not in PLUGIN_FILTERS
-    assert inspector.findChild(ForeignForm).isVisible()
+    assert inspector.findChild(JsonComponentForm).isVisible()
     tick(Qt.Checked)
     assert drawn(window, YELLOW) == 60 * 8 and saved(window.editor.document) == before
 
@@ -225,7 +225,7 @@ def test_faulty_plugins_and_values_are_reported_and_the_editor_works(start, demo
     assert re.search(r"setup.py: line \d+: ZeroDivisionError[^\n]*$", report)
     [problem] = window.editor.viewport.pictures.problems()
     assert problem.entity == "bar" and "width" in problem.message
-    assert window.panels["inspector"].findChild(ForeignForm).isVisible()
+    assert window.panels["inspector"].findChild(JsonComponentForm).isVisible()
     window.editor.document.set(BAR, ("demo.gauge",), {"width": 10})
     assert drawn(window, YELLOW) == 10 * 8
     window.editor.trigger("edit.undo")

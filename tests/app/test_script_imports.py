@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from app.trust import Trust
+from app.trust import ScriptTrust
 from assets.readers import read_script
-from editor.target import Target
+from editor.target import EditTarget
 from render.scene import AssetError, Script
 from tests.editor.fixtures import *  # noqa: F403
 
@@ -53,9 +53,9 @@ def test_an_error_names_the_helper_and_its_line(code, cause, tmp_path):
 def test_a_changed_or_new_helper_needs_trust_again(document, settings, art):
     files = {"hero.py": "import math\ndef f():\n import a", "a.py": "from kit import b"}
     write(art, files | {"kit/b.py": "", "unused.py": ""})
-    document.set(Target.entities(["hero"]), "script", Script("hero.py"))
-    listed = Trust(settings, document).untrusted()
+    document.set(EditTarget.entities(["hero"]), "script", Script("hero.py"))
+    listed = ScriptTrust(settings, document).untrusted()
     assert listed == [art / "a.py", art / "hero.py", art / "kit" / "b.py"]
-    Trust(settings, document).give()
+    ScriptTrust(settings, document).give()
     write(art, {"kit/b.py": "B = 1", "math.py": "", "unused.py": "U = 1"})
-    assert Trust(settings, document).untrusted() == [art / "kit" / "b.py", art / "math.py"]
+    assert ScriptTrust(settings, document).untrusted() == [art / "kit" / "b.py", art / "math.py"]

@@ -2,7 +2,7 @@ import codecs
 
 import pytest
 
-from assets.post_presets import PostPreset, PresetShelf, read_preset, write_preset
+from assets.post_presets import PostPreset, PresetFolder, read_preset, write_preset
 from render.scene import MultiplaneError, Post
 
 MINE = PostPreset(name="Мой", post=Post("noir", vignette=0.0, tint=(1.0, 0.5, 0.25)))
@@ -19,7 +19,7 @@ def test_a_preset_reads_back_also_as_other_editors_save_it(tmp_path):
 def test_the_shelf_takes_a_name_in_capitals_and_a_version_with_a_point(tmp_path):
     file = tmp_path / "MINE.POST.JSON"
     file.write_text('{"version": 1.0, "name": "a", "post": {}}')
-    assert PresetShelf(tmp_path).read() == ({file: PostPreset(name="a", post=Post())}, [])
+    assert PresetFolder(tmp_path).read() == ({file: PostPreset(name="a", post=Post())}, [])
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_a_bad_file_is_named_with_its_cause(tmp_path, text, cause):
 
 
 def test_the_shelf_replaces_nothing_and_outlives_a_damaged_file(tmp_path):
-    shelf = PresetShelf(tmp_path / "presets")
+    shelf = PresetFolder(tmp_path / "presets")
     assert shelf.read() == ({}, [])
     for post in (Post("noir"), Post("retro"), Post("noir")):
         shelf.add("Mine", post)

@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from editor.commands.layers import Segment, segments_of
+from editor.commands.layers import PlannedSegment, segments_of
 from editor.edits import MIXED, EditError, entities, layers, transforms
-from editor.target import SCENE, Target
-from render.ecs import Kind, Spot
+from editor.target import SCENE, EditTarget
+from render.ecs import ChangeKind, InsertionPoint
 from render.geometry import Affine
 from render.scene import Blur, Light, Mask, Plan, Property
 from tests.editor.fixtures import saved
 
-HERO, ROCKS = Target.entities("hero"), Target.entities(["rock1", "rock2"])
+HERO, ROCKS = EditTarget.entities("hero"), EditTarget.entities(["rock1", "rock2"])
 
 
 def order(document, layer):
@@ -29,8 +29,8 @@ def test_any_value_by_its_path(document):
     document.set(HERO, "light", Light())
     document.set(HERO, "light.coneSoftness", np.float64(0.5))
     document.set(ROCKS, "position.1", 7)
-    document.update(Target.layers("far"), "filters", lambda chain: (*chain, Blur()))
-    document.set(Target.layers("far"), "filters.0.radius", [1, 2])
+    document.update(EditTarget.layers("far"), "filters", lambda chain: (*chain, Blur()))
+    document.set(EditTarget.layers("far"), "filters.0.radius", [1, 2])
     document.set(SCENE, "camera.zoom", 2)
     document.set(HERO, ("game.health",), {"points": 3})
     assert document.get(HERO, "light") == Light(cone_softness=0.5)
@@ -58,8 +58,8 @@ def test_any_value_by_its_path(document):
         (HERO, "light", Light(intensity=3)),
         (HERO, "filters", (Blur(radius=(-1, 0)),)),
         (HERO, ("game.health",), {"points": math.nan}),
-        (Target.layers("far"), "parallax", (math.inf, 1)),
-        (Target.layers("far"), "id", "other"),
+        (EditTarget.layers("far"), "parallax", (math.inf, 1)),
+        (EditTarget.layers("far"), "id", "other"),
         (SCENE, "post.vignette", math.nan),
         (SCENE, "properties", (Property("a", "float", math.inf),)),
     ],
@@ -78,7 +78,7 @@ def test_panels_hear_once_of_many_edits(document):
     for x in range(5):
         document.set(HERO, "position.0", x)
     document.flush()
-    assert len(at_once) == 5 and [c.keys(Kind.FIELD) for c in gathered] == [{"position"}]
+    assert len(at_once) == 5 and [c.keys(ChangeKind.FIELD) for c in gathered] == [{"position"}]
 
 
 def test_undoing_a_delete_restores_place_and_selection(document):
@@ -94,12 +94,12 @@ def test_undoing_a_delete_restores_place_and_selection(document):
 def test_reparenting_keeps_the_world_position(document):
     document.set(HERO, "rotation", 30)
     document.set(HERO, "scale", (-2, 2))
-    document.set(Target.layers("mid"), "offset", (5, 0))
-    entities.move(document, ["rock1"], Spot(parent="hat"))
+    document.set(EditTarget.layers("mid"), "offset", (5, 0))
+    entities.move(document, ["rock1"], InsertionPoint(parent="hat"))
     assert order(document, "actors") == ["hero", "hat", "rock1"]
     assert matrix(document, "rock1") == pytest.approx(Affine.of((55, 150)), abs=1e-6)
     with pytest.raises(EditError, match="cycle"):
-        entities.move(document, ["hero"], Spot(parent="rock1"))
+        entities.move(document, ["hero"], InsertionPoint(parent="rock1"))
 
 
 def test_a_half_turn_stays_a_rotation_and_a_mirror_a_flip(document):
@@ -113,7 +113,7 @@ def test_duplicates_stand_in_front_of_their_originals_with_their_own_masks(docum
     document.set(HERO, "mask", Mask("hat"))
     first, second, hero = entities.duplicate(document, ["rock1", "rock2", "hero"])
     assert order(document, "mid") == ["rock1", first, "rock2", second]
-    assert document.get(Target.entities(hero), "mask.entity") == order(document, "actors")[3]
+    assert document.get(EditTarget.entities(hero), "mask.entity") == order(document, "actors")[3]
 
 
 def test_group_and_ungroup(document):
@@ -126,7 +126,7 @@ def test_group_and_ungroup(document):
 
 
 def test_reorder(document):
-    third = entities.add(document, spot=Spot("mid"))
+    third = entities.add(document, spot=InsertionPoint("mid"))
     entities.reorder(document, ["rock1"], "forward")
     assert order(document, "mid") == ["rock2", "rock1", third]
     entities.reorder(document, [third], "back")
@@ -145,7 +145,7 @@ def test_boundaries_follow_the_layers(document):
     layers.delete(document, ["far"])
     assert segments_of(document.world) == [("CONTINUOUS", ("mid",))]
     document.history.jump(0)
-    document.set(Target.layers("far"), "space", "screen")
+    document.set(EditTarget.layers("far"), "space", "screen")
     assert segments_of(document.world) == [
         ("RETAINED", ("mid",)),
         ("CONTINUOUS", ("actors", "far")),
@@ -171,13 +171,16 @@ def test_random_edits_keep_the_plan_valid_and_undo_to_the_same_bytes(document, s
         choices = [lambda: layers.add(document), lambda: entities.add(document, rotation=40)]
         if keys:
             cut, mixed = chance.randrange(len(keys)), chance.sample(keys, len(keys))
-            parts = [Segment("RETAINED", mixed[:cut]), Segment("CONTINUOUS", mixed[cut:])]
+            parts = [
+                PlannedSegment("RETAINED", mixed[:cut]),
+                PlannedSegment("CONTINUOUS", mixed[cut:]),
+            ]
             choices += [
                 lambda: layers.arrange(document, parts),
                 lambda: layers.delete(document, some(keys)[:1]),
                 lambda: layers.duplicate(document, some(keys)[:1]),
                 lambda: layers.move(document, some(keys), chance.choice([None, *keys])),
-                lambda: document.set(Target.layers(some(keys)), "space", "screen"),
+                lambda: document.set(EditTarget.layers(some(keys)), "space", "screen"),
             ]
         if ids:
             choices += [
@@ -186,8 +189,8 @@ def test_random_edits_keep_the_plan_valid_and_undo_to_the_same_bytes(document, s
                 lambda: entities.group(document, ids),
                 lambda: entities.ungroup(document, ids),
                 lambda: entities.reorder(document, ids, chance.choice(["forward", "back"])),
-                lambda: entities.move(document, ids, Spot(chance.choice(keys))),
-                lambda: document.set(Target.entities(ids), "scale", (-1, chance.random() + 1)),
+                lambda: entities.move(document, ids, InsertionPoint(chance.choice(keys))),
+                lambda: document.set(EditTarget.entities(ids), "scale", (-1, chance.random() + 1)),
             ]
         chance.choice(choices)()
 

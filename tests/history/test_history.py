@@ -10,7 +10,7 @@ class Set(Command):
     def swap(self):
         self.state[self.key], self.value = self.value, self.state[self.key]
 
-    def is_void(self):
+    def is_noop(self):
         return self.state[self.key] == self.value
 
 

@@ -5,7 +5,7 @@ import random
 import numpy as np
 from msgspec.structs import replace
 
-from render.ecs import Block, Spot, World
+from render.ecs import EntitySnapshot, InsertionPoint, World
 from render.pipeline import Window
 from render.scene import (
     CONTINUOUS,
@@ -150,10 +150,10 @@ class Improviser:
 
     def _spot(self):
         if len(self.world) and self._chance(0.3):
-            return Spot(parent=self.world.ids[self._rows()[0]])
+            return InsertionPoint(parent=self.world.ids[self._rows()[0]])
         layer = self.rng.choice(self.world.layer_ids)
         roots = self.world.ids[self.world.tree.roots(layer)].tolist()
-        return Spot(layer, before=self.rng.choice([None, *roots]))
+        return InsertionPoint(layer, before=self.rng.choice([None, *roots]))
 
     def _layer(self):
         return self.world.authored_layer(self.rng.choice(self.world.layer_ids))
@@ -221,7 +221,7 @@ class Improviser:
         position = (self.rng.uniform(-40, 40), 9.0) if spot.parent else self._point()
         turn = self.rng.choice([0, 0, self.rng.uniform(0, 360)])
         entity = EntityData(self._id(), position=position, rotation=turn, components=components)
-        self.world.insert(Block.of([entity]), spot)
+        self.world.insert(EntitySnapshot.of([entity]), spot)
 
     def add(self):
         self._insert(self._content())
@@ -235,13 +235,13 @@ class Improviser:
 
     def move(self):
         for row in self._rows(16 if self._chance(0.3) else 1):
-            self.world.set(row, "position", self._point())
+            self.world.set_authored(row, "position", self._point())
 
     def nudge(self):
         field, value = self.rng.choice(
             [("rotation", self.rng.uniform(0, 360)), ("scale", (-1.4, 0.4))]
         )
-        self.world.set(self._rows(), field, value)
+        self.world.set_authored(self._rows(), field, value)
 
     def restyle(self):
         choices = [
@@ -249,10 +249,12 @@ class Improviser:
             ("tint", self._color()),
             ("visible", self._chance(0.5)),
         ]
-        self.world.set(self._rows(3), *self.rng.choice(choices))
+        self.world.set_authored(self._rows(3), *self.rng.choice(choices))
 
     def reblend(self):
-        self.world.set(self._rows(2), "blend", self.rng.choice([None, "alpha", *SMOOTH_BLENDS]))
+        self.world.set_authored(
+            self._rows(2), "blend", self.rng.choice([None, "alpha", *SMOOTH_BLENDS])
+        )
 
     def remove(self):
         self.world.destroy(self._rows(2))
@@ -308,7 +310,7 @@ class Improviser:
             self._insert({"light": Light(self.rng.uniform(60, 160), self._color(), 0.5, **variant)})
 
     def move_light(self):
-        self.world.set(
+        self.world.set_authored(
             self._rows(having=self.rng.choice(["light", "occluder"])), "position", self._point()
         )
 

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from render.animation import Animator
 from render.ecs import World
-from render.pipeline import Engine, View
+from render.pipeline import View
+from render.runtime import Engine
 from tests.render.random_scenes import Improviser, premultiplied_pixels
 
 seeds = st.integers(0, 2**32)

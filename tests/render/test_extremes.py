@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from render.ecs import World
-from render.pipeline import Engine
+from render.runtime import Engine
 from render.scene import MemoryAssets
 from tests.render.extremes import ASSETS, cases
 

@@ -14,12 +14,13 @@ from assets.exporters.baking.rules import add_baked_rules, add_scene_rules
 from assets.exporters.baking.units import BakeUnit
 from assets.exporters.job import Job
 from assets.exporters.report import ExportReport, SupportRule
-from render.canvas.blending import READS_BELOW
+from render.canvas.blending import BACKDROP_BLENDS
 from render.draw.building import enabled
 from render.ecs import NO_ROWS
 from render.filters import describe
 from render.geometry import NO_BOX, Affine, Box, Rect
-from render.pipeline import Engine, View, Window
+from render.pipeline import View, Window
+from render.runtime import Engine
 from render.scene import Blend, Camera, Layer, Rgba8, format_color
 
 MAX_DISTANCE = 8192
@@ -103,7 +104,7 @@ class Baker(FrozenWorld):
             colored = blend != "multiply"  # light and grades act on what it darkens
             view = self._view(
                 layers,
-                light=request.light and colored and blend not in READS_BELOW,
+                light=request.light and colored and blend not in BACKDROP_BLENDS,
                 scene_filters=request.graded and colored and self.is_graded(layers[0]),
                 transparent=ground is None,
             )
@@ -160,7 +161,7 @@ class Baker(FrozenWorld):
         for row in self.punches.tolist():
             x, y = self.matrix(self.layer_of(row), row)[4:]
             light = self.component(row, "light")
-            box = box.join(Box(x, y, x, y).grown(light.radius + max(light.area or (0,))))
+            box = box.union(Box(x, y, x, y).grown(light.radius + max(light.area or (0,))))
         with self.staged("#000000", punch=True):
             view = self._view((), scene_filters=self.grades)
             return trimmed(self._captures(view, box.rounded_out(), ground=0))
@@ -177,7 +178,7 @@ class Baker(FrozenWorld):
         return int(steps[0]), int(steps[1])
 
     def within_max_distance(self, rect: Rect) -> Rect:
-        near = rect.meet(self._middle.grown(MAX_DISTANCE))
+        near = rect.intersect(self._middle.grown(MAX_DISTANCE))
         if near != rect and not rect.empty:
             self.job.note(
                 f"Dropped: what lies over {MAX_DISTANCE:,} px from the middle of the stage."
@@ -201,14 +202,13 @@ class Baker(FrozenWorld):
             return bool(self._capture(view, self._middle, 0)[..., 3].any())
 
     def _extent(self, layers: Sequence[Layer], time: float) -> Rect:
-        content, box = self.renderer.prepared(self.world, time).content, NO_BOX
-        graded = describe(self._filters, content.resources)
+        box, graded = NO_BOX, describe(self._filters, self.renderer.resources)
         for layer in layers:
-            drawn = content.layers[layer.id]
-            reach = drawn.facts.padding + drawn.facts.margin + drawn.content.margin
-            reach += (graded.padding + graded.margin) * self.is_graded(layer)
-            on_stage = Affine(1, 0, 0, 1, *self.origin(layer)).box(drawn.content.extent)
-            box = box.join(on_stage.grown(reach))
+            drawn = self.renderer.layer_bounds(self.world, layer.id, time)
+            on_stage = Affine(1, 0, 0, 1, *self.origin(layer)).box(drawn)
+            box = box.union(
+                on_stage.grown((graded.padding + graded.margin) * self.is_graded(layer))
+            )
         return box.rounded_out()
 
     def _view(self, layers: Sequence[Layer], **switches: bool) -> View:

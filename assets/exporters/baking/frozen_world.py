@@ -10,12 +10,12 @@ from msgspec.structs import replace
 
 from assets.exporters.baking.units import DRAWN, BakeUnit, make_separable, shows, units_of
 from render.animation import root_of
-from render.draw.content import Content
-from render.draw.instructions import ALPHA
+from render.draw.kinds import ALPHA
 from render.ecs import NO_PARENT, NO_ROWS, Rows
 from render.ecs.rows import as_rows, objects, union
 from render.geometry import Affine, Rect
-from render.pipeline import Engine, Projection, View
+from render.pipeline import Projection, View
+from render.runtime import Engine
 from render.scene import Camera, Layer, Scene, Settings, ranks
 
 
@@ -43,13 +43,19 @@ class FrozenWorld:
         added = [each.name for each in engine.component_types if each.pipe]
         drawn = *DRAWN, "light", *added
         self._pictures = {name: world.store(name).evaluated.copy() for name in drawn}
-        self._cargo = {n: s.authored.copy() for n, s in world.stores.items() if _is_cargo(n)}
+        self._game_data = {
+            n: s.authored.copy() for n, s in world.stores.items() if _is_game_component(n)
+        }
         lights = [row for row in world.store("light").rows().tolist() if self._shines(row)]
         self.has_lights = any(self.component(row, "light").mode == "illuminate" for row in lights)
         self.punches = as_rows([row for row in lights if self._punches(row)])
         late = set(self.punches.tolist())
         self.units = {
-            layer.id: [unit for unit in units_of(self.content, layer.id) if unit.row not in late]
+            layer.id: [
+                unit
+                for unit in units_of(self.renderer, world, layer, added)
+                if unit.row not in late
+            ]
             for layer in self.layers
         }
         self.masks = np.zeros(world.capacity, bool)
@@ -58,10 +64,6 @@ class FrozenWorld:
                 self.masks[world.tree.subtree(world.row(mask.entity))] = True
         self._hidden = np.zeros(world.capacity, bool)
         self._hide(self.punches, True)
-
-    @property
-    def content(self) -> Content:
-        return self.renderer.prepared(self.world, 0).content
 
     def ids(self, rows: Rows) -> list[str]:
         """The rows' ids in the scene. An entity that was split off has its original's."""
@@ -83,13 +85,13 @@ class FrozenWorld:
 
     def rows_with_game_data(self) -> Rows:
         """The entities that hold something for the game."""
-        names = "marker", "properties", *filter(_is_game_component, self.world.stores)
-        return union([self.world.store(name).rows() for name in names])
+        own = [self.world.store(name).rows() for name in ("marker", "properties")]
+        others = [np.flatnonzero([x is not None for x in c]) for c in self._game_data.values()]
+        return union([*own, *others])
 
     def game_components(self, row: int) -> dict[str, Any]:
         """An entity's script, and other programs' components."""
-        stores = self.world.stores.items()
-        return {n: s.authored[row] for n, s in stores if _is_game_component(n) and s.present[row]}
+        return {name: c[row] for name, c in self._game_data.items() if c[row] is not None}
 
     def layer_of(self, row: int) -> Layer:
         return self.world.layer(self.world.tree.layer_of(row) or "")
@@ -172,8 +174,8 @@ class FrozenWorld:
                     self.world.set_component(row, name, unseen if hidden else objects([light]))
 
     def _write(self, rows: Rows, field: str, cells: Any, undo: ExitStack) -> None:
-        undo.callback(self.world.write, rows, field, self.world.evaluated[field][rows])
-        self.world.write(rows, field, cells)
+        undo.callback(self.world.set_evaluated, rows, field, self.world.evaluated[field][rows])
+        self.world.set_evaluated(rows, field, cells)
 
     def _change_layer(self, layer: Layer, undo: ExitStack, key: str, **changes: Any) -> None:
         self.world.override_layer(layer.id, key, partial(replace, **changes), ranks.EXPORT)

@@ -42,7 +42,7 @@ def trimmed(images: Iterable[BakedImage]) -> list[BakedImage]:
 
 def pieces(rect: Rect, side: int = MAX_IMAGE_SIDE) -> list[Rect]:
     return [
-        Rect(x, y, x + side, y + side).meet(rect)
+        Rect(x, y, x + side, y + side).intersect(rect)
         for y in range(rect.y0, rect.y1, side)
         for x in range(rect.x0, rect.x1, side)
     ]

@@ -3,16 +3,15 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-import numpy as np
 from msgspec.structs import replace
 
-from render.draw.content import Content
-from render.draw.drawable import Drawable
-from render.draw.pictures import Bitmap
+from render.art.drawable import Drawable
+from render.art.pictures import Bitmap
 from render.draw.pipes import PIPES
-from render.ecs import Block, Rows, Spot, World
+from render.ecs import EntitySnapshot, InsertionPoint, Rows, World
 from render.ecs.rows import as_rows
-from render.scene import BLENDS, Blend, EntityData, Light, Scene, new_id
+from render.pipeline import Renderer
+from render.scene import Blend, EntityData, Layer, Light, Scene, new_id
 
 DRAWN = (*PIPES, "fog")
 """The components that are a picture. A light may be one too."""
@@ -38,20 +37,16 @@ class BakeUnit(NamedTuple):
         return self.parts == {"sprite"} and bool(stamp and isinstance(stamp.picture, Bitmap))
 
 
-def units_of(content: Content, layer_id: str) -> list[BakeUnit]:
-    """A layer's visible units, back to front."""
-    world, layer = content.world, content.layers[layer_id]
-    drawn = layer.content
-    stores = {n: world.stores[n].present for n in (*DRAWN, "shader") if n in world.stores}
-    units = []
-    for slot in np.flatnonzero(world.placement().shown[drawn.rows]).tolist():
-        row, group = int(drawn.rows[slot]), slot in drawn.groups
-        mode = drawn.modes[slot]
-        blend = layer.layer.blend if layer.filters else BLENDS[max(mode, 0)]
-        rows = world.tree.subtree(row) if group else drawn.rows[slot : slot + 1]
-        parts = frozenset(name for name, present in stores.items() if present[row] and not group)
-        drawable = None if group else content.items.drawable(row)
-        units.append(BakeUnit(row, rows, blend, drawable, parts, mode < 0 and not layer.filters))
+def units_of(
+    renderer: Renderer, world: World, layer: Layer, added: Iterable[str] = ()
+) -> list[BakeUnit]:
+    """A layer's visible units, back to front. `added` names plugins' drawn components."""
+    stores = {n: world.stores[n].present for n in (*DRAWN, "shader", *added) if n in world.stores}
+    filtered, units = any(step.enabled for step in layer.filters), []
+    for row, rows, own_blend, drawable in renderer.draw_order(world, layer.id, time=0):
+        blend = layer.blend if filtered else own_blend
+        parts = frozenset(name for name, present in stores.items() if present[row] and drawable)
+        units.append(BakeUnit(row, rows, blend or "alpha", drawable, parts, mixed=blend is None))
     return units
 
 
@@ -69,11 +64,13 @@ def make_separable(world: World, scene: Scene) -> dict[str, str]:
             others = any(world.component(row, other) for other in DRAWN if other != name)
             if others and (name == "particles" or shows(value)):
                 children = world.tree.children(row)
-                spot = Spot(None, world.ids[row], world.ids[children[0]] if len(children) else None)
+                spot = InsertionPoint(
+                    None, world.ids[row], world.ids[children[0]] if len(children) else None
+                )
                 part = EntityData(
                     _free(world, f"{world.ids[row]}/{name}"), components={name: value}
                 )
-                world.insert(Block.of((part,)), spot)
+                world.insert(EntitySnapshot.of((part,)), spot)
                 world.set_component(as_rows(row), name, None)
                 origins[part.id] = world.ids[row]
     return origins
@@ -105,7 +102,7 @@ def _set_outlines_aside(world: World, scene: Scene) -> None:
             twin_id = new_id()
             layers.insert(layers.index(own) + 1, replace(own, id=twin_id, filters=()))
             world.set_layers(layers)
-            world.insert(Block.of(twins), Spot(twin_id))
+            world.insert(EntitySnapshot.of(twins), InsertionPoint(twin_id))
 
 
 def _free(world: World, entity_id: str) -> str:

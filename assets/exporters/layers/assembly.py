@@ -13,7 +13,7 @@ from assets.exporters.layers.live import LiveSprites
 from assets.exporters.layers.motion import motion_of
 from assets.exporters.output import OutputFolder
 from assets.exporters.report import APPROXIMATED, BAKED, DROPPED, KEPT, SCENE, rule
-from render.canvas.blending import READS_BELOW
+from render.canvas.blending import BACKDROP_BLENDS
 from render.ecs.rows import as_rows
 from render.geometry import NO_BOX, Box
 from render.scene import Blend, Layer, parse_color
@@ -31,7 +31,7 @@ class UnitRun(NamedTuple):
     def merge_key(self) -> Any:
         """Neighbouring runs with equal keys are baked into one image."""
         layer = self.layer
-        alone = self.live or layer.animation or self.blend in (*READS_BELOW, "none")
+        alone = self.live or layer.animation or self.blend in (*BACKDROP_BLENDS, "none")
         placing = layer.space, layer.parallax, layer.offset, layer.repeat, layer.visible
         return id(self) if alone else (self.blend, placing, any(layer.repeat) and layer.lighting)
 
@@ -145,7 +145,7 @@ def _pictures(
 
 
 def _around(images: list[BakedImage]) -> Box:
-    return reduce(Box.join, (Box(*baked.rect) for baked in images), NO_BOX)
+    return reduce(Box.union, (Box(*baked.rect) for baked in images), NO_BOX)
 
 
 def _camera(baker: Baker) -> dict[str, Any]:

@@ -12,9 +12,9 @@ from assets.exporters.layers.entities import MOVING
 from assets.exporters.layers.manifest import EntityRecord, FrameRecord, SpriteRecord
 from assets.exporters.layers.particles import MAX_PARTICLES, ParticleLoop
 from assets.exporters.report import APPROXIMATED, KEPT, rule
-from render.draw.drawable import Drawable
-from render.draw.pictures import Bitmap
-from render.draw.pipes.sprite import Flipping
+from render.art.drawable import Drawable
+from render.art.pictures import Bitmap
+from render.draw.pipes.sprite import FlipbookDrawable
 from render.ecs.rows import as_rows
 from render.geometry import Affine
 from render.scene import CONTINUOUS, Layer
@@ -49,7 +49,7 @@ class LiveSprites:
         ]
         roots = np.union1d(as_rows(movers), world.store("script").rows())
         self._moving = set(world.tree.with_descendants(roots).tolist() if len(roots) else ())
-        self._bounds = baker.content.items.bounds.copy()
+        self._bounds = baker.renderer.bounds(world).copy()
 
     def among(self, layer: Layer) -> set[int]:
         """The rows of the layer's units that become sprites."""
@@ -58,7 +58,7 @@ class LiveSprites:
             unit.row
             for unit in units
             if unit.row in self._moving
-            or isinstance(unit.drawable, Flipping)
+            or isinstance(unit.drawable, FlipbookDrawable)
             or "particles" in unit.parts
         }
         if layer.id in self._live_layers:
@@ -90,7 +90,7 @@ class LiveSprites:
                 )
         baker.report_baked(units)
         baker.report_baked(
-            [unit for unit in units if isinstance(unit.drawable, Flipping)], _FLIPPING
+            [unit for unit in units if isinstance(unit.drawable, FlipbookDrawable)], _FLIPPING
         )
         if layer.filters:
             apart = rule(APPROXIMATED, "filters*", "each live sprite is filtered by itself")
@@ -117,7 +117,7 @@ class LiveSprites:
         baker, drawable = self._baker, unit.drawable
         stills: list[Any] = [drawable]
         ends: list[Any] = [None]
-        if isinstance(drawable, Flipping):
+        if isinstance(drawable, FlipbookDrawable):
             stills, ends = drawable.stills, drawable.ends
         world, frames = baker.world, []
         name = world.evaluated["name"][unit.row] or world.ids[unit.row]

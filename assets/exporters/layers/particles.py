@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from assets.exporters.baking import Baker
 from assets.exporters.layers.manifest import EntityRecord, MotionRecord
 from assets.exporters.layers.motion import keys_of
-from render.draw.drawable import Host, Quads
-from render.draw.pictures import Bitmap
+from render.art.drawable import Host, Quads
+from render.art.pictures import Bitmap
 from render.draw.pipes.emitter import STEP, Emitter
-from render.draw.pipes.particles import Cloud, particles_pipe
+from render.draw.pipes.particles import ParticleDrawable, particles_pipe
 from render.geometry import EVERYWHERE
 from render.scene import Particles
 
@@ -30,7 +30,7 @@ class ParticleLoop:
         self._settings, self._host = settings, Host(baker.world, row)
         self._period = settings.lifespan + settings.lifespan_variance
         cloud = particles_pipe(replace(settings, carry=True), baker.renderer.resources)
-        assert isinstance(cloud, Cloud)
+        assert isinstance(cloud, ParticleDrawable)
         self._cloud, picture = cloud, cloud.picture
         self.pixels = (
             picture.straight if isinstance(picture, Bitmap) else np.zeros((1, 1, 4), np.uint8)

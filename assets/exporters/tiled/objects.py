@@ -13,7 +13,7 @@ from assets.exporters.baking import BakedImage, Baker, BakeUnit
 from assets.exporters.tiled.elements import add_properties, element, set_attributes
 from assets.exporters.tiled.grid import MapGrid
 from assets.exporters.tiled.tilesets import TilesetWriter
-from render.draw.pipes.sprite import Flipping
+from render.draw.pipes.sprite import FlipbookDrawable
 from render.geometry import Affine, Rect
 from render.scene import Layer, Marker, Property, parse_color
 from render.scene.tiles import FLIP_X, FLIP_Y
@@ -54,9 +54,9 @@ class ObjectWriter:
                 key, name, _recolored(picture, color, size, baker.settings.stage.sampling)
             )
 
-        plays = isinstance(drawable, Flipping) and _fits_tiles(baker, unit, drawable)
+        plays = isinstance(drawable, FlipbookDrawable) and _fits_tiles(baker, unit, drawable)
         number = tile(drawable.stamp.picture, drawable if plays else None)
-        if isinstance(drawable, Flipping) and plays:
+        if isinstance(drawable, FlipbookDrawable) and plays:
             lengths = [end - start for start, end in pairwise([0, *drawable.ends])]
             numbers = [tile(still.stamp and still.stamp.picture) for still in drawable.stills]
             self._tilesets.animate(number, list(zip(numbers, lengths, strict=True)))
@@ -166,7 +166,7 @@ def _recolored(picture: Any, color: Any, size: tuple[int, int] | None, sampling:
     return np.rint(pixels * np.float32(color)).astype(np.uint8)
 
 
-def _fits_tiles(baker: Baker, unit: BakeUnit, flipping: Flipping) -> bool:
+def _fits_tiles(baker: Baker, unit: BakeUnit, flipping: FlipbookDrawable) -> bool:
     placements = {still.stamp and still.stamp.placement for still in flipping.stills}
     return len(placements) == 1 and baker.component(unit.row, "sprite").flipbook.loop != "once"
 

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from assets.exporters.baking import png
 from assets.exporters.output import OutputFolder
 from assets.exporters.tiled.elements import add_properties, element, set_attributes
-from render.draw.pictures import Bitmap
-from render.draw.resources import Resources
+from render.art.pictures import Bitmap
+from render.art.resources import Resources
 from render.scene import Property, Rgba8, Tileset
 from render.scene.tiles import TILE_ID
 

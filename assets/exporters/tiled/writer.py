@@ -133,7 +133,7 @@ class MapWriter:
             return parts
         area, last, images = baker.extent(shown), shown[0].space == "screen", []
         if any(any(layer.repeat) for layer in shown):
-            area = area.join(baker.frame)
+            area = area.union(baker.frame)
         for rect in pieces(baker.within_max_distance(area)):
             own = baker.flat(shown, rect, drawn, light=lit, transparent=True)
             start = over(own, baker.flat(below, rect, last=last))

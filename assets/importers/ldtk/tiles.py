@@ -11,7 +11,7 @@ from assets.importers.ldtk import model
 from render.scene import EntityData, Property, Sprite, Tile, TileMap, Tileset, with_cells
 from render.scene.tiles import FLIP_X, FLIP_Y, TILE_ID
 
-_FEWEST_FOR_A_MAP = 16
+_MIN_FOR_A_MAP = 16
 """Tiles scattered by a rule's random offsets are handier as sprites."""
 
 
@@ -54,7 +54,7 @@ def tile_entities(
     size = tileset.tile_size[0]
     for sheet, members in sorted(_sheets(tiles, size).items()):
         alpha = min(max(sheet.alpha, 0), 1)
-        if sheet.shift != (0, 0) and len(members) < _FEWEST_FOR_A_MAP:
+        if sheet.shift != (0, 0) and len(members) < _MIN_FOR_A_MAP:
             for tile in members:
                 yield EntityData(
                     job.entity_ids.claim(name),

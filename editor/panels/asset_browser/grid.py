@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QFrame, QListView, QStyledItemDelegate, QStyleOpti
 
 from editor import theme
 from editor.drops import ASSET_MIME, asset_mime
-from editor.panels.asset_browser.listing import Item
-from editor.panels.asset_browser.thumbnails import Thumbnails
+from editor.panels.asset_browser.listing import AssetItem
+from editor.panels.asset_browser.thumbnails import AssetThumbnails
 from editor.widgets.icons import paint_icon
 from editor.widgets.row_list import Index, paint_empty
 
@@ -31,9 +31,9 @@ class AssetGrid(QListView):
 
     def __init__(self) -> None:
         super().__init__()
-        self.items: list[Item] = []
+        self.items: list[AssetItem] = []
         self.empty_text = ""
-        self.thumbnails = Thumbnails(self)
+        self.thumbnails = AssetThumbnails(self)
         self.thumbnails.arrived.connect(self.viewport().update)
         self._model = _Items(self)
         self.setModel(self._model)
@@ -49,7 +49,7 @@ class AssetGrid(QListView):
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.verticalScrollBar().setSingleStep(20)
 
-    def show_items(self, items: list[Item], empty_text: str) -> None:
+    def show_items(self, items: list[AssetItem], empty_text: str) -> None:
         self.empty_text = "" if items else empty_text
         if items != self.items:
             self._model.beginResetModel()
@@ -57,7 +57,7 @@ class AssetGrid(QListView):
             self._model.endResetModel()
         self.viewport().update()
 
-    def chosen(self) -> list[Item]:
+    def chosen(self) -> list[AssetItem]:
         return [self.items[row] for row in sorted(index.row() for index in self.selectedIndexes())]
 
     def paintEvent(self, event: QPaintEvent) -> None:

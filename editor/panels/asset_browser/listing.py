@@ -15,10 +15,10 @@ from editor.widgets.pickers import cell_starts
 from render.scene import Grid
 from render.scene.sources import SheetFrame
 
-MOST_LISTED = 20_000
-MOST_SEARCHED = 200_000
-Kind = Literal["folder", "image", "sheet", "frame", "font", "lut", "scene"]
-_KINDS: dict[str, Kind] = {
+MAX_LISTED = 20_000
+MAX_SEARCHED = 200_000
+AssetKind = Literal["folder", "image", "sheet", "frame", "font", "lut", "scene"]
+_KINDS: dict[str, AssetKind] = {
     **dict.fromkeys(IMPORT_SUFFIXES, "scene"),
     **dict.fromkeys(readers.SHEET_SUFFIXES, "sheet"),
     **dict.fromkeys(readers.IMAGE_SUFFIXES, "image"),
@@ -27,17 +27,17 @@ _KINDS: dict[str, Kind] = {
 }
 
 
-class Place(NamedTuple):
+class BrowserLocation(NamedTuple):
     """What the browser lists: a folder, a sheet, or an image with the grid that cuts it."""
 
     path: Path
     grid: Grid | None = None
 
 
-class Item(NamedTuple):
+class AssetItem(NamedTuple):
     """One entry of the browser: a folder, a file, or a frame of a sheet."""
 
-    kind: Kind
+    kind: AssetKind
     name: str
     file: Path
     stamp: tuple[int, int] = (0, 0)
@@ -50,15 +50,15 @@ class Item(NamedTuple):
         return DraggedAsset(str(self.file), self.name if self.frame else None, self.grid)
 
 
-def items_in(place: Place, search: str = "") -> list[Item]:
+def items_in(place: BrowserLocation, search: str = "") -> list[AssetItem]:
     """A search looks through the folders below too. Raises `AssetError` for a bad sheet."""
     search = search.strip().casefold()
     if not place.path.is_dir():
         frames = (item for item in _frames(place) if search in item.name.casefold())
-        return list(islice(frames, MOST_LISTED))
+        return list(islice(frames, MAX_LISTED))
     entries = files_below(place.path) if search else _entries(place.path)
     found = filter(None, (_item(entry) for entry in entries if search in entry.name.casefold()))
-    return sorted(islice(found, MOST_LISTED), key=_natural)
+    return sorted(islice(found, MAX_LISTED), key=_natural)
 
 
 def files_below(folder: Path) -> Iterator[os.DirEntry[str]]:
@@ -66,7 +66,7 @@ def files_below(folder: Path) -> Iterator[os.DirEntry[str]]:
     folders, count = [folder], 0
     for current in folders:
         for entry in _entries(current):
-            if (count := count + 1) > MOST_SEARCHED:
+            if (count := count + 1) > MAX_SEARCHED:
                 return
             if entry.is_dir(follow_symlinks=False):
                 folders.append(Path(entry))
@@ -80,29 +80,29 @@ def _entries(folder: Path) -> list[os.DirEntry[str]]:
     return []
 
 
-def _item(entry: os.DirEntry[str]) -> Item | None:
+def _item(entry: os.DirEntry[str]) -> AssetItem | None:
     file = Path(entry)
     with suppress(OSError):
         if entry.is_dir():
-            return Item("folder", entry.name, file)
+            return AssetItem("folder", entry.name, file)
         is_scene = entry.name.lower().endswith(".scene.json")
         if (kind := "scene" if is_scene else _KINDS.get(file.suffix.lower())) and entry.is_file():
-            return Item(kind, entry.name, file, _stamp(entry.stat()))
+            return AssetItem(kind, entry.name, file, _stamp(entry.stat()))
     return None
 
 
-def _frames(place: Place) -> Iterator[Item]:
+def _frames(place: BrowserLocation) -> Iterator[AssetItem]:
     file, grid = place
     if grid is None:
         frames = readers.read_sheet(file).frames
         stamps = {image: _stamp_of(Path(image)) for image in {f.image for f in frames.values()}}
         for name, frame in frames.items():
-            yield Item("frame", name, file, stamps[frame.image], frame)
+            yield AssetItem("frame", name, file, stamps[frame.image], frame)
         return
     (xs, ys), stamp = cell_starts(file, grid), _stamp_of(file)
-    for index, (y, x) in enumerate(islice(product(ys, xs), MOST_LISTED)):
+    for index, (y, x) in enumerate(islice(product(ys, xs), MAX_LISTED)):
         frame = SheetFrame(str(file), (x, y, *grid.cell), grid.cell)
-        yield Item("frame", str(index), file, stamp, frame, grid)
+        yield AssetItem("frame", str(index), file, stamp, frame, grid)
 
 
 def _stamp(status: os.stat_result) -> tuple[int, int]:
@@ -115,7 +115,7 @@ def _stamp_of(file: Path) -> tuple[int, int]:
     return 0, 0
 
 
-def _natural(item: Item) -> tuple[bool, str]:
+def _natural(item: AssetItem) -> tuple[bool, str]:
     """Folders first, and tree2 before tree10."""
     padded = re.sub(r"\d+", lambda digits: digits[0].zfill(12), item.name.casefold())
     return item.kind != "folder", padded

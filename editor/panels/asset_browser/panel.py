@@ -16,10 +16,10 @@ from editor import theme
 from editor.context import Editor
 from editor.panel import Panel
 from editor.panels.asset_browser.grid import AssetGrid
-from editor.panels.asset_browser.listing import Item, Place, items_in
-from editor.panels.asset_browser.thumbnails import Background
+from editor.panels.asset_browser.listing import AssetItem, BrowserLocation, items_in
+from editor.panels.asset_browser.thumbnails import BackgroundJobs
 from editor.throttle import Throttle
-from editor.widgets import STYLE, Caption, Form, across, down, icon_button, search_box
+from editor.widgets import STYLE, ElidedLabel, Form, hbox, icon_button, search_box, vbox
 from editor.widgets.controls import action_menu, menu_button
 from render.scene import AssetError, Grid, Sprite
 
@@ -40,11 +40,13 @@ class AssetBrowserPanel(Panel):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self.setStyleSheet(STYLE)
-        self.place = Place(self.document.folder)
-        self._places: WeakKeyDictionary[Document, tuple[Path, Place]] = WeakKeyDictionary()
+        self.place = BrowserLocation(self.document.folder)
+        self._places: WeakKeyDictionary[Document, tuple[Path, BrowserLocation]] = (
+            WeakKeyDictionary()
+        )
         """The scene's folder at the time, and what was shown."""
         self._seeks_art = False
-        self.work = Background(self, _LISTER)
+        self.work = BackgroundJobs(self, _LISTER)
         self._relist = Throttle(self, 200, self._list)
         self._watcher = QFileSystemWatcher(self)
         self._watcher.directoryChanged.connect(self._relist.request)
@@ -52,9 +54,11 @@ class AssetBrowserPanel(Panel):
         self.search = search_box("Search files")
         self.search.textChanged.connect(self._relist.request)
         self.up = icon_button(
-            "mdi6.arrow-up", "Up one folder", lambda: self.go(Place(self.place.path.parent))
+            "mdi6.arrow-up",
+            "Up one folder",
+            lambda: self.go(BrowserLocation(self.place.path.parent)),
         )
-        self.where = Caption(role="muted")
+        self.where = ElidedLabel(role="muted")
         self.grid = AssetGrid()
         self.grid.doubleClicked.connect(lambda index: self.open(self.grid.items[index.row()]))
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -63,17 +67,17 @@ class AssetBrowserPanel(Panel):
         enter.setContext(Qt.ShortcutContext.WidgetShortcut)
         more = menu_button("mdi6.dots-horizontal", "Folders and relinking", self._folder_menu)
         self.where.setContentsMargins(6, 2, 2, 2)
-        down(across(self.up, self.search, more, margin=4), self.grid, self.where, on=self, gap=0)
+        vbox(hbox(self.up, self.search, more, margin=4), self.grid, self.where, on=self, gap=0)
 
     def on_document(self) -> None:
         """Go to this tab's last folder, which it keeps even if the scene is saved elsewhere."""
         document = self.document
         home, place = self._places.get(document, (None, None))
         kept = place if home == document.folder or (document.path and len(document.world)) else None
-        self.go(kept or Place(document.folder))
+        self.go(kept or BrowserLocation(document.folder))
         self._seeks_art = kept is None
 
-    def go(self, place: Place) -> None:
+    def go(self, place: BrowserLocation) -> None:
         if place != self.place:
             self.search.clear()
             self.grid.show_items([], "")
@@ -89,11 +93,11 @@ class AssetBrowserPanel(Panel):
         self._watcher.addPath(str(place.path if place.path.is_dir() else place.path.parent))
         self._list()
 
-    def open(self, item: Item) -> None:
+    def open(self, item: AssetItem) -> None:
         """Enter a folder or a sheet. Anything else goes to the middle of the viewport."""
         is_sheet = item.kind == "sheet" and self.grid.thumbnails.of(item).image is not None
         if item.kind == "folder" or is_sheet:
-            self.go(Place(item.file))
+            self.go(BrowserLocation(item.file))
         else:
             self._place([item])
 
@@ -101,13 +105,13 @@ class AssetBrowserPanel(Panel):
         for item in self.grid.chosen()[:1]:
             self.open(item)
 
-    def _place(self, items: list[Item]) -> None:
+    def _place(self, items: list[AssetItem]) -> None:
         self.editor.viewport.dropped.emit([item.dragged for item in items], None)
 
     def _list(self) -> None:
         self.work.start("list", partial(items_in, self.place, self.search.text()), self._listed)
 
-    def _listed(self, listing: Future[list[Item]]) -> None:
+    def _listed(self, listing: Future[list[AssetItem]]) -> None:
         empty = "No art in this folder. Drop files on the viewport, or browse to another folder."
         try:
             items = listing.result()
@@ -116,20 +120,22 @@ class AssetBrowserPanel(Panel):
         art = [item for item in items if item.kind != "scene"]
         seeks_art, self._seeks_art = self._seeks_art, False
         if seeks_art and [item.kind for item in art] == ["folder"]:  # all art is in one folder
-            self.go(Place(art[0].file))
+            self.go(BrowserLocation(art[0].file))
         else:
             self.grid.show_items(items, "Nothing matches." if self.search.text() else empty)
 
     def _folder_menu(self) -> QMenu:
         menu = action_menu(self, self.editor, ["assets.relink", ""])
-        menu.addAction("Go to the Scene's Folder", lambda: self.go(Place(self.document.folder)))
+        menu.addAction(
+            "Go to the Scene's Folder", lambda: self.go(BrowserLocation(self.document.folder))
+        )
         menu.addAction("Browse Another Folder…", self._browse)
         menu.addAction("Refresh", self._list)
         return menu
 
     def _browse(self) -> None:
         if chosen := QFileDialog.getExistingDirectory(self, "Browse", str(self.place.path)):
-            self.go(Place(Path(chosen)))
+            self.go(BrowserLocation(Path(chosen)))
 
     def item_menu(self) -> QMenu:
         items = [item for item in self.grid.chosen() if item.kind != "folder"]
@@ -155,7 +161,7 @@ class AssetBrowserPanel(Panel):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.popup(self.grid.viewport().mapToGlobal(point))
 
-    def _swap_art(self, item: Item) -> None:
+    def _swap_art(self, item: AssetItem) -> None:
         document, path = self.document, relative_path(item.file, self.document.folder)
 
         def swapped(old: Sprite | None) -> Sprite | None:
@@ -164,7 +170,7 @@ class AssetBrowserPanel(Panel):
 
         document.update(document.target, "sprite", swapped, f"Use {item.name}")
 
-    def _cut(self, item: Item) -> None:
+    def _cut(self, item: AssetItem) -> None:
         dialog, form = QDialog(self), Form(self.editor, Grid)
         dialog.setWindowTitle("Cut into Frames")
         dialog.setMinimumWidth(280)
@@ -174,7 +180,7 @@ class AssetBrowserPanel(Panel):
         buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
         buttons.accepted.connect(dialog.accept)
         buttons.rejected.connect(dialog.reject)
-        down(form, buttons, on=dialog, margin=10, gap=10)
+        vbox(form, buttons, on=dialog, margin=10, gap=10)
         if dialog.exec():
-            self.go(Place(item.file, form.value))
+            self.go(BrowserLocation(item.file, form.value))
         dialog.deleteLater()

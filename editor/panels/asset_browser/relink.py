@@ -9,8 +9,8 @@ from pathlib import Path, PurePosixPath
 import numpy as np
 
 from assets import locate, map_paths, relative_path, used_paths
+from editor.commands.world import SetComponent, SetLayers, SetSettings, rewritten
 from editor.document import Document
-from editor.edits.commands import SetComponent, SetLayers, SetSettings, rewritten
 from editor.panels.asset_browser.listing import files_below
 
 

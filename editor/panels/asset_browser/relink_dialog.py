@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QListWidget, QPushButton
 from editor.actions import Action
 from editor.context import Editor
 from editor.panels.asset_browser.relink import beside_found, found_in, missing_paths, relink
-from editor.panels.asset_browser.thumbnails import Background
-from editor.widgets import across, down, note
+from editor.panels.asset_browser.thumbnails import BackgroundJobs
+from editor.widgets import hbox, note, vbox
 
 _SEARCHER = ThreadPoolExecutor(1, "relink")
 
@@ -23,7 +23,7 @@ class RelinkDialog(QDialog):
         super().__init__(editor.window)
         self._editor, self._document, self.missing = editor, editor.document, missing
         self.setWindowTitle("Relink Missing Files")
-        self.work = Background(self, _SEARCHER)
+        self.work = BackgroundJobs(self, _SEARCHER)
         self.finished.connect(lambda: self.work.drop("search"))
         self.list = QListWidget()
         self.list.setAccessibleName("Missing files")
@@ -36,7 +36,7 @@ class RelinkDialog(QDialog):
             buttons, (self._ask_for_file, self._ask_for_folder, self.reject), strict=True
         ):
             button.clicked.connect(run)
-        down(self.status, self.list, across(*buttons[:2], 1, buttons[2]), on=self, margin=10, gap=8)
+        vbox(self.status, self.list, hbox(*buttons[:2], 1, buttons[2]), on=self, margin=10, gap=8)
         self.resize(520, 320)
         self._fill()
 

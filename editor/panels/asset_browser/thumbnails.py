@@ -14,14 +14,14 @@ from PySide6.QtGui import QImage
 
 from assets import readers
 from editor.images import to_qimage
-from editor.panels.asset_browser.listing import Item
+from editor.panels.asset_browser.listing import AssetItem
 from render.scene import AssetError
 from render.scene.sources import Rgba8
 
 SIDE = 112
 """Twice what is shown, so that they stay sharp at 200%."""
-MOST_KEPT = 600
-MOST_WAITING = 96
+MAX_KEPT = 600
+MAX_WAITING = 96
 _WORKER = ThreadPoolExecutor(1, "thumbnails")
 
 
@@ -33,7 +33,7 @@ class Thumbnail(NamedTuple):
     """Its size or its count of frames, or else why there is no picture."""
 
 
-class Background(QObject):
+class BackgroundJobs(QObject):
     """Runs jobs on a worker thread, and calls back on the GUI thread. Jobs must not use Qt."""
 
     def __init__(self, parent: QObject, worker: ThreadPoolExecutor) -> None:
@@ -66,42 +66,42 @@ class Background(QObject):
             self._timer.stop()
 
 
-class Thumbnails(QObject):
+class AssetThumbnails(QObject):
     """A cache of recently shown thumbnails, which loads missing ones on a worker thread."""
 
     arrived = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.work = Background(self, _WORKER)
-        self._kept: OrderedDict[Item, Thumbnail] = OrderedDict()
+        self.work = BackgroundJobs(self, _WORKER)
+        self._kept: OrderedDict[AssetItem, Thumbnail] = OrderedDict()
 
-    def of(self, item: Item) -> Thumbnail:
+    def of(self, item: AssetItem) -> Thumbnail:
         """The item's thumbnail. A new one is empty, and `arrived` is sent once it has loaded."""
         if item in self._kept:
             self._kept.move_to_end(item)
             return self._kept[item]
         if item.kind in ("image", "sheet", "frame") and item not in self.work.waiting:
-            if len(self.work.waiting) >= MOST_WAITING:  # scrolled out of sight by now
+            if len(self.work.waiting) >= MAX_WAITING:  # scrolled out of sight by now
                 self.work.drop(next(iter(self.work.waiting)))
             self.work.start(
                 item, lambda: picture_of(item), lambda made: self._keep(item, *made.result())
             )
         return Thumbnail()
 
-    def _keep(self, item: Item, pixels: Rgba8 | None, detail: str) -> None:
+    def _keep(self, item: AssetItem, pixels: Rgba8 | None, detail: str) -> None:
         image = None
         if pixels is not None:
             image = to_qimage(pixels).convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
         self._kept[item] = Thumbnail(image, detail)
-        if len(self._kept) > MOST_KEPT:
+        if len(self._kept) > MAX_KEPT:
             self._kept.popitem(last=False)
         self.arrived.emit()
         if not self.work.waiting:
             _page.cache_clear()
 
 
-def picture_of(item: Item) -> tuple[Rgba8 | None, str]:
+def picture_of(item: AssetItem) -> tuple[Rgba8 | None, str]:
     try:
         if item.kind == "image":
             pixels = readers.read_image(item.file)

@@ -17,29 +17,31 @@ from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 from editor import theme
 from editor.panels.filter_graph import drags
 from editor.panels.filter_graph.graph import OUTPUT, Wire
-from editor.panels.filter_graph.layout import Layout
+from editor.panels.filter_graph.layout import GraphLayout
 from editor.panels.filter_graph.painting import paint_node, paint_wire
 from editor.panels.filter_graph.previews import Previews
-from editor.panels.filter_graph.session import Session
+from editor.panels.filter_graph.session import FilterGraphModel
 
 _Button, _Held = Qt.MouseButton, Qt.KeyboardModifier
 _ZOOMS = 0.2, 2.5
 _BORDER = 20
 
 
-class Board(QWidget):
+class GraphView(QWidget):
+    """Draws the node graph, pans and zooms it, and starts the drags that edit it."""
+
     add_requested = Signal(object)
     """A wire was let go over nothing: its node, and the place."""
     menu_requested = Signal(QPoint)
 
-    def __init__(self, session: Session, previews: Previews) -> None:
+    def __init__(self, session: FilterGraphModel, previews: Previews) -> None:
         super().__init__()
         self.session, self._previews = session, previews
         self.transform = QTransform()
         """From the board's own points to the widget's."""
         self._following = True
         """It keeps all nodes in view, until the user pans, zooms or moves one."""
-        self._drag: drags.Drag | None = None
+        self._drag: drags.GraphDrag | None = None
         self._pressed_at, self._moved, self._space = QPointF(), False, False
         self._ports: dict[int, list[str]] = {}
         self.setAccessibleName("Filter nodes")
@@ -52,8 +54,8 @@ class Board(QWidget):
         session.editor.interrupted.connect(self.cancel)
 
     @property
-    def layout_now(self) -> Layout:
-        return Layout(self.session.graph, self._ports, self._drag.places if self._drag else {})
+    def layout_now(self) -> GraphLayout:
+        return GraphLayout(self.session.graph, self._ports, self._drag.places if self._drag else {})
 
     def frame_all(self) -> None:
         extent = self.layout_now.extent.adjusted(-_BORDER, -_BORDER / 2, _BORDER, _BORDER / 2)
@@ -182,7 +184,7 @@ class Board(QWidget):
             return True
         return super().event(event)
 
-    def _left_press(self, point: QPointF, held: Qt.KeyboardModifier) -> drags.Drag | None:
+    def _left_press(self, point: QPointF, held: Qt.KeyboardModifier) -> drags.GraphDrag | None:
         layout, session = self.layout_now, self.session
         if (source := layout.outlet_at(point)) is not None:
             return drags.WireFromOutlet(self, point, source)

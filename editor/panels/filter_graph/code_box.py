@@ -44,6 +44,8 @@ class _Highlighter(QSyntaxHighlighter):
 
 
 class CodeBox(QPlainTextEdit):
+    """A GLSL text editor with highlighting, line numbers and one marked line."""
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.marked_line: int | None = None

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from editor import theme
 from editor.context import Editor
-from editor.widgets import across, note
+from editor.widgets import hbox, note
 from history import Gesture
 from render.scene import Blur, Filter, Haze, Layer
 
@@ -45,7 +45,10 @@ class _Slider(QSlider):
 
 
 class DepthSlider(QWidget):
-    """For the selected layers. Call `refresh` when they or their values change."""
+    """Sets the selected layers' parallax, blur and haze from one depth.
+
+    Call `refresh` when the selection or its values change.
+    """
 
     def __init__(self, editor: Editor) -> None:
         super().__init__()
@@ -62,7 +65,7 @@ class DepthSlider(QWidget):
         labels = note("Depth: near "), note(" far")
         for label in labels:
             label.setWordWrap(False)
-        across(labels[0], self.slider, labels[1], on=self)
+        hbox(labels[0], self.slider, labels[1], on=self)
         self.slider.sliderPressed.connect(self._begin)
         self.slider.valueChanged.connect(self._apply)
         self.slider.sliderReleased.connect(self._end)

@@ -11,13 +11,13 @@ from editor.panels.filter_graph.layout import HEADER, Point, curve, stroked
 from editor.panels.filter_graph.painting import paint_wire
 
 if TYPE_CHECKING:
-    from editor.panels.filter_graph.board import Board
+    from editor.panels.filter_graph.board import GraphView
 
 
-class Drag:
-    """Points are the board's own, whatever its pan and zoom."""
+class GraphDrag:
+    """The base of mouse drags on the graph. Points are in graph space, before pan and zoom."""
 
-    def __init__(self, board: "Board", start: QPointF) -> None:
+    def __init__(self, board: "GraphView", start: QPointF) -> None:
         self.board, self.session = board, board.session
         self.start = self.at = start
         self.places: dict[int, Point] = {}
@@ -34,13 +34,17 @@ class Drag:
     def paint(self, painter: QPainter) -> None: ...
 
 
-class Pan(Drag):
+class Pan(GraphDrag):
+    """Scrolls the graph with the pointer."""
+
     def move(self, point: QPointF) -> None:
         self.board.pan_by(point - self.start)
 
 
-class BoxSelect(Drag):
-    def __init__(self, board: "Board", start: QPointF) -> None:
+class BoxSelect(GraphDrag):
+    """Selects nodes with a rubber band."""
+
+    def __init__(self, board: "GraphView", start: QPointF) -> None:
         super().__init__(board, start)
         self._before = set(board.session.selection)
 
@@ -57,8 +61,10 @@ class BoxSelect(Drag):
         painter.drawRect(QRectF(self.start, self.at).normalized())
 
 
-class MoveNodes(Drag):
-    def __init__(self, board: "Board", start: QPointF) -> None:
+class MoveNodes(GraphDrag):
+    """Moves the selected nodes. A single node dropped on a wire is inserted into it."""
+
+    def __init__(self, board: "GraphView", start: QPointF) -> None:
         super().__init__(board, start)
         self._before = dict(board.layout_now.places)
         self._onto: Wire | None = None
@@ -86,11 +92,11 @@ class MoveNodes(Drag):
             paint_wire(painter, self.board.layout_now.path(self._onto), "handle", 3)
 
 
-class WireFromOutlet(Drag):
-    """A new wire, or with `lifted` one that was picked up by its end."""
+class WireFromOutlet(GraphDrag):
+    """Drags a wire from a node's output. `lifted` is an existing wire picked up by its end."""
 
     def __init__(
-        self, board: "Board", start: QPointF, source: int, lifted: Wire | None = None
+        self, board: "GraphView", start: QPointF, source: int, lifted: Wire | None = None
     ) -> None:
         super().__init__(board, start)
         self._source, self.lifted = source, lifted
@@ -120,8 +126,10 @@ class WireFromOutlet(Drag):
         return Wire(self._source, key, next((p for p in layout.ports[key] if p not in wired), MAIN))
 
 
-class WireFromInlet(Drag):
-    def __init__(self, board: "Board", start: QPointF, inlet: tuple[int, str]) -> None:
+class WireFromInlet(GraphDrag):
+    """Drags a new wire backwards, from a node's input to an output."""
+
+    def __init__(self, board: "GraphView", start: QPointF, inlet: tuple[int, str]) -> None:
         super().__init__(board, start)
         self._inlet = inlet
 
@@ -141,8 +149,10 @@ class WireFromInlet(Drag):
         return None if key is None or key == OUTPUT else Wire(key, *self._inlet)
 
 
-class Knife(Drag):
-    def __init__(self, board: "Board", start: QPointF) -> None:
+class Knife(GraphDrag):
+    """Cuts the wires that the stroke crosses."""
+
+    def __init__(self, board: "GraphView", start: QPointF) -> None:
         super().__init__(board, start)
         self._path = QPainterPath(start)
 
@@ -159,7 +169,7 @@ class Knife(Drag):
 
 
 def _paint_loose(
-    drag: Drag, painter: QPainter, wire: Wire | None, start: QPointF, end: QPointF
+    drag: GraphDrag, painter: QPainter, wire: Wire | None, start: QPointF, end: QPointF
 ) -> None:
     layout = drag.board.layout_now
     if wire is None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from editor.edits import EditError
-from render.filters import Place
+from render.filters import FilterAddress
 from render.scene import Filter, Graph, Pass
 from render.scene.filters import MAX_PASSES, PassInput
 
@@ -22,6 +22,8 @@ Path = tuple[str | int, ...]
 
 
 class Wire(NamedTuple):
+    """A connection from the output of node `source` to the input `port` of node `reader`."""
+
     source: int
     reader: int
     port: str
@@ -29,20 +31,25 @@ class Wire(NamedTuple):
 
 @dataclass
 class Node:
+    """One filter in the graph, with the node that feeds each of its input ports."""
+
     filter: Filter
     inputs: dict[str, int] = field(default_factory=lambda: {MAIN: SOURCE})
     scale: float = 1.0
-    place: Place | None = None
+    place: FilterAddress | None = None
     """Where it stands in the chain that it was read from."""
 
 
-def path_of(place: Place) -> Path:
+def path_of(place: FilterAddress) -> Path:
     index, inner = place
     return ("filters", index) if inner is None else ("filters", index, "passes", inner, "filter")
 
 
 class NodeGraph:
-    """Keys count up in the order of the chain that it is made from."""
+    """A mutable graph of filters, which converts from and to a chain.
+
+    Nodes have integer keys, which count up in the order of the chain that it is made from.
+    """
 
     def __init__(self, filters: Iterable[Filter] = ()) -> None:
         self.nodes: dict[int, Node] = {}

@@ -65,7 +65,9 @@ def pin(graph: NodeGraph, places: Mapping[int, Point | None]) -> None:
         node.filter = replace(node.filter, node=at and (float(round(at[0])), float(round(at[1]))))
 
 
-class Layout:
+class GraphLayout:
+    """The boxes, ports and wire paths of a graph in graph space, with hit tests."""
+
     def __init__(
         self, graph: NodeGraph, ports: Mapping[int, Sequence[str]], moved: Mapping[int, Point]
     ) -> None:

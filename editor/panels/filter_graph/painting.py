@@ -8,7 +8,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen
 from editor import theme
 from editor.panels.filter_graph.catalog import title_of
 from editor.panels.filter_graph.graph import MAIN, OUTPUT, SOURCE
-from editor.panels.filter_graph.layout import HEADER, PORT_ROW, Layout
+from editor.panels.filter_graph.layout import HEADER, PORT_ROW, GraphLayout
 from editor.panels.filter_graph.previews import Previews
 from editor.widgets.controls import paint_text
 from editor.widgets.icons import paint_icon
@@ -37,7 +37,7 @@ def paint_thumbnail(painter: QPainter, area: QRectF, picture: QImage | None) -> 
 
 
 def paint_node(
-    painter: QPainter, layout: Layout, key: int, previews: Previews, selected: bool
+    painter: QPainter, layout: GraphLayout, key: int, previews: Previews, selected: bool
 ) -> None:
     box, picture, node = layout.box(key), layout.picture(key), layout.graph.nodes.get(key)
     fault, muted = previews.faults.get(key), node is not None and not node.filter.enabled

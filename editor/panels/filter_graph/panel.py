@@ -20,24 +20,26 @@ from editor import theme
 from editor.context import Editor
 from editor.panel import Panel
 from editor.panels.filter_graph import presets
-from editor.panels.filter_graph.board import Board
+from editor.panels.filter_graph.board import GraphView
 from editor.panels.filter_graph.catalog import filter_options
 from editor.panels.filter_graph.depth import DepthSlider
 from editor.panels.filter_graph.layout import Point
 from editor.panels.filter_graph.previews import Previews
-from editor.panels.filter_graph.session import Session
+from editor.panels.filter_graph.session import FilterGraphModel
 from editor.panels.filter_graph.settings import NodeSettings
 from editor.panels.filter_graph.shader_editor import ShaderEditor
-from editor.panels.filter_graph.stack import Stack
+from editor.panels.filter_graph.stack import FilterListView
 from editor.target import title_of
-from editor.widgets import STYLE, Caption, Option, SearchPopup, across, down, icon_button
+from editor.widgets import STYLE, ElidedLabel, Option, SearchPopup, hbox, icon_button, vbox
 from editor.widgets.controls import box_of
 from editor.widgets.icons import FILTER_ICON
 from render.ecs import Changes
 from render.scene import Filter
 
 
-class Command(NamedTuple):
+class PanelCommand(NamedTuple):
+    """A command of the filter panel, with its menu title and shortcuts."""
+
     title: str
     keys: tuple[str, ...]
     run: Callable[[], object]
@@ -45,6 +47,8 @@ class Command(NamedTuple):
 
 
 class FilterGraphPanel(Panel):
+    """The dock that edits the selection's filters, as a node graph or a list."""
+
     id = "filter_graph"
     title = "Filters"
     icon = FILTER_ICON
@@ -53,13 +57,13 @@ class FilterGraphPanel(Panel):
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
-        session = self.session = Session(editor, self)
+        session = self.session = FilterGraphModel(editor, self)
         previews = self.previews = Previews(session, self)
-        self.board, self.stack = Board(session, previews), Stack(session, previews)
+        self.board, self.stack = GraphView(session, previews), FilterListView(session, previews)
         self.settings, self.code = NodeSettings(session, previews), ShaderEditor(session, previews)
         self.depth_slider, self._title, self._views = (
             DepthSlider(editor),
-            Caption(),
+            ElidedLabel(),
             QStackedWidget(),
         )
         self.add_button = QPushButton(theme.icon("mdi6.plus"), "Add")
@@ -92,8 +96,8 @@ class FilterGraphPanel(Panel):
             splitter.setStretchFactor(index, stretch)
             splitter.setCollapsible(index, False)
         splitter.setSizes([500, 400, 260])
-        down(
-            across(self.add_button, *tools, self._title, self.depth_slider, margin=3),
+        vbox(
+            hbox(self.add_button, *tools, self._title, self.depth_slider, margin=3),
             splitter,
             on=self,
             gap=0,
@@ -119,24 +123,24 @@ class FilterGraphPanel(Panel):
     def on_changes(self, changes: Changes) -> None:
         self._reload()
 
-    def commands(self) -> list[Command]:
+    def commands(self) -> list[PanelCommand]:
         session = self.session
         return [
-            Command("Add…", ("Shift+A",), self._search_at_pointer),
-            Command("Mute", ("M",), session.toggle_mute, True),
-            Command("Show in Viewport", ("V",), self._toggle_preview),
-            Command("Cut", ("Ctrl+X",), session.cut, True),
-            Command("Copy", ("Ctrl+C",), session.copy, True),
-            Command("Paste", ("Ctrl+V",), session.paste),
-            Command("Duplicate", ("Ctrl+D",), session.duplicate, True),
-            Command("Delete", ("Del", "Backspace"), session.delete, True),
-            Command("Move Earlier", ("PgUp",), partial(self._shift, -1), True),
-            Command("Move Later", ("PgDown",), partial(self._shift, 1), True),
-            Command("Select All", ("Ctrl+A",), lambda: session.select(session.graph.nodes)),
-            Command("Select Next", ("Right",), partial(self._step, 1)),
-            Command("Select Previous", ("Left",), partial(self._step, -1)),
-            Command("Arrange", ("L",), self._arrange),
-            Command("Show All", ("F",), self.board.frame_all),
+            PanelCommand("Add…", ("Shift+A",), self._search_at_pointer),
+            PanelCommand("Mute", ("M",), session.toggle_mute, True),
+            PanelCommand("Show in Viewport", ("V",), self._toggle_preview),
+            PanelCommand("Cut", ("Ctrl+X",), session.cut, True),
+            PanelCommand("Copy", ("Ctrl+C",), session.copy, True),
+            PanelCommand("Paste", ("Ctrl+V",), session.paste),
+            PanelCommand("Duplicate", ("Ctrl+D",), session.duplicate, True),
+            PanelCommand("Delete", ("Del", "Backspace"), session.delete, True),
+            PanelCommand("Move Earlier", ("PgUp",), partial(self._shift, -1), True),
+            PanelCommand("Move Later", ("PgDown",), partial(self._shift, 1), True),
+            PanelCommand("Select All", ("Ctrl+A",), lambda: session.select(session.graph.nodes)),
+            PanelCommand("Select Next", ("Right",), partial(self._step, 1)),
+            PanelCommand("Select Previous", ("Left",), partial(self._step, -1)),
+            PanelCommand("Arrange", ("L",), self._arrange),
+            PanelCommand("Show All", ("F",), self.board.frame_all),
         ]
 
     def open_search(self, branch: tuple[int, Point] | None = None) -> SearchPopup:

@@ -21,7 +21,7 @@ _FORMAT: Literal["multiplane.filters"] = "multiplane.filters"
 
 
 class Preset(Data, frozen=True):
-    """In memory its paths are absolute, and in a file relative to it."""
+    """A named chain of filters. Paths are absolute in memory, and relative in its file."""
 
     format: Literal["multiplane.filters"]
     version: Version

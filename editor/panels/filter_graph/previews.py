@@ -13,13 +13,14 @@ from editor.images import to_qimage
 from editor.panels.filter_graph.graph import OUTPUT, SOURCE, NodeGraph
 from editor.panels.filter_graph.layout import THUMBNAIL
 from editor.panels.filter_graph.probes import Chain, Probes, evaluated_filters
-from editor.panels.filter_graph.session import Session
-from editor.target import Target
+from editor.panels.filter_graph.session import FilterGraphModel
+from editor.target import EditTarget
 from editor.throttle import Throttle
 from editor.viewport.wipe import Wipe
 from editor.widgets.form import exists
 from render.filters import faults, padding, up_to
-from render.pipeline import Engine, View
+from render.pipeline import View
+from render.runtime import Engine
 from render.scene import Problem
 
 THUMBNAIL_INTERVAL_MS = 200
@@ -29,9 +30,11 @@ _PREVIEW_RANK = 1000
 
 
 class Previews(QObject):
+    """Keeps each node's thumbnail, time and error current, and previews a node in the viewport."""
+
     updated = Signal()
 
-    def __init__(self, session: Session, panel: QWidget) -> None:
+    def __init__(self, session: FilterGraphModel, panel: QWidget) -> None:
         super().__init__(panel)
         self._session, self._panel, self._editor = session, panel, session.editor
         self.pictures: dict[int, QImage] = {}
@@ -39,7 +42,7 @@ class Previews(QObject):
         self.faults: dict[int, Problem] = {}
         self.shown: int | None = None
         """The node whose picture the viewport shows in place of the result."""
-        self._overridden: tuple[Document, Target] | None = None
+        self._overridden: tuple[Document, EditTarget] | None = None
         self._wipe: Wipe | None = None
         self._probes: Probes | None = None
         self._drawn: Any = None
@@ -186,13 +189,13 @@ def _outline(graph: NodeGraph) -> list[Any]:
     return [(type(node.filter), node.place) for node in graph.nodes.values()]
 
 
-def _override(document: Document, target: Target, chain: Chain | None) -> None:
+def _override(document: Document, target: EditTarget, chain: Chain | None) -> None:
     world = document.world
     change: Any = None if chain is None else lambda owner: replace(owner, filters=chain)
     if target.kind == "scene":
         world.override_settings(Previews, change, _PREVIEW_RANK)
     for name in target.ids:
-        if not exists(document, Target(target.kind, (name,))):
+        if not exists(document, EditTarget(target.kind, (name,))):
             continue
         if target.kind == "layers":
             world.override_layer(name, Previews, change, _PREVIEW_RANK)

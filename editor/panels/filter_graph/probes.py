@@ -3,17 +3,14 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-import numpy as np
-
-from editor.target import Target
-from render.canvas import WHITE, Canvas, Image
-from render.draw.batching import Style
-from render.draw.painter import Painter
+from editor.target import EditTarget
+from render.canvas import Canvas, Image
 from render.ecs import World
-from render.filters import FilterChain, FilterContext, Place, padding
-from render.geometry import NO_BOX, Affine, Box, Rect
+from render.filters import FilterAddress, FilterChain, FilterContext, padding
+from render.geometry import Affine, Box, Rect
 from render.gpu import Texture
-from render.pipeline import Engine, View, Window
+from render.pipeline import View, Window
+from render.runtime import Engine
 from render.scene import Filter
 from render.scene.sources import Rgba8
 
@@ -23,12 +20,12 @@ _LARGEST_ZOOM = 4
 _LARGEST_TIMED = 4096
 
 
-class _Input(NamedTuple):
+class _ProbeInput(NamedTuple):
     image: Image
     context: FilterContext
 
 
-def evaluated_filters(world: World, target: Target) -> Chain:
+def evaluated_filters(world: World, target: EditTarget) -> Chain:
     """Those of the first member, with its keyframes applied."""
     if target.kind == "scene":
         return world.settings.filters
@@ -38,9 +35,9 @@ def evaluated_filters(world: World, target: Target) -> Chain:
 
 
 class Probes:
-    """Its engine's context must be current in every call."""
+    """Renders and times a target's filters off screen. The OpenGL context must be current."""
 
-    def __init__(self, engine: Engine, target: Target) -> None:
+    def __init__(self, engine: Engine, target: EditTarget) -> None:
         self.engine, self.target = engine, target
         self._view = View(engine.world, post=False, scene_filters=False)
 
@@ -67,7 +64,7 @@ class Probes:
             encoder.discard()
         return {key: renderer.device.read_pixels(texture) for key, texture in pictures.items()}
 
-    def seconds(self, filters: Chain) -> dict[Place, float]:
+    def seconds(self, filters: Chain) -> dict[FilterAddress, float]:
         """At 100%, on a clear input: time does not depend on the picture."""
         renderer, stage = self.engine.renderer, self.engine.world.settings.stage.size
         entity = self.target.kind == "entities"
@@ -92,7 +89,7 @@ class Probes:
             encoder.discard()
         return chain.seconds()
 
-    def _input(self, reach: float, size: Size) -> _Input:
+    def _input(self, reach: float, size: Size) -> _ProbeInput:
         world, renderer, view = self.engine.world, self.engine.renderer, self._view
         kind, time = self.target.kind, self.engine.time
         stage = Box(0, 0, *world.settings.stage.size)
@@ -103,8 +100,8 @@ class Probes:
         top = (shown.y0 + shown.y1 - size[1] / zoom) / 2
         if kind == "entities":
             matrix = Affine(zoom, 0, 0, zoom, -left * zoom, -top * zoom)
-            image = self._entity_picture(matrix, size)
-            return _Input(
+            image = renderer.draw_entity(world, world.row(self.target.ids[0]), matrix, size)
+            return _ProbeInput(
                 image,
                 FilterContext(renderer.resources, matrix, image.rect, matrix.box(box), time, True),
             )
@@ -116,26 +113,9 @@ class Probes:
         image = renderer.render(view, time)
         matrix = Affine.of(scale=(zoom * world.settings.camera.zoom,) * 2)
         frame = Affine.of(scale=(zoom, zoom)).box(stage)
-        return _Input(image, FilterContext(renderer.resources, matrix, None, frame, time))
+        return _ProbeInput(image, FilterContext(renderer.resources, matrix, None, frame, time))
 
     def _entity_box(self) -> Box:
         """In its layer, without its own filters."""
         world = self.engine.world
-        content, row = self.engine.renderer.prepared(world).content, world.row(self.target.ids[0])
-        if row in content.groups:
-            return content.groups[row].content.extent
-        edges = content.items.bounds[:, world.tree.subtree(row)]
-        if np.isnan(edges).all():
-            return NO_BOX
-        return Box(*np.nanmin(edges[:2], axis=1).tolist(), *np.nanmax(edges[2:], axis=1).tolist())
-
-    def _entity_picture(self, matrix: Affine, size: Size) -> Image:
-        world, renderer = self.engine.world, self.engine.renderer
-        area, stage = Rect(0, 0, *size), world.settings.stage
-        canvas = Canvas(renderer.encoder, Image(Texture(*size), 0, 0, area), area, area)
-        canvas.clear()
-        painter = Painter(renderer.prepared(world).content)
-        painter.time = self.engine.time
-        style = Style(matrix, WHITE, stage.sampling == "linear", True)
-        painter.draw_alone(canvas, world.row(self.target.ids[0]), style)
-        return canvas.image
+        return self.engine.renderer.subtree_bounds(world, world.row(self.target.ids[0]))

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
+from editor.commands.values import MIXED
 from editor.context import Editor
 from editor.document import Document
 from editor.edits import EditError
-from editor.edits.values import MIXED
 from editor.panels.filter_graph import layout, presets
 from editor.panels.filter_graph.catalog import further_inputs, title_of
 from editor.panels.filter_graph.graph import MAIN, OUTPUT, SOURCE, NodeGraph, Wire, path_of
@@ -19,7 +19,12 @@ from render.scene import Animation, Filter, Mix
 from render.scene.filters import MIX_INPUT
 
 
-class Session(QObject):
+class FilterGraphModel(QObject):
+    """The filter graph being edited and its selected nodes, shared by the panel's views.
+
+    Each edit writes the chain back to the document as one undo step.
+    """
+
     changed = Signal()
     """The chain or the target is another."""
     selected = Signal()

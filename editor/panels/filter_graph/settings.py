@@ -12,20 +12,20 @@ from editor.context import Editor
 from editor.panels.filter_graph.catalog import title_of
 from editor.panels.filter_graph.graph import path_of
 from editor.panels.filter_graph.previews import Previews
-from editor.panels.filter_graph.session import Session
-from editor.target import Target
-from editor.widgets import BoundForm, Edit, Form, down, note
+from editor.panels.filter_graph.session import FilterGraphModel
+from editor.target import EditTarget
+from editor.widgets import BoundForm, FieldEdit, Form, note, vbox
 from editor.widgets.controls import box_of, discard
 from editor.widgets.field import Path
 from editor.widgets.spec import spec_of, starting_value
 from history import Gesture
-from render.filters import PLUGIN_FILTERS, Settable, settable_uniforms
+from render.filters import PLUGIN_FILTERS, SettableUniform, settable_uniforms
 from render.scene import Custom, Data, MultiplaneError, Pass, PluginFilter
 from render.scene.fields import Number, Uniform, Whole, about
 from render.scene.sources import AssetPending
 
 
-def uniforms_of(editor: Editor, step: Custom) -> dict[str, Settable] | None:
+def uniforms_of(editor: Editor, step: Custom) -> dict[str, SettableUniform] | None:
     """None while the shader does not build."""
     with editor.drawing() as engine:
         try:
@@ -34,7 +34,9 @@ def uniforms_of(editor: Editor, step: Custom) -> dict[str, Settable] | None:
             return None
 
 
-def fitted(values: Mapping[str, Uniform], uniforms: Mapping[str, Settable]) -> dict[str, Uniform]:
+def fitted(
+    values: Mapping[str, Uniform], uniforms: Mapping[str, SettableUniform]
+) -> dict[str, Uniform]:
     """A value of the right kind for each uniform: the one that it has, or else a first one."""
     found = {}
     for name, uniform in uniforms.items():
@@ -48,7 +50,7 @@ def fitted(values: Mapping[str, Uniform], uniforms: Mapping[str, Settable]) -> d
     return found
 
 
-def _first_value(uniform: Settable) -> tuple[float, ...]:
+def _first_value(uniform: SettableUniform) -> tuple[float, ...]:
     if uniform.initial:
         return uniform.initial[: uniform.numbers]
     side = int(uniform.type[-1]) if uniform.type.startswith("mat") else 1
@@ -56,7 +58,7 @@ def _first_value(uniform: Settable) -> tuple[float, ...]:
 
 
 @lru_cache(maxsize=32)
-def _uniform_struct(uniforms: tuple[tuple[str, Settable], ...]) -> type[msgspec.Struct]:
+def _uniform_struct(uniforms: tuple[tuple[str, SettableUniform], ...]) -> type[msgspec.Struct]:
     fields: list[Any] = []
     for name, uniform in uniforms:
         kind: Any = {"b": bool, "i": Whole}.get(uniform.type[0], Number)
@@ -84,7 +86,7 @@ class DictForm(BoundForm):
         except msgspec.ValidationError:
             return starting_value(spec_of(self.kind))
 
-    def write(self, target: Target, path: Path, edit: Edit) -> None:
+    def write(self, target: EditTarget, path: Path, edit: FieldEdit) -> None:
         values = msgspec.to_builtins(self.applied(edit))
         self.document.set(target, self.path, values, merge=(target, path) if edit.typing else None)
 
@@ -92,7 +94,7 @@ class DictForm(BoundForm):
 class _ScaleForm(Form):
     """A scale other than 1 needs a graph around the filter, so the session writes it."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: FilterGraphModel) -> None:
         super().__init__(session.editor, Pass, only=("scale",))
         self._session = session
         self._gesture: Gesture | None = None
@@ -100,7 +102,7 @@ class _ScaleForm(Form):
     def begin(self) -> None:
         self._gesture = self.document.begin()
 
-    def submit(self, edit: Edit) -> None:
+    def submit(self, edit: FieldEdit) -> None:
         key = self._session.current
         if key is not None and (self._gesture is None or self._gesture.open):
             self._session.set_scale(key, self.applied(edit).scale)
@@ -112,14 +114,16 @@ class _ScaleForm(Form):
 
 
 class NodeSettings(QScrollArea):
-    def __init__(self, session: Session, previews: Previews) -> None:
+    """The form for the selected node's settings and uniforms, with its error if it has one."""
+
+    def __init__(self, session: FilterGraphModel, previews: Previews) -> None:
         super().__init__()
         self._session, self._previews = session, previews
         self.forms: dict[str, BoundForm] = {}
         """By the filter's field that each edits; "" is the filter itself."""
         self._title, self.fault, self.scale = note(), note(), _ScaleForm(session)
-        self._forms = down()
-        self.setWidget(down(self._title, self.fault, self._forms, self.scale, 1, margin=6, gap=4))
+        self._forms = vbox()
+        self.setWidget(vbox(self._title, self.fault, self._forms, self.scale, 1, margin=6, gap=4))
         self.setWidgetResizable(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -9,10 +9,10 @@ from editor.panels.filter_graph.catalog import fragment_text
 from editor.panels.filter_graph.code_box import CodeBox
 from editor.panels.filter_graph.graph import Path, path_of
 from editor.panels.filter_graph.previews import Previews
-from editor.panels.filter_graph.session import Session
+from editor.panels.filter_graph.session import FilterGraphModel
 from editor.panels.filter_graph.settings import fitted, uniforms_of
-from editor.target import Target
-from editor.widgets import Caption, across, down
+from editor.target import EditTarget
+from editor.widgets import ElidedLabel, hbox, vbox
 from editor.widgets.form import exists
 from render.filters import declared_uniforms
 from render.scene import Custom
@@ -22,17 +22,19 @@ _FIELDS = ("fragment", "vertex")
 
 
 class ShaderEditor(QWidget):
-    def __init__(self, session: Session, previews: Previews) -> None:
+    """Edits the selected node's GLSL, and writes it to the document when typing pauses."""
+
+    def __init__(self, session: FilterGraphModel, previews: Previews) -> None:
         super().__init__()
         self._session, self._previews = session, previews
-        self._aim: tuple[Document, Target, Path, str] | None = None
+        self._aim: tuple[Document, EditTarget, Path, str] | None = None
         self._shown = ""
         """The text as the scene has it."""
-        self.tabs, self.box, self.status = QTabBar(), CodeBox("GLSL"), Caption()
+        self.tabs, self.box, self.status = QTabBar(), CodeBox("GLSL"), ElidedLabel()
         self.tabs.setDrawBase(False)
         for name in _FIELDS:
             self.tabs.addTab(name.capitalize())
-        down(across(self.tabs, 1), self.box, across(self.status, margin=3), on=self, gap=0)
+        vbox(hbox(self.tabs, 1), self.box, hbox(self.status, margin=3), on=self, gap=0)
         self.setMinimumWidth(260)
         self._pause = QTimer(self)
         self._pause.setSingleShot(True)

@@ -10,20 +10,20 @@ from editor import theme
 from editor.panels.filter_graph.catalog import title_of
 from editor.panels.filter_graph.painting import paint_thumbnail, time_text
 from editor.panels.filter_graph.previews import Previews
-from editor.panels.filter_graph.session import Session
+from editor.panels.filter_graph.session import FilterGraphModel
 from editor.widgets.controls import paint_text
 from editor.widgets.icons import paint_icon
-from editor.widgets.row_list import How, RowList
+from editor.widgets.row_list import RowList, SelectMode
 
 _HEIGHT, _TICK, _PICTURE = 36, 26, (56, 32)
 
 
-class Stack(RowList):
-    """In a chain, a node's key is its row."""
+class FilterListView(RowList):
+    """Shows a chain without branches as a list. A node's key is its row."""
 
     menu_requested = Signal(QPoint)
 
-    def __init__(self, session: Session, previews: Previews) -> None:
+    def __init__(self, session: FilterGraphModel, previews: Previews) -> None:
         super().__init__("Filter stack")
         self._session, self._previews = session, previews
         self._pressed: tuple[int, int] | None = None
@@ -45,7 +45,7 @@ class Stack(RowList):
     def is_selected(self, row: int) -> bool:
         return row in self._session.selection
 
-    def choose(self, rows: Sequence[int], how: How) -> None:
+    def choose(self, rows: Sequence[int], how: SelectMode) -> None:
         old, new = self._session.selection, set(rows)
         self._session.select({"only": new, "add": old | new, "toggle": old ^ new}[how])
 

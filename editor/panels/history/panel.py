@@ -7,10 +7,10 @@ from PySide6.QtGui import QPainter, QShowEvent
 
 from editor.context import Editor
 from editor.panel import Panel
-from editor.widgets import down
+from editor.widgets import vbox
 from editor.widgets.controls import paint_text
 from editor.widgets.icons import paint_icon
-from editor.widgets.row_list import How, RowList
+from editor.widgets.row_list import RowList, SelectMode
 
 
 class StepList(RowList):
@@ -46,7 +46,7 @@ class StepList(RowList):
         if self._is_saved(row):
             paint_icon(painter, area.right() - 20, area, "mdi6.content-save-outline", "muted")
 
-    def choose(self, rows: Sequence[int], how: How) -> None:
+    def choose(self, rows: Sequence[int], how: SelectMode) -> None:
         if rows:
             self.editor.interrupt()
             self.editor.document.history.jump(rows[-1])
@@ -67,7 +67,7 @@ class HistoryPanel(Panel):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self.list = StepList(editor)
-        down(self.list, on=self)
+        vbox(self.list, on=self)
         editor.history_changed.connect(self.on_document)
 
     def on_document(self) -> None:

@@ -9,17 +9,17 @@ from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
 
 from editor.context import Editor
 from editor.edits import MIXED
-from editor.target import Target
-from editor.widgets import BoundForm, Caption, Edit, across, down, note
+from editor.target import EditTarget
+from editor.widgets import BoundForm, ElidedLabel, FieldEdit, hbox, note, vbox
 from editor.widgets.controls import squeezable
 from editor.widgets.field import Path
 from editor.widgets.rows import BUTTON
-from editor.widgets.simple import Tick
+from editor.widgets.simple import CheckBox
 from render.canvas.regions import bounding
 from render.ecs.columns import FIELDS
 from render.scene import EntityData, MultiplaneError
 
-LONGEST_JSON = 100_000
+MAX_JSON_LENGTH = 100_000
 
 
 class EntityForm(BoundForm):
@@ -45,27 +45,27 @@ class EntityForm(BoundForm):
             [EntityData("any", **{n: v[at] for n, v in ends.items()}) for at in (0, 1)]
         )
 
-    def write(self, target: Target, path: Path, edit: Edit) -> None:
+    def write(self, target: EditTarget, path: Path, edit: FieldEdit) -> None:
         if callable(edit.value):
             world = self.document.world
             cells = world.authored[str(path[0])][world.rows(target.ids)]
             changed = edit.value(cells[:, int(path[1])] if len(path) > 1 else cells)
-            edit = Edit(edit.path, changed, edit.typing)
+            edit = FieldEdit(edit.path, changed, edit.typing)
         super().write(target, path, edit)
 
 
-class RepeatTicks(QWidget):
-    """One tick repeats a backdrop, at the size of what is in the layer."""
+class RepeatCheckBoxes(QWidget):
+    """Check boxes that make a layer repeat, at the size of its content."""
 
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
-        self.ticks = [Tick(f"Repeat {way}") for way in ("across", "down")]
-        label = Caption("Endless", "muted")
-        choices = across(self.ticks[0], Caption("Across"), self.ticks[1], Caption("Down"))
+        self.ticks = [CheckBox(f"Repeat {way}") for way in ("across", "down")]
+        label = ElidedLabel("Endless", "muted")
+        choices = hbox(self.ticks[0], ElidedLabel("Across"), self.ticks[1], ElidedLabel("Down"))
         squeezable(label, 37)
         squeezable(choices, 63)
-        across(label, choices, on=self).setContentsMargins(0, 0, BUTTON + 2, 0)
+        hbox(label, choices, on=self).setContentsMargins(0, 0, BUTTON + 2, 0)
         self.setToolTip("Repeat the layer without end, at the size of its contents.")
         for axis, tick in enumerate(self.ticks):
             tick.clicked.connect(lambda on, axis=axis: self._repeat(axis, on))
@@ -88,11 +88,11 @@ class RepeatTicks(QWidget):
                     rows = document.world.tree.order(key)
                     box = bounding(engine.renderer.bounds(document.world)[:, rows])
                     step = step if box.empty else round(box.size[axis], 2)
-                document.set(Target.layers(key), ("repeat", axis), step * on)
+                document.set(EditTarget.layers(key), ("repeat", axis), step * on)
 
 
-class ForeignForm(QWidget):
-    """A component that belongs to someone else, as JSON."""
+class JsonComponentForm(QWidget):
+    """Edits a component of an unknown type as JSON."""
 
     def __init__(self, editor: Editor, name: str) -> None:
         super().__init__()
@@ -106,7 +106,7 @@ class ForeignForm(QWidget):
         self.apply.setEnabled(False)
         self.apply.clicked.connect(self._apply)
         self.text.modificationChanged.connect(self.apply.setEnabled)
-        down(self.text, across(note("Kept as it is, for your game."), self.apply), on=self)
+        vbox(self.text, hbox(note("Kept as it is, for your game."), self.apply), on=self)
 
     def refresh(self) -> None:
         document = self._editor.document
@@ -116,7 +116,7 @@ class ForeignForm(QWidget):
         self._shown = document.target, value
         text = "" if value is MIXED else msgspec.json.format(msgspec.json.encode(value)).decode()
         self.text.setPlaceholderText("Mixed" if value is MIXED else "Too long to show")
-        self.text.setPlainText(text if len(text) <= LONGEST_JSON else "")
+        self.text.setPlainText(text if len(text) <= MAX_JSON_LENGTH else "")
 
     def _apply(self) -> None:
         document = self._editor.document

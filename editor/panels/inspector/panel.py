@@ -7,17 +7,19 @@ from editor import theme
 from editor.context import Editor
 from editor.panel import Panel
 from editor.panels.inspector import components, sections
-from editor.panels.inspector.sections import Key, Part
+from editor.panels.inspector.sections import BoundSection, SectionKey
 from editor.panels.problems import ProblemWatch
 from editor.panels.problems.panel import short_message
 from editor.target import title_of
-from editor.widgets import STYLE, Caption, SearchPopup, across, down, note
+from editor.widgets import STYLE, ElidedLabel, SearchPopup, hbox, note, vbox
 from editor.widgets.controls import box_of, squeezable
 from editor.widgets.icons import FILTER_ICON, LAYER_ICON
-from render.ecs import Changes, Kind
+from render.ecs import ChangeKind, Changes
 
 
 class InspectorPanel(Panel):
+    """The dock that edits the selected entities or layers, or else the scene's settings."""
+
     id = "inspector"
     title = "Inspector"
     icon = "mdi6.tune-variant"
@@ -26,9 +28,9 @@ class InspectorPanel(Panel):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self.setStyleSheet(STYLE)
-        self.parts: dict[Key, Part] = {}
-        self.shown: list[Key] = []
-        self.heading = Caption()
+        self.parts: dict[SectionKey, BoundSection] = {}
+        self.shown: list[SectionKey] = []
+        self.heading = ElidedLabel()
         font = self.heading.font()
         font.setBold(True)
         self.heading.setFont(font)
@@ -52,19 +54,19 @@ class InspectorPanel(Panel):
         filters = QPushButton(theme.icon(FILTER_ICON, "muted"), "Filters")
         filters.setAccessibleName("Open the filter graph")
         filters.clicked.connect(lambda: editor.show_panel("filter_graph"))
-        self._column = down(gap=0)
+        self._column = vbox(gap=0)
         squeezable(self._column)
         self.scroller = QScrollArea()
         self.scroller.setFrameShape(QFrame.Shape.NoFrame)
         self.scroller.setWidgetResizable(True)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.scroller.setWidget(down(self._column, 1))
+        self.scroller.setWidget(vbox(self._column, 1))
         top, bottom = (
-            across(self.heading, self.layer, margin=4),
-            across(self.add_button, filters, margin=4),
+            hbox(self.heading, self.layer, margin=4),
+            hbox(self.add_button, filters, margin=4),
         )
-        down(top, self.scroller, self.trouble, bottom, on=self, gap=0)
+        vbox(top, self.scroller, self.trouble, bottom, on=self, gap=0)
         self._problems: ProblemWatch = editor.service(ProblemWatch)
         self._problems.changed.connect(self._show_trouble)
         editor.assets_changed.connect(self._assets_changed)
@@ -85,7 +87,13 @@ class InspectorPanel(Panel):
     def on_changes(self, changes: Changes) -> None:
         if self.document.reselecting:
             return
-        kinds = (Kind.COMPONENT, Kind.STRUCTURE, Kind.LAYER, Kind.LAYER_ORDER, Kind.SETTINGS)
+        kinds = (
+            ChangeKind.COMPONENT,
+            ChangeKind.STRUCTURE,
+            ChangeKind.LAYER,
+            ChangeKind.LAYER_ORDER,
+            ChangeKind.SETTINGS,
+        )
         if changes.everything or any(kind in changes for kind in kinds):
             self.on_document()
         elif self.shown and self.shown[0].target == "entities":  # as on each step of a drag
@@ -132,7 +140,7 @@ class InspectorPanel(Panel):
 
     def _assets_changed(self) -> None:
         """A sprite's own size is known only once its image is there."""
-        key = Key("entities", "component", "sprite")
+        key = SectionKey("entities", "component", "sprite")
         if self.isVisible() and key in self.shown:
             self.parts[key].show()
 

@@ -13,8 +13,8 @@ from editor.panels.filter_graph import DepthSlider
 from editor.panels.filter_graph.catalog import title_of
 from editor.panels.filter_graph.settings import DictForm
 from editor.panels.inspector import components
-from editor.panels.inspector.forms import EntityForm, ForeignForm, RepeatTicks
-from editor.widgets import BoundForm, Section, down, icon_button, words
+from editor.panels.inspector.forms import EntityForm, JsonComponentForm, RepeatCheckBoxes
+from editor.widgets import BoundForm, Section, icon_button, vbox, words
 from editor.widgets.controls import menu_button
 from editor.widgets.field import Path
 from editor.widgets.icons import FILTER_ICON, component_icon
@@ -22,7 +22,7 @@ from editor.widgets.spec import fields_of
 from render.filters import PLUGIN_FILTERS
 from render.scene import COMPONENTS, Filter, Layer, PluginFilter, Settings
 
-MOST_FILTERS = 8
+MAX_FILTERS = 8
 _GROUPS: dict[str, dict[str, tuple[str, tuple[str, ...]]]] = {
     "entities": {
         "Entity": ("axis-arrow", ("name", "position", "rotation", "scale")),
@@ -43,8 +43,8 @@ _SETTINGS = {
 }  # fmt: skip
 
 
-class Key(NamedTuple):
-    """A section is made once for each key, and kept."""
+class SectionKey(NamedTuple):
+    """Identifies one section of the inspector. A section is built once for each key, and reused."""
 
     target: str
     part: str
@@ -54,29 +54,31 @@ class Key(NamedTuple):
 
 
 @dataclass
-class Part:
+class BoundSection:
+    """A section's widget, with the function that refreshes it from the document."""
+
     section: Section
     show: Callable[[], object]
     """Reads the current target."""
 
 
-def keys_for(document: Document) -> list[Key]:
+def keys_for(document: Document) -> list[SectionKey]:
     kind = document.target.kind
-    keys = [Key(kind, "group", title) for title in _GROUPS[kind]]
+    keys = [SectionKey(kind, "group", title) for title in _GROUPS[kind]]
     if kind == "scene":
-        keys += [Key(kind, "setting", name) for name in _SETTINGS]
+        keys += [SectionKey(kind, "setting", name) for name in _SETTINGS]
     elif kind == "entities":
         keys[1:1] = [component_key(document, name) for name in components.holders(document)]
     chains = {tuple(map(_filter_kind, chain)) for chain in _chains(document)}
     if len(chains) == 1:
-        filters = chains.pop()[:MOST_FILTERS]
-        keys += [Key(kind, "filter", index, each) for index, each in enumerate(filters)]
-    return keys + [Key(kind, "rest", "More")] * (kind != "entities")
+        filters = chains.pop()[:MAX_FILTERS]
+        keys += [SectionKey(kind, "filter", index, each) for index, each in enumerate(filters)]
+    return keys + [SectionKey(kind, "rest", "More")] * (kind != "entities")
 
 
-def component_key(document: Document, name: str) -> Key:
+def component_key(document: Document, name: str) -> SectionKey:
     plugin_kind = None if name in COMPONENTS else components.editable_kind(document, name)
-    return Key("entities", "component", name, plugin_kind)
+    return SectionKey("entities", "component", name, plugin_kind)
 
 
 def _filter_kind(step: Filter) -> type:
@@ -93,34 +95,34 @@ def _chains(document: Document) -> list[Any]:
     return document.get_all(document.target, "filters")
 
 
-def make(editor: Editor, key: Key) -> Part:
+def make(editor: Editor, key: SectionKey) -> BoundSection:
     makers = {"group": _group, "setting": _setting, "component": _component, "filter": _filter}
     return makers.get(key.part, _rest)(editor, key)
 
 
-def _part(form: BoundForm, path: Path, title: str, icon: str, help: str = "") -> Part:
+def _part(form: BoundForm, path: Path, title: str, icon: str, help: str = "") -> BoundSection:
     section = Section(title, form, icon, help)
-    return Part(section, lambda: form.bind(form.document.target, path))
+    return BoundSection(section, lambda: form.bind(form.document.target, path))
 
 
-def _group(editor: Editor, key: Key) -> Part:
+def _group(editor: Editor, key: SectionKey) -> BoundSection:
     icon, names = _GROUPS[key.target][key.name]
     form = (
         EntityForm(editor, names) if key.target == "entities" else BoundForm(editor, Layer, names)
     )
     if "repeat" not in names:
         return _part(form, (), key.name, f"mdi6.{icon}")
-    ticks, depth = RepeatTicks(editor), DepthSlider(editor)
+    ticks, depth = RepeatCheckBoxes(editor), DepthSlider(editor)
 
     def show() -> None:
         form.bind(editor.document.target)
         ticks.refresh()
         depth.refresh()
 
-    return Part(Section(key.name, down(form, ticks, depth), f"mdi6.{icon}"), show)
+    return BoundSection(Section(key.name, vbox(form, ticks, depth), f"mdi6.{icon}"), show)
 
 
-def _setting(editor: Editor, key: Key) -> Part:
+def _setting(editor: Editor, key: SectionKey) -> BoundSection:
     def stage_centre(path: Path) -> Any:
         width, height = editor.document.world.authored_settings.stage.size
         return (width / 2, height / 2) if path == ("position",) else None
@@ -130,7 +132,7 @@ def _setting(editor: Editor, key: Key) -> Part:
     return _part(form, (key.name,), spec.label, f"mdi6.{_SETTINGS[key.name]}", spec.help)
 
 
-def _rest(editor: Editor, key: Key) -> Part:
+def _rest(editor: Editor, key: SectionKey) -> BoundSection:
     """All that no other section shows, so that a newly declared setting is never out of reach."""
     if key.target == "scene":
         form = BoundForm(editor, Settings, skip=_SETTINGS)
@@ -141,15 +143,15 @@ def _rest(editor: Editor, key: Key) -> Part:
     return _part(form, (), key.name, "mdi6.tune")
 
 
-def _component(editor: Editor, key: Key) -> Part:
+def _component(editor: Editor, key: SectionKey) -> BoundSection:
     name, icon = key.name, component_icon(key.name)
     if kind := COMPONENTS.get(name, key.kind):
         inherited = partial(components.sprite_inherited, editor)
         form = BoundForm(editor, kind, inherited=inherited if name == "sprite" else lambda _: None)
         part = _part(form, (name,), words(name), icon, components.help_of(kind))
     else:
-        foreign = ForeignForm(editor, name)
-        part = Part(Section(name, foreign, icon), foreign.refresh)
+        foreign = JsonComponentForm(editor, name)
+        part = BoundSection(Section(name, foreign, icon), foreign.refresh)
     if name == "animation":
         part.section.add_button(_opener(editor, "timeline", "Edit the keys in the timeline"))
     menu = partial(components.menu_for, part.section, editor, name)
@@ -157,7 +159,7 @@ def _component(editor: Editor, key: Key) -> Part:
     return part
 
 
-def _filter(editor: Editor, key: Key) -> Part:
+def _filter(editor: Editor, key: SectionKey) -> BoundSection:
     index, title = key.name, words(key.kind.__name__)
 
     def remove() -> None:
@@ -176,7 +178,7 @@ def _filter(editor: Editor, key: Key) -> Part:
             ("settings",): DictForm(editor, key.kind),
             (): BoundForm(editor, PluginFilter, skip=("name", "settings")),
         }
-    body = down(*forms.values()) if len(forms) > 1 else forms[()]
+    body = vbox(*forms.values()) if len(forms) > 1 else forms[()]
     section = Section(title, body, FILTER_ICON, components.help_of(key.kind))
 
     def show() -> None:
@@ -186,7 +188,7 @@ def _filter(editor: Editor, key: Key) -> Part:
 
     section.add_button(_opener(editor, "filter_graph", "Open the filter graph"))
     section.add_button(icon_button("mdi6.close", f"Remove {title.lower()}", remove))
-    return Part(section, show)
+    return BoundSection(section, show)
 
 
 def _opener(editor: Editor, panel_id: str, name: str) -> QWidget:

@@ -9,7 +9,7 @@ from editor.viewport.tool import Overlay
 
 
 class LookLabel(Overlay):
-    """Says so while a look shows, since the scene's own ambient and post may then do nothing."""
+    """Names the active look in the viewport, since it may override the scene's ambient and post."""
 
     id = "look"
 
@@ -20,10 +20,25 @@ class LookLabel(Overlay):
 
 
 ACTIONS = [
-    Action("view.compare_post", "Compare Post", lambda e: e.service(Looks).toggle_comparison(),
-           "View", icon="mdi6.compare", checked=lambda e: e.service(Looks).comparing,
-           section="looks", help="Wipe between the picture before and after post."),
-    Action("view.next_look", "Next Look", lambda e: e.service(Looks).show_next(), "View", "Shift+L",
-           "mdi6.theme-light-dark", enabled=lambda e: e.service(Looks).names, section="looks",
-           help="Show the scene's looks in turn."),
-]  # fmt: skip
+    Action(
+        "view.compare_post",
+        "Compare Post",
+        lambda e: e.service(Looks).toggle_comparison(),
+        "View",
+        icon="mdi6.compare",
+        checked=lambda e: e.service(Looks).comparing,
+        section="looks",
+        help="Wipe between the picture before and after post.",
+    ),
+    Action(
+        "view.next_look",
+        "Next Look",
+        lambda e: e.service(Looks).show_next(),
+        "View",
+        "Shift+L",
+        "mdi6.theme-light-dark",
+        enabled=lambda e: e.service(Looks).names,
+        section="looks",
+        help="Show the scene's looks in turn.",
+    ),
+]

@@ -7,11 +7,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from editor.commands.checks import EditError
 from editor.context import Editor
-from editor.edits.checks import EditError
 from editor.panels.post_presets.looks import Looks
-from editor.target import SCENE, Target
-from editor.widgets import BoundForm, Edit, down
+from editor.target import SCENE, EditTarget
+from editor.widgets import BoundForm, FieldEdit, vbox
 from editor.widgets.controls import ROW_HEIGHT
 from editor.widgets.field import Path
 from render.post import PRESET_VALUES
@@ -19,6 +19,8 @@ from render.scene import Data, Look, Post, about, between
 
 
 class Timing(Data, frozen=True):
+    """Declares a look's blend time, in seconds, so that a form can be built for it."""
+
     blend_time: Annotated[
         float,
         between(0.1, 60),
@@ -26,7 +28,7 @@ class Timing(Data, frozen=True):
     ] = 1.0
 
 
-class Later(QWidget):
+class LazyWidget(QWidget):
     """Builds its content once it is scrolled into view, so that the window opens sooner."""
 
     def __init__(self, build: Callable[[], QWidget]) -> None:
@@ -37,7 +39,7 @@ class Later(QWidget):
     def fill(self) -> None:
         build, self._build = self._build, None
         if build is not None:
-            down(content := build(), on=self)
+            vbox(content := build(), on=self)
             content.show()
             self.setMinimumHeight(0)
 
@@ -47,7 +49,7 @@ class Later(QWidget):
 
 
 class PostForm(BoundForm):
-    """A value that is not overridden shows the preset's, dimmed."""
+    """Edits the post settings shown. A value that is not overridden shows the preset's, dimmed."""
 
     def __init__(self, editor: Editor) -> None:
         self._looks: Looks = editor.service(Looks)
@@ -59,7 +61,7 @@ class PostForm(BoundForm):
     def read(self) -> None:
         self.show_value(self._looks.post)
 
-    def write(self, target: Target, path: Path, edit: Edit) -> None:
+    def write(self, target: EditTarget, path: Path, edit: FieldEdit) -> None:
         if self.document.get(target, self.path) is None:
             # A look that had the scene's post starts from a copy of it.
             self.document.set(target, self.path, self.applied(edit))
@@ -71,6 +73,8 @@ class PostForm(BoundForm):
 
 
 class LookForm(BoundForm):
+    """Edits the settings of the active look."""
+
     def __init__(self, editor: Editor) -> None:
         self._looks: Looks = editor.service(Looks)
         fields = "name", "ambient", "fog", "light_map", "filters"
@@ -79,7 +83,7 @@ class LookForm(BoundForm):
     def follow(self) -> None:
         self.bind(SCENE if self._looks.path else None, self._looks.path)
 
-    def write(self, target: Target, path: Path, edit: Edit) -> None:
+    def write(self, target: EditTarget, path: Path, edit: FieldEdit) -> None:
         others = set(self._looks.names) - {self._looks.name}
         if edit.path == ("name",) and edit.value in others:
             raise EditError(f'there is a look "{edit.value}" already')

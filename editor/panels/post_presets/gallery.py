@@ -9,15 +9,17 @@ from PySide6.QtGui import QContextMenuEvent, QEnterEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from editor import theme
-from editor.panels.post_presets.thumbnails import Thumbnails
+from editor.panels.post_presets.thumbnails import PresetThumbnails
 from editor.widgets.controls import discard, paint_box, paint_text
 from render.scene import Post
 
-_LEAST_COLUMNS, _CARD_WIDTH, _GAP = 3, 110, 3
+_MIN_COLUMNS, _CARD_WIDTH, _GAP = 3, 110, 3
 _BORDER, _CAPTION = 2, 18
 
 
-class Choice(NamedTuple):
+class PresetChoice(NamedTuple):
+    """A post preset in the gallery. Only the user's own presets have a `file`."""
+
     title: str
     post: Post
     file: Path | None = None
@@ -25,20 +27,22 @@ class Choice(NamedTuple):
 
 
 class Gallery(QWidget):
+    """A grid of preset cards, which reports the one hovered or chosen."""
+
     hovered = Signal(object)
-    """A `Choice`, or None."""
+    """A `PresetChoice`, or None."""
     chosen = Signal(object)
     menu_requested = Signal(object, object)
-    """A `Choice`, and a place on the screen."""
+    """A `PresetChoice`, and a place on the screen."""
 
-    def __init__(self, thumbnails: Thumbnails) -> None:
+    def __init__(self, thumbnails: PresetThumbnails) -> None:
         super().__init__()
         self.thumbnails = thumbnails
         self.cards: list[Card] = []
         self.setAccessibleName("Post presets")
         thumbnails.changed.connect(self.update)
 
-    def set_choices(self, choices: Sequence[Choice]) -> None:
+    def set_choices(self, choices: Sequence[PresetChoice]) -> None:
         if list(choices) == [card.choice for card in self.cards]:
             return
         for card in self.cards:
@@ -59,7 +63,7 @@ class Gallery(QWidget):
         self._arrange()
 
     def _arrange(self) -> None:
-        columns = max(self.width() // _CARD_WIDTH, _LEAST_COLUMNS)
+        columns = max(self.width() // _CARD_WIDTH, _MIN_COLUMNS)
         across = (self.width() + _GAP) // columns
         down = across * 9 // 16 + _CAPTION + _GAP
         for index, card in enumerate(self.cards):
@@ -69,7 +73,9 @@ class Gallery(QWidget):
 
 
 class Card(QAbstractButton):
-    def __init__(self, choice: Choice, gallery: Gallery) -> None:
+    """A button with a preset's title and a thumbnail of the scene under it."""
+
+    def __init__(self, choice: PresetChoice, gallery: Gallery) -> None:
         super().__init__(gallery)
         self.choice, self._gallery = choice, gallery
         self.current = self.adjusted = False

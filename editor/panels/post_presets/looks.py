@@ -14,8 +14,9 @@ from editor.context import Editor
 from editor.document import Document
 from editor.target import SCENE
 from editor.viewport.wipe import Wipe
-from render.ecs import Changes, Kind, World
-from render.post import Mood, blend_looks, eased, look_of, with_look
+from render.ecs import ChangeKind, Changes, World
+from render.post import blend_looks, eased, look_of, with_look
+from render.runtime.mood import Mood
 from render.scene import Look, Post, Settings
 from render.view import View
 
@@ -35,7 +36,10 @@ class _Shown:
 
 
 class Looks(QObject):
-    """A service of the editor. Showing a look is not an edit, and is not saved."""
+    """An editor service that tracks each document's active look, and edits and previews looks.
+
+    Switching the active look is not an edit, and is not saved.
+    """
 
     changed = Signal()
     """Another look shows, or a blend has ended."""
@@ -188,7 +192,7 @@ class Looks(QObject):
     def _follow_edits(self, changes: Changes) -> None:
         """A look that was renamed goes on showing."""
         shown = self._shown
-        if shown.mood.look is not None and "looks" in changes.keys(Kind.SETTINGS):
+        if shown.mood.look is not None and "looks" in changes.keys(ChangeKind.SETTINGS):
             renamed = self.name is None and len(self.names) == len(shown.names)
             self._switch(self.names[shown.names.index(shown.mood.look)] if renamed else self.name)
 

@@ -9,21 +9,23 @@ from PySide6.QtWidgets import QFrame, QMenu, QScrollArea
 
 from editor.context import Editor
 from editor.panel import Panel
-from editor.panels.post_presets.forms import Later, LookForm, PostForm, Timing
-from editor.panels.post_presets.gallery import Choice, Gallery
+from editor.panels.post_presets.forms import LazyWidget, LookForm, PostForm, Timing
+from editor.panels.post_presets.gallery import Gallery, PresetChoice
 from editor.panels.post_presets.looks import SCENE_LABEL, Looks
-from editor.panels.post_presets.own_presets import OwnPresets
-from editor.panels.post_presets.thumbnails import Thumbnails
-from editor.widgets import STYLE, Form, Section, across, down, icon_button, words
-from editor.widgets.controls import Combo, menu_button
-from render.ecs import Changes, Kind
+from editor.panels.post_presets.own_presets import UserPresets
+from editor.panels.post_presets.thumbnails import PresetThumbnails
+from editor.widgets import STYLE, Form, Section, hbox, icon_button, vbox, words
+from editor.widgets.controls import ComboBox, menu_button
+from render.ecs import ChangeKind, Changes
 from render.scene import PRESETS, Post
 
 F = TypeVar("F", PostForm, LookForm)
-_BUILT_IN = [Choice(words(preset), Post(preset)) for preset in PRESETS]
+_BUILT_IN = [PresetChoice(words(preset), Post(preset)) for preset in PRESETS]
 
 
 class PostPanel(Panel):
+    """The dock for looks and post-processing: a gallery of presets, and their sliders."""
+
     id = "post_presets"
     title = "Post"
     icon = "mdi6.image-filter-vintage"
@@ -32,12 +34,12 @@ class PostPanel(Panel):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self.looks: Looks = editor.service(Looks)
-        self.own = OwnPresets(editor, self)
-        self.gallery = Gallery(Thumbnails(editor, self))
+        self.own = UserPresets(editor, self)
+        self.gallery = Gallery(PresetThumbnails(editor, self))
         self._forms: list[PostForm | LookForm] = []
         self.timing = Form(editor, Timing)
         self.timing.show_value(Timing())
-        self.chooser = Combo("Look")
+        self.chooser = ComboBox("Look")
         self.chooser.setToolTip("The look that shows, and that this panel edits")
         self.compare = icon_button("mdi6.compare", "Before and after", self.looks.toggle_comparison)
         self.compare.setCheckable(True)
@@ -47,8 +49,10 @@ class PostPanel(Panel):
         self.add_look = icon_button(
             "mdi6.plus", "Add a look, such as dusk or night", self.looks.add
         )
-        self.look_section = Section("Look", Later(lambda: self.look_form), "mdi6.theme-light-dark")
-        adjust = Section("Adjust", Later(lambda: self.post_form), "mdi6.tune-variant")
+        self.look_section = Section(
+            "Look", LazyWidget(lambda: self.look_form), "mdi6.theme-light-dark"
+        )
+        adjust = Section("Adjust", LazyWidget(lambda: self.post_form), "mdi6.tune-variant")
         self.reset = icon_button("mdi6.restore", "Reset all to the preset", self._reset)
         adjust.add_button(icon_button("mdi6.content-save-outline", "Save as a preset…", self._save))
         adjust.add_button(self.reset)
@@ -59,11 +63,11 @@ class PostPanel(Panel):
         scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         preview = Section("Preview", self.timing, "mdi6.play-outline")
         scroll.setWidget(
-            down(down(self.gallery, margin=3), self.look_section, adjust, preview, 1, gap=0)
+            vbox(vbox(self.gallery, margin=3), self.look_section, adjust, preview, 1, gap=0)
         )
         more = menu_button("mdi6.dots-vertical", "More", self.menu)
-        bar = across(self.chooser, self.add_look, self.compare, self.play, more, margin=3)
-        down(bar, scroll, on=self, gap=0)
+        bar = hbox(self.chooser, self.add_look, self.compare, self.play, more, margin=3)
+        vbox(bar, scroll, on=self, gap=0)
         self.setStyleSheet(STYLE)
 
         self.chooser.activated.connect(lambda index: self.looks.show(self.chooser.itemData(index)))
@@ -88,7 +92,7 @@ class PostPanel(Panel):
         self._refresh()
 
     def on_changes(self, changes: Changes) -> None:
-        if changes.everything or changes.keys(Kind.SETTINGS) & {"post", "looks"}:
+        if changes.everything or changes.keys(ChangeKind.SETTINGS) & {"post", "looks"}:
             self._refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -112,12 +116,14 @@ class PostPanel(Panel):
         menu.addAction("Save as a Preset…", self._save)
         menu.addAction("Import Presets…", self.own.import_files)
         current = next((c.choice.title for c in self.gallery.cards if c.current), "Post")
-        menu.addAction("Export as a Preset…", partial(self.own.export, Choice(current, looks.post)))
+        menu.addAction(
+            "Export as a Preset…", partial(self.own.export, PresetChoice(current, looks.post))
+        )
         if self.own.deleted:
             menu.addAction("Restore the Deleted Preset", self.own.restore)
         return menu
 
-    def card_menu(self, choice: Choice) -> QMenu:
+    def card_menu(self, choice: PresetChoice) -> QMenu:
         menu = QMenu(self)
         menu.addAction("Export…", partial(self.own.export, choice))
         menu.addAction("Delete", partial(self.own.delete, choice)).setEnabled(bool(choice.file))
@@ -147,7 +153,7 @@ class PostPanel(Panel):
     def _show_comparing(self) -> None:
         self.compare.setChecked(self.looks.comparing)
 
-    def _hover(self, choice: Choice | None) -> None:
+    def _hover(self, choice: PresetChoice | None) -> None:
         if self.looks.blending:
             return
         if choice is None:
@@ -155,7 +161,7 @@ class PostPanel(Panel):
         else:
             self.looks.preview(choice.post)
 
-    def _open_card_menu(self, choice: Choice, place: QPoint) -> None:
+    def _open_card_menu(self, choice: PresetChoice, place: QPoint) -> None:
         menu = self.card_menu(choice)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.popup(place)

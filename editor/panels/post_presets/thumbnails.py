@@ -6,7 +6,7 @@ from PySide6.QtGui import QImage
 from editor.context import Editor
 from editor.images import to_qimage
 from editor.panels.post_presets.looks import Looks
-from render.ecs import Changes, Kind
+from render.ecs import ChangeKind, Changes
 from render.scene import Look, Post
 from render.view import View, Window
 
@@ -16,8 +16,11 @@ _OVERSAMPLING = 2
 Size = tuple[int, int]
 
 
-class Thumbnails(QObject):
-    """One view draws them all, so the layers are drawn once, and each post costs only its pass."""
+class PresetThumbnails(QObject):
+    """Renders the scene under each post preset, while the user is idle.
+
+    One view draws them all, so the layers are drawn once and each preset costs only its pass.
+    """
 
     changed = Signal()
     """Ask again for those that show."""
@@ -52,8 +55,10 @@ class Thumbnails(QObject):
         return self._images.get(post)
 
     def _follow_edits(self, changes: Changes) -> None:
-        only_settings = not any(kind in changes for kind in Kind if kind is not Kind.SETTINGS)
-        if changes.everything or not only_settings or changes.keys(Kind.SETTINGS) != {"post"}:
+        only_settings = not any(
+            kind in changes for kind in ChangeKind if kind is not ChangeKind.SETTINGS
+        )
+        if changes.everything or not only_settings or changes.keys(ChangeKind.SETTINGS) != {"post"}:
             self._expire()
 
     def _expire(self) -> None:

@@ -11,11 +11,11 @@ from editor.context import Editor
 from editor.panel import Panel
 from editor.panels.problems.watch import Finding, ProblemWatch
 from editor.target import title_of
-from editor.widgets import STYLE, Caption, across, down, icon_button
+from editor.widgets import STYLE, ElidedLabel, hbox, icon_button, vbox
 from editor.widgets.controls import paint_text
 from editor.widgets.form import exists
 from editor.widgets.icons import paint_icon
-from editor.widgets.row_list import How, RowList
+from editor.widgets.row_list import RowList, SelectMode
 from render.segments import resolve
 
 PLACE_WIDTH = 150
@@ -27,6 +27,8 @@ def short_message(editor: Editor, message: str) -> str:
 
 
 class ProblemList(RowList):
+    """A row for each problem. Activating one selects its cause."""
+
     def __init__(self, editor: Editor) -> None:
         super().__init__("Problems")
         self.editor = editor
@@ -55,7 +57,7 @@ class ProblemList(RowList):
             short_message(self.editor, problem.message),
         )
 
-    def choose(self, rows: Sequence[int], how: How) -> None:
+    def choose(self, rows: Sequence[int], how: SelectMode) -> None:
         if rows:
             self.editor.document.select_target(self.findings[rows[-1]].target)
 
@@ -77,6 +79,8 @@ class ProblemList(RowList):
 
 
 class ProblemsPanel(Panel):
+    """The dock that lists what cannot be drawn as the scene describes it."""
+
     id = "problems"
     title = "Problems"
     icon = "mdi6.alert-outline"
@@ -88,11 +92,11 @@ class ProblemsPanel(Panel):
         self.setStyleSheet(STYLE)
         self.watch: ProblemWatch = editor.service(ProblemWatch)
         self.list = ProblemList(editor)
-        self.summary = Caption(role="muted")
+        self.summary = ElidedLabel(role="muted")
         self.relink = QPushButton("Relink Files…")
         self.relink.clicked.connect(lambda: editor.trigger("assets.relink"))
         copy = icon_button("mdi6.content-copy", "Copy all problems", self._copy)
-        down(across(self.summary, self.relink, copy, margin=4), self.list, on=self, gap=0)
+        vbox(hbox(self.summary, self.relink, copy, margin=4), self.list, on=self, gap=0)
         self.watch.changed.connect(self.on_document)
 
     def on_document(self) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from editor.context import Editor
-from editor.target import SCENE, Target
+from editor.target import SCENE, EditTarget
 from editor.throttle import Throttle
 from render.scene import Problem
 
@@ -14,13 +14,15 @@ INTERVAL_MS = 400
 
 
 class Finding(NamedTuple):
-    """One cause, however many things it troubles."""
+    """One problem, with all the entities or layers that it affects."""
 
     problem: Problem
-    target: Target
+    target: EditTarget
 
 
 class ProblemWatch(QObject):
+    """An editor service that keeps the current document's problems up to date."""
+
     changed = Signal()
 
     def __init__(self, editor: Editor) -> None:
@@ -37,7 +39,7 @@ class ProblemWatch(QObject):
         editor.document_changed.connect(self._start_afresh)
         editor.frame_drawn.connect(self._after_frame)
 
-    def of(self, target: Target | None) -> list[Problem]:
+    def of(self, target: EditTarget | None) -> list[Problem]:
         """Of its first member. None is the scene."""
         return self._by_owner.get((target.kind, target.ids[0]) if target else ("scene", ""), [])
 
@@ -75,7 +77,7 @@ class ProblemWatch(QObject):
         self.changed.emit()
 
 
-def _target(problem: Problem, ids: list[str]) -> Target:
+def _target(problem: Problem, ids: list[str]) -> EditTarget:
     if problem.entity:
-        return Target.entities(dict.fromkeys(ids))
-    return Target.layers(dict.fromkeys(ids)) if problem.layer else SCENE
+        return EditTarget.entities(dict.fromkeys(ids))
+    return EditTarget.layers(dict.fromkeys(ids)) if problem.layer else SCENE

@@ -2,17 +2,17 @@
 
 from editor.actions import Action
 from editor.context import Editor
-from editor.panels.scene_tree.view import TreeView
+from editor.panels.scene_tree.view import SceneTreeView
 from editor.widgets.controls import descendants
-from editor.widgets.outline_list import OutlineList
+from editor.widgets.outline_list import OutlinerList
 
 
 def _rename(editor: Editor) -> None:
-    lists = [each for each in descendants(editor.window, OutlineList) if each.isVisible()]
+    lists = [each for each in descendants(editor.window, OutlinerList) if each.isVisible()]
     lists.sort(key=lambda each: not each.hasFocus())
     if not any(each.rename_selection() for each in lists):
         editor.show_panel("scene_tree")
-        for tree in descendants(editor.window, TreeView):
+        for tree in descendants(editor.window, SceneTreeView):
             tree.rename_selection()
 
 

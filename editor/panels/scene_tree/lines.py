@@ -26,7 +26,7 @@ def are_layers(lines: Rows) -> Column:
     return lines <= _FIRST_LAYER_LINE
 
 
-class Folds:
+class CollapsedIds:
     """The ids of the layers and entities that are collapsed in one document's tree."""
 
     def __init__(self) -> None:
@@ -34,7 +34,7 @@ class Folds:
         self.entities: set[str] = set()
 
 
-def lines_of(world: World, folds: Folds, search: str = "") -> Rows:
+def lines_of(world: World, folds: CollapsedIds, search: str = "") -> Rows:
     """Front on top, and each parent above its children. A search ignores folds."""
     search = search.strip().casefold()
     folded = world.rows(filter(world.__contains__, folds.entities))

@@ -15,13 +15,13 @@ from editor.edits import entities, layers
 from editor.panels.problems import ProblemWatch
 from editor.panels.scene_tree.lines import (
     SCENE_LINE,
-    Folds,
+    CollapsedIds,
     are_layers,
     layer_index,
     layer_line,
     lines_of,
 )
-from editor.target import Target, entity_title, title_of
+from editor.target import EditTarget, entity_title, title_of
 from editor.widgets.controls import paint_text
 from editor.widgets.icons import (
     FILTER_ICON,
@@ -32,19 +32,19 @@ from editor.widgets.icons import (
     entity_icon,
     paint_icon,
 )
-from editor.widgets.outline_list import SLOT, Drop, OutlineList
-from editor.widgets.row_list import How
-from render.ecs import Spot
+from editor.widgets.outline_list import SLOT, DropTarget, OutlinerList
+from editor.widgets.row_list import SelectMode
+from render.ecs import InsertionPoint
 from render.ecs.hierarchy import NO_PARENT
 from render.ecs.rows import NO_ROWS, Column, Rows, as_rows
 from render.scene import Layer
 
 INDENT = 14
-DEEPEST_INDENT = 8
+MAX_INDENT = 8
 _BADGES = {"filters": FILTER_ICON, **{n: component_icon(n) for n in ("animation", "script")}}
 
 
-class TreeView(OutlineList):
+class SceneTreeView(OutlinerList):
     """The scene, its layers and their entities as rows, front on top. Dragging reparents."""
 
     def __init__(self, editor: Editor) -> None:
@@ -53,14 +53,14 @@ class TreeView(OutlineList):
         self.search = ""
         self._layers: tuple[str, ...] = ()
         self._selected: Column = np.zeros(0, bool)
-        self._folds: WeakKeyDictionary[Document, Folds] = WeakKeyDictionary()
+        self._folds: WeakKeyDictionary[Document, CollapsedIds] = WeakKeyDictionary()
         self._problems: ProblemWatch = editor.service(ProblemWatch)
         self._problems.changed.connect(self.viewport().update)
         self._choosing = False
 
     @property
-    def folds(self) -> Folds:
-        return self._folds.setdefault(self.document, Folds())
+    def folds(self) -> CollapsedIds:
+        return self._folds.setdefault(self.document, CollapsedIds())
 
     def refill(self) -> None:
         world = self.document.world
@@ -109,11 +109,11 @@ class TreeView(OutlineList):
 
     # Rows
 
-    def target_of(self, row: int) -> Target | None:
+    def target_of(self, row: int) -> EditTarget | None:
         line = self.lines[row]
         if line >= 0:
-            return Target.entities(self.document.world.ids[line])
-        return None if line == SCENE_LINE else Target.layers(self._layer(row).id)
+            return EditTarget.entities(self.document.world.ids[line])
+        return None if line == SCENE_LINE else EditTarget.layers(self._layer(row).id)
 
     def text_of(self, row: int) -> str:
         target = self.target_of(row)
@@ -137,9 +137,7 @@ class TreeView(OutlineList):
 
     def name_left(self, row: int) -> int:
         line = self.lines[row]
-        depth = (
-            1 + min(int(self.document.world.tree.depth[line]), DEEPEST_INDENT) if line >= 0 else 0
-        )
+        depth = 1 + min(int(self.document.world.tree.depth[line]), MAX_INDENT) if line >= 0 else 0
         return 2 + depth * INDENT + 2 * ICON + 4 - ICON * int(line == SCENE_LINE)
 
     def paint_row(self, painter: QPainter, area: QRect, row: int) -> None:
@@ -219,7 +217,7 @@ class TreeView(OutlineList):
 
     # Selecting
 
-    def choose(self, rows: Sequence[int], how: How) -> None:
+    def choose(self, rows: Sequence[int], how: SelectMode) -> None:
         """The last row says whether layers or entities are meant."""
         lines, document = self.lines[as_rows(rows)], self.document
         self._choosing = True
@@ -251,7 +249,7 @@ class TreeView(OutlineList):
 
     # Dropping
 
-    def drop_at(self, point: QPoint) -> Drop | None:
+    def drop_at(self, point: QPoint) -> DropTarget | None:
         row = self.rowAt(point.y())
         beyond = row < 0 and point.y() > 0
         row = self.count - 1 if beyond else max(row, 1)
@@ -264,21 +262,23 @@ class TreeView(OutlineList):
         world, line = self.document.world, int(self.lines[row])
         move = partial(entities.move, self.document, self.document.selection.ids)
         if line < 0:
-            return Drop(area, partial(move, Spot(self._layer(row).id)))
+            return DropTarget(area, partial(move, InsertionPoint(self._layer(row).id)))
         if beyond:
             layer = world.tree.layer_of(line)
-            behind_all = Spot(layer, before=world.ids[world.tree.order(layer)[0]])
-            return Drop(_line(area, INDENT + ICON, below=True), partial(move, behind_all))
+            behind_all = InsertionPoint(layer, before=world.ids[world.tree.order(layer)[0]])
+            return DropTarget(_line(area, INDENT + ICON, below=True), partial(move, behind_all))
         into = 0.25 <= share <= 0.75 or (share > 0.75 and bool(self._is_open(row)))
         if self._selected[[*world.tree.ancestors(line), *[line] * into]].any():
             return None
         if into:
-            return Drop(area, partial(move, Spot(parent=world.ids[line])))
+            return DropTarget(area, partial(move, InsertionPoint(parent=world.ids[line])))
         spot = entities.spot_of(world, line)
         spot = spot._replace(before=world.ids[line]) if share > 0.5 else spot
-        return Drop(_line(area, self.name_left(row) - ICON - 4, share > 0.5), partial(move, spot))
+        return DropTarget(
+            _line(area, self.name_left(row) - ICON - 4, share > 0.5), partial(move, spot)
+        )
 
-    def _layer_drop(self, row: int, in_front: bool) -> Drop:
+    def _layer_drop(self, row: int, in_front: bool) -> DropTarget:
         """Beside the layer that the row belongs to."""
         heads = np.flatnonzero(are_layers(self.lines))
         at = int(np.searchsorted(heads, row, "right")) - 1
@@ -287,7 +287,7 @@ class TreeView(OutlineList):
         before = next((key for key in self._layers[index:] if key not in moving), None)
         edge = heads[at] if in_front else [*heads, self.count][at + 1] - 1
         mark = _line(self.area_of(int(edge)), 0, below=not in_front)
-        return Drop(mark, partial(layers.move, self.document, moving, before))
+        return DropTarget(mark, partial(layers.move, self.document, moving, before))
 
 
 def _line(area: QRect, left: int, below: bool) -> QRect:

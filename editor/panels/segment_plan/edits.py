@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
-from editor.commands.layers import Segment, segments_of
+from editor.commands.layers import PlannedSegment, segments_of
 from editor.document import Document
 from editor.edits import EditError
 from editor.edits.layers import arrange
-from editor.target import Target, title_of
+from editor.target import EditTarget, title_of
 from render.ecs import World
 from render.scene import CONTINUOUS, RETAINED
 
@@ -15,12 +15,12 @@ WORDS = {RETAINED: "Cached", CONTINUOUS: "Live"}
 OPPOSITE = {RETAINED: CONTINUOUS, CONTINUOUS: RETAINED}
 
 
-def segments_drawn(world: World) -> list[Segment]:
+def segments_drawn(world: World) -> list[PlannedSegment]:
     """An invalid plan draws all layers live."""
-    return segments_of(world) or [Segment(CONTINUOUS, world.layer_ids)]
+    return segments_of(world) or [PlannedSegment(CONTINUOUS, world.layer_ids)]
 
 
-def index_of(segments: Sequence[Segment], layer_id: str) -> int:
+def index_of(segments: Sequence[PlannedSegment], layer_id: str) -> int:
     return next(at for at, segment in enumerate(segments) if layer_id in segment.layers)
 
 
@@ -29,8 +29,8 @@ def move_into(document: Document, ids: Sequence[str], index: int, place: int) ->
     segments = segments_drawn(document.world)
     strategy, members = segments[index]
     behind, ahead = (_without(part, ids) for part in (members[:place], members[place:]))
-    moved = [Segment(each.strategy, _without(each.layers, ids)) for each in segments]
-    moved[index] = Segment(strategy, (*behind, *_in_order(document, ids), *ahead))
+    moved = [PlannedSegment(each.strategy, _without(each.layers, ids)) for each in segments]
+    moved[index] = PlannedSegment(strategy, (*behind, *_in_order(document, ids), *ahead))
     _arrange(document, moved, f"Move {_title(document, ids)}")
 
 
@@ -43,8 +43,10 @@ def strategy_apart(world: World, ids: Sequence[str]) -> str:
 def move_apart(document: Document, ids: Sequence[str], index: int) -> None:
     """Put layers into a new segment, in front of the first `index` segments."""
     world = document.world
-    moved = [Segment(each.strategy, _without(each.layers, ids)) for each in segments_drawn(world)]
-    moved.insert(index, Segment(strategy_apart(world, ids), _in_order(document, ids)))
+    moved = [
+        PlannedSegment(each.strategy, _without(each.layers, ids)) for each in segments_drawn(world)
+    ]
+    moved.insert(index, PlannedSegment(strategy_apart(world, ids), _in_order(document, ids)))
     _arrange(document, moved, f"New segment for {_title(document, ids)}")
 
 
@@ -69,8 +71,8 @@ def split(document: Document, layer_id: str) -> None:
     if not place:
         raise EditError(f"{_title(document, [layer_id])} is at the back of its segment already")
     segments[index : index + 1] = (
-        Segment(strategy, members[:place]),
-        Segment(strategy, members[place:]),
+        PlannedSegment(strategy, members[:place]),
+        PlannedSegment(strategy, members[place:]),
     )
     arrange(document, segments, "Split segment")
 
@@ -78,7 +80,7 @@ def split(document: Document, layer_id: str) -> None:
 def isolate(document: Document, ids: Sequence[str]) -> None:
     """Each run of these layers becomes a segment of the other strategy, where it stands."""
     segments = [
-        Segment(OPPOSITE[strategy] if chosen else strategy, tuple(run))
+        PlannedSegment(OPPOSITE[strategy] if chosen else strategy, tuple(run))
         for strategy, members in segments_drawn(document.world)
         for chosen, run in groupby(members, ids.__contains__)
     ]
@@ -92,7 +94,7 @@ def merge(document: Document, index: int, forward: bool) -> None:
     if not 0 <= back < len(segments) - 1:
         raise EditError(f"There is no segment {'in front' if forward else 'behind'}")
     members = segments[back].layers + segments[back + 1].layers
-    segments[back : back + 2] = [Segment(segments[index].strategy, members)]
+    segments[back : back + 2] = [PlannedSegment(segments[index].strategy, members)]
     arrange(document, segments, "Merge segments")
 
 
@@ -115,11 +117,13 @@ def repair(document: Document) -> None:
             starts[0] = strategy
     runs = pairwise([*sorted(starts), len(ids)])
     arrange(
-        document, [Segment(starts[begin], ids[begin:end]) for begin, end in runs], "Repair plan"
+        document,
+        [PlannedSegment(starts[begin], ids[begin:end]) for begin, end in runs],
+        "Repair plan",
     )
 
 
-def _arrange(document: Document, segments: Sequence[Segment], label: str) -> None:
+def _arrange(document: Document, segments: Sequence[PlannedSegment], label: str) -> None:
     spaces = [document.world.authored_layer(key).space for s in segments for key in s.layers]
     if ("screen", "world") in pairwise(spaces):
         raise EditError("Screen layers stay in front of all world layers")
@@ -135,4 +139,4 @@ def _in_order(document: Document, ids: Sequence[str]) -> tuple[str, ...]:
 
 
 def _title(document: Document, ids: Sequence[str]) -> str:
-    return title_of(document.world, Target.layers(ids))
+    return title_of(document.world, EditTarget.layers(ids))

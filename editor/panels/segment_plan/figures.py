@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from render.draw.reasons import Reason
+from render.draw.reasons import RedrawReason
 from render.ecs import World
 from render.segments import SegmentDiagnostics
 
 
-class Figures(NamedTuple):
+class SegmentSummary(NamedTuple):
     """The text in a segment's header: time and draws, cache use, and why it was last redrawn."""
 
     cost: str = ""
@@ -24,20 +24,20 @@ def memory(count: int) -> str:
     return f"{count / 2**20:.1f} MB" if count >= 2**20 else f"{count / 2**10:.0f} kB"
 
 
-def figures_of(segment: SegmentDiagnostics, world: World) -> Figures:
+def figures_of(segment: SegmentDiagnostics, world: World) -> SegmentSummary:
     draws = f"{segment.draw_calls:,} draw{'s' * (segment.draw_calls != 1)}"
     cost = f"{milliseconds(segment.time_ms)} · {draws}" if segment.time_ms else draws
     if segment.cache_state is None:
-        return Figures(cost, "Redrawn wherever the picture changes")
+        return SegmentSummary(cost, "Redrawn wherever the picture changes")
     usage = f"{memory(segment.texture_bytes)} · built {segment.build:,} · reused {segment.reuse:,}"
     if segment.live_reason:
-        return Figures(cost, usage, f"Drawn live: {segment.live_reason}", warning=True)
+        return SegmentSummary(cost, usage, f"Drawn live: {segment.live_reason}", warning=True)
     if segment.cache_state in ("unbuilt", "disabled"):
-        return Figures(cost, usage, "Nothing is cached yet")
+        return SegmentSummary(cost, usage, "Nothing is cached yet")
     words, key = (
-        Reason(segment.last_invalidation_reason or "").words,
+        RedrawReason(segment.last_invalidation_reason or "").words,
         segment.last_invalidation_layer_id,
     )
     if key and world.has_layer(key):
-        return Figures(cost, usage, f"{world.authored_layer(key).name or key}: {words}")
-    return Figures(cost, usage, words.capitalize())
+        return SegmentSummary(cost, usage, f"{world.authored_layer(key).name or key}: {words}")
+    return SegmentSummary(cost, usage, words.capitalize())

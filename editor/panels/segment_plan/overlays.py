@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from editor import theme
-from editor.commands.layers import Segment
+from editor.commands.layers import PlannedSegment
 from editor.images import to_qimage
 from editor.panels.segment_plan import edits
 from editor.panels.segment_plan.view import ROLES
@@ -18,7 +18,8 @@ from editor.viewport import Overlay
 from editor.viewport.painting import draw_label, pen, qt_transform
 from editor.viewport.widget import Viewport
 from render.geometry import Affine
-from render.pipeline import Engine, View
+from render.pipeline import View
+from render.runtime import Engine
 from render.scene.sources import Rgba8
 
 FLASH_S = 0.5
@@ -159,7 +160,7 @@ class SegmentTint(_ReadBack):
         return pixels
 
 
-def _tint(index: int, segments: list[Segment]) -> QColor:
+def _tint(index: int, segments: list[PlannedSegment]) -> QColor:
     """Segments of one strategy differ in hue."""
     strategy = segments[index].strategy
     turn = sum(segment.strategy == strategy for segment in segments[:index]) % 3

@@ -14,9 +14,9 @@ from editor.panels.segment_plan.figures import figures_of, memory
 from editor.panels.segment_plan.suggestion import SuggestionCard
 from editor.panels.segment_plan.view import PlanView
 from editor.throttle import Throttle
-from editor.widgets import STYLE, Caption, across, down, icon_button, note
+from editor.widgets import STYLE, ElidedLabel, hbox, icon_button, note, vbox
 from editor.widgets.controls import action_menu, menu_button
-from render.ecs import Changes, Kind
+from render.ecs import ChangeKind, Changes
 from render.pipeline import View
 from render.segments import resolve
 
@@ -59,11 +59,11 @@ class SegmentPlanPanel(Panel):
         self.fault, self.repair = note(), QPushButton("Repair Plan")
         self.fault.setMinimumWidth(1)
         self.repair.clicked.connect(lambda: edits.repair(self.document))
-        self._banner = down(self.fault, across(1, self.repair), margin=8, gap=5)
-        self.totals = Caption(role="muted")
+        self._banner = vbox(self.fault, hbox(1, self.repair), margin=8, gap=5)
+        self.totals = ElidedLabel(role="muted")
         self.totals.setContentsMargins(6, 2, 2, 2)
-        bar = across(*buttons, 1, suggest, more, margin=4)
-        down(bar, self._banner, self.card, self.list, self.totals, on=self, gap=0)
+        bar = hbox(*buttons, 1, suggest, more, margin=4)
+        vbox(bar, self._banner, self.card, self.list, self.totals, on=self, gap=0)
         self._profiled: View | None = None
         self.throttle = Throttle(self, PULL_INTERVAL_MS, self._pull)
         editor.changed.connect(self._follow_layers)
@@ -86,10 +86,10 @@ class SegmentPlanPanel(Panel):
 
     def _follow_layers(self, changes: Changes) -> None:
         """At once, since the rows shown must exist."""
-        kinds = (Kind.LAYER_ORDER, Kind.LAYER, Kind.STRUCTURE)
+        kinds = (ChangeKind.LAYER_ORDER, ChangeKind.LAYER, ChangeKind.STRUCTURE)
         if (
             changes.everything
-            or "plan" in changes.keys(Kind.SETTINGS)
+            or "plan" in changes.keys(ChangeKind.SETTINGS)
             or any(map(changes.__contains__, kinds))
         ):
             if self.isVisible():

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from editor.context import Editor
 from editor.document import Document
-from render.ecs import Changes, Kind
+from render.ecs import ChangeKind, Changes
 from render.scene import Layer
 
 RANK = 100
@@ -53,5 +53,5 @@ class Solo(QObject):
         self.changed.emit()
 
     def _follow_layers(self, changes: Changes) -> None:
-        if self.layers and (changes.everything or Kind.LAYER_ORDER in changes):
+        if self.layers and (changes.everything or ChangeKind.LAYER_ORDER in changes):
             self.show_only(self.layers)

@@ -9,15 +9,15 @@ from editor.context import Editor
 from editor.panels.segment_plan.edits import WORDS
 from editor.panels.segment_plan.figures import milliseconds
 from editor.target import SCENE
-from editor.widgets import across, down, note
+from editor.widgets import hbox, note, vbox
 from render.ecs import Changes
+from render.runtime.plan_trial import Suggestion, Trial
 from render.scene.wording import listed
 from render.segments import resolve
-from render.segments.suggest import Suggestion, Trial
 
-CLEARLY = 1.1
+SIGNIFICANT_RATIO = 1.1
 """A smaller difference in frame time may be noise."""
-MOST_NAMED = 3
+MAX_NAMED = 3
 
 
 class SuggestionCard(QFrame):
@@ -43,8 +43,8 @@ class SuggestionCard(QFrame):
         self.apply_button, self.close_button = QPushButton("Apply"), QPushButton()
         self.apply_button.clicked.connect(self._apply)
         self.close_button.clicked.connect(self.dismiss)
-        buttons = across(1, self.apply_button, self.close_button)
-        down(self.verdict, self.progress, self.details, buttons, on=self, margin=8, gap=5)
+        buttons = hbox(1, self.apply_button, self.close_button)
+        vbox(self.verdict, self.progress, self.details, buttons, on=self, margin=8, gap=5)
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._step)
         editor.changed.connect(self._outdated)
@@ -102,8 +102,10 @@ class SuggestionCard(QFrame):
             self._show("This plan fits the scene", f"A frame takes {milliseconds(before)}.")
         else:
             self.suggestion = suggestion
-            verdict = "slower" if after > before * CLEARLY else "about the same"
-            verdict = f"{before / after:.1f}× as fast" if before > after * CLEARLY else verdict
+            verdict = "slower" if after > before * SIGNIFICANT_RATIO else "about the same"
+            verdict = (
+                f"{before / after:.1f}× as fast" if before > after * SIGNIFICANT_RATIO else verdict
+            )
             self._show(f"{times}, {verdict}", self._outline(suggestion))
 
     def _outline(self, suggestion: Suggestion) -> str:
@@ -112,7 +114,7 @@ class SuggestionCard(QFrame):
         for segment in reversed(resolve(suggestion.plan, world.layer_ids).segments):
             layers = world.authored_layers[segment.begin : segment.end]
             names = [layer.name or layer.id for layer in reversed(layers)]
-            lines.append(f"{WORDS[segment.strategy]}: {listed(names, MOST_NAMED)}")
+            lines.append(f"{WORDS[segment.strategy]}: {listed(names, MAX_NAMED)}")
         return "\n".join(
             lines if len(lines) <= 8 else [*lines[:7], f"and {len(lines) - 7} more segments"]
         )

@@ -8,16 +8,16 @@ from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 
 from editor import theme
-from editor.commands.layers import Segment
+from editor.commands.layers import PlannedSegment
 from editor.context import Editor
 from editor.panels.segment_plan import edits
-from editor.panels.segment_plan.figures import Figures
+from editor.panels.segment_plan.figures import SegmentSummary
 from editor.panels.segment_plan.solo import Solo
-from editor.target import Target
+from editor.target import EditTarget
 from editor.widgets.controls import ROW_HEIGHT, paint_text
 from editor.widgets.icons import FILTER_ICON, LAYER_ICON, paint_icon
-from editor.widgets.outline_list import SLOT, Drop, OutlineList
-from editor.widgets.row_list import How
+from editor.widgets.outline_list import SLOT, DropTarget, OutlinerList
+from editor.widgets.row_list import SelectMode
 from render.scene import CONTINUOUS, RETAINED
 
 ROLES = {RETAINED: "cached", CONTINUOUS: "live"}
@@ -38,7 +38,7 @@ _MENU = (
 )  # fmt: skip
 
 
-class Line(NamedTuple):
+class PlanRow(NamedTuple):
     """One row of the list: a segment's header, or a layer in it. Segments count from the back."""
 
     segment: int
@@ -46,14 +46,14 @@ class Line(NamedTuple):
     """None for the header."""
 
 
-class PlanView(OutlineList):
+class PlanView(OutlinerList):
     """The layers under their segments' headers. Dragging layers edits the plan."""
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor, "Layers and segments")
-        self.segments: list[Segment] = []
-        self.lines: list[Line] = []
-        self.figures: list[Figures] = []
+        self.segments: list[PlannedSegment] = []
+        self.lines: list[PlanRow] = []
+        self.figures: list[SegmentSummary] = []
         """For each segment, or none while they are not known."""
         self._solo: Solo = editor.service(Solo)
         self._solo.changed.connect(self.viewport().update)
@@ -63,7 +63,7 @@ class PlanView(OutlineList):
         if segments != self.segments:
             self.segments, self.figures = segments, []
             self.lines = [
-                Line(index, key)
+                PlanRow(index, key)
                 for index, segment in reversed(list(enumerate(segments)))
                 for key in (None, *reversed(segment.layers))
             ]
@@ -75,7 +75,7 @@ class PlanView(OutlineList):
         self.empty_text = "" if segments else "No layers yet. Add one, or drop art on the viewport."
         self.viewport().update()
 
-    def show_figures(self, figures: list[Figures]) -> None:
+    def show_figures(self, figures: list[SegmentSummary]) -> None:
         if figures != self.figures and len(figures) == len(self.segments):
             self.figures = figures
             self.viewport().update()
@@ -93,9 +93,9 @@ class PlanView(OutlineList):
         layers = self.document.selection.layers
         return self.row_of(layers[-1]) if layers else None
 
-    def target_of(self, row: int) -> Target | None:
+    def target_of(self, row: int) -> EditTarget | None:
         key = self.lines[row].layer
-        return None if key is None else Target.layers(key)
+        return None if key is None else EditTarget.layers(key)
 
     def name_left(self, row: int) -> int:
         return 32
@@ -121,7 +121,7 @@ class PlanView(OutlineList):
     def is_selected(self, row: int) -> bool:
         return set(self._layers_in(row)) <= set(self.document.selection.layers)
 
-    def choose(self, rows: Sequence[int], how: How) -> None:
+    def choose(self, rows: Sequence[int], how: SelectMode) -> None:
         """A header alone stands for its layers."""
         ids = [key for row in rows if (key := self.lines[row].layer)]
         self.choose_layers(ids or [key for row in rows for key in self._layers_in(row)], how)
@@ -143,7 +143,7 @@ class PlanView(OutlineList):
         else:
             super().keyPressEvent(event)
 
-    def drop_at(self, point: QPoint) -> Drop | None:
+    def drop_at(self, point: QPoint) -> DropTarget | None:
         document, ids = self.document, self.document.selection.layers
         if not ids:
             return None
@@ -156,11 +156,11 @@ class PlanView(OutlineList):
             y = area.bottom() + GAP if past_end else area.top() + GAP // 2
             word = edits.WORDS[edits.strategy_apart(document.world, ids)].lower()
             move = partial(edits.move_apart, document, ids, 0 if past_end else index + 1)
-            return Drop(QRect(0, y, area.width(), 0), move, f"New {word} segment")
+            return DropTarget(QRect(0, y, area.width(), 0), move, f"New {word} segment")
         below = key is None or down > area.height() / 2
         place = len(members) if key is None else members.index(key) + (not below)
         mark = QRect(10, area.top() + area.height() * below, area.width() - 10, 0)
-        return Drop(mark, partial(edits.move_into, document, ids, index, place))
+        return DropTarget(mark, partial(edits.move_into, document, ids, index, place))
 
     def paint_row(self, painter: QPainter, area: QRect, row: int) -> None:
         index, key = self.lines[row]
@@ -216,8 +216,8 @@ class PlanView(OutlineList):
         if painter.fontMetrics().horizontalAdvance(count) <= room.width():
             paint_text(painter, room, count, "disabled")
 
-    def _figures(self, index: int) -> Figures:
-        return self.figures[index] if self.figures else Figures()
+    def _figures(self, index: int) -> SegmentSummary:
+        return self.figures[index] if self.figures else SegmentSummary()
 
     def _layers_in(self, row: int) -> Sequence[str]:
         index, key = self.lines[row]

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from editor import theme
 from editor.context import Editor
+from editor.tools.tile_brush import TileBrush, tile_image
 from editor.viewport.painting import pen
-from editor.viewport.tools.tile_brush import Brush, tile_image
 from render.geometry import Rect
 from render.scene import Tileset
 from render.scene.tiles import TILE_ID, Cells
@@ -25,13 +25,13 @@ _ARROWS = {
 }
 
 
-class Board(QWidget):
+class TilesetView(QWidget):
     """Shows one tileset. Dragging over tiles makes them the brush's stamp."""
 
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
-        self._brush: Brush = editor.service(Brush)
+        self._brush: TileBrush = editor.service(TileBrush)
         self._tileset = Tileset()
         self._image: QImage | None = None
         self.values: Cells = np.zeros((0, 0), np.uint32)
@@ -125,7 +125,7 @@ class Board(QWidget):
 
     def _choose(self, last: tuple[int, int]) -> None:
         first, second = (Rect(x, y, x + 1, y + 1) for x, y in (self._pressed, last))
-        x0, y0, x1, y1 = first.join(second)
+        x0, y0, x1, y1 = first.union(second)
         if (stamp := self.values[y0:y1, x0:x1]).any():
             self._brush.choose(stamp.copy())
             self._editor.viewport.set_tool("tiles")

@@ -11,11 +11,11 @@ from editor.context import Editor
 from editor.drops import dragged_assets
 from editor.edits import tiles
 from editor.panel import Panel
-from editor.panels.tile_palette.board import Board
-from editor.target import Target
-from editor.viewport.tools.tile_brush import painted_map
-from editor.widgets import STYLE, BoundForm, across, down, icon_button, note
-from editor.widgets.controls import Combo, box_of
+from editor.panels.tile_palette.board import TilesetView
+from editor.target import EditTarget
+from editor.tools.tile_brush import painted_map
+from editor.widgets import STYLE, BoundForm, hbox, icon_button, note, vbox
+from editor.widgets.controls import ComboBox, box_of
 from editor.widgets.pickers import ask_for_file
 from render.ecs import Changes
 from render.scene import Tileset
@@ -31,7 +31,7 @@ class TilePalettePanel(Panel):
         super().__init__(editor)
         self._entity: str | None = None
         self._tilesets: tuple[Tileset, ...] = ()
-        self.chooser, self.board, self._note = Combo("Tileset"), Board(editor), note()
+        self.chooser, self.board, self._note = ComboBox("Tileset"), TilesetView(editor), note()
         self.chooser.setPlaceholderText("No tileset")
         self.add = icon_button("mdi6.plus", "Add a tileset", self._browse)
         self.form = BoundForm(editor, Tileset, only=("tile_size", "margin", "spacing"))
@@ -41,8 +41,8 @@ class TilePalettePanel(Panel):
         cutting.toggled.connect(self.form.setVisible)
         scroller = QScrollArea()
         scroller.setWidget(self.board)
-        down(
-            across(self.chooser, cutting, self.add),
+        vbox(
+            hbox(self.chooser, cutting, self.add),
             self.form,
             self._note,
             scroller,
@@ -89,7 +89,9 @@ class TilePalettePanel(Panel):
 
     def _read(self, force: bool = False) -> None:
         entity = painted_map(self.document)
-        tilesets = self.document.get(Target.entities(entity), "tileMap.tilesets") if entity else ()
+        tilesets = (
+            self.document.get(EditTarget.entities(entity), "tileMap.tilesets") if entity else ()
+        )
         if (entity, tilesets) == (self._entity, self._tilesets) and not force:
             return
         self._entity, self._tilesets = entity, tilesets
@@ -110,7 +112,7 @@ class TilePalettePanel(Panel):
         index = self.chooser.currentIndex()
         chosen = self._entity is not None and 0 <= index < len(self._tilesets)
         self.board.show_tileset(self._tilesets[index] if chosen else None)
-        target = Target.entities(self._entity or ()) if chosen else None
+        target = EditTarget.entities(self._entity or ()) if chosen else None
         self.form.bind(target, ("tileMap", "tilesets", max(index, 0)))
 
 

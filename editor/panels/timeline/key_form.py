@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from editor.context import Editor
 from editor.edits import keys
-from editor.panels.timeline.sheet import KeySheet
-from editor.widgets import Edit, Form, down, note
+from editor.panels.timeline.sheet import DopeSheet
+from editor.widgets import FieldEdit, Form, note, vbox
 from editor.widgets.controls import box_of
 from history import Gesture
 from render.scene import Key, MultiplaneError, about
@@ -31,7 +31,9 @@ def _struct_for(form: str | int) -> type:
 
 
 class KeyForm(QWidget):
-    def __init__(self, editor: Editor, sheet: KeySheet) -> None:
+    """Edits the time, value and easing of the selected keys."""
+
+    def __init__(self, editor: Editor, sheet: DopeSheet) -> None:
         super().__init__()
         self._editor, self._sheet = editor, sheet
         self._forms: dict[str | int, Form] = {}
@@ -40,7 +42,7 @@ class KeyForm(QWidget):
         self.form: Form | None = None
         self._note = note()
         self.setFixedWidth(WIDTH)
-        down(self._note, 1, on=self, margin=6)
+        vbox(self._note, 1, on=self, margin=6)
         sheet.selection_changed.connect(self._show)
 
     def _show(self) -> None:
@@ -79,7 +81,7 @@ class KeyForm(QWidget):
     def _mover(self) -> tuple[float, Any]:
         return min(ref.time for ref in self._sheet.lanes.selected), self._sheet.mover()
 
-    def _change(self, edit: Edit) -> None:
+    def _change(self, edit: FieldEdit) -> None:
         form, selected = self.form, self._sheet.lanes.selected
         if form is None or (self._gesture and not self._gesture.open):
             return
@@ -100,7 +102,7 @@ def _form_of(value: Any) -> str | int:
     return "color" if isinstance(value, str) else len(value) if isinstance(value, tuple) else "one"
 
 
-def _edited(key: Key, edit: Edit) -> Key:
+def _edited(key: Key, edit: FieldEdit) -> Key:
     name, *lane = edit.path
     old = getattr(key, str(name))
     part = old[lane[0]] if lane else old

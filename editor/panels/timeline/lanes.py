@@ -9,19 +9,21 @@ from PySide6.QtGui import QPainter
 
 from editor import theme
 from editor.edits.keys import KeyRef
-from editor.target import Target
+from editor.target import EditTarget
 from editor.viewport.painting import pen, polygon
 from editor.widgets.controls import paint_text
 from render.scene import Key, Track
 
 LABELS, RULER, ROW, INSET = 160, 22, 22, 12
 KEY_RADIUS = 5.5
-_LEAST_MARK = 70
+_MIN_MARK = 70
 """Pixels between two numbers of the ruler."""
 
 
 class Lane(NamedTuple):
-    target: Target
+    """One row of the timeline: a track and its owner."""
+
+    target: EditTarget
     place: int
     """Among its animation's tracks."""
     track: Track
@@ -35,6 +37,11 @@ class Lane(NamedTuple):
 
 @dataclass
 class Lanes:
+    """The timeline's rows, selected keys and time scale. It hit-tests and paints them.
+
+    `start` is in seconds, `zoom` in pixels a second, and `scroll` in pixels.
+    """
+
     rows: list[Lane] = field(default_factory=list)
     selected: set[KeyRef] = field(default_factory=set)
     start: float = 0.0
@@ -55,8 +62,8 @@ class Lanes:
     @property
     def mark(self) -> float:
         """Seconds between two numbers of the ruler."""
-        power = 10.0 ** math.floor(math.log10(_LEAST_MARK / self.zoom))
-        return next(power * k for k in (1, 2, 5, 10) if power * k * self.zoom >= _LEAST_MARK)
+        power = 10.0 ** math.floor(math.log10(_MIN_MARK / self.zoom))
+        return next(power * k for k in (1, 2, 5, 10) if power * k * self.zoom >= _MIN_MARK)
 
     def snapped(self, time: float, free: bool = False) -> float:
         step = 0.001 if free else self.mark / 10
@@ -131,7 +138,7 @@ class Lanes:
             )
             if numbered:
                 label = f"{round(count * step, 4):g} s"
-                paint_text(painter, QRect(x + 4, 0, _LEAST_MARK, RULER - 4), label, "muted")
+                paint_text(painter, QRect(x + 4, 0, _MIN_MARK, RULER - 4), label, "muted")
 
     def _paint_keys(self, painter: QPainter, lane: Lane, y: float, width: int) -> None:
         xs = [min(max(self.x(key.time), 0), width + 10) for key in lane.track.keys]

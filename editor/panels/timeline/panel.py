@@ -12,34 +12,36 @@ from editor.edits import keys
 from editor.panel import Panel
 from editor.panels.timeline.key_form import KeyForm
 from editor.panels.timeline.lanes import Lane
-from editor.panels.timeline.preview import Preview
+from editor.panels.timeline.preview import AnimationPreview
 from editor.panels.timeline.recorder import Recorder
-from editor.panels.timeline.sheet import KeySheet
-from editor.target import Target, title_of
+from editor.panels.timeline.sheet import DopeSheet
+from editor.target import EditTarget, title_of
 from editor.throttle import Throttle
-from editor.widgets import STYLE, Caption, Option, SearchPopup, across, down, icon_button, words
+from editor.widgets import STYLE, ElidedLabel, Option, SearchPopup, hbox, icon_button, vbox, words
 from editor.widgets.controls import box_of
 from render.animation import animatable_fields, find_field, looped_time
 from render.ecs import Changes
 from render.scene import Animation
 from render.scene.fields import LARGEST, Loop
 
-MOST_MEMBERS = 100
+MAX_MEMBERS = 100
 """Of a larger selection, the tracks of only so many are shown."""
 _REPAINT_MS = 40
 
 
 class TimelinePanel(Panel):
+    """The dock that edits and plays the animation of the selection, or else of the scene."""
+
     id, title, icon = "timeline", "Timeline", "mdi6.chart-timeline"
     area, open_at_start = "bottom", False
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
-        self._preview: Preview = editor.service(Preview)
+        self._preview: AnimationPreview = editor.service(AnimationPreview)
         self._recorder = Recorder()
         self._leading: Animation | None = None
         """The first of those shown."""
-        self.sheet = KeySheet(editor)
+        self.sheet = DopeSheet(editor)
         self.sheet.echo = self._looped
         self.key_form = KeyForm(editor, self.sheet)
         self.play = icon_button("mdi6.play", "Preview (K)", self._preview.toggle, 26)
@@ -58,15 +60,21 @@ class TimelinePanel(Panel):
         self.loop = QComboBox()
         self.loop.setAccessibleName("After the last key")
         self.loop.addItems([words(loop) for loop in get_args(Loop)])
-        self._caption = Caption(role="muted")
+        self._caption = ElidedLabel(role="muted")
         rewind = icon_button("mdi6.skip-previous", "Rewind", lambda: self._preview.seek(0), 26)
-        bar = across(
-            rewind, self.play, self.record, self.clock, self.add_track,
+        bar = hbox(
+            rewind,
+            self.play,
+            self.record,
+            self.clock,
+            self.add_track,
             icon_button("mdi6.rhombus-split", "Set a key on every track", self.key_all, 26),
-            self.loop, self._caption, margin=3,
-        )  # fmt: skip
+            self.loop,
+            self._caption,
+            margin=3,
+        )
         box_of(bar).setSpacing(5)
-        down(bar, across(self.sheet, self.key_form), on=self, gap=0)
+        vbox(bar, hbox(self.sheet, self.key_form), on=self, gap=0)
         box_of(self).setStretch(1, 1)
         self.setStyleSheet(STYLE)
         self._follow = Throttle(self, _REPAINT_MS, self._show_time)
@@ -110,11 +118,11 @@ class TimelinePanel(Panel):
         self._read()
         self.sheet.select(refs)
 
-    def _members(self) -> list[Target]:
+    def _members(self) -> list[EditTarget]:
         target = self.document.target
-        return keys.members(Target(target.kind, target.ids[:MOST_MEMBERS]))
+        return keys.members(EditTarget(target.kind, target.ids[:MAX_MEMBERS]))
 
-    def _spelling(self, target: Target, field: str) -> str | None:
+    def _spelling(self, target: EditTarget, field: str) -> str | None:
         with suppress(ValueError):
             return find_field(keys.root(self.document, target), field).field
         return None

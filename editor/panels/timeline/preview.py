@@ -8,8 +8,8 @@ from editor.context import Editor
 TICK_MS = 16
 
 
-class Preview(QObject):
-    """One for each editor: `editor.service(Preview)`."""
+class AnimationPreview(QObject):
+    """An editor service that advances the document's time by the wall clock."""
 
     toggled = Signal(bool)
 
@@ -55,9 +55,25 @@ class Preview(QObject):
 
 
 ACTIONS = [
-    Action("time.preview", "Preview Animation", lambda e: e.service(Preview).toggle(), "Play", "K",
-           "mdi6.animation-play-outline", checked=lambda e: e.service(Preview).playing,
-           section="time", help="Let keyframes, flipbooks and particles run while you edit."),
-    Action("time.rewind", "Rewind", lambda e: e.service(Preview).seek(0), "Play", "Shift+K",
-           "mdi6.skip-previous", section="time", help="Go back to time 0."),
-]  # fmt: skip
+    Action(
+        "time.preview",
+        "Preview Animation",
+        lambda e: e.service(AnimationPreview).toggle(),
+        "Play",
+        "K",
+        "mdi6.animation-play-outline",
+        checked=lambda e: e.service(AnimationPreview).playing,
+        section="time",
+        help="Let keyframes, flipbooks and particles run while you edit.",
+    ),
+    Action(
+        "time.rewind",
+        "Rewind",
+        lambda e: e.service(AnimationPreview).seek(0),
+        "Play",
+        "Shift+K",
+        "mdi6.skip-previous",
+        section="time",
+        help="Go back to time 0.",
+    ),
+]

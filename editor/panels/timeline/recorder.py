@@ -6,12 +6,12 @@ from typing import Any
 
 from editor.document import Document
 from editor.edits import keys
-from editor.target import Target
+from editor.target import EditTarget
 from render.animation import animatable_fields
 
 
 class Recorder:
-    """While it is on, a changed number or colour gets a key, in the same undo step."""
+    """While it is on, adds a key for each number or colour edited, in the same undo step."""
 
     def __init__(self) -> None:
         self.document: Document | None = None
@@ -24,7 +24,7 @@ class Recorder:
             document.recording, document.around_edit = True, self._keying
 
     @contextmanager
-    def _keying(self, target: Target) -> Iterator[None]:
+    def _keying(self, target: EditTarget) -> Iterator[None]:
         document = self.document
         assert document is not None
         before = {member: _values(document, member) for member in keys.members(target)}
@@ -41,12 +41,12 @@ class Recorder:
             document.around_edit = self._keying
 
 
-def _values(document: Document, target: Target) -> dict[str, Any]:
+def _values(document: Document, target: EditTarget) -> dict[str, Any]:
     fields = animatable_fields(keys.root(document, target))
     return {each.field: document.get(target, each.field) for each in fields}
 
 
-def _key(document: Document, target: Target, field: str, old: Any, new: Any) -> None:
+def _key(document: Document, target: EditTarget, field: str, old: Any, new: Any) -> None:
     """A new track also gets a key at 0, so that the first edit already makes a motion."""
     old = keys.implied(document, target, field) if old is None else old
     if keys.track_index(document, target, field) is None:

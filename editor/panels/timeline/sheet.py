@@ -23,7 +23,7 @@ from editor.context import Editor
 from editor.edits import keys
 from editor.edits.keys import KeyRef
 from editor.panels.timeline.lanes import INSET, LABELS, ROW, RULER, Lane, Lanes
-from editor.panels.timeline.preview import Preview
+from editor.panels.timeline.preview import AnimationPreview
 from editor.viewport.painting import pen
 from editor.widgets import words
 from history import Gesture
@@ -33,14 +33,16 @@ _Modifier = Qt.KeyboardModifier
 EMPTY = "No tracks. Add one, or turn on Record, move the playhead and edit."
 
 
-class KeySheet(QAbstractScrollArea):
+class DopeSheet(QAbstractScrollArea):
+    """The dope sheet: shows keys over time, and selects, moves and deletes them."""
+
     selection_changed = Signal()
     edited = Signal()
 
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor, self.lanes = editor, Lanes()
-        self._preview: Preview = editor.service(Preview)
+        self._preview: AnimationPreview = editor.service(AnimationPreview)
         self.echo: Callable[[float], float] = float
         self._drag: Callable[[QMouseEvent], None] | None = None
         self._gesture: Gesture | None = None

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from render.draw.drawable import Drawable
+from render.art.drawable import Drawable
+from render.art.resources import Pipe, Resources
 from render.draw.pipes.bitmap_text import bitmap_text_pipe
 from render.draw.pipes.mesh import mesh_pipe
 from render.draw.pipes.particles import particles_pipe
 from render.draw.pipes.solid import shape_pipe
 from render.draw.pipes.sprite import sprite_pipe
 from render.draw.pipes.tile_map import tile_map_pipe
-from render.draw.resources import Pipe, Resources
 
 
 def _text_pipe(text: Any, resources: Resources) -> Drawable | None:

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from render.draw.drawable import Drawable
-from render.draw.pipes.fixed import Fixed, upright_quads
-from render.draw.resources import Resources
+from render.art.drawable import Drawable
+from render.art.resources import Resources
+from render.draw.pipes.fixed import StaticDrawable, upright_quads
 from render.geometry import Box
 from render.scene import BitmapFont, BitmapText, premultiplied
 
@@ -44,7 +44,7 @@ def bitmap_text_pipe(text: BitmapText, resources: Resources) -> Drawable:
         np.reshape(rects, (-1, 4)).T * scale + [[left], [top], [0], [0]], pictures
     )
     colors = np.tile(premultiplied(text.color), (len(pictures), 1))
-    drawable = Fixed(quads._replace(colors=colors), pictures)
+    drawable = StaticDrawable(quads._replace(colors=colors), pictures)
     drawable.layout = Box(left, top, left + width * scale, top + height * scale)
     if missing := [c for c in letters if ord(c) not in font.glyphs and not c.isspace()]:
         drawable.warning = f'{text.font} has no glyph for "{"".join(missing[:20])}"'

@@ -22,7 +22,7 @@ _RANDOM = (
 )
 
 
-class Flock(NamedTuple):
+class ParticleStates(NamedTuple):
     """The living particles, oldest first."""
 
     number: Numbers
@@ -38,6 +38,8 @@ def step_at(time: float) -> int:
 
 
 class Emitter:
+    """Works out the state of an emitter's particles at any time, from its seed alone."""
+
     def __init__(self, settings: Particles) -> None:
         self._settings = settings
         self._longest = settings.lifespan + settings.lifespan_variance
@@ -55,7 +57,7 @@ class Emitter:
         base, variance = getattr(self._settings, name), getattr(self._settings, name + "_variance")
         return base + variance * self._random(name, index) if variance else base
 
-    def at(self, step: int) -> Flock:
+    def at(self, step: int) -> ParticleStates:
         index = self._born(step)
         birth = index * self._interval
         age = np.maximum(step * STEP - birth, 0)
@@ -68,9 +70,9 @@ class Emitter:
         else:
             way, velocity = _moved(0, velocity, self._gravity, age)
         progress = age / np.maximum(self.varied("lifespan", index), 1e-9)
-        flock = Flock(index, birth, progress, self._birthplaces(index) + way, velocity)
+        flock = ParticleStates(index, birth, progress, self._birthplaces(index) + way, velocity)
         living = progress < 1
-        return flock if living.all() else Flock(*(column[living] for column in flock))
+        return flock if living.all() else ParticleStates(*(column[living] for column in flock))
 
     def _born(self, step: int) -> Numbers:
         """The particles that may still live."""

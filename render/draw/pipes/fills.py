@@ -9,21 +9,21 @@ from operator import itemgetter
 import numpy as np
 from PIL import Image
 
-from render.draw.drawable import Drawable, Part, Quads, Stamp
-from render.draw.pictures import Bitmap, Picture
-from render.draw.pipes.fixed import Fixed, upright_quads
+from render.art.drawable import Drawable, Part, Quads, Stamp
+from render.art.pictures import Bitmap, Picture
+from render.art.resources import Resources
+from render.draw.pipes.fixed import StaticDrawable, upright_quads
 from render.draw.pipes.frames import derived
-from render.draw.resources import Resources
 from render.geometry import Affine, Box
 from render.scene import Rgba8
 
 _BLOCK = 128
 """A smaller picture is repeated to this size beforehand, which saves quads."""
-_LEAST_PIXELS = 4
-_MOST_COPIES = 1 << 20
+_MIN_PIXELS = 4
+_MAX_COPIES = 1 << 20
 
 
-class Repeated(Drawable):
+class TiledSprite(Drawable):
     """Copies at their own size, from the top left corner on."""
 
     def __init__(self, picture: Picture, box: Box, resources: Resources) -> None:
@@ -37,14 +37,14 @@ class Repeated(Drawable):
 
     def parts(self, area: Box) -> Iterable[Part]:
         box, size = self.bounds, self._picture.box.size
-        area = area.meet(box)
+        area = area.intersect(box)
         if area.empty:
             return
         columns, rows = (
             range(int((area[i] - box[i]) // size[i]), math.ceil((area[i + 2] - box[i]) / size[i]))
             for i in (0, 1)
         )
-        if len(columns) * len(rows) > _MOST_COPIES:
+        if len(columns) * len(rows) > _MAX_COPIES:
             yield from self._far.parts(area)
             return
         if not (columns and rows):
@@ -65,7 +65,7 @@ class Repeated(Drawable):
         )
 
     def parts_at(self, area: Box, scale: float) -> Iterable[Part]:
-        if math.sqrt(math.prod(self._picture.box.size)) * scale >= _LEAST_PIXELS:
+        if math.sqrt(math.prod(self._picture.box.size)) * scale >= _MIN_PIXELS:
             return self.parts(area)
         return self._far.parts(area)
 
@@ -96,7 +96,7 @@ def nine_slice(
         pictures.append(derived(picture, (across, down), cut, resources))
         rects.append((left, top, right - left, bottom - top))
     quads = upright_quads(np.reshape(rects, (-1, 4)).T, pictures)
-    drawable = Fixed(quads, pictures)
+    drawable = StaticDrawable(quads, pictures)
     drawable.layout = box
     return drawable
 

@@ -4,13 +4,15 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from render.art.drawable import Drawable, Floats, Part, Quads, Triangles
+from render.art.pictures import Picture
 from render.canvas.regions import bounding, quad_bounds
-from render.draw.drawable import Drawable, Floats, Part, Quads, Triangles
-from render.draw.pictures import Picture
 from render.geometry import Box
 
 
-class Fixed(Drawable):
+class StaticDrawable(Drawable):
+    """A drawable of one part that never changes."""
+
     def __init__(self, part: Quads | Triangles, pictures: Sequence[Picture] = ()) -> None:
         self._part, self._pictures = part, pictures
         if isinstance(part, Triangles):

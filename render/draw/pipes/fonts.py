@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QFont, QFontDatabase, QFontInfo, QFontMetrics, QRawFont
 
-from render.draw.resources import Resources
+from render.art.resources import Resources
 from render.gpu import gui_application
 from render.scene import AssetError, Text
 
@@ -23,13 +23,15 @@ EMOJI = re.compile(
 """Qt would take these from the first font that has them, which is often a colourless one."""
 
 
-class Found(NamedTuple):
+class FontMatch(NamedTuple):
+    """The font that a name or a file led to."""
+
     font: QFont
     warning: str = ""
     error: str = ""
 
 
-def font_of(text: Text, resources: Resources) -> Found:
+def font_of(text: Text, resources: Resources) -> FontMatch:
     """A font file that cannot be used gives way to the family."""
     gui_application()
     if not text.font_file:
@@ -40,17 +42,17 @@ def font_of(text: Text, resources: Resources) -> Found:
         return installed(text.font)._replace(error=str(error))
     if font is None:
         return installed(text.font)._replace(error=f"{text.font_file}: the font is damaged")
-    return Found(font)
+    return FontMatch(font)
 
 
 @lru_cache(maxsize=256)
-def installed(family: str) -> Found:
+def installed(family: str) -> FontMatch:
     font = _prepared(QFont(family) if family else QFont("sans-serif"))
     font.setStyleHint(_GENERIC.get(family.lower(), QFont.StyleHint.SansSerif), font.styleStrategy())
     if not family or family.lower() in _GENERIC or QFontDatabase.hasFamily(family):
-        return Found(font)
+        return FontMatch(font)
     used = QFontInfo(font).family()
-    return Found(font, f'the font "{family}" is not installed, so "{used}" stands in')
+    return FontMatch(font, f'the font "{family}" is not installed, so "{used}" stands in')
 
 
 def missing_letters(words: str, font: QFont) -> str:

@@ -5,16 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from render.draw.pictures import Bitmap, Picture
-from render.draw.resources import Resources
+from render.art.pictures import Bitmap, Picture
+from render.art.resources import Resources
 from render.scene import AssetError, Grid, Rgba8, SheetFrame, Sprite, nearest
 from render.scene.sprites import is_sheet
 
-MOST_FRAMES = 4096
-_MOST_PIXELS = 1 << 26
+MAX_FRAMES = 4096
+_MAX_PIXELS = 1 << 26
 
 
-class Frame(NamedTuple):
+class SpriteFrame(NamedTuple):
+    """One frame of a sprite: its picture, and how that lies in the untrimmed frame."""
+
     picture: Picture
     """Upright, and maybe trimmed."""
     size: tuple[float, float]
@@ -29,7 +31,7 @@ class Frame(NamedTuple):
     def whole(self, resources: Resources) -> Picture:
         """With the clear border that trimming took."""
         width, height = (max(round(side), 1) for side in self.size)
-        if not self.trimmed or width * height > _MOST_PIXELS:
+        if not self.trimmed or width * height > _MAX_PIXELS:
             return self.picture
         x, y = map(round, self.offset)
 
@@ -53,7 +55,7 @@ def derived(
     )
 
 
-def frames_of(sprite: Sprite, resources: Resources) -> list[Frame]:
+def frames_of(sprite: Sprite, resources: Resources) -> list[SpriteFrame]:
     """Those that its flipbook plays, or else the one that it shows."""
     path, book = sprite.image, sprite.flipbook
     names: Sequence[str] = book.frames if book else () if sprite.frame is None else (sprite.frame,)
@@ -62,7 +64,7 @@ def frames_of(sprite: Sprite, resources: Resources) -> list[Frame]:
         if book and book.animation and not names:
             _require(path, "animation", book.animation, list(sheet.animations))
             names = sheet.animations[book.animation]
-        names = names or list(sheet.frames)[: MOST_FRAMES if book else 1]
+        names = names or list(sheet.frames)[: MAX_FRAMES if book else 1]
         for name in names:
             if name not in sheet.frames:
                 _require(path, "frame", name, list(sheet.frames))
@@ -73,7 +75,7 @@ def frames_of(sprite: Sprite, resources: Resources) -> list[Frame]:
     elif names:
         raise AssetError(f'{path}: an image has no frame "{names[0]}"; give the sprite a grid')
     pictures = (resources.picture(path, r, sprite.sampling, sprite.color_key) for r in regions)
-    return [Frame(picture, picture.box.size) for picture in pictures]
+    return [SpriteFrame(picture, picture.box.size) for picture in pictures]
 
 
 def _require(path: str, what: str, name: str, known: list[str]) -> None:
@@ -81,7 +83,7 @@ def _require(path: str, what: str, name: str, known: list[str]) -> None:
         raise AssetError(f'{path}: it has no {what} "{name}"{nearest(name, known)}')
 
 
-def _of_sheet(sprite: Sprite, frame: SheetFrame, resources: Resources) -> Frame:
+def _of_sheet(sprite: Sprite, frame: SheetFrame, resources: Resources) -> SpriteFrame:
     if all(frame.region[2:]):
         picture = resources.picture(frame.image, frame.region, sprite.sampling, sprite.color_key)
     else:
@@ -89,7 +91,7 @@ def _of_sheet(sprite: Sprite, frame: SheetFrame, resources: Resources) -> Frame:
     if frame.rotated:
         picture = derived(picture, "upright", np.rot90, resources)
     size = frame.size if all(frame.size) else picture.box.size
-    return Frame(picture, size, frame.offset, frame.pivot, frame.duration)
+    return SpriteFrame(picture, size, frame.offset, frame.pivot, frame.duration)
 
 
 def _cells(
@@ -106,6 +108,6 @@ def _cells(
     for name in names:
         if not (name.isdecimal() and len(name) < 12 and int(name) < count):
             raise AssetError(f'{path}: its grid has the frames 0 to {count - 1}, not "{name}"')
-    numbers = [*map(int, names)] or range(min(count, MOST_FRAMES) if sprite.flipbook else 1)
+    numbers = [*map(int, names)] or range(min(count, MAX_FRAMES) if sprite.flipbook else 1)
     x, y = x + grid.margin, y + grid.margin
     return [(x + n % columns * steps[0], y + n // columns * steps[1], *grid.cell) for n in numbers]

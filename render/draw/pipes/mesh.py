@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from render.draw.drawable import Drawable, Triangles
-from render.draw.pipes.fixed import Fixed
-from render.draw.resources import Resources
+from render.art.drawable import Drawable, Triangles
+from render.art.resources import Resources
+from render.draw.pipes.fixed import StaticDrawable
 from render.scene import Mesh, premultiplied
 
 
@@ -19,4 +19,4 @@ def mesh_pipe(mesh: Mesh, resources: Resources) -> Drawable | None:
         uvs = (positions - positions.min(axis=0)) / np.maximum(np.ptp(positions, axis=0), 1e-9)
     colors = np.array([*map(premultiplied, mesh.colors)]) if mesh.colors else np.ones((len(uvs), 4))
     order = np.array(mesh.indices) if mesh.indices else slice(None)
-    return Fixed(Triangles(picture, positions[order], uvs[order], colors[order]))
+    return StaticDrawable(Triangles(picture, positions[order], uvs[order], colors[order]))

@@ -5,13 +5,15 @@ from abc import abstractmethod
 import numpy as np
 from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
-from render.draw.drawable import Drawable, Stamp
-from render.draw.pictures import VectorPicture
+from render.art.drawable import Drawable, Stamp
+from render.art.pictures import VectorPicture
 from render.geometry import Affine, Box, Rect
 from render.scene import Rgba8, parse_color
 
 
-class Painted(VectorPicture):
+class PaintedPicture(VectorPicture):
+    """Vector art that a `QPainter` rasterises."""
+
     @abstractmethod
     def paint(self, painter: QPainter, area: Box) -> None:
         """In the picture's own space: at least all that reaches into `area`."""

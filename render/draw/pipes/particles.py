@@ -6,24 +6,26 @@ from typing import Any
 import numpy as np
 
 from render.animation import matrices_at
+from render.art.drawable import Drawable, Floats, Host, Part, Quads
+from render.art.pictures import Bitmap, Picture
+from render.art.resources import Resources
 from render.canvas.regions import bounding, quad_bounds
-from render.draw.drawable import Drawable, Floats, Host, Part, Quads
-from render.draw.pictures import Bitmap, Picture
-from render.draw.pipes.emitter import LONGEST_STEERED, Emitter, Flock, step_at
+from render.draw.pipes.emitter import LONGEST_STEERED, Emitter, ParticleStates, step_at
 from render.draw.pipes.fixed import meeting
-from render.draw.resources import Resources
 from render.ecs.placement import multiplied
 from render.geometry import Box
 from render.scene import NEGLIGIBLE, Particles, parse_color
 
 _DOT = 64
-_LEAST_HANDLE = 32.0
-_MOST_BATCHED = 256
+_MIN_HANDLE = 32.0
+_MAX_BATCHED = 256
 
 
 def particles_pipe(settings: Particles, resources: Resources) -> Drawable:
     image = settings.image
-    return Cloud(settings, resources.picture(image) if image else resources.kept("dot", _soft_dot))
+    return ParticleDrawable(
+        settings, resources.picture(image) if image else resources.kept("dot", _soft_dot)
+    )
 
 
 def _soft_dot() -> Bitmap:
@@ -34,13 +36,15 @@ def _soft_dot() -> Bitmap:
     return Bitmap(pixels, "linear")
 
 
-class Cloud(Drawable):
+class ParticleDrawable(Drawable):
+    """An emitter's living particles, as quads."""
+
     timed = True
 
     def __init__(self, settings: Particles, picture: Picture) -> None:
         self._settings, self.picture, self._emitter = settings, picture, Emitter(settings)
         self.blend, self.shared = settings.blend, settings.carry
-        width, height = (max(side, _LEAST_HANDLE) for side in settings.area)
+        width, height = (max(side, _MIN_HANDLE) for side in settings.area)
         self.layout = Box(-width / 2, -height / 2, width / 2, height / 2)
         if self._emitter.too_long:
             self.warning = (
@@ -55,12 +59,12 @@ class Cloud(Drawable):
 
     def parts(self, area: Box) -> Iterable[Part]:
         seen: Any = slice(None)
-        if area.meet(self.bounds) != self.bounds:
+        if area.intersect(self.bounds) != self.bounds:
             seen = meeting(self._boxes, area)
         colors = self._colors[seen]
         pictures = np.full(len(colors), self.picture.id)
         yield Quads(
-            self._placement[:, seen], pictures, colors, alone=len(self._colors) > _MOST_BATCHED
+            self._placement[:, seen], pictures, colors, alone=len(self._colors) > _MAX_BATCHED
         )
 
     def advance(self, time: float, host: Host) -> bool:
@@ -88,14 +92,14 @@ class Cloud(Drawable):
             return self._carried
         return multiplied(np.array(now.inverted())[:, None], multiplied(then, self._carried))
 
-    def _over_life(self, name: str, flock: Flock, low: float, high: float) -> Floats:
+    def _over_life(self, name: str, flock: ParticleStates, low: float, high: float) -> Floats:
         start, end = (
             np.clip(self._emitter.varied(f"{edge}_{name}", flock.number), low, high)
             for edge in ("start", "end")
         )
         return start + (end - start) * flock.progress  # type: ignore[no-any-return]
 
-    def _placed(self, flock: Flock) -> Floats:
+    def _placed(self, flock: ParticleStates) -> Floats:
         settings, (width, height) = self._settings, self.picture.box.size
         across: Any = self._over_life("size", flock, 0, np.inf)
         turn = np.radians(self._over_life("rotation", flock, -np.inf, np.inf))
@@ -107,7 +111,7 @@ class Cloud(Drawable):
         corner = flock.position - (across + down) / 2
         return np.array([across.real, across.imag, down.real, down.imag, corner.real, corner.imag])
 
-    def _colored(self, flock: Flock) -> Floats:
+    def _colored(self, flock: ParticleStates) -> Floats:
         settings = self._settings
         start, end = np.array([parse_color(settings.start_color), parse_color(settings.end_color)])
         colors = start[:, None] + (end - start)[:, None] * flock.progress

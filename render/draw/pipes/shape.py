@@ -14,9 +14,9 @@ from PySide6.QtGui import (
     QTransform,
 )
 
-from render.draw.drawable import Drawable
-from render.draw.pipes.painted import Painted, qt_color
-from render.draw.resources import Resources
+from render.art.drawable import Drawable
+from render.art.resources import Resources
+from render.draw.pipes.painted import PaintedPicture, qt_color
 from render.geometry import Box
 from render.scene import NEGLIGIBLE, Gradient, PathStep, Shape, Stroke, parse_color
 
@@ -47,7 +47,9 @@ def painted_shape(shape: Shape, resources: Resources) -> Drawable | None:
     )
 
 
-class ShapePicture(Painted):
+class ShapePicture(PaintedPicture):
+    """The fill and stroke of a shape component."""
+
     def __init__(self, shape: Shape) -> None:
         self._shape = shape
         stroked = shape.stroke and shape.stroke.width > NEGLIGIBLE
@@ -64,7 +66,7 @@ class ShapePicture(Painted):
             box = self.frame.grown(reach * math.sqrt(2))
         if stroke and stroke.join == "miter" and shape.kind in ("arc", "polygon", "path"):
             stroker = QPainterPathStroker(_pen(stroke, dashed=False))
-            box = box.join(_box(stroker.createStroke(outline_of(shape)).boundingRect()))
+            box = box.union(_box(stroker.createStroke(outline_of(shape)).boundingRect()))
         self.box = Box(*(edge + self.inset for edge in box))
         self._plain = shape.kind == "rect" and stroke is None
         self.opaque = self._plain and all(parse_color(c)[3] == 1 for c in _fill_colors(shape))
@@ -74,7 +76,7 @@ class ShapePicture(Painted):
         brush = _brush(shape.fill, self.frame)
         if self._plain:
             # Qt's rasteriser has 16 bits for whole pixels, so a deep zoom must be cut first.
-            x0, y0, x1, y1 = self.frame.meet(area.grown(max(area.size)))
+            x0, y0, x1, y1 = self.frame.intersect(area.grown(max(area.size)))
             painter.fillRect(QRectF(x0, y0, max(x1 - x0, 0), max(y1 - y0, 0)), brush)
             return
         painter.translate(self.inset, self.inset)

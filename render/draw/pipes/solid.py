@@ -2,8 +2,8 @@
 
 from functools import cached_property
 
-from render.draw.drawable import Drawable, Solid, Stamp
-from render.draw.resources import Resources
+from render.art.drawable import Drawable, SolidFill, Stamp
+from render.art.resources import Resources
 from render.geometry import Box
 from render.scene import Shape, premultiplied
 
@@ -16,12 +16,14 @@ def shape_pipe(shape: Shape, resources: Resources) -> Drawable | None:
 
 
 class SolidShape(Drawable):
+    """A plain rectangle or ellipse, which the shader draws without a raster."""
+
     def __init__(self, shape: Shape, resources: Resources) -> None:
         assert isinstance(shape.fill, str)
         self._shape, self._resources = shape, resources
         (across, down), (width, height) = shape.anchor, shape.size
         self.bounds = Box.of(-across * width, -down * height, width, height)
-        self.solid = Solid(resources.forms[shape.kind], premultiplied(shape.fill))
+        self.solid = SolidFill(resources.forms[shape.kind], premultiplied(shape.fill))
 
     @cached_property
     def stamp(self) -> Stamp | None:  # type: ignore[override]

@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import accumulate
 
-from render.draw.drawable import Drawable, Host, Part, Stamp
-from render.draw.pipes.fills import Repeated, nine_slice
-from render.draw.pipes.frames import Frame, frames_of
-from render.draw.resources import Resources
+from render.art.drawable import Drawable, Host, Part, Stamp
+from render.art.resources import Resources
+from render.draw.pipes.fills import TiledSprite, nine_slice
+from render.draw.pipes.frames import SpriteFrame, frames_of
 from render.geometry import Affine, Box
 from render.scene import Flipbook, Sprite
 from render.scene.sprites import is_sheet
@@ -20,32 +20,32 @@ def sprite_pipe(sprite: Sprite, resources: Resources) -> Drawable:
     framed = book or sprite.grid or sprite.frame is not None
     if not (framed or is_sheet(sprite.image)):
         picture = resources.picture(sprite.image, sprite.region, sprite.sampling, sprite.color_key)
-        return _still(sprite, Frame(picture, picture.box.size), resources)
+        return _still(sprite, SpriteFrame(picture, picture.box.size), resources)
     frames = frames_of(sprite, resources)
     stills = [_still(sprite, frame, resources) for frame in frames]
     if book is None or len(frames) == 1:
         return stills[0]
-    return Flipping(stills, _durations(book, frames), book)
+    return FlipbookDrawable(stills, _durations(book, frames), book)
 
 
-def _still(sprite: Sprite, frame: Frame, resources: Resources) -> Drawable:
+def _still(sprite: Sprite, frame: SpriteFrame, resources: Resources) -> Drawable:
     width, height = sprite.size or frame.size
     across, down = sprite.anchor or frame.pivot or (0.5, 0.5)
     placement = Affine(width, 0, 0, height, -across * width, -down * height)
     if sprite.fill == "stretch":
         if frame.trimmed:
-            return Trimmed(frame, placement, resources)
+            return TrimmedSprite(frame, placement, resources)
         return Drawable(Stamp(frame.picture, placement))
     box = placement.box(Box(0, 0, 1, 1))
     if sprite.fill == "repeat":
-        return Repeated(frame.whole(resources), box, resources)
+        return TiledSprite(frame.whole(resources), box, resources)
     return nine_slice(frame.whole(resources), box, sprite.slices, resources)
 
 
-class Trimmed(Drawable):
+class TrimmedSprite(Drawable):
     """In bulk only the trimmed part is drawn. A shader gets the whole frame, as its UVs span it."""
 
-    def __init__(self, frame: Frame, placement: Affine, resources: Resources) -> None:
+    def __init__(self, frame: SpriteFrame, placement: Affine, resources: Resources) -> None:
         (x, y), (width, height), part = frame.offset, frame.size, frame.picture.box
         within = Affine(part.x1 / width, 0, 0, part.y1 / height, x / width, y / height)
         self.stamp = Stamp(frame.picture, placement @ within)
@@ -59,7 +59,9 @@ class Trimmed(Drawable):
         return self._whole.parts(area)
 
 
-class Flipping(Drawable):
+class FlipbookDrawable(Drawable):
+    """A sprite that shows its frames in turn."""
+
     timed = True
 
     def __init__(self, stills: list[Drawable], durations: list[float], book: Flipbook) -> None:
@@ -90,6 +92,6 @@ def frame_at(ends: list[float], time: float, repeat: bool = True) -> int:
     return min(bisect_right(ends, time % ends[-1] if repeat else time), len(ends) - 1)
 
 
-def _durations(book: Flipbook, frames: list[Frame]) -> list[float]:
+def _durations(book: Flipbook, frames: list[SpriteFrame]) -> list[float]:
     own = [1 / book.fps if book.fps else frame.duration or 1 / DEFAULT_FPS for frame in frames]
     return [*book.durations[: len(own)], *own[len(book.durations) :]]

@@ -17,11 +17,11 @@ from PySide6.QtGui import (
     QTextOption,
 )
 
-from render.draw.drawable import Drawable
+from render.art.drawable import Drawable
+from render.art.resources import Resources
 from render.draw.pipes.fonts import EMOJI, emoji_family, font_of, installed, missing_letters
 from render.draw.pipes.glyph_runs import draw_enlarged, ink_of, is_bitmap, outline_of, underline_of
-from render.draw.pipes.painted import Painted, qt_color
-from render.draw.resources import Resources
+from render.draw.pipes.painted import PaintedPicture, qt_color
 from render.geometry import Box
 from render.scene import Text, TextRun, parse_color
 
@@ -50,7 +50,9 @@ def text_pipe(text: Text, resources: Resources) -> Drawable:
     return drawable
 
 
-class TextPicture(Painted):
+class TextPicture(PaintedPicture):
+    """A text component, laid out once and rasterised at any scale."""
+
     def __init__(self, text: Text, font: QFont) -> None:
         self._text, self._unit = text, text.font_size / _EM
         self._font = font
@@ -66,7 +68,7 @@ class TextPicture(Painted):
         ink = reduce(QRectF.united, (rect for _, _, rect in self._runs), QRectF())
         # Qt may slant or embolden a face by itself, which its glyphs' boxes do not tell.
         spare = text.font_size / 8
-        self.box = self.frame.join(self._scaled(ink)).grown(text.outline + spare)
+        self.box = self.frame.union(self._scaled(ink)).grown(text.outline + spare)
 
     def paint(self, painter: QPainter, area: Box) -> None:
         text, unit = self._text, self._unit

@@ -8,12 +8,12 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from render.art.drawable import Drawable, Floats, Host, Part, Quads
+from render.art.pictures import Bitmap
+from render.art.resources import Resources
 from render.canvas.regions import bounding
-from render.draw.drawable import Drawable, Floats, Host, Part, Quads
-from render.draw.pictures import Bitmap
 from render.draw.pipes.fixed import meeting
-from render.draw.pipes.tile_palette import TileArt
-from render.draw.resources import Resources
+from render.draw.pipes.tile_lookup import TileArt
 from render.ecs.rows import distinct
 from render.geometry import Affine, Box
 from render.scene import Chunk, TileGrid, TileMap
@@ -26,7 +26,7 @@ _OVERVIEW_CELL, _OVERVIEW_TILE = 3.0, 12.0
 """In pixels: the largest cell, and the largest tile on it, that an overview stands in for."""
 _BLOCK = 8
 """Chunks along one side of an overview's picture."""
-_MOST_DETAILED = 16
+_MAX_DETAILED = 16
 """Damage in more chunks than this is reported by the chunk."""
 _arts: WeakValueDictionary[Any, TileArt] = WeakValueDictionary()
 
@@ -36,7 +36,7 @@ def tile_map_pipe(tile_map: TileMap, resources: Resources) -> Drawable:
     # An art holds both objects, so their identities stay unique for as long as it is found.
     key = id(resources), id(tile_map.tilesets), grid, resources.revision
     art = _arts.get(key) or _arts.setdefault(key, TileArt(grid, tile_map.tilesets, resources))
-    return Tiles(tile_map.chunks, art)
+    return TileMapDrawable(tile_map.chunks, art)
 
 
 @lru_cache(maxsize=8192)
@@ -45,7 +45,9 @@ def _values_in(chunk: Chunk) -> frozenset[int]:
     return frozenset(values[values & TILE_ID > 0].tolist())
 
 
-class Tiles(Drawable):
+class TileMapDrawable(Drawable):
+    """A tile map, drawn by the chunks that are in view."""
+
     def __init__(self, chunks: tuple[Chunk, ...], art: TileArt) -> None:
         self._by_place = {(chunk.x, chunk.y): chunk for chunk in chunks}
         self._chunks, self._art, self._grid = list(self._by_place.values()), art, art.grid
@@ -105,14 +107,14 @@ class Tiles(Drawable):
         if not changed:
             return []
         indices = [i for i, values in enumerate(self._values) if not changed.isdisjoint(values)]
-        if len(indices) > _MOST_DETAILED:
+        if len(indices) > _MAX_DETAILED:
             return _listed(self._boxes[:, indices])
         columns, rows, cells = filled_cells([self._chunks[index] for index in indices])
         moving = np.isin(cells, list(changed))
         return _listed(self._reach(columns[moving], rows[moving]))
 
     def differences(self, old: Drawable) -> Sequence[Box] | None:
-        if not isinstance(old, Tiles) or old._art is not self._art:
+        if not isinstance(old, TileMapDrawable) or old._art is not self._art:
             return None
         large = [len(tiles._chunks) > OVERVIEW_CHUNKS for tiles in (old, self)]
         if large[0] != large[1] or old._palette.reach != self._palette.reach:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from render.canvas import Scale
 from render.filters.glsl import step_code
-from render.filters.plan import Plan, coarsest
+from render.filters.plan import FilterPlan, coarsest
 from render.filters.recipes import recipe
 from render.filters.steps import Read, Step, around
 from render.gpu.data import Format
@@ -28,11 +28,11 @@ def blur_padding(radius: Pair) -> float:
 
 
 @recipe(Blur, lambda settings: blur_padding(settings.radius))
-def _blur(settings: Blur, plan: Plan, source: Step) -> Step:
+def _blur(settings: Blur, plan: FilterPlan, source: Step) -> Step:
     return blurred(plan, source, settings.radius, settings.quality)
 
 
-def input_scale(settings: Blur, plan: Plan) -> Scale:
+def input_scale(settings: Blur, plan: FilterPlan) -> Scale:
     """How coarsely the content itself may be drawn when this blur comes first."""
     spread = _on_grid(settings.radius, plan) if settings.enabled else (0, 0)
     room = min(spread[0] * plan.scale[0], spread[1] * plan.scale[1]) / _INPUT_TEXELS_PER_SIGMA
@@ -41,7 +41,7 @@ def input_scale(settings: Blur, plan: Plan) -> Scale:
 
 
 def blurred(
-    plan: Plan, source: Step, radius: Pair, quality: int = 1, format: Format = "rgba8"
+    plan: FilterPlan, source: Step, radius: Pair, quality: int = 1, format: Format = "rgba8"
 ) -> Step:
     spread = _on_grid(radius, plan)
     across, down = (
@@ -72,7 +72,7 @@ def blurred(
     return result
 
 
-def _on_grid(radius: Pair, plan: Plan) -> Pair:
+def _on_grid(radius: Pair, plan: FilterPlan) -> Pair:
     """Sigma along each axis of the full-size grid."""
     a, b, c, d = plan.context.matrix[:4]
     x, y = map(sigma, radius)

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from render.canvas.blending import READS_BELOW
-from render.draw.drawable import Material
+from render.art.drawable import Material
+from render.canvas.blending import BACKDROP_BLENDS
 from render.filters.glsl import step_code
-from render.filters.plan import Plan
+from render.filters.plan import FilterPlan
 from render.filters.recipes import RECIPES, one_shader, recipe
 from render.filters.steps import Step
 from render.scene import ColorMatrix, Filter, Haze, Mix
@@ -56,7 +56,7 @@ def inline_material(filters: tuple[Filter, ...]) -> Material | None:
 
 
 @recipe(ColorMatrix)
-def _color_matrix(settings: ColorMatrix, plan: Plan, source: Step) -> Step:
+def _color_matrix(settings: ColorMatrix, plan: FilterPlan, source: Step) -> Step:
     uniforms, gain, fills = _matrix_facts(settings)
     code = step_code("color_matrix")
     return plan.per_pixel(
@@ -69,15 +69,15 @@ def _color_matrix(settings: ColorMatrix, plan: Plan, source: Step) -> Step:
 
 
 @recipe(Mix)
-def _mix(settings: Mix, plan: Plan, source: Step) -> Step:
+def _mix(settings: Mix, plan: FilterPlan, source: Step) -> Step:
     if MIX_INPUT not in plan.inputs:
         return source
     mode = settings.mode
     formula = f"{mode}Mode(over, below)"
-    if mode in READS_BELOW:
+    if mode in BACKDROP_BLENDS:
         formula = f"composite(over, below, blend_{mode}(straight(over), straight(below)))"
     reads = {"source": source, "second": plan.inputs[MIX_INPUT]}
-    gain = math.inf if mode in READS_BELOW else 2
+    gain = math.inf if mode in BACKDROP_BLENDS else 2
     return plan.per_pixel(
         step_code("mix", BLENDED=formula), {"uAmount": settings.amount}, reads, gain
     )

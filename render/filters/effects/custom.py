@@ -2,23 +2,23 @@
 
 from typing import Any, NamedTuple
 
+from render.art.resources import Resources
 from render.canvas import build
-from render.draw.resources import Resources
 from render.filters.effects.color import within_frame
-from render.filters.plan import Plan, coarsest
+from render.filters.fusing import fused_shader
+from render.filters.plan import FilterPlan, coarsest
+from render.filters.raw_shader import BEYOND, MAIN_INPUT
 from render.filters.recipes import recipe
-from render.filters.stages import fused_shader
 from render.filters.steps import HERE, Read, Step, around, texels
 from render.filters.textures import image_texture
 from render.filters.user_shaders import (
     PixelCode,
-    Settable,
+    SettableUniform,
     as_pixel_code,
     checked_uniforms,
     settables,
     user_program,
 )
-from render.filters.verbatim import BEYOND, MAIN_INPUT
 from render.geometry import Affine
 from render.gpu import Program, Sampled, ShaderError
 from render.scene import AssetPending, Custom, FilterTexture, MultiplaneError, Problem
@@ -47,14 +47,14 @@ def fragment_of(settings: Custom, resources: Resources) -> str:
     return resources.read(settings.file).text(settings.file) if settings.file else settings.fragment
 
 
-def settable_uniforms(settings: Custom, resources: Resources) -> dict[str, Settable]:
+def settable_uniforms(settings: Custom, resources: Resources) -> dict[str, SettableUniform]:
     """What the user may set, in the source's order. Raises if the shader does not build."""
     program = user_program(settings.vertex, fragment_of(settings, resources))
     return settables(program, resources.device)
 
 
 @recipe(Custom, lambda settings: settings.padding)
-def _custom(settings: Custom, plan: Plan, source: Step) -> Step:
+def _custom(settings: Custom, plan: FilterPlan, source: Step) -> Step:
     whole = settings.reach == "whole" or bool(settings.vertex.strip())
     plan.reads_files |= bool(settings.file)
     try:
@@ -96,7 +96,7 @@ def _custom(settings: Custom, plan: Plan, source: Step) -> Step:
     )
 
 
-def _load(settings: Custom, plan: Plan) -> _Loaded:
+def _load(settings: Custom, plan: FilterPlan) -> _Loaded:
     resources = plan.context.resources
     fragment = fragment_of(settings, resources)
     program = user_program(settings.vertex, fragment)
@@ -116,7 +116,7 @@ def _load(settings: Custom, plan: Plan) -> _Loaded:
     return _Loaded(program, uniforms, inputs, "uTime" in active, pixel_code)
 
 
-def _image_uniforms(name: str, given: str | FilterTexture, plan: Plan) -> dict[str, Any]:
+def _image_uniforms(name: str, given: str | FilterTexture, plan: FilterPlan) -> dict[str, Any]:
     binding = FilterTexture(given) if isinstance(given, str) else given
     if not binding.image:
         raise MultiplaneError(f'the sampler "{name}" has no image')

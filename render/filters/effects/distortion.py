@@ -1,7 +1,7 @@
 """Filters that move pixels."""
 
 from render.filters.glsl import step_code
-from render.filters.plan import Plan
+from render.filters.plan import FilterPlan
 from render.filters.recipes import field_uniforms, recipe
 from render.filters.steps import Read, Step, around
 from render.filters.textures import image_texture
@@ -14,7 +14,7 @@ _NUDGE = 1 / 64
 
 
 @recipe(Pixelate, lambda settings: max(settings.size))
-def _pixelate(settings: Pixelate, plan: Plan, source: Step) -> Step:
+def _pixelate(settings: Pixelate, plan: FilterPlan, source: Step) -> Step:
     stretch = plan.context.matrix.stretch
     across, down = (
         1 / max(settings.size[axis] * stretch[axis], 1 / plan.scale[axis]) for axis in (0, 1)
@@ -27,7 +27,7 @@ def _pixelate(settings: Pixelate, plan: Plan, source: Step) -> Step:
 
 
 @recipe(Displacement, lambda settings: max(map(abs, settings.scale)))
-def _displacement(settings: Displacement, plan: Plan, source: Step) -> Step:
+def _displacement(settings: Displacement, plan: FilterPlan, source: Step) -> Step:
     if not settings.map:
         plan.report(Problem("it has no map yet", warning=True))
         return source

@@ -4,7 +4,7 @@ import math
 
 from render.filters.effects.blur import blur_padding, blurred
 from render.filters.glsl import step_code
-from render.filters.plan import LEAST_SCALE, Plan
+from render.filters.plan import MIN_SCALE, FilterPlan
 from render.filters.recipes import field_uniforms, recipe
 from render.filters.steps import Read, Step, around
 from render.geometry import Box
@@ -16,21 +16,21 @@ _LARGEST_DISC = 3
 
 
 @recipe(Glow, lambda settings: blur_padding(settings.radius))
-def _glow(settings: Glow, plan: Plan, source: Step) -> Step:
+def _glow(settings: Glow, plan: FilterPlan, source: Step) -> Step:
     return _halo(settings, plan, source, (0, 0))
 
 
 @recipe(DropShadow, lambda settings: blur_padding(settings.radius) + abs(settings.distance))
-def _shadow(settings: DropShadow, plan: Plan, source: Step) -> Step:
+def _shadow(settings: DropShadow, plan: FilterPlan, source: Step) -> Step:
     angle, (a, b, c, d, _, _) = math.radians(settings.angle), plan.context.matrix
     x, y = -settings.distance * math.cos(angle), -settings.distance * math.sin(angle)
     return _halo(settings, plan, source, (a * x + c * y, b * x + d * y))
 
 
 @recipe(Bloom, lambda settings: blur_padding((settings.radius, 0)))
-def _bloom(settings: Bloom, plan: Plan, source: Step) -> Step:
+def _bloom(settings: Bloom, plan: FilterPlan, source: Step) -> Step:
     uniforms, scale, shrink = field_uniforms(settings), plan.scale, settings.blur_scale
-    plan.scale = scale[0] * max(shrink, LEAST_SCALE), scale[1] * max(shrink, LEAST_SCALE)
+    plan.scale = scale[0] * max(shrink, MIN_SCALE), scale[1] * max(shrink, MIN_SCALE)
     bright = plan.per_pixel(
         step_code("bloom_extract"), {"uThreshold": settings.threshold}, {"source": source}
     )
@@ -41,7 +41,7 @@ def _bloom(settings: Bloom, plan: Plan, source: Step) -> Step:
 
 
 @recipe(Outline, lambda settings: settings.thickness)
-def _outline(settings: Outline, plan: Plan, source: Step) -> Step:
+def _outline(settings: Outline, plan: FilterPlan, source: Step) -> Step:
     stretch = plan.context.matrix.stretch
     zoom = max(stretch[0] * plan.scale[0], stretch[1] * plan.scale[1], 1e-9)
     x, y = unit = stretch[0] / zoom, stretch[1] / zoom
@@ -64,7 +64,7 @@ def _outline(settings: Outline, plan: Plan, source: Step) -> Step:
 
 
 def _halo(
-    settings: Glow | DropShadow, plan: Plan, source: Step, shift: tuple[float, float]
+    settings: Glow | DropShadow, plan: FilterPlan, source: Step, shift: tuple[float, float]
 ) -> Step:
     soft = blurred(plan, source, settings.radius, format=_format_for(settings.strength))
     uniforms = {"uHideObject": 0.0, **field_uniforms(settings), "uShift": shift}

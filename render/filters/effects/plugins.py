@@ -7,14 +7,16 @@ from typing import Any, NamedTuple
 import msgspec
 
 from render.canvas import build
-from render.filters.plan import Plan
+from render.filters.fusing import fused_shader
+from render.filters.plan import FilterPlan
 from render.filters.recipes import Padding, Recipe, one_shader, recipe
-from render.filters.stages import fused_shader
 from render.filters.steps import Step
 from render.scene import MultiplaneError, PluginFilter
 
 
 class FilterKind(NamedTuple):
+    """A filter that a plugin has registered."""
+
     settings: type[msgspec.Struct]
     code: str
     recipe: Recipe
@@ -71,7 +73,7 @@ def _padding(step: PluginFilter) -> float:
 
 
 @recipe(PluginFilter, _padding)
-def _plugin(step: PluginFilter, plan: Plan, source: Step) -> Step:
+def _plugin(step: PluginFilter, plan: FilterPlan, source: Step) -> Step:
     settings, kind = plugin_settings(step), _kinds[step.name]
     alone = fused_shader(((kind.code, (("source", None),)),), False)
     plan.context.resources.device.uniforms(build(alone))  # raises if it does not compile

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from render.filters.glsl import step_code
-from render.filters.plan import Plan
+from render.filters.plan import FilterPlan
 from render.filters.recipes import recipe
 from render.filters.steps import Step
 from render.filters.textures import derived
@@ -20,14 +20,14 @@ _CURVE_ROW = 256
 
 
 @recipe(GradientMap)
-def _gradient_map(settings: GradientMap, plan: Plan, source: Step) -> Step:
+def _gradient_map(settings: GradientMap, plan: FilterPlan, source: Step) -> Step:
     ramp, gain = _ramp(tuple(settings.stops))
     uniforms = {"uRamp": Sampled(ramp, smooth=True), "uAmount": settings.amount}
     return plan.per_pixel(step_code("gradient_map", RAMP=_RAMP), uniforms, {"source": source}, gain)
 
 
 @recipe(Lut)
-def _lut(settings: Lut, plan: Plan, source: Step) -> Step:
+def _lut(settings: Lut, plan: FilterPlan, source: Step) -> Step:
     if not settings.file:
         plan.report(Problem("it has no table yet", warning=True))
         return source

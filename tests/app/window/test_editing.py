@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from app.documents.files import examples
 from app.export_dialog import suggested_path
-from editor.target import Target
+from editor.target import EditTarget
 from tests.editor.widgets.using import named
 
-FAR = Target.layers("far")
+FAR = EditTarget.layers("far")
 
 
 def test_typing_stays_with_what_it_was_about(window, hand, document):
@@ -40,7 +40,7 @@ def test_the_wheel_moves_the_depth_only_while_it_has_the_focus(window, document)
 
 @pytest.mark.usefixtures("without_panels")
 def test_new_things_avoid_a_hidden_layer_or_say_why_they_do_not_show(window, document, qtbot):
-    document.set(Target.layers("actors"), "visible", False)
+    document.set(EditTarget.layers("actors"), "visible", False)
     assert document.current_layer == "mid"
     document.select_layers(["actors"])
     with qtbot.waitSignal(window.editor.message) as said:

@@ -4,9 +4,9 @@ from PIL import Image
 from PySide6.QtWidgets import QDialog, QFileDialog, QPlainTextEdit, QProgressDialog
 
 from app.export import Exports
-from app.export_dialog import KINDS, Request
+from app.export_dialog import KINDS, ExportRequest
 from assets.exporters import TARGETS, PictureOptions
-from editor.target import SCENE, Target
+from editor.target import SCENE, EditTarget
 
 
 def choosing(kind, **values):
@@ -25,7 +25,7 @@ def test_export_png_asks_once_and_ctrl_e_repeats_it(window, hand, document, art,
     picture = Image.open(art / "shot.png")
     assert (picture.size, picture.getpixel((60, 50))) == ((320, 180), (0x30, 0x60, 0xC0))
     monkeypatch.delattr(QFileDialog, "getSaveFileName")
-    document.set(Target.entities(["hill"]), "shape.fill", "#ff0000")
+    document.set(EditTarget.entities(["hill"]), "shape.fill", "#ff0000")
     hand.key("Ctrl+E")
     assert Image.open(art / "shot.png").getpixel((60, 50)) == (255, 0, 0)
 
@@ -55,17 +55,17 @@ def test_the_dialog_scales_a_region_and_asks_before_replacing(window, dialogs, a
 def test_the_report_is_shown_and_a_refusal_names_its_cause(window, dialogs, document, art):
     exports = window.editor.service(Exports)
     document.set(SCENE, "post.preset", "noir")
-    assert exports.run(Request("tiled", str(art / "map")))
+    assert exports.run(ExportRequest("tiled", str(art / "map")))
     report = window.findChild(QDialog, "report").findChild(QPlainTextEdit)
     assert "post.preset" in report.toPlainText()
-    document.set(Target.entities(["hero"]), "sprite.image", "gone.png")
-    assert not exports.run(Request("png", str(art / "a.png")))
+    document.set(EditTarget.entities(["hero"]), "sprite.image", "gone.png")
+    assert not exports.run(ExportRequest("png", str(art / "a.png")))
     assert "gone.png" in dialogs.seen[0] and exports.last.kind == "tiled"
 
 
 def test_cancel_writes_nothing_and_repainting_meanwhile_does_no_harm(window, art, monkeypatch):
     exports, set_value = window.editor.service(Exports), QProgressDialog.setValue
-    request = Request("sequence", str(art / "f" / "%d.png"), PictureOptions(frames=4))
+    request = ExportRequest("sequence", str(art / "f" / "%d.png"), PictureOptions(frames=4))
 
     def progress(dialog, done):
         set_value(dialog, done)
@@ -83,7 +83,7 @@ def test_cancel_writes_nothing_and_repainting_meanwhile_does_no_harm(window, art
 
 def test_a_saved_scene_remembers_its_export_in_the_next_run(window, document, art):
     document.path = art / "a.scene.json"
-    request = Request("png", str(art / "a.png"), PictureOptions(size=(64, 36)))
+    request = ExportRequest("png", str(art / "a.png"), PictureOptions(size=(64, 36)))
     window.editor.service(Exports).run(request)
     Path(request.path).unlink()
     Exports(window.editor).again()

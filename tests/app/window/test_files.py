@@ -11,13 +11,13 @@ from app import dialogs as app_dialogs
 from assets import load_scene
 from editor.drops import DraggedAsset, asset_mime
 from editor.edits import entities
-from editor.target import SCENE, Target
+from editor.target import SCENE, EditTarget
 from render.scene import Grid, Sprite
 from tests.editor.fixtures import saved
 from tests.editor.hand import MIDDLE
 
 pytestmark = pytest.mark.usefixtures("without_panels")
-HERO = Target.entities("hero")
+HERO = EditTarget.entities("hero")
 
 
 @pytest.fixture
@@ -78,7 +78,7 @@ def test_unsaved_work_is_not_dropped_without_asking(window, document, path, dial
 
 def test_a_file_changed_on_disk_prompts(window, document, path, dialogs):
     path.write_bytes(path.read_bytes().replace(b'"Hero"', b'"Someone else"'))
-    window.files.look_at_disk()
+    window.files.check_disk()
     assert "changed by another program" in window.workspace.notice.text.text()
     document.set(HERO, "rotation", 5)
     assert not window.files.save(document) and b"Someone else" in path.read_bytes()
@@ -87,7 +87,7 @@ def test_a_file_changed_on_disk_prompts(window, document, path, dialogs):
     assert window.editor.document.get(HERO, "name") == "Someone else"
     assert len(window.editor.documents) == 1 and window.workspace.notice.isHidden()
     path.unlink()
-    window.files.look_at_disk()
+    window.files.check_disk()
     window.workspace.notice.buttons["Keep Mine"].click()
     assert window.editor.document.modified
 
@@ -128,7 +128,7 @@ def test_dropping_frames_and_things_that_are_no_art(window, hand, document, art)
 
 
 def test_copy_and_paste_between_tabs_in_other_folders(window, hand, document, tmp_path):
-    document.set(Target.entities("hat"), "sprite", Sprite("disc.png"))
+    document.set(EditTarget.entities("hat"), "sprite", Sprite("disc.png"))
     document.select(["hat"])
     hand.key("Ctrl+C")
     other = window.files.new()

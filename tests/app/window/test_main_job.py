@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from assets import AssetLibrary, load_scene
 from editor.edits.layers import segments_of
-from editor.target import SCENE, Target
+from editor.target import SCENE, EditTarget
 from tests.editor.fixtures import saved
 from tests.editor.hand import LEFT
 from tests.editor.widgets.using import click_row, drag_row
@@ -71,7 +71,10 @@ def test_from_dropped_art_to_an_export_that_matches_the_viewport(
     click_row(plan, "Layer 1")
     sharp = hand.picture()
     QTest.mouseClick(window.toolbar.widgetForAction(window.commands.bound["add.blur"]), LEFT)
-    assert document.get(Target.layers(back), "filters") and np.abs(hand.picture() - sharp).max() > 8
+    assert (
+        document.get(EditTarget.layers(back), "filters")
+        and np.abs(hand.picture() - sharp).max() > 8
+    )
     cards = window.panels["post_presets"].gallery.cards
     QTest.mouseClick(next(card for card in cards if card.choice.title == "Dream"), LEFT)
     assert document.get(SCENE, "post.preset") == "dream"

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMessageBox
 from app.documents import Recovery
 from app.faults import FaultHandler
 from editor.edits import EditError
-from editor.target import SCENE, Target
+from editor.target import SCENE, EditTarget
 from tests.editor.fixtures import saved
 
 pytestmark = pytest.mark.usefixtures("without_panels")
@@ -63,7 +63,7 @@ def test_copies_are_kept_apart_and_only_while_there_is_unsaved_work(window, docu
 def test_an_unexpected_exception_is_logged_and_shown_once(window, document, art, qapp):
     handler = FaultHandler(window.editor)
     gesture = document.begin()
-    document.set(Target.entities("hero"), "rotation", 5)
+    document.set(EditTarget.entities("hero"), "rotation", 5)
     for error in (KeyError("<b>oops"), KeyError("<b>oops"), EditError("Too large")):
         try:
             raise error

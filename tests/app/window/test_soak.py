@@ -11,7 +11,7 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication
 
 from editor.edits import entities, layers
-from editor.target import SCENE, Target
+from editor.target import SCENE, EditTarget
 from render.scene import PRESETS, Blur, Light, Sprite
 
 EDITS, OPENS = (10_000, 200) if os.environ.get("SOAK") == "full" else (400, 8)
@@ -37,10 +37,10 @@ def gpu_objects(editor):
 
 def test_mixed_edits(window, hand, document, monkeypatch):
     # These three are bounded. Made short, they are full before the counting starts.
-    monkeypatch.setattr("render.ecs.journal.MOST_ENTRIES", 400)
-    monkeypatch.setattr("render.draw.content._MOST_LOGGED_BOXES", 2000)
-    monkeypatch.setattr("render.filters.facts._MOST_KNOWN", 16)
-    chance, hero, far = random.Random(1), Target.entities("hero"), Target.layers("far")
+    monkeypatch.setattr("render.ecs.journal.MAX_ENTRIES", 400)
+    monkeypatch.setattr("render.draw.damage_tracker._MAX_LOGGED_BOXES", 2000)
+    monkeypatch.setattr("render.filters.chain_info._MAX_KNOWN", 16)
+    chance, hero, far = random.Random(1), EditTarget.entities("hero"), EditTarget.layers("far")
     edits = [
         lambda: document.set(hero, "position", (chance.uniform(0, 320), chance.uniform(0, 180))),
         lambda: document.set(hero, "sprite.size", (chance.uniform(8, 90), 30)),

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractButton
 
 from app.window import MainWindow
 from app.window.action_set import ActionSet
-from editor.target import Target
+from editor.target import EditTarget
 from render.scene import Blur
 from tests.editor.fixtures import discard
 
@@ -24,7 +24,7 @@ def test_the_palette_runs_what_is_typed(window, hand, document):
     hand.key("Ctrl+Shift+P")
     QTest.keyClicks(window.command_palette.search.field, "add blur")
     QTest.keyClick(window.command_palette.search.field, Qt.Key_Return)
-    assert document.get(Target.layers("far"), "filters") == (Blur(radius=(8, 8)),)
+    assert document.get(EditTarget.layers("far"), "filters") == (Blur(radius=(8, 8)),)
     assert not window.command_palette.isVisible()
 
 

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication, QTreeView
 
 from app.collector import collect_on_this_thread
 from app.window import MainWindow
-from editor.target import Target
+from editor.target import EditTarget
 from tests.editor.fixtures import saved
 from tests.editor.widgets.using import named, point_in
 
@@ -78,7 +78,7 @@ def job(window, folder):
 
     yield ["key", "ctrl+n"], lambda: editor.document.world.layers
     document = editor.document
-    far = Target.layers(document.current_layer)
+    far = EditTarget.layers(document.current_layer)
     yield click(button("add.image")), lambda: in_dialog() and thumbnail("hills", file_list())
     hills = on(file_list().viewport(), thumbnail("hills", file_list()))
     yield (

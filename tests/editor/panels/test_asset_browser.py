@@ -9,9 +9,9 @@ from assets import readers
 from editor.drops import dragged_assets
 from editor.panels.asset_browser import AssetBrowserPanel
 from editor.panels.asset_browser.grid import two_lines
-from editor.panels.asset_browser.listing import Place, items_in
+from editor.panels.asset_browser.listing import BrowserLocation, items_in
 from editor.panels.asset_browser.relink import beside_found, found_in, missing_paths, relink
-from editor.target import SCENE, Target
+from editor.target import SCENE, EditTarget
 from render.scene import Displacement, Grid, Sprite
 from tests.editor.fixtures import saved
 from tests.editor.widgets.using import enter, named
@@ -50,13 +50,13 @@ def test_a_listing_is_in_natural_order_and_a_search_goes_deep(art):
     for name in ("tree10.png", "Tree2.PNG", "z/tree3.png", ".git/tree.png", "__pycache__/tree.png"):
         picture(art / name)
     (art / "notes.txt").touch()
-    assert [item.name for item in items_in(Place(art))] == [
+    assert [item.name for item in items_in(BrowserLocation(art))] == [
         "z",
         "disc.png",
         "Tree2.PNG",
         "tree10.png",
     ]
-    assert [i.name for i in items_in(Place(art), "TREE")] == [
+    assert [i.name for i in items_in(BrowserLocation(art), "TREE")] == [
         "Tree2.PNG",
         "tree3.png",
         "tree10.png",
@@ -64,7 +64,7 @@ def test_a_listing_is_in_natural_order_and_a_search_goes_deep(art):
 
 
 def test_a_grid_cuts_row_by_row(art):
-    frames = items_in(Place(art / "disc.png", Grid((10, 14), margin=1, spacing=2)))
+    frames = items_in(BrowserLocation(art / "disc.png", Grid((10, 14), margin=1, spacing=2)))
     assert [(item.name, item.frame.region[:2]) for item in frames] == [
         ("0", (1, 1)), ("1", (13, 1)), ("2", (1, 17)), ("3", (13, 17))
     ]  # fmt: skip
@@ -110,7 +110,7 @@ def test_new_files_appear(editor, art, show, listed, qtbot):
 def test_a_sheets_frame_is_dragged_into_the_scene(window, hand, document, art, listed):
     write_sheet(art)
     panel = window.panels["asset_browser"]
-    panel.go(Place(art))
+    panel.go(BrowserLocation(art))
     panel.open(listed(panel)["sheet.json"])
     frames = listed(panel)
     assert panel.grid.thumbnails.of(frames["blue"]).image.pixelColor(0, 0).name() == "#0000ff"
@@ -137,10 +137,10 @@ def test_a_folder_search_prefers_like_paths_and_never_guesses(art):
 
 
 def test_relinking_reaches_every_use_in_one_step(document, art):
-    uses = Target.layers("far"), Target.entities("hill"), SCENE
+    uses = EditTarget.layers("far"), EditTarget.entities("hill"), SCENE
     for target in uses:
         document.set(target, "filters", (Displacement("old/a.png"),))
-    document.set(Target.entities("hero"), "sprite.image", "old/a.png")
+    document.set(EditTarget.entities("hero"), "sprite.image", "old/a.png")
     before = saved(document)
     assert missing_paths(document) == ["old/a.png"]
     relink(document, {"old/a.png": picture(art / "new/a.png")})
@@ -151,10 +151,10 @@ def test_relinking_reaches_every_use_in_one_step(document, art):
 
 def test_the_dialog_relinks_a_whole_folder(window, document, art, dialogs):
     picture(art / "moved/deep/a.png")
-    document.set(Target.entities("hero"), "sprite.image", "a.png")
+    document.set(EditTarget.entities("hero"), "sprite.image", "a.png")
     dialogs.answers = [lambda dialog: dialogs.timer.stop() or dialog.search(art)]
     window.editor.trigger("assets.relink")
-    assert document.get(Target.entities("hero"), "sprite.image") == "moved/deep/a.png"
+    assert document.get(EditTarget.entities("hero"), "sprite.image") == "moved/deep/a.png"
 
 
 def test_a_long_name_breaks_between_its_words(qapp):
@@ -167,11 +167,14 @@ def test_a_long_name_breaks_between_its_words(qapp):
 
 
 def test_it_stays_with_the_art_across_tabs_and_a_save_elsewhere(window, document, art, tmp_path):
-    panel, place = window.panels["asset_browser"], Place(picture(art / "a" / "b.png").parent)
+    panel, place = (
+        window.panels["asset_browser"],
+        BrowserLocation(picture(art / "a" / "b.png").parent),
+    )
     panel.go(place)
     window.files.memory.folder = tmp_path
     window.files.new()
-    assert panel.place == Place(tmp_path)
+    assert panel.place == BrowserLocation(tmp_path)
     window.editor.activate(document)
     window.files.save_to(document, tmp_path / "elsewhere.scene.json")
     assert panel.place == place

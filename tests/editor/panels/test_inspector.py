@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from editor.document import Document
 from editor.edits import entities
 from editor.panels.inspector import InspectorPanel
-from editor.target import SCENE, Target
+from editor.target import SCENE, EditTarget
 from render.scene import COMPONENTS, Blur, Layer, Light, Settings, Shape
 from tests.editor.fixtures import saved
 from tests.editor.widgets.using import enter, named, scrub, search
@@ -35,7 +35,7 @@ def test_it_follows_the_selection(panel, document):
     assert named(panel, "Parallax X").text() == "0.5"
 
 
-@pytest.mark.parametrize(("target", "kind"), [(SCENE, Settings), (Target.layers("far"), Layer)])
+@pytest.mark.parametrize(("target", "kind"), [(SCENE, Settings), (EditTarget.layers("far"), Layer)])
 def test_no_setting_is_out_of_reach(panel, document, target, kind):
     document.select_target(target)
     forms = [w for w in panel.findChildren(QWidget) if hasattr(w, "bind") and w.isVisible()]
@@ -55,7 +55,7 @@ def test_it_shows_undo_and_survives_deletion(panel, document):
 
 
 def test_a_component_is_added_by_search_to_those_that_lack_it(panel, document):
-    document.set(Target.entities("hill"), "light", Light(radius=9))
+    document.set(EditTarget.entities("hill"), "light", Light(radius=9))
     document.select(["hill", "hero"])
     panel.add_button.click()
     search(panel, "lig")

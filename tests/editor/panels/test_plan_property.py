@@ -16,9 +16,10 @@ from hypothesis.stateful import (
 from editor.document import Document
 from editor.edits import EditError, entities, layers
 from editor.panels.segment_plan import edits
-from editor.target import SCENE, Target
-from render.ecs import Spot, World
-from render.pipeline import Engine, View, Window
+from editor.target import SCENE, EditTarget
+from render.ecs import InsertionPoint, World
+from render.pipeline import View, Window
+from render.runtime import Engine
 from render.scene import Blur, LayerData, MemoryAssets, Plan, Scene, SegmentDefinition, Stage
 from tests.editor.fixtures import saved
 from tests.render.scenes import WHITE, block
@@ -97,7 +98,7 @@ class Editing(RuleBasedStateMachine):
     @with_entities
     @rule(number=picks, change=entity_values)
     def edit_entity(self, number, change):
-        self.document.set(Target.entities(self.entity(number)), *change)
+        self.document.set(EditTarget.entities(self.entity(number)), *change)
 
     @with_entities
     @rule(number=picks, layer=st.none() | picks)
@@ -105,12 +106,14 @@ class Editing(RuleBasedStateMachine):
         if layer is None:
             entities.delete(self.document, [self.entity(number)])
         else:
-            entities.move(self.document, [self.entity(number)], Spot(*self.layer_ids([layer])))
+            entities.move(
+                self.document, [self.entity(number)], InsertionPoint(*self.layer_ids([layer]))
+            )
 
     @with_layers
     @rule(numbers=several, change=layer_values)
     def edit_layers(self, numbers, change):
-        self.document.set(Target.layers(self.layer_ids(numbers)), *change)
+        self.document.set(EditTarget.layers(self.layer_ids(numbers)), *change)
 
     @with_layers
     @rule(number=picks, edit=st.sampled_from([layers.duplicate, layers.delete, edits.isolate]))

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from editor.document import Document
 from editor.panels.post_presets import PostPanel
-from editor.panels.post_presets.forms import Later, PostForm
-from editor.target import SCENE, Target
-from editor.widgets import Edit
+from editor.panels.post_presets.forms import LazyWidget, PostForm
+from editor.target import SCENE, EditTarget
+from editor.widgets import FieldEdit
 from render.post import resolved
 from render.scene import Ambient, Blur, Look, Post
 from tests.editor.fixtures import discard, saved
@@ -22,7 +22,7 @@ def panel(editor):
     made.resize(290, 700)
     made.show()
     yield made
-    for later in made.findChildren(Later):
+    for later in made.findChildren(LazyWidget):
         later.fill()  # gives the forms a parent, with which they are freed
     discard(made)
 
@@ -58,7 +58,7 @@ def test_sliders_show_the_preset_override_it_and_reset(panel, document, qtbot):
         "0.78",
         False,
     )
-    panel.post_form.submit(Edit(("vignette",), 0.0))
+    panel.post_form.submit(FieldEdit(("vignette",), 0.0))
     document.flush()
     assert document.get(SCENE, "post") == Post("horror", vignette=0.0)
     assert row.button.isVisible()
@@ -91,10 +91,10 @@ def test_while_a_look_shows_the_panel_edits_it(panel, document):
     document.flush()
     panel.chooser.activated.emit(1)
     assert document.world.settings.ambient == Ambient(0.75)
-    panel.post_form.submit(Edit(("blood",), 0.5))
+    panel.post_form.submit(FieldEdit(("blood",), 0.5))
     assert document.get(SCENE, "looks.0.post") == Post("dream", blood=0.5)
     card(panel, "Noir").click()
-    panel.look_form.submit(Edit(("ambient", "level"), 0.5))
+    panel.look_form.submit(FieldEdit(("ambient", "level"), 0.5))
     assert document.get(SCENE, "looks") == (Look("night", Ambient(0.5), post=Post("noir")),)
     assert (document.get(SCENE, "post"), document.get(SCENE, "ambient")) == (
         Post("dream"),
@@ -106,9 +106,9 @@ def test_looks_are_added_renamed_applied_and_deleted(panel, document):
     document.set(SCENE, "looks", (NIGHT,))
     panel.looks.show("night")
     panel.add_look.click()
-    panel.look_form.submit(Edit(("name",), "night"))
+    panel.look_form.submit(FieldEdit(("name",), "night"))
     assert panel.looks.names == ["night", "untitled"]
-    panel.look_form.submit(Edit(("name",), "dusk"))
+    panel.look_form.submit(FieldEdit(("name",), "dusk"))
     assert panel.looks.name == "dusk"
     document.history.undo()
     assert panel.looks.name == "untitled"
@@ -158,7 +158,7 @@ def test_thumbnails_are_of_the_scene_and_are_drawn_only_when_seen(hand, document
     QApplication.processEvents()
     assert thumbnails.drawn == seen
     hand.editor.show_panel("history")
-    document.set(Target.entities("hero"), "position", (20, 20))
+    document.set(EditTarget.entities("hero"), "position", (20, 20))
     with qtbot.waitSignal(thumbnails.changed):
         pass
     QApplication.processEvents()

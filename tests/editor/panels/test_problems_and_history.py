@@ -1,12 +1,12 @@
 from editor.panels.history import HistoryPanel
-from editor.target import SCENE, Target
+from editor.target import SCENE, EditTarget
 from render.scene import Plan, Sprite
 from tests.editor.widgets.using import click_row, titles
 from tests.editor.widgets.using import show as show
 
 
 def test_problems_are_counted_while_hidden_and_lead_to_their_cause(window, hand, document):
-    panel, rocks = window.panels["problems"], Target.entities(["rock1", "rock2"])
+    panel, rocks = window.panels["problems"], EditTarget.entities(["rock1", "rock2"])
 
     def look():
         hand.settle()
@@ -32,7 +32,7 @@ def test_problems_are_counted_while_hidden_and_lead_to_their_cause(window, hand,
 
 
 def test_a_click_jumps_to_any_step(editor, document, show):
-    steps, hill = show(HistoryPanel(editor)).list, Target.entities("hill")
+    steps, hill = show(HistoryPanel(editor)).list, EditTarget.entities("hill")
     for angle in (10, 20, 30):
         document.set(hill, "rotation", angle, f"Turn to {angle}")
     for title, angle in (("Turn to 10", 10), ("Turn to 30", 30), ("Start", 0)):

@@ -7,8 +7,8 @@ from PySide6.QtTest import QTest
 from editor.document import Document
 from editor.edits import entities
 from editor.panels.scene_tree import SceneTreePanel
-from editor.panels.scene_tree.lines import Folds, lines_of
-from editor.target import Target
+from editor.panels.scene_tree.lines import CollapsedIds, lines_of
+from editor.target import EditTarget
 from render.ecs import World
 from render.scene import EntityData, LayerData, Scene
 from tests.editor.fixtures import saved
@@ -44,7 +44,7 @@ def test_lines_match_a_plain_walk_of_the_tree(seed):
             below = list(matching(each.children))
             yield from [each.id, *below] if below or each.name == "b" else ()
 
-    roots, folds = grow(0), Folds()
+    roots, folds = grow(0), CollapsedIds()
     world = World(Scene(layers=(LayerData("x", entities=roots),)))
     folds.entities = {key for key in world.ids[world.alive] if chance.random() < 0.2}
     assert world.ids[lines_of(world, folds)[2:]].tolist() == list(walk(roots))
@@ -81,7 +81,7 @@ def test_the_eye_and_the_lock(tree, document):
     click_row(tree, "Hill", x=-10)
     click_row(tree, "Mid", x=-30)
     assert document.history.undo_labels == ["Hide Hill", "Lock Mid"]
-    assert document.get(Target.entities("hill"), "visible") is False
+    assert document.get(EditTarget.entities("hill"), "visible") is False
     assert not document.target.ids
 
 
@@ -105,7 +105,7 @@ def test_a_drag_reorders_in_one_step(tree, document, source, target, share, expe
 
 
 def test_reparenting_keeps_the_place_in_the_world(tree, document):
-    document.set(Target.entities("hero"), "rotation", 90)
+    document.set(EditTarget.entities("hero"), "rotation", 90)
     drag_row(tree, "Hill", "Hero", 0.5)
     world = document.world
     assert world.tree.parent[world.row("hill")] == world.row("hero")

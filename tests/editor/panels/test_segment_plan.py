@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from editor.commands.layers import segments_of
 from editor.edits import layers
 from editor.panels.segment_plan import SegmentPlanPanel
-from editor.target import SCENE, Target
+from editor.target import SCENE, EditTarget
 from render.pipeline.renderer import Renderer
 from render.scene import Animation, Key, Plan, SegmentDefinition, Track
 from tests.editor.fixtures import saved
@@ -74,7 +74,7 @@ def test_several_layers_move_together_in_their_order(view, document):
 def test_a_screen_layer_stays_in_front(view, editor, document):
     heard = []
     editor.message.connect(lambda text, _: heard.append(text))
-    document.set(Target.layers("actors"), "space", "screen")
+    document.set(EditTarget.layers("actors"), "space", "screen")
     drag_row(view, "Actors", "Far", 0.2)
     assert (plan_of(document), heard) == (
         START,
@@ -155,12 +155,12 @@ def test_headers_name_the_cause_and_are_pulled_only_while_seen(panel, hand, docu
         panel.throttle.flush()
 
     frame()
-    document.set(Target.entities("rock1"), "position.0", 70)
+    document.set(EditTarget.entities("rock1"), "position.0", 70)
     frame()
     cached = panel.list.figures[0]
     assert cached.reason == "Mid: something moved or changed"
     assert " ms" in cached.cost
-    document.set(Target.entities("hero"), "position.0", 70)
+    document.set(EditTarget.entities("hero"), "position.0", 70)
     frame()
     assert panel.list.figures[0].usage.split(" · ")[:2] == cached.usage.split(" · ")[:2]
     hand.editor.show_panel("scene_tree")
@@ -202,7 +202,7 @@ def test_the_overlays(hand, document):
 
     flash = switched_on("repaint_flash")
     flash.flashes.clear()
-    document.set(Target.entities("rock1"), "alpha", 0.5)
+    document.set(EditTarget.entities("rock1"), "alpha", 0.5)
     hand.viewport.repaint()
     (left, top, width, height), (x, y) = *flash.flashes, hand.at("rock1")
     assert left < x < left + width < left + 100
@@ -211,7 +211,7 @@ def test_the_overlays(hand, document):
 
 def test_the_difference_overlay_finds_a_wrong_cache(hand, document):
     with hand.editor.drawing() as engine:
-        document.set(Target.entities("rock1"), "visible", False)
+        document.set(EditTarget.entities("rock1"), "visible", False)
         content = engine.renderer.prepared(document.world).content
         engine.renderer.compositor(engine.view)._damage_seen = content.revision  # damage is lost
     hand.viewport.show_overlay("cache_difference", True)
@@ -224,7 +224,7 @@ def test_the_difference_overlay_finds_a_wrong_cache(hand, document):
 
 def test_a_suggestion_is_applied_as_one_step(panel, document, qtbot):
     sway = Animation(tracks=(Track("rotation", (Key(0, 0), Key(1, 90))),))
-    document.set(Target.entities("rock1"), "animation", sway)
+    document.set(EditTarget.entities("rock1"), "animation", sway)
     panel.editor.trigger("layer.suggest")
     panel.card.close_button.click()
     assert panel.card.isHidden()

@@ -6,12 +6,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from editor.panels.timeline.lanes import LABELS, ROW
-from editor.target import SCENE, Target
-from editor.widgets import Edit, SearchPopup
+from editor.target import SCENE, EditTarget
+from editor.widgets import FieldEdit, SearchPopup
 from render.scene import Animation, Key, Post, Track
 from tests.editor.fixtures import saved
 
-HERO = Target.entities("hero")
+HERO = EditTarget.entities("hero")
 TURN = Track("rotation", (Key(0, 0), Key(1, 90), Key(2, 30)))
 
 
@@ -104,7 +104,7 @@ def test_delete_takes_the_boxed_keys_and_not_the_entity(sheet, document, hand):
 def test_the_form_edits_the_selected_key(timeline, sheet, document):
     click(sheet, spot(sheet, 1))
     for path, value in (("value", 12.0), ("ease", "bounce"), ("time", 1.25)):
-        timeline.key_form.form.submit(Edit((path,), value))
+        timeline.key_form.form.submit(FieldEdit((path,), value))
     assert document.get(HERO, "animation.tracks.0.keys.1") == Key(1.25, 12, "bounce")
     timeline.loop.activated.emit(2)
     assert document.get(HERO, "animation.loop") == "once"

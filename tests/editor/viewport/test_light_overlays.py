@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from editor.target import SCENE, Target
+from editor.target import SCENE, EditTarget
 from render.scene import Fog, Light, Occluder
 from tests.editor.fixtures import saved
 from tests.editor.hand import SHIFT
 
-LAMP = Target.entities("hat")
+LAMP = EditTarget.entities("hat")
 
 
 @pytest.fixture
@@ -57,7 +57,7 @@ def test_the_cone_opens_from_behind_and_closes_again(lit, document):
 
 def test_a_light_under_a_mirrored_parent_aims_at_the_pointer(lit, document):
     document.set(LAMP, "light.cone", 60.0)
-    document.set(Target.entities("hero"), "scale", (-2, 1))
+    document.set(EditTarget.entities("hero"), "scale", (-2, 1))
     document.select(["hat"])
     lit.drag(stage(lit, 130, 96), stage(lit, 161, 40), SHIFT)
     aim = document.world.matrix(document.world.row("hat"))
@@ -70,7 +70,7 @@ def test_occluders_show_when_selected_or_asked_for(hand, document):
         around = hand.picture()[top - 2 : top + 3, left - 2 : left + 3]
         return bool((np.abs(around - (255, 96, 80)).max(axis=2) < 8).any())
 
-    document.set(Target.entities(["rock1", "rock2"]), "occluder", Occluder(size=(60, 40)))
+    document.set(EditTarget.entities(["rock1", "rock2"]), "occluder", Occluder(size=(60, 40)))
     assert (outlined(60, 130), outlined(270, 130)) == (False, False)
     document.select(["rock1"])
     assert (outlined(60, 130), outlined(270, 130)) == (True, False)

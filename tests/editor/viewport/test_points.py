@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from app.actions import add_content
-from app.documents import Files
+from app.documents import DocumentFiles
 from editor.edits import entities
 from render.scene import Gradient, Marker, Occluder, PathStep, Shape, Stop
 from tests.editor.fixtures import saved
@@ -77,7 +77,7 @@ def test_splitting_a_curve_keeps_its_shape(edit, hand, document):
 
 
 def test_an_added_mesh_spans_its_image_and_bends(hand, document, art, monkeypatch):
-    monkeypatch.setattr(Files, "choose", lambda *_: [art / "disc.png"])
+    monkeypatch.setattr(DocumentFiles, "choose", lambda *_: [art / "disc.png"])
     hand.viewport.options.snap_objects = False
     hand.editor.trigger("add.mesh")
     hand.settle()

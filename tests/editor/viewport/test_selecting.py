@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from editor.edits import entities
-from editor.target import SCENE, Target
+from editor.target import SCENE, EditTarget
 from editor.viewport import Wipe
-from render.ecs import Spot
+from render.ecs import InsertionPoint
 from render.scene import Blur, Light, Marker, Occluder, Sprite
 from tests.editor.fixtures import saved
 from tests.editor.hand import ALT, CTRL, MIDDLE, SHIFT
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("without_panels")
 
 
 def test_clicks_pick_by_visible_pixel_and_go_through(hand, document):
-    document.set(Target.entities("rock1"), "position", (160, 130))
+    document.set(EditTarget.entities("rock1"), "position", (160, 130))
     hand.click(hand.at("hero", -15, 15))  # a clear corner of the disc
     assert document.selection.ids == ("rock1",)
     document.select()
@@ -34,9 +34,9 @@ def test_clicks_pick_by_visible_pixel_and_go_through(hand, document):
 
 
 def test_locked_and_hidden_things_are_not_picked(hand, document):
-    document.set(Target.entities("hero"), "locked", True)
-    document.set(Target.layers("mid"), "locked", True)
-    document.set(Target.layers("far"), "visible", False)
+    document.set(EditTarget.entities("hero"), "locked", True)
+    document.set(EditTarget.layers("mid"), "locked", True)
+    document.set(EditTarget.layers("far"), "visible", False)
     for entity_id in ("hat", "rock1", "hill"):
         hand.click(hand.at(entity_id))
         assert not document.selection
@@ -132,14 +132,14 @@ def test_the_wipe_shows_the_other_view_on_the_left(hand, document):
 
 def test_undo_leaves_nothing_stale(hand, document):
     document.set(SCENE, "ambient.level", 0.7)
-    entities.add(document, {"light": Light()}, Spot("mid"), position=(120, 140))
-    document.set(Target.entities("rock1"), "occluder", Occluder())
+    entities.add(document, {"light": Light()}, InsertionPoint("mid"), position=(120, 140))
+    document.set(EditTarget.entities("rock1"), "occluder", Occluder())
     hand.hide_overlays()
     steps, pictures = document.history.position, [hand.picture()]
     for edit in (
-        lambda: document.set(Target.entities("rock1"), "position", (80, 100)),
-        lambda: document.set(Target.layers("far"), "filters", (Blur(),)),
-        lambda: document.set(Target.entities("hill"), "sprite", Sprite("disc.png")),
+        lambda: document.set(EditTarget.entities("rock1"), "position", (80, 100)),
+        lambda: document.set(EditTarget.layers("far"), "filters", (Blur(),)),
+        lambda: document.set(EditTarget.entities("hill"), "sprite", Sprite("disc.png")),
         lambda: entities.delete(document, ["rock1"]),
         lambda: document.set(SCENE, "post.preset", "noir"),
     ):

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from editor.edits import entities, tiles
-from editor.viewport.tools.tile_brush import Brush
+from editor.tools.tile_brush import TileBrush
 from render.geometry import Affine, Box, Rect
 from render.scene import TileMap, Tileset
 from render.scene.tile_grid import TileGrid, cells_within, filled_cells
@@ -19,7 +19,10 @@ COLORS = np.array([[(255, 0, 0), (0, 255, 0)], [(0, 0, 255), (255, 255, 0)]], np
 class Painter:
     def __init__(self, hand, entity):
         self.hand, self.entity, self.document = hand, entity, hand.editor.document
-        self.palette, self.brush = hand.window.panels["tile_palette"], hand.editor.service(Brush)
+        self.palette, self.brush = (
+            hand.window.panels["tile_palette"],
+            hand.editor.service(TileBrush),
+        )
 
     def at(self, column, row):
         return self.hand.at(self.entity, column * 20 + 10, row * 20 + 10)

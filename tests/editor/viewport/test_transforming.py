@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QLineEdit
 
-from app.documents import Files
+from app.documents import DocumentFiles
 from editor.edits import entities
-from editor.target import SCENE, Target
-from render.ecs import Spot
+from editor.target import SCENE, EditTarget
+from render.ecs import InsertionPoint
 from render.scene import Animation, Camera, Key, Sprite, Track
 from tests.editor.fixtures import saved
 from tests.editor.hand import ALT, CTRL, RIGHT, SHIFT
 
 pytestmark = pytest.mark.usefixtures("without_panels")
-ROCK = Target.entities("rock1")
+ROCK = EditTarget.entities("rock1")
 
 
 def handle_near(hand, point):
@@ -90,7 +90,7 @@ def test_many_turn_about_their_middle(hand, document):
 
 
 def test_moving_the_pivot_moves_no_pixel(hand, document):
-    document.set(Target.entities("hero"), "scale", (-2, 2))
+    document.set(EditTarget.entities("hero"), "scale", (-2, 2))
     hand.hide_overlays()
     before = hand.picture()
     document.select(["hero"])
@@ -106,7 +106,7 @@ def test_dragging_what_is_keyed_moves_its_whole_motion(hand, document):
     def motion(x, y):
         return Animation(tracks=(Track("position", (Key(0, (x, y)), Key(2, (x + 60, y)))),))
 
-    hero = Target.entities("hero")
+    hero = EditTarget.entities("hero")
     document.set(hero, "animation", motion(100, 100))
     document.set_time(1)
     start = hand.at("hero")
@@ -143,7 +143,7 @@ INTERRUPTIONS = {
     "escape": lambda hand: hand.key("Esc"),
     "undo": lambda hand: hand.key("Ctrl+Z"),
     "right button": lambda hand: hand.press((5, 5), button=RIGHT),
-    "tab switch": lambda hand: hand.editor.service(Files).new(),
+    "tab switch": lambda hand: hand.editor.service(DocumentFiles).new(),
     "lost focus": lambda hand: hand.viewport.clearFocus(),
     "another tool": lambda hand: hand.key("E"),
     "delete": lambda hand: (hand.key("Del"), hand.editor.document.history.undo()),
@@ -172,9 +172,13 @@ def test_nothing_that_interrupts_a_drag_leaves_half_an_edit(hand, document, inte
 def test_exact_in_nested_flipped_parallax_groups(hand, document, art):
     document.set(SCENE, "camera.position", (100, 120))
     document.set(SCENE, "camera.zoom", 1.25)
-    outer = entities.add(document, {}, Spot("far"), position=(90, 40), rotation=30, scale=(-2, 1))
-    inner = entities.add(document, {}, Spot(parent=outer), rotation=-70, scale=(1, -0.75))
-    entities.add(document, {"sprite": Sprite("disc.png")}, Spot(parent=inner), position=(500, 0))
+    outer = entities.add(
+        document, {}, InsertionPoint("far"), position=(90, 40), rotation=30, scale=(-2, 1)
+    )
+    inner = entities.add(document, {}, InsertionPoint(parent=outer), rotation=-70, scale=(1, -0.75))
+    entities.add(
+        document, {"sprite": Sprite("disc.png")}, InsertionPoint(parent=inner), position=(500, 0)
+    )
     document.select([inner])
     hand.viewport.options.snap_pixels = False
     point = np.add(hand.at("hill"), (150, 20))
@@ -206,7 +210,7 @@ def test_exact_in_nested_flipped_parallax_groups(hand, document, art):
         (ROCK, "scale", (0, 1)),
         (ROCK, "scale", (1e9, -1e-9)),
         (ROCK, "position", (1e9, -1e9)),
-        (Target.entities("hero"), "scale", (0, 1)),
+        (EditTarget.entities("hero"), "scale", (0, 1)),
         (SCENE, "camera", Camera((-1e9, 5), 1e4, 33)),
         (SCENE, "camera", Camera(zoom=1e-4, rotation=180)),
     ],

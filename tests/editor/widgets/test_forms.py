@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QMenu
 
-from editor.edits.checks import checked
-from editor.target import SCENE, Target
+from editor.commands.checks import checked
+from editor.target import SCENE, EditTarget
 from editor.widgets import BoundForm, Form
 from editor.widgets.arithmetic import Formula
 from editor.widgets.spec import spec_of, starting_value
@@ -36,7 +36,7 @@ from render.scene import (
 from tests.editor.widgets.using import enter, mouse, named, pick, scrub, search
 from tests.editor.widgets.using import show as show
 
-HILL, ROCKS = Target.entities("hill"), Target.entities(["rock1", "rock2"])
+HILL, ROCKS = EditTarget.entities("hill"), EditTarget.entities(["rock1", "rock2"])
 
 
 @pytest.fixture
@@ -138,7 +138,7 @@ def test_a_cancelled_scrub_leaves_nothing(form_for, editor, document, by):
 
 def test_mixed_values_show_as_such_and_keep_their_other_parts(form_for, document):
     form = form_for(Shape(size=(10, 20)), ROCKS)
-    document.set(Target.entities("rock2"), "shape.size", (30, 20))
+    document.set(EditTarget.entities("rock2"), "shape.size", (30, 20))
     form.refresh()
     width, height = named(form, "Size W"), named(form, "Size H")
     assert (width.text(), width.placeholderText(), height.text()) == ("", "Mixed", "20")

@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from render.animation import Animator, Trails, animatable_fields, matrices_at, root_of
-from render.ecs import Kind, World
+from render.ecs import ChangeKind, World
 from render.scene import (
     Animation,
     Blur,
@@ -124,7 +124,7 @@ def test_edits_are_overlaid_again_and_a_removed_track_restores():
     tracks = moving("position", (0, 0), (8, 8)).tracks + moving("light.radius", 0, 8).tracks
     world, animator, row = animated(Animation(tracks=tracks), light=Light())
     animator.apply(1)
-    world.set(row, "position", (50, 60))
+    world.set_authored(row, "position", (50, 60))
     world.set_component(row, "light", Light(intensity=2))
     animator.apply(1)
     assert world.evaluated["position"][row].tolist() == [4, 4]
@@ -145,7 +145,7 @@ def test_only_what_moves_is_written():
     assert world.revision == seen
     animator.apply(4)
     assert world.revision == seen + 1
-    assert sorted(world.journal.since(seen).rows(Kind.FIELD)) == sorted(rows)
+    assert sorted(world.journal.since(seen).rows(ChangeKind.FIELD)) == sorted(rows)
     assert world.evaluated["rotation"][row] == 90
 
 
@@ -192,6 +192,6 @@ def test_past_matrices_follow_animated_ancestors_and_recorded_trails():
     np.testing.assert_allclose(matrices_at(world, row, times)[4:], [[10, 0], [0, 10]], atol=1e-9)
     trails = Trails()
     for time in (0, 2):
-        world.write(row, "position", (time * 50, 0))
+        world.set_evaluated(row, "position", (time * 50, 0))
         trails.record(world, time)
     assert matrices_at(world, row, times)[4].tolist() == [0, 50]

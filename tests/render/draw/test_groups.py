@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from render.ecs import Block, Spot
+from render.ecs import EntitySnapshot, InsertionPoint
 from render.scene import Blur, Camera, Clip, Custom, EntityData, Mask, Order, RenderGroup, Sprite
 from tests.render.scenes import WHITE, block, color_at, scene
 
@@ -130,7 +130,7 @@ def test_y_sort_draws_lower_entities_in_front(open_engine):
         scene(block(0, 5, 8, 20, RED, id="red"), block(0, 0, 8, 20, GREEN), y_sort=True), WHITE
     )
     assert color_at(engine.capture(), 4, 10) == RED
-    engine.world.set(engine.world.row("red"), "position", (0, -5))
+    engine.world.set_authored(engine.world.row("red"), "position", (0, -5))
     assert color_at(engine.capture(), 4, 10) == GREEN
 
 
@@ -141,7 +141,7 @@ def test_a_render_group_keeps_its_instructions_when_its_layer_changes(open_engin
     engine = open_engine(scene(group), WHITE)
     engine.frame(0)
     world = engine.world
-    world.insert(Block.of([block(9, 9, 8, 8)]), Spot("layer"))
+    world.insert(EntitySnapshot.of([block(9, 9, 8, 8)]), InsertionPoint("layer"))
     content = engine.renderer.prepared(world).content
     assert content.layers["layer"].content.builds == 2
     assert content.groups[world.row("group")].content.builds == 1
@@ -152,7 +152,7 @@ def test_cache_as_texture_draws_no_sprites_again(open_engine):
     group = EntityData("group", components={"renderGroup": RenderGroup(True)}, children=children)
     engine = open_engine(scene(group, block(0, 0, 20, 20, id="mover")), WHITE)
     engine.frame(0)
-    engine.world.set(engine.world.row("mover"), "position", (30, 5))
+    engine.world.set_authored(engine.world.row("mover"), "position", (30, 5))
     assert color_at(engine.capture(), 1, 1) == RED
     assert engine.renderer.report(engine.view).quads == 1
 

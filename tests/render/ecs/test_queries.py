@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from render import ComponentType, Engine, EngineError
-from render.ecs import Kind
+from render.ecs import ChangeKind
 from render.scene import Data, Light, Marker
 from render.scene.fields import Point
 
@@ -75,7 +75,7 @@ def test_writing_marks_just_those_rows_changed(engine, bodies):
     assert world.revision == before
     with bodies.write("position") as position:
         position += bodies.read(Body, "velocity")
-    changed = world.journal.since(before).rows(Kind.FIELD, "position")
+    changed = world.journal.since(before).rows(ChangeKind.FIELD, "position")
     assert changed.tolist() == bodies.rows.tolist()
     assert [each.world_position for each in bodies] == [(11 * n, 1) for n in range(4)]
     assert all(each.position == (-1, -1) for each in engine.query(without=[Body]))

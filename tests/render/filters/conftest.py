@@ -2,7 +2,7 @@ import pytest
 
 from render.ecs import World
 from render.gpu import offscreen_context
-from render.pipeline import Engine
+from render.runtime import Engine
 from render.scene import MemoryAssets
 from tests.render.filters.bench import art, premultiplied, set_filters, staged
 

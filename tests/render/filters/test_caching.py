@@ -82,7 +82,9 @@ def test_edits_and_pans_leave_the_picture_of_a_fresh_view(show, name, on):
         if turn == 4:
             world.set_settings(replace(world.settings, camera=Camera(zoom=1.7, rotation=20)))
         elif turn % 2:
-            world.set(world.row("child"), "position", (rng.uniform(20, 110), rng.uniform(10, 80)))
+            world.set_authored(
+                world.row("child"), "position", (rng.uniform(20, 110), rng.uniform(10, 80))
+            )
         else:
             position = rng.uniform(65, 95), rng.uniform(45, 75)
             camera = replace(world.settings.camera, position=position)
@@ -164,7 +166,7 @@ def test_a_still_filter_on_a_live_layer_does_not_run_again(show):
     engine = show(replace(start, layers=layers, plan=LIVE), WHITE)
     view = View(engine.world)
     for alpha in (0.2, 0.3, 0.4):
-        engine.world.set(engine.world.row("veil"), "alpha", alpha)
+        engine.world.set_authored(engine.world.row("veil"), "alpha", alpha)
         report = work(engine, view)
     assert (report.draw_calls, report.quads) == (2, 1)  # the kept result, and the veil
 
@@ -276,7 +278,7 @@ def test_extreme_values_draw_and_are_no_problem(show, monkeypatch, step, on):
     monkeypatch.setattr(engine.renderer.device, "max_texture_size", 1024)
     view = View(engine.world)
     for scale, zoom in (((1, 1), 1), ((0, 0), 1), ((-1, 1), 1e-4), ((1, 1), 1e4)):
-        engine.world.set(engine.world.row("art"), "scale", scale)
+        engine.world.set_authored(engine.world.row("art"), "scale", scale)
         engine.world.set_settings(replace(engine.world.settings, camera=Camera(zoom=zoom)))
         assert premultiplied(engine, view=view).shape == (40, 48, 4)
     assert engine.renderer.problems(engine.world) == []

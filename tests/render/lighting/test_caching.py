@@ -76,11 +76,15 @@ def edit(world, view, random):
     row = any_of(np.flatnonzero(world.alive))
     match random.integers(12):
         case 0 | 1 | 2:
-            world.set(row, "position", world.authored["position"][row] + random.normal(0, 9, 2))
+            world.set_authored(
+                row, "position", world.authored["position"][row] + random.normal(0, 9, 2)
+            )
         case 3:
-            world.set(row, *any_of([("rotation", 50.0), ("scale", (2, -1)), ("alpha", 0.5)]))
+            world.set_authored(
+                row, *any_of([("rotation", 50.0), ("scale", (2, -1)), ("alpha", 0.5)])
+            )
         case 4:
-            world.set(row, "visible", not world.value(row, "visible"))
+            world.set_authored(row, "visible", not world.value(row, "visible"))
         case 5:
             world.set_component(row, "light", any_of(LIGHTS))
         case 6:
@@ -153,7 +157,7 @@ def test_only_lights_that_a_change_reaches_build_their_shadows_again(open_engine
         ("right", "alpha", 0.5, 0),
         ("right", "rotation", 30.0, 0),
     ]:
-        world.set(world.row(name), field, value)
+        world.set_authored(world.row(name), field, value)
         assert counters(engine)["built"] == built, (name, field)
     world.set_settings(replace(world.authored_settings, camera=Camera((60, 50), 1.2, 15)))
     assert counters(engine)["built"] == 0
@@ -176,7 +180,7 @@ def test_a_moving_light_is_one_draw_and_rebuilds_no_segment(open_engine):
     scene = night(*still, lamp(30, 50, radius=20.0), entity("art", 60, 40, sprite=Sprite("hook")))
     engine = open_engine(scene, {"hook": grey_hook()})
     for x in (30, 31, 32):
-        engine.world.set(engine.world.row("lamp"), "position", (x, 50))
+        engine.world.set_authored(engine.world.row("lamp"), "position", (x, 50))
         engine.capture()
     report = engine.renderer.report(engine.view)
     assert (report.draw_calls, report.quads, report.damaged_pixels) == (1, 0, 41 * 40)
@@ -188,11 +192,11 @@ def test_a_light_that_stops_settles_without_a_visible_change(open_engine):
         night(lamp(30, 50), entity("art", 900, 0, sprite=Sprite("hook"))), {"hook": grey_hook()}
     )
     engine.capture()
-    engine.world.set(engine.world.row("lamp"), "position", (40, 50))
+    engine.world.set_authored(engine.world.row("lamp"), "position", (40, 50))
     assert counters(engine)["moving"] == 1
     moving = engine.capture()
     for step in range(SETTLING_FRAMES):
-        engine.world.set(engine.world.row("art"), "rotation", step + 1.0)
+        engine.world.set_authored(engine.world.row("art"), "rotation", step + 1.0)
         engine.frame()
     engine.view.window = Window()
     assert counters(engine)["moving"] == 0
@@ -204,6 +208,6 @@ def test_hundreds_of_moving_lights_lose_nothing_to_rounding(open_engine):
     faint = {"light": Light(radius=400.0, inner=0.9, intensity=1 / 300)}
     rows = engine.world.create("main", 300, faint, position=(60, 40))
     engine.capture()
-    engine.world.set(rows, "position", (61, 40))
+    engine.world.set_authored(rows, "position", (61, 40))
     assert counters(engine)["moving"] == 300
     assert error(engine.capture(), np.full((1, 1, 3), 128)) <= 1

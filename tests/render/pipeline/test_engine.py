@@ -21,7 +21,7 @@ from render import (
     World,
     offscreen_context,
 )
-from render.draw.drawable import Drawable, Stamp
+from render.art.drawable import Drawable, Stamp
 from render.geometry import Affine
 from render.scene import Animation, Data, Key, LayerData, MemoryAssets, Scene, Stage, Track
 from render.scene.filters import PluginFilter

@@ -3,7 +3,8 @@ from msgspec.structs import replace
 
 from render.animation import Animator
 from render.ecs import World
-from render.post import PRESET_VALUES, Mood, blend_looks, resolved, with_look
+from render.post import PRESET_VALUES, blend_looks, resolved, with_look
+from render.runtime.mood import Mood
 from render.scene import (
     PRESETS,
     Ambient,

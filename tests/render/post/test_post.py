@@ -146,7 +146,7 @@ def test_cached_equals_live_through_edits_pans_and_zooms(open_engine, post):
     world, random = engine.world, np.random.default_rng(3)
     view = View(world, size=(70, 50), window=Window())
     for step in range(24):
-        world.set(world.row("spark"), "position", random.uniform(-10, 90, 2))
+        world.set_authored(world.row("spark"), "position", random.uniform(-10, 90, 2))
         if step % 2:
             x, y = np.add(view.window[:2], random.integers(-9, 10, 2))
             view.window = Window(x, y, (1, 2.5, 0.4)[step // 8])

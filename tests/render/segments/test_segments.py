@@ -67,7 +67,7 @@ def builds(engine):
 
 
 def move(engine, name, x, y=10):
-    engine.world.set(engine.world.row(name), "position", (x, y))
+    engine.world.set_authored(engine.world.row(name), "position", (x, y))
 
 
 def configure(engine, **settings):
@@ -272,7 +272,7 @@ def test_the_fast_path_holds_with_several_live_segments(open_plan):
 def test_an_unchanged_frame_is_not_submitted(open_plan):
     engine = open_plan("R Cb Rd")
     sent = engine.renderer.device.submissions
-    engine.world.set(engine.world.row("a"), "name", "renamed")
+    engine.world.set_authored(engine.world.row("a"), "name", "renamed")
     engine.frame(5)
     assert (
         engine.renderer.device.submissions == sent
@@ -304,7 +304,7 @@ def test_what_an_opaque_layer_covers_is_skipped(open_plan):
     cover = Sprite("white", anchor=(0, 0), size=SIZE)
     row = engine.world.row("d")
     engine.world.set_component(row, "sprite", cover)
-    engine.world.set(row, "tint", "#ffffff")
+    engine.world.set_authored(row, "tint", "#ffffff")
     move(engine, "d", 0, 0)
     assert snapshot(engine).frame.quads == 2
 

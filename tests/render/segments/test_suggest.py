@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from render.runtime.plan_trial import Trial
 from render.scene import Animation, Key, LayerData, MemoryAssets, Scene, Stage, Track
 from render.segments import resolve
-from render.segments.suggest import Trial
 from tests.render.scenes import WHITE, block
 
 SIZE = (256, 192)

@@ -12,8 +12,8 @@ from editor.document import Document
 from editor.panels.filter_graph import FilterGraphPanel, presets
 from editor.panels.filter_graph.catalog import STARTING_SHADER, filter_options
 from editor.panels.filter_graph.graph import MAIN, OUTPUT, SOURCE, NodeGraph
-from editor.target import SCENE, Target
-from editor.widgets import Edit, SearchPopup
+from editor.target import SCENE, EditTarget
+from editor.widgets import FieldEdit, SearchPopup
 from render.filters import check, register_filter
 from render.scene import (
     Animation,
@@ -33,7 +33,7 @@ from render.scene import (
 )  # fmt: skip
 from tests.editor.fixtures import discard, saved
 
-HERO, FAR = Target.entities("hero"), Target.layers("far")
+HERO, FAR = EditTarget.entities("hero"), EditTarget.layers("far")
 INVERT, GREEN = ColorMatrix(preset="invert"), Haze("#00ff00", 1)
 VEIL = Graph((Pass(Blur()), Pass(Haze()), Pass(Mix(), "original", textures={"uOver": 1})))
 CTRL, SHIFT, PLAIN = Qt.ControlModifier, Qt.ShiftModifier, Qt.NoModifier
@@ -260,9 +260,9 @@ def test_the_stack_reorders_and_mutes_and_keyframes_follow(panel, one_step):
 def test_a_nodes_fields_and_scale_are_edited_in_place(panel, one_step):
     give(panel, Blur())
     panel.session.select([0])
-    one_step(lambda: panel.settings.scale.submit(Edit(("scale",), 0.5)))
+    one_step(lambda: panel.settings.scale.submit(FieldEdit(("scale",), 0.5)))
     panel.session.select([0])
-    one_step(lambda: panel.settings.forms[""].submit(Edit(("radius", 0), 9)))
+    one_step(lambda: panel.settings.forms[""].submit(FieldEdit(("radius", 0), 9)))
     assert chain(panel) == (Graph((Pass(Blur((9, 4)), scale=0.5),)),)
 
 
@@ -282,7 +282,7 @@ def test_each_node_has_a_live_thumbnail_and_a_time(window, panel, qtbot):
     assert min(previews.seconds.values()) > 0
 
 
-@pytest.mark.parametrize("target", [HERO, Target.layers("actors"), SCENE])
+@pytest.mark.parametrize("target", [HERO, EditTarget.layers("actors"), SCENE])
 def test_the_viewport_shows_any_node_or_a_wipe_and_saves_neither(panel, hand, target):
     def hero_color():
         x, y = hand.at("hero", 4, 4)
@@ -331,7 +331,7 @@ def test_the_glsl_editor_marks_the_line_keeps_the_picture_and_makes_fields(panel
     assert chain(panel)[0].uniforms == {"shade": (0, 1, 0), "count": 1, "flip": True}
     form = panel.settings.forms["uniforms"]
     assert list(form.rows) == ["shade", "count", "flip"]
-    form.submit(Edit(("shade", 0), 0.25))
+    form.submit(FieldEdit(("shade", 0), 0.25))
     assert chain(panel)[0].uniforms["shade"] == (0.25, 1, 0)
     for _ in range(2):
         panel.document.history.undo()
@@ -345,7 +345,7 @@ def test_typing_is_kept_when_the_selection_moves_on(panel):
     panel.code.box.appendPlainText("// mine")
     panel.document.select(["hill"])
     assert panel.document.get(HERO, "filters")[0].fragment.endswith("// mine")
-    assert panel.document.get(Target.entities("hill"), "filters") == ()
+    assert panel.document.get(EditTarget.entities("hill"), "filters") == ()
 
 
 def test_a_saved_preset_works_in_a_scene_in_another_folder(panel, dialogs, tmp_path, qtbot):
@@ -403,7 +403,7 @@ def test_a_plugins_filter_is_found_and_edited(panel):
     try:
         panel.add_button.click()
         search(panel, "dim")
-        panel.settings.forms["settings"].submit(Edit(("keep",), 0.25))
+        panel.settings.forms["settings"].submit(FieldEdit(("keep",), 0.25))
         assert chain(panel) == (PluginFilter(name="test.dim", settings={"keep": 0.25}),)
     finally:
         unregister()

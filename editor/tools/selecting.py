@@ -1,0 +1,132 @@
+"""What the transform tools share: clicking, box selection, and showing what is selected."""
+
+import math
+from collections.abc import Callable
+from typing import ClassVar
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtGui import QPainter
+
+from editor import theme
+from editor.tools.drags import DragUpdate
+from editor.viewport.gizmo import SelectionBox
+from editor.viewport.painting import OVERLAY_DARK, corners, pen, polygon, qt_rect
+from editor.viewport.tool import Point, PointerEvent, Tool
+from editor.viewport.widget import Viewport
+from render.geometry import Affine, Box
+
+DRAG_THRESHOLD = 3
+MAX_OUTLINES = 300
+DragFactory = Callable[[Viewport, SelectionBox, Point], DragUpdate]
+
+
+class SelectingTool(Tool):
+    """The base of tools that select by click or box, and transform the selection by dragging."""
+
+    selects = True
+    body_drag: ClassVar[DragFactory]
+    """What dragging the selection does."""
+    drags_from_anywhere: ClassVar[bool] = False
+    """Otherwise a drag on nothing selects by a box."""
+
+    _press = PointerEvent((0, 0))
+    _hits: tuple[str, ...] = ()
+    _step: DragUpdate | None = None
+    _band: Box | None = None
+    _click_done = False
+    _clicked_through: object = None
+
+    def press(self, pointer: PointerEvent) -> None:
+        self._press, self._step, self._click_done = pointer, None, False
+        self._hits = tuple(self.viewport.picker.at(pointer.position))
+        if self._hits and not (pointer.shift or pointer.alt or self._on_selection()):
+            self.document.select(self._hits[:1])
+
+    def double_click(self, pointer: PointerEvent) -> None:
+        """Goes into a group."""
+        self.press(pointer)
+        world, selection = self.document.world, self.document.selection
+        if len(selection) == 1 and not (pointer.shift or pointer.alt):
+            members = set(world.ids[world.tree.subtree(int(selection.rows[0]))[1:]].tolist())
+            if inside := [hit for hit in self._hits if hit in members]:
+                self.document.select(inside[:1])
+                self._click_done = True
+
+    def drag(self, pointer: PointerEvent) -> None:
+        if self._step is None:
+            if math.dist(pointer.position, self._press.position) < DRAG_THRESHOLD:
+                return
+            frame = self.viewport.gizmo.frame()
+            grabs = self._on_selection() or (self.drags_from_anywhere and not self._hits)
+            if frame and grabs and not frame.locked:
+                self._step = type(self).body_drag(self.viewport, frame, self._press.position)
+            else:
+                self._step = self._stretch_band
+        self._step(pointer)
+
+    def release(self, pointer: PointerEvent) -> None:
+        document, band, dragged = self.document, self._band, self._step is not None
+        self.cancel()
+        if band:
+            rows = self.viewport.picker.enclosed(band)
+            document.select_rows(
+                np.union1d(document.selection.rows, rows) if self._press.shift else rows
+            )
+        elif not dragged and not self._click_done:
+            self._click()
+
+    def cancel(self) -> None:
+        self._step = self._band = None
+
+    def paint(self, painter: QPainter) -> None:
+        if frame := self.viewport.gizmo.frame():
+            self._paint_selection(painter, frame)
+        if self._band:
+            painter.setPen(pen("accent"))
+            painter.setBrush(theme.color("accent", 0.15))
+            painter.drawRect(qt_rect(self._band))
+
+    def _on_selection(self) -> bool:
+        """Whether the press was on the selection or its pivot."""
+        world, selection = self.document.world, self.document.selection
+        # What was reached by clicking through can be dragged from behind its cover.
+        hits = self._hits if self._clicked_through is selection else self._hits[:1]
+        lineage = [each for row in world.rows(hits) for each in (row, *world.tree.ancestors(row))]
+        frame = self.viewport.gizmo.frame()
+        at_pivot = frame is not None and math.dist(frame.pivot, self._press.position) < 7
+        return at_pivot or bool(np.isin(selection.rows, lineage).any())
+
+    def _click(self) -> None:
+        document, hits, press = self.document, self._hits, self._press
+        selected = document.selection.ids
+        if press.alt and hits:
+            at = next((index for index, hit in enumerate(hits) if hit in selected), -1)
+            document.select([hits[(at + 1) % len(hits)]])
+            self._clicked_through = document.selection
+        elif press.shift:
+            toggled = {*selected} ^ {*hits[:1]}
+            document.select(each for each in (*selected, *hits[:1]) if each in toggled)
+        else:
+            document.select(hits[:1])
+
+    def _stretch_band(self, pointer: PointerEvent) -> None:
+        xs, ys = zip(self._press.position, pointer.position, strict=True)
+        self._band = Box(min(xs), min(ys), max(xs), max(ys))
+
+    def _paint_selection(self, painter: QPainter, frame: SelectionBox) -> None:
+        picker = self.viewport.picker
+        if 1 < len(frame.rows) <= MAX_OUTLINES:
+            painter.setPen(pen(theme.color("handle", 0.7)))
+            boxes, matrices = picker.own_boxes(frame.rows), picker.matrices(frame.rows)
+            for box, matrix in zip(boxes.tolist(), matrices.T.tolist(), strict=True):
+                painter.drawPolygon(polygon(corners(Box(*box), Affine(*matrix))))
+        x, y = frame.pivot
+        for stroke in (pen(OVERLAY_DARK, 3), pen("handle")):
+            painter.setPen(stroke)
+            painter.drawPolygon(polygon(corners(frame.box, frame.matrix)))
+            painter.drawLines([QLineF(x - 6, y, x + 6, y), QLineF(x, y - 6, x, y + 6)])
+            self.paint_guides(painter, frame, QPointF(x, y))
+
+    def paint_guides(self, painter: QPainter, frame: SelectionBox, pivot: QPointF) -> None:
+        """Lines that lead to this tool's handles."""

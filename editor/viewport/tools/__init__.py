@@ -1,5 +1,0 @@
-"""The tools that select and transform."""
-
-from editor.viewport.tools.modes import MoveTool, PivotTool, RotateTool, ScaleTool, SelectTool
-
-__all__ = ["MoveTool", "PivotTool", "RotateTool", "ScaleTool", "SelectTool"]

@@ -1,0 +1,1 @@
+"""What there is to draw: pictures, the atlas that holds them, drawables and materials."""

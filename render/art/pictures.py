@@ -1,0 +1,102 @@
+"""What quads show: bitmaps, vector art and live textures."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+from PIL import Image as Pillow
+
+from render.canvas import Image
+from render.geometry import Box, Rect
+from render.scene.fields import Sampling
+from render.scene.sources import Rgba8
+
+
+class Picture(ABC):
+    """Immutable. `Resources.register` gives it the `id` by which quads name it."""
+
+    id: int = -1
+    box: Box
+    """In its own pixels. A quad's unit square shows exactly this."""
+    sampling: Sampling | None = None
+    """None: the stage's."""
+    opaque = False
+    """All of `box` is."""
+    soft = False
+    """Its edge is smoothed, and so reaches a little past `box`."""
+
+    @abstractmethod
+    def pixels(self, scale: tuple[float, float], rect: Rect) -> Rgba8:
+        """The part `rect` of the picture at a scale, premultiplied."""
+
+    def alpha_at(self, u: float, v: float, scale: tuple[float, float] = (1, 1)) -> float:
+        """At a point of the unit square."""
+        x0, y0, x1, y1 = self.box
+        x, y = int((x0 + u * (x1 - x0)) * scale[0] // 1), int((y0 + v * (y1 - y0)) * scale[1] // 1)
+        return float(self.pixels(scale, Rect(x, y, x + 1, y + 1))[0, 0, 3]) / 255
+
+
+class VectorPicture(Picture):
+    """Rasterised anew for each scale, in tiles where it is large. It is clear outside `box`."""
+
+    sampling = "linear"
+    soft = True
+
+
+class Bitmap(Picture):
+    """Its edge pixels continue outside `box`, so neighbours meet without a seam."""
+
+    origin: Rgba8 | None = None
+    """The image that it was cut from, kept so that its identity stays unique."""
+
+    def __init__(self, straight: Rgba8, sampling: Sampling | None = None) -> None:
+        self.box = Box(0, 0, straight.shape[1], straight.shape[0])
+        self.sampling = sampling
+        self.straight = straight
+        self.opaque = bool(straight[..., 3].min() == 255)
+        self._scaled: tuple[tuple[int, int], Rgba8] | None = None
+
+    def pixels(self, scale: tuple[float, float], rect: Rect) -> Rgba8:
+        width, height = size = round(self.box.x1 * scale[0]), round(self.box.y1 * scale[1])
+        inside = rect.intersect(Rect(0, 0, width, height))
+        part = self._at(size)[inside.y0 : inside.y1, inside.x0 : inside.x1]
+        if inside.size == size:
+            self._scaled = None  # only a picture that is cut into tiles is asked again
+        margins = (
+            (inside.y0 - rect.y0, rect.y1 - inside.y1),
+            (inside.x0 - rect.x0, rect.x1 - inside.x1),
+        )
+        return np.pad(part, (*margins, (0, 0)), mode="edge")
+
+    def alpha_at(self, u: float, v: float, scale: tuple[float, float] = (1, 1)) -> float:
+        height, width = self.straight.shape[:2]
+        row, column = min(int(v * height), height - 1), min(int(u * width), width - 1)
+        return float(self.straight[row, column, 3]) / 255
+
+    def _at(self, size: tuple[int, int]) -> Rgba8:
+        if self.opaque and size == self.box.size:
+            return self.straight
+        if self._scaled is None or self._scaled[0] != size:
+            image = Pillow.fromarray(np.ascontiguousarray(self.straight)).convert("RGBa")
+            self._scaled = size, np.asarray(image.resize(size, Pillow.Resampling.BOX))
+        return self._scaled[1]
+
+
+class AnalyticShape(Bitmap):
+    """White, cut to a rectangle or an ellipse by the shader, with a smooth edge at any scale."""
+
+    soft = True
+
+    def __init__(self, oval: bool) -> None:
+        super().__init__(np.full((1, 1, 4), 255, np.uint8))
+        self.oval, self.opaque = oval, not oval
+
+
+class LivePicture(Picture):
+    """What a view drew. It exists only on the GPU, so picking takes it as opaque."""
+
+    def __init__(self, image: Image, sampling: Sampling | None = None) -> None:
+        self.box = Box(0, 0, *image.rect.size)
+        self.image, self.sampling = image, sampling
+
+    def pixels(self, scale: tuple[float, float], rect: Rect) -> Rgba8:
+        return np.full((*rect.size[::-1], 4), 255, np.uint8)

@@ -1,0 +1,68 @@
+"""What lies under a point of the output."""
+
+from collections.abc import Callable
+
+from render.geometry import Rect
+from render.pipeline.output import Output
+from render.pipeline.renderer import Renderer
+from render.projection import Pair, Projection
+from render.runtime.entity import Entity
+from render.runtime.parents import LayerHandle
+from render.runtime.world_registry import WorldRegistry
+from render.scene.tree import Layer
+from render.view import View
+
+_PLAIN = Layer("plain")
+
+
+class OutputHitTester:
+    """Finds views and entities under a position, given in the output's logical pixels."""
+
+    def __init__(
+        self, worlds: WorldRegistry, output: Output, renderer: Callable[[], Renderer]
+    ) -> None:
+        self._worlds, self._output, self._renderer = worlds, output, renderer
+
+    def view_at(self, position: Pair) -> View | None:
+        output = self._output
+        for view in reversed(output.rects or [output.main]):
+            x, y = self._in_view(view, position)
+            if view.enabled and view.interactive and _holds(_extent(view), x, y):
+                return view
+        return None
+
+    def entity_at(self, view: View, position: Pair) -> Entity | None:
+        bound, projection = self._worlds[view.world], Projection(view)
+        x, y = self._in_view(view, position)
+        left, top, _, _ = projection.output
+        if view.window is None and not _holds(projection.letterbox, left + x, top + y):
+            return None
+        bound.flush()
+        tree = view.world.tree
+        # A position names a pixel by its corner; the picture is sampled at the centre.
+        for row in self._renderer().pick(view, x // 1 + 0.5, y // 1 + 0.5):
+            handles = (bound.handles.get(each) for each in (row, *tree.ancestors(row)))
+            if tree.layer_of(row) not in bound.unhittable_layers and all(
+                handle is None or handle.hittable for handle in handles
+            ):
+                return bound.entity(row)
+        return None
+
+    def to_world(self, view: View, position: Pair, layer: LayerHandle | None) -> Pair:
+        settings = layer.settings if layer else _PLAIN
+        matrix = Projection(view).to_output(settings).inverted().shifted(*settings.offset)
+        return matrix.point(*self._in_view(view, position))
+
+    def _in_view(self, view: View, position: Pair) -> Pair:
+        output = self._output
+        ratio = output.pixel_ratio or output.main.pixel_ratio
+        left, top = output.rects[view][:2] if view in output.rects else (0, 0)
+        return position[0] * ratio - left, position[1] * ratio - top
+
+
+def _extent(view: View) -> Rect:
+    return Rect(0, 0, *(view.size or view.world.settings.stage.size))
+
+
+def _holds(rect: Rect, x: float, y: float) -> bool:
+    return rect.x0 <= x < rect.x1 and rect.y0 <= y < rect.y1

@@ -1,0 +1,217 @@
+"""What entities and layers both do: hold entities."""
+
+import math
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+import numpy as np
+
+from render.ecs.rows import Rows
+from render.ecs.snapshot import EntitySnapshot
+from render.ecs.world import InsertionPoint
+from render.errors import EngineError
+from render.geometry import Affine
+from render.runtime.components import checked
+from render.runtime.queries import Batch
+from render.scene.fields import Data
+from render.scene.tree import EntityData, Layer
+
+if TYPE_CHECKING:
+    from render.runtime.entity import Entity
+    from render.runtime.world_runtime import WorldRuntime
+
+
+class Parent(ABC):
+    """Something that holds entities: an entity or a layer."""
+
+    __slots__ = ("_bound",)
+    _bound: "WorldRuntime"
+
+    @property
+    @abstractmethod
+    def world_matrix(self) -> Affine:
+        """From its own space to the world's, as the camera sees it from home."""
+
+    @abstractmethod
+    def _spot(self) -> InsertionPoint:
+        """In front of its children."""
+
+    @abstractmethod
+    def _child_rows(self) -> Rows: ...
+
+    @property
+    def children(self) -> list["Entity"]:
+        """Back to front."""
+        return list(map(self._bound.entity, self._child_rows().tolist()))
+
+    def create(self, *components: Data, id: str | None = None, **fields: Any) -> "Entity":
+        """A new child in front, as in `create(Sprite("tree.png"), position=(40, 90))`."""
+        bound = self._bound
+        bound.check_creating()
+        if id is not None and id in bound.world:
+            raise EngineError(f'two entities have the id "{id}"')
+        named, ids = bound.worlds.named(components), [id] if id else None
+        return self._adopt(bound.world.create(self._spot(), 1, named, ids, **fields))
+
+    def create_from(self, data: EntityData, fresh_ids: bool = False) -> "Entity":
+        """A whole subtree. With `fresh_ids`, the same data can be used again and again."""
+        block = EntitySnapshot.of([data])
+        return self._adopt(self._insert(block.with_fresh_ids() if fresh_ids else block))
+
+    def create_many(self, count: int, *components: Data, **fields: Any) -> Batch:
+        """Each field is one value for all, or an array with a cell for each."""
+        bound = self._bound
+        bound.check_creating()
+        rows = bound.world.create(self._spot(), count, bound.worlds.named(components), **fields)
+        batch = Batch(bound, rows)
+        bound.sync()
+        return batch
+
+    def add(self, child: "Entity") -> None:
+        """Put it in front of the children, with its local transform as it is."""
+        spot, row, source = self._spot(), child.row, child._bound
+        if source.worlds is not self._bound.worlds:
+            raise EngineError("the entity belongs to another engine")
+        if source is not self._bound:
+            _emigrate(child, self)
+            return
+        try:
+            source.world.move(row, spot)
+        except ValueError as error:
+            raise EngineError(str(error)) from None
+
+    def attach(self, child: "Entity") -> None:
+        """As `add`, but it stays where it is in the world. A skew that this needs is lost."""
+        outer = self.world_matrix
+        if not outer.determinant:
+            raise EngineError("nothing can keep its place under a parent with a scale of 0")
+        local, mirrored = outer.inverted() @ child.world_matrix, child.scale[0] < 0
+        self.add(child)
+        across = -local.stretch[0] if mirrored else local.stretch[0]
+        if across:
+            child.rotation = math.degrees(math.atan2(local.b / across, local.a / across))
+        child.scale = across, local.determinant / across if across else local.stretch[1]
+        child.position = local.tx, local.ty
+
+    def remove(self, child: "Entity") -> None:
+        """It lives on outside any world, and can be added again."""
+        if child._bound is not self._bound or child.row not in self._child_rows():
+            raise EngineError(f"{child} is not a child of {self}")
+        child.remove_from_parent()
+
+    def clear(self) -> None:
+        """Remove all children, without destroying them."""
+        self._bound.world.move(self._child_rows(), InsertionPoint(None))
+
+    def _insert(self, block: EntitySnapshot) -> Rows:
+        self._bound.check_creating()
+        try:
+            return self._bound.world.insert(block, self._spot())
+        except ValueError as error:
+            raise EngineError(str(error)) from None
+
+    def _adopt(self, rows: Rows) -> "Entity":
+        entity = self._bound.entity(int(rows[0]))
+        self._bound.sync()
+        return entity
+
+
+class Detached(Parent):
+    """Where entities without a layer are."""
+
+    __slots__ = ()
+
+    def __init__(self, bound: "WorldRuntime") -> None:
+        self._bound = bound
+
+    @property
+    def world_matrix(self) -> Affine:
+        return Affine()
+
+    def _spot(self) -> InsertionPoint:
+        return InsertionPoint(None)
+
+    def _child_rows(self) -> Rows:
+        return self._bound.world.tree.roots(None)
+
+
+class LayerHandle(Parent):
+    """A layer of an engine's world, to change and to create entities in."""
+
+    __slots__ = ("id",)
+
+    def __init__(self, bound: "WorldRuntime", layer_id: str) -> None:
+        self._bound, self.id = bound, layer_id
+        self._spot()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, LayerHandle) and (other._bound, other.id) == (self._bound, self.id)
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+    def __repr__(self) -> str:
+        return f'<layer "{self.id}">'
+
+    @property
+    def settings(self) -> Layer:
+        self._spot()
+        return self._bound.world.layer(self.id)
+
+    def update(self, **fields: Any) -> None:
+        """Change settings, as in `update(alpha=0.5, parallax=(0.3, 1))`."""
+        self._spot()
+        world = self._bound.world
+        world.set_layer(checked(msgspec.structs.replace(world.authored_layer(self.id), **fields)))
+
+    @property
+    def hittable(self) -> bool:
+        """False lets the pointer through to the layers behind."""
+        return self.id not in self._bound.unhittable_layers
+
+    @hittable.setter
+    def hittable(self, hittable: bool) -> None:
+        layers = self._bound.unhittable_layers
+        (layers.discard if hittable else layers.add)(self.id)
+
+    @property
+    def world_matrix(self) -> Affine:
+        return Affine.of(self.settings.offset)
+
+    def _spot(self) -> InsertionPoint:
+        self._bound.check()
+        if not self._bound.world.has_layer(self.id):
+            raise EngineError(f'there is no layer "{self.id}"')
+        return InsertionPoint(self.id)
+
+    def _child_rows(self) -> Rows:
+        return self._bound.world.tree.roots(self._spot().layer)
+
+
+def copy_state(source: "WorldRuntime", rows: Rows, target: "WorldRuntime", copies: Rows) -> None:
+    """What frames wrote, which a `EntitySnapshot` does not hold."""
+    for field, column in source.world.evaluated.items():
+        if not np.array_equal(column[rows], target.world.evaluated[field][copies]):
+            target.world.set_evaluated(copies, field, column[rows])
+    for name, table in source.tables.items():
+        having = source.world.store(name).present[rows]
+        if having.any():
+            target.world.write_component(copies[having], name, table.values(rows[having]))
+
+
+def _emigrate(entity: "Entity", parent: Parent) -> None:
+    """Into another world. Handles follow, and with them scripts, listeners and set-up state."""
+    source, target = entity._bound, parent._bound
+    source.sync()
+    target.sync()
+    rows = source.world.tree.subtree(entity.row)
+    copies = parent._insert(source.world.copy(entity.row))
+    copy_state(source, rows, target, copies)
+    source.world.destroy(entity.row)
+    for row, copy in zip(rows.tolist(), copies.tolist(), strict=True):
+        if handle := source.handles.pop(row, None):
+            handle._bind(target, copy)
+            target.handles[copy] = handle
+    source.sync()
+    target.sync()
