@@ -4,7 +4,7 @@ from msgspec import Raw
 
 from render.scene import Data, EntityData, Layer, Settings
 
-FORMAT, CLIPBOARD_FORMAT, VERSION = "multiplane", "multiplane.entities", 1
+FORMAT, CLIPBOARD_FORMAT, VERSION = "multiplane", "multiplane.entities", 2
 
 
 class FileEntity(EntityData, frozen=True, gc=False):

@@ -21,6 +21,7 @@ from assets.scene_file.form import (
     FileScene,
     is_foreign,
 )
+from assets.scene_file.migration import migrated_component
 from assets.scene_file.plan import decode_plan
 from render.scene import COMPONENTS, EntityData, LayerData, MultiplaneError, Scene, TileMap, new_id
 from render.scene.tiles import CHUNK
@@ -58,6 +59,7 @@ def check_scene(data: bytes, name: str) -> None:
 def _read_scene(data: bytes, name: str, reader: "_EntityReader", repair_ids: bool) -> Scene:
     with reading(name), collector_paused():
         file = _decode(data, FileScene, FORMAT)
+        reader.version = file.version
         limits.check_limit(len(file.layers), limits.LAYERS, "layers")
         for below, above in pairwise(file.layers):
             if below.space == "screen" and above.space == "world":
@@ -85,7 +87,9 @@ def decode_entities(data: bytes, name: str = "clipboard") -> tuple[EntityData, .
     """What `encode_entities` wrote. Ids are as they were copied, but unique among themselves."""
     with reading(name), collector_paused():
         file = _decode(data, FileEntities, CLIPBOARD_FORMAT)
-        return _EntityReader().entities(file.entities, "entities")
+        reader = _EntityReader()
+        reader.version = file.version
+        return reader.entities(file.entities, "entities")
 
 
 def decode_component(name: str, text: bytes, place: str) -> Any:
@@ -119,9 +123,11 @@ def _decode(data: bytes, kind: type[File], expected_format: str) -> File:
 def _check_header(header: _Header, expected_format: str) -> None:
     if header.format != expected_format:
         raise MultiplaneError(f'not a Multiplane scene: it lacks "format": "{expected_format}"')
-    if type(header.version) is int and header.version != VERSION:
+    if type(header.version) is int and not 1 <= header.version <= VERSION:
         cause = "comes from a newer Multiplane" if header.version > VERSION else "does not exist"
-        raise MultiplaneError(f"version {header.version} {cause}; this one reads version {VERSION}")
+        raise MultiplaneError(
+            f"version {header.version} {cause}; this one reads versions 1 to {VERSION}"
+        )
 
 
 def _is_plainly_valid(component_set: bytes) -> bool:
@@ -144,6 +150,8 @@ class _EntityReader:
 
     def __init__(self, keep: bool = True) -> None:
         self._keep = keep
+        self.version = VERSION
+        """Of the file that is being read."""
         self.duplicates: list[tuple[str, str]] = []
         self._ids: set[str] = set()
         self._sets: dict[bytes, dict[str, Any]] = {}
@@ -182,6 +190,7 @@ class _EntityReader:
         for name, raw in decode_json(text, _RAW_BY_NAME, place).items():
             key = name, bytes(raw)
             if key not in self._components:
-                self._components[key] = decode_component(*key, place)
+                value = decode_component(*key, place)
+                self._components[key] = migrated_component(value, self.version)
             components[name] = self._components[key]
         return components

@@ -25,7 +25,7 @@ _LARGEST = 8 * MEGABYTE
 def salvage(data: bytes, name: str) -> tuple[Scene | None, list[str]]:
     """What is left without the faulty values, if that opens, and a line for each fault.
 
-    Raises `MultiplaneError` if it is no scene of this version at all.
+    Raises `MultiplaneError` if it is no scene of a known version at all.
     """
     try:
         return _opened(data, name)
@@ -36,7 +36,7 @@ def salvage(data: bytes, name: str) -> tuple[Scene | None, list[str]]:
     faults: list[str] = []
     with reading(name):
         document = decode_json(json_text(data), dict[str, Any])
-        if any(document.get(key) != value for key, value in _REQUIRED[FileScene].items()):
+        if document.get("format") != FORMAT or document.get("version") not in range(1, VERSION + 1):
             raise first
         _mend(document, FileScene, "", faults)
     lines = [f"{name}: {fault}" for fault in faults]

@@ -2,7 +2,18 @@
 
 from typing import Annotated, Literal
 
-from render.scene.fields import Color, Data, Fraction, Length, Number, Point, Size, about, between
+from render.scene.fields import (
+    Color,
+    Data,
+    Fraction,
+    Id,
+    Length,
+    Number,
+    Point,
+    Size,
+    about,
+    between,
+)
 
 
 class Occluder(Data, frozen=True):
@@ -49,6 +60,10 @@ class Light(Data, frozen=True):
     occluders: Annotated[
         tuple[Occluder, ...], about("Occluders for this light alone, in its entity's space.")
     ] = ()
+    layers: Annotated[
+        Literal["all"] | tuple[Id, ...] | None,
+        about("What it lights: all layers, or those listed. By default, those that move with it."),
+    ] = None
 
 
 class Ambient(Data, frozen=True):

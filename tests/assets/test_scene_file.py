@@ -42,7 +42,7 @@ from render.scene import (
 from render.segments import resolve
 from tests.assets.random_data import RandomData
 
-EVERYTHING = Path(__file__).parent / "fixtures" / "version1.scene.json"
+EVERYTHING = Path(__file__).parent / "fixtures" / "version2.scene.json"
 
 
 def scene_of(*entities, **settings):
@@ -51,7 +51,7 @@ def scene_of(*entities, **settings):
 
 def document(entity=None, **top):
     layers = [{"id": "main", "entities": [{"id": "moon", **(entity or {})}]}]
-    return json.dumps({"format": "multiplane", "version": 1, "layers": layers} | top).encode()
+    return json.dumps({"format": "multiplane", "version": 2, "layers": layers} | top).encode()
 
 
 def sprites(count):
@@ -72,12 +72,24 @@ def test_any_values_come_back_equal_and_save_to_the_same_bytes(seed):
     json.loads(data)
 
 
-def test_the_version_1_file_opens_and_uses_every_component_and_filter():
+def test_the_version_2_file_opens_and_uses_every_component_and_filter():
     scene = load_scene(EVERYTHING)
     entities = [entity for layer in scene.layers for entity in layer.entities]
     assert {name for entity in entities for name in entity.components} > set(COMPONENTS)
     assert {type(each) for each in scene.filters} == set(get_args(Filter))
     assert json.loads(encode_scene(scene)) == json.loads(EVERYTHING.read_bytes())
+
+
+def test_a_version_1_file_opens_whole_and_its_lights_reach_every_layer():
+    file = EVERYTHING.with_name("version1.scene.json")
+    expected, lights = json.loads(file.read_bytes()) | {"version": 2}, 0
+    entities = [entity for layer in expected["layers"] for entity in layer.get("entities", ())]
+    for entity in entities:
+        entities += entity.get("children", ())
+        if "light" in entity.get("components", ()):
+            entity["components"]["light"]["layers"] = "all"
+            lights += 1
+    assert lights and json.loads(encode_scene(load_scene(file))) == expected
 
 
 def test_the_contracts_example_opens(shared):
@@ -162,7 +174,7 @@ def test_a_file_as_people_save_it(encoding):
         (document({"rotation": math.nan}), "line 1, column"),
         (document({"rotation": 7}).replace(b"7", b"1e999"), "rotation"),
         (document(plan={"segmnts": []}), 'plan.*mean "segments"'),
-        (document(version=2, novelty=1), "version 2 comes from a newer"),
+        (document(version=3, novelty=1), "version 3 comes from a newer"),
         (document(format="other"), "not a Multiplane scene"),
         (b'{"format": "multiplane"}', "lacks `version`"),
         (b"[]", "expected `object`"),
