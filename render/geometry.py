@@ -1,10 +1,14 @@
 """Single matrices and rectangles. y points down, and angles are clockwise degrees."""
 
 import math
+from math import ceil, floor
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+_new = tuple.__new__
+_FARTHEST = 1e15
 
 
 class Box(NamedTuple):
@@ -47,14 +51,16 @@ class Box(NamedTuple):
         )
 
     def rounded_out(self) -> "Rect":
-        if self.empty:
-            return NO_RECT
-        x0, y0, x1, y1 = self.intersect(EVERYWHERE)
-        return Rect(math.floor(x0), math.floor(y0), math.ceil(x1), math.ceil(y1))
+        x0, y0, x1, y1 = self
+        if not (-_FARTHEST < x0 < x1 < _FARTHEST and -_FARTHEST < y0 < y1 < _FARTHEST):
+            if self.empty:
+                return NO_RECT
+            x0, y0, x1, y1 = self.intersect(EVERYWHERE)
+        return _new(Rect, (floor(x0), floor(y0), ceil(x1), ceil(y1)))
 
 
 NO_BOX = Box(math.inf, math.inf, -math.inf, -math.inf)
-EVERYWHERE = Box(-1e15, -1e15, 1e15, 1e15)
+EVERYWHERE = Box(-_FARTHEST, -_FARTHEST, _FARTHEST, _FARTHEST)
 
 
 class Rect(NamedTuple):
@@ -75,37 +81,47 @@ class Rect(NamedTuple):
 
     @property
     def pixels(self) -> int:
-        return 0 if self.empty else (self.x1 - self.x0) * (self.y1 - self.y0)
+        x0, y0, x1, y1 = self
+        return (x1 - x0) * (y1 - y0) if x0 < x1 and y0 < y1 else 0
+
+    # A frame makes hundreds of rectangles, so these skip the slow constructor, `min` and `max`.
 
     def grown(self, by: int) -> "Rect":
-        return Rect(self.x0 - by, self.y0 - by, self.x1 + by, self.y1 + by)
+        x0, y0, x1, y1 = self
+        return _new(Rect, (x0 - by, y0 - by, x1 + by, y1 + by))
 
     def shifted(self, x: int, y: int) -> "Rect":
-        return Rect(self.x0 + x, self.y0 + y, self.x1 + x, self.y1 + y)
+        x0, y0, x1, y1 = self
+        return _new(Rect, (x0 + x, y0 + y, x1 + x, y1 + y))
 
     def scaled(self, x: float, y: float) -> "Rect":
         """The pixels of a finer or coarser grid that cover this rectangle."""
         if x == y == 1:
             return self
-        return Box(self.x0 * x, self.y0 * y, self.x1 * x, self.y1 * y).rounded_out()
+        if self.empty:
+            return NO_RECT
+        x0, y0, x1, y1 = self
+        return _new(Rect, (floor(x0 * x), floor(y0 * y), ceil(x1 * x), ceil(y1 * y)))
 
     def intersect(self, other: "Rect") -> "Rect":
-        return Rect(
-            max(self.x0, other.x0),
-            max(self.y0, other.y0),
-            min(self.x1, other.x1),
-            min(self.y1, other.y1),
-        )
+        (x0, y0, x1, y1), (left, top, right, bottom) = self, other
+        if x0 > left:
+            left = x0
+        if y0 > top:
+            top = y0
+        return _new(Rect, (left, top, x1 if x1 < right else right, y1 if y1 < bottom else bottom))
 
     def union(self, other: "Rect") -> "Rect":
-        if self.empty or other.empty:
-            return other if self.empty else self
-        return Rect(
-            min(self.x0, other.x0),
-            min(self.y0, other.y0),
-            max(self.x1, other.x1),
-            max(self.y1, other.y1),
-        )
+        (x0, y0, x1, y1), (left, top, right, bottom) = self, other
+        if x0 >= x1 or y0 >= y1:
+            return other
+        if left >= right or top >= bottom:
+            return self
+        if x0 < left:
+            left = x0
+        if y0 < top:
+            top = y0
+        return _new(Rect, (left, top, x1 if x1 > right else right, y1 if y1 > bottom else bottom))
 
     def contains(self, other: "Rect") -> bool:
         x0, y0, x1, y1 = other

@@ -1,11 +1,12 @@
 """Where layers fall in a view.
 
 A view draws on a grid of output pixels whose origin is the stage's top left corner. Each layer
-has a grid of its own, shifted against that by whole pixels, so that a pan only shifts its cache.
+has a grid of its own, shifted against that, so that a pan only shifts its cache.
 """
 
 import copy
 import math
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -16,6 +17,9 @@ from render.scene.tree import Layer
 from render.view import View
 
 Pair = tuple[float, float]
+NO_FRACTION: Pair = (0.0, 0.0)
+_GLIDE_STEPS = 64
+"""In a pixel."""
 
 
 class Plane(NamedTuple):
@@ -26,10 +30,16 @@ class Plane(NamedTuple):
     x: int
     y: int
     """Added to that gives the view's grid."""
+    fraction: Pair = NO_FRACTION
+    """The rest of the camera's move, from 0 up to a pixel. The finished picture is moved by it."""
 
     @property
     def to_view(self) -> Affine:
-        return self.matrix.shifted(self.x, self.y)
+        return self.matrix.shifted(self.x + self.fraction[0], self.y + self.fraction[1])
+
+    def exact(self) -> "Plane":
+        """With the fraction in the matrix, for what cannot be moved as a picture."""
+        return Plane(self.matrix.shifted(*self.fraction), self.x, self.y)
 
 
 def fit(mode: ScaleMode, content: Pair, screen: Pair, pixel_ratio: float = 1) -> tuple[Pair, Pair]:
@@ -53,6 +63,8 @@ class Projection:
         settings = view.world.settings
         self.stage, self.camera = settings.stage, view.camera or settings.camera
         self._parallax, self._fitted = view.parallax, view.fitted
+        self._snaps = self.stage.snaps
+        self._planes: dict[object, Plane] = {}
         self._snap: Pair = 1.0, 1.0
         """One output pixel, on this grid."""
         width, height = view.size or self.stage.size
@@ -71,26 +83,24 @@ class Projection:
             self.scale, self.stage_size = (view.window.scale,) * 2, self.stage.size
             x, y = view.window.x * view.window.scale, view.window.y * view.window.scale
             left, top = _nearest(x), _nearest(y)
-            self._fraction = (
-                (0.0, 0.0) if self.stage.pixel_snap else (_tidy(left - x), _tidy(top - y))
-            )
+            self._fraction = (0.0, 0.0) if self._snaps else (_tidy(left - x), _tidy(top - y))
         self.output = Rect(left, top, left + width, top + height)
         """The part of the grid that the output shows."""
         if view.tile is not None:
             x, y, width, height = view.tile
             self.output = Rect(x, y, x + width, y + height).shifted(left, top)
 
-    @property
+    @cached_property
     def from_stage(self) -> Affine:
         """From the stage's plane to the grid."""
         return Affine(self.scale[0], 0.0, 0.0, self.scale[1], *self._fraction)
 
-    @property
+    @cached_property
     def frame(self) -> Box:
         """The camera's frame on the grid."""
         return self.from_stage.box(Box(0, 0, *self.stage_size))
 
-    @property
+    @cached_property
     def letterbox(self) -> Rect:
         """The frame in whole pixels. A fitted view shows nothing outside it."""
         return Rect(*map(_nearest, self.frame))
@@ -100,26 +110,43 @@ class Projection:
         width, height = self.stage_size if self._fitted else self.stage.size
         return width / 2, height / 2
 
+    @cached_property
+    def _from_world(self) -> Affine:
+        """To the grid, with the camera at home."""
+        (home_x, home_y), camera = self.home, self.camera
+        middle = self.stage_size[0] / 2, self.stage_size[1] / 2
+        turned = Affine.of(middle, -camera.rotation, (camera.zoom, camera.zoom))
+        return self.from_stage @ turned @ Affine(tx=-home_x, ty=-home_y)
+
     def plane(self, layer: Layer) -> Plane:
-        at_home, (x, y) = self.from_stage, layer.offset
-        if layer.space == "world":
-            (home_x, home_y), camera = self.home, self.camera
-            middle = self.stage_size[0] / 2, self.stage_size[1] / 2
-            turned = Affine.of(middle, -camera.rotation, (camera.zoom, camera.zoom))
-            at_home = at_home @ turned @ Affine(tx=-home_x, ty=-home_y)
-            if camera.position is not None:
-                across, down = layer.parallax if self._parallax else (1, 1)
-                x -= (camera.position[0] - home_x) * across
-                y -= (camera.position[1] - home_y) * down
-        a, b, c, d, tx, ty = at_home
+        key = layer.space, layer.parallax, layer.offset
+        if key not in self._planes:
+            self._planes[key] = self._place(layer)
+        return self._planes[key]
+
+    def _place(self, layer: Layer) -> Plane:
+        in_world, position = layer.space == "world", self.camera.position
+        a, b, c, d, tx, ty = self._from_world if in_world else self.from_stage
+        x = y = 0.0
+        if in_world and position is not None:
+            (home_x, home_y), (across, down) = (
+                self.home,
+                layer.parallax if self._parallax else (1, 1),
+            )
+            x, y = (home_x - position[0]) * across, (home_y - position[1]) * down
         x, y = a * x + c * y, b * x + d * y
-        if not self._fitted:  # no place is special, so the layer's origin is what snaps
+        if not self._fitted:  # no place is special, so the layer's origin is what moves
             x, y, tx, ty = x + tx, y + ty, 0.0, 0.0
-        if self.stage.pixel_snap:
+        left, top = layer.offset
+        left, top = a * left + c * top, b * left + d * top
+        if self._snaps:
             across, down = self._snap
-            x, y = _nearest(x / across) * across, _nearest(y / down) * down
-        x, y = _tidy(x + tx), _tidy(y + ty)
-        return Plane(Affine(a, b, c, d, x % 1, y % 1), math.floor(x), math.floor(y))
+            left, top = _nearest((x + left) / across) * across, _nearest((y + top) / down) * down
+            x = y = 0.0
+        tx, ty = _tidy(left + tx), _tidy(top + ty)
+        x, y = round(x * _GLIDE_STEPS) / _GLIDE_STEPS, round(y * _GLIDE_STEPS) / _GLIDE_STEPS
+        whole = math.floor(tx) + math.floor(x), math.floor(ty) + math.floor(y)
+        return Plane(Affine(a, b, c, d, tx % 1, ty % 1), *whole, (x % 1, y % 1))
 
     def to_output(self, layer: Layer) -> Affine:
         """From a layer's space to the output's pixels."""
@@ -131,6 +158,9 @@ class Projection:
             return self
         other = copy.copy(self)
         other.stage = replace(self.stage, sampling="linear", mipmaps=True)  # or fine art aliases
+        other._planes = {}
+        for derived in ("from_stage", "frame", "letterbox", "_from_world"):
+            vars(other).pop(derived, None)
         other._snap = self._snap[0] * scale[0], self._snap[1] * scale[1]
         other.scale = self.scale[0] * scale[0], self.scale[1] * scale[1]
         other._fraction = self._fraction[0] * scale[0], self._fraction[1] * scale[1]

@@ -13,7 +13,10 @@ FACTORS: dict[Blend, Factors | None] = {
 }
 """The modes of the form `C + T·below`, which the GPU's own blending does."""
 
-TRANSMITTANCE: dict[Blend, Factors] = {
+COVERAGE: dict[Blend, Factors | None] = FACTORS | {"add": ("1", "1", "0", "1")}
+"""For `alpha` and `add` alone: alpha is then 1 - T, so one picture holds both C and T."""
+
+TRANSMITTANCE: dict[Blend, Factors | None] = {
     "alpha": ("0", "1-srcAlpha", "0", "1-srcAlpha"),
     "add": ("0", "1", "0", "1"),
     "multiply": ("dst", "1-srcAlpha", "0", "1"),

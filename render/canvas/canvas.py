@@ -1,18 +1,16 @@
 """Drawing on a texture, in the pixels of an endless grid whose y points down."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
 from numpy.typing import NDArray
 
-from render.canvas.blending import BACKDROP_BLENDS, FACTORS, TRANSMITTANCE
-from render.canvas.encoder import Encoder
+from render.canvas.blending import FACTORS, TRANSMITTANCE
+from render.canvas.encoder import DEEP, Encoder
 from render.canvas.shaders import ShaderSource, build, shader
-from render.geometry import Rect
-from render.gpu import Copy, Draw, Pass, Sampled, Stencil, Texture
+from render.geometry import ENDLESS, Rect
+from render.gpu import Buffer, Copy, Draw, Pass, Sampled, Stencil, Texture
 from render.gpu.data import Area, Factors, Format, Primitive
 from render.scene.color import Rgba
 from render.scene.fields import Blend
@@ -21,7 +19,10 @@ CLEAR: Rgba = (0.0, 0.0, 0.0, 0.0)
 WHITE: Rgba = (1.0, 1.0, 1.0, 1.0)
 Scale = tuple[float, float]
 FULL_SCALE: Scale = (1.0, 1.0)
-_SWATCH = 384
+_MIN_PACKED = 1 << 14
+"""With fewer pixels than this, the copy costs more than packing saves."""
+_DITHER_STEPS = 0.7548776662, 0.5698402910
+"""As in compose.glsl."""
 _GUARD_BAND = 8192
 """At twice this, Mesa 25 loses triangles that it has to clip."""
 
@@ -74,16 +75,23 @@ class Canvas:
     stencil: int = 0
     above: Image | None = None
     """A picture that is already composited here, and that draws must appear behind."""
-    transmittance: bool = False
-    """Draws only multiply the canvas by how much of what is below they let through."""
+    blending: Mapping[Blend, Factors | None] = field(default_factory=lambda: FACTORS)
+    """What each mode does here: one of the tables in `blending`."""
+    dither: bool = False
+    """What replaces its pixels is dithered on the way to bytes."""
 
     @classmethod
     def scratch(
-        cls, encoder: Encoder, rect: Rect, scale: Scale = FULL_SCALE, format: Format = "rgba8"
+        cls, encoder: Encoder, rect: Rect, scale: Scale = FULL_SCALE, format: Format = DEEP
     ) -> "Canvas":
         """On a borrowed texture, not cleared."""
         texture = encoder.borrow(rect.size, format)
         return cls(encoder, Image(texture, rect.x0, rect.y0, rect, scale), rect, rect)
+
+    @property
+    def transmittance(self) -> bool:
+        """Whether draws only multiply it by how much of what is below they let through."""
+        return self.blending is TRANSMITTANCE
 
     @property
     def plain(self) -> bool:
@@ -99,7 +107,8 @@ class Canvas:
             self.window,
             self.stencil,
             self.above,
-            self.transmittance,
+            self.blending,
+            self.dither,
         )
 
     def shifted(self, x: int, y: int) -> "Canvas":
@@ -113,7 +122,8 @@ class Canvas:
             self.window.shifted(x, y),
             self.stencil,
             self.above and self.above.shifted(x, y),
-            self.transmittance,
+            self.blending,
+            self.dither,
         )
 
     def at_full_scale(self) -> "Canvas":
@@ -137,15 +147,24 @@ class Canvas:
         return own.x - image.x, image.y + image.texture.height - own.y - own.texture.height
 
     def clear(self, color: Rgba = CLEAR) -> None:
-        """Clearing a whole texture is nearly free; a part is copied, as drivers would draw it."""
-        texture, (left, top, right, bottom) = self.image.texture, self.clip
-        if self.clip.contains(self.image.rect):
+        """Clearing a whole texture is nearly free, so that is done where the rest holds nothing."""
+        image, texture = self.image, self.image.texture
+        if self.clip.contains(image.rect):
             self.encoder.add(Pass(texture, (0, 0, texture.width, texture.height), [], color))
-            return
-        swatch = _swatch(color, texture.format)
-        for y in range(top, bottom, _SWATCH):
-            for x in range(left, right, _SWATCH):
-                self.copy(Image(swatch, x, y, Rect(x, y, x + _SWATCH, y + _SWATCH)))
+        elif not self.clip.empty:
+            self.encoder.add(Pass(texture, image.area(self.clip), [], color))
+
+    def paint_deep(self, paint: Callable[["Canvas"], None]) -> None:
+        """Replace the clip of a canvas of bytes with what `paint` draws in deep colour."""
+        encoder, clip, scale = self.encoder, self.clip, self.image.scale
+        # Every repaint borrows the same size, however small it is, and so allocates nothing.
+        texture = encoder.borrow(self.window.union(clip).size)
+        deep = Canvas(encoder, Image(texture, clip.x0, clip.y0, clip, scale), clip, self.window)
+        if 8 * clip.pixels < self.window.pixels:  # too small to be worth clearing it all for
+            deep.image = deep.image._replace(rect=ENDLESS)
+        paint(deep)
+        self.draw_image(deep.image, "none")
+        encoder.give_back(texture)
 
     def copy(self, image: Image) -> None:
         """Replace pixels with those of an image of the same scale: far cheaper than a draw."""
@@ -164,83 +183,109 @@ class Canvas:
                 "uLimits": image.uv_limits,
             }
             self.clipped(covered).draw(shader("scaled.frag"), uniforms, blend)
-        elif blend == "none" and self.plain:
+        elif blend == "none" and self.plain and image.texture.format == self.image.texture.format:
             self.copy(image)
         else:
             self.clipped(image.rect).draw(shader("image.frag"), self.reading(image), blend)
 
-    def reading(self, image: Image) -> dict[str, Any]:
-        """The uniforms of image.frag."""
-        return {"uImage": Sampled(image.texture), "uImageShift": self.texel_shift(image)}
+    def reading(self, image: Image, fraction: Scale = (0.0, 0.0)) -> dict[str, Any]:
+        """The uniforms of image.frag, for an image that is moved by a fraction of a pixel."""
+        across, down, left, bottom = self.lookup(image)
+        x, y = fraction
+        return {
+            "uImage": Sampled(image.texture, bool(x or y)),
+            "uLookup": (across, down, left - x * across, bottom + y * down),
+        }
 
     def draw(
         self,
         shader: ShaderSource,
         uniforms: Mapping[str, Any],
         blend: Blend | Factors = "none",
-        vertices: NDArray[Any] | None = None,
+        vertices: NDArray[Any] | Buffer | None = None,
         quads: bool = False,
         stencil_step: Literal[-1, 0, 1] = 0,
         points: bool = False,
+        corners: int = 4,
+        clip_planes: int = 0,
     ) -> None:
-        """Cover the clip, or draw `vertices` as triangles, points, or a four-vertex strip each.
+        """Cover the clip, or draw `vertices` as triangles, points, or a strip of `corners` each.
 
         A fragment shader that includes compose.glsl and ends in `emit(color)` takes any blend.
         With a mode that reads what is below, what one call draws must not overlap itself.
         canvas.glsl converts between the grid and OpenGL's coordinates.
         """
-        if self.clip.empty or (vertices is not None and not len(vertices)):
+        encoder, image, clip = self.encoder, self.image, self.clip
+        records = vertices.data if isinstance(vertices, Buffer) else vertices
+        if clip.empty or (records is not None and not len(records)):
             return
-        image, texture = self.image, self.image.texture
+        texture, software = image.texture, encoder.device.software
         uniforms = {**uniforms, "uCanvas": (image.x, image.y, texture.width, texture.height)}
-        factors: Factors | None = None
         below = None
         if not isinstance(blend, str):
-            factors = blend
-        elif self.transmittance:
-            factors = TRANSMITTANCE[blend]
-        elif blend in BACKDROP_BLENDS:
-            below = Canvas.scratch(self.encoder, self.clip, format=texture.format)
-            below.copy(image._replace(rect=self.clip))
+            factors: Factors | None = blend
+        elif blend in self.blending:
+            factors = self.blending[blend]
+        else:
+            factors, below = None, Canvas.scratch(encoder, clip, format=texture.format)
+            below.copy(image._replace(rect=clip))
             shader = shader.defining(f"READ_BELOW blend_{blend}")
             uniforms["uBelow"] = Sampled(below.image.texture)
             uniforms["uBelowShift"] = self.texel_shift(below.image)
-        else:
-            factors = FACTORS[blend]
         if self.above is not None:
             shader = shader.defining("BEHIND")
             uniforms["uAbove"] = Sampled(self.above.texture)
-            uniforms["uAboveShift"] = self.texel_shift(self.above)
-        count = 3 if vertices is None else 4 if quads else len(vertices)
+            uniforms["uAboveLookup"] = self.lookup(self.above)
         stencil = Stencil(self.stencil, stencil_step) if self.stencil or stencil_step else None
-        primitive: Primitive = "strip" if quads else "points" if points else "triangles"
-        viewport = None
-        if vertices is not None:
-            # Clipping a triangle moves its edges a little, by where the target happens to lie.
-            # A viewport far larger than the target leaves the cutting to the scissor.
-            side = max(
-                min(_GUARD_BAND, self.encoder.device.max_viewport_size),
-                texture.width,
-                texture.height,
+        if records is not None:
+            viewport, uniforms["uViewport"] = self._guard_band()
+            primitive: Primitive = "strip" if quads else "points" if points else "triangles"
+            draw = Draw(
+                build(shader, software),
+                corners if quads else len(records),
+                vertices,
+                quads,
+                primitive,
+                uniforms,
+                factors,
+                stencil,
+                viewport,
+                clip_planes,
             )
-            left, top = (texture.width - side) // 2, (texture.height - side) // 2
-            viewport = left, texture.height - top - side, side, side
-            uniforms["uViewport"] = image.x + left, image.y + top, 2 / side
-        draw = Draw(
-            build(shader), count, vertices, quads, primitive, uniforms, factors, stencil, viewport
-        )
-        self.encoder.draw(texture, image.area(self.clip), draw)
+            encoder.draw(texture, image.area(clip), draw)
+        elif factors is None and stencil is None and texture.format == "rgba8":
+            self._store_bytes(shader, uniforms)
+        else:
+            draw = Draw(
+                build(shader, software), 3, None, False, "triangles", uniforms, factors, stencil
+            )
+            encoder.draw(texture, image.area(clip), draw)
         if below is not None:
-            self.encoder.give_back(below.image.texture)
+            encoder.give_back(below.image.texture)
 
+    def _guard_band(self) -> tuple[Area, tuple[int, int, float]]:
+        """A viewport far larger than the target, and its uniform.
 
-@lru_cache(maxsize=8)
-def _swatch(color: Rgba, format: Format) -> Texture:
-    texel = (
-        np.array(color, np.float32)
-        if format != "rgba8"
-        else np.rint(np.clip(color, 0, 1) * 255).astype(np.uint8)
-    )
-    texture = Texture(_SWATCH, _SWATCH, format)
-    texture.write(np.broadcast_to(texel, (_SWATCH, _SWATCH, 4)))
-    return texture
+        Clipping a triangle moves its edges a little, by where the target happens to lie. This
+        leaves the cutting to the scissor.
+        """
+        image, width, height = self.image, self.image.texture.width, self.image.texture.height
+        side = max(min(_GUARD_BAND, self.encoder.device.max_viewport_size), width, height)
+        left, top = (width - side) // 2, (height - side) // 2
+        return (left, height - top - side, side, side), (image.x + left, image.y + top, 2 / side)
+
+    def _store_bytes(self, shader: ShaderSource, uniforms: dict[str, Any]) -> None:
+        """llvmpipe stores four bytes slowly, so there the shader packs them into one word."""
+        encoder, image, area = self.encoder, self.image, self.image.area(self.clip)
+        texture, software = image.texture, encoder.device.software
+        if self.dither:  # anchored to the grid, so that tiles and repaints join up
+            across, down = _DITHER_STEPS
+            uniforms["uDitherPhase"] = (image.x * across + (image.y + texture.height) * down) % 1
+            shader = shader.defining("DITHER")
+        if software and self.clip.pixels >= _MIN_PACKED:
+            shader = shader.defining("PACKED")
+            texture = encoder.borrow((texture.width, texture.height), "packed", exact=True)
+        encoder.draw(texture, area, Draw(build(shader, software), 3, uniforms=uniforms))
+        if texture is not image.texture:
+            encoder.add(Copy(texture, area, image.texture, area[0], area[1]))
+            encoder.give_back(texture)

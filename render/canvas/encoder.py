@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from render.gpu import Device, GpuError, Stopwatch, Submission, Texture
 from render.gpu.data import Area, Command, Draw, Format, Lap, Pass
 
-IDLE_TARGETS, IDLE_BYTES = 16, 64 << 20
+DEEP: Format = "rgba16"
+"""What colour is gathered in. It saturates as bytes do, but faint layers are not rounded away."""
+IDLE_TARGETS, IDLE_BYTES = 32, 160 << 20
 CACHE_BYTES = 512 << 20
 _SIZE_STEP = 64
 
@@ -64,7 +66,7 @@ class Encoder:
         else:
             self._commands.append(Pass(target, scissor, [draw]))
 
-    def take(self, size: tuple[int, int], format: Format = "rgba8", exact: bool = False) -> Texture:
+    def take(self, size: tuple[int, int], format: Format = DEEP, exact: bool = False) -> Texture:
         """A target to keep, with any content. Unless `exact` it may be larger than asked."""
         limit = self.device.max_texture_size
         if max(size) > limit:
@@ -73,9 +75,7 @@ class Encoder:
         width, height = (min(max(1, -(-side // step)) * step, limit) for side in size)
         return self.pool.take(width, height, format)
 
-    def borrow(
-        self, size: tuple[int, int], format: Format = "rgba8", exact: bool = False
-    ) -> Texture:
+    def borrow(self, size: tuple[int, int], format: Format = DEEP, exact: bool = False) -> Texture:
         """As `take`, but it goes back by itself when the frame ends, even in an error."""
         self._lent.append(self.take(size, format, exact))
         return self._lent[-1]

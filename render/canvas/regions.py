@@ -52,6 +52,8 @@ def covering(boxes: Boxes, matrix: Affine, margin: float, focus: Rect) -> list[R
 def merged(rects: Iterable[Rect]) -> list[Rect]:
     """The same area or a little more, in at most `MAX_RECTS` rectangles, which may overlap."""
     waiting = [rect for rect in rects if not rect.empty]
+    if len(waiting) < 2:
+        return waiting
     if len(waiting) > 4 * MAX_RECTS:
         within = reduce(Rect.union, waiting)
         return _few(tile_runs(tile_mask(np.array(waiting, float).T, within), within))
@@ -100,3 +102,15 @@ def _few(runs: NDArray[np.intp]) -> list[Rect]:
     if len(runs) > 3 * MAX_RECTS:
         return [Rect(*runs[:, :2].min(axis=0).tolist(), *runs[:, 2:].max(axis=0).tolist())]
     return merged(Rect(*run) for run in runs.tolist())
+
+
+def tile_rects(mask: NDArray[np.bool_], within: Rect) -> list[Rect]:
+    """The tiles as rectangles that do not overlap. Equal runs in neighbouring rows are one."""
+    rects: list[list[int]] = []
+    open_ended: dict[tuple[int, int, int], list[int]] = {}
+    for x0, y0, x1, y1 in tile_runs(mask, within).tolist():
+        rect = open_ended.pop((x0, x1, y0), None)
+        if rect is None:
+            rects.append(rect := [x0, y0, x1, y1])
+        rect[3], open_ended[x0, x1, y1] = y1, rect
+    return [Rect(*rect) for rect in rects]

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 import resources
+from render.canvas.hoisting import hoisted
 from render.gpu import Program, program
 
 
@@ -14,10 +15,15 @@ class ShaderSource(NamedTuple):
     vertex: str
     fragment: str
     defines: tuple[str, ...] = ()
+    small_primitives: bool = False
+    """It draws so many that the work for each vertex counts as much as that for each pixel."""
 
     def defining(self, *defines: str) -> "ShaderSource":
         """Each is a name, or a name and a value."""
-        return ShaderSource(self.vertex, self.fragment, self.defines + defines) if defines else self
+        if not defines:
+            return self
+        vertex, fragment, own, small = self
+        return ShaderSource(vertex, fragment, own + defines, small)
 
 
 @cache
@@ -31,10 +37,13 @@ def shader(fragment: str, vertex: str = "fill.vert") -> ShaderSource:
     return ShaderSource(source(vertex), source(fragment))
 
 
-@lru_cache(maxsize=128)
-def build(shader: ShaderSource) -> Program:
+@lru_cache(maxsize=256)
+def build(shader: ShaderSource, software: bool = False) -> Program:
     head = "#version 330 core\n" + "".join(f"#define {name}\n" for name in shader.defines)
-    return program(head + _expanded(shader.vertex), head + _expanded(shader.fragment))
+    vertex, fragment = _expanded(shader.vertex), _expanded(shader.fragment)
+    if software and not shader.small_primitives:
+        vertex, fragment = hoisted(vertex, fragment)
+    return program(head + vertex, head + fragment)
 
 
 def _expanded(text: str) -> str:

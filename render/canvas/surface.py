@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterable
 from functools import reduce
 
 from render.canvas.canvas import FULL_SCALE, Canvas, Image, Scale
-from render.canvas.encoder import Encoder
+from render.canvas.encoder import DEEP, Encoder
 from render.canvas.regions import MAX_RECTS, merged
 from render.geometry import NO_RECT, Rect
 from render.gpu.data import BYTES_PER_TEXEL, Format
 
 Paint = Callable[[Canvas], None]
 """Replaces every pixel of the canvas's clip."""
+_RIM = 2
+"""Of the lookahead, this much lies on every side: a glide reads a pixel past the window."""
 
 
 class Surface:
@@ -23,18 +25,21 @@ class Surface:
     def __init__(
         self,
         scale: Scale = FULL_SCALE,
-        format: Format = "rgba8",
+        format: Format = DEEP,
         lookahead: int = 0,
         essential: bool = False,
+        expendable: bool = False,
     ) -> None:
         """A pan paints `lookahead` pixels further than needed, so the next ones paint nothing.
 
-        An `essential` surface is kept whatever the budget, and with caching off.
+        An `essential` surface is kept whatever the budget, and with caching off. An `expendable`
+        one leaves half of the budget to the others.
         """
         self.scale, self.format = scale, format
         self.kept: Image | None = None
         self.textures_made = 0
         self._lookahead, self._essential = lookahead, essential
+        self._share = 0.5 if expendable else 1.0
         self._dirty: list[Rect] = []
         self._encoder: Encoder | None = None
 
@@ -56,7 +61,13 @@ class Surface:
 
     def damage(self, rects: Iterable[Rect]) -> None:
         if self.kept:
-            self._dirty += (rect.intersect(self.kept.rect) for rect in rects)
+            whole, dirty = self.kept.rect, self._dirty
+            for rect in map(whole.intersect, rects):
+                if rect == whole:
+                    self._dirty = [whole]
+                    return
+                if not (rect.empty or rect in dirty):
+                    dirty.append(rect)
             if len(self._dirty) > 4 * MAX_RECTS:
                 self._dirty = merged(self._dirty)
 
@@ -78,7 +89,7 @@ class Surface:
         return (
             encoder.caching
             and max(width, height) <= encoder.device.max_texture_size
-            and encoder.cache_bytes + needed <= encoder.cache_budget
+            and encoder.cache_bytes + needed <= encoder.cache_budget * self._share
         )
 
     def image(
@@ -106,20 +117,19 @@ class Surface:
     def _move(self, encoder: Encoder, window: Rect) -> None:
         """Cover another part of the picture, keeping the pixels that both parts share."""
         old, dirty, ahead = self.kept, self._dirty, self._lookahead
+        size = window.size[0] + ahead, window.size[1] + ahead
+        if ahead:
+            window, ahead = window.grown(_RIM), ahead - 2 * _RIM
         shared = window.intersect(self.extent)
         rect = window
         if old and not shared.empty and ahead:
-            x0, y0, x1, y1 = window
-            left, up = ahead * (x0 < old.rect.x0), ahead * (y0 < old.rect.y0)
-            right, down = (
-                ahead * (x1 > old.rect.x1 and not left),
-                ahead * (y1 > old.rect.y1 and not up),
-            )
+            (x0, y0, x1, y1), held = window, old.rect.grown(_RIM)
+            left, up = ahead * (x0 < held.x0), ahead * (y0 < held.y0)
+            right, down = ahead * (x1 > held.x1 and not left), ahead * (y1 > held.y1 and not up)
             rect = Rect(x0 - left, y0 - up, x1 + right, y1 + down)
             shared = rect.intersect(old.rect)
         if shared.empty:
             self.release()  # first, so that the same texture serves again
-        size = window.size[0] + ahead, window.size[1] + ahead
         moved = Image(encoder.take(size, self.format), rect.x0, rect.y0, rect, self.scale)
         self.textures_made += old is None or old.texture.bytes != moved.texture.bytes
         if old and not shared.empty:

@@ -7,7 +7,7 @@ import numpy as np
 
 from render.art.atlas import FULL_LEVEL, Atlas
 from render.art.drawable import Floats, Material, Quads, Triangles
-from render.canvas import WHITE, Canvas, ShaderSource, shader, source
+from render.canvas import WHITE, Canvas, ShaderSource, source
 from render.canvas.blending import BACKDROP_BLENDS
 from render.canvas.regions import bounding, quad_bounds
 from render.draw.resolving import AtlasQuads, apart, fit_in_points, resolve
@@ -178,9 +178,11 @@ class Batcher:
         if texture.kind == "array":
             defines.append("PAGED")
         if material is None:
-            return shader("picture.frag", vertex).defining(*defines), uniforms
+            return ShaderSource(
+                source(vertex), source("picture.frag"), tuple(defines), True
+            ), uniforms
         program = ShaderSource(
-            source(vertex), material.fragment, tuple(sorted({*defines, "LOCAL_UV"}))
+            source(vertex), material.fragment, tuple(sorted({*defines, "LOCAL_UV"})), True
         )
         return program, {**material.uniforms, **uniforms, "uTime": self._time}
 

@@ -3,7 +3,7 @@
 from weakref import WeakKeyDictionary
 
 from render.art.pictures import Bitmap, Picture
-from render.canvas import Canvas, Image
+from render.canvas import DEEP, Canvas, Image
 from render.geometry import Affine, Rect
 from render.gpu import Texture
 
@@ -24,6 +24,7 @@ def blit(canvas: Canvas, picture: Picture, on_grid: Affine) -> bool:
     ):
         return False
     if picture not in _upright:
-        _upright[picture] = Texture.of(picture.straight[::-1])
+        _upright[picture] = Texture(width, height, DEEP)
+        _upright[picture].write(picture.straight[::-1])
     canvas.copy(Image(_upright[picture], x, y, Rect(x, y, x + width, y + height)))
     return True

@@ -9,7 +9,13 @@ from render.art.resources import Resources
 from render.draw.culling import Culler
 from render.draw.drawable_table import DrawableTable
 from render.draw.instructions import EDGE, Group, InstructionSet
-from render.draw.kinds import ALPHA, MIXED, MIXED_READING, NO_BLEND, READS_BACKDROP, DrawKind
+from render.draw.kinds import (
+    ALPHA,
+    ALPHA_OR_ADD,
+    MIXED_WITH,
+    NO_BLEND,
+    DrawKind,
+)
 from render.draw.ordering import in_draw_order
 from render.ecs import World
 from render.ecs.columns import INHERIT
@@ -196,9 +202,9 @@ class InstructionBuilder:
         kind, own = items.kind[at].copy(), items.blend[at].copy()
         kind[group_slots], own[group_slots] = DrawKind.CUSTOM, NO_BLEND
         target.rows = rows
-        target.blends = np.where((own == NO_BLEND) | (own >= MIXED), self._blend[at], own)
-        mixed = np.where(READS_BACKDROP[target.blends], MIXED_READING, own)
-        target.modes = np.where(own >= MIXED, mixed, target.blends).astype(np.int8)
+        target.blends = np.where((own == NO_BLEND) | (own >= ALPHA_OR_ADD), self._blend[at], own)
+        mixed = np.maximum(MIXED_WITH[target.blends], own)
+        target.modes = np.where(own >= ALPHA_OR_ADD, mixed, target.blends).astype(np.int8)
         target.opaque_quads = np.flatnonzero(
             (kind == DrawKind.OPAQUE_QUAD) & (target.blends == ALPHA)
         ).tolist()[-_MAX_OPAQUE_QUADS:]

@@ -13,9 +13,8 @@ from render.art.materials import material_for
 from render.art.placeholder import placeholder
 from render.art.resources import Pipe, Resources
 from render.canvas import WHITE
-from render.canvas.blending import BACKDROP_BLENDS
 from render.canvas.regions import Boxes, quad_bounds, transformed
-from render.draw.kinds import MIXED, MIXED_READING, NO_BLEND, DrawKind
+from render.draw.kinds import MIXED_WITH, NO_BLEND, DrawKind
 from render.ecs import ChangeKind, Changes, World
 from render.ecs.placement import multiplied, overflow_allowed
 from render.ecs.rows import (
@@ -356,7 +355,7 @@ def _record(built: BuiltDrawable | None) -> tuple[Any, ...]:
         if isinstance(drawable, DrawableStack) and (
             own := {m.blend for m in drawable.members if m.blend}
         ):
-            blend = MIXED_READING if own & BACKDROP_BLENDS else MIXED
+            blend = max(MIXED_WITH[BLENDS.index(each)] for each in own)
     else:
         placement, picture = stamp.placement, stamp.picture.id
         opaque = stamp.picture.opaque and color[3] == 1 and not drawable.timed

@@ -7,7 +7,7 @@ import numpy as np
 
 from render.canvas.regions import bounding
 from render.draw.culling import Culler
-from render.draw.kinds import ALPHA, MIXED, MIXED_READING, READS_BACKDROP
+from render.draw.kinds import ALPHA, MIXED_READING, MIXED_WITH, READS_BACKDROP
 from render.ecs.rows import NO_ROWS, Column, Rows
 from render.filters import NO_FILTERS, FilterChainInfo
 from render.geometry import NO_BOX, Box
@@ -37,7 +37,7 @@ class InstructionSet:
         self.blends: Column = np.empty(0, np.int8)
         """Inherited, or the drawable's own."""
         self.modes: Column = np.empty(0, np.int8)
-        """As `blends`, or `MIXED` and `MIXED_READING` for an entry that uses several."""
+        """As `blends`, or a mode past them for an entry that uses several."""
         self.batches: Column | None = None
         """Equal for neighbours that are drawn together; None if all are stamps of one blend."""
         self.opaque_quads: list[int] = []
@@ -60,7 +60,7 @@ class InstructionSet:
             return self.default_blend
         if (self.modes == self.modes[0]).all():
             return int(self.modes[0])
-        return MIXED_READING if READS_BACKDROP[self.modes].any() else MIXED
+        return int(MIXED_WITH[self.modes].max())
 
     def bounds_changed(self, slots: Rows | None = None) -> None:
         self._extent = None
@@ -116,7 +116,8 @@ class LayerContent:
             return
         cuts = np.flatnonzero(modes[1:] != modes[:-1]) + 1
         if len(cuts) >= _MAX_RUNS:
-            modes = np.where(READS_BACKDROP[modes], MIXED_READING, MIXED)
+            reading = READS_BACKDROP[modes]
+            modes = np.where(reading, MIXED_READING, MIXED_WITH[modes[~reading]].max(initial=0))
             cuts = np.flatnonzero(modes[1:] != modes[:-1]) + 1
         starts, stops = [0, *cuts.tolist()], [*cuts.tolist(), len(modes)]
         self.runs = list(map(BlendRun, starts, stops, modes[starts].tolist()))

@@ -24,10 +24,14 @@ class DrawKind(IntEnum):
 # A blend mode is an index into BLENDS, or one of these.
 NO_BLEND = -1
 """The drawable has no blend of its own, and takes its entity's."""
-MIXED = len(BLENDS)
-"""Several blends."""
-MIXED_READING = MIXED + 1
-"""Several blends, of which one reads the backdrop."""
-ALPHA = BLENDS.index("alpha")
-READS_BACKDROP = np.array([*(blend in BACKDROP_BLENDS for blend in BLENDS), False, True])
+ALPHA_OR_ADD = len(BLENDS)
+"""Both of those, and no other. From here on, a mode stands for several blends."""
+MIXED = ALPHA_OR_ADD + 1
+MIXED_READING = ALPHA_OR_ADD + 2
+"""One of them reads the backdrop."""
+ALPHA, ADD = BLENDS.index("alpha"), BLENDS.index("add")
+READS_BACKDROP = np.array([*(blend in BACKDROP_BLENDS for blend in BLENDS), False, False, True])
 """By blend mode."""
+MIXED_WITH = np.where(READS_BACKDROP, MIXED_READING, MIXED).astype(np.int8)
+"""By blend mode: the least that a mixture with it is. The greatest of those is a mixture's mode."""
+MIXED_WITH[[ALPHA, ADD, ALPHA_OR_ADD]] = ALPHA_OR_ADD

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from render.canvas import Canvas, Image, ShaderSource, Surface, source
-from render.filters.enlarging import enlarge_packed
 from render.filters.glsl import global_names, step_code, suffixed
 from render.filters.raw_shader import draw_verbatim
 from render.filters.steps import HERE, Read, Step
@@ -40,7 +39,7 @@ class FusedPass:
         """The last step is the result, and the others are computed inside its shader."""
         self.steps, self.step = steps, steps[-1]
         self.scale = self.step.scale
-        self.surface = Surface(self.scale, self.step.format)
+        self.surface = Surface(self.scale, self.step.format, expendable=True)
         self.bounds: Rect | None = NO_RECT
         """On its own grid: it is clear outside. None: it has no end."""
         self.taps: list[Tap] = []
@@ -58,7 +57,6 @@ class FusedPass:
             for name, value in step.uniforms
         }
         self._outline = outline(steps)
-        self._enlarges = len(steps) == 1 and self.step.code == step_code("copy")
 
     def draw(
         self,
@@ -71,9 +69,6 @@ class FusedPass:
         """Unless the inputs are `bounded`, their images hold all that is sampled."""
         if self.step.program:
             draw_verbatim(self.step, canvas, images)
-            return
-        coarse = self._enlarges and blend == "none" and images.get(self.taps[0].read.step)
-        if coarse and enlarge_packed(canvas, coarse):
             return
         uniforms: dict[str, Any] = {
             **self._uniforms,

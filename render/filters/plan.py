@@ -94,7 +94,7 @@ class FilterPlan:
         uniforms: Mapping[str, Any],
         reads: Mapping[str, Step | Read],
         scale: Scale | None = None,
-        format: Format = "rgba8",
+        format: Format = "rgba16",
         framed: bool = False,
     ) -> Step:
         """By default at the resolution that is asked for. Uniform values must be hashable."""
@@ -121,7 +121,7 @@ class FilterPlan:
             scale = coarsest(scale, finest(*(step.scale for step in reads.values())))
         return self.step(code, uniforms, reads, scale, framed=framed)
 
-    def resampled(self, source: Step, scale: Scale, format: Format = "rgba8") -> Step:
+    def resampled(self, source: Step, scale: Scale, format: Format = "rgba16") -> Step:
         """On another grid. Each coarser pixel is the mean of all that it covers."""
         if source.scale == scale:
             return source

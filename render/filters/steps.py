@@ -93,7 +93,7 @@ class Step:
     an offset. The chain's input has none."""
     reads: tuple[tuple[str, Read], ...] = ()
     uniforms: tuple[tuple[str, Any], ...] = ()
-    format: Format = "rgba8"
+    format: Format = "rgba16"
     frame: Box | None = None
     """It may draw anywhere in here, even where its inputs are clear."""
     program: Program | None = None

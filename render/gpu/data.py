@@ -10,10 +10,16 @@ from typing import Any, Literal, NamedTuple
 
 from numpy.typing import NDArray
 
-Format = Literal["rgba8", "rgba16f", "rgba32f", "packed"]
-PACKED_PIXELS = 4
-"""A packed texel is this many rgba8 pixels of one row, as unsigned integers."""
-BYTES_PER_TEXEL: dict[Format, int] = {"rgba8": 4, "rgba16f": 8, "rgba32f": 16, "packed": 16}
+Format = Literal["rgba8", "rgba16", "rgba16f", "rgba32f", "r32f", "packed"]
+"""`rgba16` holds 0..1, as bytes do. A `packed` texel is an rgba8 pixel as one unsigned integer."""
+BYTES_PER_TEXEL: dict[Format, int] = {
+    "rgba8": 4,
+    "rgba16": 8,
+    "rgba16f": 8,
+    "rgba32f": 16,
+    "r32f": 4,
+    "packed": 4,
+}
 Primitive = Literal["triangles", "strip", "points"]
 Area = tuple[int, int, int, int]
 """x, y, width, height."""
@@ -128,6 +134,8 @@ class Draw(NamedTuple):
     stencil: Stencil | None = None
     viewport: Area | None = None
     """What clip space spans; by default the target."""
+    clip_planes: int = 0
+    """How many of `gl_ClipDistance` the vertex shader writes."""
 
 
 class Pass(NamedTuple):
@@ -140,7 +148,7 @@ class Pass(NamedTuple):
 
 
 class Copy(NamedTuple):
-    """Between two different textures, without scaling or blending. It unpacks a packed source."""
+    """Between two textures, without scaling or blending. A packed source needs OpenGL 4.3."""
 
     source: Texture
     area: Area

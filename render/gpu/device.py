@@ -88,7 +88,7 @@ class Device:
     def read_pixels(self, texture: Texture, area: Area | None = None) -> NDArray[Any]:
         """[row, column, channel], with the top row first."""
         x, y, width, height = area or (0, 0, texture.width, texture.height)
-        in_bytes = texture.format == "rgba8"
+        in_bytes = texture.format in ("rgba8", "rgba16")
         pixels = np.empty((height, width, 4), np.uint8 if in_bytes else np.float32)
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self._objects.framebuffer(texture))
         kind = GL.GL_UNSIGNED_BYTE if in_bytes else GL.GL_FLOAT

@@ -17,9 +17,11 @@ from render.gpu.programs import LinkedProgram
 TARGETS = {"flat": GL.GL_TEXTURE_2D, "array": GL.GL_TEXTURE_2D_ARRAY, "volume": GL.GL_TEXTURE_3D}
 _FORMATS = {
     "rgba8": GL.GL_RGBA8,
+    "rgba16": GL.GL_RGBA16,
+    "r32f": GL.GL_R32F,
     "rgba16f": GL.GL_RGBA16F,
     "rgba32f": GL.GL_RGBA32F,
-    "packed": GL.GL_RGBA32UI,
+    "packed": GL.GL_R32UI,
 }
 _WRAPS = {"clamp": GL.GL_CLAMP_TO_EDGE, "repeat": GL.GL_REPEAT, "clear": GL.GL_CLAMP_TO_BORDER}
 _KINDS: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
@@ -231,7 +233,7 @@ def pointer(array: Any) -> Any:
 def _allocate(target: int, texture: Texture) -> None:
     flat = texture.kind == "flat"
     size = (texture.width, texture.height) + (() if flat else (texture.layers,))
-    channels = GL.GL_RGBA_INTEGER if texture.format == "packed" else GL.GL_RGBA
+    channels = GL.GL_RED_INTEGER if texture.format == "packed" else GL.GL_RGBA
     GL.glTexParameteri(target, GL.GL_TEXTURE_MAX_LEVEL, 0)
     allocate: Callable[..., Any] = GL.glTexImage2D if flat else GL.glTexImage3D
     allocate(target, 0, _FORMATS[texture.format], *size, 0, channels, GL.GL_UNSIGNED_BYTE, None)

@@ -17,7 +17,6 @@ _TYPES: dict[int, tuple[str, int]] = {
     GL.GL_INT: ("int", 1),
     GL.GL_BOOL: ("bool", 1),
     GL.GL_SAMPLER_2D: ("sampler2D", 1),
-    GL.GL_UNSIGNED_INT_SAMPLER_2D: ("samplerPacked", 1),
     GL.GL_SAMPLER_3D: ("sampler3D", 1),
     GL.GL_SAMPLER_2D_ARRAY: ("sampler2DArray", 1),
 }

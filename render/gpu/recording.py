@@ -10,7 +10,6 @@ from OpenGL import GL
 from OpenGL.raw.GL.VERSION import GL_1_5
 
 from render.gpu.data import (
-    PACKED_PIXELS,
     Buffer,
     Command,
     Copy,
@@ -39,6 +38,7 @@ _FACTORS = {
 _PRIMITIVES = {"triangles": GL.GL_TRIANGLES, "strip": GL.GL_TRIANGLE_STRIP, "points": GL.GL_POINTS}
 _STEPS = {-1: GL.GL_DECR, 0: GL.GL_KEEP, 1: GL.GL_INCR}
 _NO_VERTICES = np.dtype([])
+_FLAT = GL.GL_TEXTURE_2D
 _WRITE_ALL = (True,) * 4
 
 
@@ -97,14 +97,13 @@ class Recording:
     def _copy(self, copy: Copy) -> None:
         source, (x, y, width, height), target, to_x, to_y = copy
         self.inputs += source, target
+        if source.format == "packed":
+            read, written = self._objects.texture(source), self._objects.texture(target)
+            places = (read, _FLAT, 0, x, y, 0, written, _FLAT, 0, to_x, to_y, 0)
+            self.calls.append((GL.glCopyImageSubData, (*places, width, height, 1)))
+            return
         framebuffer = self._objects.framebuffer
         self._set("read", GL.glBindFramebuffer, GL.GL_READ_FRAMEBUFFER, framebuffer(source))
-        if source.format == "packed":
-            name = self._objects.texture(target)
-            self._set("unit", GL.glActiveTexture, GL.GL_TEXTURE0)
-            self._set(("texture", 0), GL.glBindTexture, GL.GL_TEXTURE_2D, name)
-            self.calls.append((_unpack, (copy,)))
-            return
         self._set("draw", GL.glBindFramebuffer, GL.GL_DRAW_FRAMEBUFFER, framebuffer(target))
         self._switch(GL.GL_SCISSOR_TEST, False)
         corners = (x, y, x + width, y + height, to_x, to_y, to_x + width, to_y + height)
@@ -163,6 +162,10 @@ class Recording:
             self.calls.append((GL.glDrawArraysInstanced, (*shape, len(records))))
         else:
             self.calls.append((GL.glDrawArrays, shape))
+        if draw.clip_planes:
+            planes = [(GL.GL_CLIP_DISTANCE0 + index,) for index in range(draw.clip_planes)]
+            self.calls[-1:-1] = [(GL.glEnable, plane) for plane in planes]
+            self.calls += [(GL.glDisable, plane) for plane in planes]
         self.draw_calls += 1
 
     def _stencil(self, stencil: Stencil | None) -> None:
@@ -189,20 +192,6 @@ class Recording:
             self._set("unit", GL.glActiveTexture, GL.GL_TEXTURE0 + unit)
             self._set(("texture", unit), GL.glBindTexture, *binding)
         self._set(("sampler", unit), GL.glBindSampler, unit, self._objects.sampler(sampled))
-
-
-def _unpack(copy: Copy) -> None:
-    """Through main memory, where a software renderer's textures are anyway."""
-    x, y, width, height = copy.area
-    texels = np.empty((height, -(-width // PACKED_PIXELS), PACKED_PIXELS), np.uint32)
-    size, words = (texels.shape[1], height), (GL.GL_RGBA_INTEGER, GL.GL_UNSIGNED_INT)
-    GL.glReadPixels(x // PACKED_PIXELS, y, *size, *words, texels)
-    GL.glPixelStorei(GL.GL_UNPACK_ROW_LENGTH, texels[0].size)
-    place = copy.x, copy.y, width, height
-    GL.glTexSubImage2D(
-        GL.GL_TEXTURE_2D, 0, *place, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pointer(texels)
-    )
-    GL.glPixelStorei(GL.GL_UNPACK_ROW_LENGTH, 0)
 
 
 def _lap(lap: Lap) -> None:

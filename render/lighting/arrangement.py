@@ -1,39 +1,43 @@
 """Where a view sees the lights, and which of them have settled."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
-import numpy as np
-
-from render.canvas.regions import Boxes, covering
-from render.draw.culling import meeting
-from render.ecs.rows import NO_ROWS, Column, Rows
-from render.geometry import IDENTITY, Box, Rect
-from render.lighting.edges import Points
-from render.lighting.lamps import turned
-from render.lighting.table import Mode
-from render.lighting.world_lights import NO_LIGHTS, WorldLights, indices_in
+from render.geometry import IDENTITY, NO_RECT, Box, Rect
+from render.lighting.lights import PlacedLight
+from render.lighting.shadow_masks import circle_extent
+from render.lighting.world_lights import WorldLights
 from render.projection import Plane, Projection
 from render.scene.tree import Layer
 
 SETTLING_FRAMES = 30
 """A light that stays as it is for this many drawn frames goes back into the static map."""
-_MAX_SEPARATE_RECTS = 24
-_NEARBY = 32
-"""Lights that moved fewer pixels than this need one rectangle each for before and after."""
 _ANCHOR = Layer("anchor")
-_NOWHERE: Boxes = np.empty((4, 0))
 
 
-class Rearranged(NamedTuple):
-    static: Sequence[Rect] = ()
-    """Where the sum of the static lights changed."""
-    anywhere: Sequence[Rect] = ()
-    """Where any light did."""
+@dataclass(slots=True)
+class SeenLight:
+    """A light that shines on the world, on the arrangement's grid."""
+
+    light: PlacedLight
+    x: float
+    y: float
+    rect: Rect
+    settles_at: int = 0
+    """The frame from which it counts as static."""
+    moved_at: int = -1
+    """The last frame in which its shadows changed."""
+
+
+@dataclass(slots=True)
+class LightChanges:
+    """What one frame changed."""
+
+    static: list[SeenLight] = field(default_factory=list)
+    """Those that joined or left the static lights."""
+    anywhere: list[SeenLight] = field(default_factory=list)
+    """Each that changed, as it was and as it is."""
     everything: bool = False
-
-
-UNCHANGED = Rearranged()
 
 
 class Arrangement:
@@ -42,86 +46,90 @@ class Arrangement:
     def __init__(self, source: WorldLights) -> None:
         self.source = source
         self.anchor = Plane(IDENTITY, 0, 0)
-        self.lights = NO_LIGHTS
-        self.places: Points = np.empty(0, complex)
-        self.boxes = _NOWHERE
-        """NaN for a light that does not shine on the world."""
-        self.static = self.moving = self.punching = NO_ROWS
-        """Indices of `lights`."""
-        self.focus = Rect(0, 0, 0, 0)
-        self._unsettled: Column = np.empty(0, np.intp)
-        self._seen: Any = None
-        self._shifts: dict[int, complex] = {}
+        self.focus = NO_RECT
+        """The output, on its grid."""
+        self.frame = 0
+        self.static: dict[int, SeenLight] = {}
+        self.moving: dict[int, SeenLight] = {}
+        self.punching: dict[int, SeenLight] = {}
+        """All three by row."""
+        self._drawn: dict[int, PlacedLight] = {}
+        self._projection: Projection | None = None
+        self._revision = -1
+        self._origins: dict[int, tuple[float, float]] = {}
+        """Of each plane of the world, on its grid."""
 
-    def update(self, projection: Projection) -> Rearranged:
-        source, regridded = self.source, False
-        if self._seen != (projection, source.planes.layers):
-            self._seen = projection, source.planes.layers
-            old, self.anchor = self.anchor, projection.plane(_ANCHOR)
-            regridded = old.matrix != self.anchor.matrix
-            self.focus = projection.output.shifted(-self.anchor.x, -self.anchor.y)
-            shifts = {
-                number: complex(*projection.plane(layer).to_view[4:]) - complex(*self.anchor[1:])
-                for number, layer in source.planes.layers.items()
-                if layer.space == "world"
-            }
-            shifted, self._shifts = shifts != self._shifts, shifts
-            if regridded or shifted:
-                return self._arrange(regridded)
-        if source.lights is self.lights and not len(self.moving):
-            return UNCHANGED
-        return self._arrange(regridded)
+    def update(self, projection: Projection) -> LightChanges:
+        source, changes, self.frame = self.source, LightChanges(), self.frame + 1
+        edited, self._revision = source.revision != self._revision, source.revision
+        shifted: set[int] = set()
+        if projection is not self._projection or edited:
+            old_matrix, old_origins = self.anchor.matrix, self._origins
+            self._follow(projection)
+            changes.everything = old_matrix != self.anchor.matrix or not self._drawn
+            shifted = {n for n, origin in self._origins.items() if origin != old_origins.get(n)}
+        if changes.everything:
+            changes.everything = bool(self._drawn or source.lights)
+            self.static, self.moving, self.punching, self._drawn = {}, {}, {}, {}
+        if edited or shifted or changes.everything:
+            drawn, self._drawn = self._drawn, source.lights.copy()
+            for row, light in self._drawn.items():
+                if drawn.pop(row, None) is not light or light.shape.plane in shifted:
+                    self._replace(row, light, changes)
+            for row in drawn:
+                self._replace(row, None, changes)
+        for row in [row for row, seen in self.moving.items() if seen.settles_at <= self.frame]:
+            self.static[row] = self.moving.pop(row)
+            changes.static.append(self.static[row])
+        return changes
 
-    def within(self, chosen: Rows, area: Box | Rect) -> Rows:
-        return chosen[meeting(self.boxes[:, chosen], Box(*area))]
+    def _follow(self, projection: Projection) -> None:
+        self._projection, self.anchor = projection, projection.plane(_ANCHOR)
+        _, x, y, (across, down) = self.anchor
+        self.focus = projection.output.shifted(-x, -y)
+        self._origins = {
+            number: projection.plane(layer).to_view.shifted(-x - across, -y - down)[4:]
+            for number, layer in self.source.planes.layers.items()
+            if layer.space == "world"
+        }
 
-    def _arrange(self, regridded: bool) -> Rearranged:
-        old, old_places, old_boxes = self.lights, self.places, self.boxes
-        old_static, unsettled = self.static, self._unsettled
-        rows, lamps, changed_at = self.lights = self.source.lights
-        self._place(lamps)
-        # An index past the end stands for a light that is new.
-        at = np.arange(len(rows)) if rows is old.rows else indices_in(old.rows, rows)
-        changed = np.append(old.changed_at, -1)[at] != changed_at
-        changed |= np.append(old_places, 0)[at] != self.places
-        was_static = np.zeros(len(old.rows) + 1, bool)
-        was_static[old_static] = True
-        self._unsettled = np.maximum(np.append(unsettled, 0)[at] - 1, 0)
-        if not regridded and len(old.rows):
-            self._unsettled[changed] = SETTLING_FRAMES
-        shining = ~np.isnan(self.boxes[0])
-        lighting = shining & (lamps["mode"] == Mode.ILLUMINATE)
-        static = lighting & (self._unsettled == 0)
-        self.static, self.moving = np.flatnonzero(static), np.flatnonzero(lighting & ~static)
-        self.punching = np.flatnonzero(shining & (lamps["mode"] == Mode.PUNCH))
-        if regridded:
-            return Rearranged(everything=True)
-        gone = np.ones(len(old.rows) + 1, bool)
-        gone[at[~changed]] = False
-        gone, joined = gone[:-1], static & (changed | ~was_static[at])
-        before = old_boxes[:, gone & (old.lamps["mode"] != Mode.GLOW)]
-        return Rearranged(
-            self._rects(old_boxes[:, gone & was_static[:-1]], self.boxes[:, joined]),
-            self._rects(before, self.boxes[:, changed & (lamps["mode"] != Mode.GLOW)]),
-        )
+    def _replace(self, row: int, light: PlacedLight | None, changes: LightChanges) -> None:
+        if old := self.static.pop(row, None):
+            changes.static.append(old)
+        old = old or self.moving.pop(row, None) or self.punching.pop(row, None)
+        new = self._seen(light) if light else None
+        if new:
+            punch = new.light.settings.mode == "glow"
+            moved = (
+                not old
+                or old.light.shape is not new.light.shape
+                or (old.x, old.y) != (new.x, new.y)
+            )
+            new.moved_at = self.frame if moved or not old else old.moved_at
+            new.settles_at = self.frame + SETTLING_FRAMES
+            (self.punching if punch else self.static if changes.everything else self.moving)[
+                row
+            ] = new
+        changes.anywhere += filter(None, (old, new))
 
-    def _place(self, lamps: Column) -> None:
-        matrix, shifts = self.anchor.matrix, np.zeros(len(lamps), complex)
-        reach = np.full(len(lamps), np.nan)
-        for number, shift in self._shifts.items():
-            inside = (lamps["plane"] == number) & (lamps["reach"] > 0)
-            shifts[inside], reach[inside] = shift, lamps["reach"][inside]
-        self.places = turned(lamps["place"], matrix) + shifts
-        across, down = reach * np.hypot(matrix[:2], matrix[2:4])[:, None]
-        x, y = self.places.real, self.places.imag
-        self.boxes = np.array([x - across, y - down, x + across, y + down])
+    def _seen(self, light: PlacedLight) -> SeenLight | None:
+        settings, shape, matrix = light.settings, light.shape, self.anchor.matrix
+        origin = self._origins.get(shape.plane)
+        if origin is None or (settings.mode == "glow" and not settings.punch) or not light.shining:
+            return None
+        across, down = shape.place.real, shape.place.imag
+        x = matrix.a * across + matrix.c * down + origin[0]
+        y = matrix.b * across + matrix.d * down + origin[1]
+        wide, high = circle_extent(matrix)
+        wide, high = wide * shape.reach, high * shape.reach
+        return SeenLight(light, x, y, Box(x - wide, y - high, x + wide, y + high).rounded_out())
 
-    def _rects(self, before: Boxes, after: Boxes) -> list[Rect]:
-        if not (before.size or after.size):
-            return []
-        boxes = np.hstack([before, after])
-        if before.shape == after.shape and (np.abs(after - before) < _NEARBY).all():
-            boxes = np.vstack([np.minimum(before, after)[:2], np.maximum(before, after)[2:]])
-        if boxes.shape[1] > _MAX_SEPARATE_RECTS:
-            return covering(boxes, IDENTITY, 0, self.focus)
-        return [Box(*box).rounded_out() for box in boxes.T.tolist() if box[0] < box[2]]
+
+def within(lights: Iterable[SeenLight], area: Rect) -> list[SeenLight]:
+    """Those that reach into an area."""
+    x0, y0, x1, y1 = area
+    return [
+        seen
+        for seen in lights
+        if (rect := seen.rect)[0] < x1 and rect[2] > x0 and rect[1] < y1 and rect[3] > y0
+    ]

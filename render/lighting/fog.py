@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from render.art.drawable import CustomDraw, Drawable, Host, Part
 from render.art.resources import Resources
-from render.canvas import Canvas, shader
+from render.canvas import Canvas, ShaderSource, source
 from render.draw.batching import plane_uniforms, rect_instances
 from render.geometry import Affine, Box
+from render.gpu import Buffer
 from render.scene.color import Rgba, parse_color
 from render.scene.fields import NEGLIGIBLE, Blend
 from render.scene.lighting import Fog, ScreenFog
@@ -18,19 +20,23 @@ def drifts(fog: ScreenFog) -> bool:
     return bool(fog.density and fog.speed and fog.amp)
 
 
+@cache
+def fog_shader(bands: int, vertex: str = "fill.vert") -> ShaderSource:
+    return ShaderSource(source(vertex), source("light/fog.frag").replace("BANDS", str(bands)))
+
+
 def fog_uniforms(fog: ScreenFog, height: float, time: float, tint: Rgba) -> dict[str, Any]:
     """For light/fog.frag, whose positions run from 0 at the top of the region to 1 at its foot."""
     *color, opacity = parse_color(fog.color)
     peak = fog.density * opacity * tint[3] / fog.layers
-    bands = []
+    bands: list[float] = []
     for index in range(fog.layers):
         centre = (index + 0.5) / fog.layers + fog.amp * math.sin(fog.speed * time + 2.39996 * index)
         thinning = 0.85 * fog.ground * (1 - min(max(centre, 0), 1))
-        bands.append((centre, peak * (1 - thinning)))
+        bands += centre, peak * (1 - thinning)
     return {
-        "uBands": bands,
-        "uBandCount": fog.layers,
-        "uBandReach": _band_reach(fog, height),
+        "uBands": tuple(bands),
+        "uBandSlope": 1 / _band_reach(fog, height),
         "uColor": tuple(own * by / tint[3] for own, by in zip(color, tint, strict=False)),
     }
 
@@ -50,6 +56,7 @@ class FogBank(Drawable):
         reach = height * (0.5 - 0.5 / fog.layers + fog.amp + _band_reach(fog, height))
         self.layout = Box(-width / 2, -height / 2, width / 2, height / 2)
         self.bounds = Box(-width / 2, -reach, width / 2, reach)
+        self._quad = Buffer(rect_instances([self.bounds]))
 
     def advance(self, time: float, host: Host) -> bool:
         before, self._time = self._time, time
@@ -65,8 +72,8 @@ class FogBank(Drawable):
         _, across, _, down, _, shift = matrix.inverted()
         uniforms = fog_uniforms(self._fog, height, self._time, tint) | plane_uniforms(matrix)
         uniforms["uDepth"] = across / height, down / height, shift / height + 0.5
-        program = shader("light/fog.frag", "rects.vert")
-        canvas.draw(program, uniforms, blend, rect_instances([self.bounds]), quads=True)
+        program = fog_shader(self._fog.layers, "rects.vert")
+        canvas.draw(program, uniforms, blend, self._quad, quads=True)
 
 
 def _band_reach(fog: ScreenFog, height: float) -> float:

@@ -1,104 +1,175 @@
 """The sum of a view's lights, as a picture that may pass 1."""
 
 import math
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Set
+from typing import NamedTuple
 
-from render.canvas import Canvas, Image, Surface, shader
-from render.ecs.rows import Rows
-from render.geometry import Affine, Rect
-from render.gpu import Sampled
-from render.gpu.data import Format
-from render.lighting.arrangement import Arrangement
-from render.lighting.lamps import Shapes, shapes
+from render.canvas import Canvas, Encoder, Image, Surface, shader
+from render.geometry import NO_RECT, Affine, Rect
+from render.gpu.data import Factors, Format
+from render.lighting.arrangement import Arrangement, LightChanges, SeenLight, within
+from render.lighting.light_batch import LightBatch
+from render.lighting.lights import Audience
+from render.lighting.shadow_masks import ShadowMasks
 
 _LOOKAHEAD = 64
-_WIDEST_BLUR = 4
+_WIDEST_BLUR = 12
 """In texels. For a wider one the map is made coarser."""
+_WALL_REACH = 2
+"""In texels: how far light/soften.frag looks for a wall's darker side."""
 MAX_IN_HALF_FLOATS = 48
 """With more lights than this, the rounding of so many sums would show."""
+_ONLY_COLOR: Factors = ("1", "1", "0", "1")
 
 
-class Resolution(NamedTuple):
+class MapResolution(NamedTuple):
+    """How finely light is gathered."""
+
     scale: float = 1.0
     blur: float = 0.0
     """A radius in texels."""
-    format: Format = "rgba16f"
+    format: Format = "rgba32f"
 
     @classmethod
-    def of(cls, reduced: bool, softness: float, lights: int) -> "Resolution":
+    def of(cls, reduced: bool, softness: float, half_floats: bool) -> "MapResolution":
         """`softness` is in output pixels."""
+        format: Format = "rgba16f" if half_floats else "rgba32f"
         if not reduced:
-            return cls(format="rgba16f" if lights <= MAX_IN_HALF_FLOATS else "rgba32f")
+            return cls(format=format)
         scale = 2.0 ** -min(math.ceil(math.log2(max(softness / _WIDEST_BLUR, 2))), 10)
         variance = softness * (softness + 2) / 6 * scale**2
-        return cls(scale, min(math.sqrt(1 + 6 * variance) - 1, 2 * _WIDEST_BLUR), "rgba32f")
+        return cls(scale, min(math.sqrt(1 + 6 * variance) - 1, 2 * _WIDEST_BLUR), format)
+
+    @property
+    def texel_reach(self) -> int:
+        """How many texels softening spreads a change by."""
+        return 0 if self.scale == 1 else max(math.ceil(self.blur), _WALL_REACH)
 
     @property
     def reach(self) -> int:
         """How many output pixels a change spreads by."""
-        return 0 if self.scale == 1 else math.ceil((math.ceil(self.blur) + 2) / self.scale)
+        return 0 if self.scale == 1 else math.ceil((self.texel_reach + 3) / self.scale)
 
 
 class LightMap:
-    """With or without shadows, on the arrangement's grid. Static lights are summed only once."""
+    """The lights of some audiences, with or without shadows, on the arrangement's grid.
 
-    def __init__(self, arrangement: Arrangement, shadows: bool, resolution: Resolution) -> None:
-        self._arrangement, self._shadows, self._resolution = arrangement, shadows, resolution
+    Static lights are summed only once. Those that flicker keep their shadow masks.
+    """
+
+    def __init__(
+        self,
+        arrangement: Arrangement,
+        audiences: Set[Audience],
+        shadows: bool,
+        resolution: MapResolution,
+    ) -> None:
+        self._arrangement, self._audiences = arrangement, audiences
+        self._shadows, self._resolution = shadows, resolution
         self._scale = resolution.scale, resolution.scale
         self._static = Surface(self._scale, resolution.format, _LOOKAHEAD)
         self._total = Surface(self._scale, resolution.format)
+        self._batches: list[tuple[LightBatch, ShadowMasks]] = []
+        """The moving lights, as of `_batched_for`: a frame and an area."""
+        self._batched_for = -1, NO_RECT
+        self._kept_masks: tuple[object, ShadowMasks] | None = None
 
-    def damage(self, static: Iterable[Rect], anywhere: Iterable[Rect]) -> None:
-        self._static.damage(rect.scaled(*self._scale) for rect in static)
-        reach = math.ceil(self._resolution.blur)
-        self._total.damage(rect.scaled(*self._scale).grown(reach) for rect in anywhere)
+    def damage(self, changes: LightChanges) -> None:
+        if changes.everything:
+            self._static.invalidate()
+            self._total.invalidate()
+            self._kept_masks = None
+            return
+        reach = self._resolution.texel_reach + (self._resolution.scale != 1) * _WALL_REACH
+        if changes.static:
+            self._static.damage(self._rects(changes.static, reach))
+        if changes.anywhere:
+            self._total.damage(self._rects(changes.anywhere, 2 * reach))
 
-    def image(self, canvas: Canvas, moving: bool) -> Image | None:
-        """For a canvas on its grid: with or without the moving lights. None if it is all dark."""
+    def image(self, encoder: Encoder, window: Rect, needed: Rect) -> Image | None:
+        """For parts of its grid, with a texel to spare around them. None if it is all dark."""
         arrangement = self._arrangement
-        moving = moving and len(arrangement.moving) > 0
-        if not (moving or len(arrangement.static)):
+        moving = any(seen.light.audience in self._audiences for seen in arrangement.moving.values())
+        if not (
+            moving or any(s.light.audience in self._audiences for s in arrangement.static.values())
+        ):
             return None
-        border = int(self._resolution.scale != 1)
-        window, needed = (
-            r.scaled(*self._scale).grown(border) for r in (canvas.window, canvas.clip)
-        )
-        if moving or self._resolution.blur:
-            return self._total.image(canvas.encoder, window, self._paint_total, needed)
-        if not len(arrangement.moving):
-            self._total.release()
-        return self._static.image(canvas.encoder, window, self._paint_static, needed)
+        window, needed = window.scaled(*self._scale).grown(1), needed.scaled(*self._scale).grown(1)
+        if moving or self._resolution.scale != 1:
+            return self._total.image(encoder, window, self._paint_total, needed)
+        self._total.release()
+        return self._static.image(encoder, window, self._paint_static, needed)
 
-    def shapes(self, chosen: Rows, gain: float = 1.0, x: int = 0, y: int = 0) -> Shapes:
-        """Of some lights, on its grid shifted by x and y."""
+    def _rects(self, lights: Iterable[SeenLight], reach: int) -> list[Rect]:
+        own = (seen.rect for seen in lights if seen.light.audience in self._audiences)
+        return [rect.scaled(*self._scale).grown(reach) for rect in own] if reach else list(own)
+
+    def _chosen(self, lights: dict[int, SeenLight], area: Rect) -> list[SeenLight]:
+        if (scale := self._resolution.scale) != 1:
+            area = area.grown(2 * _WALL_REACH).scaled(1 / scale, 1 / scale)
+        return [s for s in within(lights.values(), area) if s.light.audience in self._audiences]
+
+    def _batch(self, lights: list[SeenLight]) -> LightBatch:
         arrangement, scale = self._arrangement, self._resolution.scale
-        lamps = arrangement.lights.lamps.take(chosen)
-        meshes = arrangement.source.meshes(chosen, self._shadows)
-        matrix = Affine.of(scale=self._scale) @ arrangement.anchor.matrix
-        places = arrangement.places[chosen] * scale + complex(x, y)
-        return shapes(lamps, meshes, lamps["shine"] * gain, matrix, places)
-
-    def _add(self, canvas: Canvas, chosen: Rows) -> None:
-        coarseness = 1 / self._resolution.scale
-        chosen = self._arrangement.within(chosen, canvas.clip.scaled(coarseness, coarseness))
-        if len(chosen):
-            self.shapes(chosen).add_to(canvas)
+        matrix = arrangement.anchor.matrix
+        if self._shadows:
+            arrangement.source.find_casters([seen.light for seen in lights])
+        batch = LightBatch(
+            matrix if scale == 1 else Affine.of(scale=self._scale) @ matrix, self._shadows
+        )
+        for seen in lights:
+            batch.add(seen.light, seen.x * scale, seen.y * scale)
+        return batch
 
     def _paint_static(self, canvas: Canvas) -> None:
         canvas.clear()
-        self._add(canvas, self._arrangement.static)
+        if chosen := self._chosen(self._arrangement.static, canvas.clip):
+            self._add(canvas, self._batch(chosen), None)
+
+    def _add(self, canvas: Canvas, batch: LightBatch, masks: ShadowMasks | None) -> None:
+        batch.draw(canvas, _ONLY_COLOR, masks)
+        if self._resolution.scale != 1:
+            batch.mark_walls(canvas)
+
+    def _add_moving(self, canvas: Canvas, area: Rect) -> None:
+        """`area` holds all that this frame may repaint."""
+        frame, encoder = self._arrangement.frame, canvas.encoder
+        if self._batched_for[0] != frame or not self._batched_for[1].contains(area):
+            self._batched_for = frame, area
+            lights = self._chosen(self._arrangement.moving, area)
+            moved = [seen for seen in lights if seen.moved_at == frame or not self._shadows]
+            steady = [seen for seen in lights if seen.moved_at != frame and self._shadows]
+            key = area, {(seen.light.shape, seen.x, seen.y) for seen in steady}
+            kept = self._kept_masks[1] if self._kept_masks and self._kept_masks[0] == key else None
+            for _, masks in self._batches:
+                if masks is not kept:
+                    masks.release(encoder)
+            self._batches, self._kept_masks = [], None
+            if moved:
+                batch = self._batch(moved)
+                self._batches.append((batch, batch.masks(area)))
+            if steady:
+                batch = self._batch(sorted(steady, key=lambda seen: seen.light.shape.row))
+                self._kept_masks = key, kept or batch.masks(area)
+                self._batches.append((batch, self._kept_masks[1]))
+        for batch, masks in self._batches:
+            self._add(canvas, batch, masks)
 
     def _paint_total(self, canvas: Canvas) -> None:
-        encoder, (_, blur, format) = canvas.encoder, self._resolution
-        reach = math.ceil(blur)
-        area = canvas.clip.grown(reach)
-        sharp = Canvas.scratch(encoder, area, self._scale, format) if blur else canvas
-        static = self._static.image(encoder, canvas.window.grown(reach), self._paint_static, area)
-        sharp.copy(static)
-        encoder.give_back(static.texture)
-        self._add(sharp, self._arrangement.moving)
-        if not blur:
+        encoder, (_, blur, format), reach = (
+            canvas.encoder,
+            self._resolution,
+            self._resolution.texel_reach,
+        )
+        area, window = canvas.clip.grown(reach), canvas.window.grown(reach)
+        sharp = Canvas.scratch(encoder, area, self._scale, format) if reach else canvas
+        if self._static.can_keep(encoder, window):
+            sharp.copy(self._static.image(encoder, window, self._paint_static))
+        else:
+            self._static.release()
+            self._paint_static(sharp)
+        self._add_moving(sharp, window)
+        if not reach:
             return
         across = Canvas.scratch(
             encoder, area._replace(x0=canvas.clip.x0, x1=canvas.clip.x1), self._scale, format
@@ -107,13 +178,3 @@ class LightMap:
             uniforms = target.reading(image) | {"uStep": step, "uRadius": blur}
             target.draw(shader("light/soften.frag"), uniforms)
             encoder.give_back(image.texture)
-
-
-def reading_map(canvas: Canvas, image: Image | None) -> tuple[tuple[str, ...], dict[str, Any]]:
-    """The switches and uniforms with which light/illumination.glsl reads a map."""
-    if image is None:
-        return (), {}
-    if image.scale == canvas.image.scale:
-        return ("MAP",), {"uMap": Sampled(image.texture), "uMapShift": canvas.texel_shift(image)}
-    uniforms = {"uMap": Sampled(image.texture, smooth=True), "uMapLookup": canvas.lookup(image)}
-    return ("COARSE_MAP",), uniforms

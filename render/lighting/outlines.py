@@ -55,7 +55,7 @@ class Outlines:
         if tile_map := content.world.component(row, "tileMap"):
             tiles, old = self._tiles.get(row) or (TileOutlines(), {})
             # A chunk is not closed by itself, so its far edges always count.
-            rule = Rule.WALL if solid else Rule.TRACED
+            rule = Rule.WALL if solid else Rule.TILED
             kept = {
                 (id(edges), solid): old.get((id(edges), solid)) or _outline(edges, rule)
                 for edges in tiles.of(tile_map)

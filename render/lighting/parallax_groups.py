@@ -4,12 +4,14 @@ from itertools import count
 
 import numpy as np
 
+from render.canvas import CLEAR
 from render.ecs import ChangeKind, Changes, World
 from render.ecs.rows import Column, Rows
-from render.scene.color import premultiplied
+from render.scene.color import Rgba, premultiplied
 from render.scene.tree import Layer
 
 NO_PLANE = -1
+_BLACK = (0.0, 0.0, 0.0)
 
 
 class ParallaxGroups:
@@ -23,7 +25,8 @@ class ParallaxGroups:
         """Grows when a layer is hidden, shifted, or put in another plane."""
         self._numbers = count()
         self._placing: Column = np.empty((0, 3))
-        self._tints: Column = np.empty((0, 3))
+        self._slots: list[tuple[int, float, float, bool, Rgba]] = []
+        """By the tree's slot of a layer: its plane, offset, visibility and tint."""
 
     def sync(self, changes: Changes) -> bool:
         """Returns whether any layer changed."""
@@ -31,11 +34,11 @@ class ParallaxGroups:
         edited = (
             changes.everything or ChangeKind.LAYER in changes or ChangeKind.LAYER_ORDER in changes
         )
-        if not edited and len(self._tints) == len(tree.layer_keys):
+        if not edited and len(self._slots) == len(tree.layer_keys):
             return False
         layers = {tree.slot_of(layer.id): layer for layer in self._world.layers}
         placing = np.tile([NO_PLANE, 0.0, 0.0], (len(tree.layer_keys), 1))
-        self._tints = np.zeros((len(placing), 3))
+        self._slots = [(NO_PLANE, 0.0, 0.0, False, CLEAR)] * len(placing)
         known, used = {layer: number for number, layer in self.layers.items()}, {}
         for slot, layer in layers.items():
             bare = _bare(layer)
@@ -43,13 +46,14 @@ class ParallaxGroups:
                 known[bare] = next(self._numbers)
             used[known[bare]] = bare
             placing[slot] = known[bare] if layer.visible else NO_PLANE, *layer.offset
-            self._tints[slot] = premultiplied(layer.tint, layer.alpha)[:3]
+            tint = premultiplied(layer.tint, layer.alpha)
+            self._slots[slot] = known[bare], *layer.offset, layer.visible, tint
         self.revision += not np.array_equal(placing, self._placing)
         self.layers, self._placing = used, placing
         return True
 
     def of_layer(self, layer: Layer) -> int:
-        return next(number for number, bare in self.layers.items() if bare == _bare(layer))
+        return next((n for n, bare in self.layers.items() if bare == _bare(layer)), NO_PLANE)
 
     def place(self, rows: Rows) -> tuple[Rows, Column]:
         """Each entity's plane, or `NO_PLANE` if it is hidden, and its [coefficient, row] matrix."""
@@ -58,10 +62,18 @@ class ParallaxGroups:
         matrices[4:] += placing[1:]
         return np.where(placement.shown[rows], placing[0], NO_PLANE).astype(np.intp), matrices
 
-    def tints(self, rows: Rows) -> Column:
-        """[row, channel]: the tint and alpha that entities inherit, their layer's included."""
-        own = self._world.placement().color[rows, :3]
-        return np.asarray(own * self._tints[self._world.tree.slot[rows]])
+    def entity(self, row: int) -> tuple[int, tuple[float, ...], tuple[float, float, float]]:
+        """One entity's plane, its matrix there, and the colour it inherits: black if hidden."""
+        placement, slot = self._world.placement(), self._world.tree.slot.item(row)
+        plane, left, top, shown, tint = self._slots[slot]
+        a, b, c, d, x, y = placement.matrix[:, row].tolist()
+        red, green, blue, _ = placement.color[row].tolist()
+        color = red * tint[0], green * tint[1], blue * tint[2]
+        return (
+            plane,
+            (a, b, c, d, x + left, y + top),
+            color if shown and placement.shown.item(row) else _BLACK,
+        )
 
 
 def _bare(layer: Layer) -> Layer:

@@ -1,4 +1,4 @@
-"""What each of many eyes sees past the edges around it, all in one angular sweep.
+"""The visibility query: what an eye sees past the edges around it, by an angular sweep.
 
 Rays through the ends of the edges cut the view into sectors. Within a sector, the edges that span
 it lie in one order, so walking outwards through them tells which stretches are lit. Where two edges
@@ -34,6 +34,8 @@ class Rule(IntEnum):
     """From the way out until the ray enters the same outline again."""
     TRACED = 3
     """As concave, but light that starts inside gets out: a lantern in a drawn hand shines."""
+    TILED = 4
+    """As traced, for an outline that comes in open pieces."""
 
 
 class Sight(NamedTuple):
@@ -44,6 +46,10 @@ class Sight(NamedTuple):
     rule: Column
     owner: Rows
     """Equal for the edges of one outline."""
+
+    def outline_starts(self) -> Column:
+        """Whether each edge is the first of an outline, as one eye sees it."""
+        return _differs(self.eye) | _differs(self.owner)
 
     def take(self, chosen: Column) -> "Sight":
         return Sight(self.eye[chosen], self.edges[chosen], self.rule[chosen], self.owner[chosen])
@@ -94,6 +100,12 @@ def sweep(sight: Sight, eyes: int) -> Wedges:
             break
         rays = np.append(sectors.angles, crossings)
     return _wedges(sectors, hits, normals)
+
+
+def polygon(wedges: Wedges) -> Points:
+    """The corners of what the one eye of these wedges sees, in units of its reach."""
+    corners = (wedges.directions[wedges.rays] * wedges.far).T[~wedges.near.any(axis=0)].ravel()
+    return np.asarray(corners[np.abs(corners - np.roll(corners, 1)) > 1e-7])
 
 
 def _whole(radians: Column) -> Rows:
@@ -172,7 +184,7 @@ def _changes(sector: Rows, edge: Rows, sight: Sight, leaving: Column) -> Rows:
     hits = hits[np.argsort(sight.owner[edge[hits]], kind="stable")]
     edge = edge[hits]
     first = _differs(sector[hits]) | _differs(sight.owner[edge])
-    shades = leaving[edge] & ~(first & (sight.rule[edge] == Rule.TRACED))
+    shades = leaving[edge] & ~(first & (sight.rule[edge] >= Rule.TRACED))
     change[hits] = shades.astype(np.intp) - (~leaving[edge] & ~first & np.roll(shades, 1))
     return change
 

@@ -1,128 +1,184 @@
 """The light of one view, on the projection's grid."""
 
-from dataclasses import astuple
-from typing import Any
-from weakref import WeakSet
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from render.canvas import WHITE, Canvas, shader
-from render.canvas.regions import bounding
+from render.canvas import WHITE, Canvas, ShaderSource
 from render.geometry import ENDLESS, Rect
-from render.lighting.arrangement import UNCHANGED, Arrangement
-from render.lighting.fog import drifts, fog_uniforms
-from render.lighting.illumination import Illumination
-from render.lighting.lamps import add_glow
-from render.lighting.lit_run import LitRun
-from render.lighting.shadows import Work
-from render.lighting.table import Mode
+from render.gpu import Buffer, Sampled
+from render.gpu.data import Factors
+from render.lighting.arrangement import Arrangement, LightChanges, within
+from render.lighting.casters import ShadowWork
+from render.lighting.fog import drifts, fog_shader, fog_uniforms
+from render.lighting.light_batch import LightBatch
+from render.lighting.light_map import MAX_IN_HALF_FLOATS, LightMap, MapResolution
+from render.lighting.lights import Audience
 from render.lighting.world_lights import WorldLights
 from render.projection import Projection
+from render.scene.color import parse_color
+from render.scene.fields import Blend
 from render.scene.stage import Settings
+from render.scene.tree import Layer
+
+
+class Lighting(NamedTuple):
+    """How a layer is lit. Layers that are lit alike share a light map."""
+
+    audiences: frozenset[Audience]
+    shadows: bool
 
 
 class ViewLighting:
-    def __init__(self, lights: WorldLights) -> None:
+    """Owns one view's light maps, and draws its screen fog and punch lights."""
+
+    def __init__(self, lights: WorldLights, software: bool) -> None:
         self.active = False
         """After `update`: whether illumination is anything but 1."""
-        self._lights = lights
+        self._lights, self._software = lights, software
         self._arrangement = Arrangement(lights)
-        self._illumination = Illumination(self._arrangement)
-        self._runs: WeakSet[LitRun] = WeakSet()
-        self._enabled, self._lit = True, False
-        self._seen: Any = None
-        self._fog: dict[str, Any] | None = None
+        self._maps: dict[Lighting, LightMap] = {}
+        self._resolution = MapResolution()
+        self._uniforms: dict[str, Any] = {}
+        self._enabled = True
+        self._settings_seen: Any = None
+        self._fog: tuple[ShaderSource, dict[str, Any]] | None = None
         self._fog_drifts = False
-        self._work_before = self._work_after = astuple(lights.work)
+        self._work_before = self._work_after = ShadowWork()
 
     @property
     def timed(self) -> bool:
         return self._enabled and (self._lights.timed or self._fog_drifts)
 
+    @property
+    def has_overlays(self) -> bool:
+        return self._enabled and bool(self._fog or self._arrangement.punching)
+
+    def of_layer(self, layer: Layer) -> Lighting | None:
+        """None if it is drawn as it is."""
+        if not self.active or layer.lighting == "none" or layer.space == "screen":
+            return None
+        audiences = self._lights.audiences
+        plane = audiences and self._lights.planes.of_layer(layer)
+        own = frozenset(
+            each
+            for each in audiences
+            if (layer.id in each if isinstance(each, frozenset) else each in ("all", plane))
+        )
+        return Lighting(own, layer.lighting == "full")
+
     def update(
         self, projection: Projection, settings: Settings, time: float, enabled: bool
     ) -> list[Rect]:
         """Returns where the lit picture, screen fog or punch lights changed; may be [ENDLESS]."""
-        work, arrangement, source = self._lights.work, self._arrangement, self._lights
-        self._work_before = work.built, work.considered, work.culled
+        arrangement, source = self._arrangement, self._lights
+        self._work_before = self._work_now()
         switched, self._enabled = enabled != self._enabled, enabled
         if not enabled:
             self.active = False
             return [ENDLESS] * switched
-        lit = len(source.lights.rows) or settings.ambient.level or settings.fog
-        was_lit, self._lit = self._lit, bool(lit)
-        if not (lit or was_lit):
-            return []
-        inputs = source.revision, projection, settings, self._fog_drifts and time
-        seen, self._seen = self._seen, inputs
-        if seen == inputs and not (switched or len(arrangement.moving)):
-            return []
-        was_showing = self.active or len(arrangement.punching) > 0
-        changes = arrangement.update(projection)
-        if changes is not UNCHANGED:
-            # One sweep for all that are in sight, rather than one for each draw.
-            everyone = np.arange(len(arrangement.places))
-            self._lights.meshes(arrangement.within(everyone, arrangement.focus))
-        static, anywhere = self._illumination.update(settings, changes)
-        for run in self._runs if static else ():
-            run.relight(static)
-        lamps = arrangement.lights.lamps
+        changes, anchor = LightChanges(), arrangement.anchor
+        if source.lights or self._maps or arrangement.punching:
+            changes = arrangement.update(projection)
+        retuned = self._tune(settings, changes)
+        for light_map in self._maps.values():
+            light_map.damage(changes)
         # Lights that are out for now count too, so that one that blinks rearranges no cache.
-        self.active = min(self._illumination.ambient) < 1 or Mode.ILLUMINATE in lamps["mode"]
-        if self._update_fog(projection, settings, time) or switched:
+        self.active = min(self._uniforms["uAmbient"]) < 1 or bool(source.audiences)
+        refogged = self._update_fog(projection, settings, time)
+        if refogged or switched or retuned or changes.everything or arrangement.anchor != anchor:
             return [ENDLESS]
-        return anywhere if was_showing or self.active or len(arrangement.punching) else []
+        _, x, y, fraction = anchor
+        reach = self._resolution.reach + any(fraction)
+        return [seen.rect.grown(reach).shifted(x, y) for seen in changes.anywhere]
 
     def finish_frame(self) -> None:
-        work = self._lights.work
-        self._work_after = work.built, work.considered, work.culled
+        self._work_after = self._work_now()
 
-    def run(self, mode: str, base: bool, plain: bool) -> LitRun:
-        """`mode` is full or noShadows. The `base` run holds the background, and replaces pixels.
+    def draw_lit(
+        self,
+        canvas: Canvas,
+        lighting: Lighting,
+        program: ShaderSource,
+        uniforms: dict[str, Any],
+        blend: Blend | Factors,
+        rects: Buffer | None = None,
+    ) -> None:
+        """Cover the clip, or `rects`, with a shader that includes light/illumination.glsl."""
+        if (light_map := self._maps.get(lighting)) is None:
+            light_map = LightMap(self._arrangement, *lighting, self._resolution)
+            self._maps[lighting] = light_map
+        _, x, y, fraction = self._arrangement.anchor
+        own = canvas.shifted(-x, -y)
+        image = light_map.image(canvas.encoder, own.window, own.clip)
+        uniforms = uniforms | self._uniforms
+        if image is not None:
+            program = program.defining("MAP")
+            uniforms["uMapLookup"] = own.reading(image, fraction)["uLookup"]
+            uniforms["uMap"] = Sampled(image.texture, any(fraction) or self._resolution.scale != 1)
+        canvas.draw(program, uniforms, blend, rects, quads=True)
+        if image is not None:
+            canvas.encoder.give_back(image.texture)
 
-        A `plain` run blends only by alpha, so its transmittance is 1 - alpha.
-        """
-        run = LitRun(self._illumination, mode == "full", base, plain)
-        self._runs.add(run)
-        return run
+    def keep_maps_for(self, lightings: set[Lighting | None]) -> None:
+        """Drop the light maps that no layer needs any more."""
+        self._maps = {key: kept for key, kept in self._maps.items() if key in lightings}
 
     def draw_overlays(self, canvas: Canvas) -> None:
-        """Screen fog, then punch lights. Called whether or not `active`."""
-        arrangement = self._arrangement
-        if not self._enabled:
-            return
+        """Screen fog, then punch lights."""
         if self._fog is not None:
-            program = shader("light/fog.frag").defining("ON_SCREEN")
-            self._illumination.draw(canvas, program, self._fog, "alpha", shadows=False, moving=True)
-        if len(arrangement.punching):
-            matrix, x, y = arrangement.anchor
-            own = canvas.shifted(-x, -y)
-            if len(chosen := arrangement.within(arrangement.punching, own.clip)):
-                lamps, meshes = arrangement.lights.lamps[chosen], self._lights.meshes(chosen)
-                own = own.clipped(bounding(arrangement.boxes[:, chosen]).rounded_out())
-                add_glow(own, lamps, meshes, lamps["shine"], matrix, arrangement.places[chosen])
+            self.draw_lit(canvas, Lighting(self._lights.audiences, False), *self._fog, "alpha")
+        matrix, x, y, (across, down) = self._arrangement.anchor
+        own = canvas.shifted(-x, -y)
+        if chosen := within(self._arrangement.punching.values(), own.clip.grown(1)):
+            self._lights.find_casters([seen.light for seen in chosen])
+            batch = LightBatch(matrix)
+            for seen in chosen:
+                batch.add(seen.light, seen.x + across, seen.y + down)
+            batch.draw(own, "add")
 
     def counters(self, drawn: bool) -> dict[str, int]:
         """Of the last frame, which may have had nothing to draw."""
-        arrangement = self._arrangement
-        work = Work(*np.subtract(self._work_after, self._work_before).tolist()) if drawn else Work()
-        casting = np.flatnonzero(arrangement.lights.lamps["shadows"])
-        in_sight = len(arrangement.within(casting, arrangement.focus))
+        arrangement, before, after = self._arrangement, self._work_before, self._work_after
+        if not drawn:
+            after = before
+        every = arrangement.static | arrangement.moving | arrangement.punching
+        in_sight = within(every.values(), arrangement.focus)
+        casting = sum(seen.light.settings.shadows for seen in in_sight)
         return {
-            "lights": len(self._lights.lights.rows),
+            "lights": len(self._lights.lights),
             "moving": len(arrangement.moving),
             "occluders": self._lights.edge_count,
-            "built": work.built,
-            "cached": max(in_sight - work.built, 0),
-            "considered": work.considered,
-            "culled": work.culled,
+            "built": after.built - before.built,
+            "cached": max(casting - (after.built - before.built), 0),
+            "considered": after.considered - before.considered,
+            "culled": after.culled - before.culled,
         }
+
+    def _work_now(self) -> ShadowWork:
+        work = self._lights.work
+        return ShadowWork(work.built, work.considered, work.culled)
+
+    def _tune(self, settings: Settings, changes: LightChanges) -> bool:
+        """Follow the ambient and the light map. Returns whether either changed."""
+        half_floats = not self._software and len(self._lights.lights) <= MAX_IN_HALF_FLOATS
+        seen = settings.ambient, settings.light_map, half_floats
+        if seen == self._settings_seen and not changes.everything:
+            return False
+        ambient, light_map, _ = self._settings_seen = seen
+        *color, alpha = parse_color(ambient.color)
+        level = tuple(1 + (channel - 1) * ambient.level * alpha for channel in color)
+        self._uniforms = {"uAmbient": level, "uGain": light_map.intensity}
+        softness = light_map.softness * max(self._arrangement.anchor.matrix.stretch)
+        resolution = MapResolution.of(light_map.enabled, softness, half_floats)
+        if resolution != self._resolution:
+            self._resolution, self._maps = resolution, {}
+        return True
 
     def _update_fog(self, projection: Projection, settings: Settings, time: float) -> bool:
         before, fog, self._fog = self._fog, settings.fog, None
         self._fog_drifts = fog is not None and drifts(fog)
         if fog is not None and fog.density:
             _, top, _, bottom = projection.frame
-            self._fog = fog_uniforms(fog, projection.stage_size[1], time, WHITE)
-            self._fog["uDepth"] = 0.0, 1 / (bottom - top), top / (top - bottom)
+            uniforms = fog_uniforms(fog, projection.stage_size[1], time, WHITE)
+            uniforms["uDepth"] = 0.0, 1 / (bottom - top), top / (top - bottom)
+            self._fog = fog_shader(fog.layers).defining("ON_SCREEN"), uniforms
         return self._fog != before

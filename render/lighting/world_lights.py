@@ -1,7 +1,9 @@
-"""A world's lights, occluders and shadow geometry. It knows no view."""
+"""A world's lights and occluders. It knows no view."""
 
+import math
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,64 +13,63 @@ from render.canvas import Canvas
 from render.draw.culling import Culler
 from render.draw.damage_tracker import DamageTracker
 from render.draw.reasons import RedrawReason
-from render.ecs import ChangeKind, JournalCursor, World
-from render.ecs.rows import NO_ROWS, Column, Rows, as_rows, objects, union
+from render.ecs import ChangeKind, Changes, JournalCursor, World
+from render.ecs.rows import NO_ROWS, Column, as_rows
 from render.geometry import NO_BOX, Affine, Box
-from render.lighting import table
+from render.lighting.casters import ShadowWork, find_casters, shadow_boxes
 from render.lighting.drawable_watcher import DrawableWatcher
-from render.lighting.fans import outline
 from render.lighting.fog import fog_pipe
 from render.lighting.glow import GlowDrawable, glow_pipe
-from render.lighting.lamps import add_glow
+from render.lighting.light_batch import LightBatch
+from render.lighting.lights import Audience, LightShape, PlacedLight, flicker_phase
 from render.lighting.occluders import Occluders, meeting_pairs
 from render.lighting.parallax_groups import ParallaxGroups
-from render.lighting.shadows import Mesh, Work, cast, open_mesh, shadow_boxes
-from render.lighting.sweep import sweep, within_reach
-from render.lighting.table import LAMP, Mode
-from render.scene.color import Rgba
+from render.lighting.sweep import polygon, sweep, within_reach
+from render.scene.color import Rgba, premultiplied
 from render.scene.fields import NEGLIGIBLE, Blend
 from render.scene.tree import Layer
 
 
-class Lights(NamedTuple):
-    """Replaced, never changed, so that a view can compare it with what it drew."""
-
-    rows: Rows
-    """In ascending order."""
-    lamps: Column
-    changed_at: Rows
-    """The revision in which each last changed, or its shadows did."""
-
-
-NO_LIGHTS = Lights(NO_ROWS, np.empty(0, LAMP), NO_ROWS)
-_UNBUILT = objects([None])
-
-
 class WorldLights:
+    """Follows a world's lights, and finds each one's shadow casters when a view first needs them.
+
+    A light keeps its casters until it moves, or an occluder within its reach changes.
+    """
+
     def __init__(self, world: World) -> None:
         self.pipes: dict[str, Pipe] = {"fog": fog_pipe, "light": glow_pipe}
         """For glow lights and fog entities, which are content."""
         self.revision = 0
         """Grows when any view's light may look different."""
-        self.timed = False
-        """Whether time alone changes a light."""
-        self.lights = NO_LIGHTS
+        self.lights: dict[int, PlacedLight] = {}
+        """By row."""
+        self.audiences: frozenset[Audience] = frozenset()
+        """Of the lights that illuminate, also of those that are out just now."""
         self.planes = ParallaxGroups(world)
-        self.work = Work()
+        self.work = ShadowWork()
         """Since the start."""
         self._world = world
-        self._meshes: Column = np.empty(0, object)
-        """None until a view needs it, so a light that is out of sight costs nothing."""
+        self._flickering: list[int] = []
         self._glow_rows = NO_ROWS
+        self._changed: set[int] = set()
         self._cursor = JournalCursor(world.journal)
         self._synced = False
         self._content_seen, self._time = -1, 0.0
 
+    @property
+    def timed(self) -> bool:
+        """Whether time alone changes a light."""
+        return bool(self._flickering)
+
+    @property
+    def edge_count(self) -> int:
+        return self._occluders.edge_count if self._synced else 0
+
     def sync(self, content: DamageTracker, time: float) -> None:
         """Every frame, after `content.sync`."""
-        world, ticked = self._world, self.timed and time != self._time
+        ticked = bool(self._flickering) and time != self._time
         self._content, self._time = content, time
-        if "light" not in world.stores:
+        if "light" not in self._world.stores:
             return
         stale = self._cursor.behind or self._content_seen != content.revision
         if self._synced and not (stale or ticked):
@@ -79,42 +80,36 @@ class WorldLights:
                 Occluders(content, self.planes),
                 DrawableWatcher(content),
             )
-            self._meshes[:] = None
+            self.lights = {}
         changes = self._cursor.read()
+        if (
+            changes.only(ChangeKind.SETTINGS)
+            and self._content_seen == content.revision
+            and not ticked
+        ):
+            return
         self._synced = False  # should anything below fail, the next frame reads the world afresh
         relayered = self.planes.sync(changes)
-        edited = changes.rows(ChangeKind.COMPONENT, "light")
-        if changes.everything or len(edited) or len(self.lights.rows):
-            before, store = self.revision, world.store("light")
-            moved = len(store.among(changes.rows(ChangeKind.PLACED)))
-            if changes.everything or len(edited) or moved or relayered or ticked:
-                self._read(store.rows() if changes.everything else edited, changes.everything)
-            self.revision += relayered
-            reason = (
-                RedrawReason.CONTENT if len(edited) or moved or not ticked else RedrawReason.TIME
-            )
-            reason = RedrawReason.SHADOW if self._follow_occluders() else reason
-            self._attach_glows(content, before, reason)
+        edited = self._follow_lights(changes, relayered)
+        if ticked:
+            for row in self._flickering:
+                self._put(row, self.lights[row].at_time(time))
+        if self.lights:
+            reason = RedrawReason.TIME if ticked and not edited else RedrawReason.CONTENT
+            self._attach_glows(RedrawReason.SHADOW if self._follow_occluders() else reason)
+        self.revision += bool(relayered or self._changed)
+        self._changed.clear()
         self._synced, self._content_seen = True, content.revision
 
-    @property
-    def edge_count(self) -> int:
-        return self._occluders.edge_count if self._synced else 0
-
-    def meshes(self, chosen: Rows, shadows: bool = True) -> list[Mesh]:
-        """For these indices of `lights`. Those that are out of date are built together."""
-        rows, lamps, _ = self.lights
-        if not shadows:
-            return list(map(open_mesh, lamps.take(chosen)))
-        if len(stale := chosen[np.equal(self._meshes[chosen], _UNBUILT)]):
-            casting = lamps["shadows"][stale] > 0
-            if not casting.all():
-                self._meshes[stale[~casting]] = objects(self.meshes(stale[~casting], shadows=False))
-            if len(stale := stale[casting]):
-                self._meshes[stale] = objects(
-                    cast(lamps.take(stale), rows[stale], self._occluders, self.work)
-                )
-        return list(self._meshes[chosen])
+    def find_casters(self, lights: Iterable[PlacedLight]) -> None:
+        """For those of these lights that lack them, all together."""
+        shapes = [
+            shape
+            for light in lights
+            if (shape := light.shape).eyes is None and shape.softness is not None
+        ]
+        if shapes:
+            find_casters(shapes, self._occluders, self.work)
 
     def visibility(self, layer: Layer, x: float, y: float, reach: float) -> Column:
         """[corner, axis]: the polygon that a light at a point of a layer would fill.
@@ -126,7 +121,7 @@ class WorldLights:
         box = np.array(Box(place.real, place.imag, place.real, place.imag).grown(reach))[:, None]
         pairs = self._occluders.near(box, as_rows(self.planes.of_layer(layer)), as_rows(-1))
         sight = self._occluders.seen_from(np.array([place]), *pairs)
-        corners = outline(sweep(within_reach(sight, np.array([reach])), 1)) * reach
+        corners = polygon(sweep(within_reach(sight, np.array([reach])), 1)) * reach
         return np.stack([corners.real + x, corners.imag + y], axis=1)
 
     def occluder_edges(self, layer: Layer, area: Box, row: int | None = None) -> Column:
@@ -143,92 +138,120 @@ class WorldLights:
         self.sync(self._content, self._time)
         self._occluders.sync()
 
-    def _read(self, edited: Rows, everything: bool) -> None:
-        (rows, old, changed_at), store = self.lights, self._world.store("light")
-        meshes = self._meshes
-        if everything or len(edited):
-            now = store.rows() if everything else np.union1d(store.among(rows), store.among(edited))
-            if not np.array_equal(now, rows):
-                at = indices_in(rows, now)
-                old = np.append(old, np.zeros(1, LAMP))[at]
-                changed_at, meshes = (
-                    np.append(changed_at, 0)[at],
-                    np.append(meshes, _UNBUILT)[at],
-                )
-                rows = now
-        lamps = table.copied(old)
-        edited = store.among(edited)
-        table.declare(lamps, rows.searchsorted(edited), self._world, edited)
-        table.place(lamps, rows, self.planes, self._time)
-        changed, reshaped = table.differences(old, lamps)
-        if changed.any() or rows is not self.lights.rows:
-            self.revision += 1
-            meshes[reshaped] = None
-            self.lights = Lights(rows, lamps, np.where(changed, self.revision, changed_at))
-            self._meshes = meshes
-            self.timed = bool((lamps["flicker"][:, 0] * lamps["flicker"][:, 1]).any())
-            glow_rows = rows[lamps["mode"] != Mode.ILLUMINATE]
-            if not np.array_equal(glow_rows, self._glow_rows):
-                self._glow_rows = glow_rows
+    def _put(self, row: int, light: PlacedLight) -> None:
+        if light != self.lights.get(row):
+            self.lights[row] = light
+            self._changed.add(row)
+
+    def _follow_lights(self, changes: Changes, relayered: bool) -> bool:
+        """Returns whether any light was edited or moved."""
+        store = self._world.store("light")
+        if changes.everything or relayered:
+            edited = rows = {*store.rows().tolist(), *self.lights}
+        else:
+            edited = set(changes.rows(ChangeKind.COMPONENT, "light").tolist())
+            rows = edited.union(store.among(changes.rows(ChangeKind.PLACED)).tolist())
+        for row in rows:
+            if store.present.item(row):
+                self._put(row, self._placed(row, row in edited))
+            elif self.lights.pop(row, None):
+                self._changed.add(row)
+        if edited or (rows and ChangeKind.STRUCTURE in changes):
+            lights = self.lights.items()
+            self._flickering = [row for row, light in lights if light.flickers]
+            self.audiences = frozenset(
+                light.audience for _, light in lights if light.settings.mode == "illuminate"
+            )
+            glows = sorted(row for row, light in lights if light.settings.mode == "glow")
+            if glows != self._glow_rows.tolist():
+                self._glow_rows = as_rows(glows)
+        return bool(rows)
+
+    def _placed(self, row: int, edited: bool) -> PlacedLight:
+        """A light's radius does not scale with its entity, but its strip does."""
+        world, old = self._world, self.lights.get(row)
+        settings = world.component(row, "light")
+        plane, (a, b, c, d, x, y), tint = self.planes.entity(row)
+        width, height = settings.area or (0.0, 0.0)
+        shape = LightShape(
+            row,
+            plane,
+            complex(x, y),
+            settings.radius if settings.radius > NEGLIGIBLE else 0.0,
+            complex(a, b) * width if width >= height else complex(c, d) * height,
+            settings.samples if width or height else 1,
+            settings.shadow_softness if settings.shadows else None,
+        )
+        if old and old.shape.geometry == shape.geometry:
+            shape = old.shape
+        if not math.isfinite(x + y + abs(shape.span)):
+            tint = (0.0, 0.0, 0.0)
+        length, layers = math.hypot(a, b), settings.layers
+        return PlacedLight(
+            settings,
+            shape,
+            complex(a, b) / length if 0 < length < math.inf else 1 + 0j,
+            (a, b, c, d),
+            plane if layers is None else "all" if layers == "all" else frozenset(layers),
+            premultiplied(settings.color, settings.intensity)[:3],
+            tint,
+            old.phase if old and not edited else flicker_phase(world.ids[row]),
+        ).at_time(self._time)
 
     def _follow_occluders(self) -> bool:
         """Returns whether any light's shadows changed."""
-        changes, (rows, lamps, changed_at) = self._occluders.sync(), self.lights
+        changes = self._occluders.sync()
         if not changes.size:
             return False
-        light, change = meeting_pairs(shadow_boxes(lamps), Culler(changes[:4]))
-        place, box = lamps["place"][light], changes[:, change]
-        nearest = np.clip(place.real, box[0], box[2]) + 1j * np.clip(place.imag, box[1], box[3])
-        within = np.abs(nearest - place) < table.extent(lamps)[light] + lamps["softness"][light]
-        light = light[within & (box[4] == lamps["plane"][light]) & (lamps["shadows"][light] > 0)]
-        if len(light):
-            self.revision += 1
-            self._meshes[light] = None
-            self.lights = Lights(rows, lamps, changed_at.copy())
-            self.lights.changed_at[light] = self.revision
-        return bool(len(light))
+        shapes = [each.shape for each in self.lights.values() if each.shape.softness is not None]
+        if not shapes:
+            return False
+        light, change = meeting_pairs(shadow_boxes(shapes), Culler(changes[:4]))
+        stale = set()
+        for index, (x0, y0, x1, y1, plane) in zip(
+            light.tolist(), changes.T[change].tolist(), strict=True
+        ):
+            shape = shapes[index]
+            x, y = shape.place.real, shape.place.imag
+            distance = math.hypot(max(x0 - x, 0, x - x1), max(y0 - y, 0, y - y1))
+            if plane == shape.plane and distance < shape.reach + (shape.softness or 0):
+                stale.add(shape)
+        for shape in stale:
+            self._put(shape.row, self.lights[shape.row]._replace(shape=replace(shape, eyes=None)))
+        return bool(stale)
 
-    def _attach_glows(self, content: DamageTracker, before: int, reason: RedrawReason) -> None:
+    def _attach_glows(self, reason: RedrawReason) -> None:
         """Tell the drawables of glows that changed, or are new, how far they reach."""
         if not len(self._glow_rows):
             return
-        world, (rows, lamps, changed_at) = self._world, self.lights
-        changed = self._glow_rows[changed_at[rows.searchsorted(self._glow_rows)] > before]
         attached = []
-        for row in union([changed, self._redrawn.since_last(self._glow_rows)]).tolist():
-            lamp, matrix = lamps[rows.searchsorted(row)], world.matrix(row)
-            drawable = content.items.drawable(row)
+        for row in self._changed.union(self._redrawn.since_last(self._glow_rows).tolist()):
+            light = self.lights.get(row)
+            if light is None or light.settings.mode != "glow":
+                continue
+            matrix, drawable = self._world.matrix(row), self._content.items.drawable(row)
             members = drawable.members if isinstance(drawable, DrawableStack) else [drawable]
             # Nothing comes after a screen layer for a punch to wait for.
-            plane = self.planes.layers.get(int(lamp["plane"]))
-            in_place = lamp["mode"] == Mode.GLOW or (plane and plane.space == "screen")
+            plane = self.planes.layers.get(light.shape.plane)
+            in_place = not light.settings.punch or (plane and plane.space == "screen")
             bounds = NO_BOX
-            if in_place and lamp["reach"] and abs(matrix.determinant) > NEGLIGIBLE:
-                around = Box(matrix.tx, matrix.ty, matrix.tx, matrix.ty).grown(lamp["reach"])
+            if in_place and light.shining and abs(matrix.determinant) > NEGLIGIBLE:
+                around = Box(matrix.tx, matrix.ty, matrix.tx, matrix.ty).grown(light.shape.reach)
                 bounds = matrix.inverted().box(around)
-            for glow in (member for member in members if isinstance(member, GlowDrawable)):
-                if not (bounds.empty and glow.bounds.empty):
-                    attached.append(row)
-                glow.attach(bounds, partial(self._draw_glow, row))
+            for glow in members:
+                if isinstance(glow, GlowDrawable):
+                    if not (bounds.empty and glow.bounds.empty):
+                        attached.append(row)
+                    glow.attach(bounds, partial(self._draw_glow, row))
         if attached:
-            content.repaint(as_rows(attached), reason)
+            self._content.repaint(as_rows(sorted(attached)), reason)
 
     def _draw_glow(
         self, row: int, canvas: Canvas, matrix: Affine, tint: Rgba, blend: Blend
     ) -> None:
-        chosen = as_rows(int(self.lights.rows.searchsorted(row)))
-        lamps, from_plane = (
-            self.lights.lamps.take(chosen),
-            matrix @ self._world.matrix(row).inverted(),
-        )
-        reach = matrix.box(Box(0, 0, 0, 0)).grown(lamps["reach"][0] * max(from_plane.stretch))
-        add_glow(
-            canvas.clipped(reach.rounded_out()), lamps, self.meshes(chosen),
-            lamps["power"] * tint[:3], from_plane, np.array([complex(matrix.tx, matrix.ty)]),
-        )  # fmt: skip
-
-
-def indices_in(known: Rows, rows: Rows) -> Rows:
-    """Where each of the rows is among the sorted `known` ones, or `len(known)` if it is not."""
-    at = known.searchsorted(rows)
-    return np.where(np.append(known, -1)[at] == rows, at, len(known))
+        if not canvas.transmittance:
+            light = self.lights[row]
+            self.find_casters([light])
+            batch = LightBatch(matrix @ Affine(*light.axes).inverted())
+            batch.add(light, matrix.tx, matrix.ty, tint[:3])
+            batch.draw(canvas, "add")

@@ -1,10 +1,11 @@
 """Draws the frames of one view, repainting only what changed.
 
 A frame is: world layers, lit; screen fog and punch lights; scene filters; post; screen layers.
+All of that is in deep colour, and only the last draw rounds to bytes.
 """
 
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from render.canvas import CLEAR, Canvas, Encoder, Image, Surface
 from render.canvas.regions import covering
@@ -19,14 +20,26 @@ from render.post import PostPass
 from render.projection import Projection
 from render.scene.color import Rgba, premultiplied
 from render.scene.post import Post
+from render.scene.stage import Settings
 from render.segments.active_plan import ActivePlan
 from render.segments.diagnostics import Diagnostics, FastPath, FrameReport, snapshot
 from render.segments.layout import Layout
-from render.segments.light_run import LightRun
 from render.view import View, view_state
 
 _BLACK: Rgba = (0.0, 0.0, 0.0, 1.0)
 _NEUTRAL = Post()
+
+
+class _Inputs(NamedTuple):
+    """All that a frame depends on, apart from time."""
+
+    view: tuple[Any, ...]
+    settings: Settings
+    damage: int
+    layout: int
+    lights: int
+    plan: int
+    assets: tuple[int, int]
 
 
 class Compositor:
@@ -36,29 +49,32 @@ class Compositor:
     """
 
     def __init__(
-        self, encoder: Encoder, content: DamageTracker, lights: WorldLights, topology: ActivePlan
+        self, encoder: Encoder, content: DamageTracker, lights: WorldLights, plan: ActivePlan
     ) -> None:
         self.content = content
-        self._encoder, self._lights, self._topology = encoder, lights, topology
+        self._encoder, self._lights, self._plan = encoder, lights, plan
         self.report = FrameReport()
         self._fast_path = FastPath()
         self._reset()
 
     def _reset(self) -> None:
         self.painter = Painter(self.content)
-        self.lighting = ViewLighting(self._lights)
+        self.lighting = ViewLighting(self._lights, self._encoder.device.software)
         self.layout = Layout(self.painter, self.lighting)
         self._filters = SceneFilters(self.content.resources)
         self._post = PostPass()
-        self._output = Surface(essential=True)
+        self._output = Surface(format="rgba8", essential=True)
         self._image: Image | None = None
-        self._seen: Any = None
+        self._drawn_from: _Inputs | None = None
         self._time = 0.0
         self._damage_seen = self.content.revision
-        self._projected: Any = None
-        self._placed: Any = None
-        self._arranged: Any = None
-        self._bars: Any = None
+        self._projection: Projection | None = None
+        self._rescaled_in = -2
+        """The last frame in which the view was zoomed or turned."""
+        self._placed_by: tuple[Projection, tuple[float, float]] | None = None
+        self._arranged_for: tuple[object, ...] = ()
+        self._finish: tuple[Rect | None, bool, bool] = None, False, False
+        """The letterbox, whether the view is transparent, and whether it is dithered."""
         self._repainted: list[Rect] = []
 
     @property
@@ -72,61 +88,71 @@ class Compositor:
         if view.unfiltered != self.painter.unfiltered:
             self._reset()
             self.painter.unfiltered = view.unfiltered
-        state = view_state(view)
-        seen = (
-            state, content.revision, content.layout_revision, view.world.settings,
-            self._lights.revision, self._topology.config_revision, content.resources.revision,
-        )  # fmt: skip
-        if (
-            seen == self._seen
-            and self._image is not None
-            and (time == self._time or not self.timed)
-        ):
+        inputs = _Inputs(
+            view_state(view),
+            view.world.settings,
+            content.revision,
+            content.layout_revision,
+            self._lights.revision,
+            self._plan.config_revision,
+            content.resources.revision,
+        )
+        if inputs == self._drawn_from and self._image and (time == self._time or not self.timed):
             self.report = FrameReport(number=number)
             self._count(view, number)
             return self._image
         try:
-            image = self._render(view, state, time, number, started)
+            image = self._render(view, inputs, time, number, started)
         except BaseException:
             self._encoder.discard()
             self._reset()  # surfaces think that they hold what was never drawn
             raise
-        self._seen, self._time, self._image = seen, time, image
+        self._drawn_from, self._time, self._image = inputs, time, image
         return image
 
     def diagnostics(self, view: View) -> Diagnostics:
         self._arrange(view)
         return snapshot(
-            view.world.layers, self._topology, self.layout, self._fast_path, self.report,
-            view.cache, view.profile, cache_bytes=self._encoder.cache_bytes,
+            view.world.layers,
+            self._plan,
+            self.layout,
+            self._fast_path,
+            self.report,
+            view.cache,
+            view.profile,
+            cache_bytes=self._encoder.cache_bytes,
             cache_budget=self._encoder.cache_budget,
             lights=self.lighting.counters(self.report.submitted),
-        )  # fmt: skip
+        )
 
-    def _render(self, view: View, state: Any, time: float, number: int, started: float) -> Image:
-        encoder, painter = self._encoder, self.painter
-        encoder.caching, encoder.profiling, painter.time = view.cache, view.profile, time
-        settings = view.settings
-        if self._projected != (state, settings.stage, settings.camera):
-            self._projected = state, settings.stage, settings.camera
-            self._projection = Projection(view)
-        projection = self._projection
+    def _render(
+        self, view: View, inputs: _Inputs, time: float, number: int, started: float
+    ) -> Image:
+        encoder, painter, settings = self._encoder, self.painter, view.settings
+        projection, zooming = self._project(view, inputs, number)
+        # What is kept in one frame of a zoom is of no use in the next.
+        encoder.caching = view.cache and not zooming
+        encoder.profiling, painter.time = view.profile, time
         filters = settings.filters if view.scene_filters else ()
         refiltered = self._filters.configure(filters, projection, time)
         inner = projection.scaled(self._filters.input_scale)
         world_damage = self.lighting.update(inner, settings, time, view.light)
         screen_damage: list[Rect] = []
+        self.layout.activity.begin_frame(number)
         self._arrange(view)
         self._place(view, projection, inner, world_damage, screen_damage)
-        self._take_damage(inner, world_damage, screen_damage)
+        self._take_damage(projection, inner, world_damage, screen_damage)
+        if ENDLESS in world_damage:
+            world_damage = [ENDLESS]
         damage = self._filters.damage(world_damage) + [ENDLESS] * refiltered
         post = settings.post if view.post else _NEUTRAL
         regraded = self._post.configure(post, projection, time, view.transparent)
         damage = self._post.damage(damage) if self._post.active else damage
-        bars = (projection.frame if view.window is None else None), view.transparent
-        if regraded or bars != self._bars or not view.cache:
-            self._bars = bars
-            self._output.invalidate()
+        letterbox = projection.letterbox if view.window is None else None
+        finish = letterbox, view.transparent, self._dithers(view, settings)
+        if regraded or finish != self._finish or not view.cache:
+            self._finish = finish
+            damage = [ENDLESS]
         self._output.damage(damage + screen_damage)
 
         draws, quads = encoder.draw_calls, painter.quads_drawn
@@ -148,10 +174,38 @@ class Compositor:
         self._count(view, number)
         for segment in self.layout.segments:
             segment.dirty = False
-        return image._replace(rect=projection.output)
+        return Image(image.texture, image.x, image.y, projection.output)
+
+    def _project(self, view: View, inputs: _Inputs, number: int) -> tuple[Projection, bool]:
+        """The frame's projection, and whether it zooms or turns for the second frame running."""
+        old, last, settings = self._projection, self._drawn_from, inputs.settings
+        if (
+            old
+            and last
+            and last.view == inputs.view
+            and (old.stage, last.settings.camera) == (settings.stage, settings.camera)
+        ):
+            return old, False
+        new = self._projection = Projection(view)
+        if old is None or (old.scale, old.camera.zoom, old.camera.rotation) == (
+            new.scale,
+            new.camera.zoom,
+            new.camera.rotation,
+        ):
+            return new, False
+        before, self._rescaled_in = self._rescaled_in, number
+        return new, before == number - 1
+
+    def _dithers(self, view: View, settings: Settings) -> bool:
+        """Flat art stays as flat as it was painted, unless smooth light or fog lies over it."""
+        if self._post.noisy:
+            return False
+        fog = view.world.stores.get("fog")
+        lit = self._lights.lights or settings.fog or (fog is not None and fog.present.any())
+        return self._post.smooth or bool(lit)
 
     def _count(self, view: View, number: int) -> None:
-        if self._topology.resolution.fault:
+        if self._plan.resolution.fault:
             self._fast_path.count("plan-invalid", everything=True)
         elif not view.cache:
             self._fast_path.count("cache-disabled", everything=True)
@@ -172,17 +226,22 @@ class Compositor:
                 self._fast_path.count("drawn-live" if live else None)
 
     def _arrange(self, view: View) -> None:
-        topology = self._topology
-        key = (
-            topology.resolution,
+        plan, activity = self._plan, self.layout.activity
+        if not plan.is_default:
+            activity.forget()
+        wanted = (
+            plan.resolution,
+            activity.revision,
             self.content.layout_revision,
             view.cache,
             view.only_layers,
+            view.transparent,
             self.lighting.active,
+            self._lights.audiences,
         )
-        if key != self._arranged:
-            self._arranged, self._placed = key, None
-            self.layout.arrange(topology, view.cache, view.only_layers, self.report.number)
+        if wanted != self._arranged_for:
+            self._arranged_for, self._placed_by = wanted, None
+            self.layout.arrange(plan, view, self.report.number)
             if not view.cache:
                 self.painter.chains.forget()
 
@@ -194,15 +253,14 @@ class Compositor:
         world: list[Rect],
         screen: list[Rect],
     ) -> None:
-        """Tell the spans where the camera puts them, and note which of them moved."""
-        layout, rearranged = self.layout, self._placed is None
-        if rearranged:
+        """Tell the runs where the camera puts them, and note which of them moved."""
+        layout = self.layout
+        if self._placed_by is None:
             world.append(ENDLESS)
-            self._output.invalidate()
-        placed = projection, inner.scale
-        moved, self._placed = placed != self._placed, placed
+        placed_by = projection, inner.scale
+        moved, self._placed_by = placed_by != self._placed_by, placed_by
         background = CLEAR
-        if not view.transparent:
+        if moved and not view.transparent:
             background = (*premultiplied(projection.stage.background)[:3], 1.0)
         for runs, seen_by, damage in (
             (layout.world_runs, inner, world),
@@ -210,70 +268,86 @@ class Compositor:
         ):
             for run in runs:
                 run.steady = not moved
-                if moved:
-                    changed = [span.place(seen_by, background) for span in run.spans]
-                    if any(changed) or run.background != background:
-                        run.background = background
-                        run.damage([ENDLESS])
-                        damage.append(ENDLESS)
+                if moved and run.place(seen_by, background):
+                    damage.append(ENDLESS)
 
-    def _take_damage(self, inner: Projection, world: list[Rect], screen: list[Rect]) -> None:
+    def _take_damage(
+        self, projection: Projection, inner: Projection, world: list[Rect], screen: list[Rect]
+    ) -> None:
+        layout, chains = self.layout, self.painter.chains
         found = self.content.damage_since(self._damage_seen)
         self._damage_seen = self.content.revision
-        self.painter.chains.begin_frame(self._encoder)
+        chains.begin_frame(self._encoder)
         if found is None:
-            self.painter.chains.forget()
-            for run in self.layout.runs:
+            chains.forget()
+            for run in layout.runs:
                 run.damage([ENDLESS])
-                for span in run.spans:
-                    span.invalidate(RedrawReason.RESET)
+                for group in run.groups:
+                    group.damage([ENDLESS])
+            for span in layout.spans.values():
+                span.invalidate(RedrawReason.RESET)
             world.append(ENDLESS)
             return
         for damage in reversed(found):
-            if not isinstance(damage.target, LayerContent):
-                self.painter.chains.damage(damage)
+            layer = damage.target
+            if not isinstance(layer, LayerContent):
+                chains.damage(damage)
                 continue
-            layer = damage.target.layer
-            on_screen = layer.space == "screen"
-            for span, run in self.layout.spans_of.get(damage.target, ()):
-                matrix, x, y = span.plane
-                focus = (self._projection if on_screen else inner).output.shifted(-x, -y)
-                rects = covering(damage.boxes, matrix, damage.margin, focus)
-                span.damage(rects, damage.reason, layer.id)
-                rects = [rect.shifted(x, y) for rect in rects]
+            on_screen = layer.layer.space == "screen"
+            output, rects, plane = (projection if on_screen else inner).output, [], None
+            for span, group, run in layout.spans_of.get(layer, ()):
+                if span.plane != plane:
+                    matrix, x, y, fraction = plane = span.plane
+                    own = covering(damage.boxes, matrix, damage.margin, output.shifted(-x, -y))
+                    rects = [rect.grown(any(fraction)).shifted(x, y) for rect in own]
+                    (screen if on_screen else world).extend(rects)
+                span.damage(own, damage.reason, layer)
+                group.damage(own)
                 run.damage(rects, span)
-                (screen if on_screen else world).extend(rects)
+            if rects and self._plan.is_default:
+                layout.activity.note(layer, rects, output, self.report.number + 1)
 
     def _paint_output(self, canvas: Canvas) -> None:
+        layout, (letterbox, transparent, canvas.dither) = self.layout, self._finish
         if not self._repainted:
-            for segment in self.layout.segments:
+            for segment in layout.segments:
                 segment.draw_calls, segment.watch.seconds = 0, 0.0
-            for span in self.layout.spans.values():
+            for span in layout.spans.values():
                 span.frame_number = self.report.number + 1
         self._repainted.append(canvas.clip)
-        frame, transparent = self._bars
-        if frame is not None:
-            stage = self._projection.letterbox
-            if not stage.contains(canvas.clip):
+        if letterbox is not None and not letterbox.contains(canvas.window):
+            if not letterbox.contains(canvas.clip):
                 canvas.clear(CLEAR if transparent else _BLACK)
-            canvas = canvas.clipped(stage)
-            canvas.window = canvas.window.intersect(stage)
+            canvas = canvas.clipped(letterbox)
+            canvas.window = canvas.window.intersect(letterbox)
             if canvas.clip.empty:
                 return
+        if layout.screen_runs:
+            canvas.paint_deep(self._paint_all)
+        elif self._post.active:
+            self._post.draw(canvas, self._paint_filtered)
+        elif len(layout.world_runs) == 1 and not (
+            self._filters.active or self.lighting.has_overlays
+        ):
+            layout.world_runs[0].draw_bytes(canvas)
+        elif self._filters.active:
+            self._paint_filtered(canvas)
+        else:
+            canvas.paint_deep(self._paint_world)
+
+    def _paint_all(self, canvas: Canvas) -> None:
         if self._post.active:
             self._post.draw(canvas, self._paint_filtered)
         else:
             self._paint_filtered(canvas)
-        _draw_runs(self.layout.screen_runs, canvas)
+        for run in self.layout.screen_runs:
+            run.draw(canvas)
 
     def _paint_filtered(self, canvas: Canvas) -> None:
         self._filters.draw(canvas, self._paint_world)
 
     def _paint_world(self, canvas: Canvas) -> None:
-        _draw_runs(self.layout.world_runs, canvas)
-        self.lighting.draw_overlays(canvas)
-
-
-def _draw_runs(runs: list[LightRun], canvas: Canvas) -> None:
-    for run in runs:
-        run.draw(canvas)
+        for run in self.layout.world_runs:
+            run.draw(canvas)
+        if self.lighting.has_overlays:
+            self.lighting.draw_overlays(canvas)

@@ -114,7 +114,7 @@ class Output:
     ) -> Image:
         encoder, whole, image = renderer.encoder, Rect(0, 0, *frame.size), self._image
         if image is None or image.rect != whole:
-            texture: Texture = encoder.take(frame.size)
+            texture: Texture = encoder.take(frame.size, "rgba8")
             image = Image(texture, 0, 0, whole)
         canvas = Canvas(encoder, image, whole, whole)
 

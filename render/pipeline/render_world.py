@@ -9,7 +9,7 @@ from render.art.drawable import Drawable
 from render.art.resources import Pipe, Resources
 from render.canvas.regions import bounding
 from render.draw.damage_tracker import DamageTracker
-from render.draw.kinds import MIXED
+from render.draw.kinds import ALPHA_OR_ADD
 from render.draw.pipes import PIPES
 from render.ecs import Rows, World
 from render.geometry import Box
@@ -50,7 +50,7 @@ class RenderWorld:
         drawn, world = content.layers[layer_id].content, content.world
         for slot in np.flatnonzero(world.placement().shown[drawn.rows]).tolist():
             row, mode = int(drawn.rows[slot]), drawn.modes[slot]
-            blend = BLENDS[mode] if mode < MIXED else None
+            blend = BLENDS[mode] if mode < ALPHA_OR_ADD else None
             if slot in drawn.groups:
                 yield DrawnEntity(row, world.tree.subtree(row), blend, None)
             else:

@@ -25,6 +25,10 @@ class SceneFilters:
         self._reach = 0
 
     @property
+    def active(self) -> bool:
+        return self._chain is not None
+
+    @property
     def timed(self) -> bool:
         return self._facts.timed
 

@@ -2,19 +2,25 @@
 
 import math
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from render.canvas import Canvas, Paint, Surface, shader
+from render.canvas import DEEP, Canvas, Paint, Surface, shader
+from render.canvas.regions import merged
 from render.geometry import ENDLESS, Box, Rect
-from render.post.bloom import BloomPass
+from render.gpu import Sampled
+from render.post.bloom import BloomPass, format_for
 from render.post.presets import PostValues, resolved
 from render.post.sampling import reach_from, reading
 from render.projection import Projection
 from render.scene import Post
 
 _LUMA = np.array([0.299, 0.587, 0.114])
+_SMOOTH = frozenset({"bloom", "vignette", "blood"})
+_NOISY = frozenset({"grain", "posterize"})
+_RESAMPLING = frozenset({"lens", "chromatic"})
 _STRONGEST_PULL = 0.85
 _SMALLEST_LENS = 0.05
 _MAX_PARTING = 1024
@@ -28,6 +34,8 @@ class PostPass:
         self.active = False
         """After `configure`: whether any value is not neutral."""
         self.timed = False
+        self.smooth = self.noisy = False
+        """Whether its gradients want dither, and whether its grain or steps rule that out."""
         self._input = Surface()
         self._bloom: BloomPass | None = None
         self._bloom_setup: Any = None
@@ -48,12 +56,12 @@ class PostPass:
 
     def damage(self, rects: Iterable[Rect]) -> list[Rect]:
         """Its input changed here, maybe endlessly. Returns where its output does."""
-        rects = [rect for rect in rects if not rect.empty]
+        rects = merged(rects)
         self._input.damage(rects)
         bloomed = self._bloom.damage(rects) if self._bloom else []
         if rects and "lens" in self._operations:
             return [ENDLESS]
-        return bloomed + [rect.grown(self._parting) for rect in rects]
+        return list(map(Rect.union, bloomed or rects, (r.grown(self._parting) for r in rects)))
 
     def draw(self, canvas: Canvas, paint: Paint) -> None:
         """Replace the canvas's clip. `paint` gives the input anywhere on the projection's grid."""
@@ -63,13 +71,17 @@ class PostPass:
             shown = canvas.clip
             if bloom:
                 bloom.forget()
+        if self._input.format != DEEP:
+            paint = partial(Canvas.paint_deep, paint=paint)
         source = self._input.image(encoder, self._input_for(shown), paint)
         uniforms = self._uniforms | reading(canvas, source, self._inside) | {"uTick": self._tick}
-        uniforms["uImageShift"] = canvas.texel_shift(source)
+        uniforms["uTexels"] = Sampled(source.texture)
         glow = bloom and bloom.image(encoder, bloom.area(self._through_lens(shown)), source)
         if bloom and glow:
             uniforms |= reading(canvas, glow, bloom.frame, "uBloom")
-        canvas.draw(self._shader, uniforms)
+        canvas.draw(
+            self._shader.defining(*["INSIDE"] * self._inside.contains(canvas.window)), uniforms
+        )
         for image in (source, glow) if glow else (source,):
             encoder.give_back(image.texture)
 
@@ -77,11 +89,17 @@ class PostPass:
         self._values, self._operations = values, values.operations
         self._frame, self._inside = projection.frame, projection.letterbox
         self.active, self.timed = bool(self._operations), "grain" in self._operations
-        if not self.active:
-            self._input.release()
+        self.smooth = not _SMOOTH.isdisjoint(self._operations)
+        self.noisy = not _NOISY.isdisjoint(self._operations)
+        # These sample between texels for every pixel, which is much quicker in bytes.
+        resampled = not transparent and not _RESAMPLING.isdisjoint(self._operations)
+        format = "rgba8" if resampled else DEEP
+        if not self.active or format != self._input.format:
+            self._input = Surface(format=format)
         bloom_setup = "bloom" in self._operations and (
-            values.bloom_threshold, values.bloom_radius, self._frame, projection.stage_size,
-        )  # fmt: skip
+            (values.bloom_threshold, values.bloom_radius, format_for(values)),
+            (self._frame, projection.stage_size),
+        )
         if bloom_setup != self._bloom_setup:
             self._bloom_setup = bloom_setup
             self._bloom = BloomPass(values, projection) if bloom_setup else None
@@ -143,7 +161,7 @@ def _uniforms(values: PostValues, projection: Projection) -> dict[str, Any]:
         "uVignette": values.vignette,
         "uScanline": values.scanline,
         "uGrain": values.grain,
-        "uGrade": (tint[:, None] * values.contrast * saturating).T,
+        "uGrade": tuple((tint[:, None] * values.contrast * saturating).T.ravel().tolist()),
         "uLift": tuple((tint * lift).tolist()),
         "uLevels": values.posterize,
         "uBlood": values.blood,

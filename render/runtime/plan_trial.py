@@ -23,6 +23,7 @@ from render.ecs import World
 from render.projection import Projection
 from render.runtime import Engine
 from render.scene import CONTINUOUS, RETAINED, AssetSource, Plan, Scene, SegmentDefinition
+from render.segments.activity import LIGHT_LAYER
 from render.view import View
 
 WATCHED_FRAMES = 48
@@ -31,8 +32,6 @@ WARM_FRAMES = 2
 SHORTEST_PLAY_S, LONGEST_PLAY_S = 1.6, 12.0
 RARELY = 0.1
 """A layer that changes in a smaller share of the frames stays cached with its neighbours."""
-LIGHT_LAYER = 200
-"""So few entities cost less to draw than a cache of their own costs to keep."""
 Habit = Literal["unseen", "still", "stirring", "busy"]
 
 

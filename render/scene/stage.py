@@ -25,7 +25,13 @@ class Stage(Data, frozen=True):
     scale_mode: Annotated[ScaleMode, about("How the stage fits another size.")] = "showAll"
     sampling: Annotated[Sampling, about("Nearest suits pixel art.")] = "linear"
     mipmaps: Annotated[bool, about("Keep art calm when it is drawn small.")] = True
-    pixel_snap: Annotated[bool, about("Move layers by whole pixels, so caches can pan.")] = True
+    pixel_snap: Annotated[
+        bool | None, about("Move layers by whole pixels. By default, only with nearest sampling.")
+    ] = None
+
+    @property
+    def snaps(self) -> bool:
+        return self.sampling == "nearest" if self.pixel_snap is None else self.pixel_snap
 
 
 class Camera(Data, frozen=True):

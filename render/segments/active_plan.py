@@ -1,9 +1,11 @@
 """A world's one active plan, resolved against its layers."""
 
 from render.ecs import World
+from render.scene.plan import Plan
 from render.segments.plan import ContinuousRange, ResolvedPlan, resolve
 
 EXPLICIT, RANGE = "explicit-render-segment-plan", "continuous-range-compat"
+_DEFAULT = Plan()
 
 
 class ActivePlan:
@@ -24,6 +26,11 @@ class ActivePlan:
     @property
     def source(self) -> str:
         return RANGE if self._range else EXPLICIT
+
+    @property
+    def is_default(self) -> bool:
+        """Whether it is one cached segment, which says nothing of what moves."""
+        return self._range is None and self._plan == _DEFAULT
 
     def set_continuous_range(self, start_layer_id: str, end_layer_id: str) -> None:
         """In force until the world gets another plan."""

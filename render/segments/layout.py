@@ -1,46 +1,66 @@
-"""Cuts one view's layers into light runs and spans."""
+"""Cuts one view's layers into light runs, groups and spans."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from render.draw.instructions import LayerContent
-from render.draw.kinds import ALPHA, MIXED, READS_BACKDROP
+from render.draw.kinds import ALPHA, ALPHA_OR_ADD, MIXED, MIXED_WITH, READS_BACKDROP
 from render.draw.painter import Painter
 from render.draw.reasons import RedrawReason
-from render.lighting import ViewLighting
+from render.lighting import Lighting, ViewLighting
 from render.scene.fields import BLENDS
 from render.scene.plan import RETAINED
+from render.scene.tree import Layer
 from render.segments.active_plan import ActivePlan
-from render.segments.light_run import LightRun
+from render.segments.activity import LayerActivity
+from render.segments.light_run import LightRun, LitRun, UnlitRun
 from render.segments.segment import Segment
-from render.segments.span import OVER_BUDGET, REGROUPING, LayerRun, Span
+from render.segments.span import OVER_BUDGET, REGROUPING, Ground, LayerRun, Span
+from render.segments.span_group import SpanGroup
+from render.view import View
+
+_BACKGROUND = Layer("background")
+"""How the background is lit where no layer holds it."""
 
 
 class _Entry(NamedTuple):
     piece: LayerRun
     segment: Segment
     mode: int
-    light: str
-    """full, noShadows or none; or screen, for what comes after light and post."""
+    on_screen: bool
+    lighting: Lighting | None
+    cached: bool
+    apart: str | None
+    """The layer's id, if it shares no cache with its neighbours."""
 
-    @property
-    def placing(self) -> Any:
-        layer = self.piece.layer.layer
-        return self.segment, layer.parallax, layer.offset
+
+class _SpanKey(NamedTuple):
+    """A span that is equal in all of this keeps its cache."""
+
+    segment: Segment
+    pieces: tuple[LayerRun, ...]
+    mode: int
+    ground: Ground
+    cached: bool
+    on_screen: bool
 
 
 class Layout:
+    """How one view's layers are cached and lit. Runs and groups never depend on the plan."""
+
     def __init__(self, painter: Painter, lighting: ViewLighting) -> None:
         self._painter, self._lighting = painter, lighting
+        self.activity = LayerActivity()
         self.segments: list[Segment] = []
         """One for each of the plan's; none while it is invalid."""
         self.world_runs: list[LightRun] = []
         self.screen_runs: list[LightRun] = []
-        self.spans: dict[Any, Span] = {}
-        self.spans_of: dict[LayerContent, list[tuple[Span, LightRun]]] = {}
+        self.spans: dict[_SpanKey, Span] = {}
+        self.spans_of: dict[LayerContent, list[tuple[Span, SpanGroup, LightRun]]] = {}
         self._segments: dict[Any, Segment] = {}
         self._unplanned = Segment(retained=False, first_frame=0)
+        self._old_spans: dict[_SpanKey, Span] = {}
 
     @property
     def runs(self) -> list[LightRun]:
@@ -52,80 +72,108 @@ class Layout:
             if span.segment is segment and span.over_budget:
                 return OVER_BUDGET
             if span.segment is segment and span.surface is None:
-                blend = (
-                    f"the blend mode {BLENDS[span.mode]}"
-                    if span.mode < MIXED
-                    else "mixed blend modes"
-                )
                 layer = span.pieces[0].layer.layer
-                return (
-                    f'layer "{layer.name or layer.id}" has {blend}, which no cache can hold exactly'
-                )
+                name = f'layer "{layer.name or layer.id}"'
+                if self.activity.apart.get(layer.id):
+                    return f"{name} keeps changing, so what is below and above it is cached apart"
+                one = span.mode < ALPHA_OR_ADD
+                blend = f"the blend mode {BLENDS[span.mode]}" if one else "mixed blend modes"
+                return f"{name} has {blend}, which no cache can hold exactly"
         return None
 
-    def arrange(self, topology: ActivePlan, cache: bool, only: Set[str] | None, frame: int) -> None:
+    def arrange(self, plan: ActivePlan, view: View, frame: int) -> None:
         """Spans that hold the same as before keep their caches."""
-        entries = list(self._entries(topology, only, frame))
-        old, self.spans, self.spans_of = self.spans, {}, {}
+        entries = list(self._entries(plan, view, frame))
+        self._old_spans, self.spans, self.spans_of = self.spans, {}, {}
         self.world_runs, self.screen_runs = [], []
-        if not entries or entries[0].light == "screen":
-            self._add_run([], "full" if self._lighting.active else "none", cache, old)
-        for light, members in groupby(entries, lambda entry: entry.light):
-            self._add_run(list(members), light, cache, old)
-        for span in old.values():
+        if not entries or entries[0].on_screen:
+            self._add_run([], False, self._lighting.of_layer(_BACKGROUND), view)
+        for (on_screen, lighting), members in groupby(entries, lambda e: (e.on_screen, e.lighting)):
+            self._add_run(list(members), on_screen, lighting, view)
+        self._lighting.keep_maps_for({run.lighting for run in self.world_runs})
+        for span in self._old_spans.values():
             if span.surface is not None:
                 span.release()
                 span.segment.invalidate(RedrawReason.PLAN)
+        self._old_spans = {}
 
-    def _entries(self, topology: ActivePlan, only: Set[str] | None, frame: int) -> Iterator[_Entry]:
+    def _entries(self, plan: ActivePlan, view: View, frame: int) -> Iterator[_Entry]:
         old, self._segments = self._segments, {}
-        segment_at = [self._unplanned] * len(topology.layer_ids)
-        for resolved in topology.resolution.segments:
-            key = resolved.strategy, resolved.start_layer_id
-            self._segments[key] = old.get(key) or Segment(resolved.strategy == RETAINED, frame)
-            segment_at[resolved.begin : resolved.end] = [self._segments[key]] * (
-                resolved.end - resolved.begin
-            )
+        segment_at = [self._unplanned] * len(plan.layer_ids)
+        for strategy, start, begin, end in plan.resolution.segments:
+            segment = old.get((strategy, start)) or Segment(strategy == RETAINED, frame)
+            self._segments[strategy, start] = segment
+            segment_at[begin:end] = [segment] * (end - begin)
         self.segments = list(self._segments.values())
         for segment, content in zip(segment_at, self._painter.content.layers.values(), strict=True):
-            layer = content.layer
-            if layer.visible and (only is None or layer.id in only):
-                for index, run in enumerate(content.runs):
-                    lit = self._lighting.active and not READS_BACKDROP[run.mode]
-                    light = (
-                        "screen" if layer.space == "screen" else layer.lighting if lit else "none"
+            layer, live = content.layer, self.activity.apart.get(content.layer.id)
+            if layer.visible and (view.only_layers is None or layer.id in view.only_layers):
+                cached = view.cache and segment.retained and not live
+                for index, (_, _, mode) in enumerate(content.runs):
+                    yield _Entry(
+                        LayerRun(content, index),
+                        segment,
+                        mode,
+                        layer.space == "screen",
+                        None if READS_BACKDROP[mode] else self._lighting.of_layer(layer),
+                        cached,
+                        None if live is None else layer.id,
                     )
-                    yield _Entry(LayerRun(content, index), segment, run.mode, light)
 
     def _add_run(
-        self, entries: list[_Entry], light: str, cache: bool, old: dict[Any, Span]
+        self, entries: list[_Entry], on_screen: bool, lighting: Lighting | None, view: View
     ) -> None:
         base = not self.world_runs
-        spans: list[Span] = []
-        for _, alike in groupby(entries, lambda entry: entry.placing):
-            members = list(alike)
-            cached = cache and members[0].segment.retained
-            if base and not spans and cached:
-                spans.append(self._span(members, True, True, old))
+        # Where alpha is only coverage, `add` can share a picture with `alpha`.
+        plain = all(
+            entry.mode == ALPHA or (MIXED_WITH[entry.mode] == ALPHA_OR_ADD and not view.transparent)
+            for entry in entries
+        )
+        ground = (
+            Ground.BACKGROUND if base else Ground.CLEAR if lighting and plain else Ground.UNKNOWN
+        )
+        groups: list[SpanGroup] = []
+        for _, alike in groupby(entries, _plane_of):
+            if ground is not Ground.UNKNOWN and not groups:
+                groups.append(self._group(list(alike), MIXED if base else ALPHA, ground))
                 continue
-            for mode, same in groupby(members, lambda entry: entry.mode):
-                spans.append(self._span(list(same), False, cached and mode in REGROUPING, old))
-        plain = all(entry.mode == ALPHA for entry in entries)
-        lit = None if light in ("none", "screen") else self._lighting.run(light, base, plain)
-        run = LightRun(spans, base, lit)
-        (self.screen_runs if light == "screen" else self.world_runs).append(run)
-        for span in spans:
-            for layer in dict.fromkeys(piece.layer for piece in span.pieces):
-                self.spans_of.setdefault(layer, []).append((span, run))
+            for mode, same in groupby(alike, lambda entry: entry.mode):
+                groups.append(self._group(list(same), mode, Ground.UNKNOWN))
+        run: LightRun = (
+            LitRun(groups, base, self._lighting, lighting, plain)
+            if lighting
+            else UnlitRun(groups, base)
+        )
+        (self.screen_runs if on_screen else self.world_runs).append(run)
+        for group in groups:
+            for span in group.spans:
+                for layer in dict.fromkeys(piece.layer for piece in span.pieces):
+                    self.spans_of.setdefault(layer, []).append((span, group, run))
 
-    def _span(self, entries: list[_Entry], base: bool, cached: bool, old: dict[Any, Span]) -> Span:
+    def _group(self, entries: list[_Entry], mode: int, ground: Ground) -> SpanGroup:
+        spans: list[Span] = []
+        for (_, cached, _), alike in groupby(entries, lambda e: (e.segment, e.cached, e.apart)):
+            if ground is not Ground.UNKNOWN and cached and not spans:
+                spans.append(self._span(list(alike), mode, ground, True))
+                continue
+            for own, same in groupby(alike, lambda entry: entry.mode):
+                spans.append(
+                    self._span(list(same), own, Ground.UNKNOWN, cached and own in REGROUPING)
+                )
+        return SpanGroup(spans, mode, ground)
+
+    def _span(self, entries: list[_Entry], mode: int, ground: Ground, cached: bool) -> Span:
         segment, pieces = entries[0].segment, tuple(entry.piece for entry in entries)
-        mode = MIXED if base else entries[0].mode
-        key = segment, pieces, mode, base, cached, entries[0].light == "screen"
-        span = old.pop(key, None)
+        key = _SpanKey(segment, pieces, mode, ground, cached, entries[0].on_screen)
+        span = self._old_spans.pop(key, None)
         if span is None:
-            span = Span(self._painter, segment, pieces, mode, base, cached)
+            span = Span(self._painter, segment, pieces, mode, ground, cached)
             if cached:
                 segment.invalidate(RedrawReason.PLAN)
         self.spans[key] = span
         return span
+
+
+def _plane_of(entry: _Entry) -> object:
+    layer = entry.piece.layer.layer
+    return layer.parallax, layer.offset

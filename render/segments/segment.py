@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from render.canvas import Encoder
 from render.draw.reasons import RedrawReason
 from render.gpu import Stopwatch
+from render.gpu.data import Lap
 
 
 @dataclass(eq=False)
@@ -38,6 +40,26 @@ class Segment:
             self.content_revision += 1
             self.reason, self.culprit = reason, culprit
 
+    def measuring(self, encoder: Encoder) -> "_Measuring":
+        """A block whose draws, and their time if the view is profiled, count as the segment's."""
+        return _Measuring(self, encoder)
+
     def built(self, frame: int) -> None:
         self.builds += self.built_in_frame != frame
         self.built_in_frame = frame
+
+
+@dataclass(slots=True)
+class _Measuring:
+    segment: Segment
+    encoder: Encoder
+
+    def __enter__(self) -> None:
+        self.segment.draw_calls -= self.encoder.draw_calls
+        if self.encoder.profiling:
+            self.encoder.add(Lap(self.segment.watch, start=True))
+
+    def __exit__(self, *_: object) -> None:
+        self.segment.draw_calls += self.encoder.draw_calls
+        if self.encoder.profiling:
+            self.encoder.add(Lap(self.segment.watch, start=False))

@@ -1,105 +1,135 @@
 """A stretch of a segment that one texture can hold exactly, or that is drawn live."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from render.canvas import CLEAR, WHITE, Canvas, Image, Surface, shader
-from render.canvas.regions import TILE, tile_mask, tile_runs, transformed
-from render.draw.batching import DrawStyle, plane_uniforms, rect_instances
-from render.draw.instructions import LayerContent
-from render.draw.kinds import ALPHA
+from render.canvas import CLEAR, WHITE, Canvas, Image, Surface
+from render.canvas.blending import COVERAGE
+from render.canvas.regions import TILE, tile_mask, tile_rects, transformed
+from render.draw.batching import DrawStyle, rect_instances
+from render.draw.instructions import EDGE, LayerContent
+from render.draw.kinds import ADD, ALPHA
 from render.draw.painter import Painter
 from render.draw.reasons import RedrawReason
-from render.geometry import IDENTITY, NO_RECT, Box, Rect
+from render.geometry import ENDLESS, EVERYWHERE, IDENTITY, NO_RECT, Box, Rect
+from render.gpu import Buffer
 from render.gpu.data import Factors
 from render.projection import Plane, Projection
 from render.scene.color import Rgba, premultiplied
 from render.scene.fields import BLENDS, Blend
+from render.segments.compositing import composite, kept_part
 from render.segments.segment import Segment
 
 LOOKAHEAD = 128
 OVER_BUDGET = "the caches' memory budget is used up"
+_MAX_REMEASURED = 2048
+"""The bounds of more entities than this only grow as they move, since measuring takes long."""
+_MAX_LIVE_PARTS = 16
 
 # Draws of one of these modes regroup exactly: paint them on the ground colour, then composite.
 REGROUPING: dict[int, tuple[Rgba, Blend | Factors]] = {
     ALPHA: (CLEAR, "alpha"),
-    BLENDS.index("add"): (CLEAR, "add"),
+    ADD: (CLEAR, "add"),
     BLENDS.index("screen"): (CLEAR, "screen"),
     BLENDS.index("multiply"): (WHITE, "multiply"),
     BLENDS.index("erase"): (WHITE, ("0", "srcAlpha", "0", "srcAlpha")),
 }
 
 
+class Ground(Enum):
+    """What lies under a span, where that is known."""
+
+    UNKNOWN = auto()
+    BACKGROUND = auto()
+    """It is painted on the stage's colour, so it can hold any blend, and it replaces pixels."""
+    CLEAR = auto()
+    """It begins a lit run, so it can hold `alpha` and `add` together."""
+
+
 class LayerRun(NamedTuple):
+    """One of a layer's runs of a blend mode."""
+
     layer: LayerContent
     run: int
 
 
 class Span:
+    """Layer runs of one segment and one plane. Its own grid is that of the plane's matrix."""
+
     def __init__(
         self,
         painter: Painter,
         segment: Segment,
         pieces: Sequence[LayerRun],
         mode: int,
-        base: bool,
+        ground: Ground,
         cached: bool,
     ) -> None:
-        """The `base` span is painted on the background, so it can hold any blend."""
-        self.segment, self.pieces, self.mode, self.base = segment, pieces, mode, base
+        self.segment, self.pieces, self.mode, self.ground = segment, pieces, mode, ground
+        self.base = ground is Ground.BACKGROUND
         self.surface = Surface(lookahead=LOOKAHEAD) if cached else None
         self.plane = Plane(IDENTITY, 0, 0)
         self.background = CLEAR
         self.over_budget = False
         self.frame_number = 0
+        self.version = 0
+        """Grows when all of its picture changes, on its own grid."""
         self._painter = painter
         self._sampling = True, True
         self._frame = Box(0, 0, 0, 0)
+        self._bounds: Rect | None = None
+        self._covers: list[tuple[int, Rect]] | None = None
         self._occupied: tuple[Rect, Any] = NO_RECT, None
-        self._occupied_rects: Any = None
+        self._occupied_rects: Buffer | None = None
 
-    def place(self, projection: Projection, background: Rgba) -> bool:
-        """Follow the camera and the stage. Returns whether the view sees another picture."""
-        old, self.plane = self.plane, projection.plane(self.pieces[0].layer.layer)
-        stage = projection.stage
-        look = (stage.sampling == "linear", stage.mipmaps), background if self.base else CLEAR
-        old_frame, (x0, y0, x1, y1), (_, x, y) = self._frame, projection.frame, self.plane
-        self._frame = Box(x0 - x, y0 - y, x1 - x, y1 - y)
+    def place(self, projection: Projection, plane: Plane, background: Rgba) -> None:
+        """Follow the camera and the stage."""
+        old, self.plane, stage = self.plane, plane, projection.stage
+        look = (stage.sampling == "linear", stage.mipmaps), background
+        old_frame = self._frame
+        if framed := any(piece.layer.facts.framed for piece in self.pieces):
+            self._frame = self._frame_of(projection)
+        self._projection = projection
         if look != (self._sampling, self.background):
             self._sampling, self.background = look
             self.invalidate(RedrawReason.STAGE)
-        elif self.plane.matrix != old.matrix:
-            self.invalidate(
-                RedrawReason.PAN if self.plane.matrix[:4] == old.matrix[:4] else RedrawReason.CAMERA
-            )
-        elif self._frame != old_frame and any(piece.layer.facts.framed for piece in self.pieces):
+        elif plane.matrix != old.matrix:
+            same_scale = plane.matrix[:4] == old.matrix[:4]
+            self.invalidate(RedrawReason.PAN if same_scale else RedrawReason.CAMERA)
+        elif framed and self._frame != old_frame:
             self.invalidate(RedrawReason.PAN)
-        else:
-            return self.plane != old
-        return True
 
     def invalidate(self, reason: RedrawReason) -> None:
+        self.version += 1
+        self._occupied, self._bounds, self._covers = (NO_RECT, None), None, None
         if self.surface is not None:
             self.surface.invalidate()
             self.segment.invalidate(reason)
-        self._occupied = NO_RECT, None
 
-    def damage(self, rects: list[Rect], reason: RedrawReason, layer_id: str) -> None:
+    def damage(self, rects: list[Rect], reason: RedrawReason, layer: LayerContent) -> None:
         """On its own grid."""
+        self._covers = None
+        if self._bounds is not None:
+            for rect in rects:
+                self._bounds = self._bounds.union(rect.grown(1))
+            if len(layer.content.rows) <= _MAX_REMEASURED or self._bounds.pixels > 1 << 60:
+                self._bounds = None
         if self.surface is None:
             return
         extent = self.surface.extent
         inside = [part for part in map(extent.intersect, rects) if not part.empty]
         if inside:
             self.surface.damage(inside)
-            self.segment.invalidate(reason, layer_id)
+            self.segment.invalidate(reason, layer.layer.id)
             known, mask = self._occupied
             if known != extent or sum(part.pixels for part in inside) * 4 > extent.pixels:
                 self._occupied = NO_RECT, None
-            elif not self.base:
-                mask |= tile_mask(np.array(inside, float).T, extent)
+            elif not mask.all():
+                mask |= tile_mask(np.array([part.grown(1) for part in inside], float).T, extent)
                 self._occupied_rects = None
 
     def release(self) -> None:
@@ -107,18 +137,22 @@ class Span:
             self.surface.release()
             self.segment.releases += 1
 
-    def hides(self, rect: Rect) -> bool:
-        """Whether an opaque picture in it covers a part of the view's grid."""
-        own = rect.shifted(-self.plane.x, -self.plane.y)
-        return any(hidden.contains(own) for _, hidden in self._opaque_quads())
+    @property
+    def holds_picture(self) -> bool:
+        return self.surface is not None and not self.surface.extent.empty
 
-    def bare(self, canvas: Canvas) -> list[Canvas]:
-        """The parts of a canvas on the view's grid that need a ground colour under this span."""
-        for _, hidden in self._opaque_quads():
-            hidden = hidden.shifted(self.plane.x, self.plane.y).intersect(canvas.clip)
-            if 2 * hidden.pixels > canvas.clip.pixels:
-                return [canvas.clipped(part) for part in canvas.clip.without(hidden)]
-        return [canvas]
+    @property
+    def bounds(self) -> Rect:
+        """On its own grid: it draws nothing outside this, nor on its outermost pixels."""
+        if self._bounds is None:
+            self._bounds = ENDLESS if self.base else NO_RECT
+            for layer, _ in () if self.base else self.pieces:
+                self._bounds = self._bounds.union(self._layer_bounds(layer))
+        return self._bounds
+
+    def covers(self) -> list[Rect]:
+        """What opaque pictures in it hide, on the view's grid."""
+        return [rect.shifted(self.plane.x, self.plane.y) for _, rect in self._opaque_quads()]
 
     def drawn_area(self) -> float:
         """About how many pixels drawing it live fills."""
@@ -129,108 +163,170 @@ class Span:
     def occupied_area(self) -> float:
         return TILE * TILE * float(np.count_nonzero(self._occupancy()))
 
+    def occupied_rects(self) -> Buffer | None:
+        """The parts of its cache that hold anything, for rects.vert. None if that is most of it."""
+        mask = self._occupancy()
+        if self._occupied_rects is None:
+            extent = self._occupied[0]
+            rects = tile_rects(mask, extent)
+            filled = (
+                sum(rect.pixels for rect in rects) > 0.85 * self.bounds.intersect(extent).pixels
+            )
+            self._occupied_rects = _FILLED if filled else Buffer(rect_instances(rects))
+        return None if self._occupied_rects is _FILLED else self._occupied_rects
+
+    def live_parts(self, canvas: Canvas) -> list[Canvas]:
+        """The parts of a canvas on the view's grid that it draws in, past the budget."""
+        if (
+            not self.over_budget
+            or self.base
+            or not any(piece.layer.filters for piece in self.pieces)
+        ):
+            return [canvas]
+        x, y = self.plane.x, self.plane.y
+        area = canvas.clip.shifted(-x, -y)
+        rects = tile_rects(self._tiles_in(area), area)
+        if len(rects) > _MAX_LIVE_PARTS:
+            return [canvas]
+        return [canvas.clipped(rect.shifted(x, y)) for rect in rects]
+
     def image(self, canvas: Canvas) -> Image | None:
-        """Its cache on the view's grid, up to date; None if it is drawn live."""
-        surface, (_, x, y) = self.surface, self.plane
+        """Its cache on the view's grid, up to date. None if it is drawn live or shows nothing."""
+        surface, encoder, (_, x, y, _) = self.surface, canvas.encoder, self.plane
         if surface is None:
             return None
-        window = canvas.window.shifted(-x, -y)
-        self.over_budget = not surface.can_keep(canvas.encoder, window)
-        if self.over_budget:
-            self.release()
+        if not encoder.caching:
+            surface.release()
+            self.segment.built(self.frame_number)
             return None
-        if not surface.extent.contains(window) and not surface.extent.empty:
-            self.segment.invalidate(RedrawReason.PAN)
+        window = kept_part(canvas.window.shifted(-x, -y), self.bounds)
+        if window.empty:
+            return None
+        if not surface.extent.contains(window):
+            if not (surface.can_keep(encoder, window) or self.over_budget):
+                self._painter.chains.forget()  # what filters keep matters less
+            self.over_budget = not surface.can_keep(encoder, window)
+            if self.over_budget:
+                self.release()
+                return None
+            if not surface.extent.empty:
+                self.segment.invalidate(RedrawReason.PAN)
         made, was_kept = surface.textures_made, surface.kept is not None
-        image = surface.image(canvas.encoder, window, self._paint)
+        image = surface.image(encoder, window, self._paint)
         self.segment.textures_made += surface.textures_made - made
         self.segment.composites_made += not was_kept
         return image.shifted(x, y)
 
     def draw(self, canvas: Canvas) -> None:
-        """On the view's grid. The base span replaces what is there."""
-        encoder, segment = canvas.encoder, self.segment
-        before = encoder.draw_calls
-        with encoder.timing(segment.watch):
+        """On the view's grid, without its plane's fraction. The base span replaces pixels."""
+        _, x, y, _ = self.plane
+        if not self.base and (canvas := canvas.clipped(self.bounds.shifted(x, y))).clip.empty:
+            return
+        with self.segment.measuring(canvas.encoder):
             image = self.image(canvas)
             if image is None:
-                own = canvas.shifted(-self.plane.x, -self.plane.y)
-                self._draw_pieces(own, self.background if self.base else None)
+                for part in self.live_parts(canvas):
+                    self._draw_pieces(part.shifted(-x, -y), self.background if self.base else None)
             elif self.base:
-                canvas.copy(image)
+                canvas.draw_image(image, "none")
             else:
-                self._composite(canvas, image)
-        segment.draw_calls += encoder.draw_calls - before
+                composite(
+                    canvas, image, REGROUPING[self.mode][1], self.plane, self.occupied_rects()
+                )
+
+    def _frame_of(self, projection: Projection) -> Box:
+        (x0, y0, x1, y1), (_, x, y, _) = projection.frame, self.plane
+        return Box(x0 - x, y0 - y, x1 - x, y1 - y)
 
     def _style(self, layer: LayerContent) -> DrawStyle:
-        return DrawStyle(
-            self.plane.matrix, premultiplied(layer.layer.tint, layer.layer.alpha), *self._sampling
+        tint = premultiplied(layer.layer.tint, layer.layer.alpha)
+        return DrawStyle(self.plane.matrix, tint, *self._sampling)
+
+    def _margin(self, layer: LayerContent) -> float:
+        """In pixels: how far outside its entities' bounds a layer may draw, and one more."""
+        padding = (
+            layer.facts.padding and layer.facts.padding * max(self.plane.matrix.stretch) * 1.42
+        )
+        return (
+            max(layer.content.margin, EDGE * bool(layer.filters)) + layer.facts.margin + padding + 1
+        )
+
+    def _layer_bounds(self, layer: LayerContent) -> Rect:
+        settings, matrix = layer.layer, self.plane.matrix
+        if layer.facts.framed or (layer.filters and settings.blend == "none"):
+            return ENDLESS
+        x0, y0, x1, y1 = extent = layer.content.extent
+        if any(settings.repeat) and x0 <= x1:
+            if matrix.b or matrix.c:
+                return ENDLESS
+            far, (across, down) = EVERYWHERE.x1, settings.repeat
+            extent = Box(
+                -far if across else x0,
+                -far if down else y0,
+                far if across else x1,
+                far if down else y1,
+            )
+        box = matrix.box(extent)
+        return (
+            ENDLESS
+            if math.isnan(box.x0 * 0 + box.y0 * 0) and x0 <= x1
+            else box.grown(self._margin(layer)).rounded_out()
         )
 
     def _paint(self, canvas: Canvas) -> None:
         self.segment.built(self.frame_number)
+        if self.ground is Ground.CLEAR:
+            canvas.blending = COVERAGE
         self._draw_pieces(canvas, self.background if self.base else REGROUPING[self.mode][0])
 
     def _draw_pieces(self, canvas: Canvas, ground: Rgba | None) -> None:
         """On a `ground` colour, or else on what is there."""
         if ground is not None:
             canvas.clear(ground)
-        first = next(
-            (index for index, rect in self._opaque_quads() if rect.contains(canvas.clip)), 0
-        )
+        first = next((i for i, rect in self._opaque_quads() if rect.contains(canvas.clip)), 0)
         for layer, run in self.pieces[first:]:
-            self._painter.draw_layer(canvas, layer, run, self._style(layer), self._frame)
+            own = canvas
+            if layer.filters:
+                bounds = self._layer_bounds(layer)
+                own = canvas.clipped(bounds)
+                own.window = kept_part(own.window, bounds)
+                self._frame = self._frame_of(self._projection)
+            if not own.clip.empty:
+                self._painter.draw_layer(own, layer, run, self._style(layer), self._frame)
 
-    def _opaque_quads(self) -> Iterator[tuple[int, Rect]]:
+    def _opaque_quads(self) -> list[tuple[int, Rect]]:
         """Pieces with an opaque picture, and the pixels that it hides, frontmost first."""
-        for index in reversed(range(len(self.pieces))):
-            layer, run = self.pieces[index]
-            if layer.content.opaque_quads and not (layer.filters or any(layer.layer.repeat)):
-                start, stop, _ = layer.runs[run]
-                for _, rect in self._painter.opaque_quads(
-                    layer.content, self._style(layer), start, stop
-                ):
-                    yield index, rect
-
-    def _composite(self, canvas: Canvas, image: Image) -> None:
-        """Only where there is something."""
-        mask, blend = self._occupancy(), REGROUPING[self.mode][1]
-        left, top = image.rect[:2]
-        tiles = canvas.clip.shifted(-left, -top).scaled(1 / TILE, 1 / TILE)
-        if not mask[max(tiles.y0, 0) : tiles.y1, max(tiles.x0, 0) : tiles.x1].any():
-            return
-        if self._occupied_rects is None:
-            self._occupied_rects = rect_instances(tile_runs(mask, self._occupied[0]))
-        if mask.all():
-            canvas.draw_image(image, blend)
-        else:
-            uniforms = canvas.reading(image) | plane_uniforms(IDENTITY.shifted(*self.plane[1:]))
-            canvas.draw(
-                shader("image.frag", "rects.vert"),
-                uniforms,
-                blend,
-                self._occupied_rects,
-                quads=True,
-            )
+        if self._covers is None:
+            self._covers = []
+            for index, (layer, run) in reversed(list(enumerate(self.pieces))):
+                if layer.content.opaque_quads and not (layer.filters or any(layer.layer.repeat)):
+                    start, stop, _ = layer.runs[run]
+                    found = self._painter.opaque_quads(
+                        layer.content, self._style(layer), start, stop
+                    )
+                    self._covers += ((index, rect) for _, rect in found)
+        return self._covers
 
     def _occupancy(self) -> Any:
         """The tiles of its cache that hold anything."""
         assert self.surface is not None
-        extent, matrix = self.surface.extent, self.plane.matrix
+        extent = self.surface.extent
         if self._occupied[0] != extent or self._occupied[1] is None:
-            mask = tile_mask(np.empty((4, 0)), extent)
-            for layer, run in self.pieces:
-                content, (start, stop, _) = layer.content, layer.runs[run]
-                if layer.facts.framed or any(layer.layer.repeat):
-                    mask[:] = True
-                    break
-                margin = (
-                    content.margin
-                    + layer.facts.margin
-                    + layer.facts.padding * max(matrix.stretch) * 1.42
-                )
-                slots = content.culler.find(matrix.inverted().box(Box(*extent).grown(margin)))
-                boxes = content.culler.boxes[:, slots[(slots >= start) & (slots < stop)]]
-                mask |= tile_mask(transformed(boxes, matrix, margin), extent)
-            self._occupied, self._occupied_rects = (extent, mask), None
+            self._occupied, self._occupied_rects = (extent, self._tiles_in(extent)), None
         return self._occupied[1]
+
+    def _tiles_in(self, area: Rect) -> Any:
+        matrix, parts = self.plane.matrix, []
+        for layer, run in self.pieces:
+            content, (start, stop, _) = layer.content, layer.runs[run]
+            if layer.facts.framed or any(layer.layer.repeat):
+                parts.append(np.array(self._layer_bounds(layer), float)[:, None])
+                continue
+            margin = self._margin(layer)
+            slots = content.culler.find(matrix.inverted().box(Box(*area).grown(margin)))
+            boxes = content.culler.boxes[:, slots[(slots >= start) & (slots < stop)]]
+            parts.append(transformed(boxes, matrix, margin))
+        return tile_mask(np.hstack(parts), area)
+
+
+_FILLED = Buffer(rect_instances([]))

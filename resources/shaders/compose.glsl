@@ -1,5 +1,13 @@
 // emit(color) writes a premultiplied colour in whatever way the canvas asks for.
+#ifdef PACKED
+out uint fragColor;
+#else
 out vec4 fragColor;
+#endif
+
+#ifdef DITHER
+uniform float uDitherPhase;
+#endif
 
 #ifdef READ_BELOW
 #include "blend_modes.glsl"
@@ -9,7 +17,7 @@ uniform ivec2 uBelowShift;
 
 #ifdef BEHIND
 uniform sampler2D uAbove;
-uniform ivec2 uAboveShift;
+uniform vec4 uAboveLookup;
 #endif
 
 void emit(vec4 color) {
@@ -19,8 +27,18 @@ void emit(vec4 color) {
 #endif
 #ifdef BEHIND
     // Blending this over the finished picture equals blending the colour in under `above`.
-    vec4 above = texelFetch(uAbove, ivec2(gl_FragCoord.xy) + uAboveShift, 0);
+    vec4 above = texture(uAbove, gl_FragCoord.xy * uAboveLookup.xy + uAboveLookup.zw);
     color.rgb = above.rgb * color.a + (1.0 - above.a) * color.rgb;
 #endif
+#ifdef DITHER
+    // Under half a level, so a colour that bytes hold exactly stays as it is.
+    float grain = fract(dot(gl_FragCoord.xy, vec2(0.7548776662, -0.5698402910)) + uDitherPhase);
+    color.rgb += (grain - 0.5) * (0.94 / 255.0);
+#endif
+#ifdef PACKED
+    ivec4 bytes = ivec4(clamp(color, 0.0, 1.0) * 255.0 + 0.5);
+    fragColor = uint(bytes.r | bytes.g << 8 | bytes.b << 16 | bytes.a << 24);
+#else
     fragColor = color;
+#endif
 }

@@ -1,7 +1,7 @@
 #include "compose.glsl"
 uniform sampler2D uImage;
-uniform ivec2 uImageShift;
+uniform vec4 uLookup;
 
 void main() {
-    emit(texelFetch(uImage, ivec2(gl_FragCoord.xy) + uImageShift, 0));
+    emit(texture(uImage, gl_FragCoord.xy * uLookup.xy + uLookup.zw));
 }

@@ -21,3 +21,7 @@ def scene(*entities, size=(64, 48), background="#000000", stage=None, **layer_fi
 
 def color_at(picture, x, y):
     return "#" + bytes(picture[y, x, :3].tolist()).hex()
+
+
+ROUNDING = 1
+"""The draw that turns a frame of deep colour into bytes."""

@@ -41,7 +41,7 @@ def input_scale(settings: Blur, plan: FilterPlan) -> Scale:
 
 
 def blurred(
-    plan: FilterPlan, source: Step, radius: Pair, quality: int = 1, format: Format = "rgba8"
+    plan: FilterPlan, source: Step, radius: Pair, quality: int = 1, format: Format = "rgba16"
 ) -> Step:
     spread = _on_grid(radius, plan)
     across, down = (

@@ -8,7 +8,6 @@ from render.filters.plan import MIN_SCALE, FilterPlan
 from render.filters.recipes import field_uniforms, recipe
 from render.filters.steps import Read, Step, around
 from render.geometry import Box
-from render.gpu.data import Format
 from render.scene import Bloom, DropShadow, Glow, Outline
 
 _LARGEST_DISC = 3
@@ -34,7 +33,7 @@ def _bloom(settings: Bloom, plan: FilterPlan, source: Step) -> Step:
     bright = plan.per_pixel(
         step_code("bloom_extract"), {"uThreshold": settings.threshold}, {"source": source}
     )
-    shine = blurred(plan, bright, (settings.radius,) * 2, format=_format_for(settings.intensity))
+    shine = blurred(plan, bright, (settings.radius,) * 2)
     plan.scale = scale
     reads = {"source": source, "shine": shine}
     return plan.per_pixel(step_code("bloom_combine"), uniforms, reads, settings.intensity)
@@ -66,13 +65,8 @@ def _outline(settings: Outline, plan: FilterPlan, source: Step) -> Step:
 def _halo(
     settings: Glow | DropShadow, plan: FilterPlan, source: Step, shift: tuple[float, float]
 ) -> Step:
-    soft = blurred(plan, source, settings.radius, format=_format_for(settings.strength))
+    soft = blurred(plan, source, settings.radius)
     uniforms = {"uHideObject": 0.0, **field_uniforms(settings), "uShift": shift}
     # A reach keeps it a texture, which can be sampled at an offset.
     shifted = Read(soft, Box(*shift, *shift).grown(1e-3))
     return plan.step(step_code("halo"), uniforms, {"source": source, "soft": shifted})
-
-
-def _format_for(gain: float) -> Format:
-    """Bytes would show as bands once they are multiplied by much."""
-    return "rgba16f" if gain > 2 else "rgba8"

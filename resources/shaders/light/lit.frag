@@ -1,8 +1,8 @@
 #include "compose.glsl"
 #include "light/illumination.glsl"
 uniform sampler2D uImage;
-uniform ivec2 uImageShift;
+uniform vec4 uLookup;
 
 void main() {
-    emit(lit(texelFetch(uImage, ivec2(gl_FragCoord.xy) + uImageShift, 0)));
+    emit(lit(texture(uImage, gl_FragCoord.xy * uLookup.xy + uLookup.zw)));
 }

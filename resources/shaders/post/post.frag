@@ -1,16 +1,16 @@
 // Every post operation, in order. One that is not defined costs nothing.
 #include "post/sampling.glsl"
 #include "noise.glsl"
+#include "compose.glsl"
 uniform vec4 uFrame;
 uniform vec2 uTexelSize, uCenter;
 uniform float uLens, uChromatic, uGlow, uVignette, uScanline, uGrain, uLevels, uBlood;
 uniform mat3 uGrade;
 uniform vec3 uLift;
 uniform int uTick;
-uniform ivec2 uImageShift;
+uniform sampler2D uTexels;
 uniform sampler2D uBloom;
 uniform vec4 uBloomLookup, uBloomLimits, uBloomFramed;
-out vec4 fragColor;
 
 void main() {
     vec2 inPixels = gridPosition(gl_FragCoord.xy) - uFrame.xy;
@@ -24,7 +24,7 @@ void main() {
 #else
     const float pull = 0.0;
     const vec2 bent = vec2(0.0);
-    vec4 pixel = texelFetch(uImage, ivec2(gl_FragCoord.xy) + uImageShift, 0);
+    vec4 pixel = texture(uTexels, gl_FragCoord.xy * uImageLookup.xy + uImageLookup.zw);
 #endif
     vec3 color = pixel.rgb;
     float alpha = 1.0;
@@ -62,5 +62,5 @@ void main() {
 #ifdef BLOOD
     color = mix(color, vec3(0.42, 0.02, 0.05), uBlood * smoothstep(0.2, 0.85, fromMiddle));
 #endif
-    fragColor = vec4(clamp(color, 0.0, 1.0), 1.0) * alpha;
+    emit(vec4(clamp(color, 0.0, 1.0), 1.0) * alpha);
 }

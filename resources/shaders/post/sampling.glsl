@@ -5,8 +5,12 @@ uniform sampler2D uImage;
 uniform vec4 uImageLookup, uImageLimits, uImageFramed;
 
 bool inFrame() {
+#ifdef INSIDE
+    return true;
+#else
     vec2 here = gridPosition(gl_FragCoord.xy);
     return all(greaterThan(vec4(here, uInside.zw), vec4(uInside.xy, here)));
+#endif
 }
 
 // `offset` is in the canvas's pixels, with y down.

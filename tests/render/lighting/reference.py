@@ -69,11 +69,23 @@ def _visible(eye, polygons, points):
     return visible
 
 
-def visibility(x, y, polygons, doubt=0.02):
+def coverage(x, y, polygons, samples=8):
+    """The share of each pixel that the light sees."""
+    along = (np.arange(samples) + 0.5) / samples - 0.5
+    steps = (along[:, None] + 1j * along).ravel()
+    seen = [_visible(complex(x, y), polygons, pixel_centres() + step) for step in steps]
+    return np.mean(seen, axis=0)[..., None]
+
+
+def visibility(x, y, polygons, doubt=0.6):
     """1 or 0; NaN within `doubt` of an edge. `polygons` are pairs of corners and `selfShadow`."""
-    steps = doubt * np.array([0, 1 + 0.3j, -1 - 0.3j, 0.3 - 1j, -0.3 + 1j])
+    along = np.linspace(-doubt, doubt, 4)
+    steps = (along[:, None] + 1j * along).ravel()
     seen = np.array([_visible(complex(x, y), polygons, pixel_centres() + step) for step in steps])
-    return np.where(seen.all(axis=0) == seen.any(axis=0), seen[0], np.nan)[..., None]
+    certain = seen.all(axis=0) == seen.any(axis=0)
+    for corners, _ in polygons:  # the tip of a wedge falls between the steps
+        certain &= np.abs(pixel_centres()[..., None] - corners).min(axis=2) > 1 + doubt
+    return np.where(certain, seen[0], np.nan)[..., None]
 
 
 def fog_alpha(fog, y, height, time):

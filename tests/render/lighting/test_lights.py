@@ -3,7 +3,7 @@ import pytest
 from msgspec.structs import replace
 
 from assets import AssetLibrary, load_scene
-from render.lighting.table import flicker_phase
+from render.lighting.lights import flicker_phase
 from render.scene import (
     Ambient,
     Blur,
@@ -35,6 +35,7 @@ from tests.render.lighting.reference import (
 )
 
 ART = {"white": np.full((4, 4, 4), 255, np.uint8)}
+DITHER = 0.5
 WIDE = Light(radius=120.0, falloff=1.0)
 
 
@@ -76,7 +77,7 @@ def test_a_light_turns_and_flips_with_its_parent_but_keeps_its_radius(draw):
     child = entity("lamp", 10, 0, light=cone)
     picture = draw(night(entity("hand", 90, 60, scale=(-3, 3), rotation=20, children=(child,))))
     place = 90 + 60j - 30 * np.exp(1j * np.radians(20))
-    assert error(picture, GREY * contribution(cone, place.real, place.imag, 200)) <= 1
+    assert error(picture, GREY * contribution(cone, place.real, place.imag, 200)) <= 1 + DITHER
 
 
 def test_flicker_is_a_function_of_time_and_id(open_engine):
@@ -134,7 +135,8 @@ def test_a_run_is_flattened_lit_and_composited(draw, mode, blend):
 
 
 def test_a_light_follows_its_layer_and_meets_only_occluders_of_equal_parallax(draw):
-    far = LayerData("far", parallax=(0.5, 0.5), entities=(entity("lamp", 30, 40, light=WIDE),))
+    everywhere = entity("lamp", 30, 40, light=replace(WIDE, layers="all"))
+    far = LayerData("far", parallax=(0.5, 0.5), entities=(everywhere,))
     also = LayerData(
         "also", parallax=(0.5, 0.5), offset=(8, 0), entities=(box(30, 70, 10, 6, "b"),)
     )

@@ -19,6 +19,7 @@ from tests.render.lighting.reference import (
     GREY,
     box,
     box_corners,
+    coverage,
     entity,
     error,
     night,
@@ -59,6 +60,16 @@ def test_a_polygon_casts_exact_shadow_from_outside_and_inside(draw, corners, pla
     corners = corners + (45 + 25j)
     picture = draw(night(eye(*place), polygon(corners, self_shadow=self_shadow)))
     assert error(picture, GREY * visibility(*place, [(corners, self_shadow)])) <= 1
+
+
+@pytest.mark.parametrize("place", [(15.3, 70.2), (120.4, 9.1)])
+def test_a_hard_shadow_is_antialiased(draw, place):
+    corners = box_corners(65, 45, 30, 14, 25)
+    picture = draw(night(eye(*place), polygon(corners, self_shadow=True)))
+    expected = GREY * coverage(*place, [(corners, True)])
+    on_edge = (expected > 0) & (expected < GREY)
+    assert on_edge.sum() > 100
+    assert np.abs(picture[..., :1] - expected)[on_edge].mean() < 0.04 * GREY
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -149,8 +160,8 @@ def test_smooth_outlines_are_traced_closely_with_few_edges(open_engine, content)
     scene = night(eye(10, 48), entity("disc", 60, 48, occluder=Occluder(), **content))
     engine = open_engine(scene, {"disc": disc})
     circle = 60 + 48j + 20 * np.exp(1j * np.linspace(0, 2 * np.pi, 48, endpoint=False))
-    expected = GREY * visibility(10, 48, [(circle, False)], doubt=0.6)
-    expected[np.abs(np.abs(pixel_centres() - (60 + 48j)) - 20) < 0.2] = np.nan
+    expected = GREY * visibility(10, 48, [(circle, False)], doubt=1.1)
+    expected[np.abs(np.abs(pixel_centres() - (60 + 48j)) - 20) < 0.7] = np.nan
     assert error(engine.capture(), expected) <= 1
     assert edges_of(engine) < 100
 

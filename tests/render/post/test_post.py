@@ -59,7 +59,8 @@ OPERATIONS = [
 @pytest.mark.parametrize("post", OPERATIONS, ids=range(len(OPERATIONS)))
 def test_operations_follow_their_formulas(draw, post):
     expected = reference.post(art()["art"][..., :3] / 255, resolved(post)) * 255
-    assert error(draw(scene(post), art()), expected) <= 3
+    # The bloom is kept at a quarter of the stage's size, and its formula at a half.
+    assert error(draw(scene(post), art()), expected) <= (5 if resolved(post).glow else 3)
 
 
 @pytest.mark.parametrize("size", [(95, 63), (12, 10)])
@@ -105,7 +106,7 @@ def test_outside_the_frame_the_position_is_that_of_the_edge(draw):
     assert wide[[0, 40], [0, 30], 0] == pytest.approx(corner, abs=1)
 
 
-def test_neutral_costs_no_pass_and_bloom_three(open_engine):
+def test_post_joins_the_last_pass_and_bloom_costs_two_more(open_engine):
     def draws(post):
         engine = open_engine(scene(post), art())
         engine.capture()
@@ -113,8 +114,8 @@ def test_neutral_costs_no_pass_and_bloom_three(open_engine):
 
     neutral = draws(Post())
     assert draws(Post(vignette=5e-5, tint_amount=1.0, bloom_radius=3.0)) == neutral
-    assert draws(Post("noir", glow=0.0)) == neutral + 1
-    assert draws(Post("noir")) == neutral + 4
+    assert draws(Post("noir", glow=0.0)) == neutral
+    assert draws(Post("noir")) == neutral + 2
 
 
 def test_a_slider_redraws_one_pass(open_engine):

@@ -5,7 +5,18 @@ import pytest
 from msgspec.structs import replace
 
 from render.runtime.plan_trial import Trial
-from render.scene import Animation, Key, LayerData, MemoryAssets, Scene, Stage, Track
+from render.scene import (
+    RETAINED,
+    Animation,
+    Key,
+    LayerData,
+    MemoryAssets,
+    Plan,
+    Scene,
+    SegmentDefinition,
+    Stage,
+    Track,
+)
 from render.segments import resolve
 from tests.render.scenes import WHITE, block
 
@@ -44,9 +55,11 @@ def suggest(gl):
 
 
 def test_full_screen_animation_between_heavy_layers_goes_live(suggest, draw):
-    text, suggestion, scene = suggest(heavy("sea"), heavy("land"), weather(), heavy("labels"))
+    layers = heavy("sea"), heavy("land"), weather(), heavy("labels")
+    poor = Plan(segments=(SegmentDefinition(RETAINED), SegmentDefinition(RETAINED, "land")))
+    text, suggestion, scene = suggest(*layers, plan=poor)
     assert text == "R sea land | C weather | R labels"
-    assert suggestion.before.quads >= 3 * HEAVY
+    assert suggestion.before.quads >= 2 * HEAVY
     assert suggestion.after.quads == 1
     before, after = (
         draw(each, WHITE, 0.7) for each in (scene, replace(scene, plan=suggestion.plan))

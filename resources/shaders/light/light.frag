@@ -1,12 +1,10 @@
 // One light's contribution. FALLOFF is 1 or 2 if all lights of the draw have that, and else 0.
 #include "compose.glsl"
-// From the source, in radii, with x along the light's aim.
-noperspective in vec2 vAway;
+noperspective in vec2 vAway, vMask;
 flat in vec3 vColor;
 // 1 over (1 - inner); the falloff; half the cone, or 0; 1 over the width of the cone's fade.
 flat in vec4 vProfile;
-uniform sampler2D uImage;
-uniform vec4 uLookup;
+uniform sampler2D uMask;
 
 void main() {
     float power = max(1.0 - length(vAway), 0.0);
@@ -22,11 +20,11 @@ void main() {
     float deviation = atan(abs(vAway.y) + 1e-9, vAway.x);
     if (vProfile.z > 0.0) power *= clamp((vProfile.z - deviation) * vProfile.w, 0.0, 1.0);
 #endif
+#ifdef MASKED
+    // The shares of two edges that meet may fall a little short of 1, which would show as a seam.
+    power *= max(1.0 - 1.04 * texture(uMask, vMask).r, 0.0);
+#endif
     vec3 light = vColor * power;
-#ifdef LIT
-    emit(vec4(light * texture(uImage, gl_FragCoord.xy * uLookup.xy + uLookup.zw).rgb, 0.0));
-#else
     // The least alpha that holds this colour, so that a glow shows in a transparent export.
     emit(vec4(light, max(light.r, max(light.g, light.b))));
-#endif
 }

@@ -1,0 +1,116 @@
+"""Draws lights, however many, in a few calls."""
+
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from render.canvas import Canvas, shader
+from render.geometry import Affine, Rect
+from render.gpu import Sampled
+from render.gpu.data import Factors
+from render.lighting.casters import EDGE, WINDING
+from render.lighting.lights import PlacedLight, Rgb
+from render.lighting.shadow_masks import PlacedEye, ShadowMasks
+from render.scene.fields import Blend
+
+_INSTANCE = np.dtype(
+    [
+        ("aAxes", "4f4"),
+        ("aPlace", "2f4"),
+        ("aColor", "3f4"),
+        ("aProfile", "4f4"),
+        ("aMaskShift", "2f4"),
+    ]
+)
+_WALL = np.dtype([("aEdge", "4f4")])
+_STEEPEST = 1e6
+"""Stands for an edge that does not fade at all."""
+_ONLY_ALPHA: Factors = ("0", "1", "1", "1")
+
+
+class LightBatch:
+    """Lights on one grid. Their shapes must have their eyes, unless `shadows` is off."""
+
+    def __init__(self, matrix: Affine, shadows: bool = True) -> None:
+        """`matrix` turns and scales their planes onto the grid."""
+        self._matrix, self._shadows = matrix, shadows
+        self.eyes: list[PlacedEye] = []
+        self._records: list[tuple[float, ...]] = []
+        self._switches: set[str] = set()
+        self._falloffs: set[float] = set()
+
+    def add(self, light: PlacedLight, x: float, y: float, tint: Rgb | None = None) -> None:
+        """At a point of the grid, by default under the tint that it inherits."""
+        settings, shape, (a, b, c, d, _, _) = light.settings, light.shape, self._matrix
+        eyes = (self._shadows and shape.eyes) or shape.open_eyes()
+        share, radius = light.waver / len(eyes), shape.radius
+        (red, green, blue), (r, g, bl) = light.color, tint or light.tint
+        cos, sin = light.aim.real * radius, light.aim.imag * radius
+        axes = a * cos + c * sin, b * cos + d * sin, c * cos - a * sin, d * cos - b * sin
+        profile = _profile(settings.inner, settings.falloff, settings.cone, settings.cone_softness)
+        rest = red * r * share, green * g * share, blue * bl * share, *profile
+        for eye in eyes:
+            across, down = eye.offset.real, eye.offset.imag
+            place = x + a * across + c * down, y + b * across + d * down
+            self.eyes.append(PlacedEye(eye, *place, radius))
+            self._records.append(axes + place + rest)
+        self._falloffs.add(settings.falloff)
+        if settings.inner:
+            self._switches.add("INNER")
+        if settings.cone:
+            self._switches.add("CONE")
+
+    def masks(self, area: Rect) -> ShadowMasks:
+        return ShadowMasks(self.eyes, self._matrix, area)
+
+    def draw(
+        self, canvas: Canvas, blend: Blend | Factors, masks: ShadowMasks | None = None
+    ) -> None:
+        """`masks` are those of the same eyes, over at least the clip. By default it makes some."""
+        own = masks or self.masks(canvas.clip)
+        if own.unshaded:
+            self._draw(canvas, blend, ((index, (0, 0)) for index in own.unshaded), {})
+        for page in own.pages:
+            texture = own.texture(canvas.encoder, page)
+            uniforms = {"uMask": Sampled(texture), "uMaskSize": (texture.width, texture.height)}
+            self._draw(canvas, blend, zip(page.members, page.shifts, strict=True), uniforms)
+            canvas.encoder.give_back(texture)
+        if masks is None:
+            own.release(canvas.encoder)
+
+    def mark_walls(self, canvas: Canvas) -> None:
+        """Give alpha to the pixels along every edge that casts a shadow."""
+        walls = [
+            self._matrix._replace(tx=x, ty=y).points(
+                casters[casters[:, WINDING] == 0, EDGE].reshape(-1, 2)
+            )
+            for (_, casters), x, y, _ in self.eyes
+            if casters is not None
+        ]
+        if walls:
+            edges = np.concatenate(walls, dtype=np.float32).reshape(-1).view(_WALL)
+            program = shader("solid.frag", "light/wall.vert")
+            canvas.draw(program, {"uColor": (0.0, 0.0, 0.0, 1.0)}, _ONLY_ALPHA, edges, quads=True)
+
+    def _draw(
+        self,
+        canvas: Canvas,
+        blend: Blend | Factors,
+        members: Iterable[tuple[int, tuple[int, int]]],
+        mask: dict[str, Any],
+    ) -> None:
+        records = np.array([self._records[index] + shift for index, shift in members], np.float32)
+        falloff = 1 if self._falloffs == {1} else 2 if self._falloffs == {2} else 0
+        switches = f"FALLOFF {falloff}", *sorted(self._switches), *["MASKED"] * bool(mask)
+        program = shader("light/light.frag", "light/light.vert").defining(*switches)
+        canvas.draw(program, mask, blend, records.view(_INSTANCE)[:, 0], quads=True, corners=8)
+
+
+@lru_cache(maxsize=256)
+def _profile(inner: float, falloff: float, cone: float, softness: float) -> tuple[float, ...]:
+    """As light/light.frag takes it."""
+    half_cone, least = math.radians(cone / 2), 1 / _STEEPEST
+    return 1 / max(1 - inner, least), falloff, half_cone, 1 / max(half_cone * softness, least)

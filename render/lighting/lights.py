@@ -1,0 +1,95 @@
+"""A light as it stands in its plane at one time."""
+
+import math
+import zlib
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from render.ecs.rows import Column
+from render.scene.lighting import Light
+
+Rgb = tuple[float, float, float]
+Audience = Literal["all"] | int | frozenset[str]
+"""The layers that a light reaches: all, those of one plane, or those with these ids."""
+
+
+class Eye(NamedTuple):
+    """A point that a light shines from. An area light has several."""
+
+    offset: complex
+    """From the light's place."""
+    casters: Column | None = None
+    """What it draws into its shadow mask; None if nothing is in its way."""
+
+
+@dataclass(slots=True, eq=False)
+class LightShape:
+    """All that a light's shadows depend on. Another takes its place when they go out of date."""
+
+    row: int
+    plane: int
+    place: complex
+    """x + iy in its plane."""
+    radius: float
+    span: complex
+    """From one end of an area light's strip to the other."""
+    samples: int
+    softness: float | None
+    """None if it casts no shadows."""
+    eyes: tuple[Eye, ...] | None = None
+    """With their casters. None until a view needs them, so a light out of sight costs nothing."""
+
+    @property
+    def geometry(self) -> tuple[object, ...]:
+        return self.plane, self.place, self.radius, self.span, self.samples, self.softness
+
+    @property
+    def reach(self) -> float:
+        """How far from its place it shines."""
+        return self.radius + abs(self.span) / 2
+
+    def open_eyes(self) -> tuple[Eye, ...]:
+        """The middles of equal parts of the strip, with nothing in their way."""
+        count = self.samples
+        return tuple(Eye(self.span * ((index + 0.5) / count - 0.5)) for index in range(count))
+
+
+class PlacedLight(NamedTuple):
+    """Replaced, never changed, so that a view can tell by its identity whether it drew it."""
+
+    settings: Light
+    shape: LightShape
+    aim: complex
+    """A unit vector."""
+    axes: tuple[float, ...]
+    """Of its entity, in whose space a glow's bounds are given."""
+    audience: Audience
+    color: Rgb
+    """Times its intensity."""
+    tint: Rgb
+    """What it inherits, alpha and its layer's included. Black while it is hidden."""
+    phase: float
+    """Of its flicker."""
+    waver: float = 1.0
+    """The share of its power that the flicker leaves just now."""
+
+    @property
+    def shining(self) -> bool:
+        (r, g, b), (x, y, z) = self.color, self.tint
+        return bool(self.shape.radius and (r * x or g * y or b * z))
+
+    @property
+    def flickers(self) -> bool:
+        flicker = self.settings.flicker
+        return bool(flicker and flicker.amount and flicker.speed)
+
+    def at_time(self, time: float) -> "PlacedLight":
+        if (flicker := self.settings.flicker) is None:
+            return self
+        turn = flicker.speed * time
+        wave = math.sin(turn + self.phase) * math.sin(0.37 * turn + 1.7 + self.phase)
+        return PlacedLight(*self[:-1], 1 - flicker.amount * (0.5 + 0.5 * wave))
+
+
+def flicker_phase(entity_id: str) -> float:
+    return zlib.crc32(entity_id.encode(errors="replace")) / 2**32 * math.tau

@@ -1,0 +1,143 @@
+"""Neighbouring spans that move together, and so can glide as one picture."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+from typing import Protocol
+
+from render.canvas import CLEAR, Canvas, Image, Surface
+from render.canvas.blending import COVERAGE
+from render.geometry import ENDLESS, IDENTITY, NO_RECT, Rect
+from render.gpu import Buffer
+from render.projection import NO_FRACTION, Plane, Projection
+from render.scene.color import Rgba
+from render.segments.compositing import composite, kept_part
+from render.segments.span import LOOKAHEAD, REGROUPING, Ground, Span
+
+
+class Drawn(Protocol):
+    """A span or a group, on the view's grid."""
+
+    base: bool
+    """It holds the background, and replaces what is there."""
+
+    def covers(self) -> list[Rect]: ...
+
+    def draw(self, canvas: Canvas) -> None: ...
+
+
+def flatten(items: Sequence[Drawn], ground: Rgba, canvas: Canvas) -> None:
+    """Replace the clip with the items on a ground colour. What an opaque one hides is skipped."""
+    first, bare = 0, [canvas.clip]
+    for index in reversed(range(len(items))):
+        for rect in items[index].covers():
+            hidden = rect.intersect(canvas.clip)
+            if hidden == canvas.clip:
+                first, bare = index, []
+            elif bare and 2 * hidden.pixels > canvas.clip.pixels:
+                bare = canvas.clip.without(hidden)
+        if not bare:
+            break
+    if not (items and items[first].base):
+        for part in bare:
+            canvas.clipped(part).clear(ground)
+    for item in items[first:]:
+        item.draw(canvas)
+
+
+class SpanGroup:
+    """Spans of one plane that regroup exactly, however the plan cuts them.
+
+    Where the camera puts the plane between pixels, they are flattened first, and that picture is
+    moved by the fraction. So a slow pan redraws nothing, and every plan gives the same pixels.
+    """
+
+    def __init__(self, spans: Sequence[Span], mode: int, ground: Ground) -> None:
+        self.spans, self._mode, self._ground = spans, mode, ground
+        self.base = ground is Ground.BACKGROUND
+        self.plane = Plane(IDENTITY, 0, 0)
+        self._glides = self.base or mode in REGROUPING
+        self._background = CLEAR
+        self._version = -1
+        self._flat = Surface(lookahead=LOOKAHEAD, expendable=True)
+        self._bytes = Surface(format="rgba8", lookahead=LOOKAHEAD, expendable=True)
+
+    @property
+    def gliding(self) -> bool:
+        return self.plane.fraction != NO_FRACTION
+
+    @property
+    def bounds(self) -> Rect:
+        """On the view's grid."""
+        if self.base:
+            return ENDLESS
+        own = reduce(Rect.union, (span.bounds for span in self.spans), NO_RECT)
+        return own.shifted(self.plane.x, self.plane.y)
+
+    def place(self, projection: Projection, background: Rgba) -> bool:
+        """Follow the camera and the stage. Returns whether the view sees another picture."""
+        old, plane = self.plane, projection.plane(self.spans[0].pieces[0].layer.layer)
+        self.plane = plane = plane if self._glides else plane.exact()
+        self._background, version = background if self.base else CLEAR, 0
+        for span in self.spans:
+            span.place(projection, plane, self._background)
+            version += span.version
+        if version == self._version:
+            return plane != old
+        self._version = version
+        self.damage([ENDLESS])
+        return True
+
+    def damage(self, rects: list[Rect]) -> None:
+        """On its plane's own grid."""
+        self._flat.damage(rects)
+        self._bytes.damage(rects)
+
+    def covers(self) -> list[Rect]:
+        return [rect.grown(-1) for span in self.spans for rect in span.covers()]
+
+    def image(self, canvas: Canvas) -> tuple[Image, Buffer | None] | None:
+        """Its picture before the fraction, and the parts of it that hold anything, if known.
+
+        The image may be passed to `Encoder.give_back` after its last reader.
+        """
+        bounds, (_, x, y, fraction), span = self.bounds, self.plane, self.spans[0]
+        spare = int(fraction != NO_FRACTION)
+        window, needed = canvas.window.grown(spare), canvas.clip.grown(spare).intersect(bounds)
+        if needed.empty:
+            return None
+        if len(self.spans) == 1 and span.surface is not None and span.base == self.base:
+            with span.segment.measuring(canvas.encoder):
+                image = span.image(Canvas(canvas.encoder, canvas.image, needed, window))
+            if image is not None:
+                self._flat.release()
+                return image, None if self.base else span.occupied_rects()
+        window = kept_part(window.shifted(-x, -y), bounds.shifted(-x, -y))
+        image = self._flat.image(canvas.encoder, window, self._paint, needed.shifted(-x, -y))
+        return image.shifted(x, y), None
+
+    def draw(self, canvas: Canvas) -> None:
+        """Moved by its fraction."""
+        blend = "none" if self.base else REGROUPING[self._mode][1]
+        for part in self.spans[0].live_parts(canvas) if len(self.spans) == 1 else [canvas]:
+            if found := self.image(part):
+                composite(part, found[0], blend, self.plane, found[1], self.plane.fraction)
+                canvas.encoder.give_back(found[0].texture)
+
+    def scroll(self, canvas: Canvas) -> None:
+        """Replace pixels of a canvas of bytes from a copy in bytes, which a pan only shifts."""
+        _, x, y, _ = self.plane
+
+        def paint(own: Canvas) -> None:
+            replace(own, dither=canvas.dither).paint_deep(self._paint)
+
+        own = canvas.shifted(-x, -y)
+        image = self._bytes.image(canvas.encoder, own.window, paint, own.clip)
+        own.copy(image)
+        canvas.encoder.give_back(image.texture)
+
+    def _paint(self, canvas: Canvas) -> None:
+        canvas = canvas.shifted(self.plane.x, self.plane.y)
+        if self._ground is Ground.CLEAR:
+            canvas.blending = COVERAGE
+        flatten(self.spans, self._background if self.base else REGROUPING[self._mode][0], canvas)

@@ -1,0 +1,56 @@
+// The shadow of one edge for each instance, as a strip of six corners in its light's tile of a mask.
+// Lengths are the plane's, from the eye. The edge runs clockwise as the eye sees it.
+#include "canvas.glsl"
+in vec4 aEdge, aBounds;
+in float aWinding, aSoftness;
+// The eye's place on the mask and how far it shines; the left, top, right and bottom of its tile.
+in vec3 aEye;
+in vec4 aTile;
+uniform vec4 uAxes;
+// For each end: the way to the side of its ray, and the half width of the penumbra there.
+noperspective out vec4 vRays;
+// The way behind the edge, and past each of its ends. All are in pixels.
+noperspective out vec3 vEdge;
+flat out float vWinding;
+
+vec2 turned(vec2 v, float sine) {
+    return v * sqrt(1.0 - sine * sine) + vec2(-v.y, v.x) * sine;
+}
+
+vec2 ray(vec2 point, vec2 end, float spread) {
+    vec2 away = normalize(end), from = point - end;
+    return vec2(from.x * away.y - from.y * away.x, dot(from, away) * spread / sqrt(1.0 - spread * spread));
+}
+
+void main() {
+    mat2 axes = mat2(uAxes);
+    float pixel = inversesqrt(abs(determinant(axes))), far = 2.0 * aEye.z + 4.0 * pixel;
+    float margin = aWinding == 0.0 ? pixel : 0.0, softness = aWinding == 0.0 ? aSoftness : 0.0;
+    vec2 a = aEdge.xy, b = aEdge.zw, along = normalize(b - a), behind = vec2(along.y, -along.x);
+    vec2 spread = min(softness / vec2(length(a), length(b)), 0.999);
+    // The outer sides of the penumbra, which never lies in front of the edge.
+    vec2 outA = turned(normalize(a), -spread.x), outB = turned(normalize(b), spread.y);
+    if (softness > 0.0 && dot(outA, behind) < 0.0) outA = -along;
+    if (softness > 0.0 && dot(outB, behind) < 0.0) outB = along;
+    bool second = (gl_VertexID & 1) == 1;
+    vec2 outward = second ? outB : outA;
+    vec2 point = (second ? b : a) + vec2(-outward.y, outward.x) * (second ? 2.0 : -2.0) * margin;
+    point += gl_VertexID < 2 ? -(behind + outward) * margin : outward * far;
+    if (gl_VertexID > 3) point += normalize(outA + outB + 0.01 * behind) * far;
+    if (abs(aWinding) > 1.5) point = far * vec2(second ? 1.0 : -1.0, gl_VertexID < 2 ? -1.0 : 1.0);
+
+    vec2 place = aEye.xy + axes * point;
+    gl_Position = clipPosition(place);
+    vec4 bounds = clamp(aBounds, -far, far);
+    vec2 middle = aEye.xy + axes * (bounds.xy + bounds.zw) / 2.0;
+    vec2 halves = mat2(abs(uAxes)) * (bounds.zw - bounds.xy) / 2.0;
+    vec2 low = place - max(aTile.xy, floor(middle - halves));
+    vec2 high = min(aTile.zw, ceil(middle + halves)) - place;
+    gl_ClipDistance[0] = low.x;
+    gl_ClipDistance[1] = low.y;
+    gl_ClipDistance[2] = high.x;
+    gl_ClipDistance[3] = high.y;
+    vRays = vec4(ray(point, a, spread.x), ray(point, b, spread.y)) / pixel;
+    vEdge = vec3(dot(point - a, behind), dot(a - point, along), dot(point - b, along)) / pixel;
+    vWinding = sign(aWinding);
+}
