@@ -3,12 +3,14 @@
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
+from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
+    QFileDialog,
     QLabel,
     QMessageBox,
     QPlainTextEdit,
@@ -23,12 +25,23 @@ PATIENCE_S = 0.3
 _Role = QMessageBox.ButtonRole
 
 
-def ask(parent: QWidget | None, text: str, detail: str, choices: Sequence[str]) -> str:
-    """The first choice is the default, and the last is what Esc gives."""
+def ask(
+    parent: QWidget | None,
+    text: str,
+    detail: str,
+    choices: Sequence[str],
+    default: int = 0,
+    more: str = "",
+) -> str:
+    """The last choice is what Esc gives, and `default` is the index of what Enter gives.
+
+    `more` is shown by a Show Details button.
+    """
     box = message_box(parent, f"{text}\n\n{detail}".strip())
+    box.setDetailedText(more)
     roles = [_Role.AcceptRole, *[_Role.DestructiveRole] * (len(choices) - 2), _Role.RejectRole]
     buttons = [box.addButton(choice, role) for choice, role in zip(choices, roles, strict=False)]
-    box.setDefaultButton(buttons[0])
+    box.setDefaultButton(buttons[default])
     box.setEscapeButton(buttons[-1])
     box.exec()
     clicked = box.clickedButton()
@@ -38,6 +51,18 @@ def ask(parent: QWidget | None, text: str, detail: str, choices: Sequence[str]) 
 
 def tell(parent: QWidget | None, text: str, detail: str = "") -> None:
     ask(parent, text, detail, ["OK"])
+
+
+def choose_file_to_save(
+    parent: QWidget | None, title: str, start: Path, file_filter: str, ending: str
+) -> Path | None:
+    """A name that lacks the suffix gains `ending`. The user has agreed to replace the result."""
+    name, _ = QFileDialog.getSaveFileName(parent, title, str(start), file_filter)
+    if not name or name.lower().endswith("." + ending.rpartition(".")[2]):
+        return Path(name) if name else None
+    path = Path(name + ending)  # the dialog has asked only about the name as it was typed
+    question = f"{path.name} exists already.", "Replace it?", ["Replace", "Cancel"]
+    return None if path.exists() and ask(parent, *question, default=-1) == "Cancel" else path
 
 
 def message_box(parent: QWidget | None, text: str) -> QMessageBox:

@@ -8,11 +8,12 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QOpenGLContext
-from PySide6.QtWidgets import QApplication, QFileDialog, QProgressDialog
+from PySide6.QtWidgets import QApplication, QProgressDialog
 
-from app.dialogs import PATIENCE_S, plain_label, tell
+from app.dialogs import PATIENCE_S, ask, choose_file_to_save, plain_label, tell
 from app.export_dialog import ExportDialog, ExportRequest, suggested_path
 from assets.exporters import TARGETS, Cancelled, Job, PictureOptions, export_folder, export_picture
+from assets.overwrite import MAX_LISTED, file_list
 from editor.actions import Action
 from editor.context import Editor
 from editor.plugins import Plugins
@@ -21,6 +22,12 @@ from render.scene import MultiplaneError
 
 if TYPE_CHECKING:
     from editor.document import Document
+
+_REPLACE = "No export wrote these files, or they were changed since. Replace them?"
+_INCLUDE = (
+    "The scene names these files, but they are not in its folder and it does not draw them. "
+    "Whoever gets the bundle could read them. Include them?"
+)
 
 
 class Exports:
@@ -38,12 +45,10 @@ class Exports:
     def as_png(self) -> None:
         document = self._editor.document
         start = suggested_path(document, "png")
-        name, _ = QFileDialog.getSaveFileName(
-            self._editor.window, "Export PNG", str(start), "PNG pictures (*.png)"
-        )
-        if name:
-            name += ".png" * (not name.lower().endswith(".png"))
-            self.run(ExportRequest("png", name, PictureOptions(time=document.time)))
+        window, pictures = self._editor.window, "PNG pictures (*.png)"
+        if path := choose_file_to_save(window, "Export PNG", start, pictures, ".png"):
+            picture = PictureOptions(time=document.time)
+            self.run(ExportRequest("png", str(path), picture), force=True)
 
     def choose(self, kind: str | None = None) -> None:
         dialog = ExportDialog(self._editor.window, self._editor.document, self.last, kind)
@@ -58,7 +63,7 @@ class Exports:
         else:
             self.choose()
 
-    def run(self, request: ExportRequest) -> bool:
+    def run(self, request: ExportRequest, force: bool = False) -> bool:
         """Whether it was written. The export draws a copy of the scene, in its own context."""
         editor, document, path = self._editor, self._editor.document, Path(request.path)
         job = Job(document.world.to_scene(), document.folder, document.path, request.look)
@@ -68,7 +73,9 @@ class Exports:
         dialog.setLabel(plain_label(f"Exporting {path.name}…"))
         dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
         dialog.setMinimumDuration(round(PATIENCE_S * 1000))
-        job.progress = partial(_show_progress, dialog)
+        job.progress, job.force = partial(_show_progress, dialog), force
+        job.ask_to_replace = partial(self._ask, dialog, _REPLACE, ["Replace"], -1)
+        job.ask_to_include = partial(self._ask, dialog, _INCLUDE, ["Include", "Leave Out"], 1)
         try:
             if request.kind in TARGETS:
                 export_folder(job, request.kind, path)
@@ -91,6 +98,23 @@ class Exports:
         if job.report:
             editor.report(f"Exported {path}", job.report)
         return True
+
+    def _ask(
+        self,
+        progress: QProgressDialog,
+        text: str,
+        choices: list[str],
+        default: int,
+        files: list[Path],
+    ) -> bool:
+        """Whether the user takes the first choice."""
+        progress.reset()  # or its timer would put it over the question
+        more = "\n".join(map(str, files)) if len(files) > MAX_LISTED else ""
+        choices = [*choices, "Cancel"]
+        answer = ask(self._editor.window, text, file_list(files), choices, default, more)
+        if answer == "Cancel":
+            raise Cancelled
+        return answer == choices[0]
 
     def _stored(self) -> dict[str, ExportRequest]:
         return recall(self._editor.settings, "exports", dict[str, ExportRequest], {})

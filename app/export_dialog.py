@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.dialogs import ask, plain_label
+from app.dialogs import plain_label
 from app.documents.files import writable
 from assets.exporters import TARGETS, PictureOptions
 from assets.exporters.pictures import MAX_FRAMES
@@ -139,16 +139,6 @@ class ExportDialog(QDialog):
         if kind not in TARGETS and not path.suffix:
             path = path.with_name(path.name + KINDS[kind].ending)
         return ExportRequest(kind, str(path), picture, self.look.currentData())
-
-    def accept(self) -> None:
-        request = self.request()
-        file = Path(request.path)
-        if request.kind in TARGETS:
-            file /= TARGETS[request.kind].main_file
-        is_new_place = not (self._last and self._last.path == request.path)
-        question = f"{file.name} exists already.", "Replace it?", ["Replace", "Cancel"]
-        if not (is_new_place and file.exists()) or ask(self, *question) == "Replace":
-            super().accept()
 
     def _lay_out(self) -> None:
         browse = QPushButton("Browse…")

@@ -2,16 +2,19 @@
 
 import errno
 import os
-import secrets
 import shutil
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from assets.files import StrPath, real_path
+from assets.scratch import scratch_path
 from render.scene import MultiplaneError
 
+T = TypeVar("T")
+RETRY_PAUSES_S = (0.01, 0.05, 0.15, 0.3, 0.5, 1.0)
 _CAUSES = {
     errno.ENOSPC: "the disk is full",
     errno.EDQUOT: "the disk quota is used up",
@@ -27,6 +30,25 @@ def write_failure(error: OSError) -> str:
     return _CAUSES.get(error.errno or 0, error.strerror or str(error))
 
 
+def patiently(action: Callable[[], T], file: StrPath) -> T:
+    """Retries while another program holds `file`, as virus scanners and viewers do on Windows."""
+    for pause in (*RETRY_PAUSES_S, 0):
+        try:
+            return action()
+        except OSError as error:
+            if error.errno not in (errno.EACCES, errno.EBUSY):
+                raise
+        time.sleep(pause)
+    raise MultiplaneError(
+        f"{file}: cannot replace it: another program has it open, or it is protected"
+    )
+
+
+def keep_permissions(old: Path, new: Path) -> None:
+    with suppress(OSError):  # there may be no old file, and some disks have no permissions
+        shutil.copymode(old, new)
+
+
 @contextmanager
 def atomic_file(path: StrPath) -> Iterator[BinaryIO]:
     """A stream whose content replaces `path` only if the block ends well.
@@ -35,7 +57,6 @@ def atomic_file(path: StrPath) -> Iterator[BinaryIO]:
     A failure of the disk is raised as `MultiplaneError`.
     """
     target = real_path(path)
-    temporary = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
     try:
         replaces = target.exists()
         if replaces and not target.is_file():
@@ -43,19 +64,15 @@ def atomic_file(path: StrPath) -> Iterator[BinaryIO]:
         if replaces and not os.access(target, os.W_OK):
             raise PermissionError(errno.EACCES, "read-only")
         target.parent.mkdir(parents=True, exist_ok=True)
-        with temporary.open("x+b") as stream:
-            if replaces:
-                with suppress(OSError):  # some disks have no permissions to keep
-                    shutil.copymode(target, temporary)
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        temporary.replace(target)
+        with scratch_path(target.parent, target.name) as temporary:
+            with temporary.open("x+b") as stream:
+                keep_permissions(target, temporary)
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
+            patiently(lambda: temporary.replace(target), path)
     except OSError as error:
         raise MultiplaneError(f"{path}: cannot write it: {write_failure(error)}") from None
-    finally:
-        with suppress(OSError):
-            temporary.unlink()
 
 
 def write_atomic(path: StrPath, data: bytes) -> None:

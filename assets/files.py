@@ -2,26 +2,43 @@
 
 import json
 import os
+import posixpath
+import re
 import stat
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote, unquote
 
 from assets import limits
 from render.scene import AssetError, MultiplaneError
 
 StrPath = str | os.PathLike[str]
+_UNOPENED = Path("/<network share>").absolute()
+"""No such folder exists. It stands in for the shares that are not to be touched."""
+_SHARE = re.compile(
+    r"(?://[?.]/|/\?\?/)(?:[a-z]:|(?:unc/)?([^/]*/?[^/]*))"  # Windows' long and device paths
+    r"|//([^/]*/?[^/]*)"
+    r"|/((?:net|network/servers)/[^/]+)"  # mounted on first use
+)
 
 
 def locate(folder: StrPath, path: str) -> Path:
-    """The file that a document in `folder` means by `path`, which may have backslashes."""
-    return Path(folder, path.replace("\\", "/"))
+    """The file that a document in `folder` means by `path`, which may have backslashes.
+
+    Merely looking at a network share can hand its host the user's login. So a path on any share
+    but the document's own gives a file that does not exist, which `relative_path` names as it was.
+    """
+    file = Path(folder, _slashed(path))
+    if (shares := _shares(file)) and not shares <= _shares(folder) | _shares(real_path(folder)):
+        return _UNOPENED / quote(_slashed(path), safe="")
+    return file
 
 
 def beside(document: str, path: str) -> str:
     """A path written in `document`, as seen from where `document` itself is named."""
-    return locate(locate("", document).parent, path).as_posix()
+    return (Path(_slashed(document)).parent / _slashed(path)).as_posix()
 
 
 def real_path(file: StrPath) -> Path:
@@ -32,21 +49,36 @@ def real_path(file: StrPath) -> Path:
         return Path(file).absolute()
 
 
+def identity(file: StrPath) -> Hashable:
+    """Equal for all names of one file: through links, and in any letter case that finds it."""
+    with suppress(OSError, ValueError):
+        if (status := Path(file).stat()).st_ino:  # some network disks have none
+            return status.st_dev, status.st_ino
+    return real_path(file)
+
+
 def relative_path(file: StrPath, folder: StrPath) -> str:
     """How a document in `folder` names `file`. Links are kept where they still lead there."""
+    if Path(file).parent == _UNOPENED:
+        return unquote(Path(file).name)
     target = real_path(file)
     try:
         plain = os.path.relpath(file, folder)
         # The system takes `..` from where a linked folder really is, not from its name.
         if real_path(Path(folder, plain)) != target:
             plain = os.path.relpath(target, real_path(folder))
-    except ValueError:  # on another drive
-        return target.as_posix()
+    except ValueError:  # on another drive, whose real path may be that of a share
+        return Path(file).absolute().as_posix()
     return Path(plain).as_posix()
 
 
 def require_file(file: Path, limit: int | None = None) -> None:
     """Raises `AssetError` unless this is an ordinary file of at most `limit` bytes."""
+    if file.parent == _UNOPENED:
+        raise AssetError(
+            f"{unquote(file.name)}: a network share is not opened for a file that lies elsewhere; "
+            "copy what is needed, or reach it through a drive letter or a mounted folder"
+        )
     try:
         status = file.stat()
     except (FileNotFoundError, NotADirectoryError, ValueError):
@@ -90,6 +122,17 @@ def reading(place: object) -> Iterator[None]:
         raise AssetError(message if named else f"{place}: {message}") from None
     except RecursionError:
         raise AssetError(f"{place}: it is nested too deeply") from None
+
+
+def _slashed(path: str) -> str:
+    return path.replace("\\", "/")
+
+
+def _shares(file: StrPath) -> set[str]:
+    """As it is written and as it is normalised, since systems differ on where `..` stops."""
+    written = Path(file).absolute().as_posix().casefold()
+    found = map(_SHARE.match, (written, posixpath.normpath(written)))
+    return {share[share.lastindex] for share in found if share and share.lastindex}
 
 
 def _spelled_otherwise(file: Path) -> Path | None:

@@ -28,10 +28,15 @@ def map_paths(value: T, change: Callable[[str], str]) -> T:
     return mapped
 
 
-def path_uses(value: object) -> list[tuple[str, str]]:
-    """Each (path, kind) once, in file order: image, font, bitmapFont, lut, script, shader, file."""
+def path_uses(
+    value: object, skip: Callable[[msgspec.Struct], bool] | None = None
+) -> list[tuple[str, str]]:
+    """Each (path, kind) once, in file order: image, font, bitmapFont, lut, script, shader, file.
+
+    A struct for which `skip` is true is left out, with all that it holds.
+    """
     uses: dict[tuple[str, str], None] = {}
-    _Walk(lambda path, kind: uses.setdefault((path, kind)) or path).through(value, None)
+    _Walk(lambda path, kind: uses.setdefault((path, kind)) or path, skip).through(value, None)
     return list(uses)
 
 
@@ -48,9 +53,13 @@ def rebased(value: T, old_folder: StrPath, new_folder: StrPath) -> T:
 
 
 class _Walk:
-    def __init__(self, change: Callable[[str, str], str]) -> None:
+    def __init__(
+        self,
+        change: Callable[[str, str], str],
+        skip: Callable[[msgspec.Struct], bool] | None = None,
+    ) -> None:
         allow_deepest_nesting()
-        self._change = change
+        self._change, self._skip = change, skip
         self._done: dict[int, Any] = {}
         """By identity: many entities share one component, and go on sharing it."""
 
@@ -71,6 +80,8 @@ class _Walk:
         return value
 
     def _struct(self, value: msgspec.Struct) -> msgspec.Struct:
+        if self._skip and self._skip(value):
+            return value
         is_file = isinstance(value, Property) and value.type == "file"
         changes = {}
         for name, kind in (("value", "file"),) if is_file else _fields_to_visit(type(value)):

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from app.commands import options
 from app.plugin_option import load_plugins, plugin_option
 from assets import DuplicateIdsError, load_scene, save_scene
 from assets.checking import scene_problems
@@ -25,6 +26,6 @@ def command(scene: Path, repair_ids: bool) -> None:
             click.echo(f"{scene}: repaired duplicate ids: {len(error.duplicates)}", err=True)
     problems = scene_problems(scene, plugins)
     for line in problems:
-        click.echo(line)
+        options.print_output(line)
     if problems:
         raise MultiplaneError(f"{scene} has {len(problems):,} problem{'s' * (len(problems) > 1)}")

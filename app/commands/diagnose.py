@@ -25,6 +25,6 @@ def command(
         engine.view.cache, engine.view.profile = not no_cache, True
         for number in range(frames):
             engine.frame(number / fps)
-        click.echo(engine.renderer.diagnostics(engine.view).to_json())
+        options.print_output(engine.renderer.diagnostics(engine.view).to_json())
         job.check(engine, strict=False)
     options.print_report(job.report)

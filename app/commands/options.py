@@ -52,6 +52,9 @@ fps = click.option(
 no_cache = click.option("--no-cache", is_flag=True, help="Draw everything live.")
 look = click.option("--look", metavar="NAME", help="One of the scene's looks.")
 allow_scripts = click.option("--allow-scripts", is_flag=True, help="Run the scene's Python.")
+force = click.option(
+    "--force", is_flag=True, help="Replace files that no export wrote, or that were changed since."
+)
 FRAMES = Numbers("N", (1, MAX_FRAMES))
 
 
@@ -61,6 +64,11 @@ def open_job(scene: Path, look: str | None, allow_scripts: bool) -> Job:
     if not allow_scripts and any(kind == "script" for _, kind in path_uses(job.scene)):
         job.note("Warning: the scene's scripts are not run without --allow-scripts.")
     return job
+
+
+def print_output(text: str) -> None:
+    """Programs read it, so it is UTF-8 whatever the console's encoding."""
+    click.echo(text.encode(errors="backslashreplace"))
 
 
 def print_report(lines: list[str]) -> None:

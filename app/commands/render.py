@@ -41,10 +41,11 @@ from assets.exporters import PictureOptions, export_picture, format_mismatch
 @options.no_cache
 @options.look
 @options.allow_scripts
+@options.force
 @plugin_option
 def command(
     scene: Path, output: Path, no_light: bool, no_post: bool, no_cache: bool,
-    look: str | None, allow_scripts: bool, **framing: Any,
+    look: str | None, allow_scripts: bool, force: bool, **framing: Any,
 ) -> None:  # fmt: skip
     """Draw a scene to a picture, an animation or a numbered sequence."""
     picture = PictureOptions(cache=not no_cache, light=not no_light, post=not no_post, **framing)
@@ -55,6 +56,7 @@ def command(
     if picture.frames is None and re.search(r"%\d*d", output.name):
         raise click.UsageError(f"{output}: a numbered pattern needs --frames")
     job = options.open_job(scene, look, allow_scripts)
+    job.force = force
     if picture.frames and sys.stderr.isatty():
         job.progress = _show_progress
     export_picture(job, output, picture)

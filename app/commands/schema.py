@@ -10,4 +10,4 @@ from assets import scene_schema
 @click.command("schema")
 def command() -> None:
     """Print the scene file's JSON Schema."""
-    click.echo(json.dumps(scene_schema(), indent=2))
+    click.echo(json.dumps(scene_schema(), indent=2).encode())

@@ -8,10 +8,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QFileDialog, QInputDialog
 
 import resources
-from app.dialogs import ask, tell, with_progress
+from app.dialogs import ask, choose_file_to_save, tell, with_progress
 from app.documents.memory import RecentFiles
 from assets import DuplicateIdsError, importers, load_scene, rebased, save_scene
-from assets.files import real_path
+from assets.files import identity
 from editor.context import Editor
 from editor.document import Document
 from editor.target import SCENE
@@ -75,10 +75,9 @@ class DocumentFiles(QObject):
         self._stamps = {key: at for key, at in self._stamps.items() if key in editor.documents}
         return document
 
-    def adopt_recovered(self, document: Document, copied_at_ns: int) -> None:
-        """A file that is newer than the copy counts as changed by another program."""
-        stamp = _stamp(document.path)
-        self._stamps[document] = stamp if stamp and stamp[0] <= copied_at_ns else None
+    def adopt_recovered(self, document: Document, stamp: Stamp) -> None:
+        """`stamp` is what `stamp_of` gave when the copy was made."""
+        self._stamps[document] = stamp
         self.adopt(document)
 
     def new(self) -> Document:
@@ -169,15 +168,8 @@ class DocumentFiles(QObject):
     def save_as(self, document: Document) -> bool:
         self._editor.finish_typing()
         start = document.path or writable(self.memory.folder) / f"{document.name}{SUFFIX}"
-        window = self._editor.window
-        name, _ = QFileDialog.getSaveFileName(window, "Save As", str(start), SCENE_FILTER)
-        if not name:
-            return False
-        path = Path(name if name.lower().endswith(".json") else name + SUFFIX)
-        question = f"{path.name} exists already.", "Replace it?", ["Replace", "Cancel"]
-        if path != Path(name) and path.exists() and ask(window, *question) == "Cancel":
-            return False
-        return self.save_to(document, path)
+        path = choose_file_to_save(self._editor.window, "Save As", start, SCENE_FILTER, SUFFIX)
+        return path is not None and self.save_to(document, path)
 
     def save_to(self, document: Document, path: Path) -> bool:
         editor, path = self._editor, path.absolute()
@@ -205,10 +197,13 @@ class DocumentFiles(QObject):
         """Asks about unsaved work, and saves it if the user wants."""
         self._editor.finish_typing()
         self._editor.interrupt()
-        if not document.modified:
+        if not self.is_only_copy(document):
             return True
         self._editor.activate(document)
         text, detail = f"Save the changes to {document.name}?", "Otherwise they will be lost."
+        if not document.modified:
+            text = f"Save {document.name} before closing it?"
+            detail = "Another program changed or removed its file, so this may be the only copy."
         answer = ask(self._editor.window, text, detail, ["Save", "Discard", "Cancel"])
         return answer == "Discard" or (answer == "Save" and self.save(document))
 
@@ -229,8 +224,15 @@ class DocumentFiles(QObject):
     @property
     def outdated(self) -> bool:
         """Whether the current document's file is no longer the one that was read or written."""
-        document = self._editor.document
-        return bool(document.path) and _stamp(document.path) != self._stamps.get(document)
+        return self._differs_on_disk(self._editor.document)
+
+    def is_only_copy(self, document: Document) -> bool:
+        """Whether it has unsaved changes, or its file has gone or been overwritten."""
+        return document.modified or self._differs_on_disk(document)
+
+    def stamp_of(self, document: Document) -> Stamp:
+        """The state of its file when that was last read or written."""
+        return self._stamps.get(document)
 
     def check_disk(self) -> None:
         if (outdated := self.outdated) or self._was_outdated:
@@ -241,6 +243,9 @@ class DocumentFiles(QObject):
         self._stamps[document] = _stamp(document.path)
         document.history.mark_clean(False)
         self.check_disk()
+
+    def _differs_on_disk(self, document: Document) -> bool:
+        return bool(document.path) and _stamp(document.path) != self.stamp_of(document)
 
     def _load(self, path: Path, in_place_of: Document | None = None) -> Document | None:
         window, stamp, repaired = self._editor.window, _stamp(path), False
@@ -285,7 +290,7 @@ class DocumentFiles(QObject):
 
     def _holder_of(self, path: Path) -> Document | None:
         saved = ((each, each.path) for each in self._editor.documents if each.path)
-        return next((each for each, file in saved if real_path(file) == real_path(path)), None)
+        return next((each for each, file in saved if identity(file) == identity(path)), None)
 
 
 def _stamp(path: Path | None) -> Stamp:

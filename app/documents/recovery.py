@@ -15,7 +15,7 @@ import msgspec
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from app.dialogs import ask, tell
-from app.documents.files import DocumentFiles
+from app.documents.files import DocumentFiles, Stamp
 from assets import decode_scene, encode_scene, write_atomic
 from editor.context import Editor
 from editor.document import Document
@@ -36,6 +36,8 @@ class Origin(msgspec.Struct):
     folder: str
     path: str
     """Empty if it was never saved."""
+    stamp: Stamp = None
+    """By which a change that another program made to the file is still noticed."""
 
 
 class _Copy(NamedTuple):
@@ -68,11 +70,18 @@ class Recovery(QObject):
         editor.history_changed.connect(self._drop_needless)
         editor.documents_changed.connect(self._drop_needless)
 
+    @property
+    def _files(self) -> DocumentFiles:
+        files: DocumentFiles = self._editor.service(DocumentFiles)
+        return files
+
     def write_due(self, at_once: bool = False) -> None:
         self._collect()
         for document in self._editor.documents:
             old, edits = self._copies.get(document), self._edits.get(document, 0)
-            if not document.modified or document.history.gesture or (old and old.revision == edits):
+            if document.history.gesture or (old and old.revision == edits):
+                continue
+            if not self._files.is_only_copy(document):
                 continue
             pause = len(document.world) / ENTITIES_PER_SECOND
             if old and not at_once and time.monotonic() < old.made_at + pause:
@@ -83,7 +92,8 @@ class Recovery(QObject):
                 with suppress(OSError):  # then the writing fails too, and says why
                     self._folder.mkdir(parents=True, exist_ok=True)
                 self._lock.tryLock(0)
-            origin = Origin(document.name, str(document.folder), str(document.path or ""))
+            path, stamp = str(document.path or ""), self._files.stamp_of(document)
+            origin = Origin(document.name, str(document.folder), path, stamp)
             self._jobs.append(self._writer.submit(_write, file, origin, *_snapshot(document.world)))
 
     def wait(self) -> None:
@@ -100,7 +110,7 @@ class Recovery(QObject):
 
     def offer(self) -> list[Document]:
         """Ask about what crashed editors left. Returns the documents that were recovered."""
-        folders = {file.parent for file in self._root.glob(f"*/*{SUFFIX}")} - {self._folder}
+        folders = {file.parent for file in self._root.glob("*/*")} - {self._folder}
         locks = {f: lock for f in sorted(folders) if (lock := _lock_of(f)).tryLock(0)}
         left = [file for folder in locks for file in sorted(folder.glob(f"*{SUFFIX}"))]
         recovered: list[Document] = []
@@ -119,8 +129,8 @@ class Recovery(QObject):
                 file.unlink(missing_ok=True)
         for folder, lock in locks.items():
             lock.unlock()
-            with suppress(OSError):
-                folder.rmdir()
+            if not any(folder.glob(f"*{SUFFIX}")):  # a copy that was being written may be left
+                shutil.rmtree(folder, ignore_errors=True)
         return recovered
 
     def _recover(self, file: Path) -> Document | None:
@@ -133,8 +143,7 @@ class Recovery(QObject):
         document = Document(scene, Path(origin.path) if origin.path else None, Path(origin.folder))
         document.suggested_name = origin.name
         document.history.mark_clean(False)
-        files: DocumentFiles = self._editor.service(DocumentFiles)
-        files.adopt_recovered(document, file.stat().st_mtime_ns)
+        self._files.adopt_recovered(document, origin.stamp)
         return document
 
     def _count_edit(self) -> None:
@@ -144,7 +153,9 @@ class Recovery(QObject):
     def _drop_needless(self) -> None:
         documents = self._editor.documents
         self._edits = {key: count for key, count in self._edits.items() if key in documents}
-        for document in [d for d in self._copies if d not in documents or not d.modified]:
+        for document in [
+            d for d in self._copies if d not in documents or not self._files.is_only_copy(d)
+        ]:
             self._jobs.append(self._writer.submit(self._copies.pop(document).file.unlink, True))
 
     def _collect(self) -> None:

@@ -9,12 +9,14 @@ print(*job.report, sep="\\n")
 from assets.exporters.job import Cancelled, Job
 from assets.exporters.pictures import MAX_FRAMES, PictureOptions, export_picture, format_mismatch
 from assets.exporters.targets import TARGETS, export_folder
+from assets.overwrite import OverwriteError
 
 __all__ = [
     "MAX_FRAMES",
     "TARGETS",
     "Cancelled",
     "Job",
+    "OverwriteError",
     "PictureOptions",
     "export_folder",
     "export_picture",

@@ -1,11 +1,12 @@
 """What every export starts from, and the engine that draws it."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from assets.files import StrPath, reading, real_path
+from assets.files import StrPath, reading
 from assets.library import AssetLibrary
 from assets.paths import used_paths
 from assets.plugins import LoadedPlugins
@@ -37,6 +38,13 @@ class Job:
     report: list[str] = field(default_factory=list)
     """Warnings, and what was baked, approximated or dropped."""
     plugins: LoadedPlugins = field(default_factory=LoadedPlugins)
+    force: bool = False
+    """Replace files that no export wrote, or that were changed since."""
+    include_outside: bool = False
+    """Let a bundle copy outside files that are not art which the scene draws."""
+    ask_to_replace: Callable[[list[Path]], bool] = lambda files: False
+    ask_to_include: Callable[[list[Path]], bool] = lambda files: False
+    """These two are asked where `force` and `include_outside` would matter, and are off."""
 
     def __post_init__(self) -> None:
         self.assets = AssetLibrary(self.folder)
@@ -53,6 +61,10 @@ class Job:
         return MultiplaneError(f"{self.file or 'the scene'}: {cause}")
 
     def note(self, line: str) -> None:
+        """Reports get passed on, so the line loses the scene's folder and the user's home."""
+        for folder, short in ((self.assets.folder, ""), (Path.home(), f"~{os.sep}")):
+            if folder.name:
+                line = line.replace(f"{folder}{os.sep}", short)
         if line not in self.report:
             self.report.append(line)
 
@@ -60,7 +72,7 @@ class Job:
         """The files that no export may replace."""
         named = map(self.assets.resolve, used_paths(self.scene))
         own = [self.file] if self.file else []
-        return set(map(real_path, [*named, *self.assets.files(), *own]))
+        return {*named, *self.assets.files(), *own}
 
     @contextmanager
     def engine(self, strict: bool = True) -> Iterator[Engine]:

@@ -1,6 +1,5 @@
 """Still pictures, animations and numbered sequences."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +11,7 @@ from PIL import Image
 
 from assets.exporters.job import Job
 from assets.exporters.output import output_to
+from assets.exporters.provenance import FRAME_NUMBER, SealedPictures
 from assets.limits import check_limit
 from render.pipeline import View, Window
 from render.runtime import Engine
@@ -36,7 +36,6 @@ _ENCODING: dict[str, dict[str, Any]] = {
     "WEBP": {"lossless": True, "quality": 25, "method": 1},
     "GIF": {},
 }
-_NUMBER = re.compile(r"%(0\d)?d")
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,7 @@ def format_mismatch(file: Path, options: PictureOptions) -> str:
         return "its name must end in .png, .jpg, .webp, .gif or .apng"
     if kind == "JPEG" and options.transparent:
         return "JPEG cannot be transparent; use .png or .webp"
-    if kind == "JPEG" and (options.frames or 1) > 1 and not _NUMBER.search(file.name):
+    if kind == "JPEG" and (options.frames or 1) > 1 and not FRAME_NUMBER.search(file.name):
         return "a JPEG holds one frame; use .gif, .webp, .png or a pattern such as f%03d.jpg"
     return ""
 
@@ -78,7 +77,7 @@ def export_picture(job: Job, file: Path, options: PictureOptions) -> None:
     if cause := format_mismatch(file, options):
         raise MultiplaneError(f"{file}: {cause}")
     kind, count = _FORMATS[file.suffix.lower()], options.frames or 1
-    numbered = options.frames is not None and _NUMBER.search(file.name)
+    numbered = options.frames is not None and FRAME_NUMBER.search(file.name)
     width, height = size = _output_size(job, options)
     check_limit(max(size), _MAX_SIDE[kind], f"pixels on one side of a {kind}", file)
     check_limit(width * height, OUTPUT_PIXELS, "pixels", file)
@@ -87,11 +86,15 @@ def export_picture(job: Job, file: Path, options: PictureOptions) -> None:
         check_limit(width * height * count, ANIMATION_PIXELS, "pixels over all frames", file)
     if options.layer not in (None, *(layer.id for layer in job.scene.layers)):
         raise job.error(f'there is no layer with the id "{options.layer}"')
-    with job.engine() as engine, output_to(file.parent, job.sources) as output:
+    names = [file.name]
+    if numbered:
+        names = [file.name.replace(numbered[0], numbered[0] % n, 1) for n in range(count)]
+    provenance = SealedPictures(file, bool(numbered))
+    expected = names if count > 1 else []
+    with output_to(job, file.parent, provenance, expected) as output, job.engine() as engine:
         frames = _frames(job, engine, _view(engine, size, options), options)
         if numbered:
-            for number, frame in enumerate(frames):
-                name = file.name.replace(numbered[0], numbered[0] % number, 1)
+            for name, frame in zip(names, frames, strict=True):
                 frame.save(output.path(name), kind, **_ENCODING[kind])
         elif count == 1:
             next(frames).save(output.path(file.name), kind, **_ENCODING[kind])

@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from assets.exporters.job import Job
+from assets.exporters.neutral_paths import with_neutral_paths
 from assets.exporters.output import output_to
+from assets.exporters.provenance import RecordedFolder
 
 
 class ExportFormat(NamedTuple):
@@ -37,6 +39,7 @@ TARGETS = {
 def export_folder(job: Job, target: str, folder: Path) -> Path:
     """Returns the main file."""
     write = import_module(f".{target}", __package__).write
-    with output_to(folder, job.sources) as output:
+    job = with_neutral_paths(job)
+    with output_to(job, folder, RecordedFolder(folder, target)) as output:
         output.write(TARGETS[target].main_file, write(job, output))
     return folder / TARGETS[target].main_file

@@ -34,6 +34,7 @@ for _ in range(100):
     os.kill(child, signal.SIGKILL)
     os.waitpid(child, 0)
     assert load_scene(file) in scenes
+save_scene(scenes[0], file)
 """
 
 
@@ -41,6 +42,7 @@ for _ in range(100):
 def test_a_hundred_kills_in_mid_save_leave_a_whole_file(tmp_path, pytestconfig):
     command = [sys.executable, "-c", KILLS, tmp_path / "a.scene.json"]
     subprocess.run(command, cwd=pytestconfig.rootpath, check=True, timeout=120)
+    assert [file.name for file in tmp_path.iterdir()] == ["a.scene.json"]
 
 
 def test_folders_are_made_and_nothing_else_is_left(tmp_path):
@@ -103,3 +105,23 @@ def test_a_folder_that_really_is_read_only_keeps_its_file(tmp_path):
     finally:
         tmp_path.chmod(0o755)
     assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"old"]
+
+
+def test_a_write_leaves_the_scratch_file_of_one_that_is_under_way(tmp_path):
+    with atomic_file(tmp_path / "a") as stream:
+        stream.write(b"slow")
+        write_atomic(tmp_path / "b", b"quick")
+    assert sorted(file.read_bytes() for file in tmp_path.iterdir()) == [b"quick", b"slow"]
+
+
+def test_a_file_that_another_program_holds_is_tried_again(tmp_path, monkeypatch):
+    def held(*_):
+        raise PermissionError(errno.EACCES, "used by another process")
+
+    pauses = []
+    write_atomic(tmp_path / "a", b"old")
+    monkeypatch.setattr(os, "replace", held)
+    monkeypatch.setattr("time.sleep", pauses.append)
+    with pytest.raises(MultiplaneError, match="another program has it open"):
+        write_atomic(tmp_path / "a", b"new")
+    assert len(pauses) > 3 and [each.read_bytes() for each in tmp_path.iterdir()] == [b"old"]

@@ -7,6 +7,7 @@ from app.export import Exports
 from app.export_dialog import KINDS, ExportRequest
 from assets.exporters import TARGETS, PictureOptions
 from editor.target import SCENE, EditTarget
+from render.scene import Property
 
 
 def choosing(kind, **values):
@@ -48,7 +49,7 @@ def test_the_dialog_scales_a_region_and_asks_before_replacing(window, dialogs, a
     (art / "Untitled.png").write_bytes(b"old")
     dialogs.answers = [lambda d: dialogs.timer.singleShot(0, lambda: region(d)), "Replace"]
     window.editor.trigger("file.export_as")
-    assert "exists already" in dialogs.seen[1]
+    assert "Untitled.png" in dialogs.seen[1]
     assert Image.open(art / "Untitled.png").size == (100, 360)
 
 
@@ -88,3 +89,35 @@ def test_a_saved_scene_remembers_its_export_in_the_next_run(window, document, ar
     Path(request.path).unlink()
     Exports(window.editor).again()
     assert Image.open(request.path).size == (64, 36)
+
+
+def test_export_png_asks_about_the_name_with_its_suffix(window, dialogs, art, monkeypatch):
+    (art / "hero.png").write_bytes(b"mine")
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(art / "hero"), ""))
+    window.editor.trigger("file.export_png")
+    assert (art / "hero.png").read_bytes() == b"mine" and "hero.png" in dialogs.seen[0]
+    dialogs.answers = ["Replace"]
+    window.editor.trigger("file.export_png")
+    assert Image.open(art / "hero.png").size == (320, 180) and len(dialogs.seen) == 2
+
+
+def test_export_again_asks_about_a_file_that_was_changed_since(window, dialogs, art):
+    exports, page = window.editor.service(Exports), art / "web" / "index.html"
+    assert exports.run(ExportRequest("pixi", str(page.parent)))
+    page.write_text("mine")
+    exports.again()
+    assert page.read_text() == "mine" and str(page) in dialogs.seen[0]
+    dialogs.answers = ["Replace"]
+    exports.again()
+    assert page.read_text() != "mine" and len(dialogs.seen) == 2
+
+
+def test_a_bundle_asks_about_private_files(window, dialogs, document, art):
+    (diary := art.parent / "diary.txt").write_text("private")
+    document.set(SCENE, "properties", (Property("notes", "file", "../diary.txt"),))
+    exports, out = window.editor.service(Exports), art / "out"
+    dialogs.answers = ["Cancel", "Leave Out", "Include"]
+    assert not exports.run(request := ExportRequest("bundle", str(out))) and not out.exists()
+    assert exports.run(request) and not list(out.rglob("diary.txt"))
+    assert exports.run(request) and list(out.rglob("diary.txt"))
+    assert [str(diary) in text for text in dialogs.seen] == [True] * 3

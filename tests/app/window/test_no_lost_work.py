@@ -97,3 +97,33 @@ def test_the_editor_never_runs_invisibly(qapp, tmp_path, changes, cause):
         timeout=60,
     )
     assert done.returncode == 1 and cause in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("loss", [Path.unlink, lambda file: file.write_text("overwritten")])
+def test_a_tab_that_is_the_only_copy_is_protected(window, document, art, dialogs, loss):
+    window.files.save_to(document, file := art / "a.scene.json")
+    content = file.read_bytes()
+    loss(file)
+    window.recovery.write_due()
+    assert len(copies(window)) == 1
+    assert not window.files.close(document) and "only copy" in dialogs.seen[0]
+    dialogs.answers = ["Save", "Overwrite"]
+    assert window.files.close(document) and file.read_bytes() == content
+
+
+def test_recovered_work_still_asks_before_it_replaces_a_changed_file(
+    window, document, art, dialogs
+):
+    window.files.save_to(document, file := art / "a.scene.json")
+    file.write_text("theirs")
+    document.set(SCENE, "camera.zoom", 2)
+    window.recovery.write_due()
+    (copy,) = copies(window)
+    (crashed := copy.parents[1] / "crashed").mkdir()
+    copy.rename(crashed / copy.name)
+    (crashed / ".half written.tmp").touch()
+    dialogs.answers = ["Discard", "Recover", "Cancel"]
+    window.files.close(document)
+    (recovered,) = window.recovery.offer()
+    assert not window.files.save(recovered) and file.read_text() == "theirs"
+    assert not crashed.exists()
