@@ -129,5 +129,6 @@ class RecordedFolder:
 
 
 def _checksum(file: Path) -> str:
-    with patiently(lambda: file.open("rb"), file) as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+    """Git changes the line endings of text files, which is no work of the user's."""
+    data = patiently(file.read_bytes, file)
+    return hashlib.sha256(data if b"\0" in data else data.replace(b"\r\n", b"\n")).hexdigest()

@@ -60,6 +60,8 @@ def test_a_folder_export_stops_at_a_file_of_the_users_until_it_is_forced(run, ta
 
 def test_a_copied_export_is_still_known_and_loses_only_its_own_stale_files(project):
     out = shutil.copytree(project.export(ONE, "pixi").parent, project.root / "copy")
+    for text in (out / RECORD, out / "index.html"):  # as git checks them out on Windows
+        text.write_bytes(text.read_bytes().replace(b"\n", b"\r\n"))
     (out / "baked" / "mine.png").write_text("mine")
     export_folder(project.job(OTHER), "pixi", out)
     assert names(out / "baked") == ["mine.png", "sky.png"]
@@ -98,13 +100,14 @@ def test_a_picture_is_replaced_until_somebody_changes_it(run, name):
     assert [run(made, *render).exit_code for made in (ONE, OTHER)] == [0, 0]
     with Image.open(name) as picture:
         painted = picture.convert("RGB")
-    assert QImage(name).size().toTuple() == painted.size or name.endswith(".webp")
+    if not name.endswith(".webp"):  # Qt's reader for it is in another package
+        assert QImage(name).size().toTuple() == painted.size
     painted.putpixel((0, 0), (1, 2, 3))
     painted.save(name)
     before = Path(name).read_bytes()
     assert run(ONE, *render).exit_code == 1 and Path(name).read_bytes() == before
     assert run(ONE, *render, "--force").exit_code == 0 and Path(name).read_bytes() != before
-    assert names(".")[0] == name
+    assert {file.name for file in Path().iterdir()} == {name, "project"}
 
 
 def test_an_empty_file_holds_no_work(run):
