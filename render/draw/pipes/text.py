@@ -86,7 +86,10 @@ class TextPicture(PaintedPicture):
                 painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
         magnified = max(painter.transform().m11(), painter.transform().m22()) > 1
         for run, style, _ in (self._runs[index] for index in shown):
-            painter.setPen(color := qt_color(style.color or text.color))
+            color = qt_color(style.color or text.color)
+            painter.setOpacity(color.alphaF())  # emoji ignore the pen
+            color.setAlpha(255)
+            painter.setPen(color)
             if text.underline if style.underline is None else style.underline:
                 painter.fillRect(underline_of(run), color)
             if magnified and is_bitmap(run.rawFont()):

@@ -106,6 +106,14 @@ def test_emoji_are_in_colour(write, outline):
     assert (red - blue > 150).sum() > 500
 
 
+@pytest.mark.parametrize("size", [48, 200])
+def test_emoji_take_the_alpha_of_their_colour(draw, size):
+    installed("Noto Color Emoji")
+    text = Text("😀", font_size=size, color="#ffffff40")
+    alpha = draw(staged(at=(32, 32), text=text), transparent=True)[..., 3].max()
+    assert 64 - 2 <= alpha <= 64  # Qt rounds an image's opacity down, twice
+
+
 def test_missing_fonts_are_reported_and_the_text_still_shows(open_engine):
     for fields, warning in (({"font": "No Such Face"}, True), ({"font_file": "gone.ttf"}, False)):
         engine = open_engine(staged(at=(32, 32), text=Text("H", **fields)))
