@@ -24,6 +24,7 @@ def prepare_opengl() -> None:
     surface.setVersion(3, 3)
     surface.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
     surface.setStencilBufferSize(8)
+    surface.setOption(QSurfaceFormat.FormatOption.ResetNotification)
     QSurfaceFormat.setDefaultFormat(surface)
     # Without it, floating a dock can destroy the viewport's context.
     QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QMargins, QObject, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QWheelEvent
 
 from render import Engine, MultiplaneError
+from render.gpu.errors import ContextLostError
 from render.runtime.pointer import Button
 
 _Type, _Key, _Modifier = QEvent.Type, Qt.Key, Qt.KeyboardModifier
@@ -54,6 +55,13 @@ class Player(QObject):
 
     def draw(self, framebuffer: int, size: tuple[int, int], pixel_ratio: float) -> None:
         """`size` is in device pixels. The context must be current."""
+        try:
+            self._draw(framebuffer, size, pixel_ratio)
+        except ContextLostError as error:
+            self.engine.context_lost()
+            self._fail(error)
+
+    def _draw(self, framebuffer: int, size: tuple[int, int], pixel_ratio: float) -> None:
         engine = self.engine
         engine.clock.hidden = False
         engine.resize((size[0] / pixel_ratio, size[1] / pixel_ratio), pixel_ratio)
@@ -62,10 +70,10 @@ class Player(QObject):
             for _ in range(steps):
                 engine.step()
             engine.tick()
+        except ContextLostError:
+            raise
         except MultiplaneError as error:
-            self._timer.stop()
-            engine.clock.paused, self.error = True, str(error)
-            self.failed.emit(self.error)
+            self._fail(error)
             engine.tick()
         except BaseException:
             self._timer.stop()  # or it would be raised again sixty times a second
@@ -75,6 +83,11 @@ class Player(QObject):
             self._timer.stop()
         elif not self._timer.isActive():
             self._timer.start()
+
+    def _fail(self, error: MultiplaneError) -> None:
+        self._timer.stop()
+        self.engine.clock.paused, self.error = True, str(error)
+        self.failed.emit(self.error)
 
     def paint_notice(self, painter: QPainter, area: QRect) -> None:
         """The error, or that play is paused."""

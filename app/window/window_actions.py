@@ -12,6 +12,8 @@ from app.window.shortcuts import ShortcutsDialog
 from editor import theme
 from editor.actions import Action
 from editor.context import Editor
+from render.gpu import offscreen_context
+from render.gpu.device import renderer_name
 
 if TYPE_CHECKING:
     from app.window.main_window import MainWindow
@@ -110,5 +112,7 @@ def _edit_preferences(editor: Editor) -> None:
 
 
 def _about(editor: Editor) -> None:
-    text = f"Multiplane {version('multiplane')}\nAn editor for layered 2D scenes."
+    with offscreen_context():  # the viewport has none until it is first shown
+        renderer = renderer_name()
+    text = f"Multiplane {version('multiplane')}\nAn editor for layered 2D scenes.\n\n{renderer}"
     QMessageBox.about(editor.window, "About Multiplane", text)

@@ -66,7 +66,7 @@ class ViewportRenderer:
         viewport = self._viewport
         if viewport.isValid() and QOpenGLContext.currentContext() is not viewport.context():
             viewport.makeCurrent()
-        return viewport.isValid()
+        return viewport.isValid() and viewport.context().isValid()
 
     def advance(self, *_: object) -> None:
         """Evaluate animation again after an edit, since tools read it before the next frame."""
@@ -75,7 +75,7 @@ class ViewportRenderer:
             engine.advance(document.time)
 
     def adopt_context(self) -> None:
-        """Tell the engines that the widget has a new OpenGL context, and their objects are gone."""
+        """Tell the engines that the OpenGL context is new or lost, and their objects are gone."""
         self.zoom_preview.keep(None)
         for engine in self._engines.values():
             engine.context_lost()

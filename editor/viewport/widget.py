@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QPainter
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QPainter, QPaintEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 
 from editor.document import Document
@@ -21,6 +21,8 @@ from editor.viewport.snapping import Snapper
 from editor.viewport.tool import Handle, Overlay, Point, Takeover, Tool, ViewportPart
 from editor.viewport.wipe import Wipe
 from render.geometry import Affine, Box
+from render.gpu.device import renderer_name
+from render.gpu.errors import ContextLostError
 from render.runtime import Engine
 
 
@@ -39,6 +41,9 @@ class Viewport(QOpenGLWidget):
     menu_requested = Signal(object)
     dropped = Signal(object, object)
     """The `DraggedAsset`s, and where."""
+    context_made = Signal(str)
+    """With the name of its renderer."""
+    context_lost = Signal()
 
     def __init__(
         self, editor: EditorState, tools: Sequence[type[Tool]], overlays: Sequence[type[Overlay]]
@@ -60,6 +65,7 @@ class Viewport(QOpenGLWidget):
         """Where the latest drag began."""
         self._zoomed_at: Point | None = None
         self._hint = ""
+        self._lost = False
         self._readout: tuple[Point, str] | None = None
         self._input = InputRouter(self)
         self.setAccessibleName("Viewport")
@@ -240,7 +246,15 @@ class Viewport(QOpenGLWidget):
         self.update()
 
     def initializeGL(self) -> None:
+        self._lost = False
         self.pictures.adopt_context()
+        self.context_made.emit(renderer_name())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        # Where Qt itself finds the context lost, it does not call `paintGL`.
+        if self.isValid() and not self.context().isValid():
+            self._notice_loss()
 
     def resizeGL(self, width: int, height: int) -> None:
         self.view_changed.emit()
@@ -249,7 +263,12 @@ class Viewport(QOpenGLWidget):
         if self.takeover:
             self.takeover.draw(self.defaultFramebufferObject(), self.pictures.size())
             return
-        self.pictures.draw()
+        try:
+            self.pictures.draw()
+        except ContextLostError:
+            self._notice_loss()
+            return
+        self._lost = False
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for part in (*self.shown_overlays(), self.tool):
@@ -287,6 +306,12 @@ class Viewport(QOpenGLWidget):
         self.setFocus(Qt.FocusReason.MouseFocusReason)
         position = event.position().x(), event.position().y()
         self.dropped.emit(dragged_assets(event.mimeData()), position)
+
+    def _notice_loss(self) -> None:
+        self.pictures.adopt_context()
+        if not self._lost:
+            self._lost = True
+            self.context_lost.emit()
 
     def _show_document(self) -> None:
         self.pictures.zoom_preview.keep(None)

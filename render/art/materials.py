@@ -14,6 +14,9 @@ from render.canvas import ShaderSource as Sources
 from render.canvas import source
 from render.canvas.shaders import build
 from render.gpu import ShaderError
+from render.gpu.loops import bounded, check_loops
+from render.gpu.programs import Uniform
+from render.gpu.source_text import without_comments
 from render.scene.color import parse_color
 from render.scene.sources import MultiplaneError
 from render.scene.sprites import Shader
@@ -37,7 +40,10 @@ _GIVEN = re.compile(
     rf"|\buniform\s+{_QUALIFIER}sampler2D\s+uSampler\s*;"
 )
 _OUTPUT = re.compile(rf"(?:layout\s*\([^()]*\)\s*)?\bout\s+{_QUALIFIER}vec4\s+(\w+)\s*;")
-_COMMENT = re.compile(r"//.*|/\*(?s:.*?)(?:\*/|\Z)")
+_TRIAL_QUAD = np.array(
+    [((1, 0, 0, 1), (0, 0), (0, 0, 1, 1), 0, 0)] * 4,
+    [("aAxes", "4f4"), ("aOrigin", "2f4"), ("aRegion", "4f4"), ("aPage", "f4"), ("aRadius", "f4")],
+)
 _FRAME = """\
 #include "picture.glsl"
 #include "compose.glsl"
@@ -70,7 +76,7 @@ def material_for(shader: Shader, resources: Resources) -> Material:
 
 def _custom(shader: Shader, resources: Resources) -> Material:
     """The user's lines keep their numbers, while `texture` reads the sprite's part of the atlas."""
-    body = _COMMENT.sub(_blank, shader.fragment if shader.fragment.strip() else STARTER)
+    body = without_comments(shader.fragment if shader.fragment.strip() else STARTER)
     body = _GIVEN.sub(_blank, _kept_apart(body))
     output = _OUTPUT.search(body)
     if output is None:
@@ -80,17 +86,19 @@ def _custom(shader: Shader, resources: Resources) -> Material:
     body = _OUTPUT.sub(lambda found: f"vec4 {found[1]};{_blank(found)}", body, 1)
     uniforms = {_kept_apart(name): value for name, value in shader.uniforms.items()}
     names = sorted(name for name in uniforms if name.isidentifier() and name.isascii())
-    fragment = _FRAME.format(body=body, own=_OWN, output=output[1], names=" ".join(names))
+    fragment = _FRAME.format(body=bounded(body), own=_OWN, output=output[1], names=" ".join(names))
     try:
         program = build(Sources(source("quad.vert"), fragment, ("LOCAL_UV",)))
         declared = resources.device.uniforms(program)
     except ShaderError as error:
         raise ShaderError(error.stage, error.log.replace(_OWN, "")) from None
     _check(declared, uniforms)
+    active = {name: value for name, value in uniforms.items() if name in declared}
+    check_loops(resources.device, program, active | {"uTime": 1}, _TRIAL_QUAD)
     return Material(fragment, uniforms, "uTime" in declared)
 
 
-def _check(declared: Mapping[str, Any], uniforms: dict[str, Any]) -> None:
+def _check(declared: Mapping[str, Uniform], uniforms: dict[str, Any]) -> None:
     """Also gives each value the form that its uniform takes."""
     for name, uniform in declared.items():
         shown = f'the sprite shader\'s {uniform.type} "{name.removesuffix(_OWN)}"'
@@ -101,7 +109,7 @@ def _check(declared: Mapping[str, Any], uniforms: dict[str, Any]) -> None:
         if name in uniforms:
             numbers = np.ravel(uniforms[name]).tolist()
             wanted = uniform.components * uniform.length
-            if len(numbers) != wanted:
+            if not uniform.takes(len(numbers)):
                 raise MultiplaneError(f"{shown} takes {wanted} numbers, not {len(numbers)}")
             uniforms[name] = tuple(numbers) if wanted > 1 else numbers[0]
 

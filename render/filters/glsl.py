@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from render.canvas import source
+from render.gpu.source_text import without_comments
 
-_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _INNERMOST = re.compile(r"\([^()]*\)|\{[^{}]*\}")
 _TYPE = r"(?:void|bool|u?int|float|[biu]?vec\d|mat\d(?:x\d)?|sampler\w+)"
 _DECLARED = re.compile(rf"(?:\b{_TYPE}\s*(?:\[\w*\])?\s+|,\s*)([A-Za-z_]\w*)")
@@ -19,7 +19,6 @@ class Declaration(NamedTuple):
     """A uniform as the GLSL source declares it."""
 
     type: str
-    array: bool
     initial: tuple[float, ...]
     """The numbers in its initialiser."""
 
@@ -33,10 +32,6 @@ def step_code(name: str, **constants: object) -> str:
     return text
 
 
-def without_comments(text: str) -> str:
-    return _COMMENT.sub(lambda match: " " + "\n" * match[0].count("\n"), text)
-
-
 def literals(text: str) -> tuple[float, ...]:
     words = {"true": 1.0, "false": 0.0}
     return tuple(words[word] if word in words else float(word) for word in _LITERAL.findall(text))
@@ -46,9 +41,9 @@ def literals(text: str) -> tuple[float, ...]:
 def declared_uniforms(text: str) -> dict[str, Declaration]:
     """In the order of the source."""
     return {
-        name: Declaration(kind, bool(brackets), literals(initial))
+        name: Declaration(kind, literals(initial))
         for kind, names in _UNIFORMS.findall(without_comments(text))
-        for name, brackets, initial in _DECLARATOR.findall(names)
+        for name, _, initial in _DECLARATOR.findall(names)
     }
 
 

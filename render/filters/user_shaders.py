@@ -12,11 +12,12 @@ from render.filters.glsl import (
     declared_uniforms,
     global_names,
     literals,
-    without_comments,
 )
 from render.filters.raw_shader import ATTRIBUTES, MAIN_INPUT
 from render.gpu import Device, Program, program
+from render.gpu.loops import TURNS, bounded
 from render.gpu.programs import Uniform
+from render.gpu.source_text import without_comments
 from render.scene import MultiplaneError
 
 RESERVED = {
@@ -63,6 +64,7 @@ class SettableUniform(NamedTuple):
     type: str
     numbers: int
     initial: tuple[float, ...] | None
+    array: bool = False
 
 
 @lru_cache(maxsize=128)
@@ -72,7 +74,8 @@ def user_program(vertex: str, fragment: str) -> Program:
         raise MultiplaneError("it has no fragment shader")
     sources = vertex if vertex.strip() else source("filters/custom.vert"), fragment
     head = "#version 330 core\n#line 1\n"
-    return program(*(head + _VERSION.sub("", text.removeprefix("\ufeff")) for text in sources))
+    bodies = (_VERSION.sub("", text.removeprefix("\ufeff")) for text in sources)
+    return program(*(head + bounded(body) for body in bodies))
 
 
 def automatic_uniforms(samplers: Collection[str]) -> dict[str, str]:
@@ -104,7 +107,10 @@ def settables(program: Program, device: Device) -> dict[str, SettableUniform]:
     automatic = automatic_uniforms(samplers)
     return {
         name: SettableUniform(
-            uniform.type, uniform.components * uniform.length, initial_value(program, name, uniform)
+            uniform.type,
+            uniform.components * uniform.length,
+            initial_value(program, name, uniform),
+            uniform.elements_read > 0,
         )
         for name in declarations(program)
         if (uniform := active.get(name)) and uniform.components and name not in automatic
@@ -123,7 +129,7 @@ def checked_uniforms(
         raise MultiplaneError(f'the vertex shader reads "{name}", but there are only {known}')
     if sum(uniform.type == "sampler2D" for uniform in active.values()) > device.max_texture_units:
         raise MultiplaneError(f"this GPU can sample only {device.max_texture_units} images at once")
-    found, declared = {}, declarations(program)
+    found = {}
     for name, uniform in active.items():
         if name in automatic:
             if (uniform.type, uniform.length) != (automatic[name], 1):
@@ -134,20 +140,17 @@ def checked_uniforms(
             raise MultiplaneError(f'the uniform "{name}" is of a type that filters cannot set')
         else:
             given = values[name] if name in values else initial_value(program, name, uniform)
-            array = name in declared and declared[name].array
-            found[name] = _checked(name, uniform, given, array)
+            found[name] = _checked(name, uniform, given)
     return found
 
 
-def _checked(name: str, uniform: Uniform, given: Any, array: bool) -> Any:
+def _checked(name: str, uniform: Uniform, given: Any) -> Any:
     kind = uniform.type + (f"[{uniform.length}]" if uniform.length > 1 else "")
     if given is None:
         raise MultiplaneError(f'the uniform "{name}" ({kind}) has no value')
     numbers = tuple(given) if isinstance(given, tuple | list) else (given,)
     count = uniform.components * uniform.length
-    # A driver may cut an array short after the last element that the shader reads.
-    longer = array and len(numbers) > count and len(numbers) % uniform.components == 0
-    if len(numbers) != count and not longer:
+    if not uniform.takes(len(numbers)):
         raise MultiplaneError(
             f'the uniform "{name}" ({kind}) takes {count} number{"s" * (count > 1)}, '
             f"not {len(numbers)}"
@@ -173,6 +176,7 @@ def as_pixel_code(fragment: str) -> PixelCode | None:
     calls = set(re.findall(r"\b(?![bi]?vec\d|mat\d)(\w+)\s*\(", text))
     abrupt = calls - _GENTLE_CALLS - global_names(text) - set(samplers) or _ABRUPT.search(text)
     factor = math.inf if abrupt else max(map(abs, literals(text)), default=1)
-    out = outputs[0]
-    text += f"\nvec4 apply() {{ {out} = vec4(0.0); main(); return clamp({out}, 0.0, 1.0); }}\n"
+    out, text = outputs[0], bounded(text)
+    reset = f"{out} = vec4(0.0);" + f" {TURNS} = 0;" * (TURNS in text)
+    text += f"\nvec4 apply() {{ {reset} main(); return clamp({out}, 0.0, 1.0); }}\n"
     return PixelCode(text, samplers, factor)

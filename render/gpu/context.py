@@ -50,6 +50,7 @@ def _qt_context() -> Iterator[None]:
     wanted = QSurfaceFormat()
     wanted.setVersion(3, 3)
     wanted.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
+    wanted.setOption(QSurfaceFormat.FormatOption.ResetNotification)
     surface, context = QOffscreenSurface(), QOpenGLContext()
     surface.setFormat(wanted)
     surface.create()
@@ -91,9 +92,12 @@ def _open_egl(egl: Any) -> tuple[Any, Any]:
     wanted = attributes(
         egl.EGL_SURFACE_TYPE, egl.EGL_PBUFFER_BIT, egl.EGL_RENDERABLE_TYPE, egl.EGL_OPENGL_BIT
     )
-    core_33 = attributes(
+    core_33 = (
         egl.EGL_CONTEXT_MAJOR_VERSION, 3, egl.EGL_CONTEXT_MINOR_VERSION, 3,
         egl.EGL_CONTEXT_OPENGL_PROFILE_MASK, egl.EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+    )  # fmt: skip
+    told_of_resets = (
+        egl.EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, egl.EGL_LOSE_CONTEXT_ON_RESET,
     )  # fmt: skip
     # Drivers other than Mesa may lack its surfaceless platform, and answer on the default display.
     for open_display in (
@@ -105,6 +109,7 @@ def _open_egl(egl: Any) -> tuple[Any, Any]:
             egl.eglBindAPI(egl.EGL_OPENGL_API)
             config, count = egl.EGLConfig(), egl.EGLint()
             egl.eglChooseConfig(display, wanted, ctypes.pointer(config), 1, ctypes.pointer(count))
-            if context := egl.eglCreateContext(display, config, egl.EGL_NO_CONTEXT, core_33):
-                return display, context
+            for asked in (attributes(*core_33, *told_of_resets), attributes(*core_33)):
+                if context := egl.eglCreateContext(display, config, egl.EGL_NO_CONTEXT, asked):
+                    return display, context
     raise GpuError("Multiplane needs OpenGL 3.3, and EGL gives no such context")

@@ -9,15 +9,24 @@ from OpenGL import GL
 
 from render.gpu.data import Area, Buffer, Program, Submission, Texture
 from render.gpu.errors import GpuError
-from render.gpu.objects import GlObjects, ObjectCount
+from render.gpu.objects import GlObjects, ObjectCount, take_errors
 from render.gpu.programs import Uniform
 from render.gpu.recording import Recording
 
 _UNITS_TO_RESET = 16
 
 
+def renderer_name() -> str:
+    """The current context's GPU and driver."""
+    renderer, version = (GL.glGetString(name) or b"?" for name in (GL.GL_RENDERER, GL.GL_VERSION))
+    return f"{renderer.decode(errors='replace')}, OpenGL {version.decode(errors='replace')}"
+
+
 class Device:
-    """Runs submissions on the OpenGL context that was current when it was made."""
+    """Runs submissions on the OpenGL context that was current when it was made.
+
+    Once that context is lost, submitting, reading and presenting raise `ContextLostError`.
+    """
 
     def __init__(self) -> None:
         version = GL.glGetString(GL.GL_VERSION)
@@ -26,10 +35,11 @@ class Device:
         if tuple(int(part[:1]) for part in version.split(b".")[:2] if part[:1].isdigit()) < (3, 3):
             raise GpuError(f"Multiplane needs OpenGL 3.3, and this is {version.decode()}")
         self.description: str = GL.glGetString(GL.GL_RENDERER).decode()
-        self.software = "llvmpipe" in self.description
+        self.software = self.description.startswith("llvmpipe")  # not zink on top of it
         self.max_texture_size = int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE))
         self.max_viewport_size = int(min(GL.glGetIntegerv(GL.GL_MAX_VIEWPORT_DIMS)))
-        self.max_point_size = float(GL.glGetFloatv(GL.GL_POINT_SIZE_RANGE)[1])
+        # Only llvmpipe gains by wide points, and other drivers clip them in ways of their own.
+        self.max_point_size = float(GL.glGetFloatv(GL.GL_POINT_SIZE_RANGE)[1]) * self.software
         self.max_texture_units = int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_IMAGE_UNITS))
         self.submissions = self.replays = self.draw_calls = self.gl_calls = 0
         self._objects = GlObjects()
@@ -59,6 +69,7 @@ class Device:
         commands, version = submission
         if not commands or (version is not None and version == self._last_version):
             return False
+        take_errors()  # those of Qt, or of whoever else uses the context
         recording, self._last, self._last_version = self._last, None, None
         if recording is not None and recording.matches(commands):
             self.replays += 1
@@ -68,8 +79,8 @@ class Device:
             self._objects.collect()
             recording = Recording(commands, self._objects)
         recording.play()
-        if error := GL.glGetError():
-            raise GpuError(f"OpenGL refused a frame: error {error}")
+        if errors := take_errors():
+            raise GpuError(f"OpenGL refused a frame: error {errors[0]}")
         self._last, self._last_version = recording, version
         self.submissions += 1
         self.draw_calls += recording.draw_calls
@@ -90,9 +101,12 @@ class Device:
         x, y, width, height = area or (0, 0, texture.width, texture.height)
         in_bytes = texture.format == "rgba8"
         pixels = np.empty((height, width, 4), np.uint8 if in_bytes else np.float32)
+        take_errors()
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self._objects.framebuffer(texture))
         kind = GL.GL_UNSIGNED_BYTE if in_bytes else GL.GL_FLOAT
         GL.glReadPixels(x, y, width, height, GL.GL_RGBA, kind, pixels)
+        if errors := take_errors():
+            raise GpuError(f"OpenGL refused to read a picture: error {errors[0]}")
         return pixels[::-1]
 
     def read_buffer(self, buffer: Buffer) -> NDArray[Any]:
@@ -112,6 +126,7 @@ class Device:
         """Copy to someone else's framebuffer, and leave it bound in a state that Qt can draw in."""
         left, bottom, width, height = area
         across, down = stretched_to or (width, height)
+        take_errors()
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self._objects.framebuffer(texture))
         GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, framebuffer)
         for capability in (GL.GL_SCISSOR_TEST, GL.GL_BLEND, GL.GL_STENCIL_TEST):

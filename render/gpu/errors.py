@@ -9,6 +9,13 @@ class GpuError(MultiplaneError):
     """OpenGL is missing, too old, or refused some work."""
 
 
+class ContextLostError(GpuError):
+    """The driver was reset, and all that the context held is gone."""
+
+    def __init__(self) -> None:
+        super().__init__("the graphics driver was reset, and the OpenGL context is lost")
+
+
 class ShaderError(GpuError):
     """A shader that does not compile or link, with the driver's log and the line."""
 

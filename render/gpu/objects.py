@@ -11,7 +11,7 @@ import numpy as np
 from OpenGL import GL
 
 from render.gpu.data import Buffer, Program, Sampled, Texture
-from render.gpu.errors import GpuError, ShaderError
+from render.gpu.errors import ContextLostError, GpuError, ShaderError
 from render.gpu.programs import LinkedProgram
 
 TARGETS = {"flat": GL.GL_TEXTURE_2D, "array": GL.GL_TEXTURE_2D_ARRAY, "volume": GL.GL_TEXTURE_3D}
@@ -21,6 +21,9 @@ _FORMATS = {
     "rgba32f": GL.GL_RGBA32F,
     "packed": GL.GL_RGBA32UI,
 }
+_FLOAT_TYPES = {"rgba16f": GL.GL_HALF_FLOAT, "rgba32f": GL.GL_FLOAT}
+_CONTEXT_LOST = 0x0507
+_MAX_ERROR_FLAGS = 8
 _WRAPS = {"clamp": GL.GL_CLAMP_TO_EDGE, "repeat": GL.GL_REPEAT, "clear": GL.GL_CLAMP_TO_BORDER}
 _KINDS: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
     "textures": (GL.glGenTextures, GL.glDeleteTextures),
@@ -228,15 +231,32 @@ def pointer(array: Any) -> Any:
     return np.ascontiguousarray(array).ctypes.data_as(ctypes.c_void_p)
 
 
+def take_errors() -> list[int]:
+    """Clears OpenGL's error flags, and returns those that were set. A lost context raises."""
+    errors: list[int] = []
+    while len(errors) < _MAX_ERROR_FLAGS and (error := GL.glGetError()):
+        if error == _CONTEXT_LOST:
+            raise ContextLostError
+        errors.append(int(error))
+    return errors
+
+
 def _allocate(target: int, texture: Texture) -> None:
     flat = texture.kind == "flat"
     size = (texture.width, texture.height) + (() if flat else (texture.layers,))
     channels = GL.GL_RGBA_INTEGER if texture.format == "packed" else GL.GL_RGBA
     GL.glTexParameteri(target, GL.GL_TEXTURE_MAX_LEVEL, 0)
     allocate: Callable[..., Any] = GL.glTexImage2D if flat else GL.glTexImage3D
-    allocate(target, 0, _FORMATS[texture.format], *size, 0, channels, GL.GL_UNSIGNED_BYTE, None)
-    if GL.glGetError():
-        raise GpuError(f"the GPU has no room for a {'×'.join(map(str, size))} texture")
+    kind, data = GL.GL_UNSIGNED_BYTE, None
+    if texture.format in _FLOAT_TYPES:
+        # Unwritten floats may be NaN, which spoils a linear sample even at a weight of 0.
+        kind, data = _FLOAT_TYPES[texture.format], pointer(np.zeros(texture.bytes, np.uint8))
+    allocate(target, 0, _FORMATS[texture.format], *size, 0, channels, kind, data)
+    if errors := take_errors():
+        described = f"a {'×'.join(map(str, size))} texture"
+        if GL.GL_OUT_OF_MEMORY in errors:
+            raise GpuError(f"the GPU has no room for {described}")
+        raise GpuError(f"OpenGL refused {described}: error {errors[0]}")
 
 
 def _upload(target: int, pixels: Any, x: int, y: int, layer: int) -> None:

@@ -9,6 +9,7 @@ from OpenGL.raw.GL.VERSION import GL_2_0 as RAW
 
 from render.gpu.data import Program
 from render.gpu.errors import ShaderError
+from render.gpu.source_text import array_lengths
 
 Call = tuple[Callable[..., Any], tuple[Any, ...]]
 
@@ -28,14 +29,23 @@ for _n in (2, 3, 4):
 
 
 class Uniform(NamedTuple):
-    """An active uniform, as the driver reports it."""
+    """An active uniform."""
 
     type: str
     """As GLSL spells it, or "unsupported"."""
     components: int
     length: int
-    """Above 1 for an array."""
+    """Of an array, as it is declared; else 1."""
     location: int
+    elements_read: int = 0
+    """How far into an array the shader may read; 0 for anything else."""
+
+    def takes(self, numbers: int) -> bool:
+        """Whether that many fit it. An array needs only the elements that are read."""
+        if self.elements_read and self.components:
+            elements, rest = divmod(numbers, self.components)
+            return elements >= self.elements_read and not rest
+        return numbers == self.components
 
 
 class LinkedProgram:
@@ -52,7 +62,10 @@ class LinkedProgram:
             raw_name, length, kind = GL.glGetActiveUniform(self.name, index)
             name = _text(raw_name).removesuffix("[0]")
             location = int(GL.glGetUniformLocation(self.name, name))
-            uniform = Uniform(*_TYPES.get(kind, ("unsupported", 0)), int(length), location)
+            length, read = int(length), 0
+            if length > 1 or _text(raw_name) != name:
+                length, read = array_lengths(f"{program.vertex}\n{program.fragment}", name, length)
+            uniform = Uniform(*_TYPES.get(kind, ("unsupported", 0)), length, location, read)
             self.uniforms[name] = uniform
             if uniform.type.startswith("sampler"):
                 self.units[name] = len(self.units)
@@ -93,7 +106,7 @@ def _link(program: Program) -> int:
 
 
 def _setter(uniform: Uniform) -> Callable[[Any], Call]:
-    kind, count, length, location = uniform
+    kind, count, length, location, _ = uniform
     letter, dtype = ("i", np.int32) if kind[0] in "ib" else ("f", np.float32)
     if kind.startswith("mat"):
         matrix = getattr(RAW, f"glUniformMatrix{kind[-1]}fv")

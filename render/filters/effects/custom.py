@@ -7,7 +7,7 @@ from render.canvas import build
 from render.filters.effects.color import within_frame
 from render.filters.fusing import fused_shader
 from render.filters.plan import FilterPlan, coarsest
-from render.filters.raw_shader import BEYOND, MAIN_INPUT
+from render.filters.raw_shader import BEYOND, MAIN_INPUT, try_loops
 from render.filters.recipes import recipe
 from render.filters.steps import HERE, Read, Step, around, texels
 from render.filters.textures import image_texture
@@ -84,6 +84,7 @@ def _custom(settings: Custom, plan: FilterPlan, source: Step) -> Step:
     # One UV is one place in all of them only if the frame is whole texels on every grid.
     across, down = grid = coarsest(plan.scale, *(step.scale for step in inputs.values()))
     frame = Affine(1 / across, 0, 0, 1 / down).box(texels(plan.frame, grid))
+    plan.shaded = frame
     reads = {
         name: Read(step, reach, whole=frame if whole else None) for name, step in inputs.items()
     }
@@ -110,6 +111,7 @@ def _load(settings: Custom, plan: FilterPlan) -> _Loaded:
     for name, given in settings.textures.items():
         if name in active and name not in inputs:
             uniforms |= _image_uniforms(name, given, plan)
+    try_loops(resources.device, program, uniforms, inputs)
     pixel_code = _pixel_code(settings, fragment, resources)
     if pixel_code:
         inputs = pixel_code.samplers[1:]

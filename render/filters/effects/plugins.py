@@ -9,8 +9,9 @@ import msgspec
 from render.canvas import build
 from render.filters.fusing import fused_shader
 from render.filters.plan import FilterPlan
-from render.filters.recipes import Padding, Recipe, one_shader, recipe
+from render.filters.recipes import Padding, Recipe, field_uniforms, one_shader, recipe
 from render.filters.steps import Step
+from render.gpu.loops import bounded, check_loops, has_loops
 from render.scene import MultiplaneError, PluginFilter
 
 
@@ -22,6 +23,14 @@ class FilterKind(NamedTuple):
     recipe: Recipe
 
 
+_TRIAL_STAGE = {
+    "uCanvas": (0, 0, 8, 8),
+    "uStageScale": (1, 1),
+    "uSceneAxes": (1, 0, 0, 1),
+    "sourceLookup_0": (1 / 8, 1 / 8, 0, 0),
+    "uTime_0": 1,
+}
+"""What a step's shader is given while its loops are tried."""
 _kinds: dict[str, FilterKind] = {}
 PLUGIN_FILTERS: Mapping[str, FilterKind] = MappingProxyType(_kinds)
 
@@ -38,6 +47,7 @@ def register_filter(
         raise MultiplaneError(f'a plugin\'s filter needs a dot in its name, as in "mygame.{name}"')
     if name in _kinds:
         raise MultiplaneError(f'there is a filter "{name}" already')
+    code = bounded(code)
     _kinds[name] = FilterKind(settings, code, one_shader(code, padding))
 
     def unregister() -> None:
@@ -75,6 +85,10 @@ def _padding(step: PluginFilter) -> float:
 @recipe(PluginFilter, _padding)
 def _plugin(step: PluginFilter, plan: FilterPlan, source: Step) -> Step:
     settings, kind = plugin_settings(step), _kinds[step.name]
-    alone = fused_shader(((kind.code, (("source", None),)),), False)
-    plan.context.resources.device.uniforms(build(alone))  # raises if it does not compile
+    alone = build(fused_shader(((kind.code, (("source", None),)),), False))
+    device = plan.context.resources.device
+    device.uniforms(alone)  # raises if it does not compile
+    if has_loops(alone):
+        own = {f"{name}_0": value for name, value in field_uniforms(settings).items()}
+        check_loops(device, alone, _TRIAL_STAGE | own)
     return kind.recipe.build(settings, plan, source)

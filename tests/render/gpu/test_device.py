@@ -5,6 +5,7 @@ import sys
 
 import numpy as np
 import pytest
+from OpenGL import GL
 
 from render.gpu import (
     Buffer,
@@ -22,6 +23,7 @@ from render.gpu import (
     offscreen_context,
     program,
 )
+from render.gpu.errors import ContextLostError
 
 FILL = """#version 330 core
 void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }
@@ -294,3 +296,25 @@ def test_a_context_needs_no_display():
     code = "from render.gpu import *\nwith offscreen_context(): print(Device().max_texture_size)"
     bare = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
     assert int(subprocess.check_output([sys.executable, "-c", code], env=bare)) >= 1024
+
+
+def test_an_error_that_someone_else_left_is_not_ours(device, target):
+    GL.glEnable(0)
+    assert (drawn(device, target, solid(1, 1, 1, 1)) == 255).all()
+    GL.glEnable(0)
+    assert device.read_pixels(Texture.of(noise())).any()
+
+
+def test_a_lost_context_is_named(device, target, monkeypatch):
+    monkeypatch.setattr(GL, "glGetError", lambda: 0x0507)
+    with pytest.raises(ContextLostError):
+        drawn(device, target)
+
+
+@pytest.mark.parametrize("format", ["rgba16f", "rgba32f"])
+def test_new_float_textures_hold_zeros(device, format):
+    assert not device.read_pixels(Texture(64, 64, format)).any()
+
+
+def test_only_llvmpipe_draws_wide_points(device):
+    assert bool(device.max_point_size) == GL.glGetString(GL.GL_RENDERER).startswith(b"llvmpipe")
