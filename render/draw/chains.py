@@ -14,7 +14,7 @@ from render.scene.fields import Blend
 from render.scene.filters import Filter
 
 ALL_COPIES = "all copies"
-"""In place of one copy's shift: the chain filters a repeating layer as a whole."""
+"""In place of one copy's shift: the chain filters all copies as one picture."""
 _MAX_COPIES = 64
 _CROWDED = 0.75
 """The share of the caches' budget past which chains that are not being drawn give way."""

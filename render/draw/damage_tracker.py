@@ -17,10 +17,13 @@ from render.draw.building import GROUPING, InstructionBuilder, enabled
 from render.draw.drawable_table import DrawableTable
 from render.draw.instructions import Group, InstructionSet, LayerContent
 from render.draw.kinds import ALPHA
+from render.draw.periods import tiling_problems
 from render.draw.reasons import RedrawReason
+from render.draw.repeating import repeat_problems
+from render.draw.stage_edges import StageEdges
 from render.ecs import ChangeKind, Changes, JournalCursor, World
 from render.ecs.rows import NO_ROWS, Rows, as_index, as_rows, union
-from render.filters import check, describe
+from render.filters import FilterChainInfo, check, describe
 from render.geometry import EVERYWHERE, Box
 from render.scene.fields import BLENDS
 from render.scene.sources import Problem
@@ -61,12 +64,15 @@ class DamageTracker:
         """Counts damage."""
         self.layout_revision = 0
         """Grows when the layers, or their runs of blend modes, change."""
+        self.edges = StageEdges()
+        self._stage_size = world.settings.stage.size
         self._builder = InstructionBuilder(world, self.items, resources)
         self._log: deque[Damage] = deque()
         self._logged_boxes = 0
         self._pending: dict[int, tuple[InstructionSet, list[Boxes], RedrawReason]] = {}
         self._queue: list[tuple[int, int]] = []
         self._timed_groups: list[Group] = []
+        self._shifted_layers: set[str] = set()
         self._cursor = JournalCursor(world.journal)
         self._assets_seen = resources.revision
         self._time = 0.0
@@ -104,16 +110,20 @@ class DamageTracker:
             return
         self.world.placement()
         changes = self._cursor.read()
-        if quiet and changes.only(ChangeKind.SETTINGS):
+        size = self.world.settings.stage.size
+        resized, self._stage_size = size != self._stage_size, size
+        if quiet and changes.only(ChangeKind.SETTINGS) and not resized:
             return
         paths = self.resources.changed_since(assets_seen) if assets != assets_seen else set()
         try:
-            self._apply(changes, paths, time, ticked)
+            self._apply(changes, paths, time, ticked, resized)
         except BaseException:
             self._cursor.reset()  # half an update is worth nothing
             raise
 
-    def _apply(self, changes: Changes, paths: Set[str], time: float, ticked: bool) -> None:
+    def _apply(
+        self, changes: Changes, paths: Set[str], time: float, ticked: bool, resized: bool
+    ) -> None:
         self._builder.grow()
         touched, patched, kind_changed = self.items.update(changes, paths, time)
         reason = (
@@ -130,6 +140,8 @@ class DamageTracker:
             self._patch(as_rows(row), reason, boxes)
         if len(dirty) or whole_layers:
             self._rebuild(dirty, whole_layers)
+        if resized or ChangeKind.LAYER in changes or ChangeKind.LAYER_ORDER in changes:
+            self._sync_edges(resized)
         self._propagate()
 
     def repaint(self, rows: Rows, reason: RedrawReason) -> None:
@@ -147,6 +159,26 @@ class DamageTracker:
         for layer_id, layer in self.layers.items():
             for problem in check(layer.filters, self.resources):
                 yield problem._replace(layer=layer_id)
+            yield from repeat_problems(layer)
+            yield from tiling_problems(layer, self.world.settings.camera.zoom)
+
+    def _sync_edges(self, resized: bool) -> None:
+        """After a change to the stage or to layers, which damages none of their content."""
+        for layer_id, layer in self.layers.items():
+            if self._edges_moved(layer.content, layer.facts, layer_id):
+                self._record(layer, ALL, 0, RedrawReason.FILTER)
+        shifted, self._shifted_layers = self._shifted_layers, set()
+        for group in self.groups.values() if resized or shifted else ():
+            layer_id = self.world.tree.layer_of(group.row) or ""
+            if (resized or layer_id in shifted) and self._edges_moved(
+                group.content, group.facts, layer_id
+            ):
+                self._remeasure(group, None, RedrawReason.FILTER)
+
+    def _edges_moved(self, content: InstructionSet, facts: FilterChainInfo, layer_id: str) -> bool:
+        return facts.edged and self.edges.update(
+            content, facts, self.layers[layer_id].layer, self._stage_size
+        )
 
     def _sync_layers(self, changes: Changes, paths: Set[str], ticked: bool) -> set[str]:
         """Returns the layers whose sets must be built from nothing."""
@@ -186,6 +218,8 @@ class DamageTracker:
             self._record(content, ALL, 0, RedrawReason.FILTER)
         if (old.alpha, old.tint) != (layer.alpha, layer.tint):
             self._damage(content.content, ALL, RedrawReason.LAYER)
+        if old.offset != layer.offset:
+            self._shifted_layers.add(layer.id)
         if any(getattr(old, name) != getattr(layer, name) for name in _PLACING):
             self.layout_revision += 1
         rebuilding = any(getattr(old, name) != getattr(layer, name) for name in _REBUILDING)
@@ -333,6 +367,9 @@ class DamageTracker:
         # Some filters fill the group's frame, and so does the blend that replaces.
         filling = group.facts.framed or BLENDS[group.parent.blends[group.slot]] == "none"
         reframed = filling and (group.bounds != before or group.clip is not None)
+        if group.facts.edged:
+            layer_id = self.world.tree.layer_of(group.row) or ""
+            reframed |= self._edges_moved(group.content, group.facts, layer_id)
         if inside is None or group.facts.whole or reframed:
             self._damage(group.parent, _as_boxes(before, group.bounds), reason)
         else:
@@ -350,6 +387,7 @@ class DamageTracker:
             layer = self.layers.get(content.layer_id or "")
             if layer and layer.content is content:
                 everywhere = layer.facts.whole or any(layer.layer.repeat)
+                everywhere |= self._edges_moved(content, layer.facts, layer.layer.id)
                 boxes = ALL if everywhere else _grown(boxes, layer.facts.padding)
                 self._record(layer, boxes, content.margin + layer.facts.margin, reason)
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -15,15 +16,22 @@ from render.draw.chains import ALL_COPIES, FilterChainCache
 from render.draw.damage_tracker import DamageTracker
 from render.draw.instructions import EDGE, Group, InstructionSet, LayerContent
 from render.draw.kinds import ALPHA, DrawKind
-from render.draw.repeating import copied, legible, shifts
+from render.draw.periods import crowded_axes, draw_tiled
+from render.draw.repeating import (
+    Steps,
+    copies_of,
+    endless,
+    entry_copies,
+    runs_into_copies,
+    spread_out,
+    steps_of,
+)
 from render.ecs.rows import Rows, as_index
-from render.filters import FilterContext, inline_material
+from render.filters import OPEN, FilterContext, inline_material
 from render.geometry import Affine, Box, Rect
 from render.scene.fields import BLENDS, Blend
 from render.scene.filters import Filter
 
-_MIN_STEP, _MIN_STEP_ONE_BY_ONE = 2, 12
-"""Pixels between the copies of a repeating layer: for a few sprites, and for anything else."""
 _MAX_COPIED = 256
 """Up to this many sprites are copied in bulk; more are culled copy by copy."""
 
@@ -60,6 +68,7 @@ class Painter:
             None if repeating else _on_grid(content, style),
             frame,
             lambda inner, scaled: self._draw_repeated(inner, layer, scaled, 0, len(content.rows)),
+            layer.layer.repeat,
         )
 
     def opaque_quads(
@@ -111,26 +120,59 @@ class Painter:
         if not any(layer.layer.repeat):
             self._draw_set(canvas, layer.content, style, None, start, stop)
             return
-        content = layer.content
-        if content.extent.empty:
+        content, steps = layer.content, steps_of(layer)
+        if content.extent.empty or canvas.clip.empty:
             return
-        plain = (
-            content.batches is None
-            and len(content.rows) <= _MAX_COPIED
-            and not content.opaque_quads
-        )
-        least = _MIN_STEP if plain else _MIN_STEP_ONE_BY_ONE
-        style = style._replace(matrix=legible(layer, style.matrix, least))
+        draw = partial(self._draw_copies, content, steps)
+        if any(axes := crowded_axes(content, steps, style.matrix)):
+            draw_tiled(canvas, content, steps, style, axes, draw)
+        else:
+            draw(canvas, style)
+
+    def _draw_copies(
+        self, content: InstructionSet, steps: Steps, canvas: Canvas, style: DrawStyle
+    ) -> None:
         area = style.matrix.inverted().box(canvas.clip.grown(math.ceil(content.margin)))
-        copies = shifts(layer, area)
-        if plain:
+        count = len(content.rows)
+        few = count <= _MAX_COPIED and not content.opaque_quads
+        if count and content.batches is None and (few or spread_out(content, steps)):
+            slots, by = entry_copies(content.culler.boxes, steps, area)
+            placement, pictures, colors = self._stamps(content.rows)[:3]
+            placement = placement[:, slots]
+            placement[4:] += by
+            quads = Quads(placement, pictures[slots], None if colors is None else colors[slots])
             batcher = Batcher(canvas, self.content.resources.atlas, style, self.time)
-            batcher.add(copied(self._stamps(content.rows), copies, area), BLENDS[content.blends[0]])
+            batcher.add(quads, BLENDS[content.blends[0]])
             batcher.flush()
             return
-        for x, y in copies.T.tolist():
-            moved = style._replace(matrix=style.matrix @ Affine(tx=x, ty=y))
-            self._draw_set(canvas, content, moved, (x, y), start, stop)
+        copies = copies_of(content, steps, area).T.tolist()
+        joined = [
+            slot
+            for slot, group in content.groups.items()
+            if runs_into_copies(group, steps) and BLENDS[content.blends[slot]] != "none"
+        ]
+        for before, slot in pairwise([-1, *joined, count]):
+            for x, y in copies if before + 1 < slot else ():
+                moved = style._replace(matrix=style.matrix @ Affine(tx=x, ty=y))
+                self._draw_set(canvas, content, moved, (x, y), before + 1, slot)
+            if slot < count:
+                blend = BLENDS[content.blends[slot]]
+                self._draw_joined(canvas, content.groups[slot], steps, style, blend)
+
+    def _draw_joined(
+        self, canvas: Canvas, group: Group, steps: Steps, style: DrawStyle, blend: Blend
+    ) -> None:
+        """All copies of a group as one picture, so that its filters leave no seams."""
+        content, draw = group.content, partial(self._draw_copies, group.content, steps)
+        if not group.isolated:
+            draw(canvas, style)
+            return
+        band = style.matrix.box(endless(group.bounds, steps))
+        canvas = canvas.clipped(band.grown(content.margin + group.facts.margin).rounded_out())
+        filters = self._filters_of(group)
+        self._draw_filtered(
+            canvas, content, ALL_COPIES, filters, style, blend, None, band, draw, steps
+        )
 
     def _draw_set(
         self,
@@ -307,9 +349,17 @@ class Painter:
         bounds: Rect | None,
         frame: Box,
         draw: Callable[[Canvas, DrawStyle], None],
+        steps: Steps | None = None,
     ) -> None:
+        """With `steps`, the input is all copies of the content."""
         resources, entity = self.content.resources, content.depth > 0
-        context = FilterContext(resources, style.matrix, bounds, frame, self.time, entity=entity)
+        edges, extent = self.content.edges.of(content), content.extent
+        if steps and any(steps):
+            edges = edges._replace(box=endless(edges.box, steps).intersect(OPEN))
+            extent = endless(extent, steps)
+        context = FilterContext(
+            resources, style.matrix, bounds, frame, self.time, entity, edges, extent
+        )
         self.chains.draw(canvas, content, copy, filters, context, style, blend, draw)
 
 

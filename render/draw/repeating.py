@@ -1,55 +1,119 @@
-"""Layers that repeat without end."""
+"""Layers that repeat without end: where their copies lie."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
-from render.art.drawable import Floats, Quads
-from render.canvas.regions import quad_bounds
-from render.draw.culling import meeting
-from render.draw.instructions import LayerContent
-from render.geometry import EVERYWHERE, Affine, Box
+from render.art.drawable import Floats
+from render.canvas.regions import Boxes
+from render.draw.instructions import Group, InstructionSet, LayerContent
+from render.ecs.rows import Rows
+from render.geometry import EVERYWHERE, Box
+from render.scene.sources import Problem
 
-MAX_COPIES = 1 << 20
-"""Of entities, in one repaint."""
-_MAX_OVERLAP = 64
-"""Where copies would lie deeper than this on one another, only some are drawn."""
+Steps = tuple[float, float]
+MIN_STEP = 1.0
+MAX_DEPTH = 256
+"""Copies of one entity that lie on one another."""
+MAX_REACHING = 1024
+"""Copies of the layer that reach into one period."""
+_FEW = 16
+"""Up to this many copies are not worth sifting entity by entity."""
+
+
+def steps_of(layer: LayerContent) -> Steps:
+    """The layer's `repeat`, or past the limits a multiple of it."""
+    across, down = (step and max(step, MIN_STEP) for step in layer.layer.repeat)
+    while _too_dense(layer.content, (across, down)):
+        across, down = 2 * across, 2 * down
+    return across, down
+
+
+def repeat_problems(layer: LayerContent) -> Iterator[Problem]:
+    asked = layer.layer.repeat
+    if any(asked) and (drawn := steps_of(layer)) != asked:
+        yield Problem(
+            f"its repeat of {asked[0]:g}×{asked[1]:g} is drawn as {drawn[0]:g}×{drawn[1]:g}: "
+            f"copies may lie at most {MAX_DEPTH} deep and no closer than {MIN_STEP:g} px, "
+            f"and at most {MAX_REACHING:,} may reach into one period",
+            layer=layer.layer.id,
+            warning=True,
+        )
 
 
 def shifts(layer: LayerContent, area: Box) -> Floats:
     """[axis, copy]: the layer's copies that reach into an area, in drawing order."""
     if not any(layer.layer.repeat):
         return np.zeros((2, 1))
-    extent, most = layer.content.extent, MAX_COPIES // max(len(layer.content.rows), 1)
-    if extent.empty:
+    return copies_of(layer.content, steps_of(layer), area)
+
+
+def copies_of(content: InstructionSet, steps: Steps, area: Box) -> Floats:
+    """As `shifts`, for any set."""
+    if content.extent.empty:
         return np.empty((2, 0))
-    along, deepest = [], _MAX_OVERLAP ** (0.5 if all(layer.layer.repeat) else 1)
-    for axis, step in enumerate(layer.layer.repeat):
-        first = last = 0
-        if step:
-            step = max(step, 1.0)
-            step *= math.ceil(min(extent.size[axis], EVERYWHERE.x1) / step / deepest)
-            first = math.ceil((area[axis] - extent[axis + 2]) / step)
-            last = min(math.floor((area[axis + 2] - extent[axis]) / step), first + most - 1)
+    if spread_out(content, steps):
+        found = entry_copies(content.culler.boxes, steps, area)[1]
+        return found[:, np.diff(found, prepend=np.inf).any(axis=0)]
+    extent, along = content.extent, []
+    for axis, step in enumerate(steps):
+        first = math.ceil((area[axis] - extent[axis + 2]) / step) if step else 0
+        last = math.floor((area[axis + 2] - extent[axis]) / step) if step else 0
         along.append(np.arange(first, last + 1) * step)
-        most = max(most // max(last - first + 1, 1), 1)
     return np.array(np.meshgrid(*along)).reshape(2, -1)
 
 
-def legible(layer: LayerContent, matrix: Affine, least: float) -> Affine:
-    """The matrix, enlarged along an axis on which copies would lie closer than `least` pixels."""
-    across, down = (
-        max(1.0, least / (max(step, 1.0) * stretch)) if step else 1.0
-        for step, stretch in zip(layer.layer.repeat, matrix.stretch, strict=True)
-    )
-    return matrix @ Affine(across, 0.0, 0.0, down)
+def entry_copies(boxes: Boxes, steps: Steps, area: Box) -> tuple[Rows, Floats]:
+    """Each copy of a box that reaches into an area, in drawing order: its index, and its shift."""
+    step = np.array(steps, float)[:, None]
+    low, high = np.array(area[:2])[:, None] - boxes[2:], np.array(area[2:])[:, None] - boxes[:2]
+    period = np.where(step, step, np.inf)
+    with np.errstate(invalid="ignore"):
+        first = np.ceil(low / period)
+        counts = np.where(step, np.floor(high / period) - first + 1, (low <= 0) & (high >= 0))
+        across, down = np.where(np.isfinite(counts + first), counts, 0).astype(np.intp)
+    each = across * down
+    index = np.repeat(np.arange(len(each)), each)
+    row, column = np.divmod(np.arange(len(index)) - (each.cumsum() - each)[index], across[index])
+    found = (first[:, index] + (column, row)) * step
+    order = np.lexsort(found)
+    return index[order], found[:, order]
 
 
-def copied(quads: Quads, by: Floats, area: Box) -> Quads:
-    """The quads once for each shift, without those that miss the area."""
-    count = len(quads.pictures)
-    placement = np.tile(quads.placement, by.shape[1])
-    placement[4:] += by.repeat(count, axis=1)
-    seen = meeting(quad_bounds(placement), area)
-    colors = None if quads.colors is None else quads.colors[seen % count]
-    return Quads(placement[:, seen], quads.pictures[seen % count], colors)
+def spread_out(content: InstructionSet, steps: Steps) -> bool:
+    """Whether the entries lie over many periods."""
+    return _periods(content.extent.size, steps) > _FEW
+
+
+def runs_into_copies(group: Group, steps: Steps) -> bool:
+    """Whether a filter of the group, or inside it, must see the group's next copy.
+
+    A frame, a clip and a mask belong to one copy, so those groups are drawn copy by copy.
+    """
+    if group.clip or group.mask or group.facts.framed or group.bounds.empty:
+        return False
+    if not any(0 < step < side for step, side in zip(steps, group.bounds.size, strict=True)):
+        return False
+    inner = group.content.groups.values()
+    return group.facts.padding > 0 or any(runs_into_copies(each, steps) for each in inner)
+
+
+def endless(box: Box, steps: Steps) -> Box:
+    """What all copies of a box lie in."""
+    return Box(*(EVERYWHERE[side] if steps[side % 2] else box[side] for side in range(4)))
+
+
+def _periods(size: tuple[float, float], steps: Steps) -> int:
+    sides = zip(size, steps, strict=True)
+    return math.prod(math.ceil(min(side, 1e30) / step) or 1 for side, step in sides if step)
+
+
+def _too_dense(content: InstructionSet, steps: Steps) -> bool:
+    if content.extent.empty or (spanned := _periods(content.extent.size, steps)) <= MAX_DEPTH:
+        return False
+    boxes, period = content.culler.boxes.astype(float), [[step or np.inf] for step in steps]
+    with np.errstate(invalid="ignore"):
+        sizes = np.nan_to_num(boxes[2:] - boxes[:2], posinf=1e30)
+    depths = np.maximum(np.ceil(sizes / period), 1).prod(axis=0)
+    return bool(depths.max() > MAX_DEPTH or min(depths.sum(), spanned) > MAX_REACHING)

@@ -12,14 +12,17 @@ from render.filters.effects.plugins import (
     register_filter,
 )
 from render.filters.glsl import declared_uniforms
-from render.filters.plan import FilterAddress, FilterContext
+from render.filters.plan import NO_EDGES, OPEN, Edges, FilterAddress, FilterContext
 from render.filters.planning import padding, up_to
 from render.filters.user_shaders import RESERVED, SettableUniform
 
 __all__ = [
+    "NO_EDGES",
     "NO_FILTERS",
+    "OPEN",
     "PLUGIN_FILTERS",
     "RESERVED",
+    "Edges",
     "FilterAddress",
     "FilterChain",
     "FilterChainInfo",

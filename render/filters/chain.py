@@ -118,7 +118,9 @@ class FilterChain:
     def _key(self, filters: tuple[Filter, ...], plan: FilterPlan) -> Any:
         context = self._context
         frame, time = plan.framed and context.frame, plan.timed and context.time
-        return filters, context.matrix, frame, time, plan.reads_files and context.resources.revision
+        edges = plan.edged and context.edges, plan.cropped and (context.extent, context.frame)
+        files = plan.reads_files and context.resources.revision
+        return filters, context.matrix, frame, time, edges, files
 
     def _on_input_grid(self, rect: Rect) -> Rect:
         if self.input_scale == FULL_SCALE or rect.empty:

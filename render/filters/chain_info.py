@@ -32,6 +32,10 @@ class FilterChainInfo(NamedTuple):
     paths: frozenset[str] = frozenset()
     framed: bool = False
     """It depends on where the frame is, and may draw anywhere in it. `whole` implies this."""
+    edged: bool = False
+    """It depends on where its input ends with the stage."""
+    cropped: bool = False
+    """It depends on where its input ends at all. This implies `edged`."""
 
 
 NO_FILTERS = FilterChainInfo()
@@ -100,4 +104,5 @@ def _facts(filters: tuple[Filter, ...], plan: FilterPlan, paths: set[str]) -> Fi
     if not plan.whole and any(step.program for step in plan.places):
         reach += _FRAME_STRAY
     framed = plan.framed or plan.whole
-    return FilterChainInfo(reach, margin, plan.whole, plan.timed, frozenset(paths), framed)
+    edges = plan.edged or plan.cropped, plan.cropped
+    return FilterChainInfo(reach, margin, plan.whole, plan.timed, frozenset(paths), framed, *edges)

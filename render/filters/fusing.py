@@ -148,7 +148,8 @@ def _needed_by(last: Step) -> list[Step]:
 def _can_fuse(inner: Step, reader: Step) -> bool:
     reads = [read for _, read in reader.reads if read.step is inner]
     same_pixel = inner.scale == reader.scale and all(read.reach == HERE for read in reads)
-    return bool(inner.code and reader.code) and (same_pixel or reads[0].computed)
+    cheap = reads[0].computed or inner.holds_edges
+    return bool(inner.code and reader.code) and (same_pixel or cheap)
 
 
 def _samplers(steps: tuple[Step, ...]) -> int:

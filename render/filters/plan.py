@@ -20,8 +20,21 @@ MIN_SCALE = 0.01
 """A lower `resolution` or pass `scale` counts as this."""
 GENTLE_GAIN = 2.5
 """A per-pixel step that steepens contrast less than this leaves a blurred picture blurred."""
+OPEN = Box(-1e12, -1e12, 1e12, 1e12)
 _LARGEST_RATIO = 8
 _step_fields = attrgetter(*(field.name for field in fields(Step)))
+
+
+class Edges(NamedTuple):
+    """The edges of a picture that a blur repeats."""
+
+    box: Box = OPEN
+    """Its other sides are those of `OPEN`."""
+    overhung: bool = False
+    """Something may lie beyond them."""
+
+
+NO_EDGES = Edges()
 
 
 class FilterContext(NamedTuple):
@@ -37,6 +50,10 @@ class FilterContext(NamedTuple):
     time: float
     entity: bool = False
     """The frame is an entity's, so nothing lies beyond it."""
+    edges: Edges = NO_EDGES
+    """In scene pixels: where the input ends with the stage."""
+    extent: Box | None = None
+    """In scene pixels: where it ends at all. None: with the frame."""
 
 
 class FilterPlan:
@@ -54,14 +71,18 @@ class FilterPlan:
         """The resolution that the present filter is asked to run at."""
         self.reach = reach
         """The chain's padding, in full-size pixels."""
-        self.frame = context.frame.grown(reach)
-        """With the chain's padding."""
+        self.padded = 0.0
+        """The part of that which lies before the present filter's result."""
+        self.shaded: Box | None = None
+        """The frame of the latest shader whose picture ends there."""
         self.place: FilterAddress = 0, None
         self.inputs: Mapping[str, Step] = {}
         """The present pass's further inputs, by sampler name."""
         self.places: dict[Step, FilterAddress] = {}
         self.problems: list[tuple[FilterAddress, Problem]] = []
         self.timed = self.whole = self.framed = False
+        self.edged = self.cropped = False
+        """Whether it depends on the context's `edges`, and on its `extent`."""
         self.reads_files = False
         self.last_good: dict[FilterAddress, Any] = previous.last_good if previous else {}
         """What a filter that breaks may go on showing."""
@@ -69,6 +90,11 @@ class FilterPlan:
         self._earlier: dict[Any, Step] = previous._steps if previous and same_view else {}
         self._steps: dict[Any, Step] = {}
         self._coarsened: dict[tuple[Step, Scale], Step] = {}
+
+    @property
+    def frame(self) -> Box:
+        """The present filter's. Later filters do not move it."""
+        return self.context.frame.grown(self.padded)
 
     def add(self, step: Step) -> Step:
         key = _step_fields(step)
@@ -103,7 +129,10 @@ class FilterPlan:
             (name, read if isinstance(read, Read) else Read(self._sampled_well(read, scale)))
             for name, read in reads.items()
         )
-        frame = self.frame if framed else None
+        frame = None
+        if framed:
+            # What fills the camera's frame fills it for later filters too, as far as they read.
+            frame = self.frame if self.context.entity else self.context.frame.grown(self.reach)
         values = (*uniforms.items(), *([("uFrame", tuple(frame))] if frame else ()))
         return self.add(Step(scale, self.scale, code, named, values, format, frame))
 

@@ -26,7 +26,8 @@ def build(
     filters: tuple[Filter, ...], context: FilterContext, previous: FilterPlan | None = None
 ) -> tuple[FilterPlan, Step, Step]:
     """The plan, with its first and last step. A filter that fails passes its input on."""
-    reach = sum(map(padding, filters)) * max(context.matrix.stretch)
+    paddings = [padding(step) * max(context.matrix.stretch) for step in filters]
+    reach = sum(paddings)
     scale = _affordable(filters, context, reach)
     for step in filters:
         scale = _at_resolution(step, context, scale)
@@ -36,8 +37,12 @@ def build(
         drawn_at = input_scale(filters[0], plan)
     first = last = plan.add(Step(drawn_at, scale))
     for index, step in enumerate(filters):
-        plan.place = index, None
-        last = _graph(step, plan, last) if isinstance(step, Graph) else _filter(step, plan, last)
+        plan.place, before = (index, None), plan.padded
+        plan.padded += paddings[index]
+        if isinstance(step, Graph):
+            last = _graph(step, plan, last, before)
+        else:
+            last = _filter(step, plan, last)
     return plan, first, last
 
 
@@ -46,13 +51,7 @@ def padding(step: Filter) -> float:
     if not step.enabled:
         return 0.0
     if isinstance(step, Graph):
-        sums: list[float] = []
-        for each in step.passes:
-            ways = [
-                _input_of(source, 0.0, sums) for source in (each.input, *each.textures.values())
-            ]
-            sums.append(max(ways) + padding(each.filter))
-        return _input_of(step.output, 0.0, sums)
+        return _input_of(step.output, 0.0, _pass_paddings(step))
     measure = RECIPES[type(step)].padding
     return measure(step) if measure else 0.0
 
@@ -68,6 +67,14 @@ def passes(filters: Iterable[Filter]) -> list[Pass]:
     """Every enabled filter but the graphs themselves."""
     found = (step.passes if isinstance(step, Graph) else (Pass(step),) for step in filters)
     return [each for part in found for each in part if each.filter.enabled]
+
+
+def _pass_paddings(graph: Graph) -> list[float]:
+    sums: list[float] = []
+    for each in graph.passes:
+        ways = [_input_of(source, 0.0, sums) for source in (each.input, *each.textures.values())]
+        sums.append(max(ways) + padding(each.filter))
+    return sums
 
 
 def _input_of(source: PassInput | None, original: T, results: Sequence[T]) -> T:
@@ -88,20 +95,22 @@ def _filter(step: Filter, plan: FilterPlan, source: Step) -> Step:
     return source
 
 
-def _graph(graph: Graph, plan: FilterPlan, original: Step) -> Step:
+def _graph(graph: Graph, plan: FilterPlan, original: Step, padded_before: float) -> Step:
     if not graph.enabled:
         return original
     results: list[Step] = []
     across, down = scale = plan.scale
+    padded, paddings = plan.padded, _pass_paddings(graph)
     for index, each in enumerate(graph.passes):
         own = max(each.scale, MIN_SCALE)
         plan.place = plan.place[0], index
+        plan.padded = padded_before + paddings[index] * max(plan.context.matrix.stretch)
         plan.scale = _at_resolution(each.filter, plan.context, (across * own, down * own))
         plan.inputs = {
             name: _input_of(source, original, results) for name, source in each.textures.items()
         }
         results.append(_filter(each.filter, plan, _input_of(each.input, original, results)))
-    plan.scale, plan.inputs = scale, {}
+    plan.scale, plan.inputs, plan.padded = scale, {}, padded
     return _input_of(graph.output, original, results)
 
 

@@ -40,6 +40,10 @@ class Read(NamedTuple):
     """Any pixel in this box may read all of it."""
     computed: bool = False
     """The step is pointwise, and had better be worked out at each offset than stored."""
+    within: Rect | None = None
+    """It samples only these texels, whatever its reach."""
+    unseen: Rect | None = None
+    """What it samples among these texels is not used."""
 
     def exact(self, scale: Scale) -> bool:
         """Whether each pixel reads just its own texel."""
@@ -60,7 +64,9 @@ class Read(NamedTuple):
             )
         if self.whole and not rect.intersect(texels(self.whole, scale)).empty:
             found = found.union(texels(self.whole, own))
-        return found
+        if self.unseen and self.unseen.contains(found):
+            return NO_RECT
+        return found.intersect(self.within) if self.within else found
 
     def influence(self, rect: Rect, scale: Scale) -> Rect:
         """The pixels that sample the texels `rect`."""
@@ -98,6 +104,11 @@ class Step:
     """It may draw anywhere in here, even where its inputs are clear."""
     program: Program | None = None
     """In place of `code`: a user's shader, run as it is written."""
+
+    @property
+    def holds_edges(self) -> bool:
+        """It is a single linear sample that stays within a box, and so is never worth storing."""
+        return bool(self.reads) and self.reads[0][1].within is not None
 
     @property
     def pointwise(self) -> bool:

@@ -51,6 +51,10 @@ class Blur(FilterBase, frozen=True):
 
     radius: Annotated[Size, about("Across and down.", "px", soft=(0, 64))] = (4.0, 4.0)
     quality: Annotated[int, between(1, 16), about("Higher is smoother, and as wide.")] = 1
+    edges: Annotated[
+        Literal["auto", "fade", "repeat"],
+        about("Fade the picture's edges, or repeat them. Auto repeats those at the stage's edge."),
+    ] = "auto"
 
 
 class ColorMatrix(FilterBase, frozen=True):

@@ -115,7 +115,7 @@ class Improviser:
         "reparent", "recast", "refilter", "group", "mask", "order", "animate", "paint_tiles",
         "light", "move_light", "occlude", "layer_value", "layer_blend", "layer_filters",
         "layer_order", "add_layer", "remove_layer", "plan", "pan", "pan", "zoom", "window",
-        "resize", "stage", "look", "reload", "tick", "tick", "rest",
+        "backdrop", "resize", "stage", "look", "reload", "tick", "tick", "rest",
     )  # fmt: skip
 
     def __init__(self, seed, lit):
@@ -204,6 +204,7 @@ class Improviser:
             Blur(radius=(self.rng.uniform(0, 9), self.rng.uniform(0, 9))),
             Blur(radius=(22, 22)),
             Blur(resolution=0.5),
+            Blur(edges="repeat"),
             Blur(enabled=False),
             ColorMatrix(hue=self.rng.uniform(0, 180)),
             Glow(color=self._color(), strength=1),
@@ -225,6 +226,16 @@ class Improviser:
 
     def add(self):
         self._insert(self._content())
+
+    def backdrop(self):
+        """It ends with the stage, so a blur repeats its edges."""
+        size, blur = (SIZE[0], self.rng.choice([SIZE[1], 70])), (Blur(radius=(9, 9)),)
+        sprite = {"sprite": Sprite("tiles", anchor=(0, 0), size=size)}
+        layer, on_layer = self._layer(), self._chance(0.5)
+        entity = EntityData(self._id(), components=sprite, filters=() if on_layer else blur)
+        self.world.insert(EntitySnapshot.of([entity]), InsertionPoint(layer.id))
+        if on_layer:
+            self.world.set_layer(replace(layer, filters=blur))
 
     def scatter(self):
         rng = np.random.default_rng(self.rng.getrandbits(32))
@@ -326,7 +337,7 @@ class Improviser:
             "tint": self._color(),
             "parallax": (self.rng.choice([0, 0.5, 1, 1.3]),) * 2,
             "offset": (self.rng.uniform(-20, 20), 0),
-            "repeat": self.rng.choice([(0, 0), (210.5, 0), (300, 260)]),
+            "repeat": self.rng.choice([(0, 0), (210.5, 0), (300, 260), (90, 0)]),
             "lighting": self.rng.choice(["full", "noShadows", "none"]),
             "y_sort": self._chance(0.7),
         }

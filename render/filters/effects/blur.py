@@ -4,6 +4,7 @@ import math
 from functools import lru_cache
 
 from render.canvas import Scale
+from render.filters.edges import with_edges_repeated
 from render.filters.glsl import step_code
 from render.filters.plan import FilterPlan, coarsest
 from render.filters.recipes import recipe
@@ -29,7 +30,13 @@ def blur_padding(radius: Pair) -> float:
 
 @recipe(Blur, lambda settings: blur_padding(settings.radius))
 def _blur(settings: Blur, plan: FilterPlan, source: Step) -> Step:
-    return blurred(plan, source, settings.radius, settings.quality)
+    def blur(picture: Step) -> Step:
+        return blurred(plan, picture, settings.radius, settings.quality)
+
+    if settings.edges == "fade":
+        return blur(source)
+    padding = blur_padding(settings.radius)
+    return with_edges_repeated(plan, source, blur, padding, always=settings.edges == "repeat")
 
 
 def input_scale(settings: Blur, plan: FilterPlan) -> Scale:
@@ -88,7 +95,7 @@ def _shrinkage(spread: float, quality: int) -> float:
 
 def _blurred_grid(step: Step) -> Scale:
     """The grid of the blur that made a step, or the full-size one."""
-    while step.pointwise and len(step.reads) == 1:
+    while step.holds_edges or (step.pointwise and len(step.reads) == 1):
         step = step.reads[0][1].step
     return step.scale if step.code and step.scale != step.nominal else (1, 1)
 
