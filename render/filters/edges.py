@@ -31,7 +31,12 @@ def with_edges_repeated(
     if centres.x0 > centres.x1 or centres.y0 > centres.y1:
         return blur(source)
     far = _GRID_STRAY * padding * max(plan.context.matrix.stretch) + 4 / min(source.scale)
-    read = Read(source, around(far, far), within=texels(matrix.box(centres), source.scale).grown(1))
+    within = texels(matrix.box(centres).grown(0.25), source.scale)
+    if turned:  # an edge may then lie anywhere in `within`
+        read = Read(source, around(far, far), within=within)
+    else:
+        held_for = math.ceil(far * max(source.scale))
+        read = Read(source, around(1e-3, 1e-3), within=within, held_for=held_for)
     uniforms = _box_uniforms(centres, matrix) | {"uFromBox": matrix[:4]}
     code = step_code("held", TURNED=str(turned).lower())
     held = plan.step(code, uniforms, {"source": read}, source.scale, source.format)

@@ -41,7 +41,9 @@ class Read(NamedTuple):
     computed: bool = False
     """The step is pointwise, and had better be worked out at each offset than stored."""
     within: Rect | None = None
-    """It samples only these texels, whatever its reach."""
+    """A sample beyond these texels takes the nearest of them."""
+    held_for: int = 0
+    """In texels: how far beyond `within` such samples are of any use."""
     unseen: Rect | None = None
     """What it samples among these texels is not used."""
 
@@ -66,12 +68,29 @@ class Read(NamedTuple):
             found = found.union(texels(self.whole, own))
         if self.unseen and self.unseen.contains(found):
             return NO_RECT
-        return found.intersect(self.within) if self.within else found
+        if self.within:
+            # With a texel more, for what a linear sample takes in at a weight of 0.
+            x0, y0, x1, y1 = self.within
+            found = Rect(
+                min(max(found.x0, x0 - 1), x1 - 2),
+                min(max(found.y0, y0 - 1), y1 - 2),
+                max(min(found.x1, x1 + 1), x0 + 2),
+                max(min(found.y1, y1 + 1), y0 + 2),
+            )
+        return found
 
     def influence(self, rect: Rect, scale: Scale) -> Rect:
         """The pixels that sample the texels `rect`."""
         if rect.empty:
             return NO_RECT
+        if self.within:
+            (x0, y0, x1, y1), far = self.within, self.held_for
+            rect = Rect(
+                rect.x0 - far * (rect.x0 <= x0),
+                rect.y0 - far * (rect.y0 <= y0),
+                rect.x1 + far * (rect.x1 >= x1),
+                rect.y1 + far * (rect.y1 >= y1),
+            )
         own, reach = self.step.scale, self.reach
         found = rect
         if not self.exact(scale):

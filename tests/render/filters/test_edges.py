@@ -4,9 +4,25 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from editor.panels.filter_graph.depth import at_depth
 from render.ecs import World
 from render.pipeline import View, Window
-from render.scene import Blur, Camera, Custom, Gradient, Graph, Haze, Pass, Shape, Stop
+from render.scene import (
+    Blur,
+    Camera,
+    Custom,
+    EntityData,
+    Gradient,
+    Graph,
+    Haze,
+    Layer,
+    Pass,
+    Shape,
+    Stop,
+    TileMap,
+    Tileset,
+)
+from render.scene.tiles import with_cells
 from tests.render.filters import reference
 from tests.render.filters.bench import SIZE, art, glsl, premultiplied, set_filters, staged, worst
 from tests.render.scenes import WHITE, block, scene
@@ -79,6 +95,25 @@ def test_what_overhangs_a_backdrop_neither_darkens_it_nor_is_cut_off(blur, engin
     alpha = premultiplied(engine, view=beside)[..., 3]
     assert alpha[50, 60] == 1 and alpha[5, 35:].max() == 0
     assert abs(alpha[29:31, 60].mean() - 0.5) < 0.02
+
+
+@pytest.mark.parametrize("on", PLACES)
+def test_a_tile_map_ends_with_its_tiles(blur, on):
+    columns, rows = np.mgrid[:15, :12].reshape(2, -1)
+    chunks = with_cells((), columns, rows, np.ones(180, np.uint32))
+    tiles = TileMap((8, 8), tilesets=(Tileset(image="opaque", tile_size=(8, 8)),), chunks=chunks)
+    made = scene(EntityData("art", components={"tileMap": tiles}), size=SIZE)
+    assert blur(made, on, [Blur((8, 8))])[1][..., 3].min() == 1
+
+
+def test_what_is_hidden_does_not_count(blur):
+    made = backdrop(0, 0, *SIZE, block(-99, -99, 400, 400, visible=False))
+    assert blur(made, "layer", [Blur((8, 8))])[1][..., 3].min() == 1
+
+
+def test_the_depth_slider_keeps_a_backdrops_borders(blur):
+    far = at_depth(Layer("layer"), 1)
+    assert blur(backdrop(parallax=far.parallax), "layer", far.filters)[1][..., 3].min() == 1
 
 
 def test_panels_side_by_side_blur_into_each_other(blur):
