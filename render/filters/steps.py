@@ -40,6 +40,12 @@ class Read(NamedTuple):
     """Any pixel in this box may read all of it."""
     computed: bool = False
     """The step is pointwise, and had better be worked out at each offset than stored."""
+    within: Rect | None = None
+    """A sample beyond these texels takes the nearest of them."""
+    held_for: int = 0
+    """In texels: how far beyond `within` such samples are of any use."""
+    unseen: Rect | None = None
+    """What it samples among these texels is not used."""
 
     def exact(self, scale: Scale) -> bool:
         """Whether each pixel reads just its own texel."""
@@ -60,12 +66,31 @@ class Read(NamedTuple):
             )
         if self.whole and not rect.intersect(texels(self.whole, scale)).empty:
             found = found.union(texels(self.whole, own))
+        if self.unseen and self.unseen.contains(found):
+            return NO_RECT
+        if self.within:
+            # With a texel more, for what a linear sample takes in at a weight of 0.
+            x0, y0, x1, y1 = self.within
+            found = Rect(
+                min(max(found.x0, x0 - 1), x1 - 2),
+                min(max(found.y0, y0 - 1), y1 - 2),
+                max(min(found.x1, x1 + 1), x0 + 2),
+                max(min(found.y1, y1 + 1), y0 + 2),
+            )
         return found
 
     def influence(self, rect: Rect, scale: Scale) -> Rect:
         """The pixels that sample the texels `rect`."""
         if rect.empty:
             return NO_RECT
+        if self.within:
+            (x0, y0, x1, y1), far = self.within, self.held_for
+            rect = Rect(
+                rect.x0 - far * (rect.x0 <= x0),
+                rect.y0 - far * (rect.y0 <= y0),
+                rect.x1 + far * (rect.x1 >= x1),
+                rect.y1 + far * (rect.y1 >= y1),
+            )
         own, reach = self.step.scale, self.reach
         found = rect
         if not self.exact(scale):
@@ -98,6 +123,11 @@ class Step:
     """It may draw anywhere in here, even where its inputs are clear."""
     program: Program | None = None
     """In place of `code`: a user's shader, run as it is written."""
+
+    @property
+    def holds_edges(self) -> bool:
+        """It is a single linear sample that stays within a box, and so is never worth storing."""
+        return bool(self.reads) and self.reads[0][1].within is not None
 
     @property
     def pointwise(self) -> bool:
