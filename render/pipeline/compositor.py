@@ -61,7 +61,7 @@ class Compositor:
         self.painter = Painter(self.content)
         self.lighting = ViewLighting(self._lights, self._encoder.device.software)
         self.layout = Layout(self.painter, self.lighting)
-        self._filters = SceneFilters(self.content.resources)
+        self._filters = SceneFilters(self.content)
         self._post = PostPass()
         self._output = Surface(format="rgba8", essential=True)
         self._image: Image | None = None

@@ -5,7 +5,7 @@ from typing import Literal, get_args
 
 from render.art.resources import Resources
 from render.canvas import Canvas
-from render.filters import FilterChain, FilterContext
+from render.filters import Edges, FilterChain, FilterContext
 from render.geometry import Affine, Box
 from render.pipeline.frame import Frame
 from render.scene.filters import Filter
@@ -29,7 +29,8 @@ class PassContext:
         canvas, whole = self.canvas, self.canvas.clip
         source = Canvas.scratch(canvas.encoder, whole)
         source.copy(canvas.image)
-        context = FilterContext(self.resources, Affine(), None, Box(*whole), self.frame.time)
+        frame, time = Box(*whole), self.frame.time
+        context = FilterContext(self.resources, Affine(), None, frame, time, edges=Edges(frame))
         self._chain.configure(filters, context)
         self._chain.invalidate()
 

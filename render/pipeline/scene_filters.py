@@ -3,11 +3,12 @@
 import math
 from typing import Any
 
-from render.art.resources import Resources
 from render.canvas import FULL_SCALE, Canvas, Paint, Scale
 from render.draw.building import enabled
+from render.draw.damage_tracker import DamageTracker
 from render.draw.instructions import EDGE
-from render.filters import NO_FILTERS, FilterChain, FilterContext, describe
+from render.draw.stage_edges import scene_edges
+from render.filters import NO_EDGES, NO_FILTERS, FilterChain, FilterContext, describe
 from render.geometry import ENDLESS, Affine, Rect
 from render.projection import Projection
 from render.scene.filters import Filter
@@ -16,8 +17,9 @@ from render.scene.filters import Filter
 class SceneFilters:
     """The scene's own filter chain in one view."""
 
-    def __init__(self, resources: Resources) -> None:
-        self._resources, self._assets_seen = resources, resources.revision
+    def __init__(self, content: DamageTracker) -> None:
+        self._content = content
+        self._resources, self._assets_seen = content.resources, content.resources.revision
         self._chain: FilterChain | None = None
         self._filters: tuple[Filter, ...] = ()
         self._facts = NO_FILTERS
@@ -55,11 +57,17 @@ class SceneFilters:
             self._facts.padding * max(matrix.stretch) + self._facts.margin + EDGE
         )
         self._chain = self._chain or FilterChain()
+        edges = NO_EDGES
+        if self._facts.edged:
+            layers = self._content.layers.values()
+            edges = scene_edges(
+                layers, lambda layer: projection.plane(layer).to_view, projection.frame, matrix
+            )
         self._chain.configure(
-            filters, FilterContext(resources, matrix, None, projection.frame, time)
+            filters, FilterContext(resources, matrix, None, projection.frame, time, edges=edges)
         )
         before = self._configured
-        self._configured = filters, matrix, projection.frame, self.timed and time
+        self._configured = filters, matrix, projection.frame, self.timed and time, edges
         return reloaded or before != self._configured
 
     def damage(self, rects: list[Rect]) -> list[Rect]:

@@ -1,5 +1,6 @@
 #include "canvas.glsl"
 #include "plane.glsl"
+#include "nearest.glsl"
 in vec2 aPosition, aUv;
 in vec4 aColor;
 uniform vec4 uTint, uRegion;
@@ -14,7 +15,8 @@ flat out vec4 vRegion;
 #endif
 
 void main() {
-    gl_Position = clipPosition(onGrid(aPosition));
+    vec2 position = onGrid(aPosition);
+    gl_Position = clipPosition(uNudge.x > 0.0 ? offCentre(position) : position);
     vUv = mix(uRegion.xy, uRegion.zw, aUv) + uNudge;
     vPage = uPage;
     vColor = aColor * uTint;

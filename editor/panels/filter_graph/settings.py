@@ -42,7 +42,9 @@ def fitted(
     for name, uniform in uniforms.items():
         given = values.get(name, ())
         numbers = given if isinstance(given, tuple) else (given,)
-        if len(numbers) != uniform.numbers:
+        if uniform.array and numbers:
+            numbers = (*numbers, *[0.0] * uniform.numbers)[: uniform.numbers]
+        elif len(numbers) != uniform.numbers:
             numbers = _first_value(uniform)
         convert: Any = {"b": bool, "i": round}.get(uniform.type[0], float)
         numbers = tuple(map(convert, numbers))
