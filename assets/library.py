@@ -12,15 +12,21 @@ from assets import readers
 from assets.files import StrPath, locate, read_text, real_path
 from assets.readers import script_class
 from render.scene import AssetError, AssetPending, BitmapFont, ColorTable, Rgba8, Sheet
+from render.scene.sources import Drawing
+from render.scene.sprites import SVG_SUFFIXES
 
 _READERS: dict[str, Callable[[Path, str], Any]] = {
     "image": lambda file, _: readers.read_image(file),
+    "data": lambda file, _: readers.read_image(file, as_data=True),
+    "frames": readers.read_frames,
+    "drawing": lambda file, _: readers.read_drawing(file),
     "sheet": readers.read_sheet,
     "bitmapFont": readers.read_bitmap_font,
     "font": lambda file, _: readers.read_font(file),
     "lut": lambda file, _: readers.read_lut(file),
     "text": lambda file, _: read_text(file),
 }
+_SLOW = ("image", "data", "frames")
 _LOADERS = futures.ThreadPoolExecutor(2, "assets")
 Stamp = tuple[int, ...] | None
 
@@ -96,6 +102,17 @@ class AssetLibrary:
     def image(self, path: str) -> Rgba8:
         pixels: Rgba8 = self._get("image", path)
         return pixels
+
+    def data_image(self, path: str) -> Rgba8:
+        pixels: Rgba8 = self._get("data", path)
+        return pixels
+
+    def frames(self, path: str) -> Sheet:
+        sheet: Sheet = self._get("frames", path)
+        return sheet
+
+    def drawing(self, path: str) -> Drawing | None:
+        return self._get("drawing", path) if path.lower().endswith(SVG_SUFFIXES) else None
 
     def sheet(self, path: str) -> Sheet:
         sheet: Sheet = self._get("sheet", path)
@@ -184,7 +201,7 @@ class AssetLibrary:
         """Returns whether the entry is loaded by the time that the call ends."""
         entry.readings += 1
         entry.stamps = {entry.file: _stamp(entry.file)}
-        later = self.background and entry.kind == "image" and entry.stamps[entry.file] is not None
+        later = self.background and entry.kind in _SLOW and entry.stamps[entry.file] is not None
         if later:
             loading = _LOADERS.submit(self._read, entry, entry.readings, True)
             self._loading.add(loading)
@@ -224,7 +241,7 @@ class AssetLibrary:
 
 def _pages(value: object) -> set[str]:
     if isinstance(value, Sheet):
-        return {frame.image for frame in value.frames.values()}
+        return {frame.image for frame in value.frames.values() if frame.pixels is None}
     return set(value.pages.values()) if isinstance(value, BitmapFont) else set()
 
 

@@ -7,13 +7,19 @@ MEGABYTE = 2**20
 FILE_BYTES = 256 * MEGABYTE
 """A scene, an image, a font or a map."""
 TEXT_BYTES = 32 * MEGABYTE
-"""A sheet, a bitmap font, a shader or a script."""
+"""A sheet, a bitmap font, an SVG, a shader or a script."""
 PRESET_BYTES = MEGABYTE
 ENTITIES = 1_000_000
 """Counted by the "id" keys of a file, which is quick, so its layers are among them."""
 LAYERS = 10_000
 NESTING = tree.NESTING
 IMAGE_PIXELS = 16_384 * 16_384 // 2
+ANIMATION_FRAMES = 4096
+ANIMATION_PIXELS = 16_384 * 16_384
+"""Over all frames of an animated image, which are held unpacked."""
+TAG_FRAMES = 1_000_000
+"""Over all tags of a sheet."""
+FRAME_TRIANGLES = 4096
 JSON_CONTAINERS = 20_000_000
 XML_ELEMENTS = 2_500_000
 MAP_CELLS = 64_000_000

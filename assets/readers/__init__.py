@@ -2,10 +2,11 @@
 
 from assets.readers.bitmap_fonts import read_bitmap_font
 from assets.readers.fonts import FONT_SUFFIXES, read_font
-from assets.readers.images import IMAGE_SUFFIXES, image_size, read_image
+from assets.readers.images import IMAGE_SUFFIXES, image_size, is_animated, read_frames, read_image
 from assets.readers.luts import read_lut
 from assets.readers.scripts import read_script, script_class
 from assets.readers.sheets import read_sheet, sheet_files
+from assets.readers.svg import read_drawing
 from render.scene.sprites import SHEET_SUFFIXES
 
 __all__ = [
@@ -13,8 +14,11 @@ __all__ = [
     "IMAGE_SUFFIXES",
     "SHEET_SUFFIXES",
     "image_size",
+    "is_animated",
     "read_bitmap_font",
+    "read_drawing",
     "read_font",
+    "read_frames",
     "read_image",
     "read_lut",
     "read_script",

@@ -1,76 +1,106 @@
-"""Images, in whatever form Pillow reads, as upright 8-bit RGBA."""
+"""Files that give an image, and maybe frames with their pixels."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
-import numpy as np
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from assets import limits
 from assets.files import require_file
+from assets.readers.animations import has_frames, read_animation
 from assets.readers.aseprite import ASEPRITE_SUFFIXES, read_aseprite
-from render.scene import AssetError, Rgba8
+from assets.readers.pixels import rgba_of
+from assets.readers.signatures import SIGNATURE_BYTES, refuse_foreign
+from assets.readers.svg import svg_image, svg_size
+from render.scene import AssetError, MultiplaneError, Rgba8, Sheet
+from render.scene.sprites import SVG_SUFFIXES
 
-IMAGE_SUFFIXES = frozenset(
-    {".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tga", ".tif", ".tiff", ".avif"}
-    | {".qoi", ".dds", ".psd", ".ico", ".pcx", ".ppm", ".apng"}
-    | ASEPRITE_SUFFIXES
-)
+
+class ImageFormat(NamedTuple):
+    """How to read one kind of file. Each function gets it open, and may raise anything."""
+
+    image: Callable[[BinaryIO], Image.Image]
+    """Flattened; of an animation, the first frame. Its `info` may hold an `icc_profile`."""
+    size: Callable[[BinaryIO], tuple[int, int]] | None = None
+    """Where that is quicker than `image`."""
+    has_frames: Callable[[BinaryIO], bool] = lambda _stream: False
+    frames: Callable[[BinaryIO, str], Sheet] = lambda _stream, _path: Sheet({})
+    """Each with its `pixels`. The text is the file's path in the scene."""
+
+
+_PILLOW = ImageFormat(Image.open, None, has_frames, read_animation)
+"""It goes by content, so it also gets the suffixes that are not listed."""
+_FORMATS = {
+    **dict.fromkeys((".png", ".apng", ".jpg", ".jpeg", ".webp", ".gif", ".avif", ".bmp"), _PILLOW),
+    **dict.fromkeys((".tga", ".tif", ".tiff", ".qoi", ".dds", ".ico", ".pcx", ".ppm"), _PILLOW),
+    ".psd": _PILLOW,
+    **dict.fromkeys(SVG_SUFFIXES, ImageFormat(svg_image, svg_size)),
+    **dict.fromkeys(ASEPRITE_SUFFIXES, ImageFormat(read_aseprite)),
+}
+IMAGE_SUFFIXES = frozenset(_FORMATS)
 # Pillow's own guard has only this global setting. It warns past it, and refuses past twice it.
 Image.MAX_IMAGE_PIXELS = limits.IMAGE_PIXELS
 warnings.simplefilter("ignore", Image.DecompressionBombWarning)
 
 
-def read_image(file: Path) -> Rgba8:
-    """Read-only, with straight alpha. Of an animation, the first frame."""
-    with _opened(file) as image:
-        ImageOps.exif_transpose(image, in_place=True)
-        if image.mode.startswith(("I", "F")):
-            pixels = _deep_grey(image)
-        else:
-            pixels = np.asarray(image if image.mode == "RGBA" else image.convert("RGBA"))
-    pixels.flags.writeable = False
-    return pixels
+def read_image(file: Path, as_data: bool = False) -> Rgba8:
+    """Upright and read-only, with straight alpha. In sRGB, unless the numbers are data."""
+    with _opened(file) as (form, stream), _checked(form.image(stream)) as image:
+        return rgba_of(image, as_data)
 
 
 def image_size(file: Path) -> tuple[int, int]:
     """Upright width and height, from the header."""
-    with _opened(file) as image:
-        # Asking a PNG for EXIF data that its header lacks would decode all of it.
-        has_exif = "exif" in image.info
-        turned = has_exif and image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
-        return (image.height, image.width) if turned else image.size
+    with _opened(file) as (form, stream):
+        if form.size:
+            return form.size(stream)
+        with _checked(form.image(stream)) as image:
+            # Asking a PNG for EXIF data that its header lacks would decode all of it.
+            has_exif = "exif" in image.info
+            turned = has_exif and image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+            return (image.height, image.width) if turned else image.size
+
+
+def is_animated(file: Path) -> bool:
+    with _opened(file) as (form, stream):
+        return form.has_frames(stream)
+
+
+def read_frames(file: Path, path: str | None = None) -> Sheet:
+    """The frames that an image file holds itself. A still has none."""
+    if not is_animated(file):
+        return Sheet({})
+    with _opened(file) as (form, stream):
+        return form.frames(stream, path or file.as_posix())
+
+
+def _checked(image: Image.Image) -> Image.Image:
+    if image.format == "EPS":  # Pillow would run it, in Ghostscript
+        raise UnidentifiedImageError
+    if image.width * image.height > limits.IMAGE_PIXELS:
+        raise Image.DecompressionBombError
+    return image
 
 
 @contextmanager
-def _opened(file: Path) -> Iterator[Image.Image]:
+def _opened(file: Path) -> Iterator[tuple[ImageFormat, BinaryIO]]:
     require_file(file, limits.FILE_BYTES)
-    too_large = f"{file}: more than the limit of {limits.IMAGE_PIXELS:,} pixels"
+    form = _FORMATS.get(file.suffix.lower(), _PILLOW)
     try:
-        opener = read_aseprite if file.suffix.lower() in ASEPRITE_SUFFIXES else Image.open
         # Given a path, Pillow maps the file: that crashes if it is cut short meanwhile.
-        with file.open("rb") as stream, opener(stream) as image:
-            if image.format == "EPS":  # Pillow would run it, in Ghostscript
-                raise UnidentifiedImageError
-            if image.width * image.height > limits.IMAGE_PIXELS:
-                raise Image.DecompressionBombError
-            yield image
+        with file.open("rb") as stream:
+            head = stream.peek(SIGNATURE_BYTES)
+            try:
+                yield form, stream
+            except UnidentifiedImageError:
+                refuse_foreign(head, "save it as PNG")
+                raise MultiplaneError("not an image in a known format, or damaged") from None
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
-        raise AssetError(too_large) from None
-    except UnidentifiedImageError:
-        raise AssetError(f"{file}: not an image in a known format, or damaged") from None
+        raise AssetError(f"{file}: more than the limit of {limits.IMAGE_PIXELS:,} pixels") from None
+    except MultiplaneError as error:
+        raise AssetError(f"{file}: {error}") from None
     except Exception as error:  # Pillow's decoders raise all kinds
         raise AssetError(f"{file}: the image cannot be read: {error}") from None
-
-
-def _deep_grey(image: Image.Image) -> Rgba8:
-    """Pillow clips 16-bit and floating-point grey where it should scale."""
-    values = np.asarray(image)
-    scale = np.float32(255 if image.mode == "F" else 1 / 257)
-    pixels = np.full((*values.shape, 4), 255, np.uint8)
-    pixels[..., :3] = np.rint(np.nan_to_num(values * scale).clip(0, 255))[..., None]
-    if "transparency" in image.info:
-        pixels[values == image.info["transparency"], 3] = 0
-    return pixels

@@ -1,18 +1,22 @@
-"""Sprite sheets: TexturePacker's and Aseprite's JSON, and Starling's XML."""
+"""Sprite sheets: TexturePacker's and Aseprite's JSON, Starling's XML and libGDX's text."""
 
 import re
 from collections import defaultdict
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
 from assets import limits
-from assets.files import beside, locate, read_bytes, reading
+from assets.files import as_text, beside, locate, read_bytes, reading
 from assets.json_input import decode_json, json_text
+from assets.readers.aseprite_tags import Point, Slice, Tag, tagged
+from assets.readers.gdx_atlas import gdx_sheet
+from assets.readers.signatures import refuse_foreign
 from assets.xml_input import is_xml, parse_xml, typed
 from render.scene import MultiplaneError, Sheet, SheetFrame
 from render.scene.fields import Count, Length, Number
+from render.scene.sources import Triangle
 
 
 class _Box(Struct):
@@ -20,11 +24,6 @@ class _Box(Struct):
     y: Count
     w: Count
     h: Count
-
-
-class _Point(Struct):
-    x: Number = 0
-    y: Number = 0
 
 
 class _Size(Struct):
@@ -37,23 +36,23 @@ class _Frame(Struct, rename="camel"):
     """Its width and height are the upright ones."""
     filename: str = ""
     rotated: bool = False
-    sprite_source_size: _Point = field(default_factory=_Point)
+    trimmed: bool = True
+    """When false, the next two may still tell where a cropped frame once stood."""
+    sprite_source_size: Point = field(default_factory=Point)
     source_size: _Size | None = None
-    pivot: _Point | None = None
-    anchor: _Point | None = None
+    pivot: Point | None = None
+    anchor: Point | None = None
     duration: Length | None = None
-
-
-class _Tag(Struct):
-    name: str
-    to: Count
-    first: Count = field(name="from")
-    direction: Literal["forward", "reverse", "pingpong", "pingpong_reverse"] = "forward"
+    corners: list[tuple[Number, Number]] = field(name="verticesUV", default_factory=list)
+    triangles: Annotated[
+        list[tuple[Count, Count, Count]], Meta(max_length=limits.FRAME_TRIANGLES)
+    ] = []
 
 
 class _Meta(Struct):
     image: str = ""
-    frame_tags: list[_Tag] = field(name="frameTags", default_factory=list)
+    frame_tags: list[Tag] = field(name="frameTags", default_factory=list)
+    slices: list[Slice] = []
     related_multi_packs: Annotated[list[str], Meta(max_length=1000)] = []
 
 
@@ -89,7 +88,11 @@ def read_sheet(file: Path, path: str | None = None) -> Sheet:
     path = path or file.as_posix()
     data = read_bytes(file, limits.TEXT_BYTES)
     with reading(file):
-        sheet = _starling(data, path) if is_xml(data) else _packed(data, file, path)
+        refuse_foreign(data, "export the sheet as JSON")
+        if _is_json(data, file):
+            sheet = _packed(data, file, path)
+        else:
+            sheet = _starling(data, path) if is_xml(data) else gdx_sheet(data, path)
         if not sheet.frames:
             raise MultiplaneError("not a sprite sheet: it has no frames")
     return sheet
@@ -99,8 +102,16 @@ def sheet_files(file: Path, path: str) -> list[str]:
     """The further JSON files of a multipack sheet, named as `path` is."""
     data = read_bytes(file, limits.TEXT_BYTES)
     with reading(file):
-        names = [] if is_xml(data) else _atlas(data).meta.related_multi_packs
+        refuse_foreign(data, "export the sheet as JSON")
+        names = _atlas(data).meta.related_multi_packs if _is_json(data, file) else []
     return [beside(path, name) for name in names]
+
+
+def _is_json(data: bytes, file: Path) -> bool:
+    """Some packers write JSON or XML under libGDX's suffix."""
+    if file.suffix.lower() == ".atlas":
+        return as_text(data[:200], "replace").lstrip().startswith("{")
+    return not is_xml(data)
 
 
 def _atlas(data: bytes) -> _Atlas:
@@ -114,8 +125,9 @@ def _packed(data: bytes, file: Path, path: str) -> Sheet:
             atlases[beside(path, name)] = _atlas(read_bytes(other, limits.TEXT_BYTES))
     frames: dict[str, SheetFrame] = {}
     animations: dict[str, tuple[str, ...]] = {}
+    plays: dict[str, int] = {}
     for own_path, atlas in atlases.items():
-        names = []
+        own: dict[str, SheetFrame] = {}
         for page in atlas.textures or [atlas]:
             image = _image_of(own_path, page.image or atlas.meta.image)
             listed = page.frames
@@ -124,16 +136,19 @@ def _packed(data: bytes, file: Path, path: str) -> Sheet:
             )
             for name, frame in named:
                 # Aseprite can write frames with no name, or all with the same.
-                names.append(name if name and name not in frames else f"{name}{len(frames)}")
-                frames[names[-1]] = _packed_frame(frame, image)
+                if not name or name in frames or name in own:
+                    name += str(len(frames) + len(own))
+                own[name] = _packed_frame(frame, image)
         animations |= {name: tuple(order) for name, order in atlas.animations.items()}
-        if isinstance(atlas.frames, dict):
-            names = _in_playing_order(names)
-        animations |= {tag.name: _played(tag, names) for tag in atlas.meta.frame_tags}
+        marked = atlas.meta.frame_tags, atlas.meta.slices
+        sheet = tagged(own, *marked) if any(marked) else Sheet(own)
+        frames |= sheet.frames
+        animations |= sheet.animations
+        plays |= sheet.plays
     for name, order in animations.items():
         if missing := [frame for frame in order if frame not in frames]:
             raise MultiplaneError(f'the animation "{name}" needs the missing frame "{missing[0]}"')
-    return Sheet(frames, {name: order for name, order in animations.items() if order})
+    return Sheet(frames, {name: order for name, order in animations.items() if order}, plays)
 
 
 def _image_of(sheet_path: str, named: str) -> str:
@@ -142,30 +157,32 @@ def _image_of(sheet_path: str, named: str) -> str:
 
 def _packed_frame(frame: _Frame, image: str) -> SheetFrame:
     box, pivot = frame.frame, frame.anchor or frame.pivot
-    size = frame.source_size or box
+    size, corner = (
+        (frame.source_size or box, frame.sprite_source_size) if frame.trimmed else (box, Point())
+    )
     return SheetFrame(
         image,
         (box.x, box.y, box.h, box.w) if frame.rotated else (box.x, box.y, box.w, box.h),
         (size.w, size.h),
-        (frame.sprite_source_size.x, frame.sprite_source_size.y),
+        (corner.x, corner.y),
         frame.rotated,
         (pivot.x, pivot.y) if pivot else None,
         frame.duration / 1000 if frame.duration else None,
+        _triangles(frame) if frame.triangles else (),
     )
+
+
+def _triangles(frame: _Frame) -> tuple[Triangle, ...]:
+    corners = [(x - frame.frame.x, y - frame.frame.y) for x, y in frame.corners]
+    if (last := max(map(max, frame.triangles))) >= len(corners):
+        raise MultiplaneError(f'a polygon needs corner {last}, which "verticesUV" lacks')
+    return tuple(tuple(corners[index] for index in triangle) for triangle in frame.triangles)
 
 
 def _in_playing_order(names: list[str]) -> list[str]:
     """By number, if that is all that tells them apart: a file may have 10 before 2."""
     numbered_alike = len({re.sub(r"\d+", "#", name) for name in names}) == 1
     return sorted(names, key=lambda name: (len(name), name)) if numbered_alike else names
-
-
-def _played(tag: _Tag, names: list[str]) -> tuple[str, ...]:
-    """A tag may reach past the frames, when only some of them were exported."""
-    order = names[tag.first : tag.to + 1]
-    if tag.direction.endswith("reverse"):
-        order.reverse()
-    return tuple(order + order[-2:0:-1] if tag.direction.startswith("pingpong") else order)
 
 
 def _starling(data: bytes, path: str) -> Sheet:

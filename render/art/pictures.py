@@ -10,6 +10,9 @@ from render.geometry import Box, Rect
 from render.scene.fields import Sampling
 from render.scene.sources import Rgba8
 
+Region = tuple[int, int, int, int]
+"""x, y, width and height."""
+
 
 class Picture(ABC):
     """Immutable. `Resources.register` gives it the `id` by which quads name it."""
@@ -23,6 +26,8 @@ class Picture(ABC):
     """All of `box` is."""
     soft = False
     """Its edge is smoothed, and so reaches a little past `box`."""
+    scalable = False
+    """It has more to show the larger it is drawn."""
 
     @abstractmethod
     def pixels(self, scale: tuple[float, float], rect: Rect) -> Rgba8:
@@ -39,14 +44,14 @@ class VectorPicture(Picture):
     """Rasterised anew for each scale, in tiles where it is large. It is clear outside `box`."""
 
     sampling = "linear"
-    soft = True
+    soft = scalable = True
 
 
 class Bitmap(Picture):
     """Its edge pixels continue outside `box`, so neighbours meet without a seam."""
 
-    origin: Rgba8 | None = None
-    """The image that it was cut from, kept so that its identity stays unique."""
+    origins: tuple[Rgba8, ...] = ()
+    """The images that it was cut from, kept so that their identities stay unique."""
 
     def __init__(self, straight: Rgba8, sampling: Sampling | None = None) -> None:
         self.box = Box(0, 0, straight.shape[1], straight.shape[0])
@@ -56,21 +61,29 @@ class Bitmap(Picture):
         self._scaled: tuple[tuple[int, int], Rgba8] | None = None
 
     def pixels(self, scale: tuple[float, float], rect: Rect) -> Rgba8:
-        width, height = size = round(self.box.x1 * scale[0]), round(self.box.y1 * scale[1])
-        inside = rect.intersect(Rect(0, 0, width, height))
-        part = self._at(size)[inside.y0 : inside.y1, inside.x0 : inside.x1]
-        if inside.size == size:
-            self._scaled = None  # only a picture that is cut into tiles is asked again
+        size = round(self.box.x1 * scale[0]), round(self.box.y1 * scale[1])
+        inside = rect.intersect(Rect(0, 0, *size))
         margins = (
             (inside.y0 - rect.y0, rect.y1 - inside.y1),
             (inside.x0 - rect.x0, rect.x1 - inside.x1),
         )
-        return np.pad(part, (*margins, (0, 0)), mode="edge")
+        return np.pad(self._part(size, inside), (*margins, (0, 0)), mode="edge")
 
     def alpha_at(self, u: float, v: float, scale: tuple[float, float] = (1, 1)) -> float:
         height, width = self.straight.shape[:2]
         row, column = min(int(v * height), height - 1), min(int(u * width), width - 1)
         return float(self.straight[row, column, 3]) / 255
+
+    def cut(self, region: Region) -> "Bitmap":
+        x, y, width, height = region
+        return Bitmap(self.straight[y : y + height, x : x + width], self.sampling)
+
+    def _part(self, size: tuple[int, int], rect: Rect) -> Rgba8:
+        """Of the whole picture at this size, premultiplied."""
+        part = self._at(size)[rect.y0 : rect.y1, rect.x0 : rect.x1]
+        if rect.size == size:
+            self._scaled = None  # only a picture that is cut into tiles is asked again
+        return part
 
     def _at(self, size: tuple[int, int]) -> Rgba8:
         if self.opaque and size == self.box.size:

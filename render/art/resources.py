@@ -9,12 +9,20 @@ import numpy as np
 
 from render.art.atlas import Atlas
 from render.art.drawable import Drawable
-from render.art.pictures import AnalyticShape, Bitmap, LivePicture, Picture
+from render.art.pictures import AnalyticShape, Bitmap, LivePicture, Picture, Region
 from render.canvas import Image
 from render.gpu import Device
 from render.scene.color import parse_color
 from render.scene.fields import Sampling
-from render.scene.sources import AssetError, AssetPending, AssetSource
+from render.scene.sources import (
+    AssetError,
+    AssetPending,
+    AssetSource,
+    Drawing,
+    Rgba8,
+    data_image,
+    drawing_of,
+)
 from render.scene.views import VIEW_PREFIX
 
 P = TypeVar("P", bound=Picture)
@@ -87,35 +95,77 @@ class Resources:
     def picture(
         self,
         path: str,
-        region: tuple[int, int, int, int] | None = None,
+        region: Region | None = None,
         sampling: Sampling | None = None,
         color_key: str | None = None,
+        as_data: bool = False,
     ) -> Picture:
-        """An image or a part of it. Each part is a picture of its own, so none bleeds."""
+        """An image or a part of it. Each part is a picture of its own, so none bleeds.
+
+        With `as_data` it has the numbers that the file stores, whatever its colour profile.
+        """
         self._used.add(path)
         if path.startswith(VIEW_PREFIX):
             if path not in self._views:
                 raise AssetPending(path)
             return self.register(LivePicture(self._views[path], sampling))
-        whole = self.source.image(path)
-        key = id(whole), region, sampling, color_key
-        picture = self._pictures.get(key)
-        if picture is None:
-            pixels = whole
-            if region is not None:
-                x, y, width, height = region
-                if x >= whole.shape[1] or y >= whole.shape[0]:
-                    size = f"{whole.shape[1]}×{whole.shape[0]}"
-                    raise AssetError(f"{path}: the region {list(region)} lies outside its {size}")
-                pixels = whole[y : y + height, x : x + width]
-                if pixels.shape[:2] != (height, width):
-                    lacking = (0, height - pixels.shape[0]), (0, width - pixels.shape[1]), (0, 0)
-                    if width * height > 4 * whole.size:
-                        raise AssetError(f"{path}: the region {list(region)} is far larger than it")
-                    pixels = np.pad(pixels, lacking)
+        if color_key is None and not as_data and (drawing := drawing_of(self.source, path)):
+            return self.kept((drawing, region), lambda: _svg_picture(path, drawing, region))
+        whole = data_image(self.source, path) if as_data else self.source.image(path)
+        # A key from a map editor is the stored colour, and one picked here the colour shown.
+        stored = data_image(self.source, path) if color_key else whole
+        return self.part(path, whole, region, sampling, color_key, stored)
+
+    def part(
+        self,
+        path: str,
+        whole: Rgba8,
+        region: Region | None,
+        sampling: Sampling | None,
+        color_key: str | None,
+        stored: Rgba8 | None = None,
+    ) -> Picture:
+        """The same, of pixels that came from the file `path`."""
+        forms = (whole,) if stored is None or stored is whole else (whole, stored)
+
+        def make() -> Bitmap:
+            parts = [_cropped(path, form, region) for form in forms]
+            pixels = parts[0]
             if color_key is not None:
                 keyed = np.rint(np.multiply(parse_color(color_key)[:3], 255))
-                pixels = pixels * (pixels[..., :3] != keyed).any(axis=2, keepdims=True)
-            picture = self._pictures[key] = self.register(Bitmap(pixels, sampling))
-            picture.origin = whole
-        return picture
+                for part in parts:
+                    if part.shape == pixels.shape:  # the two reload one after the other
+                        pixels = pixels * (part[..., :3] != keyed).any(axis=2, keepdims=True)
+            picture = Bitmap(pixels, sampling)
+            picture.origins = forms
+            return picture
+
+        return self.kept((*map(id, forms), region, sampling, color_key), make)
+
+
+def _cropped(path: str, whole: Rgba8, region: Region | None) -> Rgba8:
+    if region is None:
+        return whole
+    x, y, width, height = region
+    _check_region(path, region, whole.shape[1], whole.shape[0])
+    pixels = whole[y : y + height, x : x + width]
+    lacking = (0, height - pixels.shape[0]), (0, width - pixels.shape[1]), (0, 0)
+    return pixels if pixels.shape[:2] == (height, width) else np.pad(pixels, lacking)
+
+
+def _check_region(path: str, region: Region, width: int, height: int) -> None:
+    if region[0] >= width or region[1] >= height:
+        raise AssetError(f"{path}: the region {list(region)} lies outside its {width}×{height}")
+    if region[2] * region[3] > 16 * width * height:
+        raise AssetError(f"{path}: the region {list(region)} is far larger than it")
+
+
+def _svg_picture(path: str, drawing: Drawing, region: Region | None) -> Picture:
+    from render.art.svg import SvgPicture  # it imports Qt, which other scenes need not wait for
+
+    if region is not None:
+        _check_region(path, region, *drawing.size)
+    try:
+        return SvgPicture(drawing, region)
+    except AssetError as error:
+        raise AssetError(f"{path}: {error}") from None

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 Rgba8 = NDArray[np.uint8]
 """Pixels indexed [row, column, channel], top row first."""
 Triple = tuple[float, float, float]
+Triangle = tuple[tuple[float, float], ...]
 
 
 class MultiplaneError(Exception):
@@ -48,10 +49,15 @@ class SheetFrame:
     """Untrimmed and upright."""
     offset: tuple[float, float] = (0, 0)
     """Where the trimmed part stands within `size`."""
-    rotated: bool = False
-    """It lies in the image turned a quarter clockwise."""
+    rotated: int = 0
+    """It lies in the image turned clockwise by so many quarters."""
     pivot: tuple[float, float] | None = None
     duration: float | None = None
+    triangles: tuple[Triangle, ...] = ()
+    """If it was packed as a polygon: what is its own, measured from the corner of `region`."""
+    premultiplied: bool = False
+    pixels: Rgba8 | None = field(default=None, compare=False)
+    """In place of the image's, where a file holds its frames itself."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +67,18 @@ class Sheet:
     frames: Mapping[str, SheetFrame]
     animations: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Frame names in playing order."""
+    plays: Mapping[str, int] = field(default_factory=dict)
+    """How often an animation plays, unless it is for ever. "" stands for all frames in turn."""
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """An SVG document that names no other file, and its size in pixels."""
+
+    svg: bytes
+    size: tuple[int, int]
+    warning: str = ""
+    """What of the file is not drawn."""
 
 
 class Glyph(NamedTuple):
@@ -70,6 +88,8 @@ class Glyph(NamedTuple):
     region: tuple[int, int, int, int]
     offset: tuple[float, float]
     advance: float
+    channel: int | None = None
+    """The one that holds its coverage, from 0 for red to 3 for alpha. None: as the page looks."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +104,8 @@ class BitmapFont:
     """Paths for `AssetSource.image`."""
     glyphs: Mapping[int, Glyph]
     kerning: Mapping[tuple[int, int], float]
+    outlined: bool = False
+    """Coverage up to one half is the outline's, and the rest the letter's."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +124,8 @@ class AssetSource(Protocol):
     """Files by their path as a scene writes it.
 
     Each reader gives the same object until the file changes, and raises `AssetError` or
-    `AssetPending` when it has none to give.
+    `AssetPending` when it has none to give. A source may also have the methods `data_image`,
+    `frames` and `drawing`: see the functions below, through which the renderer asks for them.
     """
 
     @property
@@ -112,7 +135,7 @@ class AssetSource(Protocol):
     def changed_since(self, revision: int) -> Set[str]: ...
 
     def image(self, path: str) -> Rgba8:
-        """With straight alpha."""
+        """In sRGB, with straight alpha."""
 
     def sheet(self, path: str) -> Sheet: ...
 
@@ -126,6 +149,21 @@ class AssetSource(Protocol):
 
     def script(self, path: str, class_name: str) -> type:
         """Imports the file, so call it only when scripts are allowed."""
+
+
+def data_image(source: AssetSource, path: str) -> Rgba8:
+    """The numbers that an image stores, with no colour profile applied: for maps of any kind."""
+    return getattr(source, "data_image", source.image)(path)
+
+
+def own_frames(source: AssetSource, path: str) -> Sheet:
+    """The frames that an image file holds itself. A still has none."""
+    return source.frames(path) if hasattr(source, "frames") else Sheet({})
+
+
+def drawing_of(source: AssetSource, path: str) -> Drawing | None:
+    """None for an image that is only pixels."""
+    return source.drawing(path) if hasattr(source, "drawing") else None
 
 
 class MemoryAssets:

@@ -23,7 +23,8 @@ from render.scene.fields import (
     between,
 )
 
-SHEET_SUFFIXES = (".json", ".xml")
+SHEET_SUFFIXES = (".json", ".xml", ".atlas")
+SVG_SUFFIXES = (".svg", ".svgz")
 
 
 def is_sheet(path: str) -> bool:
@@ -40,20 +41,22 @@ class Grid(Data, frozen=True, gc=False):
 
 
 class Flipbook(Data, frozen=True, gc=False):
-    """Plays the listed frames, or a sheet's named animation, or else all frames."""
+    """Plays the listed frames, or a named animation, or else all frames of the sheet or image."""
 
     animation: Annotated[str, about("A tag or animation of the sheet.")] = ""
     frames: Annotated[tuple[str, ...], about("Frame names, in order.")] = ()
     durations: Annotated[tuple[Positive, ...], about("For each frame.", "s")] = ()
-    fps: Annotated[Positive | None, about("By default the sheet's timing, or 12.")] = None
-    loop: Annotated[Loop, about("What happens after the last frame.")] = "repeat"
+    fps: Annotated[Positive | None, about("By default the file's timing, or 12.")] = None
+    loop: Annotated[
+        Loop | None, about("After the last frame; by default as the file says, or repeat.")
+    ] = None
 
 
 class Sprite(Data, frozen=True, gc=False):
     """An image, or a frame of a sheet."""
 
-    image: Annotated[ImagePath, about("An image, a sheet's JSON or XML file, or view:NAME.")]
-    frame: Annotated[str | None, about("A frame of the sheet or grid.")] = None
+    image: Annotated[ImagePath, about("An image, an SVG, a sheet's file, or view:NAME.")]
+    frame: Annotated[str | None, about("A frame of the sheet, grid or animation.")] = None
     anchor: Annotated[
         Point | None, about("The point at the entity's position; by default the pivot or centre.")
     ] = None

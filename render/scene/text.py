@@ -53,7 +53,7 @@ class Text(Data, frozen=True):
 class BitmapText(Data, frozen=True):
     """Text from a BMFont file."""
 
-    font: Annotated[BitmapFontPath, about("A .fnt file, text or XML.")]
+    font: Annotated[BitmapFontPath, about("A .fnt file: text, XML or binary.")]
     text: Annotated[str, about("The words.", editor="multiline")] = ""
     font_size: Annotated[FontSize | None, about("By default the font's own.", "px")] = None
     color: Annotated[Color, about("Tints the letters.")] = "#ffffff"

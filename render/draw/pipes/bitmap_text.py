@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
+from render.art.cutting import glyph_ink
 from render.art.drawable import Drawable
+from render.art.pictures import Picture
 from render.art.resources import Resources
 from render.draw.pipes.fixed import StaticDrawable, upright_quads
+from render.draw.pipes.frames import derived
+from render.filters import textures
 from render.geometry import Box
-from render.scene import BitmapFont, BitmapText, premultiplied
+from render.scene import BitmapFont, BitmapText, Glyph, Rgba8, premultiplied
 
 _SHARES = {"left": 0.0, "center": 0.5, "right": 1.0}
 
@@ -26,7 +31,7 @@ def bitmap_text_pipe(text: BitmapText, resources: Resources) -> Drawable:
     left, top = -round(text.anchor[0] * width * scale), -round(text.anchor[1] * height * scale)
     letters = sorted(set("".join(lines)))
     art = {
-        letter: resources.picture(font.pages[glyph.page], glyph.region)
+        letter: _picture(font, glyph, resources)
         for letter in letters
         if (glyph := font.glyphs.get(ord(letter))) and all(glyph.region[2:])
     }
@@ -35,7 +40,7 @@ def bitmap_text_pipe(text: BitmapText, resources: Resources) -> Drawable:
         indent = round((width - pen[-1]) * _SHARES[text.align])
         for letter, x in zip(line, pen, strict=False):
             if letter in art:
-                _, region, offset, _ = font.glyphs[ord(letter)]
+                _, region, offset, *_ = font.glyphs[ord(letter)]
                 rects.append(
                     (indent + x + offset[0], number * font.line_height + offset[1], *region[2:])
                 )
@@ -49,6 +54,24 @@ def bitmap_text_pipe(text: BitmapText, resources: Resources) -> Drawable:
     if missing := [c for c in letters if ord(c) not in font.glyphs and not c.isspace()]:
         drawable.warning = f'{text.font} has no glyph for "{"".join(missing[:20])}"'
     return drawable
+
+
+def _picture(font: BitmapFont, glyph: Glyph, resources: Resources) -> Picture:
+    page, channel = font.pages[glyph.page], glyph.channel
+    if channel is None and textures.derived(resources.read(page).image(page), _is_coverage):
+        channel = 0
+    elif channel is None and font.outlined:
+        channel = 3
+    if channel is None:
+        return resources.picture(page, glyph.region)
+    stored = resources.picture(page, glyph.region, as_data=True)
+    ink = partial(glyph_ink, channel=channel, outlined=font.outlined)
+    return derived(stored, ("ink", channel, font.outlined), ink, resources)
+
+
+def _is_coverage(page: Rgba8) -> bool:
+    """An 8-bit page is opaque and grey. The font's file does not say that it is one."""
+    return bool(page[..., 3].min() == 255 and (page[..., :2] == page[..., 1:3]).all())
 
 
 def _pens(font: BitmapFont, line: str) -> list[float]:

@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise, product
-from operator import itemgetter
 
 import numpy as np
 from PIL import Image
@@ -28,7 +27,7 @@ class TiledSprite(Drawable):
 
     def __init__(self, picture: Picture, box: Box, resources: Resources) -> None:
         across, down = (math.ceil(_BLOCK / side) for side in picture.box.size)
-        if across * down > 1:
+        if across * down > 1 and not picture.scalable:
             picture = derived(
                 picture, "repeated", lambda p: np.tile(p, (down, across, 1)), resources
             )
@@ -92,8 +91,8 @@ def nine_slice(
     )
     rects, pictures = [], []
     for (down, (top, bottom)), (across, (left, right)) in product(rows, columns):
-        cut = itemgetter((slice(*down), slice(*across)))
-        pictures.append(derived(picture, (across, down), cut, resources))
+        region = across[0], down[0], across[1] - across[0], down[1] - down[0]
+        pictures.append(resources.kept((picture, region), partial(picture.cut, region)))
         rects.append((left, top, right - left, bottom - top))
     quads = upright_quads(np.reshape(rects, (-1, 4)).T, pictures)
     drawable = StaticDrawable(quads, pictures)

@@ -1,14 +1,18 @@
-"""The frames of an image: those of a sheet, of a grid, or the whole of it."""
+"""The frames of an image: those of a sheet, of a grid, its own, or the whole of it."""
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from render.art.cutting import upright_frame
 from render.art.pictures import Bitmap, Picture
 from render.art.resources import Resources
-from render.scene import AssetError, Grid, Rgba8, SheetFrame, Sprite, nearest
+from render.scene import AssetError, Grid, Rgba8, Sheet, SheetFrame, Sprite, nearest
+from render.scene.sources import own_frames
 from render.scene.sprites import is_sheet
+from render.scene.views import VIEW_PREFIX
 
 MAX_FRAMES = 4096
 _MAX_PIXELS = 1 << 26
@@ -55,12 +59,22 @@ def derived(
     )
 
 
+def sheet_of(sprite: Sprite, resources: Resources) -> Sheet | None:
+    """The sheet that it names, or the frames of its animated image unless a grid cuts that."""
+    path = sprite.image
+    if is_sheet(path):
+        return resources.read(path).sheet(path)
+    if sprite.grid or path.startswith(VIEW_PREFIX):
+        return None
+    sheet = own_frames(resources.read(path), path)
+    return sheet if sheet.frames else None
+
+
 def frames_of(sprite: Sprite, resources: Resources) -> list[SpriteFrame]:
     """Those that its flipbook plays, or else the one that it shows."""
     path, book = sprite.image, sprite.flipbook
     names: Sequence[str] = book.frames if book else () if sprite.frame is None else (sprite.frame,)
-    if is_sheet(path):
-        sheet = resources.read(path).sheet(path)
+    if sheet := sheet_of(sprite, resources):
         if book and book.animation and not names:
             _require(path, "animation", book.animation, list(sheet.animations))
             names = sheet.animations[book.animation]
@@ -84,12 +98,18 @@ def _require(path: str, what: str, name: str, known: list[str]) -> None:
 
 
 def _of_sheet(sprite: Sprite, frame: SheetFrame, resources: Resources) -> SpriteFrame:
-    if all(frame.region[2:]):
-        picture = resources.picture(frame.image, frame.region, sprite.sampling, sprite.color_key)
+    look = sprite.sampling, sprite.color_key
+    if not all(frame.region[2:]):
+        picture: Picture = resources.kept("clear", lambda: Bitmap(np.zeros((1, 1, 4), np.uint8)))
+    elif frame.pixels is None:
+        picture = resources.picture(frame.image, frame.region, *look)
+    elif sprite.region and frame.size == frame.region[2:]:
+        picture = resources.part(frame.image, frame.pixels, sprite.region, *look)
+        return SpriteFrame(picture, picture.box.size, duration=frame.duration)
     else:
-        picture = resources.kept("clear", lambda: Bitmap(np.zeros((1, 1, 4), np.uint8)))
-    if frame.rotated:
-        picture = derived(picture, "upright", np.rot90, resources)
+        picture = resources.part(frame.image, frame.pixels, frame.region, *look)
+    if any(packing := (frame.rotated, frame.triangles, frame.premultiplied)):
+        picture = derived(picture, packing, partial(upright_frame, frame), resources)
     size = frame.size if all(frame.size) else picture.box.size
     return SpriteFrame(picture, size, frame.offset, frame.pivot, frame.duration)
 

@@ -7,15 +7,24 @@ from itertools import accumulate
 from render.art.drawable import Drawable, Host, Part, Stamp
 from render.art.resources import Resources
 from render.draw.pipes.fills import TiledSprite, nine_slice
-from render.draw.pipes.frames import SpriteFrame, frames_of
+from render.draw.pipes.frames import MAX_FRAMES, SpriteFrame, frames_of, sheet_of
 from render.geometry import Affine, Box
 from render.scene import Flipbook, Sprite
+from render.scene.fields import Loop
+from render.scene.sources import drawing_of
 from render.scene.sprites import is_sheet
 
 DEFAULT_FPS = 12
 
 
 def sprite_pipe(sprite: Sprite, resources: Resources) -> Drawable:
+    drawable = _drawable(sprite, resources)
+    if (drawing := drawing_of(resources.source, sprite.image)) and drawing.warning:
+        drawable.warning = f"{sprite.image}: {drawing.warning}"
+    return drawable
+
+
+def _drawable(sprite: Sprite, resources: Resources) -> Drawable:
     book = sprite.flipbook
     framed = book or sprite.grid or sprite.frame is not None
     if not (framed or is_sheet(sprite.image)):
@@ -25,7 +34,11 @@ def sprite_pipe(sprite: Sprite, resources: Resources) -> Drawable:
     stills = [_still(sprite, frame, resources) for frame in frames]
     if book is None or len(frames) == 1:
         return stills[0]
-    return FlipbookDrawable(stills, _durations(book, frames), book)
+    durations, sheet = _durations(book, frames), sheet_of(sprite, resources)
+    plays = sheet.plays.get(book.animation, 0) if sheet and not (book.loop or book.frames) else 0
+    if 0 < plays * len(stills) <= MAX_FRAMES:  # a larger count is a way to say "for ever"
+        return FlipbookDrawable(stills * plays, durations * plays, "once")
+    return FlipbookDrawable(stills, durations, book.loop or "repeat")
 
 
 def _still(sprite: Sprite, frame: SpriteFrame, resources: Resources) -> Drawable:
@@ -64,10 +77,10 @@ class FlipbookDrawable(Drawable):
 
     timed = True
 
-    def __init__(self, stills: list[Drawable], durations: list[float], book: Flipbook) -> None:
-        if book.loop == "pingpong":
+    def __init__(self, stills: list[Drawable], durations: list[float], loop: Loop) -> None:
+        if loop == "pingpong":
             stills, durations = stills + stills[-2:0:-1], durations + durations[-2:0:-1]
-        self.stills, self.ends, self._loop = stills, list(accumulate(durations)), book.loop
+        self.stills, self.ends, self.once = stills, list(accumulate(durations)), loop == "once"
         self._take(stills[0])
 
     def parts(self, area: Box) -> Iterable[Part]:
@@ -77,7 +90,7 @@ class FlipbookDrawable(Drawable):
         return self._shown.parts_at(area, scale)
 
     def advance(self, time: float, host: Host) -> bool:
-        still = self.stills[frame_at(self.ends, time, self._loop != "once")]
+        still = self.stills[frame_at(self.ends, time, not self.once)]
         changed = still is not self._shown
         self._take(still)
         return changed
