@@ -20,6 +20,8 @@ ANIMATION_PIXELS = 16_384 * 16_384
 TAG_FRAMES = 1_000_000
 """Over all tags of a sheet."""
 FRAME_TRIANGLES = 4096
+SVG_ELEMENTS = 1_000_000
+"""Each counts whenever it is used, and once more for every 200 characters of its attributes."""
 JSON_CONTAINERS = 20_000_000
 XML_ELEMENTS = 2_500_000
 MAP_CELLS = 64_000_000

@@ -1,14 +1,17 @@
-"""Art on its way from a panel or a file manager to the viewport."""
+"""Art on its way from a panel, a file manager or the clipboard to the viewport."""
 
 from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
-from PySide6.QtCore import QMimeData
+from PySide6.QtCore import QBuffer, QMimeData
+from PySide6.QtGui import QImage
 
 from render.scene import Grid
 
 ASSET_MIME = "application/x-multiplane-assets"
+_IMAGE_TYPES = {"image/svg+xml": ".svg", "image/png": ".png", "image/gif": ".gif"}
+"""Taken as they are, which keeps curves, frames and colour profiles."""
 
 
 class DraggedAsset(msgspec.Struct, frozen=True):
@@ -31,3 +34,17 @@ def dragged_assets(mime: QMimeData) -> list[DraggedAsset]:
     if mime.hasFormat(ASSET_MIME):
         return msgspec.json.decode(mime.data(ASSET_MIME).data(), type=list[DraggedAsset])
     return [DraggedAsset(str(Path(url.toLocalFile()))) for url in mime.urls() if url.isLocalFile()]
+
+
+def image_file(mime: QMimeData) -> tuple[str, bytes] | None:
+    """The suffix and content of a file for the image in the data, if it has one."""
+    for kind, suffix in _IMAGE_TYPES.items():
+        if data := bytes(mime.data(kind).data()):
+            return suffix, data
+    if (text := mime.text().strip()).startswith(("<svg", "<?xml")) and text.endswith("</svg>"):
+        return ".svg", text.encode(errors="replace")
+    if not mime.hasImage() or (image := QImage(mime.imageData())).isNull():
+        return None
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return ".png", bytes(buffer.data().data())

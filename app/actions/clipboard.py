@@ -1,10 +1,14 @@
-"""Copy and paste of entities and layers, as scene text with absolute paths."""
+"""Copy and paste of entities and layers, as scene text with absolute paths; and of art."""
+
+import os
+from itertools import count
 
 import numpy as np
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
 from app.actions.placing import place
+from app.documents.files import writable
 from assets import (
     decode_entities,
     decode_scene,
@@ -13,10 +17,11 @@ from assets import (
     locate,
     map_paths,
     relative_path,
+    write_atomic,
 )
 from editor.context import Editor
 from editor.document import Document
-from editor.drops import dragged_assets
+from editor.drops import DraggedAsset, dragged_assets, image_file
 from editor.edits import EditError, entities, layers, transforms
 from editor.target import EditTarget
 from editor.viewport.gizmo import WidgetTransform
@@ -64,10 +69,27 @@ def paste(editor: Editor) -> None:
         try:
             copied = decode_entities(mime.text().encode(errors="replace"))
         except MultiplaneError:
-            raise EditError("The clipboard holds no entities, layers or image files") from None
+            _paste_image(editor, mime)
+            return
         with document.transaction("Paste"):
             block = EntitySnapshot.of(map_paths(copied, relative)).with_fresh_ids()
             _bring_into_sight(editor, entities.insert(document, block))
+
+
+def _paste_image(editor: Editor, mime: QMimeData) -> None:
+    """A scene only names its art, so the image becomes a new file beside it."""
+    if (image := image_file(mime)) is None:
+        raise EditError("The clipboard holds no entities, layers or images") from None
+    (suffix, data), folder = image, writable(editor.document.folder)
+    for number in count(1):
+        file = folder / f"pasted-{number}{suffix}"
+        if not os.path.lexists(file):
+            write_atomic(file, data)
+            break
+        if file.is_file() and file.stat().st_size == len(data) and file.read_bytes() == data:
+            break
+    editor.say(f"The pasted image is in {file}")
+    place(editor, [DraggedAsset(str(file))])
 
 
 def _paste_layers(document: Document, copied: tuple[LayerData, ...]) -> None:

@@ -15,7 +15,7 @@ from editor.target import SCENE, EditTarget
 from editor.viewport.picking import is_group
 from editor.viewport.tool import Point
 from render.ecs import InsertionPoint
-from render.scene import AssetError, BitmapText, Lut, Sprite, Text
+from render.scene import AssetError, BitmapText, Flipbook, Lut, Sprite, Text
 
 CASCADE = 24
 """Several files dropped at once stand this far apart."""
@@ -88,8 +88,11 @@ def _components(library: AssetLibrary, path: str, asset: DraggedAsset) -> dict[s
     if suffix in readers.SHEET_SUFFIXES:
         frame = asset.frame or next(iter(library.sheet(path).frames), None)
         return {"sprite": Sprite(path, frame)}
-    readers.image_size(library.resolve(path))  # refuses what is no image
-    return {"sprite": Sprite(path, asset.frame, grid=asset.grid)}
+    file = library.resolve(path)
+    readers.image_size(file)  # refuses what is no image
+    plays = asset.frame is None and readers.is_animated(file)
+    book = Flipbook() if plays else None
+    return {"sprite": Sprite(path, asset.frame, grid=asset.grid, flipbook=book)}
 
 
 def _is_document(file: Path) -> bool:

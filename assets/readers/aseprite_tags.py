@@ -62,11 +62,11 @@ def tagged(frames: Mapping[str, SheetFrame], tags: Sequence[Tag], slices: Sequen
         if key and key.pivot and number in names and all((frame := frames[names[number]]).size):
             x, y = key.bounds.x + key.pivot.x, key.bounds.y + key.pivot.y
             frames[names[number]] = replace(frame, pivot=(x / frame.size[0], y / frame.size[1]))
-    animations, plays, spent = {}, {}, 0
+    plays: dict[str, int] = {}
+    animations, spent = {}, 0
     for tag in tags:
-        limits.check_limit(
-            spent := spent + abs(tag.to - tag.first), limits.TAG_FRAMES, "tag frames"
-        )
+        spent += abs(tag.to - tag.first)
+        limits.check_limit(spent, limits.TAG_FRAMES, "frames over all tags")
         # It may reach past the frames, when only some of them were exported.
         order = [names[number] for number in range(tag.first, tag.to + 1) if number in names]
         if order:

@@ -1,7 +1,6 @@
 """The `.atlas` text of libGDX and Spine, in its older form and its present one."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
 from assets.files import as_text, beside, reading
 from render.scene import MultiplaneError, Sheet, SheetFrame
@@ -23,13 +22,13 @@ def gdx_sheet(data: bytes, path: str) -> Sheet:
                 raise MultiplaneError("a region stands before the name of any image")
             (index,) = _numbers(fields, "index", (-1,))
             if index >= 0:
-                runs[name][index] = name = f"{name}_{index}"
+                name = runs[name].setdefault(index, f"{name}_{index}")
             frames.setdefault(name, _frame(fields, image, premultiplied))
     animations = {name: tuple(run[index] for index in sorted(run)) for name, run in runs.items()}
     return Sheet(frames, {name: order for name, order in animations.items() if len(order) > 1})
 
 
-def _entries(text: str) -> Iterator[tuple[int, str, _Fields]]:
+def _entries(text: str) -> list[tuple[int, str, _Fields]]:
     """Each page and region: its line, its name and the fields that follow."""
     entries: list[tuple[int, str, _Fields]] = []
     for number, line in enumerate(text.splitlines(), 1):
@@ -38,7 +37,7 @@ def _entries(text: str) -> Iterator[tuple[int, str, _Fields]]:
             entries.append((number, key, {}))
         elif colon and entries:
             entries[-1][2][key] = value
-    yield from entries
+    return entries
 
 
 def _frame(fields: _Fields, image: str, premultiplied: bool) -> SheetFrame:

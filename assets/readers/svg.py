@@ -4,6 +4,8 @@ import base64
 import gzip
 import io
 import re
+from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 from xml.etree.ElementTree import Element, tostring
@@ -14,17 +16,20 @@ from assets import limits
 from assets.files import read_bytes, reading
 from assets.readers.signatures import refuse_foreign
 from assets.readers.svg_shims import fit_view_box, length, shim
+from assets.readers.svg_styles import inline_styles
 from assets.xml_input import is_xml, parse_xml
 from render.scene import MultiplaneError, listed
 from render.scene.sources import Drawing
 
 _SVG, _XLINK = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink"
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
-_DEFAULT_SIZE = 300, 150
+_DEFAULT_SIZE, _SHRUNK_SIDE = (300, 150), 4096
+_URL = re.compile(r"url\(\s*#([^\s)]+)")
 _ENTITY = re.compile(rb"""<!ENTITY\s+([\w.-]+)\s+(?:"([^"&<]*)"|'([^'&<]*)')\s*>""")
 _REFERENCE = re.compile(rb"&([\w.-]+);")
 _EMBEDDED = re.compile(r"data:[\w/+.;=-]*;base64,([\w+/=\s]*)")
-_RASTERS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"BM")
+_RASTERS = ("PNG", "JPEG", "GIF", "WEBP", "BMP")
+_ASPECT = "preserveAspectRatio"
 _UNWANTED = ("script", "foreignObject", "metadata", "animate", "animateColor", "animateTransform")
 """Qt would play the animations by the wall clock."""
 
@@ -49,10 +54,12 @@ def svg_image(stream: BinaryIO) -> Image.Image:
 def _drawing(data: bytes) -> Drawing:
     root = _parsed(data)
     size, outside = _size(root), _sealed(root)
-    fit_view_box(root, size)
-    faults = shim(root)
+    inline_styles(root)
+    limits.check_limit(_drawn_elements(root), limits.SVG_ELEMENTS, "SVG elements to draw")
+    lacking = shim(root, fit_view_box(root, size))
+    faults = [f"it is drawn without {listed(lacking)}"] if lacking else []
     if outside:
-        faults.append(f"it links to {listed(outside)}, but only embedded images are drawn")
+        faults.append(f"it links to {listed(outside)}, but only embedded bitmaps are drawn")
     root.attrib |= {"xmlns": _SVG, "xmlns:xlink": _XLINK}
     return Drawing(tostring(root, "utf-8"), size, "; ".join(faults))
 
@@ -85,8 +92,33 @@ def _size(root: Element) -> tuple[int, int]:
         max(round(side or default), 1)
         for side, default in zip((width, height), _DEFAULT_SIZE, strict=True)
     )
-    limits.check_limit(across * down, limits.IMAGE_PIXELS, "pixels")
+    if across * down > limits.IMAGE_PIXELS:  # such units were never meant as pixels
+        shrink = _SHRUNK_SIDE / max(across, down)
+        return max(round(across * shrink), 1), max(round(down * shrink), 1)
     return across, down
+
+
+def _drawn_elements(root: Element) -> int:
+    """Following references. One that leads back to itself is refused, for Qt would never end."""
+    by_id: dict[str | None, list[Element]] = defaultdict(list)
+    for element in root.iter():
+        by_id[element.get("id")].append(element)
+    counts: dict[Element, int | None] = {}
+    depths: dict[Element, int] = {}
+
+    def count(element: Element) -> int:
+        if element not in counts:
+            counts[element], values = None, " ".join(element.attrib.values())
+            names = [*_URL.findall(values), element.get("xlink:href", "")[1:]]
+            used = [*element, *(each for name in names if name for each in by_id.get(name, ()))]
+            counts[element] = 1 + len(values) // 200 + sum(map(count, used))
+            depths[element] = 1 + max(map(depths.__getitem__, used), default=0)
+            limits.check_limit(depths[element], limits.NESTING, "levels of nested SVG elements")
+        if (found := counts[element]) is None:
+            raise MultiplaneError(f'its element "{element.get("id")}" refers to itself')
+        return found
+
+    return count(root)
 
 
 def _sealed(parent: Element) -> list[str]:
@@ -100,10 +132,14 @@ def _sealed(parent: Element) -> list[str]:
     }
     if parent.tag == "a":
         parent.tag = "g"
-    elif link and _is_inside(parent.tag, link):
+    elif parent.tag == "image" and (size := _embedded_size(link)):
+        parent.set("xlink:href", link)
+        _fit_image(parent, size)
+    elif link.startswith("#") and parent.tag not in ("image", "feImage"):
         parent.set("xlink:href", link)
     elif link:
-        outside.append("another SVG" if link.startswith("data:") else f'"{link[:80]}"')
+        parent.tag = "g"
+        outside.append("embedded data" if link.startswith("data:") else f'"{link[:80]}"')
     names = (child.tag.removeprefix(f"{{{_SVG}}}") for child in parent)
     parent[:] = [
         child
@@ -119,10 +155,22 @@ def _link(element: Element) -> str:
     return (element.get("href") or element.get(f"{{{_XLINK}}}href") or "").strip()
 
 
-def _is_inside(tag: str, link: str) -> bool:
-    """An image's link is a file name to Qt even if it starts with #, and an SVG in it links on."""
-    if tag not in ("image", "feImage"):
-        return link.startswith("#")
-    embedded = _EMBEDDED.fullmatch(link)
-    start = "".join(embedded[1][:64].split())[:8] if embedded else ""
-    return len(start) == 8 and base64.b64decode(start).startswith(_RASTERS)
+def _embedded_size(link: str) -> tuple[int, int] | None:
+    """Only of pixels: Qt takes any other link for a file, and an embedded SVG could link on."""
+    if embedded := _EMBEDDED.fullmatch(link):
+        with suppress(Exception):  # Pillow's readers raise all kinds
+            return Image.open(io.BytesIO(base64.b64decode(embedded[1])), formats=_RASTERS).size
+    return None
+
+
+def _fit_image(image: Element, own: tuple[int, int]) -> None:
+    """Qt stretches it to its box, and needs one."""
+    width, height = (length(image.get(side)) for side in ("width", "height"))
+    if "%" in image.get("width", "") or re.search("none|slice", image.get(_ASPECT, "")):
+        return
+    scale = min(filter(None, (width / own[0], height / own[1])), default=1)
+    for start, side, given, whole in zip(
+        "xy", ("width", "height"), (width, height), own, strict=True
+    ):
+        spare = given - whole * scale if given else 0
+        image.attrib |= {start: str(length(image.get(start)) + spare / 2), side: str(whole * scale)}

@@ -1,5 +1,6 @@
 """SVG drawings as pictures."""
 
+import math
 from functools import cached_property, lru_cache
 from threading import get_ident
 
@@ -7,12 +8,16 @@ import numpy as np
 from PIL import Image
 from PySide6.QtCore import QByteArray, QRectF
 from PySide6.QtGui import QImage, QPainter
-from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtSvg import QSvgRenderer, QtSvg
 
 from render.art.pictures import Bitmap, Region
 from render.geometry import Box, Rect
 from render.gpu import gui_application
 from render.scene.sources import AssetError, Drawing, Rgba8
+
+BUFFERED_PIXELS = 1 << 23
+"""Qt buffers all of a masked or filtered element, however little of it shows. A drawing that has
+one is therefore rasterised whole, at no more than this, and its tiles are cut from that."""
 
 
 class SvgPicture(Bitmap):
@@ -24,7 +29,7 @@ class SvgPicture(Bitmap):
         self._drawing = drawing
         self._x, self._y, width, height = region or (0, 0, *drawing.size)
         self.box, self.sampling = Box(0, 0, width, height), "linear"
-        self._renderer = _renderer(drawing, get_ident())
+        self._renderer, self._buffered = _loaded(drawing, get_ident())
 
     @cached_property
     def straight(self) -> Rgba8:  # type: ignore[override]
@@ -44,26 +49,39 @@ class SvgPicture(Bitmap):
 
     def _part(self, size: tuple[int, int], rect: Rect) -> Rgba8:
         across, down = size[0] / self.box.x1, size[1] / self.box.y1
-        width, height = self._drawing.size
-        x, y = -self._x * across - rect.x0, -self._y * down - rect.y0
-        return _painted(self._renderer, rect.size, QRectF(x, y, width * across, height * down))
+        width, height = self._drawing.size[0] * across, self._drawing.size[1] * down
+        place = QRectF(-self._x * across - rect.x0, -self._y * down - rect.y0, width, height)
+        pixels = np.zeros((*rect.size[::-1], 4), np.uint8)
+        image = QImage(pixels.data, *rect.size, QImage.Format.Format_RGBA8888_Premultiplied)
+        with QPainter(image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            if self._buffered:
+                shrink = min(math.sqrt(BUFFERED_PIXELS / (width * height)), 1)
+                whole = max(round(width * shrink), 1), max(round(height * shrink), 1)
+                painter.drawImage(place, _whole(self._renderer, *whole))
+            else:
+                painter.setClipRect(place)
+                self._renderer.render(painter, place)
+        return pixels
 
 
-def _painted(renderer: QSvgRenderer, size: tuple[int, int], place: QRectF) -> Rgba8:
-    pixels = np.zeros((size[1], size[0], 4), np.uint8)
-    image = QImage(pixels.data, *size, QImage.Format.Format_RGBA8888_Premultiplied)
+@lru_cache(maxsize=2)
+def _whole(renderer: QSvgRenderer, width: int, height: int) -> QImage:
+    image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(0)
     with QPainter(image) as painter:
-        painter.setClipRect(place)
-        renderer.render(painter, place)
-    return pixels
+        renderer.render(painter, QRectF(image.rect()))
+    return image
 
 
 @lru_cache(maxsize=8)
-def _renderer(drawing: Drawing, _thread: int) -> QSvgRenderer:
-    """The tiles of one drawing share it."""
+def _loaded(drawing: Drawing, _thread: int) -> tuple[QSvgRenderer, bool]:
+    """The parts of one drawing share its renderer. Also gives whether that uses buffers."""
     if b"<text" in drawing.svg:
         gui_application()
-    renderer = QSvgRenderer(QByteArray(drawing.svg))
-    if not renderer.isValid():
+    renderer = QSvgRenderer()
+    # Otherwise Qt leaves out what a deep zoom makes large. The reader has bounded the drawing.
+    renderer.setOptions(QtSvg.Option.AssumeTrustedSource)
+    if not renderer.load(QByteArray(drawing.svg)):
         raise AssetError("Qt cannot draw this SVG")
-    return renderer
+    return renderer, b' mask="url' in drawing.svg or b' filter="url' in drawing.svg

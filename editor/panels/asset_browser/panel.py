@@ -1,6 +1,7 @@
 """The asset browser's dock."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +12,7 @@ from PySide6.QtCore import QFileSystemWatcher, QPoint, Qt
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMenu
 
-from assets import relative_path
+from assets import readers, relative_path
 from editor import theme
 from editor.context import Editor
 from editor.panel import Panel
@@ -21,7 +22,7 @@ from editor.panels.asset_browser.thumbnails import BackgroundJobs
 from editor.throttle import Throttle
 from editor.widgets import STYLE, ElidedLabel, Form, hbox, icon_button, search_box, vbox
 from editor.widgets.controls import action_menu, menu_button
-from render.scene import AssetError, Grid, Sprite
+from render.scene import AssetError, Flipbook, Grid, Sprite
 
 if TYPE_CHECKING:
     from editor.document import Document
@@ -163,9 +164,14 @@ class AssetBrowserPanel(Panel):
 
     def _swap_art(self, item: AssetItem) -> None:
         document, path = self.document, relative_path(item.file, self.document.folder)
+        plays = False
+        with suppress(AssetError):  # the sprites will report it
+            plays = item.kind == "image" and readers.is_animated(item.file)
 
         def swapped(old: Sprite | None) -> Sprite | None:
             art = {"image": path, "frame": item.dragged.frame, "grid": item.grid, "region": None}
+            if old and plays:
+                return replace(old, **art, flipbook=Flipbook())
             return old and replace(old, **art)
 
         document.update(document.target, "sprite", swapped, f"Use {item.name}")

@@ -3,6 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,8 +16,11 @@ from PySide6.QtGui import QImage
 from assets import readers
 from editor.images import to_qimage
 from editor.panels.asset_browser.listing import AssetItem
+from render.art.cutting import upright_frame
+from render.art.svg import SvgPicture
 from render.scene import AssetError
 from render.scene.sources import Rgba8
+from render.scene.sprites import SVG_SUFFIXES
 
 SIDE = 112
 """Twice what is shown, so that they stay sharp at 200%."""
@@ -34,7 +38,7 @@ class Thumbnail(NamedTuple):
 
 
 class BackgroundJobs(QObject):
-    """Runs jobs on a worker thread, and calls back on the GUI thread. Jobs must not use Qt."""
+    """Runs jobs on a worker thread, and calls back on the GUI thread. Jobs touch no widgets."""
 
     def __init__(self, parent: QObject, worker: ThreadPoolExecutor) -> None:
         super().__init__(parent)
@@ -103,14 +107,21 @@ class AssetThumbnails(QObject):
 
 def picture_of(item: AssetItem) -> tuple[Rgba8 | None, str]:
     try:
+        if item.file.suffix.lower() in SVG_SUFFIXES and item.kind == "image":
+            drawing = readers.read_drawing(item.file)
+            scale = SIDE / max(drawing.size)
+            width, height = (max(round(side * scale), 1) for side in drawing.size)
+            pixels = SvgPicture(replace(drawing, size=(width, height))).straight
+            return pixels, "{} × {}, vector".format(*drawing.size)
         if item.kind == "image":
             pixels = readers.read_image(item.file)
-            return _shrunk(pixels), f"{pixels.shape[1]} × {pixels.shape[0]}"
+            plays = ", animated" if readers.is_animated(item.file) else ""
+            return _shrunk(pixels), f"{pixels.shape[1]} × {pixels.shape[0]}{plays}"
         frames = [item.frame] if item.frame else list(readers.read_sheet(item.file).frames.values())
         x, y, width, height = frames[0].region
         pixels = _page(frames[0].image, item.stamp)[y : y + height, x : x + width]
         size = "{:g} × {:g}".format(*frames[0].size)
-        small = _shrunk(np.rot90(pixels, frames[0].rotated)) if pixels.size else None
+        small = _shrunk(upright_frame(frames[0], pixels)) if pixels.size else None
         return small, size if item.frame else f"{len(frames):,} frames. Double-click to see them."
     except AssetError as error:
         return None, str(error)

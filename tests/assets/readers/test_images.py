@@ -57,9 +57,22 @@ def test_too_many_pixels_are_refused_from_the_header(tmp_path):
 
 
 @pytest.mark.parametrize("read", [read_image, read_font])
-def test_another_kind_of_file_is_named(read, tmp_path):
-    (tmp_path / "a.png").write_text("version https://git-lfs.github.com/spec/v1")
-    with pytest.raises(AssetError, match=r"a\.png: not a"):
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"version https://git-lfs.github.com/spec/v1", "this is a Git LFS pointer"),
+        (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "this is a HEIC image"),
+        (b"v/1\x01\x02\0\0\0", "this is an OpenEXR image"),
+        (b"gimp xcf v011\0", "this is a GIMP document"),
+        (b"%PDF-1.7\n", "this is a PDF"),
+        (b"%!PS-Adobe-3.0 EPSF-3.0\n%%BoundingBox: 0 0 1 1\n", "this is a PostScript"),
+        (b"", "the file is empty"),
+        (b"hello", "not a"),
+    ],
+)
+def test_another_kind_of_file_is_named(read, content, message, tmp_path):
+    (tmp_path / "a.png").write_bytes(content)
+    with pytest.raises(AssetError, match=rf"a\.png: {message}"):
         read(tmp_path / "a.png")
 
 

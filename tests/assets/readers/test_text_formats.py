@@ -76,7 +76,7 @@ def test_cube_with_a_shaper(saved):
         (read_sheet, samples.STARLING.replace('"4"', '"wide"'), "width"),
         (read_sheet, "<map/>", "expected <TextureAtlas>"),
         (read_sheet, '<!DOCTYPE a [<!ENTITY b "c">]><TextureAtlas/>', "entities"),
-        (read_bitmap_font, "BMF\3", "binary"),
+        (read_bitmap_font, "BMF\2", "version 2"),
         (read_bitmap_font, samples.FONT_TEXT.replace("page=1", "page=7"), "page 7"),
         (read_lut, samples.CUBE.replace("1.0", "1,0"), "line 8: expected three numbers"),
         (read_lut, samples.CUBE[:-6], "10 rows, but it has 9"),

@@ -146,9 +146,8 @@ def test_every_corpus_font_is_drawn_from_its_pages(open_engine, corpus):
         library = AssetLibrary(corpus)
         font = library.bitmap_font(case["file"])
         engine = open_engine(staged((96, 96), (16, 16)), library)
-        for code, (page, (x, y, width, height), (left, top), _) in list(font.glyphs.items())[::-1][
-            :12
-        ]:
+        for code, glyph in list(font.glyphs.items())[::-1][:12]:
+            page, (x, y, width, height), (left, top), *_ = glyph
             text = BitmapText(case["file"], chr(code), anchor=(0, 0))
             engine.world.set_component(engine.world.row("it"), "bitmapText", text)
             drawn = engine.capture()[16 + int(top) :, 16 + int(left) :][:height, :width]
