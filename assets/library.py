@@ -107,11 +107,11 @@ class AssetLibrary:
         pixels: Rgba8 = self._get("data", path)
         return pixels
 
-    def frames(self, path: str) -> Sheet:
+    def image_frames(self, path: str) -> Sheet:
         sheet: Sheet = self._get("frames", path)
         return sheet
 
-    def drawing(self, path: str) -> Drawing | None:
+    def svg_drawing(self, path: str) -> Drawing | None:
         return self._get("drawing", path) if path.lower().endswith(SVG_SUFFIXES) else None
 
     def sheet(self, path: str) -> Sheet:

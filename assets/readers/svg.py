@@ -61,7 +61,12 @@ def _drawing(data: bytes) -> Drawing:
     if outside:
         faults.append(f"it links to {listed(outside)}, but only embedded bitmaps are drawn")
     root.attrib |= {"xmlns": _SVG, "xmlns:xlink": _XLINK}
-    return Drawing(tostring(root, "utf-8"), size, "; ".join(faults))
+    buffered = tuple(
+        element.attrib.setdefault("id", f"multiplane-{number}")
+        for number, element in enumerate(root.iter())
+        if "url" in element.get("mask", "") + element.get("filter", "")
+    )
+    return Drawing(tostring(root, "utf-8"), size, buffered, "; ".join(faults))
 
 
 def _parsed(data: bytes) -> Element:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
+from math import hypot
 from xml.etree.ElementTree import Element, SubElement
 
 from assets.readers.svg_styles import share
@@ -47,6 +48,8 @@ def shim(root: Element, view: _View) -> list[str]:
     for element in list(root.iter())[1:]:
         if element.tag == "text":
             _split_lines(element)
+        elif element.tag.endswith("Gradient"):
+            _complete_gradient(element, masks)
         elif element.tag == "use":
             _open_symbol(element, masks)
         elif element.tag == "svg":
@@ -69,7 +72,7 @@ class _Masks:
 
     def __init__(self, root: Element, view: _View) -> None:
         self.view, self.defs = view, Element("defs")
-        self.by_link = {f"#{element.get('id')}": element for element in root.iter()}
+        self.by_link = {f"#{each.get('id')}": each for each in root.iter() if each.get("id")}
         self._names: dict[object, str] = {}
         for mask in root.iter("mask"):
             for element in mask.iter() if mask.get("mask-type") == "alpha" else ():
@@ -138,6 +141,21 @@ def _split_lines(text: Element) -> None:
         lines[-1].append(span)
     if len(lines) > 1:
         text.tag, text.text, text[:] = "g", None, lines
+
+
+def _complete_gradient(gradient: Element, masks: _Masks) -> None:
+    """Qt reads no percentages here, and takes only the stops from the gradient that it links to."""
+    while (base := masks.by_link.get(gradient.attrib.pop("xlink:href", ""))) is not None:
+        gradient.attrib = {n: v for n, v in base.items() if n != "id"} | gradient.attrib
+        if gradient.find("stop") is None:
+            gradient.extend(map(deepcopy, base.findall("stop")))
+    in_pixels = gradient.get("gradientUnits") == "userSpaceOnUse"
+    width, height = masks.view[2:] if in_pixels else (1, 1)
+    diagonal = hypot(width, height) / 2**0.5
+    for name, value in gradient.items():
+        if value.endswith("%"):
+            whole = width if "x" in name else height if "y" in name else diagonal
+            gradient.set(name, str(length(value[:-1]) / 100 * whole))
 
 
 def _open_symbol(use: Element, masks: _Masks) -> None:

@@ -18,6 +18,8 @@ from render.scene.sources import AssetError, Drawing, Rgba8
 BUFFERED_PIXELS = 1 << 23
 """Qt buffers all of a masked or filtered element, however little of it shows. A drawing that has
 one is therefore rasterised whole, at no more than this, and its tiles are cut from that."""
+_LARGEST_BUFFER = 1 << 25
+"""Qt leaves out an element that needs twice this, as one that reaches far past the page may."""
 
 
 class SvgPicture(Bitmap):
@@ -29,7 +31,7 @@ class SvgPicture(Bitmap):
         self._drawing = drawing
         self._x, self._y, width, height = region or (0, 0, *drawing.size)
         self.box, self.sampling = Box(0, 0, width, height), "linear"
-        self._renderer, self._buffered = _loaded(drawing, get_ident())
+        self._renderer, self._most_pixels = _loaded(drawing, get_ident())
 
     @cached_property
     def straight(self) -> Rgba8:  # type: ignore[override]
@@ -55,8 +57,8 @@ class SvgPicture(Bitmap):
         image = QImage(pixels.data, *rect.size, QImage.Format.Format_RGBA8888_Premultiplied)
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            if self._buffered:
-                shrink = min(math.sqrt(BUFFERED_PIXELS / (width * height)), 1)
+            if self._drawing.buffered:
+                shrink = min(math.sqrt(self._most_pixels / (width * height)), 1)
                 whole = max(round(width * shrink), 1), max(round(height * shrink), 1)
                 painter.drawImage(place, _whole(self._renderer, *whole))
             else:
@@ -75,8 +77,8 @@ def _whole(renderer: QSvgRenderer, width: int, height: int) -> QImage:
 
 
 @lru_cache(maxsize=8)
-def _loaded(drawing: Drawing, _thread: int) -> tuple[QSvgRenderer, bool]:
-    """The parts of one drawing share its renderer. Also gives whether that uses buffers."""
+def _loaded(drawing: Drawing, _thread: int) -> tuple[QSvgRenderer, float]:
+    """The parts of one drawing share its renderer. Also gives its largest whole raster."""
     if b"<text" in drawing.svg:
         gui_application()
     renderer = QSvgRenderer()
@@ -84,4 +86,9 @@ def _loaded(drawing: Drawing, _thread: int) -> tuple[QSvgRenderer, bool]:
     renderer.setOptions(QtSvg.Option.AssumeTrustedSource)
     if not renderer.load(QByteArray(drawing.svg)):
         raise AssetError("Qt cannot draw this SVG")
-    return renderer, b' mask="url' in drawing.svg or b' filter="url' in drawing.svg
+    boxes = [renderer.viewBoxF()] + [
+        renderer.transformForElement(name).mapRect(renderer.boundsOnElement(name))
+        for name in drawing.buffered
+    ]
+    areas = [max(box.width() * box.height(), 1e-12) for box in boxes]
+    return renderer, min(BUFFERED_PIXELS, _LARGEST_BUFFER * areas[0] / max(areas))

@@ -77,6 +77,8 @@ class Drawing:
 
     svg: bytes
     size: tuple[int, int]
+    buffered: tuple[str, ...] = ()
+    """The ids of the elements that have a mask or a filter."""
     warning: str = ""
     """What of the file is not drawn."""
 
@@ -125,7 +127,7 @@ class AssetSource(Protocol):
 
     Each reader gives the same object until the file changes, and raises `AssetError` or
     `AssetPending` when it has none to give. A source may also have the methods `data_image`,
-    `frames` and `drawing`: see the functions below, through which the renderer asks for them.
+    `image_frames` and `svg_drawing`, which the renderer calls through the functions below.
     """
 
     @property
@@ -158,12 +160,12 @@ def data_image(source: AssetSource, path: str) -> Rgba8:
 
 def own_frames(source: AssetSource, path: str) -> Sheet:
     """The frames that an image file holds itself. A still has none."""
-    return source.frames(path) if hasattr(source, "frames") else Sheet({})
+    return source.image_frames(path) if hasattr(source, "image_frames") else Sheet({})
 
 
 def drawing_of(source: AssetSource, path: str) -> Drawing | None:
     """None for an image that is only pixels."""
-    return source.drawing(path) if hasattr(source, "drawing") else None
+    return source.svg_drawing(path) if hasattr(source, "svg_drawing") else None
 
 
 class MemoryAssets:

@@ -75,6 +75,20 @@ def test_what_qt_lacks_is_drawn_by_the_specification(body, left, write):
     assert pixels[5, 7].tolist() == CLEAR
 
 
+def test_a_gradient_inherits_and_takes_percentages(write):
+    stops = '<stop stop-color="#000"/><stop offset="1" stop-color="#fff"/>'
+    gradients = f'<linearGradient id="b" href="#a">{stops}</linearGradient>'
+    gradients += '<linearGradient id="a" x2="50%"/>'
+    row = read_image(write(svg(f'{gradients}<rect {FULL} fill="url(#b)"/>')))[5, :, 0]
+    assert row == pytest.approx(np.minimum((np.arange(10) + 0.5) / 5, 1) * 255, abs=2)
+
+
+def test_a_masked_group_may_reach_far_past_the_page(write):
+    far = '<rect x="-500" y="-500" width="1000" height="1000"/>'
+    file = write(svg(f'<g opacity=".4">{far}{LEFT}</g>', 'width="100" viewBox="0 0 10 10"'))
+    assert read_image(file)[50, 20].tolist() == pytest.approx([255, 0, 0, 102], abs=2)
+
+
 def test_illustrators_entities_and_gzip(write):
     text = '<!DOCTYPE svg [<!ENTITY st0 "fill:red;">]>' + svg(f'<rect {FULL} style="&st0;"/>')
     assert read_image(write(gzip.compress(text.encode()), "a.svgz"))[5, 5].tolist() == RED
