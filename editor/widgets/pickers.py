@@ -126,13 +126,13 @@ def _entities(link: FieldBinding) -> Iterable[Option]:
 
 
 def sheet_of(document: Document, sprite: Sprite) -> Sheet:
-    """Empty for a plain image, and for a sheet that cannot be read yet."""
+    """Empty for a still image, and for a sheet that cannot be read yet."""
     try:
         if Path(sprite.image).suffix.lower() in SHEET_SUFFIXES:
             return document.assets.sheet(sprite.image)
+        return document.assets.image_frames(sprite.image)
     except (AssetError, AssetPending):
-        pass
-    return Sheet({})
+        return Sheet({})
 
 
 def _frames(link: FieldBinding) -> Iterable[Option]:

@@ -87,7 +87,7 @@ class Atlas:
             self._full_region = grown(self._full_region, capacity, UNPLACED)
         self.pictures[picture.id] = picture
         self.sizes[:, picture.id] = picture.box.size
-        self.vector[picture.id] = isinstance(picture, VectorPicture)
+        self.vector[picture.id] = picture.scalable
         self.sampling[picture.id] = {None: -1, "nearest": 0, "linear": 1}[picture.sampling]
         weakref.finalize(picture, self._dead_ids.append, picture.id).atexit = False
 
@@ -145,7 +145,7 @@ class Atlas:
         if level not in known:
             picture = self.pictures[picture_id]
             scale, rect = _raster(picture, level)
-            largest = _LARGEST_VECTOR if isinstance(picture, VectorPicture) else _LARGEST_BITMAP
+            largest = _LARGEST_VECTOR if picture.scalable else _LARGEST_BITMAP
             if isinstance(picture, LivePicture):
                 known[level] = self._add_live(picture)
             elif max(rect.size) + 2 > min(largest, self.max_texture_size):
@@ -164,7 +164,7 @@ class Atlas:
         """The regions of a tiled level that meet a part of its unit square."""
         picture, known = self.pictures[picture_id], self._regions[picture_id]
         scale, whole = _raster(picture, level)
-        vector = isinstance(picture, VectorPicture)
+        vector = picture.scalable
         side = min(LARGEST_PACKED if vector else _LARGEST_BITMAP // 2, self.max_texture_size) - 2
         (x0, y0, _, _), (width, height) = picture.box, picture.box.size
         wanted = (

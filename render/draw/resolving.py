@@ -151,7 +151,7 @@ def _fitted(
 ) -> Floats:
     """Placements cut or grown to what their regions cover. `uv` is cut to the crops."""
     if crops is not None:
-        limits = np.where(vector, unit, crops)
+        limits = np.where(vector & (crops[2:] >= 1).all(axis=0), unit, crops)
         shown = np.vstack([np.maximum(unit[:2], limits[:2]), np.minimum(unit[2:], limits[2:])])
         within = (shown.reshape(2, 2, -1) - unit[:2]) / (unit[2:] - unit[:2])
         uv[:] = (uv[:, :2].T + within * (uv[:, 2:] - uv[:, :2]).T).reshape(4, -1).T

@@ -10,6 +10,7 @@ from PIL import Image as Pillow
 from render.filters.plan import FilterPlan
 from render.gpu import Texture
 from render.scene import AssetError, Rgba8
+from render.scene.sources import data_image
 
 A = TypeVar("A")
 T = TypeVar("T")
@@ -26,8 +27,8 @@ def derived(asset: A, make: Callable[[A], T]) -> T:
 
 
 def image_texture(plan: FilterPlan, path: str) -> Texture:
-    """Premultiplied, with the image's top row at v = 0."""
-    pixels = plan.files(path).image(path)
+    """The stored numbers, premultiplied, with the image's top row at v = 0."""
+    pixels = data_image(plan.files(path), path)
     limit = plan.context.resources.device.max_texture_size
     if max(pixels.shape[:2]) > limit:
         raise AssetError(f"{path}: it is larger than this GPU's limit of {limit} pixels a side")

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageChops, ImageDraw
 
 from render.art.drawable import Drawable, DrawableStack, Quads, Triangles
-from render.art.pictures import Picture, VectorPicture
+from render.art.pictures import Picture
 from render.draw.batching import UNIT
 from render.geometry import Affine, Box, Rect
 from render.lighting.edges import NO_EDGES, Edges, around, mask_edges, placed, simplified
@@ -52,7 +52,7 @@ def _alpha_of(picture: Picture) -> Image.Image:
     """Over the picture's unit square."""
     box = picture.box
     longest = max(box.size)
-    side = _VECTOR_SIDE if isinstance(picture, VectorPicture) else min(longest, LARGEST_SIDE)
+    side = _VECTOR_SIDE if picture.scalable else min(longest, LARGEST_SIDE)
     width, height = (max(round(length * side / longest), 1) for length in box.size)
     scale = width / box.size[0], height / box.size[1]
     rect = Rect(0, 0, width, height).shifted(round(box.x0 * scale[0]), round(box.y0 * scale[1]))

@@ -15,12 +15,20 @@ from PIL import Image
 from assets import encode_scene, load_scene
 from assets.importers import import_file, read_plan
 from assets.post_presets import read_preset
-from assets.readers import read_bitmap_font, read_image, read_lut, read_sheet
+from assets.readers import (
+    read_bitmap_font,
+    read_drawing,
+    read_frames,
+    read_image,
+    read_lut,
+    read_sheet,
+)
 from assets.scene_file.salvage import salvage
 from render.ecs import World
 from render.scene import MultiplaneError
 from tests.assets import samples
 from tests.assets.random_data import RandomData
+from tests.assets.readers import art_samples
 from tests.assets.readers.test_images import aseprite, cel, layer
 
 RUNS = int(os.environ.get("MULTIPLANE_FUZZ_RUNS", 120))
@@ -68,6 +76,11 @@ READERS = {
     "sheet.xml": (read_sheet, samples.STARLING),
     "text.fnt": (read_bitmap_font, samples.FONT_TEXT),
     "xml.fnt": (read_bitmap_font, samples.FONT_XML),
+    "tags.json": (read_sheet, art_samples.TAGGED),
+    "a.atlas": (read_sheet, art_samples.ATLAS),
+    "binary.fnt": (read_bitmap_font, art_samples.BINARY_FONT),
+    "a.svg": (read_drawing, art_samples.SVG),
+    "a.gif": (read_frames, art_samples.animation("GIF")),
     "a.cube": (read_lut, samples.CUBE),
     "a.png": (read_image, picture("PNG")),
     "a.jpg": (read_image, picture("JPEG")),

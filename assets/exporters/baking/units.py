@@ -34,7 +34,8 @@ class BakeUnit(NamedTuple):
     def plain(self) -> bool:
         """Whether it is a sprite that shows a bitmap as it is."""
         stamp = self.drawable and self.drawable.stamp
-        return self.parts == {"sprite"} and bool(stamp and isinstance(stamp.picture, Bitmap))
+        bitmap = stamp and isinstance(stamp.picture, Bitmap) and not stamp.picture.scalable
+        return self.parts == {"sprite"} and bool(bitmap)
 
 
 def units_of(

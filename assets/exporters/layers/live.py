@@ -83,7 +83,7 @@ class LiveSprites:
                     "moving sprites, so they are neither lit nor filtered."
                 )
             frames = self._frames(layer, unit, unbaked or (crowded and unit.plain))
-            once = len(frames) > 1 and baker.component(unit.row, "sprite").flipbook.loop == "once"
+            once = isinstance(unit.drawable, FlipbookDrawable) and unit.drawable.once
             if frames:
                 sprites.append(
                     SpriteRecord(entity=baker.world.ids[unit.row], frames=frames, once=once)

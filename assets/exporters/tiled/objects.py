@@ -54,7 +54,7 @@ class ObjectWriter:
                 key, name, _recolored(picture, color, size, baker.settings.stage.sampling)
             )
 
-        plays = isinstance(drawable, FlipbookDrawable) and _fits_tiles(baker, unit, drawable)
+        plays = isinstance(drawable, FlipbookDrawable) and _fits_tiles(drawable)
         number = tile(drawable.stamp.picture, drawable if plays else None)
         if isinstance(drawable, FlipbookDrawable) and plays:
             lengths = [end - start for start, end in pairwise([0, *drawable.ends])]
@@ -166,9 +166,9 @@ def _recolored(picture: Any, color: Any, size: tuple[int, int] | None, sampling:
     return np.rint(pixels * np.float32(color)).astype(np.uint8)
 
 
-def _fits_tiles(baker: Baker, unit: BakeUnit, flipping: FlipbookDrawable) -> bool:
+def _fits_tiles(flipping: FlipbookDrawable) -> bool:
     placements = {still.stamp and still.stamp.placement for still in flipping.stills}
-    return len(placements) == 1 and baker.component(unit.row, "sprite").flipbook.loop != "once"
+    return len(placements) == 1 and not flipping.once
 
 
 def _is_rectangle(box: Affine) -> bool:
