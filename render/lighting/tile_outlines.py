@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from render.geometry import Affine
 from render.lighting.edges import Edges, around, as_points, mask_edges, placed
+from render.lighting.tile_shapes import PLAIN, ShapedCells
 from render.scene.tile_grid import TileGrid, solid_cells
-from render.scene.tiles import CHUNK, Chunk, TileMap
+from render.scene.tiles import CHUNK, Cells, Chunk, TileMap
 
 Place = tuple[int, int]
-Mask = NDArray[np.bool_]
 _NEIGHBOURS = tuple(product((-1, 0, 1), repeat=2))
-_EMPTY = np.zeros((CHUNK, CHUNK), bool)
+_EMPTY = np.zeros((CHUNK, CHUNK), np.uint32)
 
 
 class TileOutlines:
@@ -25,13 +25,15 @@ class TileOutlines:
     def __init__(self) -> None:
         self._setup: Any = None
         self._chunks: dict[Place, Chunk] = {}
-        self._masks: dict[Place, Mask] = {}
+        self._masks: dict[Place, Cells] = {}
+        """0 where no shadow is cast, and `PLAIN` where the whole cell casts one."""
         self._edges: dict[Place, Edges] = {}
 
     def of(self, tile_map: TileMap) -> list[Edges]:
         grid = TileGrid.of(tile_map)
         if self._setup != (grid, tile_map.tilesets):
             self._setup = grid, tile_map.tilesets
+            self._shaped = ShapedCells(grid, tile_map.tilesets)
             self._chunks, self._masks, self._edges = {}, {}, {}
         old, self._chunks = self._chunks, {(c.x, c.y): c for c in tile_map.chunks}
         changed = [
@@ -42,7 +44,7 @@ class TileOutlines:
         for place in changed:
             self._masks.pop(place, None)
             if place in self._chunks:
-                self._masks[place] = _solid(tile_map, self._chunks[place])
+                self._masks[place] = self._solid(tile_map, self._chunks[place])
         for place in {(x + across, y + down) for x, y in changed for down, across in _NEIGHBOURS}:
             before = self._edges.pop(place, None)
             if place in self._masks and len(edges := self._outline(grid, place)):
@@ -54,7 +56,10 @@ class TileOutlines:
         x, y = place
         masks = [self._masks.get((x + across, y + down), _EMPTY) for down, across in _NEIGHBOURS]
         block = np.reshape(masks, (3, 3, CHUNK, CHUNK)).swapaxes(1, 2).reshape(3 * CHUNK, -1)
-        padded = block[CHUNK - 1 : 1 - CHUNK, CHUNK - 1 : 1 - CHUNK]
+        cells = block[CHUNK - 1 : 1 - CHUNK, CHUNK - 1 : 1 - CHUNK]
+        padded = cells == PLAIN
+        if cells[~padded].any():
+            return self._shaped.edges(cells, x * CHUNK, y * CHUNK)
         if not grid.staggered:
             corner = grid.outline[0] + grid.origins(x * CHUNK, y * CHUNK)
             return placed(mask_edges(padded), Affine(*grid.steps, *corner.tolist()))
@@ -65,12 +70,11 @@ class TileOutlines:
         sides = around(as_points(grid.outline)) + (left + 1j * top)[:, None, None]
         return np.asarray(sides[exposed])
 
-
-def _solid(tile_map: TileMap, chunk: Chunk) -> Mask:
-    columns, rows = solid_cells(replace(tile_map, chunks=(chunk,)))
-    mask = _EMPTY.copy()
-    mask[rows % CHUNK, columns % CHUNK] = True
-    return mask
+    def _solid(self, tile_map: TileMap, chunk: Chunk) -> Cells:
+        columns, rows, values = solid_cells(replace(tile_map, chunks=(chunk,)))
+        mask = _EMPTY.copy()
+        mask[rows % CHUNK, columns % CHUNK] = self._shaped.simplified(values)
+        return mask
 
 
 @lru_cache(maxsize=16)

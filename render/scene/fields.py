@@ -77,6 +77,27 @@ Blend = Literal[
 BLENDS: tuple[Blend, ...] = get_args(Blend)
 
 
+class SourceType(Data, frozen=True):
+    """The type that a value, or a member of it, has in the map that it came from."""
+
+    type: Annotated[str, about("Tiled's name for it, such as class or color.")] = "class"
+    name: Annotated[str, about("The name of its class or enum.")] = ""
+    path: Annotated[tuple[str, ...], about("The keys that lead to the member.")] = ()
+
+
+class PropertyOrigin(Data, frozen=True):
+    """Where an imported property stood in its map, so that an export can put it back."""
+
+    role: Annotated[
+        Literal["value", "class", "group", "shapes"],
+        about("A plain value, or the holder of a class, a layer's groups or collision shapes."),
+    ] = "value"
+    of_tile: Annotated[bool, about("An object has it from its tile.")] = False
+    group: Annotated[tuple[str, ...], about("A layer has it from this group.")] = ()
+    default: Annotated[Any, about("The value, if its class gave it.")] = None
+    types: Annotated[tuple[SourceType, ...], about("Its classes and enums.")] = ()
+
+
 class Property(Data, frozen=True):
     """A named value for the game; Multiplane only carries it."""
 
@@ -86,3 +107,4 @@ class Property(Data, frozen=True):
         about("How the value is edited and exported."),
     ] = "string"
     value: Annotated[Any, about("The value.")] = ""
+    origin: Annotated[PropertyOrigin | None, about("Set by an import.", editor="hidden")] = None

@@ -19,9 +19,15 @@ from render.scene.tiles import (
     Chunk,
     TileMap,
     Tileset,
+    TileShape,
 )
 
 Numbers = NDArray[Any]
+
+
+def whole_slopes(length: int, side: int) -> int:
+    """A staggered cell's length, cut as in Tiled so that the slopes beside its side are whole."""
+    return max(length - (length - side) % 2, 2)
 
 
 class TileGrid(NamedTuple):
@@ -40,12 +46,13 @@ class TileGrid(NamedTuple):
     @classmethod
     def of(cls, tile_map: TileMap) -> "TileGrid":
         (width, height), kind = tile_map.tile_size, tile_map.orientation
-        if kind in ("staggered", "hexagonal"):  # as in Tiled, so that half a cell is whole pixels
-            width, height = max(width & ~1, 2), max(height & ~1, 2)
-        return cls(
-            kind, width, height, tile_map.stagger_axis == "x", int(tile_map.stagger_index == "odd"),
-            tile_map.hex_side if kind == "hexagonal" else 0, tile_map.render_order,
-        )  # fmt: skip
+        side = tile_map.hex_side if kind == "hexagonal" else 0
+        stagger_x = tile_map.stagger_axis == "x"
+        if kind in ("staggered", "hexagonal"):
+            width = whole_slopes(width, side if stagger_x else 0)
+            height = whole_slopes(height, 0 if stagger_x else side)
+        shifted = int(tile_map.stagger_index == "odd")
+        return cls(kind, width, height, stagger_x, shifted, side, tile_map.render_order)
 
     @property
     def staggered(self) -> bool:
@@ -142,6 +149,16 @@ class TileGrid(NamedTuple):
         return np.lexsort((x, y))
 
 
+def shape_matrix(shape: TileShape, tileset: Tileset, tile_height: int) -> Affine:
+    """From a collision shape's own corner and points to its tile's pixels."""
+    ground = Affine()
+    if tileset.isometric_grid:
+        width, height = tileset.isometric_grid
+        across = width / height / 2
+        ground = Affine(across, 0.5, -across, 0.5, width // 2, tile_height - height)
+    return Affine.of(ground.point(*shape.position), shape.rotation) @ Affine(*ground[:4])
+
+
 @lru_cache(maxsize=8192)
 def cells_of(chunk: Chunk) -> Cells:
     return chunk.cells()
@@ -168,10 +185,10 @@ def cells_within(chunks: Sequence[Chunk], rect: Rect) -> Cells:
     return cells
 
 
-def solid_cells(tile_map: TileMap) -> tuple[Numbers, Numbers]:
-    """The columns and rows of the cells that cast shadow."""
+def solid_cells(tile_map: TileMap) -> tuple[Numbers, Numbers, Cells]:
+    """The columns, rows and values of the cells that cast shadow."""
     columns, rows, cells = filled_cells(tile_map.chunks)
     tilesets = tile_map.tilesets
     clear = [s.first_id + tile.id for s in tilesets for tile in s.tiles if tile.solid is False]
     solid = ~np.isin(cells & np.uint32(TILE_ID), clear)
-    return columns[solid], rows[solid]
+    return columns[solid], rows[solid], cells[solid]

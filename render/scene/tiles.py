@@ -14,6 +14,7 @@ from render.scene.fields import (
     Count,
     Data,
     ImagePath,
+    Number,
     PixelRectangle,
     Pixels,
     Point,
@@ -38,6 +39,22 @@ class TileFrame(Data, frozen=True):
     duration: Annotated[Positive, about("How long it shows.", "s")]
 
 
+class TileShape(Data, frozen=True):
+    """A collision shape, from the top left corner of its tile."""
+
+    kind: Annotated[
+        Literal["point", "rect", "ellipse", "polygon", "polyline"], about("Its form.")
+    ] = "rect"
+    position: Annotated[Point, about("Its corner, or the origin of its points.", "px")] = (0.0, 0.0)
+    size: Annotated[Size, about("Of a rectangle or ellipse.", "px")] = (0.0, 0.0)
+    points: Annotated[tuple[Point, ...], about("Its corners.", "px")] = ()
+    rotation: Annotated[Number, about("Clockwise, about its position.", "°")] = 0.0
+    id: Annotated[Count, about("Its number on the tile.")] = 0
+    name: Annotated[str, about("What it is called.")] = ""
+    type: Annotated[str, about("What it means to the game.")] = ""
+    properties: Annotated[tuple[Property, ...], about("Values for the game.")] = ()
+
+
 class Tile(Data, frozen=True):
     """What is special about one tile."""
 
@@ -47,6 +64,12 @@ class Tile(Data, frozen=True):
     frames: Annotated[tuple[TileFrame, ...], about("Its animation.")] = ()
     solid: Annotated[bool | None, about("Whether it casts shadow; by default it does.")] = None
     properties: Annotated[tuple[Property, ...], about("Values for the game.")] = ()
+    shapes: Annotated[
+        tuple[TileShape, ...], about("For the game. They cast its shadow, in place of its cell.")
+    ] = ()
+    size: Annotated[
+        tuple[Pixels, Pixels] | None, about("What its shapes lie on; by default `tileSize`.", "px")
+    ] = None
 
 
 class Tileset(Data, frozen=True):
@@ -63,6 +86,18 @@ class Tileset(Data, frozen=True):
     draw_size: Annotated[Size | None, about("Stretch every tile to this size.", "px")] = None
     color_key: Annotated[Color | None, about("A colour of the image that counts as clear.")] = None
     tiles: Annotated[tuple[Tile, ...], about("Tiles with more to say.", editor="hidden")] = ()
+    properties: Annotated[tuple[Property, ...], about("Values for the game.", editor="hidden")] = ()
+    isometric_grid: Annotated[
+        tuple[Pixels, Pixels] | None,
+        about(
+            "A diamond at each tile's foot, along whose sides shapes are measured.",
+            "px",
+            editor="hidden",
+        ),
+    ] = None
+    embedded: Annotated[
+        bool, about("A Tiled export keeps it in the map, even with shapes.", editor="hidden")
+    ] = False
 
 
 class Chunk(Data, frozen=True, gc=False):

@@ -162,4 +162,4 @@ def test_a_tile_that_no_tileset_has_is_a_warning(open_engine):
 def test_solid_cells():
     tileset = replace(SQUARE, tiles=(Tile(1, solid=False),))
     tile_map = TileMap(tilesets=(tileset,), chunks=chunks_of([[1, 2 | FLIP_X, 0, 3]], -1, 40))
-    assert np.transpose(solid_cells(tile_map)).tolist() == [[-1, 40], [2, 40]]
+    assert np.transpose(solid_cells(tile_map)[:2]).tolist() == [[-1, 40], [2, 40]]
