@@ -10,22 +10,34 @@ from assets.files import StrPath, read_bytes, reading
 from assets.importers.job import Imported, ImportJob
 from assets.importers.ldtk import import_ldtk
 from assets.importers.maplibre import import_style
-from assets.importers.tiled import import_tiled
+from assets.importers.tiled import import_tiled, import_world
 from assets.json_input import collector_paused, decode_json, json_text
 from assets.scene_file import decode_scene, encode_scene
 from assets.scene_file.plan import decode_plan
 from assets.xml_input import is_xml
 from render.scene import MultiplaneError, Plan
 
-_BY_SUFFIX = {".tmx": "tiled", ".tmj": "tiled", ".ldtk": "ldtk", ".ldtkl": "ldtk"}
+_BY_SUFFIX = {
+    ".tmx": "tiled",
+    ".tmj": "tiled",
+    ".world": "world",
+    ".ldtk": "ldtk",
+    ".ldtkl": "ldtk",
+}
 IMPORT_SUFFIXES = (*_BY_SUFFIX, ".json", ".xml")
 """Suffixes for file dialogs. Files with the last two are recognised by their content."""
-_IMPORTERS = {"tiled": import_tiled, "ldtk": import_ldtk, "style": import_style}
+_IMPORTERS = {
+    "tiled": import_tiled,
+    "world": import_world,
+    "ldtk": import_ldtk,
+    "style": import_style,
+}
 _OTHER_FILES = {
     "scene": "this is a Multiplane scene already",
     "plan": "this is a segment plan; import it onto a scene that exists",
     "tileset": "this is a tileset or a template; import a map that uses it",
-    "unknown": "not a Tiled map, an LDtk project or a MapLibre style",
+    "project": "this is a Tiled project; import one of its maps",
+    "unknown": "not a Tiled map or world, an LDtk project or a MapLibre style",
 }
 
 
@@ -45,8 +57,8 @@ def import_file(path: StrPath, scene_folder: StrPath, level: str | None = None) 
         kind = _format(job.file)
         if kind not in _IMPORTERS:
             raise MultiplaneError(_OTHER_FILES[kind])
-        if level is not None and kind != "ldtk":
-            raise MultiplaneError("only an LDtk project has levels to choose from")
+        if level is not None and kind not in ("ldtk", "world"):
+            raise MultiplaneError("only an LDtk project or a Tiled world has levels to choose from")
         # Through the file form, so that what cannot be saved is refused now.
         scene = decode_scene(encode_scene(_IMPORTERS[kind](job)), str(path))
     return Imported(scene, tuple(job.report), tuple(job.levels), job.level)
@@ -75,6 +87,8 @@ def _format(file: Path) -> str:
     data = read_bytes(file)
     if suffix in (".tsx", ".tsj", ".tx", ".tj"):
         return "tileset"
+    if suffix == ".tiled-project":
+        return "project"
     if is_xml(data):
         return "tiled" if b"<map" in data[:2000].replace(b"\0", b"") else "unknown"
     if suffix != ".json" and not data[:200].lstrip().startswith(b"{"):

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +11,7 @@ import numpy as np
 from assets import limits
 from assets.files import locate, relative_path
 from assets.readers import image_size
-from render.scene import AssetError, Chunk, Scene
+from render.scene import AssetError, Chunk, MultiplaneError, Scene, nearest
 from render.scene.tiles import CHUNK, Cells
 
 
@@ -23,7 +23,7 @@ class Imported:
     report: tuple[str, ...] = ()
     """For the user, a line each: what was dropped, approximated or not found."""
     levels: tuple[str, ...] = ()
-    """All levels of an LDtk project, by the names that `import_file` takes."""
+    """All levels of an LDtk project or a Tiled world, by the names that `import_file` takes."""
     level: str | None = None
     """The one that was imported."""
 
@@ -61,6 +61,16 @@ class ImportJob:
 
     def note(self, line: str) -> None:
         self.report[line] = None
+
+    def choose_level(self, levels: Collection[str], found: str) -> str:
+        """Settles on the level that was asked for by its name, or else on the one `found`."""
+        name = self.level if self.level is not None and self.level in levels else found
+        if name not in levels:
+            raise MultiplaneError(f'there is no level "{name}"{nearest(name, levels)}')
+        self.levels, self.level = list(levels), name
+        if others := [other for other in levels if other != name]:
+            self.note(f'This is the level "{name}". The others are: {", ".join(others)}.')
+        return name
 
     def path(self, folder: Path, path: str) -> str:
         """A path written in a document in `folder`, as the scene writes it."""

@@ -10,7 +10,7 @@ from assets.importers.ldtk import model
 from assets.importers.ldtk.markers import entity_marker, field_properties, int_grid_markers
 from assets.importers.ldtk.tiles import converted_tileset, tile_entities
 from assets.json_input import decode_json, read_json
-from render.scene import Clip, EntityData, LayerData, MultiplaneError, Scene, Sprite, Stage, nearest
+from render.scene import Clip, EntityData, LayerData, MultiplaneError, Scene, Sprite, Stage
 
 
 def import_ldtk(job: ImportJob) -> Scene:
@@ -58,14 +58,9 @@ def _chosen_level(
             return real_path(locate(job.file.parent, level.external_rel_path or "")) == level_file
         return job.level in (None, level.identifier, level.iid)
 
-    found = [job.level] if job.level in levels else [n for n in levels if is_wanted(levels[n])]
-    if not found:
-        wanted = job.level if job.level is not None else str(level_file)
-        raise MultiplaneError(f'there is no level "{wanted}"{nearest(wanted, levels)}')
-    job.levels, job.level = list(levels), str(found[0])
-    if others := [name for name in levels if name != job.level]:
-        job.note(f'This is the level "{job.level}". The others are: {", ".join(others)}.')
-    return levels[job.level]
+    wanted = (name for name, level in levels.items() if is_wanted(level))
+    asked = str(level_file) if job.level is None else job.level
+    return levels[job.choose_level(levels, next(wanted, asked))]
 
 
 def _layer(

@@ -6,7 +6,6 @@ from xml.etree.ElementTree import Element
 
 from assets.files import read_bytes, reading
 from assets.importers.tiled import model
-from assets.importers.tiled.properties import parsed
 from assets.json_input import decode_json, json_text
 from assets.xml_input import is_xml, parse_xml, typed
 
@@ -41,7 +40,7 @@ def _shaped(element: Element) -> dict[str, Any]:
     for child in element:
         tag = child.tag
         if tag == "objectgroup" and element.tag == "tile":
-            shape[tag] = len(child) > 0
+            shape[tag] = _shaped(child)
         elif tag in _LAYER_TYPES:
             shape.setdefault("layers", []).append(_shaped(child))
         elif element.tag == "template":
@@ -57,7 +56,7 @@ def _detail(element: Element) -> dict[str, Any]:
     """The keys that this child element stands for in its parent."""
     match element.tag:
         case "properties":
-            return {"properties": [_property(each) for each in element.iterfind("property")]}
+            return {"properties": [xml_property(each) for each in element.iterfind("property")]}
         case "image":
             return {
                 "image": element.get("source", ""),
@@ -76,8 +75,8 @@ def _detail(element: Element) -> dict[str, Any]:
             return {"text": {**element.attrib, "text": element.text or ""}}
         case "animation":
             return {"animation": [frame.attrib for frame in element]}
-        case "tileoffset":
-            return {"tileoffset": element.attrib}
+        case "tileoffset" | "grid":
+            return {element.tag: element.attrib}
         case "ellipse" | "point" | "capsule" | "wangsets":
             return {element.tag: True}
         case "terraintypes":
@@ -89,13 +88,11 @@ def _cells(element: Element) -> str | list[str]:
     return [tile.get("gid", "0") for tile in element] if len(element) else element.text or ""
 
 
-def _property(element: Element) -> dict[str, Any]:
-    name, kind = element.get("name", ""), element.get("type", "string")
-    value: Any = element.get("value", element.text or "")
-    if kind == "class":
-        members = map(_property, element.iterfind("properties/property"))
-        value = {member["name"]: member["value"] for member in members}
-    elif kind == "list":
-        items = map(_property, element.iterfind("item"))
-        value = [{"type": item["type"], "value": item["value"]} for item in items]
-    return {"name": name, "type": kind, "value": parsed(name, kind, value)}
+def xml_property(element: Element, value_key: str = "value") -> dict[str, Any]:
+    shape: dict[str, Any] = {**element.attrib, "value": element.get(value_key, element.text or "")}
+    if element.get("type") == "class":
+        members = list(map(xml_property, element.iterfind("properties/property")))
+        return shape | {"value": {}, "members": members}
+    if element.get("type") == "list":
+        return shape | {"value": list(map(xml_property, element.iterfind("item")))}
+    return shape

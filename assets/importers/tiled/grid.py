@@ -1,6 +1,10 @@
 """Where Tiled puts things on the screen, for each orientation."""
 
+from collections.abc import Iterable
+
 from assets.importers.tiled import model
+from render.scene import Tileset
+from render.scene.tile_grid import whole_slopes
 
 
 def pixel_size(tiled: model.TiledMap) -> tuple[int, int]:
@@ -16,20 +20,24 @@ def pixel_size(tiled: model.TiledMap) -> tuple[int, int]:
 
 
 def _staggered_size(lines: int, cells: int, along: int, across: int, side: int) -> tuple[int, int]:
-    """Along the stagger axis and across it. Tiled makes both sides of a cell even."""
-    along, across = along & ~1, across & ~1
+    """Along the stagger axis and across it."""
+    along, across = whole_slopes(along, side), whole_slopes(across, 0)
     slope = (along - side) // 2
     return lines * (slope + side) + slope, cells * across + (across // 2 if lines > 1 else 0)
 
 
-def first_cell(tiled: model.TiledMap) -> tuple[float, float]:
+def first_cell(tiled: model.TiledMap, tilesets: Iterable[Tileset]) -> tuple[float, float]:
     """Where the box of cell (0, 0) starts."""
     if tiled.orientation != "isometric":
         return 0, 0
-    # With an odd side, every second row of diamonds falls between two pixels. The quarters settle
-    # that tie as Tiled does; across, it varies by a pixel with where its drawing starts.
-    left = _top_corner(tiled) - tiled.tilewidth // 2
-    return left - 0.25 * (tiled.tilewidth % 2), 0.75 * (tiled.tileheight % 2)
+    # With an odd side, every second row of diamonds falls between two pixels. Tiled rounds those
+    # by the cell where its drawing starts, which moves left as far as tiles overhang. The quarters
+    # settle the ties as they fall when it draws the whole map.
+    width = tiled.tilewidth
+    reach = max((max(each.tile_size) + max(each.offset[0], 0) for each in tilesets), default=0)
+    overhang = max(reach - width, 0) % width
+    tie = -0.25 if not overhang else 0.25 if overhang < width / 2 else 0.75
+    return _top_corner(tiled) - width // 2 + tie * (width % 2), 0.75 * (tiled.tileheight % 2)
 
 
 def _top_corner(tiled: model.TiledMap) -> int:

@@ -13,13 +13,12 @@ from assets.importers.tiled import grid, model
 from assets.importers.tiled.cells import cell_blocks, encoded_blocks
 from assets.importers.tiled.documents import read_document
 from assets.importers.tiled.objects import ObjectReader
-from assets.importers.tiled.properties import properties_of, with_class
+from assets.importers.tiled.properties import PropertyReader, with_added, with_origin
 from assets.importers.tiled.tilesets import TilesetIndex
 from render.scene import (
     BLENDS,
     EntityData,
     LayerData,
-    Property,
     Scene,
     Sprite,
     Stage,
@@ -38,7 +37,8 @@ def import_tiled(job: ImportJob) -> Scene:
     _check_size(tiled, job)
     if tiled.orientation == "oblique":
         job.note("Approximated: the oblique map is laid out as an orthogonal one.")
-    layers = tuple(_Layers(tiled, job).inside(tiled.layers, LayerData("map")))
+    reader = PropertyReader(job)
+    layers = tuple(_Layers(tiled, job, reader).inside(tiled.layers, LayerData("map")))
     width, height = (min(max(side, 1), _LARGEST_STAGE) for side in grid.pixel_size(tiled))
     if tiled.infinite:
         job.note("The map is infinite: the stage has its nominal size, and tiles may lie outside.")
@@ -48,7 +48,7 @@ def import_tiled(job: ImportJob) -> Scene:
             "Approximated: parallax layers line up when the camera is at the stage's centre, "
             f"not at the map's parallax origin ({origin[0]:g}, {origin[1]:g})."
         )
-    properties = with_class(properties_of(tiled, job.file.parent, job), tiled.class_name)
+    properties = reader.of(tiled, job.file.parent, "map")
     background = model.color(tiled.backgroundcolor, Stage().background)
     return Scene(
         stage=Stage((width, height), background, sampling="nearest", mipmaps=False),
@@ -69,23 +69,34 @@ def _check_size(tiled: model.TiledMap, job: ImportJob) -> None:
 
 
 class _Layers:
-    def __init__(self, tiled: model.TiledMap, job: ImportJob) -> None:
-        self._map, self._job, self._folder = tiled, job, job.file.parent
-        self._tilesets = TilesetIndex(tiled.tilesets, self._folder, job)
-        self._objects = ObjectReader(tiled, self._tilesets, job)
+    def __init__(self, tiled: model.TiledMap, job: ImportJob, reader: PropertyReader) -> None:
+        self._map, self._job, self._folder, self._reader = tiled, job, job.file.parent, reader
+        self._tilesets = TilesetIndex(tiled.tilesets, self._folder, job, reader)
+        self._objects = ObjectReader(tiled, self._tilesets, job, reader)
 
-    def inside(self, sources: list[model.TiledLayer], group: LayerData) -> Iterator[LayerData]:
+    def inside(
+        self, sources: list[model.TiledLayer], group: LayerData, path: tuple[str, ...] = ()
+    ) -> Iterator[LayerData]:
+        """`path` has the names of the groups around them, whose settings `group` sums up."""
         for source in sources:
             layer = self._settings(source, group)
-            if source.type == "group":
+            properties = self._reader.of(source, self._folder, "layer")
+            if source.layers:
+                properties = {
+                    name: with_origin(each, group=(*path, source.name))
+                    for name, each in properties.items()
+                }
+            properties = {each.name: each for each in group.properties} | properties
+            if path:
+                properties = with_added(
+                    properties, "group", "string", "/".join(path), role="group", group=path
+                )
+            layer = replace(layer, properties=tuple(properties.values()))
+            if source.layers:
                 self._job.note(
                     f'Approximated: the group "{source.name}" is flattened into its layers.'
                 )
-                path = f"{group.name}/{source.name}".removeprefix("/")
-                inherited = {each.name: each for each in layer.properties}
-                inherited["group"] = Property("group", value=path)
-                layer = replace(layer, name=path, properties=tuple(inherited.values()))
-                yield from self.inside(source.layers, layer)
+                yield from self.inside(source.layers, layer, (*path, source.name))
                 continue
             layer = replace(layer, id=self._job.layer_ids.claim(source.name or "layer"))
             with reading(f'layer "{source.name}"'):
@@ -98,12 +109,11 @@ class _Layers:
             yield layer
 
     def _settings(self, source: model.TiledLayer, group: LayerData) -> LayerData:
-        blend = _BLENDS.get(source.mode.replace("-", ""), group.blend)
+        """Tiled hands a group's settings down to its layers, all but its blend mode."""
+        blend = _BLENDS.get(source.mode.replace("-", ""), "alpha")
         if source.mode != "normal" and source.mode.replace("-", "") not in _BLENDS:
             self._job.note(f'Dropped: the unknown blend mode "{source.mode}".')
         tint = np.multiply(parse_color(group.tint), parse_color(model.color(source.tintcolor)))
-        own = with_class(properties_of(source, self._folder, self._job), source.class_name)
-        properties = {each.name: each for each in group.properties} | own
         return LayerData(
             group.id,
             source.name,
@@ -115,7 +125,6 @@ class _Layers:
             parallax=(group.parallax[0] * source.parallaxx, group.parallax[1] * source.parallaxy),
             offset=(group.offset[0] + source.offsetx, group.offset[1] + source.offsety),
             type=source.type,
-            properties=tuple(properties.values()),
         )
 
     def _entity(self, layer: LayerData, position: tuple[float, float], **parts: Any) -> EntityData:
@@ -146,7 +155,7 @@ class _Layers:
             tuple(tileset.on_grid(cell) for tileset in chosen),
             chunks_of(blocks),
         )
-        return self._entity(layer, grid.first_cell(tiled), tileMap=tile_map)
+        return self._entity(layer, grid.first_cell(tiled, tile_map.tilesets), tileMap=tile_map)
 
     def _with_image(self, source: model.TiledLayer, layer: LayerData) -> LayerData:
         if source.embedded:

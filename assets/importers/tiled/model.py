@@ -2,8 +2,9 @@
 
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, ValidationError, convert, field
 
+from render.scene import MultiplaneError
 from render.scene.fields import Count, Length, Number, Pixels, Whole
 
 Color = Annotated[str, Meta(pattern=r"^(#?([0-9a-fA-F]{6}|[0-9a-fA-F]{8}))?\Z")]
@@ -18,12 +19,37 @@ def color(text: str, default: str = "#ffffff") -> str:
     return f"#{digits}" if digits else default
 
 
+def parsed(name: str, kind: str, value: Any) -> Any:
+    """XML and the oldest JSON write numbers and switches as text, and scripts write 2 as 2.0."""
+    plain = {"int": int, "object": int, "float": float, "bool": bool}.get(kind)
+    if plain is int and isinstance(value, float) and value.is_integer():
+        return int(value)
+    if plain is None or not isinstance(value, str):
+        return value
+    try:
+        return convert(value or "0", plain, strict=False)
+    except ValidationError:
+        raise MultiplaneError(f'the {kind} property "{name}" is "{value[:40]}"') from None
+
+
 class TiledProperty(Struct):
     """A custom property. `type` is Tiled's name for the value's type."""
 
-    name: str
+    name: str = ""
     type: str = "string"
     value: Any = ""
+    propertytype: str = ""
+    """The name of its class or enum."""
+    members: list["TiledProperty"] = []
+    """Those that a class value sets, in XML. JSON has them in `value`, without their types."""
+
+
+def listed_properties(items: list[Any]) -> list[TiledProperty]:
+    """The items of a list value."""
+    try:
+        return convert(items, list[TiledProperty])
+    except ValidationError as error:
+        raise MultiplaneError(f"a list property is damaged: {error}") from None
 
 
 class TiledElement(Struct, kw_only=True):
@@ -88,6 +114,20 @@ class TiledFrame(Struct):
     duration: Length
 
 
+class TiledShapes(Struct):
+    """The collision shapes of a tile."""
+
+    objects: list[dict[str, Any]] = []
+
+
+class TiledShapeGrid(Struct):
+    """The ground on which a tileset's collision shapes are drawn."""
+
+    orientation: str = "orthogonal"
+    width: Count = 0
+    height: Count = 0
+
+
 class TiledTile(TiledElement):
     """A tile that has its own image, animation or properties."""
 
@@ -101,7 +141,7 @@ class TiledTile(TiledElement):
     width: Count = 0
     height: Count = 0
     animation: list[TiledFrame] = []
-    objectgroup: Any = None
+    objectgroup: TiledShapes | None = None
     embedded: bool = False
 
 
@@ -119,6 +159,7 @@ class TiledTileset(TiledElement):
     imagewidth: Count = 0
     transparentcolor: Color = ""
     tileoffset: TiledPoint = field(default_factory=TiledPoint)
+    grid: TiledShapeGrid = field(default_factory=TiledShapeGrid)
     objectalignment: str = "unspecified"
     tilerendersize: Literal["tile", "grid"] = "tile"
     fillmode: Literal["stretch", "preserve-aspect-fit"] = "stretch"

@@ -4,39 +4,52 @@ import math
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from assets.files import locate
 from assets.importers.job import ImportJob
 from assets.importers.tiled import grid, model
 from assets.importers.tiled.documents import read_document
-from assets.importers.tiled.properties import object_id, properties_of, with_class
+from assets.importers.tiled.properties import (
+    ByName,
+    PropertyReader,
+    object_id,
+    with_added,
+    with_class,
+    with_origin,
+)
+from assets.importers.tiled.shapes import form_of, in_tile_pixels, on_ground
 from assets.importers.tiled.tile_objects import tile_object
-from assets.importers.tiled.tilesets import TilesetIndex
+from assets.importers.tiled.tilesets import LoadedTileset, TilesetIndex
 from assets.xml_input import typed
 from render.scene import (
     EntityData,
     Marker,
     Properties,
-    Property,
     Text,
+    Tile,
 )
+from render.scene.fields import PropertyOrigin
 
 _SHAPES = ("ellipse", "capsule", "point", "polygon", "polyline")
-_TURN = [(math.cos(step * math.pi / 12), math.sin(step * math.pi / 12)) for step in range(24)]
+_TWO_LINES = 1.7
+"""In ems: a box with less room than this for its last line was not meant to wrap it."""
 
 
 class _Template(NamedTuple):
     values: dict[str, Any]
-    properties: dict[str, Property]
+    properties: ByName
     tilesets: TilesetIndex
 
 
 class ObjectReader:
     """Turns a map's objects into entities. It reads each template file once."""
 
-    def __init__(self, tiled: model.TiledMap, tilesets: TilesetIndex, job: ImportJob) -> None:
-        self._map, self._tilesets, self._job = tiled, tilesets, job
+    def __init__(
+        self, tiled: model.TiledMap, tilesets: TilesetIndex, job: ImportJob, reader: PropertyReader
+    ) -> None:
+        self._map, self._tilesets, self._job, self._reader = tiled, tilesets, job, reader
         self._templates: dict[str, _Template] = {}
 
     def entities(self, layer: model.TiledLayer) -> tuple[EntityData, ...]:
@@ -57,7 +70,7 @@ class ObjectReader:
             }
             values, properties = inherited | values, template.properties
         source = typed(values, model.TiledObject, f"object {values.get('id', '')}")
-        properties = properties | properties_of(source, self._job.file.parent, self._job)
+        properties = properties | self._reader.own(source, self._job.file.parent)
         class_name = source.type or source.class_name
         entity = EntityData(
             self._job.entity_ids.claim(object_id(source.id)),
@@ -67,35 +80,34 @@ class ObjectReader:
             visible=source.visible,
             alpha=min(max(source.opacity, 0), 1),
         )
+        defaults = self._reader.defaults(class_name, "object")
         found = tilesets.find(source.gid) if source.gid else None
         if found and (drawn := tile_object(entity, source, *found, self._map)):
-            tile = found[0].special.get(found[1])
-            of_tile = {each.name: each for each in tile.properties} if tile else {}
-            entity, properties = drawn, of_tile | with_class(properties, class_name)
+            inherited = defaults | _of_tile(*found, has_class=bool(class_name))
+            entity, properties = drawn, with_class(inherited | properties, class_name)
+            properties = _with_shapes(properties, *found)
         elif source.text:
-            entity, properties = (
-                self._text(entity, source, source.text),
-                with_class(properties, class_name),
-            )
+            entity = self._text(entity, source, source.text)
+            properties = with_class(defaults | properties, class_name)
         else:
             if source.gid:
                 self._job.note(f"Approximated: object {source.id} has no tile, and is a marker.")
             entity = replace(entity, components={"marker": self._marker(source, class_name)})
+            properties = defaults | properties
         if properties:
             entity.components["properties"] = Properties(tuple(properties.values()))
-        return source.y, replace(entity, name=entity.name or class_name)
+        return source.y, entity
 
     def _template(self, path: str) -> _Template:
         if path not in self._templates:
             file: Path = locate(self._job.file.parent, path)
             template = read_document(file, model.TiledTemplate)
             source = typed(template.object, model.TiledObject, f"object of {file}")
+            tilesets = [template.tileset] if template.tileset else []
             self._templates[path] = _Template(
                 {k: v for k, v in template.object.items() if k not in ("id", "properties")},
-                properties_of(source, file.parent, self._job),
-                TilesetIndex(
-                    [template.tileset] if template.tileset else [], file.parent, self._job
-                ),
+                self._reader.own(source, file.parent),
+                TilesetIndex(tilesets, file.parent, self._job, self._reader),
             )
         return self._templates[path]
 
@@ -110,6 +122,7 @@ class ObjectReader:
             math.cos(math.radians(source.rotation)), math.sin(math.radians(source.rotation))
         )
         at = complex(*entity.position) + turn * complex(across * source.width, down * source.height)
+        wraps = text.wrap and source.width > 0
         component = Text(
             text.text,
             font="" if text.fontfamily.lower() in ("sans-serif", "sans serif") else text.fontfamily,
@@ -119,40 +132,52 @@ class ObjectReader:
             italic=text.italic,
             underline=text.underline,
             align=text.halign,
-            width=source.width if text.wrap and source.width > 0 else None,
+            width=source.width if wraps else None,
+            overrun=_overrun(source, text) if wraps else 0,
             anchor=(across, down),
         )
         return replace(entity, position=(at.real, at.imag), components={"text": component})
 
     def _marker(self, source: model.TiledObject, class_name: str) -> Marker:
         width, height = abs(source.width), abs(source.height)
-        outline = source.polygon or source.polyline
-        if outline:
-            points = [(point.x, point.y) for point in outline]
-        elif source.point or not (width or height):
+        kind, points = form_of(source, self._job)
+        if kind == "point":
             return Marker("point", class_name)
-        elif source.capsule:
-            self._job.note(f"Approximated: the capsule of object {source.id} is a polygon.")
-            points = _rounded(width, height, min(width, height) / 2, min(width, height) / 2)
-        elif self._map.orientation != "isometric":
-            return Marker(
-                "ellipse" if source.ellipse else "rect", class_name, (width, height), (0, 0)
-            )
-        elif source.ellipse:
+        if not points and self._map.orientation != "isometric":
+            return Marker(kind, class_name, (width, height), (0, 0))
+        if kind == "ellipse":
             self._job.note("Approximated: ellipses on the isometric ground are polygons.")
-            points = _rounded(width, height, width / 2, height / 2)
-        else:
-            points = [(0, 0), (width, 0), (width, height), (0, height)]
-        return Marker(
-            "polyline" if source.polyline else "polygon",
-            class_name,
-            points=tuple(grid.projected(self._map, x, y) for x, y in points),
-        )
+        kind, points = on_ground(kind, (width, height), points)
+        return Marker(kind, class_name, points=tuple(grid.projected(self._map, *p) for p in points))
 
 
-def _rounded(width: float, height: float, rx: float, ry: float) -> list[tuple[float, float]]:
-    """The outline of a box whose corners have these radii."""
-    return [
-        ((width - rx if x > 0 else rx) + rx * x, (height - ry if y > 0 else ry) + ry * y)
-        for x, y in _TURN
-    ]
+def _of_tile(tileset: LoadedTileset, tile_id: int, has_class: bool) -> ByName:
+    """An object's own class takes the place of its tile's, and of that one's defaults."""
+    found = {}
+    for each in tileset.special.get(tile_id, Tile(tile_id)).properties:
+        origin = each.origin or PropertyOrigin()
+        name = "tileClass" if has_class and origin.role == "class" else each.name
+        if not has_class or origin.default is None:
+            found[name] = with_origin(replace(each, name=name), of_tile=True)
+    return found
+
+
+def _with_shapes(properties: ByName, tileset: LoadedTileset, tile_id: int) -> ByName:
+    """A sprite has no field for its tile's collision shapes."""
+    if not (shapes := tileset.special.get(tile_id, Tile(tile_id)).shapes):
+        return properties
+    size = tileset.size(tile_id)
+    shapes = tuple(in_tile_pixels(shape, tileset.converted, size[1]) for shape in shapes)
+    value = to_builtins(Tile(tile_id, shapes=shapes, size=size))
+    return with_added(properties, "collision", "json", value, role="shapes", of_tile=True)
+
+
+def _overrun(source: model.TiledObject, text: model.TiledText) -> float:
+    """A new box is as wide as Tiled measures its words, which is a little less than we do.
+
+    Tiled cuts each letter's width to 1/64 px. Hinted fonts differ by some per cent, so a box with
+    no room for another line is given enough for that too.
+    """
+    lines = text.text.split("\n")
+    just_fits = source.height < (1.15 * (len(lines) - 1) + _TWO_LINES) * text.pixelsize
+    return source.width * 0.05 * just_fits + min(max(map(len, lines)) / 64, 1)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
@@ -10,9 +11,11 @@ from assets.files import locate
 from assets.importers.job import ImportJob
 from assets.importers.tiled import model
 from assets.importers.tiled.documents import read_document
-from assets.importers.tiled.properties import properties_of, with_class
+from assets.importers.tiled.properties import PropertyReader
+from assets.importers.tiled.shapes import form_of
+from assets.xml_input import typed
 from render.scene import MultiplaneError, Tile, TileFrame, Tileset
-from render.scene.tiles import TILE_ID, Cells
+from render.scene.tiles import TILE_ID, Cells, TileShape
 
 _FOREVER = 1e6
 """Tiled stops an animation on a frame that lasts no time."""
@@ -21,14 +24,24 @@ _FOREVER = 1e6
 class LoadedTileset:
     """A Tiled tileset, read from its file if it is external, with its scene form in `converted`."""
 
-    def __init__(self, reference: model.TiledTileset, folder: Path, job: ImportJob) -> None:
+    def __init__(
+        self,
+        reference: model.TiledTileset,
+        folder: Path,
+        job: ImportJob,
+        properties: PropertyReader,
+    ) -> None:
         source = reference
         if reference.source:
             file = locate(folder, reference.source)
             source, folder = read_document(file, model.TiledTileset), file.parent
         self.source, self.folder, self.first_id = source, folder, reference.firstgid
         self.tiles = _tiles_by_id(source)
-        self._job = job
+        self._job, self._properties, grid = job, properties, source.grid
+        is_isometric = grid.orientation == "isometric" and grid.width and grid.height
+        tiles = tuple(
+            tile for tile in map(self._tile, self.tiles.values()) if tile != Tile(tile.id)
+        )
         self.converted = Tileset(
             self.first_id,
             source.name,
@@ -39,7 +52,10 @@ class LoadedTileset:
             self._columns() if source.image else 0,
             (source.tileoffset.x, source.tileoffset.y),
             color_key=model.color(source.transparentcolor, "")[:7] or None,
-            tiles=tuple(t for t in map(self._tile, self.tiles.values()) if t != Tile(t.id)),
+            tiles=tiles,
+            properties=tuple(properties.of(source, folder, "tileset").values()),
+            isometric_grid=(grid.width, grid.height) if is_isometric else None,
+            embedded=not reference.source and any(tile.shapes for tile in tiles),
         )
         self.special = {tile.id: tile for tile in self.converted.tiles}
         self._report()
@@ -91,21 +107,44 @@ class LoadedTileset:
         whole = self._job.image_size(self.folder, tile.image) if tile.image else None
         region = (tile.x, tile.y, *self.size(tile.id))
         is_part = tile.image and (tile.width or tile.height) and region != (0, 0, *(whole or ()))
-        properties = properties_of(tile, self.folder, self._job)
+        properties = self._properties.of(tile, self.folder, "tile", tile.type)
+        shapes = tuple(map(self._shape, tile.objectgroup.objects if tile.objectgroup else ()))
         return Tile(
             tile.id,
             self._job.path(self.folder, tile.image),
             region if is_part else None,
             tuple(TileFrame(f.tileid, f.duration / 1000 or _FOREVER) for f in tile.animation),
-            properties=tuple(with_class(properties, tile.type or tile.class_name).values()),
+            properties=tuple(properties.values()),
+            shapes=shapes,
+            size=self.size(tile.id) if shapes and tile.image else None,
+        )
+
+    def _shape(self, values: dict[str, Any]) -> TileShape:
+        own = typed(values, model.TiledObject, "collision shape")
+        source, properties = own, self._properties.own(own, self.folder)
+        if path := values.get("template"):
+            file = locate(self.folder, str(path))
+            inherited = read_document(file, model.TiledTemplate).object
+            template = typed(inherited, model.TiledObject, f"object of {file}")
+            source = typed(inherited | values, model.TiledObject, "collision shape")
+            properties = self._properties.own(template, file.parent) | properties
+        class_name, (kind, points) = source.type or source.class_name, form_of(source, self._job)
+        return TileShape(
+            kind,
+            (source.x, source.y),
+            (0, 0) if points else (abs(source.width), abs(source.height)),
+            points,
+            source.rotation,
+            source.id,
+            source.name,
+            class_name,
+            tuple((self._properties.defaults(class_name, "object") | properties).values()),
         )
 
     def _report(self) -> None:
         source, tiles = self.source, self.tiles.values()
         dropped = {
             "terrains": source.wangsets or source.terrains,
-            "collision shapes": any(tile.objectgroup for tile in tiles),
-            "own properties": source.properties,
             "embedded images": source.embedded or any(tile.embedded for tile in tiles),
         }
         if names := [name for name, present in dropped.items() if present]:
@@ -127,9 +166,15 @@ def _tiles_by_id(source: model.TiledTileset) -> dict[int, model.TiledTile]:
 class TilesetIndex:
     """The tilesets of a map or a template, looked up by global tile id."""
 
-    def __init__(self, references: list[model.TiledTileset], folder: Path, job: ImportJob) -> None:
+    def __init__(
+        self,
+        references: list[model.TiledTileset],
+        folder: Path,
+        job: ImportJob,
+        properties: PropertyReader,
+    ) -> None:
         ordered = sorted(references, key=lambda reference: reference.firstgid)
-        self.all = [LoadedTileset(reference, folder, job) for reference in ordered]
+        self.all = [LoadedTileset(reference, folder, job, properties) for reference in ordered]
         self._first_ids = [reference.firstgid for reference in ordered]
 
     def find(self, gid: int) -> tuple[LoadedTileset, int] | None:

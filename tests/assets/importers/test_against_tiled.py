@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 from assets import AssetLibrary
+from render.draw.pipes.fonts import installed
+from render.gpu import gui_application
 from render.scene.tiles import FLIP_DIAGONAL, FLIP_X, FLIP_Y
 from tests.assets.importers.tiled_itself import agreement, pixels, rasterized
 
@@ -52,6 +54,32 @@ def test_a_random_map_looks_as_in_tiled(orientation, seed, imported, draw, tmp_p
     theirs = rasterized(tmp_path / "map.tmx")
     assert scene.stage.size == theirs.shape[1::-1]
     assert agreement(draw(scene, AssetLibrary(tmp_path), transparent=True), theirs) >= 0.99
+
+
+@pytest.mark.parametrize("size", [(7, 4, 4), (7, 3, 9), (9, 5, 16), (9, 4, 18), (8, 5, 5)])
+def test_an_isometric_map_with_odd_sides_looks_as_in_tiled(size, imported, draw, tmp_path):
+    width, height, art = size
+    text = f"""<map orientation="isometric" width="4" height="3" tilewidth="{width}"
+      tileheight="{height}"><tileset firstgid="1" tilewidth="{width}" tileheight="{art}">
+      <image source="set.png"/></tileset>
+      <layer width="4" height="3"><data encoding="csv">{"1,2," * 5}2,1</data></layer></map>"""
+    ours = draw(imported("map.tmx", text).scene, AssetLibrary(tmp_path), transparent=True)
+    assert agreement(ours, rasterized(tmp_path / "map.tmx")) == 1
+
+
+@pytest.mark.parametrize(
+    ("box", "lines"), [((109.671875, 19), 1), ((109.671875, 60), 1), ((107, 19), 1), ((108, 60), 2)]
+)
+def test_text_that_just_fits_its_box_stays_on_one_line(box, lines, imported, draw, tmp_path):
+    """Tiled measures these words as 109.671875 px, or with hinting as a whole number near that."""
+    text = """<map width="16" height="8" tilewidth="8" tileheight="8"><objectgroup>
+      <object width="{}" height="{}"><text fontfamily="DejaVu Sans" wrap="1">Press any key</text>
+      </object></objectgroup></map>""".format(*box)
+    gui_application()
+    if installed("DejaVu Sans").warning:
+        pytest.skip("needs the font DejaVu Sans")
+    picture = draw(imported("map.tmx", text).scene, AssetLibrary(tmp_path), transparent=True)
+    assert np.nonzero(picture[..., 3])[0].max() // 20 + 1 == lines
 
 
 def test_an_animated_collection_tile_stretched_to_the_grid(imported, draw, tmp_path):

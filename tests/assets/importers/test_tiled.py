@@ -9,8 +9,8 @@ import pytest
 import zstandard
 
 from assets.importers import can_import
-from render.scene import Flipbook, Grid, Marker, MultiplaneError, Sprite, TileFrame
-from render.scene.tiles import FLIP_X, TURN_120
+from render.scene import Flipbook, Grid, Marker, MultiplaneError, Sprite, TileFrame, TileGrid
+from render.scene.tiles import FLIP_X, TURN_120, TileShape
 from tests.assets import samples
 from tests.assets.importers.inspecting import cells_of, values_of
 
@@ -128,6 +128,112 @@ def test_a_template_brings_its_own_tileset_folder_and_properties(imported, tmp_p
     assert gate.components["sprite"].region == (8, 0, 8, 8)
     properties = values_of(door.components["properties"].items)
     assert properties == {"key": ("file", "parts/k.txt"), "a": ("string", "2")}
+
+
+@pytest.mark.parametrize("axis", "xy")
+def test_a_hexagon_with_an_odd_side_keeps_its_odd_length(axis, imported):
+    """Since Tiled 1.10.1: slopes of (33 - 17) / 2, so lines are 25 apart, and 20 span 508."""
+    turned = slice(None, None, 1 if axis == "x" else -1)
+    sizes = 'width="{}" height="{}" tilewidth="{}" tileheight="{}"'.format(
+        *(20, 1)[turned], *(33, 28)[turned]
+    )
+    kind = f'orientation="hexagonal" hexsidelength="17" staggeraxis="{axis}"'
+    text = f"<map {kind} {sizes}><layer/></map>"
+    scene = imported("a.tmx", text).scene
+    grid = TileGrid.of(scene.layers[0].entities[0].components["tileMap"])
+    assert scene.stage.size == (508, 42)[turned]
+    assert grid.origins(*(3, 0)[turned]) == (75, 14)[turned]
+    assert (grid.width, grid.height) == (33, 28)[turned]
+
+
+def test_a_group_keeps_its_blend_mode_to_itself(imported):
+    body = '<group mode="multiply"><layer/><layer mode="add"/></group>'
+    assert [layer.blend for layer in imported("a.tmx", tmx(body)).scene.layers] == ["alpha", "add"]
+
+
+def test_collision_shapes_stay_with_their_tile(imported):
+    shapes = """<tile id="1"><objectgroup><object id="3" type="spike" x="1" y="2" rotation="5">
+      <polygon points="0,0 4,0 2,3"/></object>
+      <object id="4" width="8" height="2"><ellipse/></object>
+      </objectgroup></tile></tileset>"""
+    body = '<layer/><objectgroup><object gid="2"/></objectgroup>'
+    tiles, objects = imported(
+        "a.tmx", tmx(body, TILESET.replace("</tileset>", shapes))
+    ).scene.layers
+    (tile,) = tiles.entities[0].components["tileMap"].tilesets[0].tiles
+    assert tile.shapes == (
+        TileShape(
+            "polygon", (1, 2), points=((0, 0), (4, 0), (2, 3)), rotation=5, id=3, type="spike"
+        ),
+        TileShape("ellipse", size=(8, 2), id=4),
+    )
+    _, collision = values_of(objects.entities[0].components["properties"].items)["collision"]
+    assert [shape["kind"] for shape in collision["shapes"]] == ["polygon", "ellipse"]
+
+
+def test_a_tile_object_has_isometric_shapes_in_its_own_pixels(imported):
+    shapes = """<grid orientation="isometric" width="8" height="4"/><tile id="0"><objectgroup>
+      <object width="4" height="4"/></objectgroup></tile></tileset>"""
+    text = tmx(
+        '<objectgroup><object gid="1"/></objectgroup>', TILESET.replace("</tileset>", shapes)
+    )
+    (entity,) = imported("a.tmx", text).scene.layers[0].entities
+    (diamond,) = values_of(entity.components["properties"].items)["collision"][1]["shapes"]
+    assert (diamond["position"], diamond["points"]) == ([4, 4], [[0, 0], [4, 2], [0, 4], [-4, 2]])
+
+
+def test_classes_bring_their_defaults_from_the_project_above_the_map(imported, tmp_path):
+    def member(name, kind, value, **more):
+        return {"name": name, "type": kind, "value": value, **more}
+
+    stats = member("stats", "class", {"mp": 5}, propertyType="Stats")
+    classes = {
+        "Stats": (["property"], [member("hp", "int", 1), member("mp", "int", 2)]),
+        "Door": (["object"], [member("key", "file", "k.txt"), member("hp", "int", 37), stats]),
+        "Lava": (["tile", "layer"], [member("hot", "bool", True), member("hp", "int", 8)]),
+    }
+    types = [
+        {"name": n, "type": "class", "useAs": u, "members": m} for n, (u, m) in classes.items()
+    ]
+    project = {"folders": ["maps"], "propertyTypes": types, "objectTypesFile": "old.xml"}
+    (tmp_path / "game.tiled-project").write_text(json.dumps(project))
+    (tmp_path / "another.tiled-project").write_text('{"folders": ["elsewhere"]}')
+    (tmp_path / "old.xml").write_text(
+        '<objecttypes><objecttype name="Coin"><property name="worth" type="int" default="5"/>'
+        "</objecttype></objecttypes>"
+    )
+    (tmp_path / "maps").mkdir()
+    own = """<property name="stats" type="class" propertytype="Stats">
+      <properties><property name="hp" type="int" value="9"/></properties></property>"""
+    body = f"""<objectgroup class="Lava"><object type="Door"/><object gid="1"/><object type="Coin"/>
+      <object type="Door" gid="1"><properties>{own}</properties></object>
+      <object type="Lava"/></objectgroup>"""
+    tileset = TILESET.replace("</tileset>", '<tile id="0" type="Lava"/></tileset>')
+    (layer,) = imported("maps/a.tmx", tmx(body, tileset)).scene.layers
+    door, lava, coin, both = (
+        {each.name: each.value for each in entity.components["properties"].items}
+        for entity in layer.entities[:4]
+    )
+    assert door == {"key": "k.txt", "hp": 37, "stats": {"hp": 1, "mp": 5}}
+    assert lava == {"class": "Lava", "hot": True, "hp": 8}
+    assert lava == {each.name: each.value for each in layer.properties}
+    assert both == door | {"class": "Door", "tileClass": "Lava", "stats": {"hp": 9, "mp": 2}}
+    assert coin == {"worth": 5} and "properties" not in layer.entities[4].components
+
+
+def test_a_world_gives_one_of_its_maps(imported, tmp_path):
+    (tmp_path / "maps").mkdir()
+    for width, name in enumerate(["maps/town.tmx", "part_0_0.tmx", "part_1_0.tmx"], 1):
+        (tmp_path / name).write_text(tmx("", size=f'width="{width}" height="1"'))
+    world = {
+        "maps": [{"fileName": "maps/town.tmx"}],
+        "patterns": [{"regexp": r"_(\d+)_(\d+)\.tmx"}],
+    }
+    assert imported("a.world", world).levels == ("town", "part_0_0", "part_1_0")
+    for level, width in ((None, 8), ("maps/town.tmx", 8), ("part_1_0", 24), ("part_0_0.tmx", 16)):
+        assert imported("a.world", world, level=level).scene.stage.size == (width, 8)
+    with pytest.raises(MultiplaneError, match=r'a\.world: there is no level "towns".*town'):
+        imported("a.world", world, level="towns")
 
 
 def test_a_missing_image_is_reported_and_stays_to_be_relinked(imported):
