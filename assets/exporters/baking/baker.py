@@ -1,6 +1,7 @@
 """Draws any part of a scene alone, in the light of the whole."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -23,8 +24,12 @@ from render.pipeline import View, Window
 from render.runtime import Engine
 from render.scene import Blend, Camera, Layer, Rgba8, format_color
 
-MAX_DISTANCE = 8192
-"""Nothing is baked more than this many pixels from the middle of the stage."""
+MAX_PIXELS = 1 << 29
+"""In the rectangle around what is baked together."""
+_MAX_WHOLE_SIDE = 16384
+"""Of a picture that cannot be cut up."""
+_THINNEST = 256
+"""A strip counts as this thick, which bounds the number of its pieces."""
 _GROUNDS = {"add": 0, "screen": 0, "multiply": 255}
 """The grey level of the opaque ground on which each of these blend modes is baked."""
 _ONE_PIXEL = Rect(0, 0, 1, 1)
@@ -108,8 +113,7 @@ class Baker(FrozenWorld):
                 scene_filters=request.graded and colored and self.is_graded(layers[0]),
                 transparent=ground is None,
             )
-            side = 2 * MAX_DISTANCE + 1 if whole else MAX_IMAGE_SIDE
-            return trimmed(self._captures(view, Rect(x0, y0, x1, y1), time, ground, side))
+            return trimmed(self._captures(view, Rect(x0, y0, x1, y1), time, ground, whole))
 
     def extent(self, layers: Sequence[Layer]) -> Rect:
         """The bounds of these layers' content, in stage pixels."""
@@ -139,13 +143,18 @@ class Baker(FrozenWorld):
             view = self._view(layers, light=light, scene_filters=last, transparent=transparent)
             return self._capture(view, rect, 0)
 
-    def background(self, graded: bool = True) -> tuple[str, list[BakedImage]]:
-        """The background's colour, lit and filtered, and its images unless it is one colour."""
+    def background(
+        self, graded: bool = True, area: Rect | None = None
+    ) -> tuple[str, list[BakedImage]]:
+        """The background's colour, lit and filtered, and its images unless it is one colour.
+
+        They cover `area`, or else the stage.
+        """
         graded = graded and self.grades
         varies = graded or (self.has_lights and any(map(self.is_lit, self._bottom)))
         with self.showing(self._bottom, ()), self.staged():
             view = self._view(self._bottom, scene_filters=graded)
-            found = list(self._captures(view, self.frame if varies else self._middle))
+            found = list(self._captures(view, (area or self.frame) if varies else self._middle))
         corner = found[0].pixels[0, 0]
         even = all((baked.pixels == corner).all() for baked in found)
         return format_color(corner / 255), [] if even else found
@@ -177,13 +186,22 @@ class Baker(FrozenWorld):
             steps.append(math.ceil(step * math.ceil(side / step) - 0.5) if step and spans else step)
         return int(steps[0]), int(steps[1])
 
-    def within_max_distance(self, rect: Rect) -> Rect:
-        near = rect.intersect(self._middle.grown(MAX_DISTANCE))
-        if near != rect and not rect.empty:
-            self.job.note(
-                f"Dropped: what lies over {MAX_DISTANCE:,} px from the middle of the stage."
-            )
-        return near
+    def within_limit(self, rect: Rect, whole: bool = False) -> Rect:
+        """As much as can be baked, nearest the stage's middle. What is cut off is reported."""
+
+        def is_too_far(distance: int) -> bool:
+            size = rect.intersect(self._middle.grown(distance)).size
+            pixels = math.prod(max(side, _THINNEST) for side in size)
+            return pixels > MAX_PIXELS or (whole and max(size) > _MAX_WHOLE_SIDE)
+
+        distances = range(max(map(abs, rect)) + max(self.frame.size))
+        if rect.empty or not is_too_far(distances[-1]):
+            return rect
+        distance = bisect_left(distances, True, key=is_too_far) - 1
+        self.job.note(
+            f"Dropped (too large to bake): what lies over {distance:,} px from the stage's middle."
+        )
+        return rect.intersect(self._middle.grown(distance))
 
     @property
     def _middle(self) -> Rect:
@@ -224,9 +242,10 @@ class Baker(FrozenWorld):
         rect: Rect,
         time: float = 0,
         ground: int | None = None,
-        side: int = MAX_IMAGE_SIDE,
+        whole: bool = False,
     ) -> Iterator[BakedImage]:
-        for part in pieces(self.within_max_distance(rect), side):
+        side = _MAX_WHOLE_SIDE if whole else MAX_IMAGE_SIDE
+        for part in pieces(self.within_limit(rect, whole), side):
             pixels = self._capture(view, part, time)
             yield BakedImage(
                 pixels if ground is None else unblended(pixels, ground), part.x0, part.y0

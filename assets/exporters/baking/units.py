@@ -36,6 +36,13 @@ class BakeUnit(NamedTuple):
         stamp = self.drawable and self.drawable.stamp
         return self.parts == {"sprite"} and bool(stamp and isinstance(stamp.picture, Bitmap))
 
+    @property
+    def bitmap(self) -> Bitmap:
+        """The picture of a plain unit."""
+        stamp = self.drawable and self.drawable.stamp
+        assert stamp and isinstance(stamp.picture, Bitmap)
+        return stamp.picture
+
 
 def units_of(
     renderer: Renderer, world: World, layer: Layer, added: Iterable[str] = ()

@@ -50,6 +50,10 @@ def assemble(baker: Baker, output: OutputFolder) -> manifest.Manifest:
             layers.append(_extra(output, "Punch lights", "add", baker.punch_lights(), "world"))
     settings, stage = baker.settings, baker.settings.stage
     baker.report.add("layer", rule(KEPT, "space offset"))
+    of_tiles = "tileMap.tilesets*.properties tileMap.tilesets.tiles.shapes*"
+    baker.report.add(
+        "entity", rule(DROPPED, of_tiles, "tiles are pictures; the Tiled export keeps them")
+    )
     baker.report.add(SCENE, rule(KEPT, "stage.sampling stage.pixelSnap stage.scaleMode camera*"))
     baker.report.add(
         SCENE,
@@ -61,7 +65,7 @@ def assemble(baker: Baker, output: OutputFolder) -> manifest.Manifest:
     return manifest.Manifest(
         stage=manifest.in_full(stage) | {"background": color},
         camera=_camera(baker),
-        properties=list(map(manifest.in_full, settings.properties)),
+        properties=manifest.listed(settings.properties),
         layers=[layer for layer in layers if layer.images or layer.sprites],
         atlases=live.atlas.write(output),
         source_layers=list(map(_described, baker.layers)),
@@ -158,5 +162,5 @@ def _camera(baker: Baker) -> dict[str, Any]:
 
 def _described(layer: Layer) -> dict[str, Any]:
     names = "id", "name", "visible", "space", "parallax", "offset"
-    properties = list(map(manifest.in_full, layer.properties))
+    properties = manifest.listed(layer.properties)
     return {name: getattr(layer, name) for name in names} | {"properties": properties}

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from assets.exporters.baking import Baker
-from assets.exporters.layers.manifest import EntityRecord, MarkerRecord, in_full
+from assets.exporters.layers.manifest import EntityRecord, MarkerRecord, in_full, listed
 from assets.exporters.layers.motion import motion_of
 from assets.exporters.report import KEPT, rule
 from render.ecs import NO_PARENT, Rows
@@ -68,4 +68,4 @@ def markers_of(baker: Baker) -> list[MarkerRecord]:
 
 def _properties(baker: Baker, row: int) -> list[dict[str, Any]]:
     properties = baker.world.component(row, "properties")
-    return list(map(in_full, properties.items)) if properties else []
+    return listed(properties.items) if properties else []

@@ -1,8 +1,11 @@
 """The form of `layers.json`. docs/export.md describes it."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
+
+from render.scene import Property
 
 Pair = tuple[float, float]
 
@@ -114,6 +117,10 @@ class Manifest(Record, kw_only=True):
     source_layers: list[dict[str, Any]]
     markers: list[MarkerRecord]
     entities: dict[str, EntityRecord]
+
+
+def listed(properties: Iterable[Property]) -> list[dict[str, Any]]:
+    return [{"name": each.name, "type": each.type, "value": each.value} for each in properties]
 
 
 def in_full(value: msgspec.Struct) -> dict[str, Any]:

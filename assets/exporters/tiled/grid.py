@@ -11,11 +11,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from assets import limits
-from assets.exporters.tiled.elements import element
+from assets.exporters.tiled.elements import element, set_offset
 from assets.importers.tiled import model
 from assets.importers.tiled.grid import first_cell, object_position, pixel_size, projected
-from render.geometry import Affine
-from render.scene import TileGrid, TileMap
+from render.geometry import Affine, Box, Rect
+from render.scene import TileGrid, TileMap, Tileset
 from render.scene.tile_grid import filled_cells
 
 _CHUNK = 16
@@ -29,15 +29,23 @@ class PlacedCells(NamedTuple):
     values: np.ndarray
     offset: tuple[float, float]
     """Where the box of cell (0, 0) starts on the stage."""
+    layer_offset: tuple[float, float]
+    """The part of that which its layer adds."""
+    tilesets: tuple[Tileset, ...]
 
 
-def placed_cells(tile_map: TileMap, x: float, y: float) -> PlacedCells:
-    """Whole cells of an orthogonal map's offset go into the cells, which keeps it on the grid."""
-    columns, rows, values = filled_cells(tile_map.chunks)
-    if tile_map.orientation == "orthogonal":
+def placed_cells(
+    tile_map: TileMap, matrix: Affine, layer_offset: tuple[float, float], imported: bool
+) -> PlacedCells:
+    """Whole cells of an orthogonal map's offset go into the cells, which keeps it on the grid.
+
+    The cells of an imported layer stay where its game looks for them.
+    """
+    (columns, rows, values), (x, y) = filled_cells(tile_map.chunks), matrix[4:]
+    if tile_map.orientation == "orthogonal" and not imported:
         (across, x), (down, y) = map(divmod, (x, y), tile_map.tile_size)
         columns, rows = columns + int(across), rows + int(down)
-    return PlacedCells(columns, rows, values, (x, y))
+    return PlacedCells(columns, rows, values, (x, y), layer_offset, tile_map.tilesets)
 
 
 class MapGrid:
@@ -65,13 +73,21 @@ class MapGrid:
             hexsidelength=like.hex_side,
         )
         if like.orientation == "isometric":  # its height decides where its first cell is
-            height = round(2 * layers[0].offset[0] / tiled.tilewidth + 1)
-            tiled = replace(tiled, height=max(tiled.height, height))
-        downwards = "width" if like.orientation == "isometric" else "height"
-        tiled = _grown(_grown(tiled, "width", 0, stage[0]), downwards, 1, stage[1])
+            left = layers[0].offset[0] - layers[0].layer_offset[0]
+            tiled = replace(tiled, height=max(tiled.height, round(2 * left / tiled.tilewidth + 1)))
+        growth = [("width", 0), ("width" if like.orientation == "isometric" else "height", 1)]
+        # A second staggered line makes the map wider across them, so the lines come first.
+        for name, axis in growth if self.kind.stagger_x else growth[::-1]:
+            tiled = _grown(tiled, name, axis, stage[axis])
         negative = any(min(cells.columns.min(), cells.rows.min()) < 0 for cells in filled)
         vast = tiled.width * tiled.height * len(layers) > limits.MAP_CELLS
         self._map = replace(tiled, infinite=bool(negative or vast))
+        self.area = Rect(0, 0, *pixel_size(tiled))
+        """The map's rectangle on the stage, with the cells that lie before its corner."""
+        for cells in filled if negative else ():
+            boxes = self.kind.boxes(cells.columns, cells.rows)
+            box = Box(*boxes[:2].min(axis=1) + cells.offset, *boxes[2:].max(axis=1) + cells.offset)
+            self.area = self.area.union(box.rounded_out())
         axes = *projected(tiled, 1, 0), *projected(tiled, 0, 1)
         self._to_objects = Affine(*axes, *object_position(tiled, 0, 0)).inverted()
 
@@ -90,17 +106,9 @@ class MapGrid:
         return self._to_objects.point(x, y)
 
     def tile_layer(self, name: str, cells: PlacedCells) -> Element:
-        x, y = np.subtract(cells.offset, first_cell(self._map), dtype=float).tolist()
         width, height = self._map.width, self._map.height
-        layer = element(
-            None,
-            "layer",
-            name=name,
-            width=width,
-            height=height,
-            offsetx=x or None,
-            offsety=y or None,
-        )
+        layer = element(None, "layer", name=name, width=width, height=height)
+        set_offset(layer, *np.subtract(cells.offset, first_cell(self._map, cells.tilesets)))
         data = element(layer, "data", encoding="base64", compression="zlib")
         if not self._map.infinite:
             data.text = _encoded(cells.columns, cells.rows, cells.values, width, height)

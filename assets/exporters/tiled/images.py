@@ -15,7 +15,7 @@ from assets.exporters.tiled.elements import element, object_group, set_attribute
 from assets.exporters.tiled.objects import ObjectWriter
 from assets.exporters.tiled.tilesets import add_image
 from render.geometry import NO_RECT, Rect
-from render.scene import parse_color
+from render.scene import Rgba8, parse_color
 
 
 class ImageLayerWriter:
@@ -31,7 +31,7 @@ class ImageLayerWriter:
             if inside.empty or max(inside.size) > MAX_IMAGE_SIDE:
                 inside = NO_RECT
             else:
-                parts.append(self._layer(name, baked, inside))
+                parts.append(self.whole(name, baked.cut(inside).pixels))
             for rest in trimmed(map(baked.cut, baked.rect.without(inside))):
                 self._objects.add_baked(beyond, name, rest)
         return [*parts, beyond] if len(beyond) else parts
@@ -41,23 +41,21 @@ class ImageLayerWriter:
         rect = Rect(0, 0, across or baked.rect.x1, down or baked.rect.y1)
         if rect.empty:
             return []
-        made = self._layer(name, baked, rect)
+        made = self.whole(name, baked.cut(rect).pixels)
         set_attributes(made, repeatx=bool(across) or None, repeaty=bool(down) or None)
         return [made]
 
     def filled(self, name: str, color: str, rect: Rect) -> list[Element]:
         cell = np.rint(np.multiply(parse_color(color), 255))
-        if max(rect.size) <= MAX_IMAGE_SIDE:
-            return self.layers(
-                name, [BakedImage(np.full((rect.y1, rect.x1, 4), cell, np.uint8), 0, 0)]
-            )
+        if max(rect.size) <= MAX_IMAGE_SIDE and rect[:2] == (0, 0):
+            return [self.whole(name, np.full((rect.y1, rect.x1, 4), cell, np.uint8))]
         group = object_group(name)
         self._objects.add_baked(
             group, name, BakedImage(np.full((1, 1, 4), cell, np.uint8), 0, 0), rect
         )
         return [group]
 
-    def _layer(self, name: str, baked: BakedImage, rect: Rect) -> Element:
+    def whole(self, name: str, pixels: Rgba8) -> Element:
         made = element(None, "imagelayer", name=name)
-        add_image(made, self._output, "baked", name, baked.cut(rect).pixels)
+        add_image(made, self._output, "baked", name, pixels)
         return made

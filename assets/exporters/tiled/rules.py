@@ -6,6 +6,7 @@ from assets.exporters.report import APPROXIMATED, DROPPED, KEPT, SCENE, ExportRe
 _OF_A_TILESET = (
     *("firstId", "name", "image", "tileSize", "margin", "spacing", "columns", "offset"),
     *("tiles.id", "tiles.image", "tiles.frames*", "tiles.properties"),
+    *("tiles.shapes*", "tiles.size", "properties", "isometricGrid", "embedded"),
 )
 _OF_A_SPRITE = "name position rotation scale sprite.image sprite.anchor sprite.size"
 
@@ -17,7 +18,14 @@ TILE_MAP = rule(
 )
 SPRITE = rule(KEPT, _OF_A_SPRITE)
 PLAYING_SPRITE = rule(KEPT, f"{_OF_A_SPRITE} {FLIPBOOK}")
-GAME_DATA = rule(KEPT, "name position")
+IMAGE = rule(KEPT, "name position alpha tint sprite.image sprite.anchor")
+IMAGE_LAYER = rule(KEPT, "repeat offset alpha tint")
+TILED_LAYER = rule(KEPT, "type")
+TEXT = rule(KEPT, "name position rotation text*")
+GAME_DATA = rule(KEPT, "name position rotation")
+HIDDEN_MARKER = rule(
+    APPROXIMATED, "marker*", "on a hidden object layer, to stay out of the picture"
+)
 HIDDEN_BLEND = rule(DROPPED, "*", "its blend mode cannot be baked on a hidden layer")
 REPEAT = rule(APPROXIMATED, "repeat", "its picture spans the stage, and starts at its corner")
 
@@ -27,6 +35,5 @@ def add_map_rules(report: ExportReport) -> None:
     report.add("layer", rule(KEPT, "locked"), rule(APPROXIMATED, "space", "it has parallax 0"))
     report.add(
         "entity",
-        rule(APPROXIMATED, "marker*", "on a hidden object layer, to stay out of the picture"),
         rule(APPROXIMATED, "components.* script*", "as JSON text in properties"),
     )

@@ -1,6 +1,6 @@
 """The map's tilesets: the scene's own, and a collection of pictures for tile objects."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from pathlib import PurePosixPath
 from xml.etree.ElementTree import Element
 
@@ -10,16 +10,15 @@ from msgspec.structs import replace
 
 from assets.exporters.baking import png
 from assets.exporters.output import OutputFolder
-from assets.exporters.tiled.elements import add_properties, element, set_attributes
+from assets.exporters.tiled.elements import document, element, set_attributes
+from assets.exporters.tiled.properties import PropertyWriter
+from assets.exporters.tiled.shapes import collision_object
 from render.art.pictures import Bitmap
 from render.art.resources import Resources
-from render.scene import Property, Rgba8, Tileset
+from render.scene import Rgba8, Tile, Tileset
 from render.scene.tiles import TILE_ID
 
-
-def expressible(tileset: Tileset) -> bool:
-    mixed = tileset.image and any(tile.image for tile in tileset.tiles)
-    return not (tileset.draw_size or mixed)
+_MAX_KEPT_NUMBER = TILE_ID // 2
 
 
 class TilesetWriter:
@@ -28,14 +27,21 @@ class TilesetWriter:
     Add all tile maps before the first picture, whose tiles are numbered after theirs.
     """
 
-    def __init__(self, resources: Resources, output: OutputFolder) -> None:
-        self._resources, self._output = resources, output
-        self.elements: list[Element] = []
+    def __init__(
+        self, resources: Resources, output: OutputFolder, properties: PropertyWriter
+    ) -> None:
+        self._resources, self._output, self._properties = resources, output, properties
+        self._elements: dict[Element, bool] = {}
+        """Each with whether it stays in the map if it has collision shapes."""
         self._known: dict[bytes, tuple[int, np.ndarray]] = {}
         self._next = 1
         self._pictures: dict[Hashable, int] = {}
         self._collection = Element("tileset")
-        self._properties: list[tuple[Element, Sequence[Property]]] = []
+
+    def add_all(self, tilesets: Iterable[Tileset]) -> None:
+        """In the order of their numbers, so that they keep those where they do not clash."""
+        for tileset in sorted(tilesets, key=lambda tileset: tileset.first_id):
+            self._add(tileset)
 
     def renumbered(self, values: np.ndarray, tilesets: Sequence[Tileset]) -> np.ndarray:
         """Cell values with the map's numbers; 0 where no tileset has the tile."""
@@ -52,7 +58,7 @@ class TilesetWriter:
     def known(self, key: Hashable) -> int | None:
         return self._pictures.get(key)
 
-    def picture(self, key: Hashable, name: str, pixels: Rgba8) -> int:
+    def picture(self, key: Hashable, name: str, pixels: Rgba8, data: Tile | None = None) -> int:
         """The number of a tile that shows these pixels. Equal keys share a tile."""
         if key not in self._pictures:
             if not self._pictures:
@@ -65,10 +71,11 @@ class TilesetWriter:
                     columns=0,
                     objectalignment="bottomleft",
                 )
-                self.elements.append(self._collection)
+                self._elements[self._collection] = False
             number = len(self._pictures)
             self._pictures[key] = self._next + number
-            self._image(element(self._collection, "tile", id=number), name, pixels)
+            self._image(holder := element(self._collection, "tile", id=number), name, pixels)
+            self._describe(holder, data or Tile(number), pixels.shape[1::-1])
             _fit(self._collection, pixels, number + 1)
         return self._pictures[key]
 
@@ -78,15 +85,39 @@ class TilesetWriter:
         if holder.find("animation") is None:
             _add_animation(holder, [(number - self._next, seconds) for number, seconds in frames])
 
-    def add_properties(self, objects: Mapping[str, int]) -> None:
-        for holder, properties in self._properties:
-            add_properties(holder, properties, objects)
+    def finished(self) -> list[Element]:
+        """The map's elements for them, once their properties are written.
+
+        PyTMX takes collision shapes in the map's file for objects, so those tilesets get files.
+        """
+        elements = []
+        for made, embedded in self._elements.items():
+            if not embedded and made.find("tile/objectgroup") is not None:
+                file = self._output.unique("", made.attrib["name"].lower(), ".tsx").lstrip("/")
+                elements.append(
+                    element(None, "tileset", firstgid=made.attrib.pop("firstgid"), source=file)
+                )
+                self._output.write(file, document(made))
+            else:
+                elements.append(made)
+        return elements
+
+    def _describe(self, holder: Element, tile: Tile, size: Sequence[int]) -> None:
+        """Adds the properties and collision shapes of a tile whose picture has this size."""
+        self._properties.add(holder, tile.properties)
+        group = element(holder, "objectgroup", draworder="index") if tile.shapes else holder
+        across, down = np.divide(size, tile.size or size).tolist()
+        for shape in tile.shapes:
+            group.append(made := collision_object(shape, across, down))
+            self._properties.add(made, shape.properties)
 
     def _add(self, tileset: Tileset) -> tuple[int, np.ndarray]:
         """Its first number in the map, and the ids of its tiles."""
         key = json.encode(replace(tileset, first_id=1))
         if key in self._known:
             return self._known[key]
+        if tileset.first_id < _MAX_KEPT_NUMBER:
+            self._next = max(self._next, tileset.first_id)
         (width, height), name = tileset.tile_size, tileset.name or PurePosixPath(tileset.image).stem
         made = element(
             None,
@@ -97,9 +128,13 @@ class TilesetWriter:
             tileheight=height,
             spacing=tileset.spacing or None,
             margin=tileset.margin or None,
+            objectalignment="bottomleft",
         )
+        self._properties.add(made, tileset.properties)
         if any(tileset.offset):
             element(made, "tileoffset", x=round(tileset.offset[0]), y=round(tileset.offset[1]))
+        if grid := tileset.isometric_grid:
+            element(made, "grid", orientation="isometric", width=grid[0], height=grid[1])
         if tileset.image:
             pixels, columns, rows = self._sheet(tileset)
             ids = np.arange(columns * rows)
@@ -110,15 +145,18 @@ class TilesetWriter:
         existing = set(ids.tolist())
         for tile in (tile for tile in tileset.tiles if tile.id in existing):
             holder = element(made, "tile", id=tile.id)
-            self._properties.append((holder, tile.properties))
+            size: Sequence[int] = tileset.tile_size
             if tile.image:
                 pixels = self._pixels(tileset, tile.image, tile.region)
                 self._image(holder, PurePosixPath(tile.image).stem, pixels)
                 _fit(made, pixels, len(ids))
+                size = pixels.shape[1::-1]
+            self._describe(holder, tile, size)
             _add_animation(
                 holder, [(f.tile, f.duration) for f in tile.frames if f.tile in existing]
             )
-        self.elements.append(made)
+        if len(ids):  # arcade finds no tile after an empty tileset
+            self._elements[made] = tileset.embedded
         self._known[key] = self._next, ids
         self._next += int(ids.max(initial=0)) + 1
         return self._known[key]

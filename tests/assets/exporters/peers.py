@@ -1,8 +1,10 @@
 """Other programs that draw our exports."""
 
+import json
 import os
 import shutil
 import subprocess
+import sys
 import tarfile
 import tempfile
 import threading
@@ -46,6 +48,25 @@ def rasterized(tmx, *options):
     command = [program("tmxrasterizer"), *options, tmx, picture]
     subprocess.run(command, env=environment, check=True, capture_output=True, timeout=120)
     return pixels_of(picture)
+
+
+def loaded_by_games(maps):
+    """For each map, what arcade and PyTMX find in it, or their error. uv fetches them once."""
+    python = [
+        program("uv"),
+        "run",
+        "--quiet",
+        "--no-project",
+        "--isolated",
+        "--python",
+        sys.executable,
+    ]
+    python += ["--with", "arcade==3.3.3", "--with", "pytmx==3.32", "python", "-P"]
+    fetched = subprocess.run([*python, "-c", ""], capture_output=True, text=True, timeout=240)
+    if fetched.returncode:
+        pytest.skip(f"uv could not fetch arcade and PyTMX: {fetched.stderr}")
+    command = [*python, Path(__file__).with_name("game_loaders.py"), *maps]
+    return json.loads(subprocess.run(command, capture_output=True, check=True, timeout=240).stdout)
 
 
 def pixi_package():

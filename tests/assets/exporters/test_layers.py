@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from PIL import Image
 
 from assets.exporters import export_folder
+from assets.exporters.baking import baker
 from assets.exporters.layers.atlas import PAGE
 from assets.readers import read_sheet
 from render import scene as s
@@ -115,11 +116,19 @@ def test_markers_have_their_place_in_the_layer_and_their_properties(export):
     assert manifest["sourceLayers"][0]["properties"][0]["value"] == 2
 
 
-def test_a_long_layer_is_cut_up_and_an_endless_one_is_reported(project, export):
-    manifest, folder = export(scene(layer("a", thing("road", 0, 9, box(1e6, 4, "#ffffff")))))
-    widths = [Image.open(folder / x["image"]).width for x in manifest["layers"][0]["images"]]
-    assert max(widths) == 4096 and sum(widths) == 2 * 8192 + 1
-    assert "8,192 px" in project.report
+def test_a_long_layer_is_cut_up_and_whole(project, export):
+    manifest, folder = export(scene(layer("a", thing("road", 0, 9, box(1e5, 4, "#ffffff")))))
+    alphas = [pixels_of(folder / x["image"])[..., 3] for x in manifest["layers"][0]["images"]]
+    assert max(alpha.shape[1] for alpha in alphas) == 4096
+    assert sum(np.count_nonzero(alpha == 255) for alpha in alphas) == 1e5 * 4
+    assert "too large" not in project.report
+
+
+def test_an_endless_layer_ends_at_the_limit_and_is_reported(project, export, monkeypatch):
+    monkeypatch.setattr(baker, "MAX_PIXELS", 501 * 501)
+    manifest, _ = export(scene(layer("a", thing("sky", 0, 0, box(1e6, 1e6, "#ffffff")))))
+    assert manifest["layers"][0]["bounds"] == [64 - 250, 48 - 250, 501, 501]
+    assert "over 250 px" in project.report
 
 
 def test_an_export_takes_the_chosen_look(project):

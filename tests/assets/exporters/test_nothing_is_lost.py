@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from assets import load_scene
 from render import scene as s
+from render.scene.tiles import TileShape
 from tests.assets.exporters.scenes import DISC, STAGE, TILESET, layer, moving, thing, tile_map
 
 BOOK = s.Sprite("tiles.png", grid=s.Grid((8, 8)), flipbook=s.Flipbook())
@@ -21,6 +22,7 @@ STARTS = {
     s.TileMap: tile_map(3),
     s.Tileset: TILESET,
     s.Tile: s.Tile(0),
+    TileShape: TileShape(size=(4, 4)),
     s.Animation: moving("alpha", 0.5, 1),
     s.Marker: s.Marker("rect"),
     s.Particles: s.Particles(max_particles=2),
@@ -104,6 +106,14 @@ def in_context(path, value):
         return replace(value, orientation="hexagonal")
     if path.startswith("view."):
         return replace(value, name=value.name + path)
+    if path in ("tileMap.tilesets.tiles.size", "tileMap.tilesets.embedded"):
+        (tileset,) = value.tilesets
+        tile = replace((tileset.tiles or (s.Tile(0),))[0], shapes=(STARTS[TileShape],))
+        return replace(value, tilesets=(replace(tileset, tiles=(tile,)),))
+    if path == "tileMap.tilesets.tiles.shapes.points":
+        (tileset,) = value.tilesets
+        shapes = (replace(tileset.tiles[0].shapes[0], kind="polygon"),)
+        return replace(value, tilesets=(replace(tileset, tiles=(s.Tile(0, shapes=shapes),)),))
     if path == "tileMap.tilesets.tiles.region":
         tile = replace(value.tilesets[0].tiles[0], image="tiles.png")
         return replace(value, tilesets=(replace(COLLECTION, tiles=(tile,)),))
