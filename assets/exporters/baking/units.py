@@ -37,6 +37,13 @@ class BakeUnit(NamedTuple):
         bitmap = stamp and isinstance(stamp.picture, Bitmap) and not stamp.picture.scalable
         return self.parts == {"sprite"} and bool(bitmap)
 
+    @property
+    def bitmap(self) -> Bitmap:
+        """The picture of a plain unit."""
+        stamp = self.drawable and self.drawable.stamp
+        assert stamp and isinstance(stamp.picture, Bitmap)
+        return stamp.picture
+
 
 def units_of(
     renderer: Renderer, world: World, layer: Layer, added: Iterable[str] = ()
