@@ -50,8 +50,10 @@ class Selection:
 
 
 def entity_title(world: World, row: int) -> str:
-    """The entity's name, or else the name of its first component."""
+    """The entity's name, or else its marker's type or the name of its first component."""
     name: str = world.authored["name"][row]
+    marker = world.component(row, "marker")
+    name = name or (marker.type if marker else "")
     kinds = (kind for kind, store in world.stores.items() if store.present[row])
     return name or next(kinds, "group").rpartition(".")[2].capitalize()
 

@@ -21,7 +21,11 @@ from render.scene import Scene
     type=click.Path(path_type=Path, readable=False),
     help="The scene to write.",
 )
-@click.option("--level", metavar="NAME", help="A level of an LDtk project; by default the first.")
+@click.option(
+    "--level",
+    metavar="NAME",
+    help="A level of an LDtk project or a Tiled world; by default the first.",
+)
 @click.option("--force", is_flag=True, help="Replace SCENE if it exists.")
 def command(file: Path, output: Path, level: str | None, force: bool) -> None:
     """Make a scene from a Tiled map, an LDtk project or a MapLibre style.

@@ -22,8 +22,8 @@ _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)$", re.IGNORECASE)
 class OutputFolder:
     """The files of one export. They are written to a staging folder, and moved when all are."""
 
-    def __init__(self, staging: Path) -> None:
-        self._staging = staging
+    def __init__(self, staging: Path, folder: Path) -> None:
+        self._staging, self.folder = staging, folder
         self.names: list[str] = []
         """In the order in which they are put in place, so write the main file last."""
         self._taken: set[str] = set()
@@ -131,7 +131,7 @@ def output_to(
             if expected:
                 destination.check([folder / name for name in expected], job.sources(), {})
             with scratch_path(folder, "export") as staging:
-                output = OutputFolder(staging / "new")
+                output = OutputFolder(staging / "new", folder)
                 yield output
                 staged = {folder / name: staging / "new" / name for name in output.names}
                 destination.commit(staged, staging)

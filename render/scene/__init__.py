@@ -53,7 +53,7 @@ from render.scene.stage import Camera, Look, Settings, Stage
 from render.scene.structure import Clip, Marker, Mask, Order, Properties, RenderGroup, Script
 from render.scene.text import BitmapText, Text, TextRun
 from render.scene.tile_grid import TileGrid
-from render.scene.tiles import Chunk, Tile, TileFrame, TileMap, Tileset, with_cells
+from render.scene.tiles import Chunk, Tile, TileFrame, TileMap, Tileset, TileShape, with_cells
 from render.scene.tree import (
     NESTING,
     EntityData,
@@ -159,6 +159,7 @@ __all__ = [
     "TileFrame",
     "TileGrid",
     "TileMap",
+    "TileShape",
     "Tileset",
     "Track",
     "ViewTarget",

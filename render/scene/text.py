@@ -44,6 +44,7 @@ class Text(Data, frozen=True):
     underline: Annotated[bool, about("A line below.")] = False
     align: Annotated[Align, about("Where shorter lines stand.")] = "left"
     width: Annotated[Positive | None, about("Wrap lines at this width.", "px")] = None
+    overrun: Annotated[Length, about("How far a line may pass that width.", "px")] = 0.0
     line_spacing: Annotated[Positive, about("1 is the font's own.", soft=(0.5, 3))] = 1.0
     outline: Annotated[Length, about("A line around the letters.", "px", soft=(0, 12))] = 0.0
     outline_color: Annotated[Color, about("The colour of that line.")] = "#000000"

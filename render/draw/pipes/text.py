@@ -155,7 +155,7 @@ def _arranged(layouts: list[QTextLayout], text: Text) -> QRectF:
     for layout in layouts:
         layout.beginLayout()
         while (line := layout.createLine()).isValid():
-            line.setLineWidth(limit)
+            line.setLineWidth(min(limit + text.overrun / text.font_size * _EM, _WIDEST))
             lines.append(line)
         layout.endLayout()
     width = limit if text.width else max(line.naturalTextWidth() for line in lines)

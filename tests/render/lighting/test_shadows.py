@@ -14,7 +14,7 @@ from render.scene import (
     Tileset,
 )
 from render.scene.tile_grid import TileGrid
-from render.scene.tiles import with_cells
+from render.scene.tiles import TileShape, with_cells
 from tests.render.lighting.reference import (
     GREY,
     box,
@@ -225,6 +225,15 @@ def test_every_kind_of_grid_casts_the_shadow_of_its_cells(draw, grid):
     ]
     scene = night(eye(8.3, 50.1), entity("walls", 60, 30, tileMap=tiles, occluder=Occluder()))
     assert error(draw(scene, CLEAR_TILES), GREY * (np.prod(shadows, axis=0) + sum(faces))) <= 1
+
+
+def test_a_tile_with_a_collision_shape_casts_the_shadow_of_that(draw):
+    tiles = tile_map([(-1, 0, 2), (0, 0, 1)])
+    slope = Tile(1, shapes=(TileShape("polygon", points=((0, 8), (8, 0), (8, 8))),))
+    tiles = replace(tiles, tilesets=(replace(tiles.tilesets[0], tiles=(slope,)),))
+    scene = night(eye(20.3, 60.1), entity("walls", 60, 30, tileMap=tiles, occluder=Occluder()))
+    expected = visibility(20.3, 60.1, [(np.array([52 + 38j, 60 + 30j, 68 + 30j, 68 + 38j]), False)])
+    assert error(draw(scene, CLEAR_TILES), GREY * expected) <= 1
 
 
 def test_the_visibility_polygon_can_be_asked_for(open_engine):
