@@ -179,8 +179,8 @@ class _EntityReader:
             if entity.children:
                 children = self.entities(entity.children, f"{place}[{index}].children", depth + 1)
             if self._keep:
-                fields = astuple(entity)[1:-2]
-                result.append(EntityData(own_id, *fields, components.copy(), children))  # type: ignore[call-arg]
+                fields = (*astuple(entity)[1:-3], components.copy(), children, entity.skew)
+                result.append(EntityData(own_id, *fields))
         return tuple(result)
 
     def _component_set(self, text: bytes, place: str) -> dict[str, Any]:

@@ -13,13 +13,12 @@ from editor.target import EditTarget
 from render.animation import find_field
 from render.ecs import EntitySnapshot, World
 from render.ecs.hierarchy import NO_PARENT
-from render.ecs.placement import local_matrices, multiplied
+from render.ecs.placement import TRANSFORM_FIELDS, decomposed, local_matrices, multiplied
 from render.ecs.rows import NO_ROWS, Column, Rows, objects
 from render.geometry import IDENTITY, Affine
 from render.scene import Animation, EntityData
 from render.scene.fields import LARGEST
 
-TRANSFORM = ("position", "rotation", "scale")
 _BARE = EntityData("bare")
 DIGITS = 9
 """Results are rounded to this many decimals, so that matrix noise stays out of files."""
@@ -31,9 +30,7 @@ def layer_matrices(world: World, rows: Rows, shown: bool = False) -> Column:
     at, fields = np.flatnonzero(rows != NO_PARENT), world.evaluated if shown else world.authored
     rows = rows[at]
     while len(rows):
-        local = local_matrices(
-            fields["position"][rows], fields["rotation"][rows], fields["scale"][rows]
-        )
+        local = local_matrices(*(fields[name][rows] for name in TRANSFORM_FIELDS))
         matrices[:, at] = multiplied(local, matrices[:, at])
         rows = world.tree.parent[rows]
         at, rows = at[rows != NO_PARENT], rows[rows != NO_PARENT]
@@ -61,8 +58,10 @@ class TransformEdit:
         world = document.world
         self._document, self.rows = document, rows
         self.target = EditTarget.entities(world.ids[rows].tolist())
-        self._authored = {name: world.authored[name][rows] for name in TRANSFORM}
-        self.start = {n: world.evaluated[n][rows] for n in TRANSFORM} if shown else self._authored
+        self._authored = {name: world.authored[name][rows] for name in TRANSFORM_FIELDS}
+        self.start = (
+            {n: world.evaluated[n][rows] for n in TRANSFORM_FIELDS} if shown else self._authored
+        )
         self._local = local_matrices(*self.start.values())
         parents = layer_matrices(world, world.tree.parent[rows], shown)
         self.matrices = multiplied(parents, self._local)
@@ -74,15 +73,15 @@ class TransformEdit:
         self._animations = store.authored[rows[self._keyed]].tolist() if store else []
 
     def place(self, matrices: Column, label: str) -> None:
-        """Give them these layer-space matrices, as nearly as a transform without skew can."""
+        """Give them these layer-space matrices."""
         start, local = self.start, multiplied(self._to_parent, matrices)
         pose = {"position": local[4:].T}
         if np.abs(local[:4] - self._local[:4]).max(initial=0) > 1e-10:
-            pose["rotation"], pose["scale"] = _decomposed(local, start["rotation"], start["scale"])
+            pose = decomposed(local, start["rotation"], start["scale"])
         self.pose(label, **pose)
 
     def pose(self, label: str, **fields: Column) -> None:
-        """Set local `position`, `rotation` or `scale`. Others keep their starting values."""
+        """Set some of the local transform's fields. Others keep their starting values."""
         document, start, pose = self._document, self.start, self.start | fields
         with document.transaction(label):
             for name, cells in pose.items():
@@ -93,7 +92,9 @@ class TransformEdit:
                     document.set(self.target, name, cells, label)
             if self._animations and not document.recording:
                 moved = [
-                    _with_keys_moved(old, {n: (start[n][at], pose[n][at]) for n in TRANSFORM})
+                    _with_keys_moved(
+                        old, {n: (start[n][at], pose[n][at]) for n in TRANSFORM_FIELDS}
+                    )
                     for at, old in zip(self._keyed.tolist(), self._animations, strict=True)
                 ]
                 ids = tuple(document.world.ids[self.rows[self._keyed]].tolist())
@@ -110,8 +111,8 @@ def lifted(world: World, roots: Rows) -> EntitySnapshot:
     block = world.copy(roots)
     nested = world.tree.parent[roots] != NO_PARENT
     at, matrices = np.flatnonzero(block.depth == 0)[nested], layer_matrices(world, roots[nested])
-    rotation, scale = _decomposed(matrices, block.fields["rotation"][at], block.fields["scale"][at])
-    for name, cells in (("position", matrices[4:].T), ("rotation", rotation), ("scale", scale)):
+    pose = decomposed(matrices, block.fields["rotation"][at], block.fields["scale"][at])
+    for name, cells in pose.items():
         block.fields[name][at] = cells.round(DIGITS) + 0.0
     return block
 
@@ -144,23 +145,3 @@ def _with_keys_moved(animation: Animation, changes: dict[str, tuple[Column, Colu
                 )
                 tracks[at] = replace(track, keys=tuple(keys))
     return replace(animation, tracks=tuple(tracks))
-
-
-def _decomposed(local: Column, rotation: Column, scale: Column) -> tuple[Column, Column]:
-    """Of the two ways to write a matrix, the one whose rotation is nearer the present one."""
-    a, b, c, d = local[:4]
-    width, height = np.hypot(a, b), np.hypot(c, d)
-    height = np.where(a * d - b * c < 0, -height, height)
-    angle = np.degrees(np.where(width > 0, np.arctan2(b, a), np.arctan2(-c, d)))
-    angle = np.where((width == 0) & (height == 0), rotation, angle)
-    # A plain turn keeps the signs of the scale. Only a mirroring may choose which one flips.
-    mirrored = (a * d - b * c) * scale[:, 0] * scale[:, 1] < 0
-    nearer_negated = np.abs(_wrapped(angle - rotation)) > 90
-    negated = np.where(mirrored, nearer_negated, scale[:, 0] < 0)
-    turn = _wrapped(angle + 180 * negated - rotation)
-    return rotation + turn, np.stack([width, height], 1) * np.where(negated, -1, 1)[:, None]
-
-
-def _wrapped(degrees: Column) -> Column:
-    wrapped: Column = 180 - (180 - degrees) % 360
-    return wrapped

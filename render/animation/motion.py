@@ -65,7 +65,8 @@ def matrices_at(world: World, row: int, times: Column) -> Column | None:
         }
         for (name, *lane), curves in own:
             fields[name][:, [*map(int, lane)] or slice(None)] = curves.at(times)
-        local = local_matrices(fields["position"], fields["rotation"][:, 0], fields["scale"])
+        position, rotation, scale, skew = fields.values()
+        local = local_matrices(position, rotation[:, 0], scale, skew[:, 0])
         matrices = local if matrices is None else multiplied(matrices, local)
     return matrices
 

@@ -51,6 +51,7 @@ FIELDS = {
     "position": ColumnSpec(np.float64, (0.0, 0.0), None, tuple, _ANY),
     "rotation": ColumnSpec(np.float64, 0.0, limits=_ANY),
     "scale": ColumnSpec(np.float64, (1.0, 1.0), None, tuple, _ANY),
+    "skew": ColumnSpec(np.float64, 0.0, limits=_ANY),
     "visible": ColumnSpec(np.bool_, True),
     "locked": ColumnSpec(np.bool_, False),
     "alpha": ColumnSpec(np.float64, 1.0, limits=(0, 1)),

@@ -7,7 +7,8 @@ import numpy as np
 from render.ecs.hierarchy import NO_PARENT, Hierarchy
 from render.ecs.rows import Column, Rows, as_index, grown
 
-TRANSFORM_FIELDS = frozenset({"position", "rotation", "scale"})
+TRANSFORM_FIELDS = ("position", "rotation", "scale", "skew")
+"""In the order that `local_matrices` takes them."""
 APPEARANCE_FIELDS = frozenset({"visible", "alpha", "tint"})
 overflow_allowed = np.errstate(over="ignore", invalid="ignore", divide="ignore")
 """Nested extreme scales overflow. What they place is then infinite, and is not drawn."""
@@ -32,9 +33,7 @@ class Placement:
     def update_matrices(self, rows: Rows, tree: Hierarchy, fields: Mapping[str, Column]) -> None:
         for level in tree.levels(rows):
             at = as_index(level)
-            local = local_matrices(
-                fields["position"][at], fields["rotation"][at], fields["scale"][at]
-            )
+            local = local_matrices(*[fields[name][at] for name in TRANSFORM_FIELDS])
             if tree.parent[level[0]] != NO_PARENT:
                 local = multiplied(self.matrix[:, tree.parent[at]], local)
             self.matrix[:, at] = local
@@ -51,18 +50,46 @@ class Placement:
             self.color[at], self.shown[at] = color, shown
 
 
-def local_matrices(position: Column, rotation: Column, scale: Column) -> Column:
-    """[coefficient, entity]: scale, then rotate, then move."""
+def local_matrices(position: Column, rotation: Column, scale: Column, skew: Column) -> Column:
+    """[coefficient, entity]: scale, then skew, then rotate, then move."""
     matrices = np.empty((6, len(rotation)))
     angle = rotation * (np.pi / 180)
     np.cos(angle, out=matrices[3])
     np.sin(angle, out=matrices[1])
     matrices[0] = matrices[3]
     np.negative(matrices[1], out=matrices[2])
+    if np.count_nonzero(skew):
+        angle += skew * (np.pi / 180)
+        matrices[2], matrices[3] = -np.sin(angle), np.cos(angle)
     matrices[:2] *= scale[:, 0]
     matrices[2:4] *= scale[:, 1]
     matrices[4:] = position.T
     return matrices
+
+
+def decomposed(local: Column, rotation: Column, scale: Column) -> dict[str, Column]:
+    """The transform fields that give these matrices, as near the present ones as may be."""
+    a, b, c, d = local[:4]
+    width, height, determinant = np.hypot(a, b), np.hypot(c, d), a * d - b * c
+    height = np.where(determinant < 0, -height, height)
+    angle = np.degrees(np.where(width > 0, np.arctan2(b, a), np.arctan2(-c, d)))
+    angle = np.where((width == 0) & (height == 0), rotation, angle)
+    lean = (a * c + b * d) * np.where(determinant < 0, 1, -1)
+    # A plain turn keeps the signs of the scale. Only a mirroring may choose which one flips.
+    mirrored = determinant * scale[:, 0] * scale[:, 1] < 0
+    nearer_negated = np.abs(_wrapped(angle - rotation)) > 90
+    negated = np.where(mirrored, nearer_negated, scale[:, 0] < 0)
+    return {
+        "position": local[4:].T,
+        "rotation": rotation + _wrapped(angle + 180 * negated - rotation),
+        "scale": np.stack([width, height], 1) * np.where(negated, -1, 1)[:, None],
+        "skew": np.degrees(np.arctan2(lean, np.abs(determinant))).round(9) + 0.0,
+    }
+
+
+def _wrapped(degrees: Column) -> Column:
+    wrapped: Column = 180 - (180 - degrees) % 360
+    return wrapped
 
 
 def multiplied(outer: Column, inner: Column) -> Column:

@@ -89,12 +89,12 @@ class EntitySnapshot:
         columns["id"] = self.ids.tolist()
         columns["filters"] = [own.pop(FILTERS, ()) for own in components]
         columns["components"] = components
-        flat = list(map(EntityData, *(columns[name] for name in _FIELDS_BEFORE_CHILDREN)))
+        columns["children"] = [()] * count
+        flat = list(map(EntityData, *(columns[name] for name in EntityData.__struct_fields__)))
         return _nested(flat, self.depth) if self.depth.any() else tuple(flat)
 
 
 _BLANK = EntityData("blank")
-_FIELDS_BEFORE_CHILDREN = EntityData.__struct_fields__[:-1]
 
 
 def _nested(flat: list[EntityData], depth: Rows) -> tuple[EntityData, ...]:

@@ -73,6 +73,7 @@ class Entity(Parent):
     position = _Field[Pair]()
     rotation = _Field[float]()
     scale = _Field[Pair]()
+    skew = _Field[float]()
     visible = _Field[bool]()
     alpha = _Field[float]()
     tint = _Field[str]()

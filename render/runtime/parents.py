@@ -1,12 +1,12 @@
 """What entities and layers both do: hold entities."""
 
-import math
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 import numpy as np
 
+from render.ecs.placement import decomposed
 from render.ecs.rows import Rows
 from render.ecs.snapshot import EntitySnapshot
 from render.ecs.world import InsertionPoint
@@ -82,17 +82,15 @@ class Parent(ABC):
             raise EngineError(str(error)) from None
 
     def attach(self, child: "Entity") -> None:
-        """As `add`, but it stays where it is in the world. A skew that this needs is lost."""
+        """As `add`, but it stays where it is in the world."""
         outer = self.world_matrix
         if not outer.determinant:
             raise EngineError("nothing can keep its place under a parent with a scale of 0")
-        local, mirrored = outer.inverted() @ child.world_matrix, child.scale[0] < 0
+        local = np.array(outer.inverted() @ child.world_matrix)[:, None]
         self.add(child)
-        across = -local.stretch[0] if mirrored else local.stretch[0]
-        if across:
-            child.rotation = math.degrees(math.atan2(local.b / across, local.a / across))
-        child.scale = across, local.determinant / across if across else local.stretch[1]
-        child.position = local.tx, local.ty
+        pose = decomposed(local, np.array([child.rotation]), np.array([child.scale]))
+        for name, cells in pose.items():
+            setattr(child, name, cells[0].tolist())
 
     def remove(self, child: "Entity") -> None:
         """It lives on outside any world, and can be added again."""

@@ -54,6 +54,7 @@ class EntityData(Data, frozen=True, gc=False):
     filters: Filters = ()
     components: Annotated[dict[str, Any], about("By name.", editor="hidden")] = {}
     children: Annotated[tuple["EntityData", ...], about("In front of it.", editor="hidden")] = ()
+    skew: Annotated[Number, about("Turns its y axis alone, clockwise.", "°", soft=(-80, 80))] = 0.0
 
 
 class Layer(Data, frozen=True):

@@ -25,7 +25,7 @@ from render.scene import COMPONENTS, Filter, Layer, PluginFilter, Settings
 MAX_FILTERS = 8
 _GROUPS: dict[str, dict[str, tuple[str, tuple[str, ...]]]] = {
     "entities": {
-        "Entity": ("axis-arrow", ("name", "position", "rotation", "scale")),
+        "Entity": ("axis-arrow", ("name", "position", "rotation", "scale", "skew")),
         "Appearance": ("palette-outline", ("visible", "locked", "alpha", "tint", "blend")),
     },
     "layers": {
