@@ -6,7 +6,16 @@ from render.scene.lighting import Fog, Light, Occluder
 from render.scene.particles import Particles
 from render.scene.shapes import Mesh, Shape
 from render.scene.sprites import Shader, Sprite
-from render.scene.structure import Clip, Marker, Mask, Order, Properties, RenderGroup, Script
+from render.scene.structure import (
+    Clip,
+    Instance,
+    Marker,
+    Mask,
+    Order,
+    Properties,
+    RenderGroup,
+    Script,
+)
 from render.scene.text import BitmapText, Text
 from render.scene.tiles import TileMap
 from render.scene.views import ViewTarget
@@ -32,4 +41,5 @@ COMPONENTS: dict[str, type[Data]] = {
     "properties": Properties,
     "animation": Animation,
     "script": Script,
+    "instance": Instance,
 }

@@ -1,6 +1,6 @@
 """Components that arrange, cut or describe an entity, and draw nothing themselves."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -45,6 +45,16 @@ class RenderGroup(Data, frozen=True):
     """Gives the entity and its descendants an instruction set of their own."""
 
     cache_as_texture: Annotated[bool, about("Keep their picture on the GPU.")] = False
+
+
+class Instance(Data, frozen=True):
+    """Shows the entities of another scene file, a prefab, with its (0, 0) at this entity."""
+
+    scene: Annotated[str, about("The prefab's file.", editor="scene", path=True)]
+    overrides: Annotated[
+        dict[str, dict[str, Any]],
+        about("By a part's id, then by a field such as light.color.", editor="hidden"),
+    ] = {}
 
 
 class Marker(Data, frozen=True):
