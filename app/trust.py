@@ -7,6 +7,7 @@ from PySide6.QtCore import QSettings
 
 from assets import limits
 from assets.files import read_bytes, real_path
+from assets.prefabs import expanded
 from assets.readers.local_imports import imported_files
 from editor.document import Document
 from render.scene import AssetError
@@ -24,7 +25,10 @@ class ScriptTrust:
         # A scene that was never saved, such as a copy of an example, goes by its folder and name.
         scene = real_path(document.path or document.folder / document.name)
         self._key = f"trust/{_digest(bytes(scene))}"
-        store = document.world.stores.get("script")
+        world = document.world
+        if "instance" in world.stores:  # as play will: an edit in place hides overrides
+            world = expanded(world.to_scene(), document.assets)
+        store = world.stores.get("script")
         used = set(store.authored[store.rows()].tolist()) if store else set()
         self._files: dict[str, Path] = {}
         for script in used:

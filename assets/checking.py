@@ -11,6 +11,7 @@ from assets.files import read_bytes
 from assets.library import AssetLibrary
 from assets.paths import path_uses
 from assets.plugins import LoadedPlugins
+from assets.prefabs import written_out
 from assets.scene_file.salvage import salvage
 from render import filters
 from render.ecs import World
@@ -68,7 +69,7 @@ def _grouped(problems: list[Problem]) -> Iterator[str]:
 
 def _file_problems(scene: Scene, library: AssetLibrary) -> Iterator[str]:
     """The renderer stops at a component's first bad file, and skips disabled filters."""
-    uses = path_uses(scene)
+    uses = path_uses(written_out(scene, library)[0])
     readers = {"image": library.image, "font": library.font, "lut": library.lut}
     for path, kind in uses:  # it grows by the pages of sheets and fonts
         try:

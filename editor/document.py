@@ -18,12 +18,15 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import shiboken6
 from PySide6.QtCore import QObject, Signal
 
 from assets import AssetLibrary, locate, map_paths, relative_path
 from assets.watcher import AssetWatcher
 from editor.commands.layers import layer_commands
+from editor.commands.parts import without_parts
+from editor.commands.prefab_files import OpenPrefab, require_no_cycle
 from editor.commands.values import (
     Change,
     FieldPath,
@@ -33,12 +36,20 @@ from editor.commands.values import (
     read,
     read_all,
 )
-from editor.commands.world import SetLayers, WorldCommand, rewritten
+from editor.commands.world import (
+    InsertOrRemove,
+    MoveSubtrees,
+    SetComponent,
+    SetLayers,
+    WorldCommand,
+    rewritten,
+)
 from editor.target import SCENE, EditTarget, Selection, title_of
 from editor.throttle import Throttle
 from editor.view_state import ViewState
 from history import Command, Gesture, History
 from render.ecs import ChangeKind, World
+from render.ecs.instances import Instances
 from render.ecs.rows import Rows
 from render.scene import Layer, Scene, new_id
 
@@ -75,7 +86,14 @@ class Document(QObject):
         self.path = path
         """Its file, or None if it was never saved."""
         self.assets = AssetLibrary(folder or (path.parent if path else Path.cwd()), background=True)
+        self.instances = Instances(self.world, self.assets)
+        # Rows must not come and go behind the back of the selection and the panels.
+        self.instances.follows_files = False
+        self.open_prefabs: list[OpenPrefab] = []
+        """Those that are being edited in place, each inside the one before."""
         self._watcher = AssetWatcher(self.assets, self)
+        self.instances.sync()
+        self._watcher.changed.connect(self._follow_prefabs)
         self._watcher.changed.connect(self.assets_changed)
         self._watcher.changed.connect(self.redraw_requested)
         self.suggested_name = "Untitled"
@@ -160,7 +178,12 @@ class Document(QObject):
         return self.history.begin(label)
 
     def run(self, command: Command, label: str = "") -> None:
-        self.history.run(command, label)
+        """A value that it gives to a part of an instance becomes an override."""
+        with self.transaction(label):
+            for each in without_parts(self.world, self.instances, command):
+                self.history.run(each, label)
+                self.instances.sync()
+                self._check_instances(each)
 
     def run_all(self, commands: Iterable[Command], label: str = "") -> None:
         """Run commands as one undo step."""
@@ -197,6 +220,8 @@ class Document(QObject):
     @property
     def current_layer(self) -> str | None:
         """Where new entities go: the layer last selected in, or else the front one in use."""
+        if self.open_prefabs and not self.selection.layers:
+            return self.world.tree.layer_of(self.world.row(self.open_prefabs[-1].instance_id))
         if self._current_layer is not None and self.world.has_layer(self._current_layer):
             return self._current_layer
         layers = self.world.authored_layers
@@ -238,12 +263,13 @@ class Document(QObject):
         world.set_settings(change(world.authored_settings))
         world.set_layers(change(world.authored_layers))
         for name, store in world.stores.items():
-            rows = store.rows()
+            rows = store.among(np.flatnonzero(world.part_level <= 0))
             world.set_component(rows, name, rewritten(store.authored[rows], change))
         for command in self.history.commands():
             if isinstance(command, WorldCommand):
                 command.rewrite(change)
         self.assets.folder = folder
+        self.instances.reload()
         self._announce()
 
     def close(self) -> None:
@@ -267,6 +293,25 @@ class Document(QObject):
                 self.run_all(layer_commands(self.world, command.layers), label)
             else:
                 self.run(command)
+
+    def _check_instances(self, command: Command) -> None:
+        world = self.world
+        if "instance" not in world.stores:
+            return
+        if isinstance(command, SetComponent) and command.name == "instance":
+            rows = world.rows(command.ids)
+        elif (isinstance(command, InsertOrRemove) and command.absent is None) or (
+            isinstance(command, MoveSubtrees) and self.open_prefabs
+        ):
+            rows = world.tree.with_descendants(world.rows(command.roots))
+        else:
+            return
+        require_no_cycle(world, self.assets, rows, self.path, self.open_prefabs)
+
+    def _follow_prefabs(self) -> None:
+        if self.instances.reload():
+            self.history.end_gesture(keep=True)
+            self._announce()
 
     def _resolved(self, target: EditTarget) -> Selection:
         ids = dict.fromkeys(target.ids)
@@ -297,6 +342,9 @@ class Document(QObject):
         self.selection_changed.emit()
 
     def _announce(self) -> None:
+        for prefab in self.open_prefabs if self.history.gesture is None else ():
+            prefab.save()
+        self.instances.sync()
         changes = self.world.journal.since(self._announced, authored_only=True)
         self._announced = self.world.revision
         wanted, self._wanted = self._wanted, None

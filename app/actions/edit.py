@@ -50,7 +50,17 @@ def _cut(editor: Editor) -> None:
 def _select_all(editor: Editor) -> None:
     world = editor.document.world
     roots = np.flatnonzero(world.alive & (world.tree.depth == 0))
+    for prefab in editor.document.open_prefabs[-1:]:
+        roots = world.topmost(prefab.rows())
     editor.document.select_rows(editor.viewport.picker.pickable(roots))
+
+
+def _select_none(editor: Editor) -> None:
+    """With nothing selected, it leaves the prefab that is being edited."""
+    if editor.document.open_prefabs and not has_selection(editor):
+        editor.trigger("prefab.close")
+    else:
+        editor.document.select()
 
 
 _steps = partial(Action, menu="Edit", section="steps", toolbar=True, stops_at_gesture=True)
@@ -71,6 +81,6 @@ ACTIONS = [
     _changing("edit.delete", "Delete", _delete, shortcut=("Del", "Backspace"),
               icon="mdi6.trash-can-outline"),
     _selecting("edit.select_all", "Select All", _select_all, shortcut="Ctrl+A"),
-    _selecting("edit.select_none", "Select Nothing", lambda e: e.document.select(), shortcut="Esc",
+    _selecting("edit.select_none", "Select Nothing", _select_none, shortcut="Esc",
                stops_at_gesture=True),
 ]  # fmt: skip

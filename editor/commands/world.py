@@ -60,6 +60,8 @@ class SetComponent(WorldCommand):
         self.world.set_component(rows[present], self.name, self.values[present])
         self.world.set_component(rows[~present], self.name, None)
         self.values = live
+        if self.name == "instance" and self.world.instances:
+            self.world.instances.sync()  # the next command may need the ids of its old parts
 
     def is_noop(self) -> bool:
         if not all(map(self.world.__contains__, self.ids)):

@@ -8,6 +8,7 @@ import numpy as np
 
 from assets import limits
 from editor.commands.checks import EditError, checked
+from editor.commands.parts import require_own
 from editor.commands.world import InsertOrRemove, MoveSubtrees
 from editor.document import Document
 from editor.edits import transforms
@@ -43,15 +44,27 @@ def insert(
     place: InsertionPoint | SavedPlaces | None = None,
     label: str = "Add",
 ) -> list[str]:
-    """Add a block of valid entities with unused ids, and select its roots. Returns their ids."""
+    """Add a block of valid entities with unused ids, and select its roots. Returns their ids.
+
+    While a prefab is edited in place, what is put in front in its layer goes into it.
+    """
     roots: list[str] = block.ids[block.depth == 0].tolist()
     if roots:
         with document.transaction(label):
             place = InsertionPoint(document.ensure_layer()) if place is None else place
-            document.run(InsertOrRemove(document.world, roots, (block, place)))
-            _require_limits(document.world)
-            document.select_in_step(EditTarget.entities(roots))
+            _insert(document, block, place)
+            for prefab in document.open_prefabs[-1:]:
+                layer = document.world.tree.layer_of(document.world.row(prefab.instance_id))
+                if isinstance(place, InsertionPoint) and place == InsertionPoint(layer):
+                    move(document, roots, InsertionPoint(parent=prefab.group_ids[-1]))
     return roots
+
+
+def _insert(document: Document, block: EntitySnapshot, place: InsertionPoint | SavedPlaces) -> None:
+    roots = block.ids[block.depth == 0].tolist()
+    document.run(InsertOrRemove(document.world, roots, (block, place)))
+    _require_limits(document.world)
+    document.select_in_step(EditTarget.entities(roots))
 
 
 def delete(document: Document, ids: Sequence[str]) -> None:
@@ -59,21 +72,22 @@ def delete(document: Document, ids: Sequence[str]) -> None:
     if ids:
         with document.transaction(f"Delete {title_of(document.world, EditTarget.entities(ids))}"):
             document.select_in_step(document.target)
-            document.run(InsertOrRemove(document.world, tuple(ids)))
+            world = document.world
+            document.run(InsertOrRemove(world, world.ids[world.topmost(world.rows(ids))].tolist()))
 
 
 def duplicate(document: Document, ids: Sequence[str]) -> list[str]:
     """Each copy stands just in front of its original. Returns the copies' ids."""
     world = document.world
     roots = world.topmost(world.rows(ids))
-    spots, sizes, slots = world.spots(roots), world.tree.size[roots], world.tree.slot[roots]
+    require_own(world, roots, whole=True)
+    block, spots, slots = world.copy(roots), world.spots(roots), world.tree.slot[roots]
+    sizes = np.diff(np.flatnonzero(block.depth == 0), append=len(block))
     indices = spots.indices.copy()
     for slot in distinct(slots):
         indices[slots == slot] += np.cumsum(sizes[slots == slot])
     label = f"Duplicate {title_of(world, EditTarget.entities(ids))}"
-    return insert(
-        document, world.copy(roots).with_fresh_ids(), spots._replace(indices=indices), label
-    )
+    return insert(document, block.with_fresh_ids(), spots._replace(indices=indices), label)
 
 
 def move(document: Document, ids: Sequence[str], spot: InsertionPoint) -> None:
@@ -98,14 +112,14 @@ def group(document: Document, ids: Sequence[str]) -> str:
     """Gather entities under a new one at their middle, in the frontmost one's place."""
     world = document.world
     rows = world.topmost(world.rows(ids))
-    front = int(rows[-1])
+    front, group_id = int(rows[-1]), new_id()
     parent = world.tree.parent[front : front + 1]
     middle = transforms.layer_matrices(world, rows)[4:].mean(axis=1)
     a, b, c, d, tx, ty = transforms.inverted(transforms.layer_matrices(world, parent))[:, 0]
     position = np.round([a * middle[0] + c * middle[1] + tx, b * middle[0] + d * middle[1] + ty])
     with document.transaction(f"Group {title_of(world, EditTarget.entities(ids))}"):
-        spot = spot_of(world, front)
-        group_id = add(document, spot=spot, name="Group", position=position + 0.0)
+        entity = checked(EntityData(group_id, "Group", position + 0.0), EntityData, name="entity")
+        _insert(document, EntitySnapshot.of([entity]), spot_of(world, front))
         move(document, ids, InsertionPoint(parent=group_id))
     return group_id
 

@@ -44,14 +44,19 @@ class SelectingTool(Tool):
             self.document.select(self._hits[:1])
 
     def double_click(self, pointer: PointerEvent) -> None:
-        """Goes into a group."""
+        """Goes into a group or an instance's prefab. On nothing, it leaves that prefab."""
         self.press(pointer)
         world, selection = self.document.world, self.document.selection
         if len(selection) == 1 and not (pointer.shift or pointer.alt):
             members = set(world.ids[world.tree.subtree(int(selection.rows[0]))[1:]].tolist())
             if inside := [hit for hit in self._hits if hit in members]:
+                row, level = int(selection.rows[0]), world.part_level[world.row(inside[0])]
+                if level > 0 and world.part_level[row] == 0:
+                    self.editor.trigger("prefab.edit")
                 self.document.select(inside[:1])
                 self._click_done = True
+        elif not self._hits and self.document.open_prefabs:
+            self.editor.trigger("prefab.close")
 
     def drag(self, pointer: PointerEvent) -> None:
         if self._step is None:

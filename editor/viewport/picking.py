@@ -31,20 +31,26 @@ class Picker:
         """What a click may select, in the order in which clicking through finds it.
 
         Icons come first, then pictures by their visible pixels, from the front. A group stands
-        before its members, unless the selection is inside it already.
+        before its members, unless the selection is inside it already, and so does an instance.
         """
         viewport, world = self._viewport, self._world
         icons = [overlay.pick(position) for overlay in reversed(viewport.shown_overlays())]
         rows = as_rows([*world.rows(filter(None, icons)), *viewport.pictures.pick(position)])
         selected = viewport.document.selection.rows
         entered = set(world.tree.ancestors(int(selected[0]))) if len(selected) else set()
+        for prefab in viewport.document.open_prefabs[-1:]:
+            groups = world.rows(prefab.group_ids).tolist()
+            entered.update(groups, world.tree.ancestors(groups[0]))
         found: list[int] = []
         for row in self.pickable(rows).tolist():
             above = [each for each in world.tree.ancestors(row) if each not in entered]
-            found += [*(each for each in reversed(above) if is_group(world, each)), row]
+            found += [*(each for each in reversed(above) if _is_whole(world, each)), row]
         return [world.ids[row] for row in dict.fromkeys(found)]
 
     def pickable(self, rows: Rows) -> Rows:
+        """While a prefab is edited in place, only its entities are."""
+        for prefab in self._viewport.document.open_prefabs[-1:]:
+            rows = rows[np.isin(rows, prefab.rows())]
         return self.unlocked(self.shown(rows))
 
     def shown(self, rows: Rows) -> Rows:
@@ -82,7 +88,7 @@ class Picker:
         while len(above := above[above != NO_PARENT]):
             inside[above] = False
             above = world.tree.parent[above]
-        return world.topmost(self.pickable(np.flatnonzero(inside)))
+        return world.topmost(self.pickable(np.flatnonzero(inside & (world.part_level == 0))))
 
     def boxes(self, rows: Rows, space: Affine | None = None) -> Column:
         """The box of what each entity draws, or else its origin. `space` is applied last."""
@@ -142,7 +148,15 @@ class Picker:
 
 
 def is_group(world: World, row: int) -> bool:
-    """Whether it only holds others, perhaps with filters or a clip for them all."""
+    """Whether it only holds others, perhaps with filters or a clip, and can be given more."""
+    is_instance = world.component(row, "instance") is not None
+    return _is_whole(world, row) and not is_instance and bool(world.part_level[row] <= 0)
+
+
+def _is_whole(world: World, row: int) -> bool:
+    """Whether a click on something in it means all of it."""
+    if world.component(row, "instance") is not None:
+        return True
     shown_as = ("sprite", "shape", "text", "bitmapText", "mesh", "tileMap", "light", "marker")
     has_picture = any(world.component(row, name) for name in shown_as)
     return bool(world.tree.size[row] > 1) and not has_picture

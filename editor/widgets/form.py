@@ -15,6 +15,7 @@ from editor.target import EditTarget
 from editor.widgets.controls import STYLE, LineEdit, descendants, vbox
 from editor.widgets.factory import field_for
 from editor.widgets.field import FieldBinding, FieldEdit, FieldEditor, Path
+from editor.widgets.overrides import Overrides
 from editor.widgets.rows import FormRow, StructRows
 from editor.widgets.spec import FieldSpec
 from history import Gesture
@@ -87,6 +88,10 @@ class Form(QWidget):
     def make_field(self, spec: FieldSpec, link: FieldBinding) -> FieldEditor:
         return field_for(spec, link)
 
+    def overrides_at(self, path: Path) -> Overrides:
+        """Where it shows parts of instances, those of a field."""
+        return Overrides()
+
     def begin(self) -> None:
         self.began.emit()
 
@@ -109,6 +114,7 @@ class BoundForm(Form):
     target: EditTarget | None = None
     path: Path = ()
     _gesture: Gesture | None = None
+    _overrides = Overrides()
     _shown_document = 0
     """Its `id`, so that a form does not keep a closed document alive."""
 
@@ -125,7 +131,11 @@ class BoundForm(Form):
         if self._shown_document != id(self.document):
             self._shown_document = id(self.document)
             self.drop_typing()
+        self._overrides = Overrides.of_parts(self.document, self.target)
         self.read()
+
+    def overrides_at(self, path: Path) -> Overrides:
+        return self._overrides.at((*self.path, *path)) if self._overrides.each else self._overrides
 
     def read(self) -> None:
         values = self.document.get_all(self.target, self.path) if self.target and self.aimed else []

@@ -27,6 +27,7 @@ FILE_KINDS: dict[str, tuple[str, Iterable[str]]] = {
     "bitmapFont": ("Bitmap fonts", (".fnt", ".xml")),
     "lut": ("Colour tables", (".cube",)),
     "script": ("Python scripts", (".py",)),
+    "scene": ("Scenes", (".json",)),
     "shader": ("Shaders", (".glsl", ".frag", ".fs")),
 }
 

@@ -14,6 +14,7 @@ from editor.widgets.controls import (
     box_of,
     hbox,
     icon_button,
+    menu_button,
     squeezable,
     vbox,
 )
@@ -27,7 +28,10 @@ BUTTON = 18
 
 
 class FormRow(QWidget):
-    """A label, a field and one button, which by default resets the value."""
+    """A label, a field and one button, which by default resets the value.
+
+    A field that an instance overrides is marked, and its button reverts or applies that instead.
+    """
 
     def __init__(self, field: FieldEditor, label: str = "", button: QWidget | None = None) -> None:
         super().__init__()
@@ -50,7 +54,8 @@ class FormRow(QWidget):
         policy = self.button.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.button.setSizePolicy(policy)
-        line = hbox(self.label, field, self.button)
+        self.override_button: QWidget | None = None
+        line = self._line = hbox(self.label, field, self.button)
         box_of(line).setAlignment(self.label, Qt.AlignmentFlag.AlignTop)
         vbox(line, *filter(None, [field.below]), on=self)
 
@@ -62,9 +67,31 @@ class FormRow(QWidget):
             differs = default is not REQUIRED and (field.mixed or field.value != default)
             self.button.setVisible(differs)
             role = "text" if differs or default is REQUIRED else "muted"
+            overridden = bool(field.link.form.overrides_at(field.link.path).each)
+            if overridden or self.override_button:
+                self._mark(overridden)
+                role = "accent" if overridden else role
             if role != self.label.role:
                 self.label.role = role
                 self.label.update()
+
+    def _mark(self, overridden: bool) -> None:
+        form, path = self.field.link.form, self.field.link.path
+        if self.override_button is None:
+            self.override_button = button = menu_button(
+                "mdi6.cube",
+                f"{self.label.text()} is overridden: revert or apply",
+                lambda: form.overrides_at(path).menu(self, form.editor),
+                BUTTON,
+            )
+            button.setIcon(theme.icon("mdi6.cube", "accent"))
+            box_of(self._line).addWidget(button)
+        self.override_button.setVisible(overridden)
+        policy = self.button.sizePolicy()
+        policy.setRetainSizeWhenHidden(not overridden)
+        self.button.setSizePolicy(policy)
+        if overridden:
+            self.button.hide()
 
 
 class StructRows(QWidget):

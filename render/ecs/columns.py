@@ -84,6 +84,8 @@ class ComponentStore:
     """One kind of component: for each row, an immutable value or none."""
 
     def __init__(self, capacity: int) -> None:
+        self.revision = 0
+        """Grows whenever an authored value is set or removed."""
         self.present = np.zeros(capacity, bool)
         self.authored: Column = np.full(capacity, None, object)
         self.evaluated: Column = np.full(capacity, None, object)
@@ -95,6 +97,7 @@ class ComponentStore:
         return rows[self.present[rows]]
 
     def put(self, rows: Rows, values: Column | None) -> None:
+        self.revision += 1
         self.present[rows] = values is not None
         self.authored[rows] = self.evaluated[rows] = values
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from render.ecs.columns import FIELDS
 from render.ecs.rows import Column, Rows, as_rows, objects
-from render.scene.references import may_refer, with_references
+from render.scene.references import map_references, may_refer
 from render.scene.tree import EntityData, new_ids
 
 FILTERS = "filters"
@@ -70,9 +70,17 @@ class EntitySnapshot:
         components = dict(self.components)
         referring = [n for n, (_, v) in components.items() if len(v) and may_refer(v[0])]
         renamed = dict(zip(self.ids.tolist(), ids, strict=True)) if referring else {}
+        instances = set(self.ids[components["instance"][0]]) if "instance" in components else ()
+
+        def follow(key: str) -> str:
+            owner = key
+            while owner and owner not in instances:  # a part follows its instance
+                owner = owner.rpartition("/")[0]
+            return renamed.get(key) or renamed.get(owner, "") + key[len(owner) :]
+
         for name in referring:
             members, values = components[name]
-            components[name] = members, objects([with_references(v, renamed) for v in values])
+            components[name] = members, objects([map_references(v, follow) for v in values])
         return EntitySnapshot(objects(ids), self.depth, self.fields, components)
 
     def entities(self) -> tuple[EntityData, ...]:

@@ -8,7 +8,7 @@ so whatever outlives an edit holds an id.
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -24,7 +24,12 @@ from render.geometry import Affine
 from render.scene.stage import Settings
 from render.scene.tree import Layer, LayerData, Scene, converted, new_ids
 
+if TYPE_CHECKING:
+    from render.ecs.instances import Instances
+
 AnyRows = int | Sequence[int] | Rows
+OPEN_PREFAB = -1
+"""The `part_level` of a group that holds a prefab's entities while they are edited in place."""
 
 
 class InsertionPoint(NamedTuple):
@@ -41,6 +46,7 @@ class SavedPlaces(NamedTuple):
     layers: Column
     parents: Column
     indices: Rows
+    """In the layer's order. The parts of instances are not counted, since they come and go."""
 
 
 class World(LayerStack):
@@ -58,6 +64,10 @@ class World(LayerStack):
         self.alive: Column = np.empty(0, bool)
         self.generation: Rows = NO_ROWS
         """Grows each time the row's entity is destroyed."""
+        self.part_level: Column = np.empty(0, np.int16)
+        """0 for what is saved, 1 for an instance's parts, 2 for those of a nested one, and so on."""
+        self.instances: Instances | None = None
+        """What makes the parts. An engine or the editor provides it."""
         self.authored = {name: field.column(0) for name, field in FIELDS.items()}
         self.evaluated = {name: field.column(0) for name, field in FIELDS.items()}
         self.stores: dict[str, ComponentStore] = {}
@@ -191,15 +201,34 @@ class World(LayerStack):
 
     def insert(self, block: EntitySnapshot, place: InsertionPoint | SavedPlaces) -> Rows:
         """Add the block's entities, and return their rows in its order."""
+        self._check(place)
+        rows = self._add_rows(block, 0)
+        self._link(rows, place)
+        return rows.copy()
+
+    def insert_parts(self, block: EntitySnapshot, parents: Rows, level: int) -> Rows:
+        """Add subtrees that are not saved, each behind the children of its row in `parents`.
+
+        Within a layer, `parents` must be back to front.
+        """
+        rows, tree = self._add_rows(block, level), self.tree
+        sizes, slots = tree.size[rows[block.depth == 0]], tree.slot[parents]
+        for layer, above in tree.by_layer(parents):
+            chosen = slots == tree.slot_of(layer)
+            members, lengths = rows[np.repeat(chosen, sizes)], sizes[chosen]
+            tree.link(layer, members, above, tree.index[above] + 1 + np.cumsum(lengths) - lengths)
+            self.journal.record(ChangeKind.STRUCTURE, layer, members)
+        return rows.copy()
+
+    def _add_rows(self, block: EntitySnapshot, level: int) -> Rows:
         ids = block.ids.tolist()
         if len(set(ids)) < len(ids) or not self._rows.keys().isdisjoint(ids):
             repeated = next(i for i, n in Counter(ids).items() if n > 1 or i in self._rows)
             raise ValueError(f'two entities have the id "{repeated}"')
-        self._check(place)
         rows = self._allocate(len(block))
         at = as_index(rows)
         self._rows.update(zip(ids, rows.tolist(), strict=True))
-        self.ids[at], self.alive[at] = block.ids, True
+        self.ids[at], self.alive[at], self.part_level[at] = block.ids, True, level
         for name, field in FIELDS.items():
             cells = block.fields.get(name, field.default)
             self.authored[name][at] = self.evaluated[name][at] = cells
@@ -207,8 +236,7 @@ class World(LayerStack):
             self.store(name).put(rows[members], values)
             self.journal.record(ChangeKind.COMPONENT, name, rows[members])
         self.tree.shape(rows, block.depth)
-        self._link(rows, place)
-        return rows.copy()
+        return rows
 
     def topmost(self, rows: AnyRows) -> Rows:
         """The rows that have no ancestor among them, back to front across the layers."""
@@ -217,17 +245,22 @@ class World(LayerStack):
         return np.concatenate(parts) if parts else NO_ROWS
 
     def copy(self, rows: AnyRows) -> EntitySnapshot:
-        """The authored values of these entities and their descendants."""
+        """The authored values of these entities and their descendants, less what prefabs add."""
         roots = self.topmost(rows)
         parts = [self.tree.with_descendants(run) for _, run in self._runs(roots)]
         rows = np.concatenate(parts) if parts else NO_ROWS
+        root_of = np.repeat(roots, self.tree.size[roots])
+        if (levels := self.part_level[rows]).any():
+            added = rows[(levels != self.part_level[root_of]) & (levels != 0)]
+            kept = ~np.isin(rows, self.tree.with_descendants(added))
+            rows, root_of = rows[kept], root_of[kept]
         components = {}
         for name, store in self.stores.items():
             if len(members := np.flatnonzero(store.present[rows])):
                 components[name] = members, store.authored[rows[members]]
         return EntitySnapshot(
             self.ids[rows],
-            self.tree.depth[rows] - np.repeat(self.tree.depth[roots], self.tree.size[roots]),
+            self.tree.depth[rows] - self.tree.depth[root_of],
             {name: column[rows] for name, column in self.authored.items()},
             components,
         )
@@ -239,7 +272,11 @@ class World(LayerStack):
         parent_ids = self.ids[parents]
         parent_ids[parents == NO_PARENT] = None
         layers = objects(self.tree.layer_keys)[self.tree.slot[roots]]
-        return SavedPlaces(layers, parent_ids, self.tree.index[roots])
+        indices = self.tree.index[roots]
+        for layer in dict.fromkeys(layers.tolist()) if "instance" in self.stores else ():
+            chosen = self.tree.slot[roots] == self.tree.slot_of(layer)
+            indices[chosen] = np.searchsorted(self._places_of_saved(layer), indices[chosen])
+        return SavedPlaces(layers, parent_ids, indices)
 
     def move(self, rows: AnyRows, place: InsertionPoint | SavedPlaces) -> None:
         """Reorder or reparent, keeping local transforms."""
@@ -311,6 +348,7 @@ class World(LayerStack):
             old, new = self.capacity, max(self.capacity + count + 64, self.capacity * 3 // 2)
             self.ids, self.alive = grown(self.ids, new, None), grown(self.alive, new)
             self.generation = grown(self.generation, new)
+            self.part_level = grown(self.part_level, new)
             for columns in (self.authored, self.evaluated):
                 columns.update({name: grown(column, new) for name, column in columns.items()})
             self.tree.grow(new)
@@ -359,8 +397,18 @@ class World(LayerStack):
         for layer in dict.fromkeys(place.layers.tolist()):
             chosen = np.equal(place.layers, np.array(layer, object))
             members = rows[np.repeat(chosen, sizes)]
-            tree.link(layer, members, parents[chosen], place.indices[chosen])
+            starts = place.indices[chosen]
+            if "instance" in self.stores:
+                offsets = np.cumsum(sizes[chosen]) - sizes[chosen]
+                earlier = np.searchsorted(np.flatnonzero(self.part_level[members] <= 0), offsets)
+                starts = self._places_of_saved(layer)[starts - earlier] + offsets
+            tree.link(layer, members, parents[chosen], starts)
             self.journal.record(ChangeKind.STRUCTURE, layer, members)
+
+    def _places_of_saved(self, layer: LayerKey) -> Rows:
+        """The indices in a layer's order of all but the parts of instances, and then its end."""
+        order = self.tree.order(layer)
+        return np.append(np.flatnonzero(self.part_level[order] <= 0), len(order))
 
     def _locate(self, spot: InsertionPoint) -> tuple[LayerKey, int, int]:
         tree = self.tree

@@ -52,7 +52,8 @@ class Engine(EntityDirectory):
         """`allow_scripts` lets the `script` components of its worlds run their Python files."""
         allow_deepest_nesting()
         self.assets: AssetSource = MemoryAssets() if assets is None else assets
-        super().__init__(WorldRegistry(ScriptRunner(self)), World() if world is None else world)
+        worlds = WorldRegistry(ScriptRunner(self), self.assets)
+        super().__init__(worlds, World() if world is None else world)
         self.clock = Clock()
         self._events = Listeners()
         self._output = Output(View(self.world))
@@ -302,6 +303,7 @@ class Engine(EntityDirectory):
         found: list[Problem] = []
         for world, bound in self._worlds.bound.items():
             bound.sync()
+            found += bound.instances.problems()
             found += [*renderer.problems(world), *frames.timelines[world].animator.problems()]
         return [*found, *frames.targets.problems(self.worlds), *self._worlds.scripts.problems]
 

@@ -160,9 +160,9 @@ class Entity(Parent):
     def clone(self) -> "Entity":
         """A copy of its subtree as it now stands, with new ids, in front of its siblings."""
         bound, parent = self._bound, self.parent or self.layer or Detached(self._bound)
-        rows = bound.world.tree.subtree(self.row)
-        copies = parent._insert(bound.world.copy(self.row).with_fresh_ids())
-        copy_state(bound, rows, bound, copies)
+        block = bound.world.copy(self.row)
+        copies = parent._insert(block.with_fresh_ids())
+        copy_state(bound, bound.world.rows(block.ids), bound, copies)
         return self._adopt(copies)
 
     def to_data(self) -> EntityData:

@@ -203,8 +203,8 @@ def _emigrate(entity: "Entity", parent: Parent) -> None:
     source, target = entity._bound, parent._bound
     source.sync()
     target.sync()
-    rows = source.world.tree.subtree(entity.row)
-    copies = parent._insert(source.world.copy(entity.row))
+    block = source.world.copy(entity.row)
+    rows, copies = source.world.rows(block.ids), parent._insert(block)
     copy_state(source, rows, target, copies)
     source.world.destroy(entity.row)
     for row, copy in zip(rows.tolist(), copies.tolist(), strict=True):

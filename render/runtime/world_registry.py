@@ -9,6 +9,7 @@ from render.runtime.scripts import ScriptRunner
 from render.runtime.world_runtime import WorldRuntime
 from render.scene.components import COMPONENTS
 from render.scene.fields import Data
+from render.scene.sources import AssetSource
 
 Component = str | type[Data]
 """A component, by its name or its struct."""
@@ -17,7 +18,8 @@ Component = str | type[Data]
 class WorldRegistry:
     """The worlds and component types of one engine, and whether it is inside a frame."""
 
-    def __init__(self, scripts: ScriptRunner) -> None:
+    def __init__(self, scripts: ScriptRunner, assets: AssetSource) -> None:
+        self.assets = assets
         self.bound: dict[World, WorldRuntime] = {}
         self.types: dict[str, ComponentType] = {}
         self.scripts = scripts

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 import numpy as np
 
+from render.ecs.instances import Instances
 from render.ecs.journal import ChangeKind, Changes, JournalCursor
 from render.ecs.rows import Rows, as_rows, distinct_objects, objects
 from render.ecs.world import World
@@ -28,6 +29,8 @@ class WorldRuntime:
 
     def __init__(self, worlds: "WorldRegistry", world: World) -> None:
         self.worlds, self.world = worlds, world
+        self.instances = world.instances or Instances(world, worlds.assets)
+        self.instances.use(worlds.assets)
         self.handles: dict[int, Entity] = {}
         """By row. There is one for each entity that was ever asked for."""
         self.tables: dict[str, ComponentColumns] = {}
@@ -96,6 +99,8 @@ class WorldRuntime:
     def sync(self, everything: bool = False) -> None:
         """Catch up with the world, however it was changed."""
         types = self.worlds.types
+        if "instance" in self.world.stores and not self.open_writes:
+            self.instances.sync()
         if everything:
             self._cursor.reset()
         if self._cursor.behind and (types or self.handles or self.tables):

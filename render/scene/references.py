@@ -1,6 +1,6 @@
 """References from a component to an entity, found by their declarations."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
@@ -18,17 +18,22 @@ def may_refer(value: object) -> bool:
 
 def with_references(value: Any, renamed: Mapping[str, str]) -> Any:
     """A component whose references follow `renamed`. Those to other entities stay."""
+    return map_references(value, lambda key: renamed.get(key, key))
+
+
+def map_references(value: Any, change: Callable[[str], str]) -> Any:
+    """A component with each reference changed. If none changes, it is the same object."""
     if isinstance(value, str):
-        return renamed.get(value, value)
+        return value and change(value)
     if isinstance(value, tuple):
-        return tuple(with_references(item, renamed) for item in value)
+        return tuple(map_references(item, change) for item in value)
+    if not isinstance(value, Data):
+        return value
+    names = _referring_fields(type(value))
     if isinstance(value, Property):  # its own type says what its value is
-        refers = value.type == "entity"
-        return replace(value, value=with_references(value.value, renamed)) if refers else value
-    if isinstance(value, Data):
-        names = _referring_fields(type(value))
-        return replace(value, **{n: with_references(getattr(value, n), renamed) for n in names})
-    return value
+        names = ("value",) if value.type == "entity" else ()
+    new = replace(value, **{name: map_references(getattr(value, name), change) for name in names})
+    return value if new == value else new
 
 
 @cache

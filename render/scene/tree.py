@@ -20,6 +20,8 @@ from render.scene.fields import (
 from render.scene.filters import Filters
 from render.scene.stage import Settings
 
+ENTITIES = 1_000_000
+"""The most in a scene, with the parts of its instances."""
 NESTING = 256
 """The most levels of entities within entities."""
 

@@ -14,6 +14,7 @@ from editor.panels.filter_graph.catalog import title_of
 from editor.panels.filter_graph.settings import DictForm
 from editor.panels.inspector import components
 from editor.panels.inspector.forms import EntityForm, JsonComponentForm, RepeatCheckBoxes
+from editor.panels.inspector.prefab import OverrideList
 from editor.widgets import BoundForm, Section, icon_button, vbox, words
 from editor.widgets.controls import menu_button
 from editor.widgets.field import Path
@@ -48,7 +49,7 @@ class SectionKey(NamedTuple):
 
     target: str
     part: str
-    """group, setting, component, filter or rest."""
+    """group, setting, prefab, component, filter or rest."""
     name: Any = ""
     kind: Any = None
 
@@ -69,6 +70,9 @@ def keys_for(document: Document) -> list[SectionKey]:
         keys += [SectionKey(kind, "setting", name) for name in _SETTINGS]
     elif kind == "entities":
         keys[1:1] = [component_key(document, name) for name in components.holders(document)]
+        world, rows = document.world, document.selection.rows
+        if any(key.name == "instance" for key in keys) or (world.part_level[rows] > 0).any():
+            keys.insert(1 + (keys[1].name == "instance"), SectionKey(kind, "prefab", "Overrides"))
     chains = {tuple(map(_filter_kind, chain)) for chain in _chains(document)}
     if len(chains) == 1:
         filters = chains.pop()[:MAX_FILTERS]
@@ -97,7 +101,12 @@ def _chains(document: Document) -> list[Any]:
 
 def make(editor: Editor, key: SectionKey) -> BoundSection:
     makers = {"group": _group, "setting": _setting, "component": _component, "filter": _filter}
-    return makers.get(key.part, _rest)(editor, key)
+    return (makers | {"prefab": _overrides}).get(key.part, _rest)(editor, key)
+
+
+def _overrides(editor: Editor, key: SectionKey) -> BoundSection:
+    overrides, text = OverrideList(editor), "How the instance differs from its prefab."
+    return BoundSection(Section(key.name, overrides, "mdi6.cube", text), overrides.refresh)
 
 
 def _part(form: BoundForm, path: Path, title: str, icon: str, help: str = "") -> BoundSection:

@@ -32,12 +32,31 @@ class CollapsedIds:
     def __init__(self) -> None:
         self.layers: set[str] = set()
         self.entities: set[str] = set()
+        self.open_instances: set[str] = set()
+        """Instances, unlike the rest, are collapsed until they are opened."""
+
+    def rows(self, world: World) -> Rows:
+        """Of the collapsed entities."""
+        rows = world.rows(filter(world.__contains__, self.entities))
+        if (store := world.stores.get("instance")) is None:
+            return rows
+        opened = world.rows(filter(world.__contains__, self.open_instances))
+        return np.union1d(rows, np.setdiff1d(store.rows(), opened))
+
+    def holds(self, world: World, row: int) -> bool:
+        is_instance = world.authored_component(row, "instance") is not None
+        key = world.ids[row]
+        return key in self.entities or (is_instance and key not in self.open_instances)
+
+    def expand(self, ids: set[str]) -> None:
+        self.entities -= ids
+        self.open_instances |= ids
 
 
 def lines_of(world: World, folds: CollapsedIds, search: str = "") -> Rows:
     """Front on top, and each parent above its children. A search ignores folds."""
     search = search.strip().casefold()
-    folded = world.rows(filter(world.__contains__, folds.entities))
+    folded = folds.rows(world)
     parts = [np.array([SCENE_LINE])]
     for index, layer in reversed(list(enumerate(world.authored_layers))):
         order = world.tree.order(layer.id)

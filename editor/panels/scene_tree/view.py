@@ -81,9 +81,11 @@ class SceneTreeView(OutlinerList):
             return
         if selection:
             last, folds = int(selection.rows[-1]), self.folds
-            above = {world.ids[row] for row in world.tree.ancestors(last)}
-            if above & folds.entities or world.tree.layer_of(last) in folds.layers:
-                folds.entities -= above
+            above = {
+                world.ids[row] for row in world.tree.ancestors(last) if folds.holds(world, row)
+            }
+            if above or world.tree.layer_of(last) in folds.layers:
+                folds.expand(above)
                 folds.layers -= {world.tree.layer_of(last)}
                 self.refill()
         if (row := self.row_of_selection()) is not None:
@@ -172,7 +174,8 @@ class SceneTreeView(OutlinerList):
         painter.setFont(font)
         text = entity_title(world, line) if line >= 0 else self.text_of(row)
         room = area.adjusted(left, 0, -SLOT * (2 + len(badges)), 0)
-        paint_text(painter, room, text, "text" if shown else "disabled")
+        role = "accent" if line >= 0 and world.part_level[line] > 0 else "text"
+        paint_text(painter, room, text, role if shown else "disabled")
 
     def _layer(self, row: int) -> Layer:
         return self.document.world.authored_layer(self._layers[layer_index(self.lines[row])])
@@ -185,14 +188,17 @@ class SceneTreeView(OutlinerList):
         if line == SCENE_LINE or self.search.strip():
             return None
         if line >= 0:
-            return world.ids[line] not in self.folds.entities if world.tree.size[line] > 1 else None
+            return not self.folds.holds(world, int(line)) if world.tree.size[line] > 1 else None
         key = self._layer(row).id
         return key not in self.folds.layers if len(world.tree.order(key)) else None
 
     def _toggle_fold(self, row: int) -> None:
         if target := self.target_of(row):
             folded = self.folds.layers if target.kind == "layers" else self.folds.entities
-            folded ^= set(target.ids)
+            if target.kind == "entities" and not self._is_open(row):
+                self.folds.expand(set(target.ids))
+            else:
+                folded ^= set(target.ids)
             self.refill()
 
     def press_control(self, row: int, point: QPoint) -> bool:
@@ -245,7 +251,9 @@ class SceneTreeView(OutlinerList):
         editing = ("edit.rename", "edit.cut", "edit.copy", "edit.paste", "edit.duplicate")
         arranging = ("group", "ungroup", "hide", "lock", "front", "back")
         own = ("view.frame",) if self.document.selection else ("layer.add", "layer.solo")
-        return *editing, "edit.delete", "", *(f"arrange.{name}" for name in arranging), "", *own
+        prefab = "prefab.make", "prefab.edit", "prefab.unpack"
+        arrange = (f"arrange.{name}" for name in arranging)
+        return *editing, "edit.delete", "", *arrange, "", *prefab, "", *own
 
     # Dropping
 
