@@ -1,13 +1,14 @@
 """Prefab files, and scenes with their instances written out."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from assets.files import reading
-from assets.paths import rebased
+from assets.paths import path_uses, rebased
 from assets.scene_file import load_scene
 from render.ecs import World
 from render.ecs.instances import Instances
-from render.scene import AssetSource, Problem, Scene
+from render.scene import AssetError, AssetSource, Problem, Scene
 
 
 def read_prefab(file: Path, folder: Path) -> Scene:
@@ -21,6 +22,20 @@ def expanded(scene: Scene, assets: AssetSource) -> World:
     world = World(scene)
     Instances(world, assets).sync()
     return world
+
+
+def names_scripts(scene: Scene, assets: AssetSource) -> bool:
+    """Whether it has a script, or a prefab that it shows has, at any depth."""
+    scenes, seen = [scene], set()
+    for each in scenes:  # it grows
+        for path, kind in path_uses(each):
+            if kind == "script":
+                return True
+            if kind == "scene" and path not in seen:
+                seen.add(path)
+                with suppress(AssetError):
+                    scenes.append(assets.prefab(path))
+    return False
 
 
 def written_out(scene: Scene, assets: AssetSource) -> tuple[Scene, list[Problem]]:

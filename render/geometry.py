@@ -179,6 +179,12 @@ class Affine(NamedTuple):
         return math.hypot(self.a, self.b), math.hypot(self.c, self.d)
 
     @property
+    def skew(self) -> float:
+        """The degrees by which its y axis, flipped or not, is turned from a right angle."""
+        lean = (self.a * self.c + self.b * self.d) * (1 if self.determinant < 0 else -1)
+        return math.degrees(math.atan2(lean, abs(self.determinant))) + 0.0
+
+    @property
     def upright(self) -> bool:
         """Whether boxes stay boxes."""
         return abs(self.b) + abs(self.c) < 1e-9 or abs(self.a) + abs(self.d) < 1e-9

@@ -1,4 +1,4 @@
-"""What commands mean for the parts of instances: a new value is an override, and no more is allowed.
+"""Commands on the parts of instances: a new value becomes an override, and the rest is refused.
 
 No command in the history names a part, so undo works whatever has become of the prefab.
 """

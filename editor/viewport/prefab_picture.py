@@ -1,48 +1,73 @@
 """A small picture of a scene file's entities, as an instance of it would look."""
 
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from assets import AssetLibrary
+from assets import AssetLibrary, path_uses
+from assets.limits import MEGABYTE
 from render.canvas.regions import bounding
 from render.ecs import World
 from render.geometry import Box
 from render.pipeline import View, Window
 from render.runtime import Engine
-from render.scene import AssetError, EntityData, LayerData, Rgba8, Scene, Stage
+from render.scene import AssetError, EntityData, LayerData, Rgba8, Scene
+from render.scene.prefabs import Prefabs
 from render.scene.structure import Instance
+
+if TYPE_CHECKING:
+    from editor.viewport.widget import Viewport
 
 MOMENT = 1.0
 """In seconds, so that emitters have something to show."""
+MAX_ENTITIES, MAX_BYTES = 2000, MEGABYTE
+"""More is a level, and drawing it would hold the window up."""
 
 
-def prefab_picture(file: Path, side: int, sampling: str) -> tuple[Rgba8 | None, int]:
-    """The picture, if it draws anything, and its count of entities. It runs no script.
+class PrefabPicture:
+    """Reads a prefab and its art when it is made, on any thread. It runs no script."""
 
-    An OpenGL context must be current. Raises `AssetError` if the file cannot be an instance.
-    """
-    entity = EntityData("prefab", components={"instance": Instance(file.name)})
-    stage = Stage(sampling="nearest" if sampling == "nearest" else "linear")
-    world = World(Scene(stage, layers=(LayerData("layer", entities=(entity,)),)))
-    with Engine(AssetLibrary(file.parent), world) as engine:
-        if world.instances and (prefab := world.instances.prefab(0)) and prefab.is_placeholder:
-            raise AssetError(prefab.problems[0].message)
-        engine.advance(MOMENT)
-        box = _framed(engine)
-        if box.empty:
-            return None, len(world) - 1
-        zoom = side / max(box.size)
-        width, height = (max(round(length * zoom), 1) for length in box.size)
-        view = View(world, (width, height), Window(box.x0, box.y0, zoom), transparent=True)
-        view.cache = view.light = False
-        return engine.capture(MOMENT, view), len(world) - 1
+    def __init__(self, file: Path, size: int) -> None:
+        """`size` is the file's, in bytes."""
+        self._library, instance = AssetLibrary(file.parent), Instance(file.name)
+        self._scene: Scene | None = None
+        self._detail = "Drag it into a scene to use it as a prefab."
+        if size > MAX_BYTES:
+            return
+        prefab = Prefabs(self._library).of(instance)
+        if prefab.is_placeholder:
+            self._detail = prefab.problems[0].message
+        elif prefab.size <= MAX_ENTITIES:
+            entity = EntityData("prefab", components={"instance": instance})
+            stage = self._library.prefab(file.name).stage
+            self._scene = Scene(stage, layers=(LayerData("layer", entities=(entity,)),))
+            for path in (path for path, kind in path_uses(prefab.entities) if kind == "image"):
+                with suppress(AssetError):
+                    self._library.image(path)
+
+    def draw(self, viewport: "Viewport", side: int) -> tuple[Rgba8 | None, str]:
+        """The picture, if there is one, and a line about the file."""
+        if self._scene is None or not viewport.pictures.make_current():
+            return None, self._detail
+        world = World(self._scene)
+        with Engine(self._library, world) as engine:
+            engine.advance(MOMENT)
+            box = _framed(engine)
+            if box.empty or not np.isfinite(box).all():
+                return None, self._detail
+            zoom = side / max(box.size)
+            width, height = (max(round(length * zoom), 1) for length in box.size)
+            view = View(world, (width, height), Window(box.x0, box.y0, zoom), transparent=True)
+            view.cache = view.light = False
+            return engine.capture(MOMENT, view), self._detail
 
 
 def _framed(engine: Engine) -> Box:
     """The solid art, if there is any: particles and light reach far beyond what tells it apart."""
     world = engine.world
     bounds, shown = engine.renderer.bounds(world), world.placement().shown
-    diffuse = [world.store(name).present for name in ("particles", "light", "fog")]
+    diffuse = [world.store(name).present for name in ("particles", "fog")]
     solid = bounding(bounds[:, shown & ~np.any(diffuse, axis=0)])
     return bounding(bounds[:, shown]) if solid.empty else solid

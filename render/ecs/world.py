@@ -65,7 +65,7 @@ class World(LayerStack):
         self.generation: Rows = NO_ROWS
         """Grows each time the row's entity is destroyed."""
         self.part_level: Column = np.empty(0, np.int16)
-        """0 for what is saved, 1 for an instance's parts, 2 for those of a nested one, and so on."""
+        """0 for what is saved, 1 for an instance's parts, 2 for a nested one's, and so on."""
         self.instances: Instances | None = None
         """What makes the parts. An engine or the editor provides it."""
         self.authored = {name: field.column(0) for name, field in FIELDS.items()}
