@@ -179,7 +179,7 @@ class _EntityReader:
             if entity.children:
                 children = self.entities(entity.children, f"{place}[{index}].children", depth + 1)
             if self._keep:
-                fields = (*astuple(entity)[1:-3], components.copy(), children, entity.skew)
+                fields: Any = (*astuple(entity)[1:-3], components.copy(), children, entity.skew)
                 result.append(EntityData(own_id, *fields))
         return tuple(result)
 

@@ -80,7 +80,7 @@ class OpenPrefab:
     def rows(self) -> Rows:
         """All that is inside its groups."""
         rows = self.world.tree.with_descendants(self.world.rows(self.group_ids))
-        return rows[self.world.part_level[rows] != OPEN_PREFAB]
+        return rows.compress(self.world.part_level[rows] != OPEN_PREFAB)
 
     def open(self) -> None:
         world, file, instances = self.world, self.file.file, self.file.instances

@@ -3,7 +3,7 @@
 import json
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from assets import encode_scene, load_scene
@@ -54,9 +54,9 @@ def test_a_lantern_gains_a_child_everywhere_and_a_colour_in_one_place(
     assert document.open_prefabs[0].instance_id == lanterns[3]
     editor.trigger("add.rectangle")
     cap = document.target
-    document.set(cap, "shape.size", (8, 4))
     document.set(cap, "shape.fill", "#00ff00")
-    hand.drag(hand.at(cap.ids[0]), hand.at(lanterns[3], 0, -12), Qt.ControlModifier)
+    hand.drag(hand.at(cap.ids[0]), hand.at(lanterns[3], 0, -12))
+    document.set(cap, "shape.size", (8, 4))
     hand.click(next(iter(editor.viewport.overlays["open_prefab"].handles())).position)
     assert not document.open_prefabs and len(load_scene(file).layers[0].entities) == 4
 
