@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 
 MOMENT = 1.0
 """In seconds, so that emitters have something to show."""
-MAX_ENTITIES, MAX_BYTES = 2000, MEGABYTE
-"""More is a level, and drawing it would hold the window up."""
+MAX_ENTITIES, MAX_BYTES = 500, MEGABYTE
+"""More is a level, as a scene with parallax is, and drawing one would hold the window up."""
 
 
 class PrefabPicture:
@@ -39,10 +39,11 @@ class PrefabPicture:
         prefab = Prefabs(self._library).of(instance)
         if prefab.is_placeholder:
             self._detail = prefab.problems[0].message
-        elif prefab.size <= MAX_ENTITIES:
+            return
+        scene = self._library.prefab(file.name)
+        if prefab.size <= MAX_ENTITIES and all(x.parallax == (1, 1) for x in scene.layers):
             entity = EntityData("prefab", components={"instance": instance})
-            stage = self._library.prefab(file.name).stage
-            self._scene = Scene(stage, layers=(LayerData("layer", entities=(entity,)),))
+            self._scene = Scene(scene.stage, layers=(LayerData("layer", entities=(entity,)),))
             for path in (path for path, kind in path_uses(prefab.entities) if kind == "image"):
                 with suppress(AssetError):
                     self._library.image(path)

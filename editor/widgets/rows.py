@@ -85,13 +85,12 @@ class FormRow(QWidget):
                 BUTTON,
             )
             button.setIcon(theme.icon("mdi6.cube", "accent"))
-            box_of(self._line).addWidget(button)
-        self.override_button.setVisible(overridden)
-        policy = self.button.sizePolicy()
-        policy.setRetainSizeWhenHidden(not overridden)
-        self.button.setSizePolicy(policy)
+        buttons = self.button, self.override_button
+        old, new = buttons if overridden else buttons[::-1]
+        box_of(self._line).replaceWidget(old, new)
+        old.hide()
         if overridden:
-            self.button.hide()
+            new.show()
 
 
 class StructRows(QWidget):

@@ -7,6 +7,7 @@ instance's own children. A nested instance is expanded in a round of its own, li
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from render.ecs.columns import FIELDS
 from render.ecs.journal import ChangeKind, JournalCursor
 from render.ecs.rows import Column, Rows, as_rows, distinct_objects, objects, ranges
 from render.ecs.snapshot import EntitySnapshot
-from render.scene.prefabs import Prefab, Prefabs, placeholder
+from render.scene.prefabs import Prefab, Prefabs, is_personal, placeholder
 from render.scene.sources import AssetSource, Problem
 from render.scene.tree import ENTITIES, NESTING
 
@@ -191,12 +192,8 @@ class Instances:
 
     def _personalised(self, values: Column, prefabs: Column, at: Rows, owners: Column) -> Column:
         """`values[at]`. Instances go on sharing a component that is the same for them all."""
-        differ = np.array(
-            [
-                prefab.personalised(value, "any", "any/{}".format) is not value
-                for prefab, value in zip(prefabs, values, strict=True)
-            ]
-        )
+        first, which = distinct_objects(values)
+        differ = np.array(list(map(is_personal, values[first])))[which]
         gathered: Column = values[at]
         for index in np.flatnonzero(differ[at]).tolist():
             owner, prefab = owners[index], prefabs[at[index]]
@@ -206,8 +203,10 @@ class Instances:
 
     def _seen_from(self, instance_id: str, key: str) -> str:
         """A reference that leaves a prefab means the nearest one around it, or else the scene."""
+        # It may name a part of a neighbour, which has none yet: so its start is enough.
+        starts = list(accumulate(key.split("/"), "{}/{}".format))
         while instance_id := instance_id.rpartition("/")[0]:
-            if f"{instance_id}/{key}" in self._world:
+            if any(f"{instance_id}/{start}" in self._world for start in starts):
                 return f"{instance_id}/{key}"
         return key
 

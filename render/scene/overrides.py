@@ -36,6 +36,8 @@ def overridden(
     waiting, faults = dict(overrides), Faults()
 
     def visit(entity: EntityData) -> EntityData:
+        if not (entity.id in waiting or entity.children or "instance" in entity.components):
+            return entity
         for path, value in sorted(waiting.pop(entity.id, {}).items()):  # the whole before its parts
             try:
                 entity = _with_value(entity, path, value)

@@ -76,9 +76,13 @@ class Prefab:
             return map_references(
                 value, lambda key: f"{instance_id}/{key}" if self.part(key) else outside(key)
             )
-        if self.views:
-            return _with_view(value, lambda name: f"{instance_id}/" * (name in self.views) + name)
-        return value
+        return _with_view(value, lambda name: f"{instance_id}/" * (name in self.views) + name)
+
+
+def is_personal(value: Any) -> bool:
+    """Whether `Prefab.personalised` may change a component."""
+    change = map_references if may_refer(value) else _with_view
+    return isinstance(value, Particles) or change(value, "any/{}".format) is not value
 
 
 def impersonal(value: Any, instance_ids: Iterable[str]) -> Any:

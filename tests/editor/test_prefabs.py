@@ -1,10 +1,14 @@
 """Making, overriding, editing and unpacking prefabs, with undo and the files on disk."""
 
+from contextlib import suppress
+from random import Random
+
 import pytest
 from msgspec.structs import replace
 
 from app.trust import ScriptTrust
-from assets import load_scene, save_scene
+from assets import AssetLibrary, load_scene, save_scene
+from assets.prefabs import expanded
 from editor.edits import EditError, entities, layers, prefabs
 from editor.target import EditTarget
 from render.ecs import InsertionPoint
@@ -199,3 +203,59 @@ def test_scripts_of_prefabs_and_overrides_need_trust(document, file, art, settin
     document.set(of(f"{one}/hero"), "script", Script("hero.py"))
     prefabs.open_in_place(document, one)
     assert ScriptTrust(settings, document).untrusted() == [art / "hat.py", art / "hero.py"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_edits_leave_the_parts_true_and_can_be_undone(document, pair, file, art, seed):
+    rng, world, history = Random(seed), document.world, document.history
+    prefabs.make(
+        document, [entities.duplicate(document, pair[:1])[0], "hill"], art / "b.scene.json"
+    )
+
+    def state():
+        return saved(document), load_scene(file), load_scene(art / "b.scene.json")
+
+    def some(having=None):
+        rows = world.store(having).rows() if having else world.alive.nonzero()[0]
+        rows = rows[world.part_level[rows] == 0] if having else rows
+        rows = sorted(rows, key=lambda row: (world.tree.slot[row], world.tree.index[row]))
+        return rng.sample(list(world.ids[rows]), min(len(rows), rng.randint(1, 2)))
+
+    def add_instance():
+        path = rng.choice(["parts/hero.scene.json", "b.scene.json"])
+        entities.add(document, {"instance": Instance(path)})
+
+    edits = [
+        add_instance,
+        lambda: entities.add(document, {"particles": Particles()}),
+        lambda: document.set(of(some()), "alpha", rng.random()),
+        lambda: document.set(of(some()), "mask", Mask(some()[0])),
+        lambda: entities.delete(document, some()[:1]),
+        lambda: entities.duplicate(document, some()),
+        lambda: entities.group(document, some()),
+        lambda: entities.reorder(document, some(), rng.choice(["front", "back"])),
+        lambda: entities.move(document, some(), InsertionPoint(parent=some()[0])),
+        lambda: prefabs.apply(document, some("instance")),
+        lambda: prefabs.unpack(document, some("instance")[:1]),
+        lambda: [prefabs.open_in_place(document, each) for each in some("instance")[:1]],
+        lambda: document.open_prefabs and prefabs.close(document),
+        lambda: history.position > start and history.undo(),
+        history.redo,
+    ]
+    start, first = history.position, state()
+    for _ in range(60):
+        with suppress(EditError):
+            rng.choice(edits)()
+        if not document.open_prefabs:
+            fresh = expanded(world.to_scene(), AssetLibrary(art))
+            assert everything_in(world) == everything_in(fresh)
+    end, last = history.position, state()
+    history.jump(start)
+    assert state() == first
+    history.jump(end)
+    assert state() == last
+
+
+def everything_in(world):
+    rows = [row for layer in world.layer_ids for row in world.tree.order(layer)]
+    return [world.copy(row).entities() for row in rows]

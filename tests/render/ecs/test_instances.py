@@ -121,6 +121,12 @@ def test_prefabs_nest_and_the_outer_override_wins():
     assert order(engine.world)[-2:] == ["g/right", "g/right/dot"]
 
 
+def test_a_nested_override_may_refer_to_a_part_of_its_neighbour():
+    gate = scene_of(instance("a", overrides={"flies": {"mask.entity": "b/post"}}), instance("b"))
+    engine = engine_of(instance("g", "gate"), gate=gate)
+    assert engine.entity("g/a/flies").get(Mask).entity == "g/b/post"
+
+
 def test_a_layer_of_the_prefab_keeps_its_look():
     engine = engine_of(instance("one", "dim"), dim=scene_of(FLAME, alpha=0.5, offset=(3, 0)))
     flame = engine.entity("one/flame")
