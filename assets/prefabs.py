@@ -1,7 +1,10 @@
 """Prefab files, and scenes with their instances written out."""
 
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+
+from msgspec import Struct
 
 from assets.files import reading
 from assets.paths import path_uses, rebased
@@ -17,30 +20,35 @@ def read_prefab(file: Path, folder: Path) -> Scene:
         return rebased(load_scene(file), file.parent, folder)
 
 
-def expanded(scene: Scene, assets: AssetSource) -> World:
-    """A world that has the parts of the scene's instances."""
-    world = World(scene)
-    Instances(world, assets).sync()
-    return world
-
-
-def names_scripts(scene: Scene, assets: AssetSource) -> bool:
-    """Whether it has a script, or a prefab that it shows has, at any depth."""
-    scenes, seen = [scene], set()
-    for each in scenes:  # it grows
-        for path, kind in path_uses(each):
-            if kind == "script":
-                return True
+def all_path_uses(
+    scene: Scene, assets: AssetSource, skip: Callable[[Struct], bool] | None = None
+) -> Iterator[tuple[str, str]]:
+    """As `path_uses`, and on through its prefabs, which have the kind `scene`."""
+    holders: list[object] = [scene]
+    seen = set()
+    for holder in holders:  # it grows
+        for path, kind in path_uses(holder, skip):
+            yield path, kind
             if kind == "scene" and path not in seen:
                 seen.add(path)
                 with suppress(AssetError):
-                    scenes.append(assets.prefab(path))
-    return False
+                    holders.append(assets.prefab(path).layers)
 
 
-def written_out(scene: Scene, assets: AssetSource) -> tuple[Scene, list[Problem]]:
+def expanded(scene: Scene, assets: AssetSource, without: Iterable[str] = ()) -> World:
+    """A world that has the parts of the scene's instances. Prefabs in `without` count as empty."""
+    world = World(scene)
+    instances = Instances(world, assets)
+    instances.prefabs.files.update(dict.fromkeys(without, ()))
+    instances.sync()
+    return world
+
+
+def written_out(
+    scene: Scene, assets: AssetSource, without: Iterable[str] = ()
+) -> tuple[Scene, list[Problem]]:
     """The same picture with no instances, and what is wrong with their prefabs and overrides."""
-    world = expanded(scene, assets)
+    world = expanded(scene, assets, without)
     if world.instances is None or "instance" not in world.stores:
         return scene, []
     problems = list(world.instances.problems())

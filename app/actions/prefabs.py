@@ -3,12 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
-
-from PySide6.QtWidgets import QFileDialog
 
 from app.actions.placing import place
-from app.dialogs import ask
+from app.dialogs import ask, choose_file_to_save
 from app.documents import DocumentFiles
 from app.documents.files import SCENE_FILTER, SUFFIX, writable
 from editor.actions import Action
@@ -20,15 +17,10 @@ from editor.target import entity_title
 
 
 def _make(editor: Editor) -> None:
-    document, window = editor.document, editor.window
+    document = editor.document
     title = entity_title(document.world, document.world.topmost(document.selection.rows)[0])
     start = writable(document.folder) / (re.sub(r"\W+", "-", title).strip("-").lower() + SUFFIX)
-    name, _ = QFileDialog.getSaveFileName(window, "Make Prefab", str(start), SCENE_FILTER)
-    if not name:
-        return
-    file = Path(name if name.lower().endswith(".json") else name + SUFFIX)
-    question = f"{file.name} exists already.", "Replace it?", ["Replace", "Cancel"]
-    if file == Path(name) or not file.exists() or ask(window, *question) == "Replace":
+    if file := choose_file_to_save(editor.window, "Make Prefab", start, SCENE_FILTER, SUFFIX):
         prefabs.make(document, document.selection.ids, file.absolute())
         editor.say(f"Saved {file}. Drag it from the assets panel to place more.")
 

@@ -60,6 +60,13 @@ def test_a_render_and_a_moved_bundle_show_the_same(project, scenes):
     assert np.array_equal(pixels_of(project.root / "moved.png"), expected)
 
 
+@pytest.mark.parametrize("visible", [True, False])
+def test_an_outside_prefab_is_taken_only_if_it_shows(project, visible):
+    save_scene(scene_of(thing("a", 0, 0, {}, name="diary")), project.root / "private.scene.json")
+    instance = thing("x", 0, 0, {"instance": Instance("../private.scene.json")}, visible=visible)
+    assert ("diary" in project.export(scene_of(instance), "bundle").read_text()) == visible
+
+
 def test_faults_of_prefabs_stop_an_export_and_are_checked(project, scenes):
     file = project.folder / "parts" / "lamp.scene.json"
     itself = thing("again", 0, 0, {"instance": Instance("../parts/lamp.scene.json")})
