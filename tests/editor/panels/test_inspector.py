@@ -76,7 +76,7 @@ def test_every_component_can_be_added_and_undone(panel, document, dialogs, art):
     document.select(["hat"])
     for name in COMPONENTS:
         panel._add(name)
-    assert len(sections(panel)) == 2 + len(COMPONENTS)
+    assert len(sections(panel)) == 3 + len(COMPONENTS)  # an instance also has its overrides
     assert document.get(document.target, "sprite.image") == "disc.png"
     document.history.jump(0)
     assert saved(document) == before
