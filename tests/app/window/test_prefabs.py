@@ -6,12 +6,12 @@ import numpy as np
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from app.play import TRUST, player_of
 from assets import encode_scene, load_scene
-from editor.edits import entities
+from editor.edits import entities, prefabs
 from editor.panels.inspector.sections import SectionKey
 from editor.target import SCENE, EditTarget
-from render.scene import Ambient, Light, Sprite
-from render.scene.particles import Particles
+from render.scene import Ambient, Light, Particles, Script, Sprite
 
 
 def test_a_lantern_gains_a_child_everywhere_and_a_colour_in_one_place(
@@ -96,3 +96,25 @@ def test_a_lantern_gains_a_child_everywhere_and_a_colour_in_one_place(
     menu.close()
     assert document.get(document.target, "light") == kinds["light"]
     assert f"{lanterns[0]}/{glass}" in world and not editor.viewport.pictures.problems()
+
+
+def test_a_prefab_that_changes_in_play_brings_no_script_past_the_question(
+    without_panels, window, art, dialogs, qtbot
+):
+    editor, document, file = window.editor, window.editor.document, art / "hero.scene.json"
+    for name in ("known", "new"):
+        (art / f"{name}.py").write_text(
+            f"open({str(art / name)!r}, 'w').close()\n"
+            "class Act:\n    def update(self, frame): ...\n"
+        )
+    document.set(EditTarget.entities("hat"), "script", Script("known.py", "Act"))
+    hat = EditTarget.entities(f"{prefabs.make(document, ['hero'], file)}/hat")
+    dialogs.answers = [TRUST]
+    editor.trigger("play.play")
+    qtbot.waitUntil((art / "known").exists)
+    file.write_text(file.read_text().replace("known.py", "new.py"))
+    qtbot.waitUntil(lambda: document.get(hat, "script.path") == "new.py")
+    engine = player_of(editor).engine
+    later = engine.time + 0.1
+    qtbot.waitUntil(lambda: engine.time > later)
+    assert not (art / "new").exists()
