@@ -11,10 +11,11 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from render.ecs.columns import FIELDS
 from render.ecs.journal import ChangeKind, JournalCursor
-from render.ecs.rows import Column, Rows, as_rows, distinct_objects, objects, ranges
+from render.ecs.rows import Rows, as_rows, distinct_objects, objects, ranges
 from render.ecs.snapshot import EntitySnapshot
 from render.scene.prefabs import Prefab, Prefabs, is_personal, placeholder
 from render.scene.sources import AssetSource, Problem
@@ -168,38 +169,33 @@ class Instances:
         self._remember(prefabs)
 
     def _parts(self, prefabs: dict[int, Prefab]) -> EntitySnapshot:
-        """Each distinct prefab is put into columns once, and those are gathered."""
+        """Each distinct part is put into columns once, and those are gathered."""
         each = objects(list(prefabs.values()))
         first, which = distinct_objects(each)
-        block = EntitySnapshot.of([entity for prefab in each[first] for entity in prefab.entities])
         sizes = as_rows([len(prefab.parts) for prefab in each[first]])
-        source = ranges((np.cumsum(sizes) - sizes)[which], sizes[which])
+        parts = objects([part for prefab in each[first] for part in prefab.parts.values()])
+        depths = as_rows([depth for prefab in each[first] for depth in prefab.depths])
+        first_part, which_part = distinct_objects(parts)
+        block = EntitySnapshot.of([replace(part, children=()) for part in parts[first_part]])
+        listed = ranges((np.cumsum(sizes) - sizes)[which], sizes[which])
+        source, prefab_of = which_part[listed], np.repeat(each, sizes[which])
         owners = np.repeat(self._world.ids[list(prefabs)], sizes[which])
-        prefab_of = np.repeat(each[first], sizes)
         components = {}
         for name, (members, values) in block.components.items():
             place = np.full(len(block), -1)
             place[members] = np.arange(len(members))
             having = np.flatnonzero(place[source] >= 0)
             at = place[source[having]]
-            components[name] = (
-                having,
-                self._personalised(values, prefab_of[members], at, owners[having]),
-            )
+            gathered = values[at]
+            # Instances go on sharing a component that is the same for them all.
+            for index in np.flatnonzero(np.array(list(map(is_personal, values)))[at]).tolist():
+                owner, prefab = owners[having[index]], prefab_of[having[index]]
+                outside = partial(self._seen_from, owner)
+                gathered[index] = prefab.personalised(gathered[index], owner, outside)
+            components[name] = having, gathered
         fields = {name: cells[source] for name, cells in block.fields.items()}
-        ids = (owners + "/") + block.ids[source]
-        return EntitySnapshot(ids, block.depth[source], fields, components)
-
-    def _personalised(self, values: Column, prefabs: Column, at: Rows, owners: Column) -> Column:
-        """`values[at]`. Instances go on sharing a component that is the same for them all."""
-        first, which = distinct_objects(values)
-        differ = np.array(list(map(is_personal, values[first])))[which]
-        gathered: Column = values[at]
-        for index in np.flatnonzero(differ[at]).tolist():
-            owner, prefab = owners[index], prefabs[at[index]]
-            outside = partial(self._seen_from, owner)
-            gathered[index] = prefab.personalised(gathered[index], owner, outside)
-        return gathered
+        ids = owners + ("/" + block.ids)[source]
+        return EntitySnapshot(ids, depths[listed], fields, components)
 
     def _seen_from(self, instance_id: str, key: str) -> str:
         """A reference that leaves a prefab means the nearest one around it, or else the scene."""
