@@ -51,6 +51,7 @@ FIELDS = {
     "position": ColumnSpec(np.float64, (0.0, 0.0), None, tuple, _ANY),
     "rotation": ColumnSpec(np.float64, 0.0, limits=_ANY),
     "scale": ColumnSpec(np.float64, (1.0, 1.0), None, tuple, _ANY),
+    "skew": ColumnSpec(np.float64, 0.0, limits=_ANY),
     "visible": ColumnSpec(np.bool_, True),
     "locked": ColumnSpec(np.bool_, False),
     "alpha": ColumnSpec(np.float64, 1.0, limits=(0, 1)),
@@ -83,6 +84,8 @@ class ComponentStore:
     """One kind of component: for each row, an immutable value or none."""
 
     def __init__(self, capacity: int) -> None:
+        self.revision = 0
+        """Grows whenever an authored value is set or removed."""
         self.present = np.zeros(capacity, bool)
         self.authored: Column = np.full(capacity, None, object)
         self.evaluated: Column = np.full(capacity, None, object)
@@ -94,6 +97,7 @@ class ComponentStore:
         return rows[self.present[rows]]
 
     def put(self, rows: Rows, values: Column | None) -> None:
+        self.revision += 1
         self.present[rows] = values is not None
         self.authored[rows] = self.evaluated[rows] = values
 

@@ -20,6 +20,8 @@ from render.scene.fields import (
 from render.scene.filters import Filters
 from render.scene.stage import Settings
 
+ENTITIES = 1_000_000
+"""The most in a scene, with the parts of its instances."""
 NESTING = 256
 """The most levels of entities within entities."""
 
@@ -54,6 +56,7 @@ class EntityData(Data, frozen=True, gc=False):
     filters: Filters = ()
     components: Annotated[dict[str, Any], about("By name.", editor="hidden")] = {}
     children: Annotated[tuple["EntityData", ...], about("In front of it.", editor="hidden")] = ()
+    skew: Annotated[Number, about("Turns its y axis alone, clockwise.", "°", soft=(-80, 80))] = 0.0
 
 
 class Layer(Data, frozen=True):
