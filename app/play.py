@@ -14,6 +14,7 @@ from editor.context import Editor
 from editor.plugins import Plugins
 from editor.viewport.tool import Takeover
 from render import Engine, World
+from render.ecs.instances import Instances
 from render.scene import AssetSource
 
 TRUST, WITHOUT, CANCEL = "Trust and play", "Play without scripts", "Cancel"
@@ -39,6 +40,7 @@ class Playback(QObject, Takeover):
         document, self._editor, self._viewport = editor.document, editor, editor.viewport
         assets = cast(AssetSource, _PlayAssets(document.assets))
         world, plugins = World(document.world.to_scene()), editor.service(Plugins).loaded
+        Instances(world, assets).follows_files = False  # a changed prefab may bring a script
         engine = Engine(assets, world, allow_scripts=allow_scripts, plugins=plugins.instances())
         self.player = Player(self, engine, self._viewport.redraw)
         self.player.failed.connect(self._show_error)

@@ -1,10 +1,10 @@
 """Everything that plugs into the editor's window. One import and one line add another."""
 
 from app import export, play
-from app.actions import add, add_content, arrange, edit, file, view
+from app.actions import add, add_content, arrange, edit, file, prefabs, view
 from editor import overlays, tools
 from editor.actions import Action
-from editor.overlays import lights, occluders
+from editor.overlays import lights, occluders, open_prefab
 from editor.panel import Panel
 from editor.panels import (
     asset_browser,
@@ -60,6 +60,7 @@ OVERLAYS: list[type[Overlay]] = [
     overlays.Guides,
     overlays.WipeBar,
     overlays.Rulers,
+    open_prefab.OpenPrefabBar,
 ]
 
 ACTIONS: list[Action] = [
@@ -74,6 +75,7 @@ ACTIONS: list[Action] = [
     *add_content.ACTIONS,
     *timeline.ACTIONS,
     *arrange.ACTIONS,
+    *prefabs.ACTIONS,
     *view.ACTIONS,
     *post_presets.ACTIONS,
     *play.ACTIONS,

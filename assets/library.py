@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 from assets import readers
 from assets.files import StrPath, locate, read_text, real_path
+from assets.prefabs import read_prefab
 from assets.readers import script_class
-from render.scene import AssetError, AssetPending, BitmapFont, ColorTable, Rgba8, Sheet
+from render.scene import AssetError, AssetPending, BitmapFont, ColorTable, Rgba8, Scene, Sheet
 from render.scene.sources import Drawing
 from render.scene.sprites import SVG_SUFFIXES
 
@@ -68,7 +69,8 @@ class AssetLibrary:
         self._modules: dict[Path, ModuleType] = {}
         """The scene's scripts and what they import from beside them, each run once."""
         self._readers = _READERS | {
-            "script": lambda file, _: readers.read_script(file, self._modules)
+            "script": lambda file, _: readers.read_script(file, self._modules),
+            "prefab": lambda file, _: read_prefab(file, self._folder),
         }
         self._revision = 0
         self._changed_at: dict[str, int] = {}
@@ -133,6 +135,10 @@ class AssetLibrary:
     def text(self, path: str) -> str:
         text: str = self._get("text", path)
         return text
+
+    def prefab(self, path: str) -> Scene:
+        scene: Scene = self._get("prefab", path)
+        return scene
 
     def script(self, path: str, class_name: str) -> type:
         return script_class(self._get("script", path), class_name)

@@ -9,7 +9,7 @@ FILE_BYTES = 256 * MEGABYTE
 TEXT_BYTES = 32 * MEGABYTE
 """A sheet, a bitmap font, an SVG, a shader or a script."""
 PRESET_BYTES = MEGABYTE
-ENTITIES = 1_000_000
+ENTITIES = tree.ENTITIES
 """Counted by the "id" keys of a file, which is quick, so its layers are among them."""
 LAYERS = 10_000
 NESTING = tree.NESTING

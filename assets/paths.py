@@ -11,8 +11,9 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 from assets.files import StrPath, locate, relative_path
-from render.scene import Property, allow_deepest_nesting
+from render.scene import Instance, Property, allow_deepest_nesting
 from render.scene.declarations import declared_fields
+from render.scene.overrides import with_override_paths
 from render.scene.views import VIEW_PREFIX
 
 T = TypeVar("T")
@@ -82,6 +83,8 @@ class _Walk:
     def _struct(self, value: msgspec.Struct) -> msgspec.Struct:
         if self._skip and self._skip(value):
             return value
+        if isinstance(value, Instance):
+            value = with_override_paths(value, self.through)
         is_file = isinstance(value, Property) and value.type == "file"
         changes = {}
         for name, kind in (("value", "file"),) if is_file else _fields_to_visit(type(value)):

@@ -21,6 +21,8 @@ class DraggedAsset(msgspec.Struct, frozen=True):
     """Absolute: an image, a sheet, a font, or a scene or map to open."""
     frame: str | None = None
     grid: Grid | None = None
+    prefab: bool = False
+    """A scene is to be placed as an instance, and not opened."""
 
 
 def asset_mime(assets: Iterable[DraggedAsset]) -> QMimeData:

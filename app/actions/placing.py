@@ -15,7 +15,7 @@ from editor.target import SCENE, EditTarget
 from editor.viewport.picking import is_group
 from editor.viewport.tool import Point
 from render.ecs import InsertionPoint
-from render.scene import AssetError, BitmapText, Flipbook, Lut, Sprite, Text
+from render.scene import AssetError, BitmapText, Flipbook, Instance, Lut, Sprite, Text
 
 CASCADE = 24
 """Several files dropped at once stand this far apart."""
@@ -42,7 +42,7 @@ def add_at(editor: Editor, components: dict[str, Any], name: str, at: Point | No
 def place(editor: Editor, assets: Sequence[DraggedAsset], at: Point | None = None) -> None:
     """Art becomes entities, in one step. A scene or a map opens in a tab."""
     files: DocumentFiles = editor.service(DocumentFiles)
-    art = [asset for asset in assets if not _is_document(Path(asset.path))]
+    art = [asset for asset in assets if asset.prefab or not _is_document(Path(asset.path))]
     if art:
         if editor.document is files.placeholder and not len(editor.document.history):
             files.new()
@@ -72,6 +72,7 @@ def _place_art(editor: Editor, art: Sequence[DraggedAsset], at: Point | None) ->
                 else:
                     components = _components(document.assets, path, asset)
                     name = Path(asset.frame).stem if asset.frame and not asset.grid else file.stem
+                    name = name.removesuffix(".scene")
                     added.append(add_at(editor, components, name, (x + step, y + step)))
             except AssetError as error:
                 editor.warn(str(error))
@@ -80,6 +81,9 @@ def _place_art(editor: Editor, art: Sequence[DraggedAsset], at: Point | None) ->
 
 
 def _components(library: AssetLibrary, path: str, asset: DraggedAsset) -> dict[str, Any]:
+    if asset.prefab:
+        library.prefab(path)  # refuses what is no scene
+        return {"instance": Instance(path)}
     suffix = Path(path).suffix.lower()
     if suffix in readers.FONT_SUFFIXES:
         return {"text": Text("Text", font_file=path, font_size=48.0)}

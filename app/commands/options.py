@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 from app.plugin_option import load_plugins
-from assets import path_uses
 from assets.exporters import Job
 from assets.exporters.pictures import MAX_FRAMES
+from assets.prefabs import all_path_uses
 from render.scene.fields import LARGEST
 
 PATH = click.Path(path_type=Path, readable=False)
@@ -61,7 +61,8 @@ FRAMES = Numbers("N", (1, MAX_FRAMES))
 def open_job(scene: Path, look: str | None, allow_scripts: bool) -> Job:
     job = Job.open(scene, look, allow_scripts)
     job.plugins = load_plugins()
-    if not allow_scripts and any(kind == "script" for _, kind in path_uses(job.scene)):
+    uses = all_path_uses(job.scene, job.assets)
+    if not allow_scripts and any(kind == "script" for _, kind in uses):
         job.note("Warning: the scene's scripts are not run without --allow-scripts.")
     return job
 

@@ -13,6 +13,7 @@ MENUS = ("File", "Edit", "Add", "Arrange", "Layer", "View", "Play", "Window", "H
 CONTEXT_ACTIONS = (
     ("edit.cut", "edit.copy", "edit.paste", "edit.duplicate", "edit.delete"),
     ("arrange.group", "arrange.front", "arrange.back", "arrange.shadow"),
+    ("prefab.make", "prefab.edit"),
     ("view.frame",),
 )
 

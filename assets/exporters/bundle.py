@@ -48,7 +48,7 @@ def write(job: Job, output: OutputFolder) -> bytes:
             if file.source not in withheld and name not in copied:
                 copied.add(name)
                 shutil.copyfile(file.source, output.path(name))
-                if not _is_inside(job, file.source):
+                if not is_inside(job, file.source):
                     job.note(f"Moved: {_shown(job, file.source)} is {name} in the bundle.")
     texts = (each.components.get("text") for each in all_entities(job.scene))
     if any(text and not text.font_file for text in texts):
@@ -93,7 +93,7 @@ def _family(job: Job, path: str, kind: str, is_drawn: bool) -> list[_File]:
 def _withheld(job: Job, files: list[_File]) -> set[Path]:
     """The files that may be private, unless the user lets them in."""
     doubtful = {file.source for file in files} - {file.source for file in files if file.is_drawn}
-    private = {source for source in doubtful if not _is_inside(job, source)}
+    private = {source for source in doubtful if not is_inside(job, source)}
     if not private or job.include_outside or job.ask_to_include(sorted({*map(real_path, private)})):
         return set()
     for source in sorted(private):
@@ -104,7 +104,7 @@ def _withheld(job: Job, files: list[_File]) -> set[Path]:
     return private
 
 
-def _is_inside(job: Job, file: Path) -> bool:
+def is_inside(job: Job, file: Path) -> bool:
     """Hidden files, and those of a whole home folder, are no part of a project."""
     folder, file = real_path(job.folder), real_path(file)
     if not file.is_relative_to(folder) or real_path(Path.home()).is_relative_to(folder):

@@ -26,7 +26,7 @@ def drawn_paths(job: Job) -> set[str]:
     shown = [scene, *((each.components, each.children) for each in entities if each.id in masks)]
     return {
         path
-        for path, kind in path_uses(shown, skip=_is_off)
+        for path, kind in path_uses(shown, skip=is_off)
         if kind not in GAME_FILES
         and (assets.resolve(path) in accepted or (kind == "image" and is_picture(job, path)))
     }
@@ -69,7 +69,7 @@ def without_art(scene: Scene, paths: set[str]) -> Scene:
     return cleared(scene) if paths else scene
 
 
-def _is_off(value: Any) -> bool:
+def is_off(value: Any) -> bool:
     """Whether it is a disabled filter, or a layer or an entity that never shows."""
     if not hasattr(value, "visible"):
         return getattr(value, "enabled", True) is False

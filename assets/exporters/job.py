@@ -92,8 +92,12 @@ class Job:
 
     def check(self, engine: Engine, strict: bool = True) -> None:
         """Ask again after drawing: a script can fail at any time."""
+        self.take(engine.problems(), strict)
+
+    def take(self, problems: list[Problem], strict: bool = True) -> None:
+        """Warnings go to the report, and errors stop the export."""
         errors = []
-        for problem in engine.problems():
+        for problem in problems:
             if problem.warning or not strict:
                 self.note(f"Warning: {_placed(problem)}")
             else:

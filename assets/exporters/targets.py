@@ -4,6 +4,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
+from assets.exporters.instances import write_out_instances
 from assets.exporters.job import Job
 from assets.exporters.neutral_paths import with_neutral_paths
 from assets.exporters.output import output_to
@@ -39,6 +40,8 @@ TARGETS = {
 def export_folder(job: Job, target: str, folder: Path) -> Path:
     """Returns the main file."""
     write = import_module(f".{target}", __package__).write
+    if target != "plan":
+        write_out_instances(job)
     job = with_neutral_paths(job)
     with output_to(job, folder, RecordedFolder(folder, target)) as output:
         output.write(TARGETS[target].main_file, write(job, output))

@@ -50,7 +50,16 @@ from render.scene.sources import (
 )
 from render.scene.sprites import Flipbook, Grid, Shader, Sprite
 from render.scene.stage import Camera, Look, Settings, Stage
-from render.scene.structure import Clip, Marker, Mask, Order, Properties, RenderGroup, Script
+from render.scene.structure import (
+    Clip,
+    Instance,
+    Marker,
+    Mask,
+    Order,
+    Properties,
+    RenderGroup,
+    Script,
+)
 from render.scene.text import BitmapText, Text, TextRun
 from render.scene.tile_grid import TileGrid
 from render.scene.tiles import Chunk, Tile, TileFrame, TileMap, Tileset, TileShape, with_cells
@@ -111,6 +120,7 @@ __all__ = [
     "Graph",
     "Grid",
     "Haze",
+    "Instance",
     "Key",
     "Layer",
     "LayerData",

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from render.scene.tree import Scene
+
 Rgba8 = NDArray[np.uint8]
 """Pixels indexed [row, column, channel], top row first."""
 Triple = tuple[float, float, float]
@@ -149,6 +151,9 @@ class AssetSource(Protocol):
 
     def text(self, path: str) -> str: ...
 
+    def prefab(self, path: str) -> Scene:
+        """With its own paths as they are asked for here. It is never pending."""
+
     def script(self, path: str, class_name: str) -> type:
         """Imports the file, so call it only when scripts are allowed."""
 
@@ -189,7 +194,7 @@ class MemoryAssets:
             raise AssetError(f"{path}: no such asset")
         return self._assets[path]
 
-    image = sheet = bitmap_font = font = lut = text = _get
+    image = sheet = bitmap_font = font = lut = text = prefab = _get
 
     def script(self, path: str, class_name: str) -> Any:
         return self._get(path)

@@ -106,9 +106,10 @@ function repeats(layer, toStage, [width, height]) {
 
 /** An entity's matrix in its layer, and its colour, through all its ancestors. */
 function placement(entities, id, seconds) {
-  const { parent, position = [0, 0], rotation = 0, scale = [1, 1], alpha = 1, tint = [1, 1, 1, 1] } = animated(entities[id], seconds);
+  const { parent, position = [0, 0], rotation = 0, scale = [1, 1], skew = 0, alpha = 1, tint = [1, 1, 1, 1] } = animated(entities[id], seconds);
   const { matrix, color } = parent === undefined ? { matrix: new Matrix(), color: [1, 1, 1, 1] } : placement(entities, parent, seconds);
-  matrix.append(new Matrix().scale(...scale).rotate(rotation * DEG_TO_RAD).translate(...position));
+  const [across, down] = [rotation * DEG_TO_RAD, (rotation + skew) * DEG_TO_RAD];
+  matrix.append(new Matrix(Math.cos(across) * scale[0], Math.sin(across) * scale[0], -Math.sin(down) * scale[1], Math.cos(down) * scale[1], ...position));
   return { matrix, color: color.map((lane, index) => lane * tint[index] * (index === 3 ? alpha : 1)) };
 }
 

@@ -8,7 +8,7 @@ from assets.exporters.report import BAKED, DROPPED, KEPT, SCENE, ExportReport, r
 from render.ecs import Rows
 
 PICTURE = " ".join(f"{name}*" for name in (*DRAWN, "shader", "clip", "mask", "filters"))
-PLACEMENT = "position rotation scale alpha tint blend"
+PLACEMENT = "position rotation scale skew alpha tint blend"
 FLIPBOOK = " ".join(f"sprite.flipbook{x}" for x in ("", ".frames", ".durations", ".fps", ".loop"))
 IN_PICTURES = "into pictures"
 AS_AT_HOME = "as it falls at the home camera and time 0"

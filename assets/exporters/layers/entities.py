@@ -12,7 +12,7 @@ from assets.exporters.report import KEPT, rule
 from render.ecs import NO_PARENT, Rows
 from render.ecs.columns import FIELDS
 
-MOVING = ("position", "rotation", "scale", "alpha", "tint")
+MOVING = ("position", "rotation", "scale", "skew", "alpha", "tint")
 
 
 def entities_of(baker: Baker, drawn: Rows, emitters: dict[int, Any]) -> dict[str, EntityRecord]:
@@ -59,6 +59,7 @@ def markers_of(baker: Baker) -> list[MarkerRecord]:
                 position=(round(matrix.tx, 6), round(matrix.ty, 6)),
                 rotation=round(math.degrees(math.atan2(matrix.b, matrix.a)), 6),
                 scale=(round(across, 6), round(math.copysign(down, matrix.determinant), 6)),
+                skew=round(matrix.skew, 6),
                 properties=_properties(baker, row),
                 **in_full(world.component(row, "marker")),
             )

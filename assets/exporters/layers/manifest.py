@@ -37,6 +37,7 @@ class EntityRecord(SparseRecord, kw_only=True):
     position: Pair | None = None
     rotation: float | None = None
     scale: Pair | None = None
+    skew: float | None = None
     alpha: float | None = None
     tint: tuple[float, ...] | None = None
     animation: MotionRecord | None = None
@@ -96,6 +97,7 @@ class MarkerRecord(Record, kw_only=True):
     position: Pair
     rotation: float
     scale: Pair
+    skew: float
     properties: list[dict[str, Any]]
     kind: str
     type: str

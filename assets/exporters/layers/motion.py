@@ -17,7 +17,7 @@ _SAMPLES = 48
 """Samples taken between two eased keys. Those that lie on a line are dropped afterwards."""
 _JUMP = 1e-4
 """The seconds that a step takes."""
-_TOLERANCE = {"position": 0.05, "offset": 0.05, "rotation": 0.05}
+_TOLERANCE = {"position": 0.05, "offset": 0.05, "rotation": 0.05, "skew": 0.05}
 _FINE = 0.002
 
 

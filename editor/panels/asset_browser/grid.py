@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from msgspec.structs import replace
 from PySide6.QtCore import QAbstractListModel, QMimeData, QModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QListView, QStyledItemDelegate, QStyleOptionViewItem
@@ -12,6 +13,7 @@ from editor import theme
 from editor.drops import ASSET_MIME, asset_mime
 from editor.panels.asset_browser.listing import AssetItem
 from editor.panels.asset_browser.thumbnails import AssetThumbnails
+from editor.viewport import Viewport
 from editor.widgets.icons import paint_icon
 from editor.widgets.row_list import Index, paint_empty
 
@@ -29,11 +31,11 @@ _ROOT = QModelIndex()
 class AssetGrid(QListView):
     """A wrapping grid of thumbnails, from which files and frames can be dragged."""
 
-    def __init__(self) -> None:
+    def __init__(self, viewport: Viewport) -> None:
         super().__init__()
         self.items: list[AssetItem] = []
         self.empty_text = ""
-        self.thumbnails = AssetThumbnails(self)
+        self.thumbnails = AssetThumbnails(self, viewport)
         self.thumbnails.arrived.connect(self.viewport().update)
         self._model = _Items(self)
         self.setModel(self._model)
@@ -88,7 +90,8 @@ class _Items(QAbstractListModel):
         return [ASSET_MIME]
 
     def mimeData(self, indexes: Sequence[QModelIndex]) -> QMimeData:
-        return asset_mime(self._grid.items[index.row()].dragged for index in indexes)
+        items = [self._grid.items[index.row()] for index in indexes]
+        return asset_mime(replace(item.dragged, prefab=item.is_prefab) for item in items)
 
 
 class _Tile(QStyledItemDelegate):

@@ -46,6 +46,10 @@ class AssetItem(NamedTuple):
     grid: Grid | None = None
 
     @property
+    def is_prefab(self) -> bool:
+        return self.kind == "scene" and self.name.lower().endswith(".scene.json")
+
+    @property
     def dragged(self) -> DraggedAsset:
         return DraggedAsset(str(self.file), self.name if self.frame else None, self.grid)
 

@@ -60,7 +60,7 @@ class AssetBrowserPanel(Panel):
             lambda: self.go(BrowserLocation(self.place.path.parent)),
         )
         self.where = ElidedLabel(role="muted")
-        self.grid = AssetGrid()
+        self.grid = AssetGrid(editor.viewport)
         self.grid.doubleClicked.connect(lambda index: self.open(self.grid.items[index.row()]))
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.grid.customContextMenuRequested.connect(self._open_menu)

@@ -17,7 +17,7 @@ from editor.panels.asset_browser.listing import files_below
 def missing_paths(document: Document) -> list[str]:
     """The paths, as the scene writes them, at which there is no file."""
     world = document.world
-    components = [store.authored[store.rows()].tolist() for store in world.stores.values()]
+    components = [store.authored[world.part_level <= 0].tolist() for store in world.stores.values()]
     paths = used_paths([world.authored_settings, world.authored_layers, components])
     return sorted(path for path in paths if not _is_file(locate(document.folder, path)))
 
@@ -61,7 +61,7 @@ def relink(document: Document, found: Mapping[str, Path]) -> None:
         document.run(SetSettings(world, change(world.authored_settings)))
         document.run(SetLayers(world, change(world.authored_layers)))
         for name, store in list(world.stores.items()):
-            rows = store.rows()
+            rows = store.among(np.flatnonzero(world.part_level <= 0))
             old, new = store.authored[rows], rewritten(store.authored[rows], change)
             differs = np.fromiter(map(operator.is_not, old, new), bool, len(rows))
             if differs.any():

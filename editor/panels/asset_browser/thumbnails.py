@@ -16,6 +16,8 @@ from PySide6.QtGui import QImage
 from assets import readers
 from editor.images import to_qimage
 from editor.panels.asset_browser.listing import AssetItem
+from editor.viewport import Viewport
+from editor.viewport.prefab_picture import PrefabPicture
 from render.art.cutting import upright_frame
 from render.art.svg import SvgPicture
 from render.scene import AssetError
@@ -75,8 +77,9 @@ class AssetThumbnails(QObject):
 
     arrived = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, viewport: Viewport) -> None:
         super().__init__(parent)
+        self._viewport = viewport
         self.work = BackgroundJobs(self, _WORKER)
         self._kept: OrderedDict[AssetItem, Thumbnail] = OrderedDict()
 
@@ -90,6 +93,12 @@ class AssetThumbnails(QObject):
                 self.work.drop(next(iter(self.work.waiting)))
             self.work.start(
                 item, lambda: picture_of(item), lambda made: self._keep(item, *made.result())
+            )
+        elif item.is_prefab and item not in self.work.waiting and self._viewport.isValid():
+            self.work.start(
+                item,
+                lambda: PrefabPicture(item.file, item.stamp[1]),
+                lambda read: self._keep(item, *read.result().draw(self._viewport, SIDE)),
             )
         return Thumbnail()
 

@@ -91,6 +91,7 @@ def blended():
             thing("lifts", 80, 40, blend="screen", tint="#806000"),
             thing("burns", 100, 40, blend="overlay", tint="#ff4000"),
             thing("turned", 50, 60, rotation=30, scale=(-1.5, 1), alpha=0.6),
+            thing("leaning", 20, 40, rotation=10, skew=35),
             thing("cut", 80, 64, DISC | cut, children=(thing("inner", 6, 0, tint="#ff0000"),)),
             thing("masked", 110, 70, box(40, 40, "#00ff80") | {"mask": s.Mask("stencil")}),
             thing("stencil", 110, 70),

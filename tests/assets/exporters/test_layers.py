@@ -107,7 +107,7 @@ def test_markers_have_their_place_in_the_layer_and_their_properties(export):
     manifest, _ = export(scene(layer("a", house, properties=(s.Property("floor", "int", 2),))))
     assert manifest["markers"] == [
         {
-            "id": "d", "name": "", "layer": "a", "position": [50, 30], "rotation": 90,
+            "id": "d", "name": "", "layer": "a", "position": [50, 30], "rotation": 90, "skew": 0,
             "scale": [2, 2], "kind": "rect", "type": "door", "size": [8, 4], "anchor": [0.5, 0.5],
             "points": [], "properties": [{"name": "to", "type": "string", "value": "cellar"}],
         }

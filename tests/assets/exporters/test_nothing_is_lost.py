@@ -124,6 +124,8 @@ def entity_cases():
     yield from variants(thing("e", 30, 30))
     yield "components.game.x", thing("e"), thing("e", components=DISC | {"game.x": {"hp": 1}})
     for name, kind in s.COMPONENTS.items():
+        if kind is s.Instance:  # no format sees one: test_prefabs.py
+            continue
         art = {} if name in ("tileMap", "particles") else DISC
         for path, *pair in variants(STARTS.get(kind) or kind(), name + "."):
             yield path, *(thing("e", 16, 16, art | {name: in_context(path, x)}) for x in pair)
