@@ -13,6 +13,8 @@ from app.plugin_option import plugin_files, plugin_option
 COMMANDS = {
     "render": "render",
     "import": "import_",
+    "update": "update",
+    "merge": "merge",
     "export": "export",
     "check": "check",
     "diagnose": "diagnose",

@@ -51,6 +51,15 @@ class Look(Data, frozen=True):
     post: Annotated[Post | None, about("The post look.")] = None
 
 
+class LinkedSource(Data, frozen=True):
+    """The file that the scene was imported from, and what it took from it."""
+
+    file: Annotated[str, about("The map or document.", editor="source", path=True)]
+    level: Annotated[str | None, about("The level of an LDtk project.")] = None
+    layer_ids: Annotated[dict[str, str], about("By the source's own id for each layer.")] = {}
+    taken: Annotated[str, about("The last import, compressed.")] = ""
+
+
 class Settings(Data, frozen=True):
     """Everything in a scene but its layers."""
 
@@ -65,3 +74,4 @@ class Settings(Data, frozen=True):
     looks: Annotated[tuple[Look, ...], about("Other moods of this scene.", editor="hidden")] = ()
     animation: Annotated[Animation | None, about("Tracks such as camera.zoom.")] = None
     properties: Annotated[tuple[Property, ...], about("Values for the game.")] = ()
+    source: Annotated[LinkedSource | None, about("What `update` reads.", editor="hidden")] = None

@@ -1,0 +1,38 @@
+"""`multiplane update`"""
+
+from pathlib import Path
+
+import click
+
+from assets import load_scene, reading, save_scene
+from assets.importers import Imported
+from assets.merging import read_source, update
+from render.scene import Scene
+
+_FILE = click.Path(path_type=Path, readable=False)
+
+
+@click.command("update")
+@click.argument("scene", type=_FILE)
+@click.option(
+    "--source", metavar="FILE", type=_FILE, help="Link the scene to FILE, or say where it has moved."
+)
+@click.option("--level", metavar="NAME", help="With --source: a level of an LDtk project.")
+def command(scene: Path, source: Path | None, level: str | None) -> None:
+    """Take in what changed in the file that SCENE was imported from, and keep your own work."""
+    if level and not source:
+        raise click.UsageError("--level needs --source")
+    ours = load_scene(scene)
+    with reading(scene):
+        source, imported = read_source(ours.source, scene.parent, source, level)
+    update_file(scene, ours, source, imported)
+
+
+def update_file(path: Path, scene: Scene, source: Path, imported: Imported) -> None:
+    """Saves the updated scene, unless nothing changed, and prints the report."""
+    with reading(path):
+        result = update(scene, path.parent, source, imported)
+    if result.scene != scene:
+        save_scene(result.scene, path)
+    for line in (*imported.report, *result.notes, result.summary):
+        click.echo(line, err=True)
