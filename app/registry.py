@@ -1,6 +1,6 @@
 """Everything that plugs into the editor's window. One import and one line add another."""
 
-from app import export, play
+from app import export, play, source_link
 from app.actions import add, add_content, arrange, edit, file, view
 from editor import overlays, tools
 from editor.actions import Action
@@ -13,12 +13,14 @@ from editor.panels import (
     inspector,
     post_presets,
     problems,
+    scatter,
     scene_tree,
     segment_plan,
     tile_palette,
     timeline,
 )
 from editor.tools import markers, points, tile_brush
+from editor.tools.scatter import ScatterTool
 from editor.viewport import Overlay, Tool
 
 PANELS: list[type[Panel]] = [
@@ -28,6 +30,7 @@ PANELS: list[type[Panel]] = [
     asset_browser.AssetBrowserPanel,
     inspector.InspectorPanel,
     post_presets.PostPanel,
+    scatter.ScatterPanel,
     history.HistoryPanel,
     tile_palette.TilePalettePanel,
     filter_graph.FilterGraphPanel,
@@ -44,6 +47,7 @@ TOOLS: list[type[Tool]] = [
     tools.PivotTool,
     points.PointsTool,
     tile_brush.TileBrushTool,
+    ScatterTool,
     markers.MarkerTool,
 ]
 
@@ -65,6 +69,7 @@ OVERLAYS: list[type[Overlay]] = [
 ACTIONS: list[Action] = [
     # In the order of their menus.
     *file.ACTIONS,
+    *source_link.ACTIONS,
     *export.ACTIONS,
     *edit.ACTIONS,
     *scene_tree.ACTIONS,
@@ -74,6 +79,7 @@ ACTIONS: list[Action] = [
     *add_content.ACTIONS,
     *timeline.ACTIONS,
     *arrange.ACTIONS,
+    *scatter.ACTIONS,
     *view.ACTIONS,
     *post_presets.ACTIONS,
     *play.ACTIONS,

@@ -25,7 +25,9 @@ from app.window.workspace import Workspace
 from editor import theme
 from editor.context import Editor
 from editor.drops import DraggedAsset, dragged_assets
+from editor.panels.asset_browser import AssetBrowserPanel
 from editor.plugins import Plugins
+from editor.tools.scatter_brush import ScatterBrush
 
 
 class MainWindow(QMainWindow):
@@ -151,6 +153,11 @@ class MainWindow(QMainWindow):
             signal.connect(self._show_title)
         for dock in self.docks.docks.values():
             dock.visibilityChanged.connect(self._dock_changed)
+        if isinstance(browser := self.panels.get(AssetBrowserPanel.id), AssetBrowserPanel):
+            grid, brush = browser.grid, editor.service(ScatterBrush)
+            grid.selectionModel().selectionChanged.connect(
+                lambda: brush.take_assets(item.dragged for item in grid.chosen())
+            )
         self.menus["File"].aboutToShow.connect(self._list_recent)
         self.menus["Edit"].aboutToShow.connect(self._name_steps)
 

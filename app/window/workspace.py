@@ -1,6 +1,7 @@
 """The middle of the window: document tabs over the viewport or the welcome page."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from app.dialogs import plain_label
 from app.documents import DocumentFiles
+from app.source_link import SourceLink
 from app.window.welcome import Welcome
 from editor import theme
 from editor.context import Editor
@@ -65,6 +67,8 @@ class Workspace(QFrame):
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tabs.addTab(theme.icon("mdi6.home-outline"), "Welcome")
         self.notice = Notice()
+        self.source_notice = Notice()
+        self._source: SourceLink = editor.service(SourceLink)
         self.welcome = Welcome(editor, files)
         self._pages = QStackedWidget()
         self._pages.addWidget(editor.viewport)
@@ -74,6 +78,7 @@ class Workspace(QFrame):
         self._column.setSpacing(0)
         self._column.addWidget(self.tabs)
         self._column.addWidget(self.notice)
+        self._column.addWidget(self.source_notice)
         self._column.addWidget(self._pages, 1)
         self.tabs.currentChanged.connect(self._tab_chosen)
         editor.documents_changed.connect(self.show_document)
@@ -81,6 +86,8 @@ class Workspace(QFrame):
         editor.history_changed.connect(self.show_document)
         editor.viewport.tool_changed.connect(self._show_tool_options)
         files.outdated_changed.connect(self._ask_about_disk)
+        self._source.changed.connect(self._ask_about_source)
+        self._pages.currentChanged.connect(self._ask_about_source)
         self.show_document()
 
     def show_welcome(self) -> None:
@@ -156,3 +163,12 @@ class Workspace(QFrame):
             answers = {"Save": lambda: files.save(document)}
         if self.notice.isHidden() or text != self.notice.text.text():
             self.pose(text, answers | {"Keep Mine": lambda: files.keep_mine(document)})
+
+    def _ask_about_source(self) -> None:
+        name, notice = self._source.outdated, self.source_notice
+        text = f"{name} has changed since this scene took it in."
+        if name is None or self._pages.currentWidget() is self.welcome:
+            notice.hide()
+        elif notice.isHidden() or text != notice.text.text():
+            update = partial(self._editor.trigger, "file.update")
+            notice.pose(text, {"Update": update, "Not Now": self._source.put_off})

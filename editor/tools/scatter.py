@@ -1,0 +1,140 @@
+"""The scatter tool: paints copies along a stroke or over an area, and erases them."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QButtonGroup, QWidget
+
+from editor import theme
+from editor.edits import EditError, scatter
+from editor.tools.scatter_brush import Mode, ScatterBrush
+from editor.tools.scatter_spots import Spots, distances_to_line
+from editor.viewport.painting import pen
+from editor.viewport.tool import Point, PointerEvent, Tool
+from editor.widgets import STYLE, hbox, icon_button
+from render.ecs.rows import Column
+from render.geometry import Affine
+from render.scene import EntityData
+
+_MODES: dict[Mode, tuple[str, str]] = {
+    "paint": ("mdi6.spray", "Paint along a stroke"),
+    "area": ("mdi6.selection-drag", "Fill a rectangle (or hold Ctrl)"),
+    "erase": ("mdi6.eraser", "Erase (or hold Shift)"),
+}
+
+
+class _Stroke(NamedTuple):
+    """What stays the same from press to release."""
+
+    mode: Mode
+    layer: str
+    items: list[EntityData]
+    spots: Spots
+
+
+class ScatterTool(Tool):
+    """Adds varied copies of the brush's items to the current layer."""
+
+    id, title, icon, shortcut = "scatter", "Scatter", "mdi6.forest", "K"
+    hint = "Drag to scatter what is chosen in Assets. Ctrl fills a rectangle, Shift erases."
+    cursor = Qt.CursorShape.CrossCursor
+
+    _at: PointerEvent | None = None
+    _stroke: _Stroke | None = None
+
+    @property
+    def brush(self) -> ScatterBrush:
+        return self.editor.service(ScatterBrush)  # type: ignore[no-any-return]
+
+    def activate(self) -> None:
+        if self.brush.selection_is_newer:
+            self.brush.take_selection(self.viewport.picker)
+        self.editor.show_panel("scatter")
+
+    def options(self) -> QWidget:
+        modes = {
+            m: icon_button(*look, partial(self.brush.set_mode, m), 26) for m, look in _MODES.items()
+        }
+        bar = hbox(*modes.values(), 1, margin=2)
+        bar.setStyleSheet(STYLE)
+        group = QButtonGroup(bar)
+        for mode, button in modes.items():
+            button.setCheckable(True)
+            button.setChecked(mode == self.brush.mode)
+            group.addButton(button)
+        return bar
+
+    def hover(self, pointer: PointerEvent) -> bool:
+        self._at = pointer
+        return True
+
+    def press(self, pointer: PointerEvent) -> None:
+        world, brush, self._stroke = self.document.world, self.brush, None
+        if not brush.items:
+            raise EditError("Choose images or prefabs in the Assets panel first")
+        layer = world.authored_layer(self.document.ensure_layer())
+        if layer.locked or not layer.visible:
+            raise EditError("The current layer is locked or hidden")
+        items = brush.entities()
+        taken = world.authored["position"][scatter.copies_in(world, layer.id, items)]
+        spots = Spots(taken, brush.spacing, brush.random)
+        self._stroke, self._at = _Stroke(self._mode(pointer), layer.id, items, spots), pointer
+        self.drag(pointer)
+
+    def drag(self, pointer: PointerEvent) -> None:
+        stroke, last, self._at = self._stroke, self._at or pointer, pointer
+        if stroke is None or stroke.mode == "area":
+            return
+        start, end = self._to_layer(stroke).points(np.array([last.position, pointer.position]))
+        if stroke.mode == "paint":
+            self._add(stroke, stroke.spots.along(start, end, self.brush.radius))
+        else:
+            world = self.document.world
+            rows = self.viewport.picker.pickable(
+                scatter.copies_in(world, stroke.layer, stroke.items)
+            )
+            distances = distances_to_line(world.authored["position"][rows], start, end)
+            scatter.erase(self.document, rows[distances <= self._reach("erase")])
+
+    def release(self, pointer: PointerEvent) -> None:
+        stroke, self._stroke = self._stroke, None
+        if stroke and stroke.mode == "area":
+            (x0, y0), (x1, y1) = self.viewport.pressed_at, pointer.position
+            corner, *ends = self._to_layer(stroke).points(np.array([(x0, y0), (x1, y0), (x0, y1)]))
+            self._add(stroke, stroke.spots.within(corner, ends[0] - corner, ends[1] - corner))
+
+    def cancel(self) -> None:
+        self._stroke = None
+
+    def paint(self, painter: QPainter) -> None:
+        if self._at is None:
+            return
+        mode = self._stroke.mode if self._stroke else self._mode(self._at)
+        at: Point = self._at.position
+        painter.setPen(pen("handle", dashed=mode == "erase"))
+        painter.setBrush(theme.color("handle", 0.08))
+        if mode != "area":
+            zoom = max(self.viewport.layer_matrix(self.document.current_layer).stretch)
+            painter.drawEllipse(QPointF(*at), *[self._reach(mode) * zoom] * 2)
+        elif self._stroke:
+            painter.drawRect(QRectF(QPointF(*self.viewport.pressed_at), QPointF(*at)))
+
+    def _mode(self, pointer: PointerEvent) -> Mode:
+        return "erase" if pointer.shift else "area" if pointer.ctrl else self.brush.mode
+
+    def _reach(self, mode: Mode) -> float:
+        """An eraser of no width would hit nothing."""
+        return max(self.brush.radius, self.brush.spacing / 2 if mode == "erase" else 0)
+
+    def _to_layer(self, stroke: _Stroke) -> Affine:
+        return self.viewport.layer_matrix(stroke.layer).inverted()
+
+    def _add(self, stroke: _Stroke, positions: Column) -> None:
+        if len(positions):
+            brush = self.brush
+            scatter.add(
+                self.document, stroke.layer, stroke.items, positions, brush.settings, brush.random
+            )
