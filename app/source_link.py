@@ -19,6 +19,7 @@ from assets.merging import has_changed, read_source, update
 from editor.actions import Action
 from editor.context import Editor
 from editor.document import Document
+from editor.edits import EditError
 from editor.edits.scenes import change_to
 from render.scene import MultiplaneError
 from render.scene.stage import LinkedSource
@@ -98,6 +99,8 @@ class SourceLink(QObject):
     def update(self, file: Path | None = None) -> None:
         """As one undo step. With `file`, that becomes the document's source."""
         editor, document = self._editor, self._editor.document
+        if document.open_prefabs:
+            raise EditError("Finish editing the prefab first")
         check = _Check(_source_of(document), document.folder)
         if not (found := self._read(check, file)):
             return

@@ -1,13 +1,14 @@
 """`multiplane update`"""
 
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from assets import load_scene, reading, save_scene
 from assets.importers import Imported
-from assets.merging import read_source, update
-from render.scene import Scene
+from assets.merging import comes_from, read_source, update
+from render.scene import MultiplaneError, Scene
 
 _FILE = click.Path(path_type=Path, readable=False)
 
@@ -26,6 +27,14 @@ def command(scene: Path, source: Path | None, level: str | None) -> None:
     with reading(scene):
         source, imported = read_source(ours.source, scene.parent, source, level)
     update_file(scene, ours, source, imported)
+
+
+def scene_from(source: Path, imported: Imported, path: Path) -> Scene | None:
+    """The scene at `path`, if there is one and it came from this source and level."""
+    with suppress(MultiplaneError):
+        if comes_from(scene := load_scene(path), path.parent, source, imported):
+            return scene
+    return None
 
 
 def update_file(path: Path, scene: Scene, source: Path, imported: Imported) -> None:

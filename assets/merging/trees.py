@@ -9,14 +9,13 @@ from assets.merging.conflicts import Cause, Conflict
 from assets.merging.order import merge_order
 from assets.merging.values import ABSENT, ValueMerger
 from render.scene import EntityData, LayerData
-from render.scene.references import may_refer, with_references
+from render.scene.references import map_references, may_refer
 
 NodeKey = tuple[str, str]
 """("layer" or "entity", id), since the two have separate sets of ids."""
 ROOT: NodeKey = "scene", ""
-_TRANSFORM = tuple(
-    name for name in ("position", "rotation", "scale", "skew") if hasattr(EntityData, name)
-)
+_HOLDS = {"layer": "entities", "entity": "children"}
+_TRANSFORM = "position", "rotation", "scale", "skew"
 
 
 class Node(NamedTuple):
@@ -41,9 +40,6 @@ class FlatTree:
             self.nodes[key] = Node(replace(member, **{_HOLDS[kind]: ()}) if held else member, parent)
             if held:
                 self._add(held, "entity", key)
-
-
-_HOLDS = {"layer": "entities", "entity": "children"}
 
 
 class TreeMerger:
@@ -160,15 +156,8 @@ def title(key: NodeKey, node: Node) -> str:
     return f'{key[0]} "{key[1]}"' + (f" ({name})" if name not in ("", key[1]) else "")
 
 
-class _Lookups(dict[str, str]):
-    """An empty mapping that records what it was asked for, as its keys."""
-
-    def get(self, key: str, default: Any = None, /) -> Any:
-        return self.setdefault(key, key)
-
-
 def _references(node: Node) -> set[str]:
-    asked = _Lookups()
+    named: dict[str, str] = {}
     for component in filter(may_refer, getattr(node.value, "components", {}).values()):
-        with_references(component, asked)
-    return set(asked)
+        map_references(component, lambda name: named.setdefault(name, name))
+    return set(named)

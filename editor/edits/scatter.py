@@ -14,7 +14,7 @@ from editor.commands.world import InsertOrRemove, SetComponent
 from editor.document import Document
 from editor.edits import entities
 from editor.target import EditTarget, title_of
-from render.ecs import EntitySnapshot, InsertionPoint, World
+from render.ecs import EntitySnapshot, InsertionPoint, SavedPlaces, World
 from render.ecs.rows import NO_ROWS, Column, Rows, objects
 from render.scene import EntityData, format_color, parse_color
 from render.scene.fields import Color, Data, about, between
@@ -58,21 +58,22 @@ def art_of(item: EntityData) -> Hashable:
     return _art(item.name, *map(item.components.get, ART))
 
 
-def copies_in(world: World, layer: str, items: Sequence[EntityData]) -> Rows:
-    """The layer's own entities that show one of the items, back to front."""
-    roots, wanted = world.tree.roots(layer), set(map(art_of, items))
-    return roots[np.array([art in wanted for art in _arts(world, roots)], bool)]
+def copies_in(world: World, place: InsertionPoint, items: Sequence[EntityData]) -> Rows:
+    """The entities at that level of the tree that show one of the items, back to front."""
+    tree, wanted = world.tree, set(map(art_of, items))
+    rows = tree.children(world.row(place.parent)) if place.parent else tree.roots(place.layer)
+    return rows[np.array([art in wanted for art in _arts(world, rows)], bool)]
 
 
 def add(
     document: Document,
-    layer: str,
+    place: InsertionPoint,
     items: Sequence[EntityData],
     positions: Column,
     variation: Variation,
     random: np.random.Generator,
 ) -> None:
-    """A copy of some item at each position. Among the layer's copies, lower ones are in front."""
+    """A copy of some item at each position. Among all copies there, lower ones are in front."""
     world, positions = document.world, positions[np.argsort(positions[:, 1], kind="stable")]
     copies = [
         replace(variation.applied(items[which], random), position=(x, y))
@@ -80,18 +81,17 @@ def add(
             random.integers(len(items), size=len(positions)), positions.tolist(), strict=True
         )
     ]
-    kin = copies_in(world, layer, items)
+    kin = copies_in(world, place, items)
     depths = np.maximum.accumulate(world.authored["position"][kin, 1])
     behind = np.searchsorted(depths, positions[:, 1], "right")
     count, selected = int((behind < len(kin)).sum()), document.target
     with document.transaction("Scatter"):
         if count:
             block = _block(copies[:count])
-            spots = world.spots(kin)
-            layers, parents, indices = (part[behind[:count]] for part in spots)
+            layers, parents, indices = (part[behind[:count]] for part in world.spots(kin))
             indices += np.flatnonzero(block.depth == 0)
-            entities.insert(document, block, type(spots)(layers, parents, indices))
-        last = entities.spot_of(world, int(kin[-1])) if len(kin) else InsertionPoint(layer)
+            entities.insert(document, block, SavedPlaces(layers, parents, indices))
+        last = entities.spot_of(world, int(kin[-1])) if len(kin) else place
         entities.insert(document, _block(copies[count:]), last)
         document.select_in_step(selected)
 

@@ -15,8 +15,8 @@ from editor.tools.scatter_spots import Spots, distances_to_line
 from editor.viewport.painting import pen
 from editor.viewport.tool import Point, PointerEvent, Tool
 from editor.widgets import STYLE, hbox, icon_button
+from render.ecs import InsertionPoint
 from render.ecs.rows import Column
-from render.geometry import Affine
 from render.scene import EntityData
 
 _MODES: dict[Mode, tuple[str, str]] = {
@@ -30,13 +30,13 @@ class _Stroke(NamedTuple):
     """What stays the same from press to release."""
 
     mode: Mode
-    layer: str
+    place: InsertionPoint
     items: list[EntityData]
     spots: Spots
 
 
 class ScatterTool(Tool):
-    """Adds varied copies of the brush's items to the current layer."""
+    """Adds varied copies of the brush's items to the current layer, or to an open prefab."""
 
     id, title, icon, shortcut = "scatter", "Scatter", "mdi6.forest", "K"
     hint = "Drag to scatter what is chosen in Assets. Ctrl fills a rectangle, Shift erases."
@@ -78,23 +78,24 @@ class ScatterTool(Tool):
         layer = world.authored_layer(self.document.ensure_layer())
         if layer.locked or not layer.visible:
             raise EditError("The current layer is locked or hidden")
-        items = brush.entities()
-        taken = world.authored["position"][scatter.copies_in(world, layer.id, items)]
+        groups = [prefab.group_ids[-1] for prefab in self.document.open_prefabs]
+        items, place = brush.entities(), InsertionPoint(layer.id, *groups[-1:])
+        taken = world.authored["position"][scatter.copies_in(world, place, items)]
         spots = Spots(taken, brush.spacing, brush.random)
-        self._stroke, self._at = _Stroke(self._mode(pointer), layer.id, items, spots), pointer
+        self._stroke, self._at = _Stroke(self._mode(pointer), place, items, spots), pointer
         self.drag(pointer)
 
     def drag(self, pointer: PointerEvent) -> None:
         stroke, last, self._at = self._stroke, self._at or pointer, pointer
         if stroke is None or stroke.mode == "area":
             return
-        start, end = self._to_layer(stroke).points(np.array([last.position, pointer.position]))
+        start, end = self._local(stroke, last.position, pointer.position)
         if stroke.mode == "paint":
             self._add(stroke, stroke.spots.along(start, end, self.brush.radius))
         else:
             world = self.document.world
             rows = self.viewport.picker.pickable(
-                scatter.copies_in(world, stroke.layer, stroke.items)
+                scatter.copies_in(world, stroke.place, stroke.items)
             )
             distances = distances_to_line(world.authored["position"][rows], start, end)
             scatter.erase(self.document, rows[distances <= self._reach("erase")])
@@ -103,7 +104,7 @@ class ScatterTool(Tool):
         stroke, self._stroke = self._stroke, None
         if stroke and stroke.mode == "area":
             (x0, y0), (x1, y1) = self.viewport.pressed_at, pointer.position
-            corner, *ends = self._to_layer(stroke).points(np.array([(x0, y0), (x1, y0), (x0, y1)]))
+            corner, *ends = self._local(stroke, (x0, y0), (x1, y0), (x0, y1))
             self._add(stroke, stroke.spots.within(corner, ends[0] - corner, ends[1] - corner))
 
     def cancel(self) -> None:
@@ -129,12 +130,19 @@ class ScatterTool(Tool):
         """An eraser of no width would hit nothing."""
         return max(self.brush.radius, self.brush.spacing / 2 if mode == "erase" else 0)
 
-    def _to_layer(self, stroke: _Stroke) -> Affine:
-        return self.viewport.layer_matrix(stroke.layer).inverted()
+    def _local(self, stroke: _Stroke, *positions: Point) -> Column:
+        """Points of the widget in the space of the copies' parent."""
+        layer, parent, _ = stroke.place
+        matrix = self.viewport.layer_matrix(layer)
+        if parent:
+            matrix = self.viewport.entity_matrix(self.document.world.row(parent))
+        if not matrix.determinant:
+            raise EditError("Nothing can be placed under a scale of 0")
+        return matrix.inverted().points(np.array(positions))
 
     def _add(self, stroke: _Stroke, positions: Column) -> None:
         if len(positions):
             brush = self.brush
             scatter.add(
-                self.document, stroke.layer, stroke.items, positions, brush.settings, brush.random
+                self.document, stroke.place, stroke.items, positions, brush.settings, brush.random
             )
