@@ -127,7 +127,9 @@ class SourceLink(QObject):
         found = with_progress(window, label, partial(check.read, file))
         if found and not check.source and len(levels := found[1].levels) > 1:
             level, chosen = QInputDialog.getItem(window, "Link", "Level", levels, 0, False)
-            return with_progress(window, label, partial(check.read, file, level)) if chosen else None
+            return (
+                with_progress(window, label, partial(check.read, file, level)) if chosen else None
+            )
         return found
 
     def _is_checked(self, document: Document) -> bool:

@@ -1,6 +1,5 @@
 """`multiplane update`"""
 
-from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -16,7 +15,10 @@ _FILE = click.Path(path_type=Path, readable=False)
 @click.command("update")
 @click.argument("scene", type=_FILE)
 @click.option(
-    "--source", metavar="FILE", type=_FILE, help="Link the scene to FILE, or say where it has moved."
+    "--source",
+    metavar="FILE",
+    type=_FILE,
+    help="Link the scene to FILE, or say where it has moved.",
 )
 @click.option("--level", metavar="NAME", help="With --source: a level of an LDtk project.")
 def command(scene: Path, source: Path | None, level: str | None) -> None:
@@ -31,10 +33,16 @@ def command(scene: Path, source: Path | None, level: str | None) -> None:
 
 def scene_from(source: Path, imported: Imported, path: Path) -> Scene | None:
     """The scene at `path`, if there is one and it came from this source and level."""
-    with suppress(MultiplaneError):
-        if comes_from(scene := load_scene(path), path.parent, source, imported):
-            return scene
-    return None
+    try:
+        scene = load_scene(path)
+    except MultiplaneError:
+        return None
+    if not scene.source and {x.id for x in scene.layers} & {x.id for x in imported.scene.layers}:
+        raise MultiplaneError(
+            f"{path}: it exists already, and is not linked to a source. If it came from {source}, "
+            "link it with `multiplane update --source`; --force replaces it"
+        )
+    return scene if comes_from(scene, path.parent, source, imported) else None
 
 
 def update_file(path: Path, scene: Scene, source: Path, imported: Imported) -> None:

@@ -7,7 +7,6 @@ from assets.merging.sources import (
     comes_from,
     has_changed,
     linked,
-    portable,
     read_source,
     update,
 )
@@ -20,7 +19,6 @@ __all__ = [
     "has_changed",
     "linked",
     "merge_scenes",
-    "portable",
     "read_source",
     "update",
 ]

@@ -40,7 +40,8 @@ def with_known_ids(
             renamed |= {
                 each: new + each.removeprefix(layer.id)
                 for each in _ids(layer.entities)
-                if f"{each}-".startswith(f"{layer.id}-") and (each == layer.id or each not in stable)
+                if f"{each}-".startswith(f"{layer.id}-")
+                and (each == layer.id or each not in stable)
             }
     # An id that is made this way may be that of another entity, as in a layer named "object".
     others = {each for layer in scene.layers for each in _ids(layer.entities)} - renamed.keys()

@@ -33,7 +33,7 @@ def merge_scenes(base: Scene, ours: Scene, theirs: Scene) -> Merged:
     layers = TreeMerger(old, our, their, conflicts).layers()
     scene = converted(settings, Scene, layers=layers)
     if not _has_valid_plan(scene) and _has_valid_plan(ours) and _has_valid_plan(theirs):
-        scene = replace(scene, plan=_fitted(scene.plan, layers, sides))
+        scene = replace(scene, plan=_fitted(scene.plan, layers, (ours, theirs, base)))
     return Merged(scene, list(dict.fromkeys(conflicts)))
 
 

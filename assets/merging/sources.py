@@ -7,7 +7,7 @@ fresh import. `folder` is always the scene's.
 from collections import Counter
 from collections.abc import Mapping
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -46,15 +46,6 @@ def comes_from(scene: Scene, folder: Path, file: Path, imported: Imported) -> bo
         and real_path(locate(folder, source.file)) == real_path(file)
         and source.level == _level_of(imported)
     )
-
-
-def portable(scene: Scene) -> Scene:
-    """For handing on: a source outside the scene's folder is remembered by its name alone."""
-    if scene.source:
-        path = PurePosixPath(locate("", scene.source.file).as_posix())
-        if path.is_absolute() or ".." in path.parts or ":" in str(path):
-            return replace(scene, source=replace(scene.source, file=path.name))
-    return scene
 
 
 def read_source(

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from assets.merging.conflicts import Cause, Conflict
 from assets.merging.order import merge_order
 from assets.merging.values import ABSENT, ValueMerger
-from render.scene import EntityData, LayerData
+from render.scene import LayerData
 from render.scene.references import map_references, may_refer
 
 NodeKey = tuple[str, str]
@@ -37,7 +37,9 @@ class FlatTree:
         keys = self.children[parent] = [(kind, member.id) for member in members]
         for key, member in zip(keys, members, strict=True):
             held = getattr(member, _HOLDS[kind])
-            self.nodes[key] = Node(replace(member, **{_HOLDS[kind]: ()}) if held else member, parent)
+            self.nodes[key] = Node(
+                replace(member, **{_HOLDS[kind]: ()}) if held else member, parent
+            )
             if held:
                 self._add(held, "entity", key)
 
@@ -136,7 +138,9 @@ class TreeMerger:
 
     def _built(self, parent: NodeKey) -> Iterator[Any]:
         base, ours, theirs = (tree.children.get(parent, []) for tree in self._trees)
-        members = {k for k in (*ours, *theirs) if k in self.nodes and self.nodes[k].parent == parent}
+        members = {
+            k for k in (*ours, *theirs) if k in self.nodes and self.nodes[k].parent == parent
+        }
         order, disputed = merge_order(base, ours, theirs, members)
         for key in disputed:
             self._report(key, Cause.BOTH_CHANGED, "its place in the order")

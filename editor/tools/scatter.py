@@ -38,7 +38,7 @@ class _Stroke(NamedTuple):
 class ScatterTool(Tool):
     """Adds varied copies of the brush's items to the current layer, or to an open prefab."""
 
-    id, title, icon, shortcut = "scatter", "Scatter", "mdi6.forest", "K"
+    id, title, icon, shortcut = "scatter", "Scatter", "mdi6.forest", "T"
     hint = "Drag to scatter what is chosen in Assets. Ctrl fills a rectangle, Shift erases."
     cursor = Qt.CursorShape.CrossCursor
 

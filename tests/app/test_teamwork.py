@@ -100,7 +100,11 @@ def test_renaming_and_reordering_layers_keeps_the_users_work(town):
     for _ in range(2):
         assert "the scene" not in town.update()
         layers = [(x.id, x.name, x.parallax[0]) for x in town.world.authored_layers]
-        assert layers == [("Things", "object", 1), ("Ground", "Things", 0.5), ("Ground-2", "Ground", 1)]
+        assert layers == [
+            ("Things", "object", 1),
+            ("Ground", "Things", 0.5),
+            ("Ground-2", "Ground", 1),
+        ]
         assert set(town.entity("Ground").components) == {"tileMap", "occluder"}
         assert len(town.world) == 5
         assert "object-1" in town.world
@@ -155,6 +159,7 @@ def test_a_scene_without_a_source_is_linked_and_then_follows_it(town):
     save_scene(before, SCENE)
     Path(SCENE).write_text(Path(SCENE).read_text().replace('"version":2', '"version":1'))
     assert "--source" in run("update", SCENE, code=1)
+    assert "--source" in run("import", "maps/town.tmj", "-o", SCENE, code=1)
     assert '"object-3": only in' in run("update", SCENE, "--source", "maps/town.tmj")
     town.world = World(load_scene(SCENE))
     assert replace(town.world.to_scene(), source=None) == before
@@ -182,14 +187,14 @@ def test_exports_do_not_tell_where_the_source_is(town, target):
     run("export", SCENE, "--to", target, "-o", "out")
     assert not any(b"secret" in f.read_bytes() for f in Path("out").rglob("*") if f.is_file())
     if target == "bundle":
-        assert "maps" not in repr(scene_in(load_scene("out/scene.json").source.taken))
+        assert "grass.png" not in repr(scene_in(load_scene("out/scene.json").source.taken))
         assert run("check", "out/scene.json") == ""
         assert "Nothing new" in run("update", "out/scene.json", "--source", "secret/town.tmj")
 
 
 def test_an_ldtk_level_and_its_layers_can_be_renamed(corpus, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(corpus / "ldtk" / "samples", tmp_path / "samples"))
-    file = Path("Typical_2D_platformer_example.ldtk")
+    file = Path("WorldMap_Free_layout.ldtk")
     project = json.loads(file.read_bytes())
     level = project["levels"][1]
     run("import", str(file), "--level", level["identifier"], "-o", SCENE)

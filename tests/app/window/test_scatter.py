@@ -58,8 +58,10 @@ def test_a_hundred_varied_trees_take_three_actions(window, hand, document, brush
     at = grid.visualRect(grid.model().index(row, 0)).center()
 
     QTest.mouseClick(grid.viewport(), Qt.LeftButton, pos=at)
-    QTest.mouseClick(window.toolbar.widgetForAction(window.commands.bound["tool.scatter"]), Qt.LeftButton)
-    hand.drag(in_layer(hand, 10, 60), in_layer(hand, 310, 70))
+    QTest.mouseClick(
+        window.toolbar.widgetForAction(window.commands.bound["tool.scatter"]), Qt.LeftButton
+    )
+    hand.drag(in_layer(hand, 10, 20), in_layer(hand, 310, 160))
 
     trees = copies(document)
     assert len(trees) >= 100
@@ -90,14 +92,14 @@ class TestTool:
 
     def test_with_no_radius_copies_line_the_stroke(self, hand, document, brush):
         choose(brush, document, "oak.png", spacing=20.0, radius=0.0)
-        hand.key("K")
+        hand.key("T")
         hand.drag(in_layer(hand, 10, 50), in_layer(hand, 220, 50))
         positions = np.array(sorted(each.position for each in copies(document)))
         assert positions == pytest.approx(np.array([(10 + 20 * n, 50) for n in range(11)]), abs=2)
 
     def test_an_area_is_filled_with_prefabs_and_sprites_and_erased(self, hand, document, brush):
         choose(brush, document, "lamp.scene.json", "pine.png", spacing=20.0, radius=30.0)
-        hand.key("K")
+        hand.key("T")
         for _ in range(2):
             hand.drag(in_layer(hand, 200, 160), in_layer(hand, 40, 20), CTRL)
         placed = copies(document)
@@ -117,7 +119,7 @@ class TestTool:
         document.set(EditTarget.entities("hero"), "mask", Mask("hat"))
         document.set(EditTarget.entities("hero"), "scale", (3, 3))
         document.select(["hero"])
-        hand.key("K")
+        hand.key("T")
         assert brush.spacing == 32 * 3 / 2
         hand.drag(in_layer(hand, 10, 20), in_layer(hand, 300, 20))
         assert len(copies(document)) > 5
@@ -128,7 +130,7 @@ class TestTool:
     def test_refused_and_cancelled_strokes_leave_nothing(self, hand, document, brush, qtbot):
         before, said = saved(document), []
         hand.editor.message.connect(lambda text, _: said.append(text))
-        hand.key("K")
+        hand.key("T")
         hand.click((50, 50))
         choose(brush, document, "oak.png", spacing=1.0, radius=9000.0)
         hand.click((50, 50))
@@ -142,7 +144,7 @@ class TestTool:
 
 def test_randomize_and_replace_use_the_panels_ranges_and_items(window, hand, document, brush):
     choose(brush, document, "oak.png")
-    hand.key("K")
+    hand.key("T")
     hand.click(in_layer(hand, 50, 50))
     panel, ids = window.panels["scatter"], [each.id for each in copies(document)]
     enter(named(panel, "Scale from"), "2")

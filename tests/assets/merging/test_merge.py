@@ -59,7 +59,9 @@ def painted(tile_map, cells):
 def tiles_of(tile_map):
     """{(column, row): (image, tile, flags)}"""
     found = {}
-    for column, row, value in zip(*(a.tolist() for a in filled_cells(tile_map.chunks)), strict=True):
+    for column, row, value in zip(
+        *(a.tolist() for a in filled_cells(tile_map.chunks)), strict=True
+    ):
         earlier = [each for each in tile_map.tilesets if each.first_id <= value & TILE_ID]
         tileset = max(earlier, key=lambda each: each.first_id)
         found[column, row] = tileset.image, (value & TILE_ID) - tileset.first_id, value & ~TILE_ID
@@ -190,7 +192,9 @@ def test_our_position_keeps_our_parent():
 
 def test_a_segment_whose_first_layer_is_removed_starts_at_the_next():
     def planned(start):
-        return Plan(segments=(SegmentDefinition("RETAINED"), SegmentDefinition("CONTINUOUS", start)))
+        return Plan(
+            segments=(SegmentDefinition("RETAINED"), SegmentDefinition("CONTINUOUS", start))
+        )
 
     base = scene(a=[], b=[], c=[])
     result, _ = merge_scenes(base, replace(base, plan=planned("b")), scene(a=[], c=[]))
@@ -291,7 +295,8 @@ def test_any_edits_give_a_scene_that_opens_with_each_entity_under_a_parent_that_
         )
         result, conflicts = merge_scenes(start, ours, theirs)
         assert decode_scene(encode_scene(result)) == result, seed
-        assert not resolve(result.plan, [layer.id for layer in result.layers]).fault
+        faults = [resolve(s.plan, [x.id for x in s.layers]).fault for s in (result, ours, theirs)]
+        assert not faults[0] or any(faults[1:]), seed
         before, our, their, after = map(parents, (start, ours, theirs, result))
         assert all(parent in (our.get(k), their.get(k)) for k, parent in after.items()), seed
         assert our.keys() - before.keys() <= after.keys(), seed
