@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Hashable
-from functools import cache
 from typing import Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, inspect
 
 from assets.merging import tiles
 from assets.merging.conflicts import Cause, Conflict
 from assets.merging.order import merge_order
 from render.scene import Key, Pass, TileMap
+from render.scene.declarations import declared_fields
 
 ABSENT: Any = msgspec.NODEFAULT
 """In place of a value that one side does not have."""
@@ -19,7 +19,6 @@ _NAMING_FIELDS = ("id", "first_id", "name", "field", "time", "start_layer_id")
 """The items of a list are matched by the first of these that they have."""
 _MAX_SHOWN = 60
 Path = tuple[str, ...]
-_fields = cache(msgspec.structs.fields)
 
 
 class ValueMerger:
@@ -66,7 +65,7 @@ class ValueMerger:
                 getattr(theirs, field.name),
                 (*path, field.encode_name),
             )
-            for field in _fields(type(ours))
+            for field in declared_fields(type(ours))
         }
         try:
             return type(ours)(**merged)
@@ -78,8 +77,8 @@ class ValueMerger:
         merged = {}
         for key in ours | theirs:
             name = key[0] if isinstance(key, tuple) else key
-            sides = (side.get(key, ABSENT) for side in (base, ours, theirs))
-            if (value := self.merge(*sides, path=(*path, str(name)))) is not ABSENT:  # type: ignore[call-arg]
+            old, our, their = (side.get(key, ABSENT) for side in (base, ours, theirs))
+            if (value := self.merge(old, our, their, (*path, str(name)))) is not ABSENT:
                 merged[key] = value
         return merged
 
@@ -102,7 +101,7 @@ class ValueMerger:
         return tiles.with_used_tilesets(self._struct(base, ours, theirs, path), ours, theirs)
 
 
-def _default(field: msgspec.structs.FieldInfo) -> Any:
+def _default(field: inspect.Field) -> Any:
     factory: Any = field.default_factory
     return field.default if factory is msgspec.NODEFAULT else factory()
 

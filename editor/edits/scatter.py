@@ -62,7 +62,7 @@ def copies_in(world: World, place: InsertionPoint, items: Sequence[EntityData]) 
     """The entities at that level of the tree that show one of the items, back to front."""
     tree, wanted = world.tree, set(map(art_of, items))
     rows = tree.children(world.row(place.parent)) if place.parent else tree.roots(place.layer)
-    return rows[np.array([art in wanted for art in _arts(world, rows)], bool)]
+    return np.compress([art in wanted for art in _arts(world, rows)], rows)
 
 
 def add(

@@ -1,6 +1,6 @@
 """What the scatter tool paints with: its items and its settings."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
@@ -9,7 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from assets import load_scene, locate, map_paths, readers, relative_path
+from assets import decode_scene, limits, locate, map_paths, read_bytes, readers, relative_path
 from editor.drops import DraggedAsset
 from editor.edits import scatter
 from editor.preferences import recall, remember
@@ -92,14 +92,15 @@ class ScatterBrush(QObject):
         self.changed.emit()
 
     def take_assets(self, assets: Iterable[DraggedAsset], add: bool = False) -> None:
-        """Images, frames, sheets and prefabs become the items. If there is none, nothing changes."""
+        """Images, frames, sheets and prefabs become the items, if there are any."""
         if found := [item for asset in list(assets)[:MAX_ITEMS] for item in _items_of(asset)]:
             self.set_items([*self.items, *found] if add else found)
 
     def take_selection(self, picker: Picker) -> None:
         """So do the selected sprites, instances and groups."""
         document = self._editor.document
-        world, found = document.world, {}
+        world = document.world
+        found: dict[Hashable, tuple[int, EntityData]] = {}
         for row in world.topmost(document.selection.rows).tolist():
             has_art = any(world.component(row, name) for name in scatter.ART)
             if len(found) < MAX_ITEMS and (has_art or is_group(world, row)):
@@ -140,9 +141,13 @@ def _items_of(asset: DraggedAsset) -> Iterator[BrushItem]:
 
 
 def _prefab_width(file: Path) -> float:
-    """That of its widest sprite."""
-    parts = [(each, 1.0) for layer in load_scene(file).layers for each in layer.entities]
-    widths = []
+    """That of its widest sprite. A large scene is not read for a mere click on it."""
+    try:
+        layers = decode_scene(read_bytes(file, limits.MEGABYTE)).layers
+    except MultiplaneError:
+        return _USUAL_WIDTH
+    parts = [(each, 1.0) for layer in layers for each in layer.entities]
+    widths: list[float] = []
     for part, scale in parts:  # it grows by the children
         scale *= abs(part.scale[0])
         parts += [(child, scale) for child in part.children]

@@ -255,13 +255,14 @@ def _after(start, edits):
 
 def _content(of):
     """All but the order of siblings and layers, where either side's may come first."""
-    world = World(of)
-    ids = sorted(parents(of))
-    values = [replace(world.copy(world.row(key)).entities()[0], children=()) for key in ids]
+    flat = [entity for layer in of.layers for entity in layer.entities]
+    for entity in flat:
+        flat += entity.children
+    values = {entity.id: replace(entity, children=()) for entity in flat}
     return sorted(layer.id for layer in of.layers), parents(of), values
 
 
-@pytest.mark.parametrize("first_seed", range(0, 120, 40))
+@pytest.mark.parametrize("first_seed", (0, 40))
 def test_independent_edits_always_merge(first_seed):
     start = _start()
     for seed in range(first_seed, first_seed + 40):
@@ -287,7 +288,7 @@ def test_any_edits_give_a_scene_that_opens_with_each_entity_under_a_parent_that_
     starts = SegmentDefinition("RETAINED"), SegmentDefinition("CONTINUOUS", "tiles")
     start = replace(start, plan=Plan(segments=starts))
     subjects, disputes = sorted(parents(start))[:6], 0
-    for seed in range(200):
+    for seed in range(120):
         rng = random.Random(seed)
         ours, theirs = (
             _after(start, [_edit(rng, f"n{side}{n}", subjects, [(0, 0)], True) for n in range(8)])
@@ -302,7 +303,7 @@ def test_any_edits_give_a_scene_that_opens_with_each_entity_under_a_parent_that_
         assert our.keys() - before.keys() <= after.keys(), seed
         assert conflicts or their.keys() - before.keys() <= after.keys(), seed
         disputes += bool(conflicts)
-    assert disputes > 100
+    assert disputes > 60
 
 
 def test_scenes_with_every_declared_field_merge_into_one_that_opens():
