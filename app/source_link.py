@@ -41,11 +41,10 @@ class _Check:
         with noting_reads(lambda read: self.stamps.setdefault(read, file_stamp(read))):
             return read_source(self.source, self.folder, file, level)
 
-    def run(self) -> "_Check":
+    def run(self) -> None:
         assert self.source
         with suppress(MultiplaneError):  # missing or half written, until its files change again
             self.changed = has_changed(self.source, self.folder, self.read()[1])
-        return self
 
     def is_for(self, document: Document) -> bool:
         return (self.source, self.folder) == (_source_of(document), document.folder)
@@ -64,7 +63,7 @@ class SourceLink(QObject):
         super().__init__(editor)
         self._editor = editor
         self._checks: WeakKeyDictionary[Document, _Check] = WeakKeyDictionary()
-        self._running: Future[_Check] | None = None
+        self._running: Future[None] | None = None
         self._timer = QTimer(self)
         self._timer.timeout.connect(self.poll)
         self._timer.start(POLL_INTERVAL_MS)
@@ -84,11 +83,11 @@ class SourceLink(QObject):
         if self._running:
             if self._running.done():
                 running, self._running = self._running, None
-                if running.result().is_for(document):
-                    self._checks[document] = running.result()
-                    self.changed.emit()
+                running.result()
+                self.changed.emit()
         elif (source := _source_of(document)) and not self._is_checked(document):
-            self._running = _WORKER.submit(_Check(source, document.folder).run)
+            check = self._checks[document] = _Check(source, document.folder)
+            self._running = _WORKER.submit(check.run)
 
     def put_off(self) -> None:
         """Until the source changes again."""
@@ -110,7 +109,7 @@ class SourceLink(QObject):
             return
         verb = "Update from" if before.source else "Link to"
         change_to(document, before, result.scene, f"{verb} {found[0].name}")
-        check.source, self._checks[document], self._running = _source_of(document), check, None
+        check.source, self._checks[document] = _source_of(document), check
         self.changed.emit()
         editor.say(result.summary)
         if result.notes:

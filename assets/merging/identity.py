@@ -19,7 +19,8 @@ def with_known_ids(
 ) -> tuple[Scene, dict[str, str]]:
     """The imported scene with the ids that `ours` knows, and its layers' ids by the source's own.
 
-    `known` is that mapping as of the last import, which gave `base`.
+    `known` is that mapping as of the last import, which gave `base`. A layer that was made
+    anew under the name of one that is gone takes its place.
     """
     scene, key_of = imported.scene, {made: key for key, made in imported.layer_ids.items()}
     if not (known and key_of):
@@ -27,7 +28,8 @@ def with_known_ids(
     taken, old_layers = UniqueNames(), {layer.id: layer for layer in base.layers}
     for layer_id in {*old_layers, *(layer.id for layer in (*ours.layers, *scene.layers))}:
         taken.claim(layer_id)
-    reserved = {*known.values(), *(layer.id for layer in ours.layers)}
+    reserved = {layer.id for layer in ours.layers}.difference(known.values())
+    reserved |= {known[key] for key in known.keys() & imported.layer_ids.keys()}
     ids: dict[str, str] = {}
     renamed: dict[str, str] = {}
     for layer in scene.layers:

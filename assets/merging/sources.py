@@ -73,6 +73,8 @@ def update(scene: Scene, folder: Path, file: Path, imported: Imported) -> Update
     old, new = FlatTree(base.layers), FlatTree(theirs.layers)
     removed = {key: node.value for key, node in old.nodes.items() if key not in new.nodes}
     layers = [replace(each, entities=_emptied(each.entities, removed)) for each in merged.layers]
+    kept = {layer.id for layer in layers}.difference(layer_ids.values())  # they may come back
+    layer_ids |= {key: known for key, known in scene.source.layer_ids.items() if known in kept}
     source = _source(imported, theirs, layer_ids, file, folder)
     merged = replace(merged, layers=tuple(layers), source=source)
     notes = [conflict.line("the scene", file.name) for conflict in conflicts]
@@ -84,12 +86,12 @@ def _link(scene: Scene, folder: Path, file: Path, imported: Imported) -> Update:
     ours, theirs = FlatTree(scene.layers).nodes, FlatTree(imported.scene.layers).nodes
     if ours.keys().isdisjoint(theirs):
         raise MultiplaneError(f"it has no layer or entity in common with {file}")
-    conflicts = merge_scenes(Scene(), scene, imported.scene).conflicts
+    union, conflicts = merge_scenes(Scene(), scene, imported.scene)
     notes = [f"{conflict.place}: differs from {file.name}; kept" for conflict in conflicts]
     notes += [
-        f"{title(key, node)}: only in {file.name}; left out"
-        for key, node in theirs.items()
-        if key not in ours
+        f"{title(key, node)}: {'has more' if key in ours else 'only'} in {file.name}; left out"
+        for key, node in FlatTree(union.layers).nodes.items()
+        if node != ours.get(key)
     ]
     source = linked(imported, file, folder).source
     return Update(replace(scene, source=source), f"Linked to {file.name}", notes)

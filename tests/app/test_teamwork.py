@@ -139,6 +139,15 @@ def test_what_hangs_on_a_removed_object_stays_where_it_was(town):
     assert all(f'"{key}"' in said for key in ("object-1", "object-2", "Things"))
 
 
+def test_a_layer_that_comes_back_or_is_made_anew_finds_the_users_work(town):
+    town.world.set_component(town.world.row("Ground"), "occluder", Occluder())
+    for layers in ([], [town.ground], [town.ground | {"id": 8}]):
+        town.layers = layers
+        town.update()
+        assert town.world.layer_ids == ("Ground",)
+        assert set(town.entity("Ground").components) == {"occluder", *["tileMap"] * len(layers)}
+
+
 def test_what_the_user_deleted_stays_deleted_and_the_plan_stays_valid(town):
     world = town.world
     world.destroy(world.row("object-1"))

@@ -23,7 +23,7 @@ class ScatterPanel(Panel):
     """Names the brush's items, edits its settings, and takes dropped art as more items."""
 
     id, title, icon = "scatter", "Scatter", "mdi6.forest"
-    area, open_at_start = "right-top", False
+    area, open_at_start = "right-bottom", False
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
@@ -47,7 +47,7 @@ class ScatterPanel(Panel):
         scroller = QScrollArea()
         scroller.setWidgetResizable(True)
         scroller.setFrameShape(QFrame.Shape.NoFrame)
-        scroller.setWidget(vbox(head, self.form, hbox(*self.buttons), 1, margin=6, gap=8))
+        scroller.setWidget(vbox(head, self.form, hbox(*self.buttons), 1, margin=4, gap=4))
         vbox(scroller, on=self)
         self.setStyleSheet(STYLE)
         self.setAcceptDrops(True)

@@ -7,11 +7,13 @@ from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from assets import save_scene
+from assets import load_scene, save_scene
 from editor.drops import DraggedAsset
+from editor.edits import entities, prefabs
 from editor.target import EditTarget
 from editor.tools.scatter_brush import ScatterBrush
 from render.scene import EntityData, LayerData, Light, Mask, Scene, Sprite, parse_color
+from render.scene.structure import Instance
 from tests.editor.fixtures import saved
 from tests.editor.hand import CTRL, SHIFT
 from tests.editor.widgets.using import enter, named
@@ -140,6 +142,18 @@ class TestTool:
         hand.key("Esc")
         assert (saved(document), len(document.history)) == (before, 0)
         assert ["Assets" in said[0], "20,000" in said[1]] == [True, True]
+
+
+@pytest.mark.usefixtures("without_panels")
+def test_a_stroke_goes_into_the_prefab_that_is_open(window, hand, document, brush, monkeypatch):
+    monkeypatch.setattr(window.editor, "show_panel", lambda _: None)
+    lamp = entities.add(document, {"instance": Instance("lamp.scene.json")}, position=(100, 50))
+    prefabs.open_in_place(document, lamp)
+    choose(brush, document, "oak.png", radius=0.0)
+    hand.key("T")
+    hand.click(in_layer(hand, 130, 70))
+    _, oak = load_scene(document.folder / "lamp.scene.json").layers[0].entities
+    assert (oak.position, oak.components) == ((30, 20), {"sprite": Sprite("oak.png")})
 
 
 def test_randomize_and_replace_use_the_panels_ranges_and_items(window, hand, document, brush):
