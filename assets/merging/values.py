@@ -58,6 +58,7 @@ class ValueMerger:
 
     def _struct(self, base: Any, ours: Any, theirs: Any, path: Path) -> Any:
         """Where both sides added it, each has changed the fields that are not at their default."""
+        kind: type = type(ours)
         merged = {
             field.name: self.merge(
                 _default(field) if base is None else getattr(base, field.name),
@@ -65,10 +66,10 @@ class ValueMerger:
                 getattr(theirs, field.name),
                 (*path, field.encode_name),
             )
-            for field in declared_fields(type(ours))
+            for field in declared_fields(kind)
         }
         try:
-            return type(ours)(**merged)
+            return kind(**merged)
         except ValueError as error:  # fields that must agree, such as a mesh's corners and UVs
             self._both_changed(path, str(error))
             return ours

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from app.source_link import SourceLink
 from assets import load_scene, save_scene
 from assets.importers import import_file
+from assets.merging import has_changed, read_source
 from editor.edits import entities
 from editor.target import SCENE, EditTarget
 from render.scene import Occluder, TileMap, Tileset
@@ -28,11 +28,8 @@ def desert(corpus, tmp_path):
     return shutil.copytree(folder, tmp_path / "maps") / "desert.tmx"
 
 
-def checked_source(window, qtbot):
-    """The bar, once the source has been compared."""
-    link = window.editor.service(SourceLink)
-    with qtbot.waitSignal(link.changed, timeout=20_000):
-        link.poll()
+def shown_bar(window, qtbot):
+    qtbot.waitUntil(window.workspace.source_notice.isVisible, timeout=20_000)
     return window.workspace.source_notice
 
 
@@ -46,7 +43,9 @@ def test_a_lit_map_changes_on_disk_and_is_updated(window, desert, tmp_path, qtbo
     document.set(tiles, "occluder", Occluder())
     (tmp_path / "scenes").mkdir()
     assert window.files.save_to(document, tmp_path / "scenes" / "desert.scene.json")
-    assert checked_source(window, qtbot).isHidden()
+    source, folder = document.get(SCENE, "source"), document.folder
+    assert source.file == "../maps/desert.tmx"
+    assert not has_changed(source, folder, read_source(source, folder)[1])
     before, lit, steps = saved(document), document.world.to_scene(), len(document.history)
     picture = hand.picture()
 
@@ -54,8 +53,7 @@ def test_a_lit_map_changes_on_disk_and_is_updated(window, desert, tmp_path, qtbo
     text = re.sub(r"(?s)<data.*</data>", f'<data encoding="csv">{cells}</data>', desert.read_text())
     extra = '<objectgroup id="9" name="Spawns"><object id="7" x="5" y="6"/></objectgroup></map>'
     desert.write_text(text.replace('name="Ground"', 'name="Sand"').replace("</map>", extra))
-    bar = checked_source(window, qtbot)
-    assert bar.isVisible()
+    bar = shown_bar(window, qtbot)
     bar.buttons["Update"].click()
 
     after = document.world.to_scene()
@@ -68,7 +66,7 @@ def test_a_lit_map_changes_on_disk_and_is_updated(window, desert, tmp_path, qtbo
     assert (hand.picture() != picture).any()
     document.history.undo()
     assert saved(document) == before
-    checked_source(window, qtbot).buttons["Not Now"].click()
+    shown_bar(window, qtbot).buttons["Not Now"].click()
     assert bar.isHidden()
 
 
@@ -83,7 +81,7 @@ def test_a_scene_is_linked_afterwards_and_notices_its_tileset(window, desert, qt
     assert document.history.undo_labels == ["Link to desert.tmx"]
     tileset = desert.with_suffix(".tsx")
     tileset.write_text(tileset.read_text().replace('name="Desert"', 'name="Dunes!"', 1))
-    checked_source(window, qtbot).buttons["Update"].click()
+    shown_bar(window, qtbot).buttons["Update"].click()
     assert document.get(EditTarget.entities("Ground"), "tileMap.tilesets.0.name") == "Dunes!"
 
 
