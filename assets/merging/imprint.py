@@ -32,6 +32,6 @@ def scene_in(imprint: str) -> Scene:
 
 
 def path_digest(path: str, folder: Path, source: Path) -> str:
-    """Of a path as a scene in `folder` writes it."""
+    """Of a path as a scene in `folder` writes it. The suffix stays, to tell the kind of file."""
     way = path if "://" in path else relative_path(locate(folder, path), source.parent)
-    return hashlib.sha256(way.encode()).hexdigest()[:16]
+    return hashlib.sha256(way.encode()).hexdigest()[:16] + Path(way).suffix
