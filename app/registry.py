@@ -1,6 +1,6 @@
 """Everything that plugs into the editor's window. One import and one line add another."""
 
-from app import export, play
+from app import export, play, source_link
 from app.actions import add, add_content, arrange, edit, file, prefabs, view
 from editor import overlays, tools
 from editor.actions import Action
@@ -13,12 +13,14 @@ from editor.panels import (
     inspector,
     post_presets,
     problems,
+    scatter,
     scene_tree,
     segment_plan,
     tile_palette,
     timeline,
 )
 from editor.tools import markers, points, tile_brush
+from editor.tools.scatter import ScatterTool
 from editor.viewport import Overlay, Tool
 
 PANELS: list[type[Panel]] = [
@@ -30,6 +32,7 @@ PANELS: list[type[Panel]] = [
     post_presets.PostPanel,
     history.HistoryPanel,
     tile_palette.TilePalettePanel,
+    scatter.ScatterPanel,
     filter_graph.FilterGraphPanel,
     timeline.TimelinePanel,
     problems.ProblemsPanel,
@@ -44,6 +47,7 @@ TOOLS: list[type[Tool]] = [
     tools.PivotTool,
     points.PointsTool,
     tile_brush.TileBrushTool,
+    ScatterTool,
     markers.MarkerTool,
 ]
 
@@ -66,6 +70,7 @@ OVERLAYS: list[type[Overlay]] = [
 ACTIONS: list[Action] = [
     # In the order of their menus.
     *file.ACTIONS,
+    *source_link.ACTIONS,
     *export.ACTIONS,
     *edit.ACTIONS,
     *scene_tree.ACTIONS,
@@ -76,6 +81,7 @@ ACTIONS: list[Action] = [
     *timeline.ACTIONS,
     *arrange.ACTIONS,
     *prefabs.ACTIONS,
+    *scatter.ACTIONS,
     *view.ACTIONS,
     *post_presets.ACTIONS,
     *play.ACTIONS,
