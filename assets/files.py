@@ -6,8 +6,9 @@ import posixpath
 import re
 import stat
 import unicodedata
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -15,6 +16,7 @@ from assets import limits
 from render.scene import AssetError, MultiplaneError
 
 StrPath = str | os.PathLike[str]
+_ON_READ: ContextVar[Callable[[Path], object] | None] = ContextVar("on_read", default=None)
 _UNOPENED = Path("/<network share>").absolute()
 """No such folder exists. It stands in for the shares that are not to be touched."""
 _SHARE = re.compile(
@@ -74,6 +76,8 @@ def relative_path(file: StrPath, folder: StrPath) -> str:
 
 def require_file(file: Path, limit: int | None = None) -> None:
     """Raises `AssetError` unless this is an ordinary file of at most `limit` bytes."""
+    if on_read := _ON_READ.get():
+        on_read(file)
     if file.parent == _UNOPENED:
         raise AssetError(
             f"{unquote(file.name)}: a network share is not opened for a file that lies elsewhere; "
@@ -92,6 +96,16 @@ def require_file(file: Path, limit: int | None = None) -> None:
         raise AssetError(f"{file}: this is {kind}, not a file")
     if limit is not None and status.st_size > limit:
         raise AssetError(f"{file}: larger than the limit of {limit // limits.MEGABYTE} MB")
+
+
+@contextmanager
+def noting_reads(note: Callable[[Path], object]) -> Iterator[None]:
+    """Calls `note` just before this thread reads a file, or finds it missing."""
+    token = _ON_READ.set(note)
+    try:
+        yield
+    finally:
+        _ON_READ.reset(token)
 
 
 def read_bytes(file: Path, limit: int = limits.FILE_BYTES) -> bytes:

@@ -38,7 +38,7 @@ def path_uses(
     """
     uses: dict[tuple[str, str], None] = {}
     _Walk(lambda path, kind: uses.setdefault((path, kind)) or path, skip).through(value, None)
-    return list(uses)
+    return [use for use in uses if use[1] != "source"]  # a scene draws without its source
 
 
 def used_paths(value: object) -> set[str]:

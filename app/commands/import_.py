@@ -5,8 +5,10 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
+from app.commands.update import scene_from, update_file
 from assets import load_scene, locate, save_scene, used_paths
 from assets.importers import import_file, is_plan, read_plan
+from assets.merging import linked
 from assets.overwrite import check_overwrite
 from render.scene import Scene
 
@@ -30,14 +32,17 @@ from render.scene import Scene
 def command(file: Path, output: Path, level: str | None, force: bool) -> None:
     """Make a scene from a Tiled map, an LDtk project or a MapLibre style.
 
-    A segment plan replaces the plan of a SCENE that exists.
+    A SCENE that came from FILE is updated. A segment plan replaces the plan of a SCENE that exists.
     """
     if output.exists() and is_plan(file):
         save_scene(replace(load_scene(output), plan=read_plan(file)), output)
         return
     imported = import_file(file, output.parent, level)
+    if not force and (scene := scene_from(file, imported, output)):
+        update_file(output, scene, file, imported)
+        return
     _check_output(output, file, imported.scene, force)
-    save_scene(imported.scene, output)
+    save_scene(linked(imported, file, output.parent), output)
     for line in imported.report:
         click.echo(line, err=True)
 

@@ -12,6 +12,7 @@ from app.dialogs import ask, choose_file_to_save, tell, with_progress
 from app.documents.memory import RecentFiles
 from assets import DuplicateIdsError, importers, load_scene, rebased, save_scene
 from assets.files import identity
+from assets.merging import linked
 from editor.context import Editor
 from editor.document import Document
 from editor.target import SCENE
@@ -153,7 +154,7 @@ class DocumentFiles(QObject):
         self._editor.finish_typing()
         if document.path is None:
             return self.save_as(document)
-        stamp = _stamp(document.path)
+        stamp = file_stamp(document.path)
         if stamp is not None and stamp != self._stamps.get(document):
             text = f"{document.name} was changed by another program."
             choices = ["Overwrite", "Save As…", "Cancel"]
@@ -181,7 +182,7 @@ class DocumentFiles(QObject):
         except MultiplaneError as error:
             tell(editor.window, f"{document.name} was not saved.", str(error))
             return False
-        document.path, self._stamps[document] = path, _stamp(path)
+        document.path, self._stamps[document] = path, file_stamp(path)
         editor.relocate(document, path.parent)
         document.history.mark_clean()
         self.placeholder = None if document is self.placeholder else self.placeholder
@@ -240,15 +241,15 @@ class DocumentFiles(QObject):
             self.outdated_changed.emit()
 
     def keep_mine(self, document: Document) -> None:
-        self._stamps[document] = _stamp(document.path)
+        self._stamps[document] = file_stamp(document.path)
         document.history.mark_clean(False)
         self.check_disk()
 
     def _differs_on_disk(self, document: Document) -> bool:
-        return bool(document.path) and _stamp(document.path) != self.stamp_of(document)
+        return bool(document.path) and file_stamp(document.path) != self.stamp_of(document)
 
     def _load(self, path: Path, in_place_of: Document | None = None) -> Document | None:
-        window, stamp, repaired = self._editor.window, _stamp(path), False
+        window, stamp, repaired = self._editor.window, file_stamp(path), False
         try:
             scene = with_progress(window, f"Opening {path.name}…", partial(load_scene, path))
         except DuplicateIdsError as error:
@@ -280,7 +281,7 @@ class DocumentFiles(QObject):
                 imported = with_progress(window, label, partial(read, level)) if chosen else None
         if imported is None:
             return None
-        document = Document(imported.scene, folder=path.parent)
+        document = Document(linked(imported, path, path.parent), folder=path.parent)
         document.suggested_name = path.stem
         self.memory.note_file(path)
         self.adopt(document)
@@ -293,7 +294,7 @@ class DocumentFiles(QObject):
         return next((each for each, file in saved if identity(file) == identity(path)), None)
 
 
-def _stamp(path: Path | None) -> Stamp:
+def file_stamp(path: Path | None) -> Stamp:
     try:
         status = path.stat() if path else None
     except (OSError, ValueError):

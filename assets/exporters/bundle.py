@@ -63,6 +63,9 @@ def write(job: Job, output: OutputFolder) -> bytes:
     if lacking:
         job.note("Dropped: the hidden components and filters that need art which is left out.")
     scene = without_art(job.scene, lacking)
+    if scene.source:  # the link travels, but neither its file nor the way to it
+        path = scene.source.file
+        names.setdefault(path, PureWindowsPath(path).name if leads_out(path) else path)
     return encode_scene(map_paths(scene, lambda path: names[path]))
 
 

@@ -61,7 +61,8 @@ def import_file(path: StrPath, scene_folder: StrPath, level: str | None = None) 
             raise MultiplaneError("only an LDtk project or a Tiled world has levels to choose from")
         # Through the file form, so that what cannot be saved is refused now.
         scene = decode_scene(encode_scene(_IMPORTERS[kind](job)), str(path))
-    return Imported(scene, tuple(job.report), tuple(job.levels), job.level)
+    level_and_ids = job.level, job.level_id, job.layer_ids.by_source_id
+    return Imported(scene, tuple(job.report), tuple(job.levels), *level_and_ids)
 
 
 def read_plan(path: StrPath) -> Plan:

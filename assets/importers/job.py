@@ -3,7 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +26,10 @@ class Imported:
     """All levels of an LDtk project or a Tiled world, by the names that `import_file` takes."""
     level: str | None = None
     """The one that was imported."""
+    level_id: str | None = None
+    """A name for that level that outlasts renaming, where the format has one."""
+    layer_ids: dict[str, str] = field(default_factory=dict)
+    """Those that are made from names, by the source's own id for each layer."""
 
 
 class UniqueNames:
@@ -33,13 +37,16 @@ class UniqueNames:
 
     def __init__(self) -> None:
         self._uses: Counter[str] = Counter()
+        self.by_source_id: dict[str, str] = {}
 
-    def claim(self, name: str) -> str:
+    def claim(self, name: str, source_id: int = 0) -> str:
         claimed = name
         while claimed in self._uses:
             self._uses[name] += 1
             claimed = f"{name}-{self._uses[name]}"
         self._uses[claimed] += 1
+        if source_id > 0:
+            self.by_source_id.setdefault(str(source_id), claimed)
         return claimed
 
 
@@ -52,6 +59,7 @@ class ImportJob:
     def __init__(self, file: Path, scene_folder: Path, level: str | None) -> None:
         self.file, self.level = file, level
         self.levels: list[str] = []
+        self.level_id: str | None = None
         self.report: dict[str, None] = {}
         self.layer_ids, self.entity_ids = UniqueNames(), UniqueNames()
         self._scene_folder = scene_folder

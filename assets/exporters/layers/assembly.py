@@ -63,7 +63,7 @@ def assemble(baker: Baker, output: OutputFolder) -> manifest.Manifest:
         else rule(DROPPED, "filters*", "they are off, or need the whole frame"),
     )
     return manifest.Manifest(
-        stage=manifest.in_full(stage) | {"background": color},
+        stage=manifest.in_full(stage) | {"background": color, "pixelSnap": stage.snaps},
         camera=_camera(baker),
         properties=manifest.listed(settings.properties),
         layers=[layer for layer in layers if layer.images or layer.sprites],

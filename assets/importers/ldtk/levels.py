@@ -20,6 +20,7 @@ def import_ldtk(job: ImportJob) -> Scene:
         job.file = Path(f"{level_file.parent}.ldtk")
     project = read_json(job.file, model.LdtkProject)
     level = _chosen_level(project, level_file, job)
+    job.level_id = level.iid or None
     if level.external_rel_path and bytes(level.layer_instances) == b"null":
         with reading(file := locate(job.file.parent, level.external_rel_path)):
             level = read_json(file, model.LdtkLevel)
@@ -81,7 +82,7 @@ def _layer(
         kind = kinds.get(entity.def_uid) or model.LdtkEntityDefinition(uid=entity.def_uid)
         entities.append(entity_marker(entity, kind, here, job))
     return LayerData(
-        job.layer_ids.claim(layer.name or "layer"),
+        job.layer_ids.claim(layer.name or "layer", uid),
         layer.name,
         visible=layer.visible,
         alpha=min(max(layer.opacity, 0), 1),

@@ -98,7 +98,7 @@ class _Layers:
                 )
                 yield from self.inside(source.layers, layer, (*path, source.name))
                 continue
-            layer = replace(layer, id=self._job.layer_ids.claim(source.name or "layer"))
+            layer = replace(layer, id=self._job.layer_ids.claim(source.name or "layer", source.id))
             with reading(f'layer "{source.name}"'):
                 if source.type == "tilelayer":
                     layer = replace(layer, entities=(self._tiles(source, layer),))

@@ -186,6 +186,7 @@ class TiledLayer(TiledElement):
     """A tile, object, image or group layer. `type` says which fields apply."""
 
     type: Literal["tilelayer", "objectgroup", "imagelayer", "group"]
+    id: Count = 0
     visible: bool = True
     locked: bool = False
     opacity: Number = 1
