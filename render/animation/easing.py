@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from render.scene import Ease
+from render.scene.animation import Bezier, Ease
 
 _OVERSHOOT = 1.70158
 """`back` passes its goal by a tenth."""
+_HALVINGS = 24
 
 
 def _bounce(k: Any) -> Any:
@@ -29,3 +30,27 @@ EASES: dict[Ease, Callable[[Any], Any]] = {
     "bounce": _bounce,
     "elastic": lambda k: 1 - np.exp2(-10 * k) * np.cos(k * 20 * np.pi / 3) * (k < 1),
 }
+
+AS_BEZIER: dict[Ease, Bezier] = {
+    "linear": (1 / 3, 1 / 3, 2 / 3, 2 / 3),
+    "easeIn": (1 / 3, 0, 2 / 3, 1 / 3),
+    "easeOut": (1 / 3, 2 / 3, 2 / 3, 1),
+    "easeInOut": (0.48, 0.04, 0.52, 0.96),
+    "sine": (0.3642, 0, 0.6358, 1),
+    "back": (1 / 3, (_OVERSHOOT + 3) / 3, 2 / 3, 1),
+}
+"""The same shape, or for `easeInOut` and `sine` a close one. The others are no single curve."""
+
+
+def bezier(k: Any, handles: Any) -> Any:
+    """`handles` has x1, y1, x2 and y2 for each k. Bisection holds where the curve is upright."""
+    x1, y1, x2, y2 = handles.T
+    u = np.full(np.shape(k), 0.5)
+    for halving in range(2, _HALVINGS + 2):
+        u += np.copysign(0.5**halving, k - _cubic(u, x1, x2))
+    return np.where((k > 0) & (k < 1), _cubic(u, y1, y2), k)
+
+
+def _cubic(u: Any, first: Any, second: Any) -> Any:
+    rest = 1 - u
+    return u * (3 * rest * (rest * first + u * second) + u * u)
