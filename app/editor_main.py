@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
 
 from app.collector import collect_on_this_thread
+from app.finder import Application
 from app.graphics import missing_display, missing_opengl, prepare_opengl
 from app.user_storage import data_folder, user_settings
 
@@ -22,7 +22,7 @@ def run_editor(file: Path | None, plugin_files: Sequence[Path] = ()) -> int:
         return _refuse(f"{file}: no such file")
     if reason := missing_display():
         return _refuse(reason)
-    application = QApplication(["multiplane"])
+    application = Application(["multiplane"])
     application.setApplicationName("Multiplane")
     if reason := missing_opengl(application):
         return _refuse(reason)
@@ -36,6 +36,7 @@ def run_editor(file: Path | None, plugin_files: Sequence[Path] = ()) -> int:
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
     gc.freeze()  # what exists by now lives to the end, and need not be searched for cycles
     window.start(file)
+    application.files.open_with(window.files.open)
     return application.exec()
 
 

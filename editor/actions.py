@@ -1,9 +1,20 @@
 """Actions, declared once. Menus, the toolbar, the command palette and shortcuts follow."""
 
+import re
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from editor.context import Editor
+
+_MAC_NAMES = {"Ctrl": "Cmd", "Alt": "Option"}
+_MAC_KEYS = {
+    "Ctrl+H": "Ctrl+Shift+H",
+    "Ctrl+Alt+H": "Ctrl+Alt+S",
+    "Ctrl+Tab": "Meta+Tab",
+    "Ctrl+Shift+Tab": "Meta+Shift+Tab",
+}
+"""macOS keeps these to hide and switch applications. Qt's Meta is its Control key."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +47,18 @@ class Action:
     """Its shortcut needs the viewport's focus, since panels use that key too."""
     stops_at_gesture: bool = False
     """If there was a gesture to cancel, that is all it does."""
+    needs: str = ""
+    """What the palette says while it is not enabled, such as "Select a light"."""
 
     @property
     def shortcuts(self) -> tuple[str, ...]:
-        return (self.shortcut,) if isinstance(self.shortcut, str) else self.shortcut
+        """Its default keys on this system."""
+        names = (self.shortcut,) if isinstance(self.shortcut, str) else self.shortcut
+        return tuple(_MAC_KEYS.get(n, n) for n in names) if sys.platform == "darwin" else names
+
+
+def with_native_keys(hint: str) -> str:
+    """A hint that names Ctrl or Alt, in the words of this system's keyboard."""
+    if sys.platform == "darwin":
+        return re.sub(r"\b(Ctrl|Alt)\b", lambda key: _MAC_NAMES[key[0]], hint)
+    return hint

@@ -1,7 +1,6 @@
 """The declared actions, bound to Qt: shortcuts, state, and the one way in which they run."""
 
-import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt
@@ -10,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from app.dialogs import tell
 from editor import theme
-from editor.actions import Action
+from editor.actions import Action, with_native_keys
 from editor.context import Editor
 from editor.edits import EditError
 from editor.preferences import recall, remember
@@ -72,7 +71,7 @@ class ActionSet(QObject):
     # Shortcuts
 
     def keys_of(self, action_id: str) -> list[QKeySequence]:
-        names = self._rebound.get(action_id, _default_keys(self.declared[action_id]))
+        names = self._rebound.get(action_id, self.declared[action_id].shortcuts)
         return [QKeySequence(name) for name in names if name]
 
     def keys_text(self, action_id: str) -> str:
@@ -114,12 +113,6 @@ class ActionSet(QObject):
             keys = self.keys_text(action.id)
             tip = action.title.rstrip("…") + (f" ({keys})" if keys else "")
             self.bound[action.id].setShortcuts(self.keys_of(action.id))
-            self.bound[action.id].setToolTip(f"{tip}\n{action.help}".strip())
+            self.bound[action.id].setToolTip(f"{tip}\n{with_native_keys(action.help)}".strip())
         if save:
             remember(self._editor.settings, "shortcuts", self._rebound)
-
-
-def _default_keys(action: Action) -> Sequence[str]:
-    if sys.platform == "darwin":  # where Cmd+H hides the application
-        return ["Ctrl+Shift+H" if keys == "Ctrl+H" else keys for keys in action.shortcuts]
-    return action.shortcuts

@@ -19,6 +19,8 @@ from editor.throttle import Throttle
 
 SIDE_WIDTHS = {"left": 280, "right": 310}
 SHARE_OF_HEIGHT = {"left-top": 0.6, "right-top": 0.66, "bottom": 0.32}
+DRAWER_PANELS = 2
+"""The bottom drawer holds so many side by side. Another takes the place of the oldest."""
 _Place = Qt.DockWidgetArea
 _PLACES: dict[Area, Qt.DockWidgetArea] = {
     "left-top": _Place.LeftDockWidgetArea,
@@ -37,6 +39,7 @@ class Docks:
         self.panels = {kind.id: kind(editor) for kind in kinds}
         self.docks: dict[str, QDockWidget] = {}
         self._before_hiding: QByteArray | None = None
+        self._newest: QDockWidget | None = None
         self.all_titles = False
         """A tabbed dock is named by its tab, and has a title bar only to be dragged by."""
         self.titles = Throttle(window, 0, self._set_titles)
@@ -47,10 +50,10 @@ class Docks:
             # Qt only moves a covered tab off the screen, where its panel would go on working.
             dock.visibilityChanged.connect(panel.setVisible)
             dock.visibilityChanged.connect(self.titles.request)
+            dock.toggleViewAction().toggled.connect(self._fit_drawer)
             dock.dockLocationChanged.connect(self.titles.request)
         window.setTabPosition(_Place.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        window.setCorner(Qt.Corner.BottomLeftCorner, _Place.LeftDockWidgetArea)
-        window.setCorner(Qt.Corner.BottomRightCorner, _Place.RightDockWidgetArea)
+        self._fit_drawer()
 
     def reset(self) -> None:
         window, self._before_hiding = self._window, None
@@ -64,9 +67,12 @@ class Docks:
         }
         for area, docks in areas.items():
             window.addDockWidget(_PLACES[area], docks[0])
-        for first, *others in areas.values():
+        for area, (first, *others) in areas.items():
             for previous, dock in zip([first, *others], others, strict=False):
-                window.tabifyDockWidget(previous, dock)
+                if area == "bottom":
+                    window.splitDockWidget(previous, dock, Qt.Orientation.Horizontal)
+                else:
+                    window.tabifyDockWidget(previous, dock)
         for key, dock in self.docks.items():
             dock.setVisible(self.panels[key].open_at_start)
         for area, (first, *_) in areas.items():
@@ -101,16 +107,25 @@ class Docks:
         if self.hidden:
             self.toggle_all()
         dock, window = self.docks[panel_id], self._window
-        is_low = dock.height() < window.height() // 4
-        opens_drawer = self._in_drawer(dock) and dock.isHidden() and is_low
-        for other in self.docks.values():  # the drawer holds one panel at a time
-            if other is not dock and self._in_drawer(dock) and self._in_drawer(other):
-                other.hide()
+        joins, beside = self._in_drawer(dock) and dock.isHidden(), self._drawer()
+        if joins:
+            beside.sort(key=lambda other: other is self._newest)
+            while len(beside) >= DRAWER_PANELS:
+                beside.pop(0).hide()
+            self._newest = dock
+        height = (beside or [dock])[0].height()
+        if joins and beside:  # out of any stack of tabs, so that both are seen
+            window.addDockWidget(_Place.BottomDockWidgetArea, dock, Qt.Orientation.Horizontal)
         dock.show()
         dock.raise_()
-        if opens_drawer:
-            height = round(window.height() * SHARE_OF_HEIGHT["bottom"])
-            window.resizeDocks([dock], [height], Qt.Orientation.Vertical)
+        if joins:
+            if not window.height() // 4 <= height <= window.height() // 2:
+                height = round(window.height() * SHARE_OF_HEIGHT["bottom"])
+            row = [*beside, dock]
+            window.resizeDocks(row, [height] * len(row), Qt.Orientation.Vertical)
+            window.resizeDocks(
+                row, [window.width() // len(row)] * len(row), Qt.Orientation.Horizontal
+            )
 
     def toggle(self, panel_id: str) -> None:
         if self.is_shown(panel_id):
@@ -121,6 +136,18 @@ class Docks:
     def toggle_titles(self) -> None:
         self.all_titles ^= True
         self._set_titles()
+
+    def _drawer(self) -> list[QDockWidget]:
+        return [d for d in self.docks.values() if self._in_drawer(d) and not d.isHidden()]
+
+    def _fit_drawer(self) -> None:
+        """With two panels, it runs under the side docks too."""
+        wide = len(self._drawer()) > 1
+        for corner, side in (
+            (Qt.Corner.BottomLeftCorner, _Place.LeftDockWidgetArea),
+            (Qt.Corner.BottomRightCorner, _Place.RightDockWidgetArea),
+        ):
+            self._window.setCorner(corner, _Place.BottomDockWidgetArea if wide else side)
 
     def _in_drawer(self, dock: QDockWidget) -> bool:
         at_bottom = self._window.dockWidgetArea(dock) == _Place.BottomDockWidgetArea

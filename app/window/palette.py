@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from app.window.action_set import ActionSet
+from app.window.reasons import reason_for
 from editor import theme
 from editor.actions import Action
 
@@ -21,11 +22,14 @@ _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_Page
 
 
 class ActionSearch(QWidget):
-    """A search field over a list of actions. The arrow keys move in the list."""
+    """A search field over a list of actions. The arrow keys move in the list.
 
-    def __init__(self, actions: ActionSet, only_enabled: bool) -> None:
+    If it `explains`, disabled actions come last, dimmed, with the reason in place of their menu.
+    """
+
+    def __init__(self, actions: ActionSet, explains: bool) -> None:
         super().__init__()
-        self._actions, self._only_enabled = actions, only_enabled
+        self._actions, self._explains = actions, explains
         self.field = QLineEdit()
         self.field.setPlaceholderText("Search commands")
         self.field.setAccessibleName("Search commands")
@@ -55,15 +59,19 @@ class ActionSearch(QWidget):
             action
             for action in actions.declared.values()
             if all(word in f"{action.menu} {action.title}".casefold() for word in words)
-            and (not self._only_enabled or actions.is_enabled(action))
         ]
+        barred = {a.id for a in found if self._explains and not actions.is_enabled(a)}
         self.list.clear()
-        for action in sorted(found, key=lambda action: _distance(action, words)):
+        for action in sorted(found, key=lambda a: (a.id in barred, _distance(a, words))):
             texts = [action.title, action.menu.replace("/", " › "), actions.keys_text(action.id)]
             item = QTreeWidgetItem(self.list, texts)
             item.setIcon(0, theme.icon(action.icon) if action.icon else _blank())
             item.setData(0, Qt.ItemDataRole.UserRole, action.id)
             item.setForeground(1, theme.color("muted"))
+            if action.id in barred:
+                item.setText(1, reason_for(action))
+                item.setForeground(0, theme.color("disabled"))
+                item.setForeground(1, theme.color("warning"))
         self.list.setCurrentItem(self.list.topLevelItem(0))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -73,13 +81,13 @@ class ActionSearch(QWidget):
 
 
 class CommandPalette(QFrame):
-    """A popup that finds an enabled action by its title, and runs it."""
+    """A popup that finds an action by its title, and runs it."""
 
     def __init__(self, window: QWidget, actions: ActionSet) -> None:
         super().__init__(window, Qt.WindowType.Popup)
         self.setObjectName("palette")
         self._window, self._actions = window, actions
-        self.search = ActionSearch(actions, only_enabled=True)
+        self.search = ActionSearch(actions, explains=True)
         self.search.field.returnPressed.connect(self._run)
         self.search.list.itemClicked.connect(self._run)
         QVBoxLayout(self).addWidget(self.search)
@@ -93,7 +101,8 @@ class CommandPalette(QFrame):
         self.search.field.setFocus()
 
     def _run(self) -> None:
-        if action_id := self.search.current:
+        action_id = self.search.current
+        if action_id and self._actions.is_enabled(self._actions.declared[action_id]):
             self.close()
             self._actions.trigger(action_id)
 

@@ -23,7 +23,7 @@ class ShortcutsDialog(QDialog):
         super().__init__(window)
         self.setWindowTitle("Keyboard Shortcuts")
         self._actions = actions
-        self.search = ActionSearch(actions, only_enabled=False)
+        self.search = ActionSearch(actions, explains=False)
         self.keys = QKeySequenceEdit()
         self.keys.setAccessibleName("New shortcut")
         self.keys.setMaximumSequenceLength(1)
@@ -50,7 +50,8 @@ class ShortcutsDialog(QDialog):
     def rebind(self, keys: QKeySequence) -> None:
         if action_id := self.search.current:
             losers = ", ".join(action.title for action in self._actions.rebind(action_id, keys))
-            self.note.setText(f"{keys.toString()} no longer runs {losers}." if losers else "")
+            name = keys.toString(QKeySequence.SequenceFormat.NativeText)
+            self.note.setText(f"{name} no longer runs {losers}." if losers else "")
             self._refill()
 
     def _take_keys(self) -> None:

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QSizePolicy, QStatusBar, QToolButton
 
 from app.dialogs import plain_label
 from editor import theme
+from editor.actions import with_native_keys
 from editor.context import Editor
 from editor.throttle import Throttle
 
@@ -66,7 +67,7 @@ class StatusBar(QStatusBar):
 
     def _show_hint(self) -> None:
         self._expiry.stop()
-        self._set_text(self._hint or getattr(self._editor.viewport.tool, "hint", ""), "")
+        self._set_text(with_native_keys(self._hint or self._editor.viewport.tool.hint), "")
 
     def _set_text(self, text: str, role: str) -> None:
         style = f"color: {theme.color(role).name()}" if role else ""

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 from app.dialogs import plain_label
 from app.documents.files import DocumentFiles, examples, stem_of
 from editor import theme
+from editor.actions import with_native_keys
 from editor.context import Editor
 
 STARTS = (
@@ -58,7 +59,7 @@ class Welcome(QFrame):
         self.examples = self._list(lists, 0, "Examples", files.open_copy)
         self.recent = self._list(lists, 1, "Recent", files.open)
         column.addLayout(lists)
-        tip = plain_label(TIP, True)
+        tip = plain_label(with_native_keys(TIP), True)
         tip.setWordWrap(True)
         column.addWidget(tip)
         around = QGridLayout(self)

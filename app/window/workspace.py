@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -23,6 +24,7 @@ from app.window.welcome import Welcome
 from editor import theme
 from editor.context import Editor
 from editor.document import Document
+from render.geometry import Box
 
 
 class Notice(QFrame):
@@ -89,6 +91,23 @@ class Workspace(QFrame):
         self._source.changed.connect(self._ask_about_source)
         self._pages.currentChanged.connect(self._ask_about_source)
         self.show_document()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A stage that was whole in view stays so, as when the drawer opens."""
+        viewport, view = self._editor.viewport, self._editor.document.view
+        if view.center is None or view.fitted_to or not event.oldSize().isValid():
+            return
+        lost, now = event.oldSize() - event.size(), viewport.size()
+        stage = Box(0, 0, *self._editor.document.world.settings.stage.size)
+
+        def fits(size: QSize) -> bool:
+            width, height = size.width(), size.height()
+            left, top, right, bottom = view.matrix((width, height)).box(stage)
+            return min(left, top) >= 0 and right <= width and bottom <= height
+
+        if fits(now + lost) and not fits(now):
+            view.center = None
+            viewport.redraw_view()
 
     def show_welcome(self) -> None:
         self.tabs.setCurrentIndex(0)

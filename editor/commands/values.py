@@ -46,7 +46,7 @@ def parts_of(path: FieldPath) -> Parts:
     return tuple(filter(None, path.split("."))) if isinstance(path, str) else tuple(path)
 
 
-def _parts_in(world: World, target: EditTarget, path: FieldPath) -> Parts:
+def parts_in(world: World, target: EditTarget, path: FieldPath) -> Parts:
     if isinstance(path, str) and path and target.kind == "entities":
         return tuple(split_path(path, world.component_kinds))
     return parts_of(path)
@@ -54,7 +54,7 @@ def _parts_in(world: World, target: EditTarget, path: FieldPath) -> Parts:
 
 def read_all(world: World, target: EditTarget, path: FieldPath) -> list[Any]:
     """One authored value for each member, or None where the path leads nowhere."""
-    parts = _parts_in(world, target, path)
+    parts = parts_in(world, target, path)
     roots: list[Any]
     if target.kind == "scene":
         roots = [world.authored_settings]
@@ -76,7 +76,7 @@ def read_all(world: World, target: EditTarget, path: FieldPath) -> list[Any]:
 
 
 def read(world: World, target: EditTarget, path: FieldPath) -> Any:
-    parts = _parts_in(world, target, path)
+    parts = parts_in(world, target, path)
     if target.kind == "entities" and target.ids and parts[0] in FIELDS:
         spec = FIELDS[str(parts[0])]
         cells = world.authored[str(parts[0])][world.rows(target.ids)]
@@ -89,7 +89,7 @@ def read(world: World, target: EditTarget, path: FieldPath) -> Any:
 
 def assignment(world: World, target: EditTarget, path: FieldPath, value: Any) -> Command:
     """For an entity field, `value` may be an array with a cell for each entity."""
-    parts = _parts_in(world, target, path)
+    parts = parts_in(world, target, path)
     if target.kind != "entities" or parts[0] not in FIELDS:
         return alteration(world, target, parts, lambda _: value)
     name = str(parts[0])
@@ -104,7 +104,7 @@ def assignment(world: World, target: EditTarget, path: FieldPath, value: Any) ->
 
 
 def alteration(world: World, target: EditTarget, path: FieldPath, change: Change) -> Command:
-    parts = _parts_in(world, target, path)
+    parts = parts_in(world, target, path)
     label = ".".join(map(str, parts)) or target.kind
 
     def altered(old: Any, kind: Any, below: Parts) -> Any:

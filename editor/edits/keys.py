@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from editor.commands.labels import field_name
+from editor.edits.key_shapes import inserted
 from editor.target import EditTarget
 from render.animation import find_field, root_of, value_at
 from render.post.presets import resolved
@@ -40,7 +42,9 @@ def root(document: "Document", target: EditTarget) -> Struct:
 
 
 def animation_of(document: "Document", target: EditTarget) -> Animation:
-    return document.get(target, "animation") or Animation()
+    """A new one holds its last key if it is the scene's own, or the scene has a length."""
+    ends = target.kind == "scene" or document.world.authored_settings.timeline.length
+    return document.get(target, "animation") or Animation("once" if ends else "repeat")
 
 
 def track_index(document: "Document", target: EditTarget, field: str) -> int | None:
@@ -80,10 +84,38 @@ def set_key(
         index = len(tracks)
         tracks.append(Track(field))
     keys = {key.time: key for key in tracks[index].keys}
-    keys[time] = replace(keys.get(time) or Key(time, value), value=value)
+    if time not in keys:
+        keys |= {key.time: key for key in inserted(list(keys.values()), Key(time, value))}
+    keys[time] = replace(keys[time], value=value)
     tracks[index] = _with_keys(tracks[index], keys.values())
-    _store(document, target, animation, tracks, f"Set key on {field}")
+    name = field_name(document.world, target, field)
+    _store(document, target, animation, tracks, f"Set key on {name}")
     return KeyRef(target, index, time)
+
+
+def record(document: "Document", target: EditTarget, field: str, old: Any, new: Any) -> None:
+    """Key `new` now. A new track also gets `old` at 0, so that one edit already makes a motion."""
+    if track_index(document, target, field) is None:
+        set_key(document, target, field, old, 0)
+    set_key(document, target, field, new)
+
+
+def change_track(
+    document: "Document",
+    target: EditTarget,
+    index: int,
+    change: Callable[[list[Key]], Iterable[Key]],
+    label: str,
+) -> None:
+    """`change` is given all the track's keys, in order of time."""
+    animation = animation_of(document, target)
+    tracks = list(animation.tracks)
+    tracks[index] = _with_keys(tracks[index], change(in_order(tracks[index].keys)))
+    _store(document, target, animation, tracks, label)
+
+
+def in_order(keys: Iterable[Key]) -> list[Key]:
+    return sorted(keys, key=lambda key: key.time)
 
 
 def change_keys(
@@ -118,11 +150,12 @@ def change_keys(
 def remove_track(document: "Document", target: EditTarget, index: int) -> None:
     animation = animation_of(document, target)
     tracks = [track for at, track in enumerate(animation.tracks) if at != index]
-    _store(document, target, animation, tracks, f"Remove track {animation.tracks[index].field}")
+    name = field_name(document.world, target, animation.tracks[index].field)
+    _store(document, target, animation, tracks, f"Stop animating {name}")
 
 
 def _with_keys(track: Track, keys: Iterable[Key]) -> Track:
-    return replace(track, keys=tuple(sorted(keys, key=lambda key: key.time)))
+    return replace(track, keys=tuple(in_order(keys)))
 
 
 def _store(

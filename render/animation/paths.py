@@ -32,11 +32,12 @@ class Paths:
         self._points = _WEIGHTS @ controls
         pieces = np.linalg.norm(np.diff(self._points, axis=1), axis=2) + 1e-9
         lengths = np.pad(pieces.cumsum(axis=1), ((0, 0), (1, 0)))
-        self._shares = lengths / lengths[:, -1:]
+        self.shares = lengths / lengths[:, -1:]
+        """[path, point]: how much of its length lies before each point."""
 
     def at(self, which: Any, share: Any) -> Any:
         """The points at these shares of their lengths. Past an end, a path goes straight on."""
-        piece = (self._shares[which, 1:-1] <= share[:, None]).sum(axis=1)
-        low, high = self._shares[which, piece], self._shares[which, piece + 1]
+        piece = (self.shares[which, 1:-1] <= share[:, None]).sum(axis=1)
+        low, high = self.shares[which, piece], self.shares[which, piece + 1]
         start, end = self._points[which, piece], self._points[which, piece + 1]
         return start + (end - start) * ((share - low) / np.maximum(high - low, 1e-15))[:, None]

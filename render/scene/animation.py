@@ -19,8 +19,8 @@ class Key(Data, frozen=True):
     ease: Annotated[Ease | Bezier, about("The pace to the next key: a name, or a Bézier.")] = (
         "linear"
     )
-    path_in: Annotated[Point, about("The handle by which a point's path arrives.", "px")] = (0, 0)
-    path_out: Annotated[Point, about("The handle by which it leaves.", "px")] = (0, 0)
+    path_in: Annotated[Point, about("The handle by which its path arrives.", "px")] = (0.0, 0.0)
+    path_out: Annotated[Point, about("The handle by which it leaves.", "px")] = (0.0, 0.0)
 
 
 class Track(Data, frozen=True):

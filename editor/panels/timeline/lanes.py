@@ -14,7 +14,9 @@ from editor.viewport.painting import pen, polygon
 from editor.widgets.controls import paint_text
 from render.scene import Key, Track
 
-LABELS, RULER, ROW, INSET = 160, 22, 22, 12
+LABELS, RULER, ROW, INSET = 150, 28, 22, 12
+LOOP_BAR = 7
+"""The top of the ruler."""
 KEY_RADIUS = 5.5
 _MIN_MARK = 70
 """Pixels between two numbers of the ruler."""
@@ -62,8 +64,7 @@ class Lanes:
     @property
     def mark(self) -> float:
         """Seconds between two numbers of the ruler."""
-        power = 10.0 ** math.floor(math.log10(_MIN_MARK / self.zoom))
-        return next(power * k for k in (1, 2, 5, 10) if power * k * self.zoom >= _MIN_MARK)
+        return round_step(_MIN_MARK / self.zoom)
 
     def snapped(self, time: float, free: bool = False) -> float:
         step = 0.001 if free else self.mark / 10
@@ -94,8 +95,8 @@ class Lanes:
     def all_keys(self) -> dict[KeyRef, Key]:
         return {lane.ref(key): key for lane in self.rows for key in lane.track.keys}
 
-    def paint(self, painter: QPainter, area: QRect, time: float, echo: float) -> None:
-        """`echo` is where a loop has brought the time."""
+    def paint(self, painter: QPainter, area: QRect, time: float, graphed: Lane | None) -> None:
+        """With a `graphed` lane, the keys are left to the curve editor."""
         painter.fillRect(area, theme.color("base"))
         painter.fillRect(0, 0, LABELS, area.height(), theme.color("panel"))
         painter.fillRect(0, 0, area.width(), RULER, theme.color("panel"))
@@ -107,14 +108,20 @@ class Lanes:
         ):
             lane, top = self.rows[index], self.top(index)
             painter.setClipRect(area.adjusted(0, RULER, 0, 0))
+            if lane is graphed:
+                painter.fillRect(0, top, LABELS, ROW, theme.color("selection"))
             role = "text" if lane.field else "error"
             paint_text(painter, QRect(8, top, LABELS - 8 - ROW, ROW), lane.title, role)
             keyed = any(abs(key.time - time) < 1e-4 for key in lane.track.keys)
-            _diamond(
+            diamond(
                 painter, LABELS - ROW / 2, top + ROW / 2, "handle" if keyed else "panel", "muted"
             )
             painter.setClipRect(area.adjusted(LABELS, RULER, 0, 0))
-            self._paint_keys(painter, lane, top + ROW / 2, area.width())
+            if graphed is None:
+                self._paint_keys(painter, lane, top + ROW / 2, area.width())
+
+    def paint_playhead(self, painter: QPainter, area: QRect, time: float, echo: float) -> None:
+        """`echo` is where a loop has brought the time."""
         painter.setClipRect(area.adjusted(LABELS, 0, 0, 0))
         for at, alpha in ((echo, 0.4), (time, 1.0)):
             x = min(max(self.x(at), 0), area.width() + 10)
@@ -132,13 +139,15 @@ class Lanes:
             painter.setPen(theme.color("border"))
             painter.drawLine(
                 x,
-                4 if numbered else RULER - 4,
+                LOOP_BAR + 2 if numbered else RULER - 4,
                 x,
                 area.height() if numbered and self.rows else RULER,
             )
             if numbered:
                 label = f"{round(count * step, 4):g} s"
-                paint_text(painter, QRect(x + 4, 0, _MIN_MARK, RULER - 4), label, "muted")
+                paint_text(
+                    painter, QRect(x + 4, LOOP_BAR, _MIN_MARK, RULER - LOOP_BAR - 4), label, "muted"
+                )
 
     def _paint_keys(self, painter: QPainter, lane: Lane, y: float, width: int) -> None:
         xs = [min(max(self.x(key.time), 0), width + 10) for key in lane.track.keys]
@@ -148,14 +157,20 @@ class Lanes:
             role = "handle" if lane.ref(key) in self.selected else "text"
             if not LABELS - KEY_RADIUS < x < width + KEY_RADIUS:
                 continue
-            _diamond(painter, x, y, role, "base")
+            diamond(painter, x, y, role, "base")
             if key.ease == "step":
                 painter.drawRect(QRectF(x - 4.5, y - 4.5, 9, 9))
             elif key.ease != "linear":
                 painter.drawEllipse(QPointF(x, y), KEY_RADIUS, KEY_RADIUS)
 
 
-def _diamond(painter: QPainter, x: float, y: float, fill: str, edge: str) -> None:
+def round_step(least: float) -> float:
+    """The next of …, 0.5, 1, 2, 5, 10, …"""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next((power * k for k in (1, 2, 5) if power * k >= least), power * 10)
+
+
+def diamond(painter: QPainter, x: float, y: float, fill: str, edge: str) -> None:
     r = KEY_RADIUS
     painter.setPen(pen(edge))
     painter.setBrush(theme.color(fill))

@@ -3,10 +3,12 @@
 from contextlib import suppress
 from typing import get_args
 
-from PySide6.QtGui import QHideEvent
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QPushButton
 
 from editor import theme
+from editor.commands.labels import field_name
 from editor.context import Editor
 from editor.edits import keys
 from editor.panel import Panel
@@ -15,7 +17,7 @@ from editor.panels.timeline.lanes import Lane
 from editor.panels.timeline.preview import AnimationPreview
 from editor.panels.timeline.recorder import Recorder
 from editor.panels.timeline.sheet import DopeSheet
-from editor.target import EditTarget, title_of
+from editor.target import SCENE, EditTarget, title_of
 from editor.throttle import Throttle
 from editor.widgets import STYLE, ElidedLabel, Option, SearchPopup, hbox, icon_button, vbox, words
 from editor.widgets.controls import box_of
@@ -27,6 +29,7 @@ from render.scene.fields import LARGEST, Loop
 MAX_MEMBERS = 100
 """Of a larger selection, the tracks of only so many are shown."""
 _REPAINT_MS = 40
+_WIDTH_FOR_FORM = 640
 
 
 class TimelinePanel(Panel):
@@ -47,18 +50,17 @@ class TimelinePanel(Panel):
         self.play = icon_button("mdi6.play", "Preview (K)", self._preview.toggle, 26)
         self.record = icon_button("mdi6.record", "Record: edits become keys", size=26)
         self.record.setCheckable(True)
-        self.clock = QDoubleSpinBox()
-        self.clock.setSuffix(" s")
-        self.clock.setDecimals(3)
-        self.clock.setSingleStep(0.1)
-        self.clock.setMaximum(LARGEST)
-        self.clock.setAccessibleName("Time")
-        self.clock.setKeyboardTracking(False)
-        self.clock.setFixedWidth(96)
+        self.curves = icon_button("mdi6.chart-bell-curve-cumulative", "Curve editor", size=26)
+        self.curves.setCheckable(True)
+        self.clock = _seconds_box("Time", 3, 0.1)
+        self.length = _seconds_box("Scene length", 2, 1)
+        self.length.setPrefix("of ")
+        self.length.setSpecialValueText("No end")
         self.add_track = QPushButton(theme.icon("mdi6.plus"), "Track")
         self.add_track.setAccessibleName("Add track")
         self.loop = QComboBox()
         self.loop.setAccessibleName("After the last key")
+        self.loop.setToolTip("After the last key")
         self.loop.addItems([words(loop) for loop in get_args(Loop)])
         self._caption = ElidedLabel(role="muted")
         rewind = icon_button("mdi6.skip-previous", "Rewind", lambda: self._preview.seek(0), 26)
@@ -67,8 +69,10 @@ class TimelinePanel(Panel):
             self.play,
             self.record,
             self.clock,
+            self.length,
             self.add_track,
             icon_button("mdi6.rhombus-split", "Set a key on every track", self.key_all, 26),
+            self.curves,
             self.loop,
             self._caption,
             margin=3,
@@ -81,6 +85,10 @@ class TimelinePanel(Panel):
         self.sheet.edited.connect(self._read)
         self.record.toggled.connect(self._set_recording)
         self.clock.valueChanged.connect(self._preview.seek)
+        self.length.valueChanged.connect(self._set_length)
+        self.curves.toggled.connect(self.sheet.show_curves)
+        for button in (self.curves, self.play, self.record):
+            button.clicked.connect(self._focus_keys)
         self.add_track.clicked.connect(self._offer_fields)
         self.loop.activated.connect(self._set_loop)
         self._preview.toggled.connect(self._played)
@@ -100,6 +108,9 @@ class TimelinePanel(Panel):
     def hideEvent(self, event: QHideEvent) -> None:
         self.record.setChecked(False)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.key_form.setVisible(self.width() >= _WIDTH_FOR_FORM)
+
     def key_all(self) -> None:
         self.document.flush()
         with self.document.transaction("Set keys"):
@@ -111,7 +122,9 @@ class TimelinePanel(Panel):
     def start_track(self, field: str) -> None:
         """With a key at the playhead, on each member that has the field."""
         refs = set()
-        with self.document.transaction(f"Add track {field}"):
+        with self.document.transaction(
+            f"Animate {field_name(self.document.world, self.document.target, field)}"
+        ):
             for member in keys.members(self.document.target):
                 if self._spelling(member, field):
                     refs.add(keys.set_key(self.document, member, field))
@@ -133,23 +146,41 @@ class TimelinePanel(Panel):
             owner = f"{title_of(document.world, member)}: " if len(members) > 1 else ""
             for index, track in enumerate(keys.animation_of(document, member).tracks):
                 field = self._spelling(member, track.field)
-                rows.append(Lane(member, index, track, owner + _title(track.field), field))
+                rows.append(
+                    Lane(member, index, track, owner + self._title(member, track.field), field)
+                )
         self._leading = keys.animation_of(document, rows[0].target) if rows else None
         self.loop.setEnabled(bool(rows))
         self.loop.setCurrentIndex(get_args(Loop).index((self._leading or Animation()).loop))
+        with QSignalBlocker(self.length):
+            self.length.setValue(document.get(SCENE, "timeline.length") or 0)
         self._caption.setText(title_of(document.world, document.target))
         self.sheet.show_lanes(rows)
 
     def _offer_fields(self) -> None:
-        fields = animatable_fields(keys.root(self.document, self._members()[0]))
-        options = [Option(_title(each.field), each.field, each.field) for each in fields]
+        member = self._members()[0]
+        fields = animatable_fields(keys.root(self.document, member))
+        options = [Option(self._title(member, each.field), each.field) for each in fields]
         SearchPopup(self.add_track, "Search fields", options, self.start_track)
+
+    def _title(self, member: EditTarget, field: str) -> str:
+        name = field_name(self.document.world, member, field)
+        return name[:1].upper() + name[1:]
+
+    def _focus_keys(self) -> None:
+        self.sheet.setFocus()
+
+    def _set_length(self, seconds: float) -> None:
+        self.document.set(SCENE, "timeline.length", seconds or None, "Set scene length", "length")
+        self.sheet.fit()
 
     def _set_loop(self, index: int) -> None:
         self.document.set(self.document.target, "animation.loop", get_args(Loop)[index])
 
     def _set_recording(self, on: bool) -> None:
         self._recorder.record(self.document if on else None)
+        if on and self.document.view.camera:  # a preview would hide the camera's keys
+            self.editor.viewport.reset_camera()
         self.record.setIcon(theme.icon("mdi6.record", "error" if on else "muted"))
 
     def _looped(self, time: float) -> float:
@@ -157,7 +188,8 @@ class TimelinePanel(Panel):
 
     def _played(self, playing: bool) -> None:
         self.play.setIcon(theme.icon("mdi6.pause" if playing else "mdi6.play", "muted"))
-        if not playing and self.isVisible() and self._looped(self.document.time):
+        ranged = self.document.world.authored_settings.timeline.loop_range
+        if not (playing or ranged) and self.isVisible() and self._looped(self.document.time):
             self.document.set_time(round(self._looped(self.document.time), 3))
 
     def _time_changed(self) -> None:
@@ -165,13 +197,22 @@ class TimelinePanel(Panel):
             self._follow.request()
 
     def _show_time(self) -> None:
-        self.clock.blockSignals(True)
-        self.clock.setValue(self.document.time)
-        self.clock.blockSignals(False)
+        with QSignalBlocker(self.clock):
+            self.clock.setValue(self.document.time)
         if not (self._preview.playing and self._leading):
             self.sheet.reveal(self.document.time)
         self.sheet.viewport().update()
 
 
-def _title(field: str) -> str:
-    return " › ".join(map(words, field.split(".")))
+def _seconds_box(name: str, decimals: int, step: float) -> QDoubleSpinBox:
+    box = QDoubleSpinBox()
+    box.setSuffix(" s")
+    box.setDecimals(decimals)
+    box.setSingleStep(step)
+    box.setMaximum(LARGEST)
+    box.setAccessibleName(name)
+    box.setToolTip(name)
+    box.setKeyboardTracking(False)
+    box.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
+    box.setFixedWidth(box.fontMetrics().horizontalAdvance("of 000.00 s") + 10)
+    return box

@@ -9,7 +9,7 @@ TICK_MS = 16
 
 
 class AnimationPreview(QObject):
-    """An editor service that advances the document's time by the wall clock."""
+    """An editor service that advances the document's time by the wall clock, in its loop range."""
 
     toggled = Signal(bool)
 
@@ -30,6 +30,8 @@ class AnimationPreview(QObject):
             self.pause()
             return
         self._start = self._editor.document.time
+        if (loop := self._loop_range()) and not loop[0] <= self._start < loop[1]:
+            self._start = loop[0]
         self._clock.start()
         self._timer.start(TICK_MS)
         self._announce()
@@ -46,8 +48,14 @@ class AnimationPreview(QObject):
     def _tick(self) -> None:
         if self._editor.viewport.takeover:
             self.pause()
-        else:
-            self._editor.document.set_time(round(self._start + self._clock.elapsed() / 1000, 3))
+            return
+        time = self._start + self._clock.elapsed() / 1000
+        if loop := self._loop_range():
+            time = loop[0] + (time - loop[0]) % (loop[1] - loop[0])
+        self._editor.document.set_time(round(time, 3))
+
+    def _loop_range(self) -> tuple[float, float] | None:
+        return self._editor.document.world.authored_settings.timeline.loop_range
 
     def _announce(self) -> None:
         self.toggled.emit(self.playing)

@@ -47,11 +47,9 @@ def _values(document: Document, target: EditTarget) -> dict[str, Any]:
 
 
 def _key(document: Document, target: EditTarget, field: str, old: Any, new: Any) -> None:
-    """A new track also gets a key at 0, so that the first edit already makes a motion."""
     old = keys.implied(document, target, field) if old is None else old
-    if keys.track_index(document, target, field) is None:
-        keys.set_key(document, target, field, old, 0)
-    elif isinstance(new, tuple):  # typing an x leaves y where the track has it
+    if isinstance(new, tuple) and keys.track_index(document, target, field) is not None:
+        # Typing an x leaves y where the track has it.
         shown = keys.shown_value(document, target, field)
         new = tuple(s if n == o else n for n, o, s in zip(new, old, shown, strict=True))
-    keys.set_key(document, target, field, new)
+    keys.record(document, target, field, old, new)
