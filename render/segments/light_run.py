@@ -166,7 +166,7 @@ class UnlitRun(LightRun):
         group = self.groups[0] if len(self.groups) == 1 and self._cached else None
         if group is None or not canvas.encoder.caching:
             canvas.paint_deep(self.draw)
-        elif not (self.steady or group.gliding):
+        elif group.scrolling and not self.steady:
             group.scroll(canvas)
         elif len(self.spans) == 1:
             group.draw(canvas)

@@ -56,6 +56,8 @@ class SpanGroup:
         self.spans, self._mode, self._ground = spans, mode, ground
         self.base = ground is Ground.BACKGROUND
         self.plane = Plane(IDENTITY, 0, 0)
+        self.scrolling = False
+        """Whether the camera's last move only shifted it, by whole pixels."""
         self._glides = self.base or mode in REGROUPING
         self._background = CLEAR
         self._version = -1
@@ -82,6 +84,8 @@ class SpanGroup:
         for span in self.spans:
             span.place(projection, plane, self._background)
             version += span.version
+        whole_pixels = plane.fraction == old.fraction == NO_FRACTION
+        self.scrolling = version == self._version and whole_pixels
         if version == self._version:
             return plane != old
         self._version = version

@@ -99,7 +99,7 @@ def _level():
 
 
 def _glow(name, x, y, radius, color, intensity):
-    light = Light(radius, color, intensity, falloff=1.6, shadow_softness=2.0)
+    light = Light(radius, color, intensity, falloff=1.6, shadow_softness=2.0, layers="all")
     return entity(name, x, y, {"light": light})
 
 
@@ -135,7 +135,15 @@ def _props():
 def _actors():
     def fire(name, stem, x, y, radius, intensity, flame_y):
         flame = art("flame", FOOT, grid=Grid((8, 8)), flipbook=Flipbook(fps=9.0))
-        light = Light(radius, FIRE, intensity, falloff=1.6, shadow_softness=2.0, flicker=Flicker())
+        light = Light(
+            radius,
+            FIRE,
+            intensity,
+            falloff=1.6,
+            shadow_softness=2.0,
+            flicker=Flicker(),
+            layers="all",
+        )
         halo = Light(22.0, FIRE, 0.35, mode="glow", shadows=False)
         children = (
             entity(f"{name} flame", 0, flame_y, flame),

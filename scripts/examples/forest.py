@@ -162,7 +162,7 @@ def _trees():
 def _clearing():
     def lamp(name, x, y, radius, color, intensity):
         halo = entity(f"{name} halo", components=_halo(radius * 0.4, color, 0.3))
-        light = Light(radius, color, intensity, shadow_softness=6.0)
+        light = Light(radius, color, intensity, shadow_softness=6.0, layers="all")
         return entity(name, x, y, {"light": light}, children=(halo,))
 
     def rock(name, x, y, size, flipped=False):
@@ -201,7 +201,9 @@ def _clearing():
 
 
 def _life():
-    flame = Light(420.0, WARM, 1.7, falloff=1.9, shadow_softness=22.0, flicker=Flicker(0.1))
+    flame = Light(
+        420.0, WARM, 1.7, falloff=1.9, shadow_softness=22.0, flicker=Flicker(0.1), layers="all"
+    )
     lights = (
         entity("Flame", 0, 23, {"light": flame}),
         entity("Flame halo", 0, 23, _halo(120.0, WARM, 0.42, falloff=3.0)),

@@ -1,6 +1,6 @@
 // Red adds up the share of the source that is hidden, and alpha the winding number of a face.
-noperspective in vec4 vRays;
-noperspective in vec3 vEdge;
+in vec4 vRays;
+in vec3 vEdge;
 flat in float vWinding;
 out vec4 fragColor;
 

@@ -8,9 +8,9 @@ in vec3 aEye;
 in vec4 aTile;
 uniform vec4 uAxes;
 // For each end: the way to the side of its ray, and the half width of the penumbra there.
-noperspective out vec4 vRays;
+out vec4 vRays;
 // The way behind the edge, and past each of its ends. All are in pixels.
-noperspective out vec3 vEdge;
+out vec3 vEdge;
 flat out float vWinding;
 
 vec2 turned(vec2 v, float sine) {

@@ -96,7 +96,7 @@ def test_reloaded_art_gives_its_texture_back(open_engine):
         engine.assets.put("a", noise(600, 600))
         engine.frame(0)
         sizes.append(engine.renderer.device.counts["textures"].bytes)
-    assert sizes[5] == sizes[2]
+    assert sizes[5] == sizes[2], sizes
 
 
 @pytest.mark.parametrize("flip", [1, -1])

@@ -77,7 +77,7 @@ def coverage(x, y, polygons, samples=8):
     return np.mean(seen, axis=0)[..., None]
 
 
-def visibility(x, y, polygons, doubt=0.6):
+def visibility(x, y, polygons, doubt=0.75):
     """1 or 0; NaN within `doubt` of an edge. `polygons` are pairs of corners and `selfShadow`."""
     along = np.linspace(-doubt, doubt, 4)
     steps = (along[:, None] + 1j * along).ravel()
