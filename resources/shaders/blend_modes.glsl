@@ -1,4 +1,5 @@
-// The modes of W3C Compositing and Blending Level 1. s is the source, d what is below; both straight.
+// The modes of W3C Compositing and Blending Level 1, and then those that paint programs add.
+// s is the source, d what is below; both straight.
 #ifndef BLEND_MODES
 #define BLEND_MODES
 
@@ -48,4 +49,23 @@ vec3 blend_hue(vec3 s, vec3 d) { return withLuminosityOf(withSaturationOf(s, d),
 vec3 blend_saturation(vec3 s, vec3 d) { return withLuminosityOf(withSaturationOf(d, s), d); }
 vec3 blend_color(vec3 s, vec3 d) { return withLuminosityOf(s, d); }
 vec3 blend_luminosity(vec3 s, vec3 d) { return withLuminosityOf(d, s); }
+
+vec3 blend_multiplyOver(vec3 s, vec3 d) { return s * d; }
+vec3 blend_linearDodge(vec3 s, vec3 d) { return min(s + d, 1.0); }
+vec3 blend_linearBurn(vec3 s, vec3 d) { return max(s + d - 1.0, 0.0); }
+vec3 blend_linearLight(vec3 s, vec3 d) { return clamp(d + 2.0 * s - 1.0, 0.0, 1.0); }
+vec3 blend_pinLight(vec3 s, vec3 d) { return clamp(d, 2.0 * s - 1.0, 2.0 * s); }
+vec3 blend_subtract(vec3 s, vec3 d) { return max(d - s, 0.0); }
+vec3 blend_divide(vec3 s, vec3 d) { return min(d / max(s, 1e-6), 1.0); }
+vec3 blend_darkerColor(vec3 s, vec3 d) { return luminosityOf(s) < luminosityOf(d) ? s : d; }
+vec3 blend_lighterColor(vec3 s, vec3 d) { return luminosityOf(s) > luminosityOf(d) ? s : d; }
+
+// Where s and d add up to exactly 1, what is below decides.
+vec3 blend_hardMix(vec3 s, vec3 d) { return step(1.0, s + d + (d - 0.5) * 1e-3); }
+
+// Unlike colorBurn and colorDodge, a black or white source wins over anything below.
+vec3 blend_vividLight(vec3 s, vec3 d) {
+    vec3 burnt = 1.0 - blend_divide(2.0 * s, 1.00001 - d);
+    return mix(burnt, blend_divide(2.0 - 2.0 * s, d + 1e-5), step(0.5, s));
+}
 #endif
