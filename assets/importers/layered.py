@@ -9,6 +9,7 @@ from assets.importers.job import ImportJob
 from assets.layered.arranging import overlaps
 from assets.layered.loading import load
 from assets.layered.model import Document, Node, walk
+from assets.layered.parts import with_part
 from assets.layered.sprites import MASK_SUFFIX
 from render.scene import (
     ColorMatrix,
@@ -60,15 +61,19 @@ class _Builder:
     def _content(self, node: Node, position: tuple[float, float], **settings: Any) -> EntityData:
         if not node.is_group:
             book = Flipbook() if len({id(cel) for cel in node.cels}) > 1 else None
-            sprite = {"sprite": Sprite(f"{self._path}#{node.key}", flipbook=book)}
+            sprite = self._sprite(node.key, book)
             return EntityData(f"art-{node.key}", node.name, position, components=sprite, **settings)
         children = [self._entity(child, (0, 0)) for child in node.children]
         if node.masks:
-            sprite = {"sprite": Sprite(f"{self._path}#{node.key}{MASK_SUFFIX}")}
+            sprite = self._sprite(node.key + MASK_SUFFIX)
             children.append(EntityData(f"mask-{node.key}", f"{node.name} mask", components=sprite))
             settings["components"] = {"mask": Mask(children[-1].id)}
         group_id = f"group-{node.key}"
         return EntityData(group_id, node.name, position, children=tuple(children), **settings)
+
+    def _sprite(self, part: str, book: Flipbook | None = None) -> dict[str, Any]:
+        """It names a frame, since a frame has a pivot and a plain image has none."""
+        return {"sprite": Sprite(with_part(self._path, part), "0", flipbook=book)}
 
     def _settings(self, node: Node) -> dict[str, Any]:
         settings: dict[str, Any] = {"visible": node.visible, "locked": node.locked}

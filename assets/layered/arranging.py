@@ -24,7 +24,7 @@ def arrange(document: Document) -> None:
     """Afterwards nothing is clipped or an adjustment, and only groups have masks: one at most."""
     document.layers = _grouped_with_bases(document.layers, isolated=True)
     _hand_down_adjustments(document)
-    document.layers = _resolved(document.layers, document.canvas)
+    document.layers = _resolved(document.layers, document)
     for node, below in with_backdrops(document.layers):
         if node.blend == "multiply" and not _lies_on_opaque(node, below, document):
             node.blend = "multiplyOver"
@@ -96,34 +96,34 @@ def _hand_down_adjustments(document: Document) -> None:
                 layer.approximate = True
 
 
-def _resolved(nodes: list[Node], canvas: Rect) -> list[Node]:
+def _resolved(nodes: list[Node], document: Document) -> list[Node]:
     nodes = [node for node in nodes if not node.adjusts]
     for index, node in enumerate(nodes):
         if node.is_group:
-            node.children = _resolved_children(node, canvas)
+            node.children = _resolved_children(node, document)
         if node.inherits_alpha:
             alpha = _alpha_of(nodes[:index], node.rect)
             node.masks.append(alpha)
             if _is_soft(alpha.levels):
                 mark_approximate([node])
-        _apply_masks(node, canvas)
+        _apply_masks(node, document)
         if node.approximate:
             mark_approximate(node.children)
     return nodes
 
 
-def _resolved_children(group: Node, canvas: Rect) -> list[Node]:
+def _resolved_children(group: Node, document: Document) -> list[Node]:
     """Paint on a soft base must not make it denser. So the base turns solid, inside a mask."""
     base, *clipped = [node for node in group.children if not node.adjusts] or [group]
     is_run = clipped and all(node.inherits_alpha for node in clipped)
     if is_run and not base.is_group and base.visible and base.opacity == 1:
-        _apply_masks(base, canvas)
+        _apply_masks(base, document)
         x, y, pixels = base.cels[0]
         if _is_soft(pixels[..., 3]):
             group.masks.append(Mask(x, y, pixels[..., 3].copy()))
             base.cels = [Cel(x, y, pixels := pixels.copy())]
             pixels[pixels[..., 3] > 0, 3] = 255
-    return _resolved(group.children, canvas)
+    return _resolved(group.children, document)
 
 
 def _alpha_of(nodes: list[Node], rect: Rect) -> Mask:
@@ -136,7 +136,7 @@ def _is_soft(levels: Plane) -> bool:
     return bool(((levels > 0) & (levels < 255)).any())
 
 
-def _apply_masks(node: Node, canvas: Rect) -> None:
+def _apply_masks(node: Node, document: Document) -> None:
     """A group keeps its mask only where masking each layer would let one show through another."""
     masks, node.masks = node.masks, []
     if not node.is_group:
@@ -144,9 +144,11 @@ def _apply_masks(node: Node, canvas: Rect) -> None:
             node.cels = [cel.faded(mask.over(cel.rect)).cropped() for cel in node.cels]
         return
     soft = any(_is_soft(mask.levels) or 0 < mask.outside < 255 for mask in masks)
-    joint = (soft or (node.pass_through and node.opacity < 1)) and overlaps(node, canvas)
+    joint = (soft or (node.pass_through and node.opacity < 1)) and overlaps(node, document.canvas)
     if joint and node.pass_through and node.blends_outward:
-        node.approximate = True  # a scene's groups are either faded as one or passed through
+        # A scene's groups are either faded as one, or passed through.
+        node.approximate, node.reach = True, max(node.reach, 1)
+        document.note("Baked", node, "the fading of a group that blend modes pass through")
     elif joint and masks:
         rect = node.rect
         check_limit(rect.pixels, IMAGE_PIXELS, "pixels across a masked group")
@@ -158,7 +160,7 @@ def _apply_masks(node: Node, canvas: Rect) -> None:
     for layer in walk(node.children) if masks else ():
         if not layer.is_group:
             layer.masks = masks
-            _apply_masks(layer, canvas)
+            _apply_masks(layer, document)
 
 
 def _lies_on_opaque(node: Node, below: tuple[Node, ...], document: Document) -> bool:

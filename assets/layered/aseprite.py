@@ -74,10 +74,10 @@ def read_aseprite(data: bytes) -> Document:
 
 class _Reader:
     def __init__(self, file: _Cursor) -> None:
-        header = file.fields("4xHHHHHIH8xB99x")
-        magic, count, width, height, depth, self._flags, speed, self._clear_index = header
-        if magic != 0xA5E0 or depth not in (8, 16, 32) or not count:
-            raise MultiplaneError("it is not an Aseprite document")
+        header = file.fields("6xHHHHIH8xB99x")
+        count, width, height, depth, self._flags, speed, self._clear_index = header
+        if depth not in (8, 16, 32) or not count:
+            raise MultiplaneError("its header is damaged")
         check_limit(count, ANIMATION_FRAMES, "frames")
         self.document = document = Document(width, height)
         document.pixel_art, document.durations, document.finish = True, [], self._finish

@@ -21,8 +21,8 @@ def bake(document: Document) -> None:
     area = union(_extent(node, canvas) for node in shown if node.approximate or node.reach)
     if area.empty:
         return
-    if (merged := document.merged()) is None:
-        document.notes["Approximated: the file has no merged picture to bake from."] = None
+    if (merged := document.trusted_picture()) is None:
+        document.notes["Approximated: the merged picture to bake from is missing or blank."] = None
         return
     target = Cel(0, 0, merged)
     recolor(layers, target, area)

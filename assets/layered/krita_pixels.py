@@ -15,7 +15,7 @@ from render.geometry import Rect
 from render.scene import MultiplaneError, Rgba8
 
 _SIDE = 64
-_HEADER = re.compile(rb"VERSION 2\nTILEWIDTH 64\nTILEHEIGHT 64\nPIXELSIZE (\d\d?)\nDATA (\d{1,9})\n")
+_HEADER = re.compile(rb"VERSION 2\nTILEWIDTH 64\nTILEHEIGHT 64\nPIXELSIZE (\d+)\nDATA (\d+)\n")
 _TILE = re.compile(rb"(-?\d{1,10}),(-?\d{1,10}),LZF,(\d{1,7})\n")
 _BATCH_BYTES = 32 << 20
 COLOR_SPACES = {

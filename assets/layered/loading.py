@@ -1,6 +1,7 @@
 """Reads a layered file once, however many of its layers are asked for."""
 
 import os
+import re
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -8,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from assets.files import read_bytes, real_path, require_file
 from assets.layered import limits
@@ -17,6 +19,7 @@ from assets.layered.baking import bake
 from assets.layered.krita import read_krita
 from assets.layered.model import Document
 from assets.layered.openraster import read_openraster
+from assets.readers.signatures import refuse_foreign
 from render.scene import AssetError, MultiplaneError
 
 Progress = Callable[[int, int], None]
@@ -32,15 +35,22 @@ def _read_photoshop(data: bytes) -> Document:
     return read_photoshop(data)
 
 
-_READERS: dict[str, Callable[[bytes], Document]] = {
-    ".psd": _read_photoshop,
-    ".psb": _read_photoshop,
-    ".kra": read_krita,
-    ".ora": read_openraster,
-    ".aseprite": read_aseprite,
-    ".ase": read_aseprite,
+class _Format(NamedTuple):
+    name: str
+    signature: bytes
+    read: Callable[[bytes], Document]
+
+
+_PHOTOSHOP = _Format("a Photoshop document", rb"8BPS", _read_photoshop)
+_ASEPRITE = _Format("an Aseprite document", rb"....\xe0\xa5", read_aseprite)
+_FORMATS = {
+    ".psd": _PHOTOSHOP,
+    ".psb": _PHOTOSHOP,
+    ".kra": _Format("a Krita document", rb"PK", read_krita),
+    ".ora": _Format("an OpenRaster document", rb"PK", read_openraster),
+    ".aseprite": _ASEPRITE,
+    ".ase": _ASEPRITE,
 }
-LAYERED_SUFFIXES = tuple(_READERS)
 
 
 @dataclass
@@ -71,7 +81,11 @@ def decoding(file: Path) -> Iterator[None]:
 def outline(file: Path) -> Document:
     """Its canvas and its tree, with no layer unpacked yet."""
     with decoding(file):
-        return _READERS[file.suffix.lower()](read_bytes(file, limits.FILE_BYTES))
+        form, data = _FORMATS[file.suffix.lower()], read_bytes(file, limits.FILE_BYTES)
+        if not re.match(form.signature, data, re.DOTALL):
+            refuse_foreign(data, f"save it as {form.name}")
+            raise MultiplaneError(f"it is not {form.name}")
+        return form.read(data)
 
 
 def load(file: Path, progress: Progress = lambda _done, _total: None) -> Document:

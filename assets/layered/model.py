@@ -21,6 +21,7 @@ Plane = NDArray[np.uint8]
 """One channel, indexed [row, column]."""
 EVERYWHERE = 1 << 30
 """A `Node.reach` past any canvas."""
+_BLANKS = [0, 0, 0, 0], [0, 0, 0, 255], [255, 255, 255, 0], [255, 255, 255, 255]
 
 
 def within(rect: Rect, outer: Rect) -> tuple[slice, slice]:
@@ -210,6 +211,13 @@ class Document:
         check_limit(count, IMAGE_PIXELS, "pixels in one layer")
         self._pixels += count
         check_limit(self._pixels, limits.PIXELS, "pixels over all layers")
+
+    def trusted_picture(self) -> Rgba8 | None:
+        """The merged picture, unless it is the blank that writers put in when they cannot draw."""
+        pixels = self.merged()
+        if pixels is None or pixels[0, 0].tolist() not in _BLANKS:
+            return pixels
+        return None if (pixels == pixels[0, 0]).all() else pixels
 
     def release_file(self) -> None:
         """Drops the reader's functions, and with them the file's bytes."""

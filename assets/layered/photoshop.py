@@ -178,7 +178,9 @@ class _Reader:
         from psd_tools.composite import composite
 
         accepts = shown.__contains__ if shown else None
-        color, _, alpha = composite(subject, viewport=rect, layer_filter=accepts, as_layer=bool(shown))
+        color, _, alpha = composite(
+            subject, viewport=rect, layer_filter=accepts, as_layer=bool(shown)
+        )
         mode = _MODES.get(self._psd.color_mode, "L")
         planes = [Image.fromarray(as_bytes(plane)) for plane in np.moveaxis(color, 2, 0)]
         image = Image.merge(mode, planes[: Image.getmodebands(mode)])
@@ -222,13 +224,15 @@ def _blending_feature(layer: Any) -> str:
     """The advanced blending option that it uses, of those that depend on what is below."""
     blocks, ranges = layer.tagged_blocks, layer.low_level.blending_ranges
     channels = [ranges.composite_ranges, *(ranges.channel_ranges or ())]
+    is_ungrouped = blocks.get_data(Tag.BLEND_CLIPPING_ELEMENTS, 1) == 0
+    ignores_shape = blocks.get_data(Tag.TRANSPARENCY_SHAPES_LAYER, 1) == 0
     used = {
         "its Dissolve mode": layer.blend_mode == BlendMode.DISSOLVE,
         "its Blend If ranges": any(r != _OPEN_RANGE for each in channels for r in each or ()),
         "its knockout": blocks.get_data(Tag.KNOCKOUT_SETTING, 0),
         "its switched-off channels": blocks.get_data(Tag.CHANNEL_BLENDING_RESTRICTIONS_SETTING),
-        "its clipping options": blocks.get_data(Tag.BLEND_CLIPPING_ELEMENTS, 1) == 0,
-        "its transparency option": blocks.get_data(Tag.TRANSPARENCY_SHAPES_LAYER, 1) == 0,
+        "its clipping options": is_ungrouped and layer.clip_layers,
+        "its transparency option": ignores_shape and layer.blend_mode != BlendMode.NORMAL,
     }
     return next((feature for feature, is_used in used.items() if is_used), "")
 

@@ -9,13 +9,13 @@ from assets import limits
 from assets.layered.compositing import flattened
 from assets.layered.loading import decoding, load, outline
 from assets.layered.model import Cel, Document, Slice, SliceKey, union, walk
-from assets.readers import aseprite_tags
+from assets.layered.parts import ASEPRITE_SUFFIXES
+from assets.readers.aseprite_tags import tagged
 from render.geometry import Rect
 from render.scene import AssetError, Rgba8, Sheet, SheetFrame, nearest
 
 MASK_SUFFIX = ".mask"
 """After a group's key, it names the group's mask."""
-_ANIMATED = (".aseprite", ".ase")
 
 
 def canvas_size(file: Path) -> tuple[int, int]:
@@ -23,7 +23,7 @@ def canvas_size(file: Path) -> tuple[int, int]:
 
 
 def frame_count(file: Path) -> int:
-    return len(outline(file).durations) if file.suffix.lower() in _ANIMATED else 1
+    return len(outline(file).durations) if file.suffix.lower() in ASEPRITE_SUFFIXES else 1
 
 
 def read_picture(file: Path, part: str = "") -> Rgba8:
@@ -32,9 +32,8 @@ def read_picture(file: Path, part: str = "") -> Rgba8:
         pixels = _part_cels(file, load(file), part)[0].pixels
         return _read_only(pixels if pixels.size else np.zeros((1, 1, 4), np.uint8))
     with decoding(file):
-        merged = outline(file).merged()
-    # Programs that cannot draw a merged picture write a blank one.
-    if merged is None or (merged == merged[0, 0]).all():
+        merged = outline(file).trusted_picture()
+    if merged is None:
         document = load(file)
         merged = flattened(document.layers, document.canvas).pixels
     return _read_only(merged)
@@ -45,7 +44,7 @@ def read_frames(file: Path, path: str, part: str = "") -> Sheet:
 
     A layer's pivot is the middle of the canvas, so it keeps its place however it is repainted.
     """
-    if not part and file.suffix.lower() not in _ANIMATED:
+    if not part and file.suffix.lower() not in ASEPRITE_SUFFIXES:
         return Sheet({})
     document = load(file)
     with decoding(file):
@@ -84,9 +83,7 @@ def _flat_cels(document: Document, only: Slice | None) -> list[Cel]:
     if len(rects) > 1:
         pixels = sum(rect.pixels for rect in rects)
         limits.check_limit(pixels, limits.ANIMATION_PIXELS, "pixels over all frames")
-    return [
-        flattened(document.layers, union([rect]), frame) for frame, rect in enumerate(rects)
-    ]
+    return [flattened(document.layers, union([rect]), frame) for frame, rect in enumerate(rects)]
 
 
 def _key_at(marked: Slice, frame: int) -> SliceKey:
@@ -112,7 +109,7 @@ def _sheet(
             duration=duration,
             pixels=_read_only(cel.pixels),
         )
-    return aseprite_tags.tagged(frames, document.tags, ())
+    return tagged(frames, document.tags, ())
 
 
 def _read_only(pixels: Rgba8) -> Rgba8:

@@ -48,13 +48,29 @@ W3C = {
     "color": lambda s, d: with_luminosity(s, luminosity(d)),
     "luminosity": lambda s, d: with_luminosity(d, luminosity(s)),
 }
+PAINT_PROGRAMS = {
+    "multiplyOver": np.multiply,
+    "linearDodge": lambda s, d: np.minimum(1, s + d),
+    "linearBurn": lambda s, d: np.maximum(0, s + d - 1),
+    "linearLight": lambda s, d: np.clip(2 * s + d - 1, 0, 1),
+    "vividLight": lambda s, d: np.where(
+        s <= 0.5, W3C["colorBurn"](2 * s, d), W3C["colorDodge"](2 * s - 1, d)
+    ),
+    "pinLight": lambda s, d: np.where(s <= 0.5, np.minimum(d, 2 * s), np.maximum(d, 2 * s - 1)),
+    "hardMix": lambda s, d: np.where(np.isclose(s + d, 1), d > 0.5, s + d > 1) * 1.0,
+    "subtract": lambda s, d: np.maximum(0, d - s),
+    "divide": lambda s, d: np.minimum(1, d / s),
+    "darkerColor": lambda s, d: np.where(luminosity(s) < luminosity(d), s, d),
+    "lighterColor": lambda s, d: np.where(luminosity(s) > luminosity(d), s, d),
+}
+FORMULAS = W3C | PAINT_PROGRAMS
 
 
 def blended(mode, s, d):
     """Premultiplied in, premultiplied out."""
     sa, da = s[..., 3:], d[..., 3:]
-    if mode in W3C:
-        both = np.dstack([W3C[mode](s[..., :3] / sa, d[..., :3] / da), np.ones_like(sa)])
+    if mode in FORMULAS:
+        both = np.dstack([FORMULAS[mode](s[..., :3] / sa, d[..., :3] / da), np.ones_like(sa)])
         return s * (1 - da) + d * (1 - sa) + both * sa * da
     return {
         "alpha": s + d * (1 - sa),

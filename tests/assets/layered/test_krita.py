@@ -1,0 +1,44 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from assets.layered.lzf import unpack_all
+from assets.readers import read_image
+from tests.assets.layered.writers import RED, difference, krita, krita_tiles, lzf, solid
+
+BGRA = [2, 1, 0, 3]
+PAINT = 'nodetype="paintlayer" filename="a"'
+runs = st.lists(st.tuples(st.binary(min_size=1, max_size=40), st.integers(1, 99)), max_size=6)
+
+
+@given(st.lists(runs, min_size=1, max_size=3))
+def test_lzf_gives_back_what_was_packed(streams):
+    plain = [b"".join(part * n for part, n in each)[:600].ljust(600, b"\0") for each in streams]
+    assert [row.tobytes() for row in unpack_all([lzf(each) for each in plain], 600)] == plain
+
+
+def test_tiles_stand_at_the_layers_offset(saved):
+    art = np.random.default_rng(0).integers(250, 256, (3, 70, 4), np.uint8)
+    for packed in (True, False):
+        files = {"a": krita_tiles(art[..., BGRA], packed)}
+        file = saved(f"{packed}.kra", krita(f'<layer {PAINT} x="-2" y="1"/>', files, (68, 4)))
+        assert (read_image(file)[1:] == art[:, 2:]).all()
+
+
+def test_sixteen_bits_and_the_default_pixel(saved):
+    pixel = (np.array(RED)[BGRA] * 257).astype("<u2").tobytes()
+    files = {"a": krita_tiles(np.zeros((0, 0, 8), np.uint8)), "a.defaultpixel": pixel}
+    file = saved("a.kra", krita(f'<layer {PAINT} colorspacename="RGBA16"/>', files))
+    assert (read_image(file) == RED).all()
+
+
+def test_a_soft_mask_fades_a_group_as_one(saved, shown):
+    levels = np.broadcast_to(np.arange(8, dtype=np.uint8)[:, None] * 36, (8, 8, 1))
+    files = {"a": krita_tiles(solid(RED)[..., BGRA]), "m.pixelselection": krita_tiles(levels)}
+    group = (
+        f'<layer nodetype="grouplayer" uuid="{{1-2}}"><layers>{f"<layer {PAINT}/>" * 2}</layers>'
+        '<masks><mask nodetype="transparencymask" filename="m"/></masks></layer>'
+    )
+    imported, picture = shown(saved("a.kra", krita(group, files)))
+    assert imported.scene.layers[0].id == "layer-1-2"
+    assert difference(picture, np.dstack([solid(RED)[..., :3], levels])).max() <= 1
