@@ -10,11 +10,12 @@ from editor.actions import Action
 from editor.context import Editor
 from editor.document import Document
 from editor.edits import EditError, layers
-from render.scene import AssetError, AssetPending, Blur, EntityData, Haze, Layer, LayerData
+from render.scene import AssetError, AssetPending, Blur, EntityData, Filter, Haze, Layer, LayerData
 
 FAR_HAZE = 0.35
 FAR_BLUR = 0.003
 """A share of the stage's height."""
+_FAINTEST_BLUR = 0.3
 
 
 def spread(document: Document, ids: Sequence[str]) -> int:
@@ -37,14 +38,22 @@ def spread(document: Document, ids: Sequence[str]) -> int:
             nearness = round(steps[layer.id] / (len(planes) - 1), 3)
         own = replace(document.world.authored_layer(layer.id), parallax=(nearness, nearness))
         if _covers(layer):
-            kept = tuple(each for each in own.filters if not isinstance(each, Blur | Haze))
-            radius, haze = round(blur * (1 - nearness) ** 2, 1), FAR_HAZE * (1 - nearness)
-            kept += (Haze(air, round(haze, 3)),) if haze else ()
-            own = replace(own, filters=(*kept, Blur((radius, radius))) if radius >= 0.3 else kept)
+            own = replace(own, filters=_seen_from_afar(own.filters, 1 - nearness, air, blur))
         changed[layer.id] = own
     every = [changed.get(layer.id, layer) for layer in document.world.authored_layers]
     layers.set_layers(document, every, "Spread layers in depth")
     return len(planes)
+
+
+def _seen_from_afar(
+    filters: Sequence[Filter], distance: float, air: str, far_blur: float
+) -> tuple[Filter, ...]:
+    chain: list[Filter] = [each for each in filters if not isinstance(each, Blur | Haze)]
+    if distance:
+        chain.append(Haze(air, round(FAR_HAZE * distance, 3)))
+    if (radius := round(far_blur * distance**2, 1)) >= _FAINTEST_BLUR:
+        chain.append(Blur((radius, radius)))
+    return tuple(chain)
 
 
 def _covering(entities: Sequence[EntityData]) -> Iterator[EntityData]:
@@ -87,7 +96,7 @@ ACTIONS = [
         "Spread Layers in Depth",
         _spread,
         "Layer",
-        icon="mdi6.layers-triple-outline",
+        icon="mdi6.image-filter-hdr",
         enabled=lambda editor: len(editor.document.world.layer_ids) > 1,
         toolbar=True,
         section="depth",

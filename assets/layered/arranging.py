@@ -104,8 +104,9 @@ def _resolved(nodes: list[Node], document: Document) -> list[Node]:
         if node.inherits_alpha:
             alpha = _alpha_of(nodes[:index], node.rect)
             node.masks.append(alpha)
-            if _is_soft(alpha.levels):
-                mark_approximate([node])
+            if _is_soft(alpha.levels[flattened([node], node.rect).pixels[..., 3] > 0]):
+                node.approximate, node.reach = True, max(node.reach, 1)
+                document.note("Baked", node, "its clipping, at the soft edges of several layers")
         _apply_masks(node, document)
         if node.approximate:
             mark_approximate(node.children)
@@ -166,7 +167,7 @@ def _apply_masks(node: Node, document: Document) -> None:
 def _lies_on_opaque(node: Node, below: tuple[Node, ...], document: Document) -> bool:
     """There `multiply` is right. It is quicker than `multiplyOver`, and it is lit."""
     for frame in range(len(document.durations)):
-        rect = (node.rect if node.is_group else node.cels[frame].rect).intersect(document.canvas)
+        rect = node.rect_in(frame).intersect(document.canvas)
         if rect.empty:
             continue
         bare = np.ones(rect.size[::-1], bool)

@@ -19,10 +19,11 @@ def bake(document: Document) -> None:
     layers, canvas = document.layers, document.canvas
     shown = list(walk(layers, visible_only=True))
     area = union(_extent(node, canvas) for node in shown if node.approximate or node.reach)
-    if area.empty:
+    if area.empty and not document.check_everywhere:
         return
     if (merged := document.trusted_picture()) is None:
-        document.notes["Approximated: the merged picture to bake from is missing or blank."] = None
+        if not area.empty:
+            document.notes["Approximated: there is no merged picture to bake from."] = None
         return
     target = Cel(0, 0, merged)
     recolor(layers, target, area)
@@ -31,6 +32,7 @@ def bake(document: Document) -> None:
         rect = union(_extent(node, canvas) for node in reaching)
         if (cel := _missing(layers, index + 1, target, rect)).pixels.size:
             layers[index] = _with_added(layer, cel)
+    area = canvas if document.check_everywhere else area
     if _wrong_pixels(layers, target, area) <= _WORTH_A_LAYER * canvas.pixels:
         return
     rest = Node("rest.baked", "Baked effects", cels=[_missing(layers, len(layers), target, area)])

@@ -38,7 +38,7 @@ def _with_luminosity(color: Floats, other: Floats) -> Floats:
     spread = color - _luminosity(color)
     down = wanted / np.maximum(-spread.min(-1, keepdims=True), _TINY)
     up = (1 - wanted) / np.maximum(spread.max(-1, keepdims=True), _TINY)
-    return wanted + spread * np.minimum(np.minimum(down, up), 1)
+    return np.asarray(wanted + spread * np.minimum(np.minimum(down, up), 1))
 
 
 def _with_saturation(color: Floats, other: Floats) -> Floats:

@@ -57,8 +57,7 @@ def flattened(nodes: Iterable[Node], rect: Rect, frame: int = 0) -> Cel:
 
 def _draw(nodes: Iterable[Node], canvas: Cel, frame: int) -> None:
     for node in nodes:
-        drawn = [node.rect if node.is_group else node.cels[frame].rect] if node.visible else []
-        for rect in (band for own in drawn for band in bands(own.intersect(canvas.rect))):
+        for rect in bands(node.rect_in(frame).intersect(canvas.rect)) if node.visible else ():
             below, whole = canvas.part(rect), node.opacity == 1 and not node.masks
             if node.pass_through:
                 above = Cel(rect.x0, rect.y0, below if whole else below.copy())

@@ -10,6 +10,7 @@ from msgspec import Struct
 from assets import limits
 from assets.layered.archive import Archive
 from assets.layered.arranging import mark_approximate
+from assets.layered.compositing import as_bytes
 from assets.layered.krita_pixels import COLOR_SPACES, PaintDevice, as_rgba
 from assets.layered.model import EVERYWHERE, Cel, Document, Mask, Node
 from assets.readers.color_profiles import conversion_for
@@ -183,7 +184,7 @@ class _Reader:
         if found is None:
             return None
         color = typed(found.attrib, _Color, "RGB")
-        return np.rint(np.clip([[[color.r, color.g, color.b, 1]]], 0, 1) * 255).astype(np.uint8)
+        return as_bytes(np.array([[[color.r, color.g, color.b, 1]]]))
 
     def _fill(self, node: Node, color: Rgba8) -> None:
         width, height = self.document.canvas.size

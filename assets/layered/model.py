@@ -128,9 +128,12 @@ class Node:
     def rect(self) -> Rect:
         return union(cel.rect for node in walk([self]) for cel in node.cels)
 
+    def rect_in(self, frame: int) -> Rect:
+        return union(node.cels[frame].rect for node in walk([self]) if not node.is_group)
+
     @property
     def blends_outward(self) -> bool:
-        """Whether it, or what passes through it, covers what is below by a mode other than ours."""
+        """Whether it, or what passes through it, meets what is below by a mode but `alpha`."""
         passing = self.pass_through and any(child.blends_outward for child in self.children)
         return self.blend != "alpha" or passing
 
@@ -190,6 +193,8 @@ class Document:
         """The reader's own last step, once all is decoded."""
         self.merged: Callable[[], Rgba8 | None] = lambda: None
         """The program's own picture of the canvas, if the file has one."""
+        self.check_everywhere = False
+        """Compare all of the canvas with that picture, and not only the approximate layers."""
         self._keys: Counter[str] = Counter()
         self._nodes = self._pixels = 0
 
@@ -198,7 +203,7 @@ class Document:
         self._nodes += 1
         check_limit(self._nodes, limits.LAYERS, "layers")
         check_limit(depth, limits.NESTING, "levels of groups")
-        return Node(self.new_key(own_id or name), name)
+        return Node(self.new_key(own_id or name), name.rstrip("\0"))
 
     def new_key(self, name: str) -> str:
         key = re.sub(r"\W+", "-", name[:100]).strip("-") or "unnamed"

@@ -12,7 +12,7 @@ from PIL import Image, ImageChops, ImageFilter
 from psd_tools import PSDImage
 from psd_tools.api.layers import AdjustmentLayer, Artboard, Layer
 from psd_tools.compression import PSDDecompressionWarning
-from psd_tools.constants import BlendMode, Clipping, ColorMode, Resource, Tag
+from psd_tools.constants import BlendMode, Clipping, ColorMode, CompatibilityMode, Resource, Tag
 
 from assets.layered.arranging import mark_approximate
 from assets.layered.compositing import as_bytes
@@ -41,6 +41,8 @@ _FILLS = (
 )
 _MODES = {ColorMode.RGB: "RGB", ColorMode.CMYK: "CMYK", ColorMode.LAB: "LAB"}
 _OPEN_RANGE = (0, 65535)
+_CHECKED_PIXELS = 2048 * 2048
+"""Up to here, checking for features that we do not know of takes no time that is felt."""
 
 
 def read_photoshop(data: bytes) -> Document:
@@ -55,6 +57,11 @@ class _Reader:
         has_picture = psd.has_preview() or not len(psd)
         # Reading the layers edits their records, so psd-tools must draw from a fresh copy.
         document.merged = self._merged if has_picture else partial(self._redrawn, data)
+        version = psd.image_resources.get_data(Resource.VERSION_INFO)
+        if version and "Photoshop" in version.writer:
+            document.check_everywhere = has_picture and document.canvas.pixels <= _CHECKED_PIXELS
+        else:  # other painting programs can clip a group
+            psd.compatibility_mode = CompatibilityMode.CLIP_STUDIO_PAINT
         document.layers = self._nodes(psd, 0)
         if not len(psd):
             document.layers = [node := document.new_node("Background", "", 0)]
@@ -137,7 +144,10 @@ class _Reader:
         self.document.spend(*rect.size)
 
         def draw() -> None:
-            node.cels = [Cel(rect.x0, rect.y0, self._drawn(layer, rect, shown)).cropped()]
+            try:
+                node.cels = [Cel(rect.x0, rect.y0, self._drawn(layer, rect, shown)).cropped()]
+            except ImportError:  # stroking a path takes one more library
+                node.reach = EVERYWHERE
 
         record.opacity, record.blend_mode = 255, BlendMode.NORMAL
         record.clipping = Clipping.BASE
@@ -191,6 +201,12 @@ class _Reader:
         psd = self._psd
         image = psd.topil(apply_icc=False)
         assert image is not None
+        if image.mode == "RGBA":
+            # Photoshop stores the colours on white, which psd-tools undoes. Krita does not.
+            stored = np.dstack([np.asarray(psd.topil(channel, False)) for channel in range(3)])
+            alpha = np.asarray(image)[..., 3]
+            if ((alpha > 0) & (stored.min(axis=2) < 250 - alpha.astype(np.int16))).any():
+                image = Image.fromarray(np.dstack([stored, alpha]))
         if image.mode not in ("CMYK", "LAB") or (opacity := psd.numpy("shape")).min() == 1:
             return self._in_srgb(image, None)
         return self._in_srgb(image, Image.fromarray(as_bytes(opacity[..., 0])))

@@ -81,11 +81,11 @@ def _step_closer(layers: list[Node], wanted: Rgba8, band: Rect) -> bool:
     seen, total = _approximate(layers, band), np.full(band.size[::-1], 1e-3, np.float32)
     for _, rect, weight in seen:
         total[within(rect, band)] += weight**2
-    wrong = (np.abs(error) > _CLOSE).any(axis=2)
+    wrong = np.abs(error).max(axis=2) > _CLOSE
     for node, rect, weight in seen:
         pixels, at = node.cels[0].part(rect), within(rect, band)
         where = np.nonzero(wrong[at] & (weight > 0))
-        change = error[at][where] * (weight[where] / total[at][where])[:, None]
+        change: Floats = error[at][where] * (weight[where] / total[at][where])[:, None]
         pixels[..., :3][where] = as_bytes(as_floats(pixels[..., :3][where]) + change)
         where = np.nonzero(too_dense[at])
         kept = wanted[at][..., 3][where] / ours[at][..., 3][where]

@@ -97,7 +97,7 @@ def _sheet(
     boxes: Sequence[Rect],
     pivots: Sequence[tuple[float, float] | None],
 ) -> Sheet:
-    frames = {}
+    frames: dict[str, SheetFrame] = {}
     for cel, box, pivot, duration in zip(cels, boxes, pivots, document.durations, strict=True):
         width, height = (max(side, 1) for side in box.size)
         frames[str(len(frames))] = SheetFrame(
