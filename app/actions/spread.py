@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
-from msgspec.structs import replace
 
 from editor.actions import Action
 from editor.context import Editor
 from editor.document import Document
-from editor.edits import EditError, layers
-from render.scene import AssetError, AssetPending, Blur, EntityData, Filter, Haze, Layer, LayerData
+from editor.edits import EditError
+from editor.target import EditTarget
+from render.scene import AssetError, AssetPending, Blur, EntityData, Filter, Haze, LayerData
 
 FAR_HAZE = 0.35
 FAR_BLUR = 0.003
@@ -31,22 +32,23 @@ def spread(document: Document, ids: Sequence[str]) -> int:
     air, blur = _air_color(document, planes[0]), FAR_BLUR * scene.stage.size[1]
     if scene.stage.sampling == "nearest":
         blur = 0  # it would smear pixel art
-    changed: dict[str, Layer] = {}
     nearness, steps = 0.0, {layer.id: step for step, layer in enumerate(planes)}
-    for layer in chosen:
-        if layer.id in steps:
-            nearness = round(steps[layer.id] / (len(planes) - 1), 3)
-        own = replace(document.world.authored_layer(layer.id), parallax=(nearness, nearness))
-        if _covers(layer):
-            own = replace(own, filters=_seen_from_afar(own.filters, 1 - nearness, air, blur))
-        changed[layer.id] = own
-    every = [changed.get(layer.id, layer) for layer in document.world.authored_layers]
-    layers.set_layers(document, every, "Spread layers in depth")
+    with document.transaction("Spread layers in depth"):
+        for layer in chosen:
+            if layer.id in steps:
+                nearness = round(steps[layer.id] / (len(planes) - 1), 3)
+            target = EditTarget.layers(layer.id)
+            document.set(target, "parallax", (nearness, nearness))
+            # A filter on the layer would cut its shadows and glows off from the layers below.
+            if not layer.filters and any(map(_blends_outward, layer.entities)):
+                target = EditTarget.entities(list(_self_contained(layer.entities)))
+            if _covers(layer):
+                document.update(target, "filters", partial(_from_afar, 1 - nearness, air, blur))
     return len(planes)
 
 
-def _seen_from_afar(
-    filters: Sequence[Filter], distance: float, air: str, far_blur: float
+def _from_afar(
+    distance: float, air: str, far_blur: float, filters: Sequence[Filter]
 ) -> tuple[Filter, ...]:
     chain: list[Filter] = [each for each in filters if not isinstance(each, Blur | Haze)]
     if distance:
@@ -54,6 +56,20 @@ def _seen_from_afar(
     if (radius := round(far_blur * distance**2, 1)) >= _FAINTEST_BLUR:
         chain.append(Blur((radius, radius)))
     return tuple(chain)
+
+
+def _blends_outward(entity: EntityData) -> bool:
+    is_apart = entity.filters or "mask" in entity.components
+    passes = not is_apart and any(map(_blends_outward, entity.children))
+    return passes or entity.blend not in (None, "alpha")
+
+
+def _self_contained(entities: Sequence[EntityData]) -> Iterator[str]:
+    for entity in entities:
+        if not _blends_outward(entity):
+            yield entity.id
+        elif entity.blend in (None, "alpha"):
+            yield from _self_contained(entity.children)
 
 
 def _covering(entities: Sequence[EntityData]) -> Iterator[EntityData]:

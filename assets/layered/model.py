@@ -31,7 +31,7 @@ def within(rect: Rect, outer: Rect) -> tuple[slice, slice]:
 
 
 def union(rects: Iterable[Rect]) -> Rect:
-    return reduce(Rect.union, rects, NO_RECT)
+    return reduce(Rect.union, (rect for rect in rects if not rect.empty), NO_RECT)
 
 
 def bounds_of(marks: NDArray[np.generic]) -> Rect:

@@ -1,7 +1,6 @@
 """From a painted document to a scene with depth."""
 
 from app.actions.placing import place
-from app.documents import DocumentFiles
 from editor.drops import DraggedAsset
 from render.scene import Blur, Haze
 from tests.assets.layered.writers import BLUE, GREEN, RED, openraster, solid
@@ -12,15 +11,15 @@ STACK = (
 )
 
 
-def painting(folder):
+def painting(folder, stack=STACK):
     pictures = {"sky": solid(BLUE), "hills": solid(GREEN), "near": solid(RED)}
-    (folder / "art.ora").write_bytes(openraster(STACK, (8, 1000), **pictures))
+    (folder / "art.ora").write_bytes(openraster(stack, (8, 1000), **pictures))
     return folder / "art.ora"
 
 
 def test_one_command_spreads_the_layers_in_depth(window, tmp_path):
     editor = window.editor
-    document = editor.service(DocumentFiles).open(painting(tmp_path))
+    document = window.files.open(painting(tmp_path))
     flat = document.world.authored_layers
     document.assets.background = False
     for _ in range(2):  # a second time adds nothing
@@ -33,6 +32,16 @@ def test_one_command_spreads_the_layers_in_depth(window, tmp_path):
     assert shade.filters == near.filters == ()
     document.history.undo()
     assert document.world.authored_layers == flat
+
+
+def test_a_shadow_still_falls_on_the_layers_below(window, tmp_path):
+    shadow = '<layer name="shadow" src="near" composite-op="svg:multiply"/>'
+    tree = f'<stack name="tree" isolation="auto"><layer src="hills"/>{shadow}</stack>'
+    stack = f'<layer src="near"/>{tree}<layer src="sky"/>'
+    document = window.files.open(painting(tmp_path, stack))
+    window.editor.trigger("layer.spread")
+    tree = document.world.to_scene().layers[1]
+    assert [len(each.filters) for each in (tree, *tree.entities)] == [0, 0, 2]
 
 
 def test_dropped_on_a_scene_it_is_one_sprite(window, document, tmp_path):

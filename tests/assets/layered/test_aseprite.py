@@ -70,6 +70,11 @@ def test_frames_tags_and_slices(walker):
     assert (foot.size, foot.pivot, tuple(foot.pixels[1, 1])) == ((4, 4), (0.5, 1), RED)
 
 
+def test_a_slice_off_the_canvas_is_clear(saved):
+    file = saved("a.ase", aseprite([layer(), slice_("gone", 20, 20, 4, 4, (0, 0))]))
+    assert not read_image(file, part="slice-gone").any()
+
+
 @pytest.mark.parametrize(("time", "red"), [(0, [0, 0]), (0.39, [5, 3]), (0.42, None)])
 def test_the_scene_plays_each_layer(walker, shown, time, red):
     imported, picture = shown(walker, time)
