@@ -150,6 +150,9 @@ def _apply_masks(node: Node, document: Document) -> None:
         # A scene's groups are either faded as one, or passed through.
         node.approximate, node.reach = True, max(node.reach, 1)
         document.note("Baked", node, "the fading of a group that blend modes pass through")
+        for layer in walk(node.children):
+            layer.opacity *= 1 if layer.is_group else node.opacity
+        node.opacity = 1
     elif joint and masks:
         rect = node.rect
         check_limit(rect.pixels, IMAGE_PIXELS, "pixels across a masked group")

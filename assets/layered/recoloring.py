@@ -85,7 +85,7 @@ def _step_closer(layers: list[Node], wanted: Rgba8, band: Rect) -> bool:
     for node, rect, weight in seen:
         pixels, at = node.cels[0].part(rect), within(rect, band)
         where = np.nonzero(wrong[at] & (weight > 0))
-        change: Floats = error[at][where] * (weight[where] / total[at][where])[:, None]
+        change = np.asarray(error[at][where] * (weight[where] / total[at][where])[:, None])
         pixels[..., :3][where] = as_bytes(as_floats(pixels[..., :3][where]) + change)
         where = np.nonzero(too_dense[at])
         kept = wanted[at][..., 3][where] / ours[at][..., 3][where]

@@ -1,4 +1,7 @@
+import random
+
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -42,3 +45,32 @@ def test_a_soft_mask_fades_a_group_as_one(saved, shown):
     imported, picture = shown(saved("a.kra", krita(group, files)))
     assert imported.scene.layers[0].id == "layer-1-2"
     assert difference(picture, np.dstack([solid(RED)[..., :3], levels])).max() <= 1
+
+
+def random_layers(rng, depth=0):
+    for _ in range(rng.randint(1, 3)):
+        mode = rng.choice(["normal"] * 4 + ["multiply", "screen", "diff", "erase"])
+        settings = (
+            f'compositeop="{mode}" opacity="{rng.choice([255, 130])}" x="{rng.randint(-6, 6)}" '
+            f'visible="{int(rng.random() > 0.1)}" channelflags="111{int(rng.random() > 0.25)}"'
+        )
+        mask = '<masks><mask nodetype="transparencymask" filename="m"/></masks>'
+        mask *= rng.random() < 0.25
+        if depth < 2 and rng.random() < 0.5:
+            inside = "".join(random_layers(rng, depth + 1))
+            kind = f'nodetype="grouplayer" passthrough="{rng.randint(0, 1)}"'
+            yield f"<layer {kind} {settings}><layers>{inside}</layers>{mask}</layer>"
+        else:
+            kind = f'nodetype="paintlayer" filename="{rng.choice("ab")}"'
+            yield f"<layer {kind} {settings}>{mask}</layer>"
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_scene_draws_any_tree_as_it_is_flattened(saved, shown, seed):
+    """Baking relies on that."""
+    art = np.random.default_rng(seed).integers(0, 256, (3, 8, 8, 4), np.uint8)
+    art[1, ..., 3] = 255
+    tiles = (krita_tiles(each, packed=False) for each in (art[0], art[1], art[2, ..., :1]))
+    files = dict(zip(("a", "b", "m.pixelselection"), tiles, strict=True))
+    file = saved("a.kra", krita("".join(random_layers(random.Random(seed))), files))
+    assert difference(shown(file)[1], read_image(file)).max() <= 5

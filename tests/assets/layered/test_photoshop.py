@@ -61,7 +61,7 @@ def test_the_layers_stay_apart_and_give_the_picture(shown, tmp_path, change, ble
     assert any("layer style" in line for line in imported.report) == change.startswith("style")
 
 
-@pytest.mark.parametrize(("mode", "depth"), [("L", 8), ("RGB", 16), ("CMYK", 8)])
+@pytest.mark.parametrize(("mode", "depth"), [("L", 8), ("RGB", 16), ("RGB", 32), ("CMYK", 8)])
 def test_other_colour_modes(shown, tmp_path, mode, depth):
     psd = PSDImage.new(mode, (4, 4), depth=depth)
     psd.create_pixel_layer(Image.new("RGB", (4, 4), (90, 90, 90)).convert(mode), "grey")
@@ -72,3 +72,11 @@ def test_other_colour_modes(shown, tmp_path, mode, depth):
 def test_psd_tools_is_not_loaded_until_needed():
     code = "import sys, assets.importers; sys.exit('psd_tools' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_the_large_document_format(shown, tmp_path):
+    psd = PSDImage.new("RGB", (4, 4))
+    psd.low_level.header.version = 2
+    psd.create_pixel_layer(Image.new("RGB", (4, 4), (9, 90, 190)), "blue")
+    psd.save(file := tmp_path / "a.psb")
+    assert difference(shown(file)[1], (9, 90, 190, 255)).max() == 0
