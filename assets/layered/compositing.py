@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from assets.layered.blending import FORMULAS, Floats
@@ -25,8 +26,8 @@ def as_floats(levels: Plane) -> Floats:
     return np.multiply(levels, 1 / 255, dtype=np.float32)
 
 
-def as_bytes(values: Floats) -> Plane:
-    return (np.clip(values, 0, 1) * 255 + 0.5).astype(np.uint8)
+def as_bytes(values: NDArray[np.floating]) -> Plane:
+    return np.asarray(np.clip(values, 0, 1) * 255 + 0.5, np.uint8)
 
 
 def premultiplied(pixels: Rgba8) -> Floats:
