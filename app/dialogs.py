@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import CancelledError, Future, wait
 from pathlib import Path
 from typing import TypeVar
 
@@ -99,9 +99,24 @@ def show_report(parent: QWidget, title: str, lines: Sequence[str]) -> None:
     dialog.show()
 
 
-def with_progress(parent: QWidget, label: str, work: Callable[[], T]) -> T | None:
+class Steps:
+    """How far the work of `with_progress` is. The work calls it, and is stopped there on Cancel."""
+
+    done = total = 0
+    cancelled = False
+
+    def __call__(self, done: int, total: int) -> None:
+        self.done, self.total = done, total
+        if self.cancelled:
+            raise CancelledError
+
+
+def with_progress(
+    parent: QWidget, label: str, work: Callable[[], T], steps: Steps | None = None
+) -> T | None:
     """Run `work` on another thread. Cancelling gives None and abandons it, so it must only read."""
     result: Future[T] = Future()
+    steps = steps or Steps()
 
     def run() -> None:
         try:
@@ -115,11 +130,15 @@ def with_progress(parent: QWidget, label: str, work: Callable[[], T]) -> T | Non
         dialog.setWindowTitle("Multiplane")
         dialog.setLabel(plain_label(label))
         poll = QTimer(dialog)
+        dialog.setAutoReset(False)
+        poll.timeout.connect(lambda: dialog.setMaximum(steps.total))
+        poll.timeout.connect(lambda: dialog.setValue(steps.done) if steps.total else None)
         poll.timeout.connect(lambda: dialog.accept() if result.done() else None)
         poll.start(20)
         finished = result.done() or dialog.exec()
         poll.stop()
         dialog.deleteLater()
         if not finished:
+            steps.cancelled = True
             return None
     return result.result()

@@ -1,7 +1,7 @@
 """Everything that plugs into the editor's window. One import and one line add another."""
 
 from app import export, play, source_link
-from app.actions import add, add_content, arrange, edit, file, prefabs, view
+from app.actions import add, add_content, arrange, edit, file, prefabs, spread, view
 from editor import overlays, tools
 from editor.actions import Action
 from editor.overlays import lights, occluders, open_prefab
@@ -76,6 +76,7 @@ ACTIONS: list[Action] = [
     *scene_tree.ACTIONS,
     *asset_browser.ACTIONS,
     *segment_plan.ACTIONS,
+    *spread.ACTIONS,
     *add.ACTIONS,
     *add_content.ACTIONS,
     *timeline.ACTIONS,

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from assets import readers
 from assets.files import StrPath, locate, read_text, real_path
+from assets.layered.parts import split_part
 from assets.prefabs import read_prefab
 from assets.readers import script_class
 from render.scene import AssetError, AssetPending, BitmapFont, ColorTable, Rgba8, Scene, Sheet
@@ -17,8 +18,8 @@ from render.scene.sources import Drawing
 from render.scene.sprites import SVG_SUFFIXES
 
 _READERS: dict[str, Callable[[Path, str], Any]] = {
-    "image": lambda file, _: readers.read_image(file),
-    "data": lambda file, _: readers.read_image(file, as_data=True),
+    "image": lambda file, path: readers.read_image(file, False, split_part(path)[1]),
+    "data": lambda file, path: readers.read_image(file, True, split_part(path)[1]),
     "frames": readers.read_frames,
     "drawing": lambda file, _: readers.read_drawing(file),
     "sheet": readers.read_sheet,
@@ -147,7 +148,7 @@ class AssetLibrary:
 
     def resolve(self, path: str) -> Path:
         """The absolute file that the scene means by `path`, whether or not it exists."""
-        return locate(self._folder, path)
+        return locate(self._folder, split_part(path)[0])
 
     def files(self) -> set[Path]:
         """All that was asked for, found or not, with the pages of sheets and bitmap fonts."""

@@ -11,6 +11,7 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 from assets.files import StrPath, locate, relative_path
+from assets.layered.parts import split_part, with_part
 from render.scene import Instance, Property, allow_deepest_nesting
 from render.scene.declarations import declared_fields
 from render.scene.overrides import with_override_paths
@@ -67,7 +68,9 @@ class _Walk:
     def through(self, value: Any, kind: str | None) -> Any:
         if isinstance(value, str):
             is_file = kind and value and not value.startswith(VIEW_PREFIX)
-            return self._change(value, kind or "") if is_file else value
+            file, part = split_part(value) if kind == "image" else (value, "")
+            changed = self._change(file, kind or "") if is_file else file
+            return value if changed == file else with_part(changed, part)
         if isinstance(value, msgspec.Struct):
             if id(value) not in self._done:
                 self._done[id(value)] = self._struct(value)

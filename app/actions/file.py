@@ -25,7 +25,7 @@ ACTIONS = [
              shortcut="Ctrl+N", icon="mdi6.file-plus-outline", toolbar=True),
     _opening("file.open", "Open…", lambda e: _files(e).choose_and_open(),
              shortcut="Ctrl+O", icon="mdi6.folder-open-outline", toolbar=True),
-    _opening("file.import", "Import Tiled, LDtk or MapLibre…",
+    _opening("file.import", "Import a Map or Layered Art…",
              lambda e: _files(e).choose_and_open(maps_only=True), icon="mdi6.import"),
     _opening("file.import_plan", "Import Segment Plan…", _import_plan),
     _saving("file.save", "Save", lambda e: _files(e).save(e.document),

@@ -8,6 +8,7 @@ from app.documents import DocumentFiles
 from app.documents.files import SUFFIX
 from assets import AssetLibrary, readers, relative_path
 from assets.importers import IMPORT_SUFFIXES, can_import, is_plan
+from assets.layered.parts import is_layered
 from editor.context import Editor
 from editor.drops import DraggedAsset
 from editor.edits import entities
@@ -42,7 +43,8 @@ def add_at(editor: Editor, components: dict[str, Any], name: str, at: Point | No
 def place(editor: Editor, assets: Sequence[DraggedAsset], at: Point | None = None) -> None:
     """Art becomes entities, in one step. A scene or a map opens in a tab."""
     files: DocumentFiles = editor.service(DocumentFiles)
-    art = [asset for asset in assets if asset.prefab or not _is_document(Path(asset.path))]
+    opens_layered = editor.document is files.placeholder and not len(editor.document.history)
+    art = [a for a in assets if a.prefab or not _is_document(Path(a.path), opens_layered)]
     if art:
         if editor.document is files.placeholder and not len(editor.document.history):
             files.new()
@@ -99,8 +101,10 @@ def _components(library: AssetLibrary, path: str, asset: DraggedAsset) -> dict[s
     return {"sprite": Sprite(path, asset.frame, grid=asset.grid, flipbook=book)}
 
 
-def _is_document(file: Path) -> bool:
+def _is_document(file: Path, opens_layered: bool) -> bool:
     """JSON and XML may be a sheet, a scene or a map."""
+    if is_layered(file):
+        return opens_layered
     if file.suffix.lower() not in readers.SHEET_SUFFIXES:
         return file.suffix.lower() in IMPORT_SUFFIXES
     return file.name.lower().endswith(SUFFIX) or can_import(file) or is_plan(file)

@@ -30,7 +30,7 @@ from render.scene import Scene
 )
 @click.option("--force", is_flag=True, help="Replace SCENE if it exists.")
 def command(file: Path, output: Path, level: str | None, force: bool) -> None:
-    """Make a scene from a Tiled map, an LDtk project or a MapLibre style.
+    """Make a scene from layered art, a Tiled map, an LDtk project or a MapLibre style.
 
     A SCENE that came from FILE is updated. A segment plan replaces the plan of a SCENE that exists.
     """

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QFileDialog, QInputDialog
 
 import resources
-from app.dialogs import ask, choose_file_to_save, tell, with_progress
+from app.dialogs import Steps, ask, choose_file_to_save, tell, with_progress
 from app.documents.memory import RecentFiles
 from assets import DuplicateIdsError, importers, load_scene, rebased, save_scene
 from assets.files import identity
@@ -20,7 +20,7 @@ from render.scene import LayerData, MultiplaneError, Scene, Stage, new_id
 
 SUFFIX = ".scene.json"
 SCENE_FILTER = "Scenes (*.scene.json *.json)"
-MAP_FILTER = "Tiled, LDtk and MapLibre files ({})".format(
+MAP_FILTER = "Maps and layered art ({})".format(
     " ".join(f"*{suffix}" for suffix in importers.IMPORT_SUFFIXES)
 )
 WATCH_INTERVAL_MS = 1000
@@ -90,7 +90,7 @@ class DocumentFiles(QObject):
         return self.adopt(document)
 
     def choose_and_open(self, maps_only: bool = False) -> None:
-        everything = MAP_FILTER.replace("Tiled, LDtk and MapLibre files", "Scenes and maps")
+        everything = MAP_FILTER.replace("Maps and", "Scenes, maps and")
         filters = [MAP_FILTER] if maps_only else [everything, SCENE_FILTER, MAP_FILTER]
         title = "Import" if maps_only else "Open"
         for path in self.choose(title, [*filters, "All files (*)"]):
@@ -272,7 +272,7 @@ class DocumentFiles(QObject):
     def _import(self, path: Path) -> Document | None:
         window, label = self._editor.window, f"Importing {path.name}…"
         read = partial(importers.import_file, path, path.parent)
-        imported = with_progress(window, label, read)
+        imported = with_progress(window, label, partial(read, progress=(steps := Steps())), steps)
         if imported and len(imported.levels) > 1:
             level, chosen = QInputDialog.getItem(
                 window, "Import", "Level", imported.levels, 0, False

@@ -24,7 +24,7 @@ def write(job: Job, output: OutputFolder) -> bytes:
         baker.report.add(SCENE, rule(DROPPED, "stage.scaleMode", "the page only shrinks to fit"))
     if modes := BACKDROP_BLENDS & {layer.blend for layer in manifest.layers}:
         job.note(
-            "Approximated (PixiJS blends translucent pixels otherwise, and has color for hue): "
+            "Approximated (PixiJS blends translucent pixels otherwise, and lacks some modes): "
             f"the blend modes {', '.join(sorted(modes))}."
         )
     output.write("layers.json", msgspec.json.encode(manifest))

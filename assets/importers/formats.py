@@ -8,10 +8,13 @@ from msgspec import Raw
 from assets import limits
 from assets.files import StrPath, read_bytes, reading
 from assets.importers.job import Imported, ImportJob
+from assets.importers.layered import import_layered
 from assets.importers.ldtk import import_ldtk
 from assets.importers.maplibre import import_style
 from assets.importers.tiled import import_tiled, import_world
 from assets.json_input import collector_paused, decode_json, json_text
+from assets.layered.loading import Progress
+from assets.layered.parts import LAYERED_SUFFIXES
 from assets.scene_file import decode_scene, encode_scene
 from assets.scene_file.plan import decode_plan
 from assets.xml_input import is_xml
@@ -23,6 +26,7 @@ _BY_SUFFIX = {
     ".world": "world",
     ".ldtk": "ldtk",
     ".ldtkl": "ldtk",
+    **dict.fromkeys(LAYERED_SUFFIXES, "layered"),
 }
 IMPORT_SUFFIXES = (*_BY_SUFFIX, ".json", ".xml")
 """Suffixes for file dialogs. Files with the last two are recognised by their content."""
@@ -31,6 +35,7 @@ _IMPORTERS = {
     "world": import_world,
     "ldtk": import_ldtk,
     "style": import_style,
+    "layered": import_layered,
 }
 _OTHER_FILES = {
     "scene": "this is a Multiplane scene already",
@@ -50,9 +55,12 @@ def is_plan(path: StrPath) -> bool:
     return _format_or_unknown(path) == "plan"
 
 
-def import_file(path: StrPath, scene_folder: StrPath, level: str | None = None) -> Imported:
+def import_file(
+    path: StrPath, scene_folder: StrPath, level: str | None = None, progress: Progress | None = None
+) -> Imported:
     """A scene to be saved in `scene_folder`. It names the user's images where they are."""
     job = ImportJob(Path(path), Path(scene_folder), level)
+    job.progress = progress or job.progress
     with reading(path), collector_paused():
         kind = _format(job.file)
         if kind not in _IMPORTERS:

@@ -10,6 +10,7 @@ import numpy as np
 
 from assets import limits
 from assets.files import locate, relative_path
+from assets.layered.loading import Progress
 from assets.readers import image_size
 from render.scene import AssetError, Chunk, MultiplaneError, Scene, nearest
 from render.scene.tiles import CHUNK, Cells
@@ -62,6 +63,7 @@ class ImportJob:
         self.level_id: str | None = None
         self.report: dict[str, None] = {}
         self.layer_ids, self.entity_ids = UniqueNames(), UniqueNames()
+        self.progress: Progress = lambda _done, _total: None
         self._scene_folder = scene_folder
         self._paths: dict[tuple[Path, str], str] = {}
         self._sizes: dict[Path, tuple[int, int] | None] = {}

@@ -10,8 +10,9 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 
 from assets import limits
 from assets.files import require_file
+from assets.layered import sprites as layered
+from assets.layered.parts import LAYERED_SUFFIXES, is_layered, split_part
 from assets.readers.animations import has_frames, read_animation
-from assets.readers.aseprite import ASEPRITE_SUFFIXES, read_aseprite
 from assets.readers.pixels import rgba_of
 from assets.readers.signatures import SIGNATURE_BYTES, refuse_foreign
 from assets.readers.svg import svg_image, svg_size
@@ -36,24 +37,26 @@ _PILLOW = ImageFormat(Image.open, None, has_frames, read_animation)
 _FORMATS = {
     **dict.fromkeys((".png", ".apng", ".jpg", ".jpeg", ".webp", ".gif", ".avif", ".bmp"), _PILLOW),
     **dict.fromkeys((".tga", ".tif", ".tiff", ".qoi", ".dds", ".ico", ".pcx", ".ppm"), _PILLOW),
-    ".psd": _PILLOW,
     **dict.fromkeys(SVG_SUFFIXES, ImageFormat(svg_image, svg_size)),
-    **dict.fromkeys(ASEPRITE_SUFFIXES, ImageFormat(read_aseprite)),
 }
-IMAGE_SUFFIXES = frozenset(_FORMATS)
+IMAGE_SUFFIXES = frozenset((*_FORMATS, *LAYERED_SUFFIXES))
 # Pillow's own guard has only this global setting. It warns past it, and refuses past twice it.
 Image.MAX_IMAGE_PIXELS = limits.IMAGE_PIXELS
 warnings.simplefilter("ignore", Image.DecompressionBombWarning)
 
 
-def read_image(file: Path, as_data: bool = False) -> Rgba8:
+def read_image(file: Path, as_data: bool = False, part: str = "") -> Rgba8:
     """Upright and read-only, with straight alpha. In sRGB, unless the numbers are data."""
+    if is_layered(file):
+        return layered.read_picture(file, part)
     with _opened(file) as (form, stream), _checked(form.image(stream)) as image:
         return rgba_of(image, as_data)
 
 
 def image_size(file: Path) -> tuple[int, int]:
     """Upright width and height, from the header."""
+    if is_layered(file):
+        return layered.canvas_size(file)
     with _opened(file) as (form, stream):
         if form.size:
             return form.size(stream)
@@ -65,12 +68,16 @@ def image_size(file: Path) -> tuple[int, int]:
 
 
 def is_animated(file: Path) -> bool:
+    if is_layered(file):
+        return layered.frame_count(file) > 1
     with _opened(file) as (form, stream):
         return form.has_frames(stream)
 
 
 def read_frames(file: Path, path: str | None = None) -> Sheet:
     """The frames that an image file holds itself. A still has none."""
+    if is_layered(file):
+        return layered.read_frames(file, path or file.as_posix(), split_part(path or "")[1])
     if not is_animated(file):
         return Sheet({})
     with _opened(file) as (form, stream):

@@ -73,6 +73,8 @@ Blend = Literal[
     "alpha", "add", "multiply", "screen", "erase", "none",
     "overlay", "darken", "lighten", "difference", "exclusion", "hardLight", "softLight",
     "colorDodge", "colorBurn", "hue", "saturation", "color", "luminosity",
+    "multiplyOver", "linearDodge", "linearBurn", "linearLight", "vividLight", "pinLight",
+    "hardMix", "subtract", "divide", "darkerColor", "lighterColor",
 ]  # fmt: skip
 BLENDS: tuple[Blend, ...] = get_args(Blend)
 

@@ -143,7 +143,7 @@ function paint(object, alpha, [red, green, blue]) {
 }
 
 function pixiBlend(blend) {
-  return { alpha: "normal", hue: "color" }[blend] ?? blend.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`);
+  return { alpha: "normal", hue: "color", multiplyOver: "multiply", darkerColor: "darken", lighterColor: "lighten" }[blend] ?? blend.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`);
 }
 
 /** Beside PixiJS's own module lies a classic script with them. With a bundler, import "pixi.js/advanced-blend-modes" instead. */

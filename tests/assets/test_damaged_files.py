@@ -27,9 +27,9 @@ from assets.scene_file.salvage import salvage
 from render.ecs import World
 from render.scene import MultiplaneError
 from tests.assets import samples
+from tests.assets.layered.writers import aseprite, cel, layer
 from tests.assets.random_data import RandomData
 from tests.assets.readers import art_samples
-from tests.assets.readers.test_images import aseprite, cel, layer
 
 RUNS = int(os.environ.get("MULTIPLANE_FUZZ_RUNS", 120))
 VALUES = [
@@ -84,7 +84,7 @@ READERS = {
     "a.cube": (read_lut, samples.CUBE),
     "a.png": (read_image, picture("PNG")),
     "a.jpg": (read_image, picture("JPEG")),
-    "a.ase": (read_image, aseprite(16, layer(), cel(0, 0, 2, [9] * 4))),
+    "a.ase": (read_image, aseprite([layer(), cel(0, [[[9, 9]] * 2])], depth=16)),
     "a.tmx": (import_here, samples.TMX),
     "a.tmj": (import_here, samples.TMJ),
     "a.ldtk": (import_here, samples.LDTK),

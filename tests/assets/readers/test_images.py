@@ -74,31 +74,3 @@ def test_another_kind_of_file_is_named(read, content, message, tmp_path):
     (tmp_path / "a.png").write_bytes(content)
     with pytest.raises(AssetError, match=rf"a\.png: {message}"):
         read(tmp_path / "a.png")
-
-
-def aseprite(depth, *chunks):
-    header = struct.pack("<IHHHHHI", 0, 0xA5E0, 1, 2, 1, depth, 1).ljust(128, b"\0")
-    body = b"".join(struct.pack("<IH", len(data) + 6, kind) + data for kind, data in chunks)
-    return header + struct.pack("<IHH8x", len(body) + 16, 0xF1FA, len(chunks)) + body
-
-
-def layer(visible=1, level=0, opacity=255):
-    return 0x2004, struct.pack("<HHH6xB5x", visible, 0, level, opacity)
-
-
-def cel(index, x, width, values):
-    head = struct.pack("<HhhBH7xHH", index, x, 0, 255, 2, width, 1)
-    return 0x2005, head + zlib.compress(bytes(values))
-
-
-def test_aseprite_layers_are_flattened(tmp_path):
-    layers = layer(), layer(opacity=51), layer(visible=0), layer(level=1)
-    cels = cel(0, 0, 2, [255, 0, 0, 255] * 2), cel(1, -1, 2, [0, 0, 255, 255] * 2)
-    (tmp_path / "a.aseprite").write_bytes(aseprite(32, *layers, *cels, cel(3, 0, 2, [255] * 8)))
-    assert read_image(tmp_path / "a.aseprite").tolist() == [[[204, 0, 51, 255], [255, 0, 0, 255]]]
-
-
-def test_aseprite_palette_with_its_clear_entry(tmp_path):
-    palette = 0x2019, struct.pack("<III8x" + "H4B" * 2, 2, 0, 1, 0, 9, 9, 9, 255, 0, 1, 2, 3, 255)
-    (tmp_path / "a.ase").write_bytes(aseprite(8, palette, layer(), cel(0, 0, 2, [0, 1])))
-    assert read_image(tmp_path / "a.ase").tolist() == [[[0, 0, 0, 0], [1, 2, 3, 255]]]

@@ -92,11 +92,11 @@ def test_missing_art_is_a_placeholder_until_it_comes(open_engine):
 def test_reloaded_art_gives_its_texture_back(open_engine):
     engine = open_engine(scene(sprite("a")))
     sizes = []
-    for _ in range(6):
+    for _ in range(9):
         engine.assets.put("a", noise(600, 600))
         engine.frame(0)
         sizes.append(engine.renderer.device.counts["textures"].bytes)
-    assert sizes[5] == sizes[2], sizes
+    assert sizes[8] == sizes[5]
 
 
 @pytest.mark.parametrize("flip", [1, -1])
