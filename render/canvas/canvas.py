@@ -19,8 +19,6 @@ CLEAR: Rgba = (0.0, 0.0, 0.0, 0.0)
 WHITE: Rgba = (1.0, 1.0, 1.0, 1.0)
 Scale = tuple[float, float]
 FULL_SCALE: Scale = (1.0, 1.0)
-_MIN_PACKED = 1 << 14
-"""With fewer pixels than this, the copy costs more than packing saves."""
 _DITHER_STEPS = 0.7548776662, 0.5698402910
 """As in compose.glsl."""
 _GUARD_BAND = 8192
@@ -282,10 +280,5 @@ class Canvas:
             across, down = _DITHER_STEPS
             uniforms["uDitherPhase"] = (image.x * across + (image.y + texture.height) * down) % 1
             shader = shader.defining("DITHER")
-        if software and self.clip.pixels >= _MIN_PACKED:
-            shader = shader.defining("PACKED")
-            texture = encoder.borrow((texture.width, texture.height), "packed", exact=True)
-        encoder.draw(texture, area, Draw(build(shader, software), 3, uniforms=uniforms))
-        if texture is not image.texture:
-            encoder.add(Copy(texture, area, image.texture, area[0], area[1]))
-            encoder.give_back(texture)
+        program = build(shader.defining("PACKED") if software else shader, software)
+        encoder.draw(texture, area, Draw(program, 3, uniforms=uniforms), packed=software)

@@ -54,17 +54,17 @@ class Encoder:
     def add(self, command: Command) -> None:
         self._commands.append(command)
 
-    def draw(self, target: Texture, scissor: Area, draw: Draw) -> None:
+    def draw(self, target: Texture, scissor: Area, draw: Draw, packed: bool = False) -> None:
         self.draw_calls += 1
         last = self._commands[-1] if self._commands else None
         if (
             isinstance(last, Pass)
-            and last[:2] == (target, scissor)
+            and (last.target, last.scissor, last.packed) == (target, scissor, packed)
             and isinstance(last.draws, list)
         ):
             last.draws.append(draw)
         else:
-            self._commands.append(Pass(target, scissor, [draw]))
+            self._commands.append(Pass(target, scissor, [draw], None, packed))
 
     def take(self, size: tuple[int, int], format: Format = DEEP, exact: bool = False) -> Texture:
         """A target to keep, with any content. Unless `exact` it may be larger than asked."""

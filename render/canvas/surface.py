@@ -93,16 +93,23 @@ class Surface:
         )
 
     def image(
-        self, encoder: Encoder, window: Rect, paint: Paint, needed: Rect | None = None
+        self,
+        encoder: Encoder,
+        window: Rect,
+        paint: Paint,
+        needed: Rect | None = None,
+        keep: bool = True,
     ) -> Image:
         """The picture, up to date over all of `window`.
 
-        If it cannot be kept, only the `needed` part is painted, on a borrowed texture. Either
-        way the image may be passed to `Encoder.give_back` after its last reader.
+        If it is not to be kept, or cannot be, only the `needed` part is painted, on a borrowed
+        texture. Either way the image may be passed to `Encoder.give_back` after its last reader.
         """
-        if not self.can_keep(encoder, window):
+        if not (keep and self.can_keep(encoder, window)):
             self.release()
             canvas = Canvas.scratch(encoder, needed or window, self.scale, self.format)
+            if not keep:
+                canvas.window = window
             paint(canvas)
             return canvas.image
         if self.kept is None or not self.kept.rect.contains(window):

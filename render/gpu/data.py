@@ -10,15 +10,14 @@ from typing import Any, Literal, NamedTuple
 
 from numpy.typing import NDArray
 
-Format = Literal["rgba8", "rgba16", "rgba16f", "rgba32f", "r32f", "packed"]
-"""`rgba16` holds 0..1, as bytes do. A `packed` texel is an rgba8 pixel as one unsigned integer."""
+Format = Literal["rgba8", "rgba16", "rgba16f", "rgba32f", "r32f"]
+"""`rgba16` holds 0..1, as bytes do."""
 BYTES_PER_TEXEL: dict[Format, int] = {
     "rgba8": 4,
     "rgba16": 8,
     "rgba16f": 8,
     "rgba32f": 16,
     "r32f": 4,
-    "packed": 4,
 }
 Primitive = Literal["triangles", "strip", "points"]
 Area = tuple[int, int, int, int]
@@ -145,10 +144,12 @@ class Pass(NamedTuple):
     scissor: Area
     draws: Sequence[Draw] = ()
     clear: tuple[float, float, float, float] | None = None
+    packed: bool = False
+    """Its shaders write an rgba8 pixel as one unsigned integer. Only for a software device."""
 
 
 class Copy(NamedTuple):
-    """Between two textures, without scaling or blending. A packed source needs OpenGL 4.3."""
+    """Between two textures, without scaling or blending."""
 
     source: Texture
     area: Area

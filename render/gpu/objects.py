@@ -21,7 +21,6 @@ _FORMATS = {
     "r32f": GL.GL_R32F,
     "rgba16f": GL.GL_RGBA16F,
     "rgba32f": GL.GL_RGBA32F,
-    "packed": GL.GL_R32UI,
 }
 _FLOAT_TYPES = {"rgba16f": GL.GL_HALF_FLOAT, "rgba32f": GL.GL_FLOAT}
 _CONTEXT_LOST = 0x0507
@@ -29,6 +28,7 @@ _MAX_ERROR_FLAGS = 8
 _WRAPS = {"clamp": GL.GL_CLAMP_TO_EDGE, "repeat": GL.GL_REPEAT, "clear": GL.GL_CLAMP_TO_BORDER}
 _KINDS: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
     "textures": (GL.glGenTextures, GL.glDeleteTextures),
+    "views": (GL.glGenTextures, GL.glDeleteTextures),
     "framebuffers": (GL.glGenFramebuffers, GL.glDeleteFramebuffers),
     "stencils": (GL.glGenRenderbuffers, GL.glDeleteRenderbuffers),
     "buffers": (GL.glGenBuffers, GL.glDeleteBuffers),
@@ -70,7 +70,9 @@ class _Holding:
 class GlObjects:
     """The OpenGL objects behind plain data. Each lives as long as its data."""
 
-    def __init__(self) -> None:
+    def __init__(self, packs: bool) -> None:
+        """`packs` allows `packed_framebuffer`, which needs OpenGL 4.3."""
+        self._packs = packs
         self.counts: defaultdict[str, ObjectCount] = defaultdict(ObjectCount)
         self.uploaded_bytes = 0
         self._held: dict[int, _Holding] = {}
@@ -102,7 +104,7 @@ class GlObjects:
             GL.glBindTexture(target, name)
             pending = texture.version - held.version
             if held.shape != shape:
-                _allocate(target, texture)
+                _allocate(target, texture, self._packs)
                 self._weigh(held, "textures", texture.bytes)
                 held.shape, pending = shape, len(texture.writes)
             for write in texture.writes[max(0, len(texture.writes) - pending) :]:
@@ -116,10 +118,7 @@ class GlObjects:
         fresh = "framebuffers" not in held.names
         framebuffer = self._name(held, "framebuffers")
         if fresh:
-            GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
-            GL.glFramebufferTexture2D(
-                GL.GL_FRAMEBUFFER, GL.GL_COLOR_ATTACHMENT0, GL.GL_TEXTURE_2D, name, 0
-            )
+            _attach(framebuffer, name)
         if stencil and "stencils" not in held.names:
             buffer = self._name(held, "stencils")
             GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, buffer)
@@ -132,6 +131,15 @@ class GlObjects:
             )
             self._weigh(held, "stencils", texture.width * texture.height * 4)
         return framebuffer
+
+    def packed_framebuffer(self, texture: Texture) -> int:
+        """Onto the same memory as an rgba8 texture's, with each texel as one unsigned integer."""
+        name, held = self.texture(texture), self._holding(texture)
+        if "packed" not in held.names:
+            view = self._name(held, "views")
+            GL.glTextureView(view, GL.GL_TEXTURE_2D, name, GL.GL_R32UI, 0, 1, 0, 1)
+            _attach(self._name(held, "framebuffers", "packed"), view)
+        return held.names["packed"].name
 
     def buffer(self, buffer: Buffer) -> int:
         """Its name, with the ranges that changed uploaded."""
@@ -243,17 +251,26 @@ def take_errors() -> list[int]:
     return errors
 
 
-def _allocate(target: int, texture: Texture) -> None:
+def _attach(framebuffer: int, texture: int) -> None:
+    GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
+    GL.glFramebufferTexture2D(
+        GL.GL_FRAMEBUFFER, GL.GL_COLOR_ATTACHMENT0, GL.GL_TEXTURE_2D, texture, 0
+    )
+
+
+def _allocate(target: int, texture: Texture, viewable: bool) -> None:
     flat = texture.kind == "flat"
     size = (texture.width, texture.height) + (() if flat else (texture.layers,))
-    channels = GL.GL_RED_INTEGER if texture.format == "packed" else GL.GL_RGBA
     GL.glTexParameteri(target, GL.GL_TEXTURE_MAX_LEVEL, 0)
     allocate: Callable[..., Any] = GL.glTexImage2D if flat else GL.glTexImage3D
     kind, data = GL.GL_UNSIGNED_BYTE, None
     if texture.format in _FLOAT_TYPES:
         # Unwritten floats may be NaN, which spoils a linear sample even at a weight of 0.
         kind, data = _FLOAT_TYPES[texture.format], pointer(np.zeros(texture.bytes, np.uint8))
-    allocate(target, 0, _FORMATS[texture.format], *size, 0, channels, kind, data)
+    if viewable and flat and texture.format == "rgba8":
+        GL.glTexStorage2D(target, 1, GL.GL_RGBA8, *size)
+    else:
+        allocate(target, 0, _FORMATS[texture.format], *size, 0, GL.GL_RGBA, kind, data)
     if errors := take_errors():
         described = f"a {'×'.join(map(str, size))} texture"
         if GL.GL_OUT_OF_MEMORY in errors:

@@ -38,7 +38,6 @@ _FACTORS = {
 _PRIMITIVES = {"triangles": GL.GL_TRIANGLES, "strip": GL.GL_TRIANGLE_STRIP, "points": GL.GL_POINTS}
 _STEPS = {-1: GL.GL_DECR, 0: GL.GL_KEEP, 1: GL.GL_INCR}
 _NO_VERTICES = np.dtype([])
-_FLAT = GL.GL_TEXTURE_2D
 _WRITE_ALL = (True,) * 4
 
 
@@ -97,11 +96,6 @@ class Recording:
     def _copy(self, copy: Copy) -> None:
         source, (x, y, width, height), target, to_x, to_y = copy
         self.inputs += source, target
-        if source.format == "packed":
-            read, written = self._objects.texture(source), self._objects.texture(target)
-            places = (read, _FLAT, 0, x, y, 0, written, _FLAT, 0, to_x, to_y, 0)
-            self.calls.append((GL.glCopyImageSubData, (*places, width, height, 1)))
-            return
         framebuffer = self._objects.framebuffer
         self._set("read", GL.glBindFramebuffer, GL.GL_READ_FRAMEBUFFER, framebuffer(source))
         self._set("draw", GL.glBindFramebuffer, GL.GL_DRAW_FRAMEBUFFER, framebuffer(target))
@@ -113,7 +107,10 @@ class Recording:
         target = step.target
         self.inputs.append(target)
         stencilled = any(draw.stencil for draw in step.draws)
-        framebuffer = self._objects.framebuffer(target, stencilled)
+        if step.packed:
+            framebuffer = self._objects.packed_framebuffer(target)
+        else:
+            framebuffer = self._objects.framebuffer(target, stencilled)
         self._set("draw", GL.glBindFramebuffer, GL.GL_DRAW_FRAMEBUFFER, framebuffer)
         self._switch(GL.GL_SCISSOR_TEST, True)
         self._set("scissor", GL.glScissor, *step.scissor)

@@ -24,6 +24,7 @@ from render.scene.stage import Settings
 from render.segments.active_plan import ActivePlan
 from render.segments.diagnostics import Diagnostics, FastPath, FrameReport, snapshot
 from render.segments.layout import Layout
+from render.segments.span_group import flatten
 from render.view import View, view_state
 
 _BLACK: Rgba = (0.0, 0.0, 0.0, 1.0)
@@ -347,7 +348,6 @@ class Compositor:
         self._filters.draw(canvas, self._paint_world)
 
     def _paint_world(self, canvas: Canvas) -> None:
-        for run in self.layout.world_runs:
-            run.draw(canvas)
+        flatten(self.layout.world_runs, None, canvas)
         if self.lighting.has_overlays:
             self.lighting.draw_overlays(canvas)

@@ -52,6 +52,15 @@ class LightRun(ABC):
         """On the view's grid."""
         self._whole.damage(rects)
 
+    @property
+    def bounds(self) -> Rect:
+        """On the view's grid."""
+        own = (group.bounds for group in self.groups)
+        return ENDLESS if self.base else reduce(Rect.union, own, NO_RECT)
+
+    def covers(self) -> list[Rect]:
+        return [rect for item in self._items for rect in item.covers()]
+
     @abstractmethod
     def draw(self, canvas: Canvas) -> None:
         """Over what is there, on the view's grid."""
@@ -65,11 +74,11 @@ class LightRun(ABC):
 
     def _flattened(self, surface: Surface, canvas: Canvas, paint: Paint) -> Image | None:
         """What `paint` gives, where the run draws anything."""
-        bounds = reduce(Rect.union, (group.bounds for group in self.groups), NO_RECT)
-        bounds = ENDLESS if self.base else bounds
+        bounds = self.bounds
         if (needed := canvas.clip.intersect(bounds)).empty:
             return None
-        image = surface.image(canvas.encoder, kept_part(canvas.window, bounds), paint, needed)
+        window = kept_part(canvas.window, bounds)
+        image = surface.image(canvas.encoder, window, paint, needed, keep=self.steady)
         return image._replace(rect=image.rect.intersect(bounds))
 
 
@@ -159,8 +168,7 @@ class UnlitRun(LightRun):
         elif self.base:
             self._flatten(canvas)
         else:
-            for item in self._items:
-                item.draw(canvas)
+            flatten(self._items, None, canvas)
 
     def draw_bytes(self, canvas: Canvas) -> None:
         group = self.groups[0] if len(self.groups) == 1 and self._cached else None

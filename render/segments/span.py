@@ -22,6 +22,7 @@ from render.projection import Plane, Projection
 from render.scene.color import Rgba, premultiplied
 from render.scene.fields import BLENDS, Blend
 from render.segments.compositing import composite, kept_part
+from render.segments.occlusion import OpaquePart, opaque_parts
 from render.segments.segment import Segment
 
 LOOKAHEAD = 128
@@ -82,7 +83,8 @@ class Span:
         self._sampling = True, True
         self._frame = Box(0, 0, 0, 0)
         self._bounds: Rect | None = None
-        self._covers: list[tuple[int, Rect]] | None = None
+        self._opaque: list[tuple[LayerContent, OpaquePart]] | None = None
+        self._covers: list[Rect] | None = None
         self._occupied: tuple[Rect, Any] = NO_RECT, None
         self._occupied_rects: Buffer | None = None
 
@@ -105,6 +107,8 @@ class Span:
 
     def invalidate(self, reason: RedrawReason) -> None:
         self.version += 1
+        if reason not in (RedrawReason.PAN, RedrawReason.CAMERA):
+            self._opaque = None
         self._occupied, self._bounds, self._covers = (NO_RECT, None), None, None
         if self.surface is not None:
             self.surface.invalidate()
@@ -112,7 +116,7 @@ class Span:
 
     def damage(self, rects: list[Rect], reason: RedrawReason, layer: LayerContent) -> None:
         """On its own grid."""
-        self._covers = None
+        self._covers = self._opaque = None
         if self._bounds is not None:
             for rect in rects:
                 self._bounds = self._bounds.union(rect.grown(1))
@@ -143,6 +147,11 @@ class Span:
 
     @property
     def bounds(self) -> Rect:
+        """On the view's grid."""
+        return self.own_bounds.shifted(self.plane.x, self.plane.y)
+
+    @property
+    def own_bounds(self) -> Rect:
         """On its own grid: it draws nothing outside this, nor on its outermost pixels."""
         if self._bounds is None:
             self._bounds = ENDLESS if self.base else NO_RECT
@@ -152,7 +161,7 @@ class Span:
 
     def covers(self) -> list[Rect]:
         """What opaque pictures in it hide, on the view's grid."""
-        return [rect.shifted(self.plane.x, self.plane.y) for _, rect in self._opaque_quads()]
+        return [rect.shifted(self.plane.x, self.plane.y) for rect in self._own_covers()]
 
     def drawn_area(self) -> float:
         """About how many pixels drawing it live fills."""
@@ -170,7 +179,7 @@ class Span:
             extent = self._occupied[0]
             rects = tile_rects(mask, extent)
             filled = (
-                sum(rect.pixels for rect in rects) > 0.85 * self.bounds.intersect(extent).pixels
+                sum(rect.pixels for rect in rects) > 0.85 * self.own_bounds.intersect(extent).pixels
             )
             self._occupied_rects = _FILLED if filled else Buffer(rect_instances(rects))
         return None if self._occupied_rects is _FILLED else self._occupied_rects
@@ -199,7 +208,7 @@ class Span:
             surface.release()
             self.segment.built(self.frame_number)
             return None
-        window = kept_part(canvas.window.shifted(-x, -y), self.bounds)
+        window = kept_part(canvas.window.shifted(-x, -y), self.own_bounds)
         if window.empty:
             return None
         if not surface.extent.contains(window):
@@ -220,7 +229,7 @@ class Span:
     def draw(self, canvas: Canvas) -> None:
         """On the view's grid, without its plane's fraction. The base span replaces pixels."""
         _, x, y, _ = self.plane
-        if not self.base and (canvas := canvas.clipped(self.bounds.shifted(x, y))).clip.empty:
+        if not self.base and (canvas := canvas.clipped(self.bounds)).clip.empty:
             return
         with self.segment.measuring(canvas.encoder):
             image = self.image(canvas)
@@ -283,7 +292,11 @@ class Span:
         """On a `ground` colour, or else on what is there."""
         if ground is not None:
             canvas.clear(ground)
-        first = next((i for i, rect in self._opaque_quads() if rect.contains(canvas.clip)), 0)
+        first = 0
+        if len(self.pieces) > 1:
+            for (layer, _), rect in zip(self._opaque_parts(), self._own_covers(), strict=True):
+                if rect.contains(canvas.clip):
+                    first = next(i for i, piece in enumerate(self.pieces) if piece.layer is layer)
         for layer, run in self.pieces[first:]:
             own = canvas
             if layer.filters:
@@ -294,17 +307,27 @@ class Span:
             if not own.clip.empty:
                 self._painter.draw_layer(own, layer, run, self._style(layer), self._frame)
 
-    def _opaque_quads(self) -> list[tuple[int, Rect]]:
-        """Pieces with an opaque picture, and the pixels that it hides, frontmost first."""
+    def _opaque_parts(self) -> list[tuple[LayerContent, OpaquePart]]:
+        """Back to front."""
+        if self._opaque is None:
+            self._opaque = [
+                (layer, part)
+                for layer, run in self.pieces
+                if self._style(layer).tint[3] == 1
+                for part in opaque_parts(self._painter.content, layer, run)
+            ]
+        return self._opaque
+
+    def _own_covers(self) -> list[Rect]:
+        """One for each opaque part, on its own grid."""
         if self._covers is None:
-            self._covers = []
-            for index, (layer, run) in reversed(list(enumerate(self.pieces))):
-                if layer.content.opaque_quads and not (layer.filters or any(layer.layer.repeat)):
-                    start, stop, _ = layer.runs[run]
-                    found = self._painter.opaque_quads(
-                        layer.content, self._style(layer), start, stop
-                    )
-                    self._covers += ((index, rect) for _, rect in found)
+            matrix = self.plane.matrix
+            self._covers = [
+                part.on_grid(matrix, self._margin(layer) if layer.filters else 0)
+                if matrix.upright
+                else NO_RECT
+                for layer, part in self._opaque_parts()
+            ]
         return self._covers
 
     def _occupancy(self) -> Any:

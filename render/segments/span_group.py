@@ -12,37 +12,26 @@ from render.gpu import Buffer
 from render.projection import NO_FRACTION, Plane, Projection
 from render.scene.color import Rgba
 from render.segments.compositing import composite, kept_part
+from render.segments.occlusion import Covering, unhidden
 from render.segments.span import LOOKAHEAD, REGROUPING, Ground, Span
 
 
-class Drawn(Protocol):
-    """A span or a group, on the view's grid."""
+class Drawn(Covering, Protocol):
+    """A span, a group or a run, on the view's grid."""
 
     base: bool
     """It holds the background, and replaces what is there."""
 
-    def covers(self) -> list[Rect]: ...
-
     def draw(self, canvas: Canvas) -> None: ...
 
 
-def flatten(items: Sequence[Drawn], ground: Rgba, canvas: Canvas) -> None:
-    """Replace the clip with the items on a ground colour. What an opaque one hides is skipped."""
-    first, bare = 0, [canvas.clip]
-    for index in reversed(range(len(items))):
-        for rect in items[index].covers():
-            hidden = rect.intersect(canvas.clip)
-            if hidden == canvas.clip:
-                first, bare = index, []
-            elif bare and 2 * hidden.pixels > canvas.clip.pixels:
-                bare = canvas.clip.without(hidden)
-        if not bare:
-            break
-    if not (items and items[first].base):
-        for part in bare:
-            canvas.clipped(part).clear(ground)
-    for item in items[first:]:
-        item.draw(canvas)
+def flatten(items: Sequence[Drawn], ground: Rgba | None, canvas: Canvas) -> None:
+    """Draw the items on a ground colour, or else on what is there. What they hide is skipped."""
+    shown = unhidden(items, canvas.clip)
+    if ground is not None and not (items and items[0].base):
+        canvas.clear(ground)
+    for item, rect in shown:
+        item.draw(canvas.clipped(rect))
 
 
 class SpanGroup:
@@ -73,8 +62,7 @@ class SpanGroup:
         """On the view's grid."""
         if self.base:
             return ENDLESS
-        own = reduce(Rect.union, (span.bounds for span in self.spans), NO_RECT)
-        return own.shifted(self.plane.x, self.plane.y)
+        return reduce(Rect.union, (span.bounds for span in self.spans), NO_RECT)
 
     def place(self, projection: Projection, background: Rgba) -> bool:
         """Follow the camera and the stage. Returns whether the view sees another picture."""
