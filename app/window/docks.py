@@ -58,7 +58,8 @@ class Docks:
     def reset(self) -> None:
         window, self._before_hiding = self._window, None
         for dock in self.docks.values():
-            dock.setFloating(False)
+            if dock.isFloating():
+                dock.setFloating(False)
             window.removeDockWidget(dock)
         areas = {
             area: docks
@@ -106,26 +107,11 @@ class Docks:
     def show(self, panel_id: str) -> None:
         if self.hidden:
             self.toggle_all()
-        dock, window = self.docks[panel_id], self._window
-        joins, beside = self._in_drawer(dock) and dock.isHidden(), self._drawer()
-        if joins:
-            beside.sort(key=lambda other: other is self._newest)
-            while len(beside) >= DRAWER_PANELS:
-                beside.pop(0).hide()
-            self._newest = dock
-        height = (beside or [dock])[0].height()
-        if joins and beside:  # out of any stack of tabs, so that both are seen
-            window.addDockWidget(_Place.BottomDockWidgetArea, dock, Qt.Orientation.Horizontal)
+        dock = self.docks[panel_id]
+        if self._in_drawer(dock) and dock.isHidden():
+            self._open_in_drawer(dock)
         dock.show()
         dock.raise_()
-        if joins:
-            if not window.height() // 4 <= height <= window.height() // 2:
-                height = round(window.height() * SHARE_OF_HEIGHT["bottom"])
-            row = [*beside, dock]
-            window.resizeDocks(row, [height] * len(row), Qt.Orientation.Vertical)
-            window.resizeDocks(
-                row, [window.width() // len(row)] * len(row), Qt.Orientation.Horizontal
-            )
 
     def toggle(self, panel_id: str) -> None:
         if self.is_shown(panel_id):
@@ -136,6 +122,25 @@ class Docks:
     def toggle_titles(self) -> None:
         self.all_titles ^= True
         self._set_titles()
+
+    def _open_in_drawer(self, dock: QDockWidget) -> None:
+        window, beside = self._window, sorted(self._drawer(), key=lambda d: d is self._newest)
+        sides = [
+            d for d in self.docks.values() if self.is_shown(d.objectName()) and d not in beside
+        ]
+        widths, height = [side.width() for side in sides], (beside or [dock])[0].height()
+        if not window.height() // 4 <= height <= window.height() // 2:
+            height = round(window.height() * SHARE_OF_HEIGHT["bottom"])
+        while len(beside) >= DRAWER_PANELS:
+            beside.pop(0).hide()
+        if beside:  # out of any stack of tabs, so that both are seen
+            window.addDockWidget(_Place.BottomDockWidgetArea, dock, Qt.Orientation.Horizontal)
+        dock.show()
+        self._newest, row = dock, [*beside, dock]
+        window.resizeDocks(row, [height] * len(row), Qt.Orientation.Vertical)
+        if beside:
+            widths += [window.width() // len(row)] * len(row)
+            window.resizeDocks([*sides, *row], widths, Qt.Orientation.Horizontal)
 
     def _drawer(self) -> list[QDockWidget]:
         return [d for d in self.docks.values() if self._in_drawer(d) and not d.isHidden()]

@@ -4,6 +4,7 @@ from fnmatch import fnmatchcase
 
 from editor.actions import Action
 
+UNKNOWN = "Not available now"
 _BY_ID = {
     "edit.undo": "Nothing to undo",
     "edit.redo": "Nothing to redo",
@@ -28,4 +29,4 @@ _BY_ID = {
 
 def reason_for(action: Action) -> str:
     found = (reason for pattern, reason in _BY_ID.items() if fnmatchcase(action.id, pattern))
-    return action.needs or next(found, "Not available now")
+    return action.needs or next(found, UNKNOWN)

@@ -16,8 +16,9 @@ import msgspec
 import numpy as np
 
 from editor.commands.checks import EditError, checked, declared_fields
+from editor.commands.labels import spoken_path
 from editor.commands.world import SetComponent, SetField, SetLayers, SetSettings
-from editor.target import EditTarget
+from editor.target import EditTarget, title_of
 from history import Command
 from render.animation import split_path
 from render.ecs import World
@@ -46,7 +47,7 @@ def parts_of(path: FieldPath) -> Parts:
     return tuple(filter(None, path.split("."))) if isinstance(path, str) else tuple(path)
 
 
-def parts_in(world: World, target: EditTarget, path: FieldPath) -> Parts:
+def _parts_in(world: World, target: EditTarget, path: FieldPath) -> Parts:
     if isinstance(path, str) and path and target.kind == "entities":
         return tuple(split_path(path, world.component_kinds))
     return parts_of(path)
@@ -54,7 +55,7 @@ def parts_in(world: World, target: EditTarget, path: FieldPath) -> Parts:
 
 def read_all(world: World, target: EditTarget, path: FieldPath) -> list[Any]:
     """One authored value for each member, or None where the path leads nowhere."""
-    parts = parts_in(world, target, path)
+    parts = _parts_in(world, target, path)
     roots: list[Any]
     if target.kind == "scene":
         roots = [world.authored_settings]
@@ -76,7 +77,7 @@ def read_all(world: World, target: EditTarget, path: FieldPath) -> list[Any]:
 
 
 def read(world: World, target: EditTarget, path: FieldPath) -> Any:
-    parts = parts_in(world, target, path)
+    parts = _parts_in(world, target, path)
     if target.kind == "entities" and target.ids and parts[0] in FIELDS:
         spec = FIELDS[str(parts[0])]
         cells = world.authored[str(parts[0])][world.rows(target.ids)]
@@ -87,9 +88,24 @@ def read(world: World, target: EditTarget, path: FieldPath) -> Any:
     return values[0] if values.count(values[0]) == len(values) else MIXED
 
 
+def field_name(world: World, target: EditTarget, path: FieldPath) -> str:
+    """`filters.0.radius` is "blur radius", and `position.1` is "position Y"."""
+    parts, first = _parts_in(world, target, path), EditTarget(target.kind, target.ids[:1])
+    values: list[Any] = [None] * len(parts)
+    with suppress(ValueError, IndexError):  # a broken track may name an item by a word
+        for depth in range(len(parts)):
+            values[depth] = read_all(world, first, parts[: depth + 1])[0]
+    return spoken_path(zip(map(str, parts), values, strict=True))
+
+
+def edit_label(world: World, target: EditTarget, path: FieldPath) -> str:
+    """Such as "Set blur radius of Hills"."""
+    return f"Set {field_name(world, target, path) or 'settings'} of {title_of(world, target)}"
+
+
 def assignment(world: World, target: EditTarget, path: FieldPath, value: Any) -> Command:
     """For an entity field, `value` may be an array with a cell for each entity."""
-    parts = parts_in(world, target, path)
+    parts = _parts_in(world, target, path)
     if target.kind != "entities" or parts[0] not in FIELDS:
         return alteration(world, target, parts, lambda _: value)
     name = str(parts[0])
@@ -104,15 +120,18 @@ def assignment(world: World, target: EditTarget, path: FieldPath, value: Any) ->
 
 
 def alteration(world: World, target: EditTarget, path: FieldPath, change: Change) -> Command:
-    parts = parts_in(world, target, path)
-    label = ".".join(map(str, parts)) or target.kind
+    parts = _parts_in(world, target, path)
+    label = field_name(world, target, parts) or target.kind
 
     def altered(old: Any, kind: Any, below: Parts) -> Any:
         try:
             new = _written(old, below, change)
         except (ValueError, LookupError) as error:
             raise EditError(f"{label}: {error}") from None
-        return checked(new, kind, old, label)
+        try:
+            return checked(new, kind, old, label)
+        except EditError as error:  # the label says where, so msgspec's path need not
+            raise EditError(str(error).partition(" - at `$")[0] if below else str(error)) from None
 
     if target.kind == "scene":
         return SetSettings(world, altered(world.authored_settings, Settings, parts))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from editor.commands.labels import field_name
+from editor.commands.values import field_name
 from editor.edits.key_shapes import inserted
 from editor.target import EditTarget
 from render.animation import find_field, root_of, value_at

@@ -19,7 +19,7 @@ from editor.edits.key_shapes import tidy
 from editor.overlays.camera import CameraFrame
 from editor.target import SCENE
 from editor.viewport import Viewport
-from editor.viewport.painting import OVERLAY_DARK, draw_label, qt_rect
+from editor.viewport.painting import OVERLAY_DARK, draw_label, pen, qt_rect
 from editor.viewport.tool import Handle, Overlay, Point, PointerEvent
 from render.geometry import Box
 from render.scene import Key
@@ -48,6 +48,8 @@ class Shot(Overlay):
                 painter.fillRect(part, color)
             for title, area in self._grips():
                 draw_label(painter, (area.left(), area.top()), title)
+                painter.setPen(pen("handle"))
+                painter.drawRoundedRect(area, 3, 3)
 
     def handles(self) -> Iterator[Handle]:
         viewport = self.viewport

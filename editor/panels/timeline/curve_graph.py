@@ -128,10 +128,11 @@ class CurveGraph:
         first, last = ((zero - y) / zoom / step for y in (area.height(), RULER))
         for count in range(math.ceil(first), math.floor(last) + 1):
             y = round(zero - count * step * zoom)
-            painter.fillRect(LABELS, y, area.width(), 1, theme.color("border", 0.6))
             text = f"{round(count * step, 8):g}"
             width = painter.fontMetrics().horizontalAdvance(text) + 4
-            paint_text(painter, QRect(area.width() - width, y - 16, width, 16), text, "muted")
+            painter.fillRect(LABELS, y, area.width() - LABELS - width - 3, 1, theme.color("border"))
+            if RULER + 6 <= y <= area.height() - 6:
+                paint_text(painter, QRect(area.width() - width, y - 8, width, 16), text, "muted")
 
 
 def ease_with(handle: EaseHandle, to: QPointF, level: bool) -> Any:
@@ -139,7 +140,7 @@ def ease_with(handle: EaseHandle, to: QPointF, level: bool) -> Any:
     start, end = handle.way
     x = min(max((to.x() - start.x()) / max(end.x() - start.x(), 1e-9), 0), 1)
     y = float(handle.arrives) if level else (to.y() - start.y()) / (end.y() - start.y())
-    old = bezier_of(handle.key) or ()
+    old, x, y = bezier_of(handle.key) or (), round(x, 3), round(y, 3)
     return tidy((*old[:2], x, y) if handle.arrives else (x, y, *old[2:]))
 
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QPushButton
 
 from editor import theme
-from editor.commands.labels import field_name
+from editor.commands.values import field_name
 from editor.context import Editor
 from editor.edits import keys
 from editor.panel import Panel
