@@ -38,7 +38,7 @@ def build_toolbar(window: QMainWindow, actions: ActionSet, add_menu: QMenu) -> Q
     bar = window.addToolBar("Toolbar")
     bar.setObjectName("toolbar")
     bar.setMovable(False)
-    bar.setIconSize(QSize(20, 20))
+    bar.setIconSize(QSize(18, 18))
     bar.toggleViewAction().setVisible(False)
     members = [action for action in actions.declared.values() if action.toolbar]
     for name in (*MENUS, ""):

@@ -34,6 +34,7 @@ class Notice(QFrame):
         super().__init__()
         self.setObjectName("notice")
         self.text = plain_label()
+        self.text.setWordWrap(True)
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.buttons: dict[str, QPushButton] = {}
         self._row = QHBoxLayout(self)

@@ -17,6 +17,7 @@ import numpy as np
 
 from editor.commands.checks import EditError, checked, declared_fields
 from editor.commands.labels import spoken_path
+from editor.commands.rows import rows_of
 from editor.commands.world import SetComponent, SetField, SetLayers, SetSettings
 from editor.target import EditTarget, title_of
 from history import Command
@@ -62,7 +63,7 @@ def read_all(world: World, target: EditTarget, path: FieldPath) -> list[Any]:
     elif target.kind == "layers":
         roots = [world.authored_layer(layer_id) for layer_id in target.ids]
     else:
-        name, parts, rows = str(parts[0]), parts[1:], world.rows(target.ids)
+        name, parts, rows = str(parts[0]), parts[1:], rows_of(world, target.ids)
         if name in FIELDS:
             roots = FIELDS[name].values(world.authored[name][rows])
         elif name in world.stores:
@@ -80,7 +81,7 @@ def read(world: World, target: EditTarget, path: FieldPath) -> Any:
     parts = _parts_in(world, target, path)
     if target.kind == "entities" and target.ids and parts[0] in FIELDS:
         spec = FIELDS[str(parts[0])]
-        cells = world.authored[str(parts[0])][world.rows(target.ids)]
+        cells = world.authored[str(parts[0])][rows_of(world, target.ids)]
         compared = cells[:, int(parts[1])] if len(parts) > 1 else cells
         same = (compared == compared[:1]).all()
         return _read(spec.values(cells[:1])[0], parts[1:]) if same else MIXED
@@ -110,7 +111,7 @@ def assignment(world: World, target: EditTarget, path: FieldPath, value: Any) ->
         return alteration(world, target, parts, lambda _: value)
     name = str(parts[0])
     if len(parts) > 1:
-        cells = world.authored[name][world.rows(target.ids)]
+        cells = world.authored[name][rows_of(world, target.ids)]
         cells[:, int(parts[1])] = value
     elif isinstance(value, np.ndarray):
         cells = value.copy()

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from editor.commands.rows import rows_of
 from history import Command
 from render.ecs import EntitySnapshot, InsertionPoint, SavedPlaces, World
 from render.ecs.rows import Column, objects
@@ -33,15 +34,17 @@ class SetField(WorldCommand):
         self.key = "field", field, ids
 
     def swap(self) -> None:
-        rows = self.world.rows(self.ids)
+        rows = rows_of(self.world, self.ids)
         live = self.world.authored[self.field][rows]
         self.world.set_authored(rows, self.field, self.cells)
         self.cells = live
 
     def is_noop(self) -> bool:
-        if not all(map(self.world.__contains__, self.ids)):
+        try:
+            rows = rows_of(self.world, self.ids)
+        except KeyError:  # the same step deleted them
             return False
-        live = self.world.authored[self.field][self.world.rows(self.ids)]
+        live = self.world.authored[self.field][rows]
         return bool(np.array_equal(live, self.cells))
 
 
@@ -54,7 +57,7 @@ class SetComponent(WorldCommand):
         self.key = "component", name, ids
 
     def swap(self) -> None:
-        rows = self.world.rows(self.ids)
+        rows = rows_of(self.world, self.ids)
         live = self.world.store(self.name).authored[rows]
         present = np.array([value is not None for value in self.values.tolist()], bool)
         self.world.set_component(rows[present], self.name, self.values[present])
@@ -64,9 +67,11 @@ class SetComponent(WorldCommand):
             self.world.instances.sync()  # the next command may need the ids of its old parts
 
     def is_noop(self) -> bool:
-        if not all(map(self.world.__contains__, self.ids)):
+        try:
+            rows = rows_of(self.world, self.ids)
+        except KeyError:  # the same step deleted them
             return False
-        live = self.world.store(self.name).authored[self.world.rows(self.ids)]
+        live = self.world.store(self.name).authored[rows]
         return bool(live.tolist() == self.values.tolist())
 
     def rewrite(self, change: Rewrite) -> None:

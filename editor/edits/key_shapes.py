@@ -17,6 +17,7 @@ from render.scene.animation import Bezier
 
 Side = Literal["path_in", "path_out"]
 _STEP: dict[Side, int] = {"path_in": -1, "path_out": 1}
+_OPPOSITE: dict[Side, Side] = {"path_in": "path_out", "path_out": "path_in"}
 
 
 def tidy(numbers: Any) -> Any:
@@ -41,18 +42,19 @@ def eased(keys: list[Key], times: Container[float]) -> list[Key]:
 
 
 def path_handle(keys: list[Key], at: int, side: Side) -> Any:
-    """From the key to its handle; None at an end. A straight way has them at its thirds."""
+    """From the key to its handle; None at an end. One not yet set is a third of the way along."""
     other = at + _STEP[side]
     if not 0 <= other < len(keys):
         return None
-    if bends_of(keys[min(at, other) : max(at, other) + 1]):
-        return np.array(getattr(keys[at], side), float)
-    return np.subtract(keys[other].value, keys[at].value, dtype=float) / 3 * np.ones(2)
+    if any(own := getattr(keys[at], side)):
+        return np.array(own, float)
+    chord = np.subtract(keys[other].value, keys[at].value, dtype=float)
+    return (chord + getattr(keys[other], _OPPOSITE[side])) / 3
 
 
 def with_handle(keys: list[Key], at: int, side: Side, offset: Any, smooth: bool) -> list[Key]:
     """With `smooth`, the key's other handle turns to stay in line, and keeps its length."""
-    opposite: Side = "path_in" if side == "path_out" else "path_out"
+    opposite = _OPPOSITE[side]
     other, length = path_handle(keys, at, opposite), np.hypot(*offset)
     keys = _bent(keys, at, side, offset)
     if smooth and other is not None and length:
@@ -98,8 +100,7 @@ def inserted(keys: list[Key], new: Key) -> list[Key]:
 
 def _bent(keys: list[Key], at: int, side: Side, offset: Any) -> list[Key]:
     """The handle at the way's other end becomes real, where it was shown."""
-    far: Side = "path_in" if side == "path_out" else "path_out"
-    other, bent = at + _STEP[side], keys.copy()
+    far, other, bent = _OPPOSITE[side], at + _STEP[side], keys.copy()
     bent[other] = replace(keys[other], **{far: tidy(path_handle(keys, other, far))})
     bent[at] = replace(keys[at], **{side: tidy(offset)})
     return bent
@@ -107,7 +108,8 @@ def _bent(keys: list[Key], at: int, side: Side, offset: Any) -> list[Key]:
 
 def _halves(controls: Any, u: Any) -> tuple[Any, Any]:
     """De Casteljau's construction."""
-    first, second = [], []
+    first: list[Any] = []
+    second: list[Any] = []
     while len(controls):
         first.append(controls[0])
         second.insert(0, controls[-1])

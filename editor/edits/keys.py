@@ -42,9 +42,8 @@ def root(document: "Document", target: EditTarget) -> Struct:
 
 
 def animation_of(document: "Document", target: EditTarget) -> Animation:
-    """A new one holds its last key if it is the scene's own, or the scene has a length."""
-    ends = target.kind == "scene" or document.world.authored_settings.timeline.length
-    return document.get(target, "animation") or Animation("once" if ends else "repeat")
+    """A new one holds its last key. If it repeated, it would jump back before the next is set."""
+    return document.get(target, "animation") or Animation("once")
 
 
 def track_index(document: "Document", target: EditTarget, field: str) -> int | None:

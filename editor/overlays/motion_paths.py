@@ -21,13 +21,14 @@ from render.animation.binding import BARE_ENTITY, bind
 from render.animation.curves import Curves
 from render.ecs.hierarchy import NO_PARENT
 from render.geometry import Affine
-from render.scene import Animation, Key, Track
+from render.scene import Animation, Ease, Key, Track
 
 MAX_PATHS, MAX_HANDLED_KEYS = 16, 64
 _DOTS_A_SECOND, _MAX_POINTS = 10, 1000
 _SHORTEST_ARM = 12
 """A nearer handle would hide its key."""
 _SIDES: tuple[Side, ...] = ("path_in", "path_out")
+_EVEN: tuple[Ease, ...] = ("linear",)
 _KEY_HINT = "Drag to move this key. Double-click to round it, or to make it a corner."
 _ARM_HINT = "Drag to bend the path. Alt leaves the other side as it is."
 
@@ -62,7 +63,7 @@ class MotionPaths(Overlay):
             for color, grown in ((OVERLAY_DARK, 1.5), (theme.color("guide"), 0)):
                 painter.setPen(pen(color, 1.2 + grown))
                 painter.drawPolyline(line)
-                painter.setPen(pen(color, 3 + grown))
+                painter.setPen(pen(color, 4 + grown))
                 painter.drawPoints(dots)
         painter.setPen(pen(OVERLAY_LIGHT))
         for path in _handled(paths):
@@ -167,7 +168,7 @@ def _way_of(track: Track) -> _Way | None:
     if not bound.duration:
         return None
     curve, count = bound.tracks[0][1], len(ordered)
-    even = curve._replace(times=tuple(range(count)), eases=("linear",) * count, period=count)
+    even = curve._replace(times=tuple(range(count)), eases=_EVEN * count, period=count)
     pieces = max(min(32, _MAX_POINTS // count), 1)
     line = Curves([even]).at(np.arange((count - 1) * pieces + 1) / pieces)
     first, last = curve.times[0], curve.times[-1]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QRegion
+from PySide6.QtGui import QColor, QPainter
 
 from editor.actions import Action
 from editor.context import Editor
@@ -24,7 +24,7 @@ from editor.viewport.tool import Handle, Overlay, Point, PointerEvent
 from render.geometry import Box
 from render.scene import Key
 
-_DIMMING = 205
+_DIMMING, _BELOW_RULER = 205, 20
 _PIXELS_TO_DOUBLE, _DEGREES_A_PIXEL = 200, 0.25
 _GRIPS = {
     "Turn": ("rotation", "Drag sideways to turn the camera. Shift turns by 15°."),
@@ -41,11 +41,14 @@ class Shot(Overlay):
 
     def paint(self, painter: QPainter) -> None:
         if self.viewport.options.through_camera:
-            outside = QRegion(self.viewport.rect()) - QRegion(self._frame().toRect())
-            color = QColor(OVERLAY_DARK)
+            color, (width, height) = QColor(OVERLAY_DARK), self.viewport.extent
             color.setAlpha(_DIMMING)
-            for part in outside:
-                painter.fillRect(part, color)
+            seen = self._frame().toRect() & self.viewport.rect()
+            left, top, across, down = seen.x(), seen.y(), seen.width(), seen.height()
+            painter.fillRect(0, 0, width, top, color)
+            painter.fillRect(0, top + down, width, height, color)
+            painter.fillRect(0, top, left, down, color)
+            painter.fillRect(left + across, top, width, down, color)
             for title, area in self._grips():
                 draw_label(painter, (area.left(), area.top()), title)
                 painter.setPen(pen("handle"))
@@ -71,10 +74,10 @@ class Shot(Overlay):
         return qt_rect(self.viewport.stage_matrix().box(stage))
 
     def _grips(self) -> Iterator[tuple[str, QRectF]]:
-        """Under the frame's right end, or at the viewport's edge if that is out of sight."""
+        """Over the frame's right end, or at the viewport's edge if that is out of sight."""
         metrics, frame = self.viewport.fontMetrics(), self._frame()
         right, height = min(frame.right(), self.viewport.width() - 4), metrics.height() + 4
-        top = min(frame.bottom() + 4, self.viewport.height() - height - 2)
+        top = max(frame.top() - height - 4, _BELOW_RULER)
         for title in _GRIPS:
             width = metrics.horizontalAdvance(title) + 10
             yield title, QRectF(right - width, top, width, height)

@@ -151,7 +151,9 @@ class TimelinePanel(Panel):
                 )
         self._leading = keys.animation_of(document, rows[0].target) if rows else None
         self.loop.setEnabled(bool(rows))
-        self.loop.setCurrentIndex(get_args(Loop).index((self._leading or Animation()).loop))
+        self.loop.setCurrentIndex(
+            get_args(Loop).index(self._leading.loop if self._leading else "once")
+        )
         with QSignalBlocker(self.length):
             self.length.setValue(document.get(SCENE, "timeline.length") or 0)
         self._caption.setText(title_of(document.world, document.target))

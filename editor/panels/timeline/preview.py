@@ -1,9 +1,13 @@
 """Lets the editor's time run, while the scene can still be edited."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
 from editor.actions import Action
 from editor.context import Editor
+from editor.edits import keys
+from render.animation import duration_of
 
 TICK_MS = 16
 
@@ -29,9 +33,7 @@ class AnimationPreview(QObject):
         if self.playing:
             self.pause()
             return
-        self._start = self._editor.document.time
-        if (loop := self._loop_range()) and not loop[0] <= self._start < loop[1]:
-            self._start = loop[0]
+        self._start = self._starting_time()
         self._clock.start()
         self._timer.start(TICK_MS)
         self._announce()
@@ -53,6 +55,17 @@ class AnimationPreview(QObject):
         if loop := self._loop_range():
             time = loop[0] + (time - loop[0]) % (loop[1] - loop[0])
         self._editor.document.set_time(round(time, 3))
+
+    def _starting_time(self) -> float:
+        """Outside the loop range, or once the selection's motion is over, it starts again."""
+        document = self._editor.document
+        if loop := self._loop_range():
+            return document.time if loop[0] <= document.time < loop[1] else loop[0]
+        animation = keys.animation_of(
+            document, replace(document.target, ids=document.target.ids[:1])
+        )
+        over = animation.loop == "once" and 0 < duration_of(animation) <= document.time
+        return 0.0 if over else document.time
 
     def _loop_range(self) -> tuple[float, float] | None:
         return self._editor.document.world.authored_settings.timeline.loop_range

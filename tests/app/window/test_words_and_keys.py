@@ -70,6 +70,7 @@ def test_the_timeline_and_the_filters_open_together_under_the_whole_stage(window
         assert panel.visibleRegion().boundingRect() == panel.rect() and panel.width() > 600
     assert (window.width(), window.height()) == (1366, 768) and viewport.height() > 300
     assert all(window.toolbar.widgetForAction(a).isVisible() for a in window.toolbar.actions())
+    assert max(menu.sizeHint().height() for menu in window.menus.values()) < 768 - 50
 
 
 @pytest.mark.usefixtures("without_panels")

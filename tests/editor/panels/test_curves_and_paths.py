@@ -91,12 +91,23 @@ def test_a_path_is_moved_and_bent_by_its_handles(hand, document):
     assert document.history.undo_labels[-4:] == ["Move key", "Bend path", "Bend path", "Round key"]
 
 
+def test_a_recorded_motion_stays_at_its_last_key_and_plays_again(timeline, document, hand, qtbot):
+    timeline.record.click()
+    document.set_time(1)
+    document.set(HERO, "rotation", 40)
+    document.set_time(2)
+    assert document.world.evaluated["rotation"][document.world.row("hero")] == 40
+    document.set_time(500)
+    hand.key("K")
+    qtbot.waitUntil(lambda: document.time < 500)
+
+
 def test_record_keys_a_drag_of_the_camera(timeline, document, hand):
-    hand.viewport.zoom_to(2)
+    hand.viewport.zoom_to(1)
     before, world = saved(document), hand.at("hero")
     timeline.record.click()
     document.set_time(2)
-    hand.drag(camera_label(hand), camera_label(hand) + np.array([60, 20]))
+    hand.drag(camera_label(hand), camera_label(hand) + np.array([30, 10]))
     assert keys_of(document, SCENE) == [(0, (160, 90)), (2, (190, 100))]
     assert hand.at("hero") == pytest.approx(world) and document.view.camera is None
     document.history.undo()

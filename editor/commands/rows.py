@@ -1,0 +1,20 @@
+"""From ids to rows, without looking up a large selection again for each step of an edit."""
+
+from weakref import WeakKeyDictionary
+
+from render.ecs import World
+from render.ecs.rows import Rows
+
+_WORTH_KEEPING = 1000
+_kept: WeakKeyDictionary[World, Rows] = WeakKeyDictionary()
+
+
+def rows_of(world: World, ids: tuple[str, ...]) -> Rows:
+    """As `World.rows`, but not to be written to. Checking the last answer is the quicker way."""
+    if len(ids) < _WORTH_KEEPING:
+        return world.rows(ids)
+    rows = _kept.get(world)
+    if rows is None or not world.alive[rows].all() or tuple(world.ids[rows].tolist()) != ids:
+        rows = _kept[world] = world.rows(ids)
+        rows.flags.writeable = False
+    return rows
