@@ -1,7 +1,6 @@
 """The keys of the selection over time, under the mouse and keyboard."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import get_args
 
@@ -12,116 +11,41 @@ from PySide6.QtGui import (
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
-    QWheelEvent,
 )
-from PySide6.QtWidgets import QAbstractScrollArea, QMenu
+from PySide6.QtWidgets import QMenu
 
-from editor import theme
 from editor.context import Editor
 from editor.edits import EditError, keys
 from editor.edits.key_shapes import eased
 from editor.edits.keys import KeyRef
 from editor.panels.timeline import loop_bar
-from editor.panels.timeline.curve_graph import CurveGraph, EaseHandle, ease_with
+from editor.panels.timeline.curve_graph import EaseHandle, ease_with
 from editor.panels.timeline.key_clipboard import KeyClipboard
-from editor.panels.timeline.lanes import INSET, LABELS, ROW, RULER, Lane, Lanes
+from editor.panels.timeline.lanes import LABELS, ROW, RULER, Lane
 from editor.panels.timeline.preview import AnimationPreview
-from editor.viewport.painting import pen
+from editor.panels.timeline.time_view import TimeView
 from editor.widgets import words
 from history import Gesture
-from render.scene import Key, Timeline
+from render.scene import Key
 from render.scene.animation import Ease
 
 _Modifier = Qt.KeyboardModifier
-EMPTY = "No tracks. Add one, or turn on Record, move the playhead and edit."
 
 
-class DopeSheet(QAbstractScrollArea):
-    """Shows keys over time, in rows or on one track's curve, and selects, moves and eases them."""
+class DopeSheet(TimeView):
+    """Selects, moves, eases and deletes keys, in their rows or on one track's curve."""
 
-    selection_changed = Signal()
     edited = Signal()
 
     def __init__(self, editor: Editor) -> None:
-        super().__init__()
-        self._editor, self.lanes = editor, Lanes()
+        super().__init__(editor)
         self._preview: AnimationPreview = editor.service(AnimationPreview)
         self._clipboard: KeyClipboard = editor.service(KeyClipboard)
-        self.graph: CurveGraph | None = None
-        self._shows_curves = False
-        self.echo: Callable[[float], float] = float
-        self._drag: Callable[[QMouseEvent], None] | None = None
         self._gesture: Gesture | None = None
-        self._band: QRectF | None = None
-        self._zoomed_by_hand = False
         self.setAccessibleName("Keys")
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.setFrameShape(self.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMinimumSize(LABELS + 120, RULER + 2 * ROW)
         self.viewport().setMouseTracking(True)
         editor.interrupted.connect(self._end_drag)
-
-    def show_lanes(self, rows: list[Lane]) -> None:
-        others = {lane.target for lane in rows} != {lane.target for lane in self.lanes.rows}
-        self.lanes.rows = rows
-        self._fit_scroll_bars()
-        if others and not self._zoomed_by_hand:
-            self.fit()
-        self.select(self.lanes.selected)
-
-    def select(self, refs: set[KeyRef]) -> None:
-        self.lanes.selected = refs & self.lanes.all_keys().keys()
-        self._draw_graph()
-        self.selection_changed.emit()
-
-    def show_curves(self, shown: bool) -> None:
-        self._shows_curves = shown
-        self._draw_graph()
-
-    def _draw_graph(self) -> None:
-        """Of a lane with selected keys, and by preference the one that it was."""
-        old, lanes, document = self.graph, self.lanes, self._editor.document
-        chosen, self.graph = {ref[:2] for ref in lanes.selected}, None
-        lane = max(
-            (lane for lane in lanes.rows if lane.field and self._shows_curves),
-            key=lambda lane: (lane[:2] in chosen, bool(old and lane[:2] == old.lane[:2])),
-            default=None,
-        )
-        with suppress(ValueError, LookupError):  # its keys are broken, or its owner has just gone
-            self.graph = lane and CurveGraph(lanes, lane, keys.root(document, lane.target))
-        if self.graph and old and self._drag:
-            self.graph.scale = old.scale
-        elif self.graph:
-            self.graph.fit(self.viewport().height())
-        self.viewport().update()
-
-    @property
-    def _timeline(self) -> Timeline:
-        return self._editor.document.world.authored_settings.timeline
-
-    def _key_at(self, point: QPointF) -> KeyRef | None:
-        return (self.graph or self.lanes).key_at(point)
-
-    def _lane_at(self, point: QPointF) -> Lane | None:
-        on_graph = self.graph and point.x() >= LABELS and point.y() >= RULER
-        return self.graph.lane if self.graph and on_graph else self.lanes.lane_at(point.y())
-
-    def reveal(self, time: float) -> None:
-        lanes, width = self.lanes, self.viewport().width()
-        if not LABELS <= lanes.x(time) <= width:
-            self._scroll_to(time - (width - LABELS) / 2 / lanes.zoom)
-
-    def fit(self) -> None:
-        """Show all keys, with room for more."""
-        end = max((ref.time for ref in self.lanes.all_keys()), default=0)
-        end = max(end, self._editor.document.time)
-        length = self._timeline.length
-        shown = max(end, length) * 1.08 if length else max(end * 1.25, 4)
-        self._zoom(max(self.viewport().width() - LABELS - INSET, 100) / shown, 0)
 
     # Edits
 
@@ -221,7 +145,7 @@ class DopeSheet(QAbstractScrollArea):
         else:
             chosen = lanes.selected if ref in lanes.selected else {ref}
             self.select({each for each in chosen if not self.graph or each[:2] == ref[:2]})
-            raised = self.graph and self.graph.raiser(at)
+            raised = self.graph.raiser(at) if self.graph else None
             self._gesture = document.begin()
             self._drag = partial(self._move_keys, at, ref, self.mover(), raised)
 
@@ -272,15 +196,6 @@ class DopeSheet(QAbstractScrollArea):
         menu.addAction("Show All Keys\tF", self.fit)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.popup(event.globalPos())
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if event.modifiers() & _Modifier.ControlModifier:
-            lanes, factor = self.lanes, 2 ** (event.angleDelta().y() / 480)
-            self._zoomed_by_hand = True
-            under = lanes.time(event.position().x())
-            self._zoom(lanes.zoom * factor, under - (under - lanes.start) / factor)
-        else:
-            super().wheelEvent(event)
 
     def _scrub(self, event: QMouseEvent) -> None:
         x, free = event.position().x(), bool(event.modifiers() & _Modifier.ControlModifier)
@@ -381,57 +296,3 @@ class DopeSheet(QAbstractScrollArea):
         }
         modifiers = event.modifiers() & ~_Modifier.KeypadModifier
         return commands.get(QKeySequence(event.key() | modifiers.value).toString())
-
-    # View
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        area, time = self.viewport().rect(), self._editor.document.time
-        with QPainter(self.viewport()) as painter:
-            self.lanes.paint(painter, area, time, self.graph and self.graph.lane)
-            loop_bar.paint(painter, area, self.lanes, self._timeline)
-            if self.graph:
-                painter.setClipRect(area.adjusted(LABELS, RULER, 0, 0))
-                self.graph.paint(painter, area)
-            self.lanes.paint_playhead(painter, area, time, self.echo(time))
-            if not self.lanes.rows:
-                painter.setPen(theme.color("muted"))
-                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(area.adjusted(LABELS + INSET, RULER, -INSET, 0), flags, EMPTY)
-            if self._band:
-                painter.setPen(pen("accent"))
-                painter.setBrush(theme.color("accent", 0.15))
-                painter.drawRect(self._band)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_scroll_bars()
-        self._draw_graph()
-        if not self._zoomed_by_hand and event.size().width() != event.oldSize().width():
-            self.fit()
-
-    def scrollContentsBy(self, dx: int, dy: int) -> None:
-        self.lanes.start = self.horizontalScrollBar().value() / self.lanes.zoom
-        self.lanes.scroll = self.verticalScrollBar().value()
-        self.viewport().update()
-
-    def _zoom(self, zoom: float, start: float) -> None:
-        self.lanes.zoom = min(max(zoom, 0.01), 5000)
-        self._scroll_to(start)
-
-    def _scroll_to(self, start: float) -> None:
-        self._fit_scroll_bars(start)
-        self.horizontalScrollBar().setValue(int(min(max(start * self.lanes.zoom, 0), 2**30)))
-        self.scrollContentsBy(0, 0)
-
-    def _fit_scroll_bars(self, start: float | None = None) -> None:
-        lanes, width, height = self.lanes, self.viewport().width(), self.viewport().height()
-        last = max([self._timeline.length or 0, *(ref.time for ref in lanes.all_keys())])
-        end = max(
-            last * lanes.zoom - (width - LABELS) * 0.93, (start or lanes.start) * lanes.zoom, 0
-        )
-        for bar, most, page in (
-            (self.horizontalScrollBar(), end, width - LABELS),
-            (self.verticalScrollBar(), len(lanes.rows) * ROW + RULER - height, height),
-        ):
-            bar.setRange(0, int(min(max(most, 0), 2**30)))
-            bar.setPageStep(page)
-            bar.setSingleStep(ROW)

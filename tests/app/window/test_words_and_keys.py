@@ -73,6 +73,14 @@ def test_the_timeline_and_the_filters_open_together_under_the_whole_stage(window
     assert max(menu.sizeHint().height() for menu in window.menus.values()) < 768 - 50
 
 
+def test_a_layout_with_the_drawer_in_tabs_shows_both_panels_too(window, hand):
+    window.tabifyDockWidget(window.docks.docks["filter_graph"], window.docks.docks["timeline"])
+    for panel_id in ("timeline", "filter_graph"):
+        window.editor.show_panel(panel_id)
+        hand.settle()
+    assert window.docks.is_shown("timeline") and window.docks.is_shown("filter_graph")
+
+
 @pytest.mark.usefixtures("without_panels")
 def test_macos_keeps_its_own_keys_and_hints_name_its_keyboard(window, on_a_mac):
     commands = window.commands
