@@ -52,6 +52,7 @@ class Playback(QObject, Takeover):
         if viewport.context() is not self._context:
             self._context = viewport.context()
             self.player.engine.context_lost()
+        self.player.pacer.enabled = viewport.options.drafts
         self.player.draw(framebuffer, size, viewport.devicePixelRatioF())
         if self.player.paused:
             with QPainter(viewport) as painter:

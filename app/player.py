@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, QMargins, QObject, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QWheelEvent
 
+from editor.viewport.pacing import FramePacer
 from render import Engine, MultiplaneError
 from render.gpu.errors import ContextLostError
 from render.runtime.pointer import Button
@@ -33,6 +34,7 @@ class Player(QObject):
         super().__init__(parent)
         self.engine, self._request_frame = engine, request_frame
         self.error = ""
+        self.pacer = FramePacer(self, request_frame)
         self._steps = 0
         self._keys: dict[int, str] = {}
         self._timer = QTimer(self)
@@ -69,7 +71,9 @@ class Player(QObject):
         try:
             for _ in range(steps):
                 engine.step()
-            engine.tick()
+            running = not self.paused and engine.timed
+            with self.pacer.frame(engine, {"play": object()} if running else {}):
+                engine.tick()
         except ContextLostError:
             raise
         except MultiplaneError as error:

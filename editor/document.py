@@ -278,6 +278,7 @@ class Document(QObject):
         The garbage collector might free the watcher on another thread, which Qt forbids.
         """
         self._refresh.stop()
+        self.world.instances = None  # a cycle, which would keep the world until a full collection
         if shiboken6.isValid(self._watcher):
             self._watcher.close()
             shiboken6.delete(self._watcher)

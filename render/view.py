@@ -57,6 +57,8 @@ class View:
     enabled: bool = True
     interactive: bool = True
     """False lets the pointer through to the views behind."""
+    draft: int = 1
+    """Above 1, the picture is drawn this many times smaller and enlarged. `capture` ignores it."""
 
     @property
     def settings(self) -> Settings:

@@ -32,6 +32,12 @@ def corpus(shared):
     return shared / "corpus"
 
 
+@pytest.fixture(autouse=True)
+def exact_frames(monkeypatch):
+    """Or what a window shows would depend on how busy the machine is."""
+    monkeypatch.setattr("editor.viewport.pacing.BUDGET_S", 1e9)
+
+
 @pytest.fixture
 def gl(qapp):
     """An OpenGL context that is current for the whole test."""

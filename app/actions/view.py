@@ -80,15 +80,16 @@ def _option(name: str, title: str, menu: str, section: str, icon: str = "") -> A
     return Action(f"view.{name}", title, flip, menu, (), icon, None, checked, bool(icon), section)
 
 
-def _effect(name: str, title: str, icon: str) -> Action:
-    def flip(editor: Editor) -> None:
-        editor.viewport.pictures.effects[name] ^= True
-        editor.viewport.redraw_view()
+def _flip_effect(name: str, editor: Editor) -> None:
+    editor.viewport.pictures.effects[name] ^= True
+    editor.viewport.redraw_view()
 
+
+def _effect(name: str, title: str, icon: str) -> Action:
     return Action(
         f"view.{name}",
         title,
-        flip,
+        partial(_flip_effect, name),
         "View",
         icon=icon,
         checked=lambda editor: editor.viewport.pictures.effects[name],
@@ -115,6 +116,10 @@ ACTIONS = [
     _effect("parallax", "Show Parallax", "mdi6.layers-triple-outline"),
     _effect("light", "Show Light", "mdi6.weather-night"),
     _effect("post", "Show Post", "mdi6.auto-fix"),
+    Action("view.cache", "Use Caches", partial(_flip_effect, "cache"), "View", section="effects",
+           checked=lambda e: e.viewport.pictures.effects["cache"],
+           help="Off, every frame is drawn afresh. The picture is the same."),
+    _option("drafts", "Draw Smaller While Moving", "View", "effects"),
     _option("snap_pixels", "Snap to Pixels", "View/Snap", "snap"),
     _option("snap_grid", "Snap to Grid", "View/Snap", "snap", "mdi6.grid"),
     _option("snap_guides", "Snap to Guides", "View/Snap", "snap"),

@@ -18,6 +18,7 @@ class ViewportOptions(msgspec.Struct):
     snap_objects: bool = False
     grid: Annotated[int, between(1, 100_000)] = 32
     wheel_pans: bool = False
+    drafts: bool = True
     overlays: dict[str, bool] = {}
     """By id, where the user has chosen."""
 

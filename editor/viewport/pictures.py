@@ -13,6 +13,7 @@ from PySide6.QtGui import QOpenGLContext, QPainter
 from editor import theme
 from editor.document import Document
 from editor.plugins import Plugins, misfits
+from editor.viewport.pacing import FramePacer
 from editor.viewport.tool import Point
 from editor.viewport.zoom_preview import ZoomPreview
 from render.ecs.rows import Column, Rows
@@ -39,8 +40,9 @@ class ViewportRenderer:
 
     def __init__(self, viewport: "Viewport") -> None:
         self._viewport = viewport
-        self.effects = {"parallax": True, "light": True, "post": True}
+        self.effects = {"parallax": True, "light": True, "post": True, "cache": True}
         self.zoom_preview = ZoomPreview(viewport)
+        self.pacer = FramePacer(viewport, viewport.update)
         self._engines: dict[Document, Engine] = {}
         self._first_frame_due: dict[Document, QDeadlineTimer] = {}
         self._look_again = QTimer(viewport)
@@ -104,7 +106,9 @@ class ViewportRenderer:
                 or self.zoom_preview.draw(engine, framebuffer)
             ):
                 return
-            self.zoom_preview.keep(engine.frame(viewport.document.time))
+            self.pacer.enabled = viewport.options.drafts
+            with self.pacer.frame(engine, self._motions(engine.view)):
+                self.zoom_preview.keep(engine.frame(viewport.document.time))
             engine.present(framebuffer)
             if (wipe := viewport.wipe) is None:
                 self._before = None
@@ -162,6 +166,14 @@ class ViewportRenderer:
     def problems(self) -> Sequence[Problem]:
         with self.current() as engine:
             return [*misfits(engine.world), *engine.problems()] if engine else ()
+
+    def _motions(self, view: View) -> dict[str, object]:
+        return {
+            "zoom": (view.size, view.window and view.window.scale),
+            "pan": (view.window, view.camera),
+            "time": self._viewport.document.time,
+            "edit": view.world.revision,
+        }
 
     def _new_engine(self, document: Document) -> Engine:
         engine = Engine(document.assets, document.world)

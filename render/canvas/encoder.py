@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from time import perf_counter
 
 from render.gpu import Device, GpuError, Stopwatch, Submission, Texture
 from render.gpu.data import Area, Command, Draw, Format, Lap, Pass
@@ -47,7 +48,8 @@ class Encoder:
         self.cache_budget = CACHE_BYTES
         self.cache_bytes = 0
         self.draw_calls = 0
-        """Recorded so far; take differences."""
+        self.submit_seconds = 0.0
+        """Both so far; take differences."""
         self._commands: list[Command] = []
         self._lent: list[Texture] = []
 
@@ -100,9 +102,11 @@ class Encoder:
         """End the frame. Returns whether there was anything to send."""
         if not self._commands:
             return False
+        started = perf_counter()
         try:
             return self.device.submit(Submission(self._commands))
         finally:
+            self.submit_seconds += perf_counter() - started
             self.discard()
 
     def discard(self) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from render.canvas import CLEAR, WHITE, Canvas, Image, shader
 from render.draw.batching import DrawStyle, plane_uniforms
 from render.draw.instructions import InstructionSet, LayerContent
-from render.draw.kinds import MIXED
+from render.draw.kinds import ALPHA_OR_ADD
 from render.draw.repeating import Steps, steps_of
 from render.geometry import Affine
 from render.gpu import Sampled
@@ -89,4 +89,4 @@ def _finer(pixels: float) -> int:
 def _one_blend(content: InstructionSet) -> Blend | None:
     """The mode in which a picture of the entries stands for them, if there is one."""
     mode = content.mode
-    return None if mode >= MIXED or BLENDS[mode] == "none" else BLENDS[mode]
+    return None if mode >= ALPHA_OR_ADD or BLENDS[mode] == "none" else BLENDS[mode]

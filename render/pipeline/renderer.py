@@ -18,6 +18,7 @@ from render.filters import check
 from render.geometry import NO_BOX, Affine, Box, Rect
 from render.gpu import Device, Texture
 from render.pipeline.compositor import Compositor
+from render.pipeline.drafts import Draft
 from render.pipeline.render_world import DrawnEntity, RenderWorld
 from render.projection import Projection
 from render.scene.sources import AssetSource, Problem, Rgba8
@@ -41,6 +42,7 @@ class Renderer:
         self._pipes = {} if pipes is None else pipes
         self._worlds: dict[World, RenderWorld] = {}
         self._views: WeakKeyDictionary[View, Compositor] = WeakKeyDictionary()
+        self._drafts: WeakKeyDictionary[View, Draft] = WeakKeyDictionary()
 
     def prepared(self, world: World, time: float | None = None) -> RenderWorld:
         """Brought up to date, by default at the time of its last frame."""
@@ -52,7 +54,7 @@ class Renderer:
 
     def compositor(self, view: View) -> Compositor:
         """A view's caches live as long as the view."""
-        found = self._views.get(view)
+        found = self._views.get(view := self._as_drawn(view))
         if found is None or found.content.world is not view.world:
             shared = self.prepared(view.world)
             found = self._views[view] = Compositor(
@@ -65,7 +67,13 @@ class Renderer:
         started = perf_counter()
         self.resources.atlas.tidy()
         self.prepared(view.world, time)
-        return self.compositor(view).render(view, time, started)
+        drawn = self._as_drawn(view)
+        compositor = self.compositor(drawn)
+        image = compositor.render(drawn, time, started)
+        if drawn is view:
+            return image
+        changed = compositor.report.submitted
+        return self._drafts[view].enlarged(self.encoder, image, view.draft, changed)
 
     def read(self, image: Image, transparent: bool = False) -> Rgba8:
         """With straight alpha; opaque unless `transparent`."""
@@ -83,6 +91,7 @@ class Renderer:
 
     def capture(self, view: View, time: float = 0.0) -> Rgba8:
         """Draw and read a view of any size. Past the GPU's limit it is drawn in tiles."""
+        view = view if view.draft == 1 else replace(view, draft=1)
         width, height = Projection(view).output.size
         side = min(_LARGEST_TILE, self.device.max_texture_size // 2)
         if max(width, height) <= side:
@@ -107,7 +116,7 @@ class Renderer:
 
     def diagnostics(self, view: View) -> Diagnostics:
         self.prepared(view.world)
-        return self.compositor(view).diagnostics(view)
+        return self.compositor(view).diagnostics(self._as_drawn(view))
 
     def set_continuous_range(self, world: World, start_layer_id: str, end_layer_id: str) -> None:
         """Draw these layers and those between live, and cache the rest, until the plan changes."""
@@ -199,8 +208,18 @@ class Renderer:
         self._worlds.pop(world, None)
         for view in [view for view, kept in self._views.items() if kept.content.world is world]:
             del self._views[view]
+        for view in [view for view in self._drafts if view.world is world]:
+            del self._drafts[view]
 
     def dispose(self, context_lost: bool = False) -> None:
         self._worlds.clear()
         self._views.clear()
+        self._drafts.clear()
         self.device.dispose(context_lost)
+
+    def _as_drawn(self, view: View) -> View:
+        if view.draft == 1 or view.tile is not None:
+            return view
+        if view not in self._drafts:
+            self._drafts[view] = Draft(view)
+        return self._drafts[view].follow(view)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from render.draw.instructions import LayerContent
 from render.geometry import Rect
 
+SET_APART = "keeps changing, so what is below and above it is cached apart"
 LIGHT_LAYER = 200
 """So few entities cost less to draw than a cache of their own costs to keep."""
 MIN_CHANGES = 3

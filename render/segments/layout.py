@@ -13,7 +13,7 @@ from render.scene.fields import BLENDS
 from render.scene.plan import RETAINED
 from render.scene.tree import Layer
 from render.segments.active_plan import ActivePlan
-from render.segments.activity import LayerActivity
+from render.segments.activity import SET_APART, LayerActivity
 from render.segments.light_run import LightRun, LitRun, UnlitRun
 from render.segments.segment import Segment
 from render.segments.span import OVER_BUDGET, REGROUPING, Ground, LayerRun, Span
@@ -75,7 +75,7 @@ class Layout:
                 layer = span.pieces[0].layer.layer
                 name = f'layer "{layer.name or layer.id}"'
                 if self.activity.apart.get(layer.id):
-                    return f"{name} keeps changing, so what is below and above it is cached apart"
+                    return f"{name} {SET_APART}"
                 one = span.mode < ALPHA_OR_ADD
                 blend = f"the blend mode {BLENDS[span.mode]}" if one else "mixed blend modes"
                 return f"{name} has {blend}, which no cache can hold exactly"

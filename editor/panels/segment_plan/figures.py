@@ -5,6 +5,7 @@ from typing import NamedTuple
 from render.draw.reasons import RedrawReason
 from render.ecs import World
 from render.segments import SegmentDiagnostics
+from render.segments.activity import SET_APART
 
 
 class SegmentSummary(NamedTuple):
@@ -30,9 +31,13 @@ def figures_of(segment: SegmentDiagnostics, world: World) -> SegmentSummary:
     if segment.cache_state is None:
         return SegmentSummary(cost, "Redrawn wherever the picture changes")
     usage = f"{memory(segment.texture_bytes)} · built {segment.build:,} · reused {segment.reuse:,}"
-    if segment.live_reason:
-        return SegmentSummary(cost, usage, f"Drawn live: {segment.live_reason}", warning=True)
-    if segment.cache_state in ("unbuilt", "disabled"):
+    if reason := segment.live_reason:
+        if reason.endswith(SET_APART):
+            return SegmentSummary(cost, usage, reason[0].upper() + reason[1:])
+        return SegmentSummary(cost, usage, f"Drawn live: {reason}", warning=True)
+    if segment.cache_state == "disabled":
+        return SegmentSummary(cost, usage, "Caching is off")
+    if segment.cache_state == "unbuilt":
         return SegmentSummary(cost, usage, "Nothing is cached yet")
     words, key = (
         RedrawReason(segment.last_invalidation_reason or "").words,

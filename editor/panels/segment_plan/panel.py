@@ -26,6 +26,7 @@ _BUTTONS = (
     ("layer.isolate", "mdi6.arrow-split-horizontal", "Give the selected layers their own segment"),
 )
 _MORE = (
+    "view.cache", "",
     "overlay.segment_tint", "overlay.repaint_flash", "overlay.cache_difference", "",
     "layer.copy_snapshot", "layer.save_snapshot", "", "file.import_plan",
 )  # fmt: skip

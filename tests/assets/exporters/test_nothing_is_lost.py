@@ -87,6 +87,8 @@ def variants(start, prefix=""):
         path, old = prefix + field.encode_name, getattr(start, field.name)
         if path in ("id", "layers", "entities", "children", "components", *NEEDS_A_FONT_FILE):
             continue
+        if path == "source":  # a link, which only a bundle carries
+            continue
         new = given = WHOLE.get(path, WHOLE.get(field.encode_name))
         if field.name == "tracks":
             new = given = moving(old[0].field, 0.25, 1).tracks

@@ -1,6 +1,7 @@
 """A map that is imported, lit and exported is the same map to a game."""
 
 import json
+import shutil
 from xml.etree import ElementTree
 
 import numpy as np
@@ -89,7 +90,9 @@ def test_games_find_the_same_in_a_level(project):
 
 def test_games_find_the_same_in_real_maps(project, corpus, monkeypatch):
     monkeypatch.setattr(baker, "MAX_PIXELS", 256 * 256)  # baking light is slow, and adds no data
-    files = [corpus / case["file"] for case in cases_of("tiled")]
+    near = project.folder.parent / "corpus"  # a path that climbs to the root is not exported
+    shutil.copytree(corpus / "tiled", near / "tiled")
+    files = [near / case["file"] for case in cases_of("tiled")]
     scenes = (import_file(file, project.folder).scene for file in files)
     found, compared = differences(files, [project.export(lit(x), "tiled") for x in scenes])
     assert found == [] and min(compared.values()) >= 10

@@ -86,6 +86,7 @@ def test_one_action_adds_a_light_and_one_more_a_shadow(hand, document):
     document.set(SCENE, "stage.background", "#808080")
     hand.editor.trigger("add.light")
     document.set(document.target, "position", (160, 90))
+    document.set(document.target, "light.layers", "all")  # the background is the far layer's
     document.select(["hero"])
     hand.editor.trigger("arrange.shadow")
     hand.hide_overlays()

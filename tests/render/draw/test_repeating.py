@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from render.scene import Blur, Camera, Clip, Haze, Outline, RenderGroup
-from tests.render.scenes import WHITE, block, scene
+from tests.render.scenes import ROUNDING, WHITE, block, scene
 
 SIZE = (128, 64)
 ROWS, COLUMNS = np.mgrid[: SIZE[1], : SIZE[0]]
@@ -60,7 +60,7 @@ def test_copies_smaller_than_a_pixel_show_their_mean(open_engine, rotation):
     engine = open_engine(scene(block(0, 0, 16, 16), size=SIZE, repeat=(32, 32)), WHITE)
     engine.view.camera = Camera(zoom=0.003, rotation=rotation)
     assert np.abs(engine.capture()[..., 0] - 255 / 4).max() <= 8
-    assert engine.renderer.report(engine.view).draw_calls == 2
+    assert engine.renderer.report(engine.view).draw_calls == 2 + ROUNDING
 
 
 def test_past_the_limit_it_is_a_problem_and_picking_agrees(open_engine):

@@ -1,0 +1,84 @@
+"""Keeps a window answering: what would miss 30 frames a second is drawn smaller while it moves."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from time import perf_counter
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtGui import QGuiApplication
+
+from render.runtime import Engine
+
+BUDGET_S = 0.022
+"""For a frame. The rest of a thirtieth of a second is left to Qt."""
+REST_MS = 150
+MAX_DRAFT = 4
+_LEAST_DRAWING_S = 0.008
+"""Where Python takes the whole budget, a picture that takes this long is not worth shrinking."""
+_QUICK_FRAMES = 8
+
+
+@dataclass(slots=True)
+class _Pace:
+    draft: int = 1
+    quick_frames: int = 0
+    """In a row, that would also have been in time at the next larger size."""
+
+
+class FramePacer(QObject):
+    """Sets `View.draft` by what frames cost, and asks for the exact one once all stands still."""
+
+    def __init__(self, parent: QObject, request_frame: Callable[[], None]) -> None:
+        super().__init__(parent)
+        self.enabled = True
+        self._request_frame = request_frame
+        self._paces: dict[str, _Pace] = {}
+        self._seen: Mapping[str, object] = {}
+        self._draft = 1
+        self._moving = QTimer(self)
+        self._moving.setSingleShot(True)
+        self._moving.setInterval(REST_MS)
+        self._moving.timeout.connect(self._rest)
+
+    @contextmanager
+    def frame(self, engine: Engine, motions: Mapping[str, object]) -> Iterator[None]:
+        """Around the drawing of a frame. `motions` has a value for each thing that can move.
+
+        The first that differs from the last frame's names the gesture. Each has its own pace.
+        """
+        gesture = next((name for name in motions if motions[name] != self._seen.get(name)), None)
+        self._seen, before = motions, self._draft
+        if gesture:
+            pace = self._paces.setdefault(gesture, _Pace())
+            self._draft = pace.draft if self.enabled and self._is_moving() else 1
+        for view in engine.views:
+            view.draft = self._draft
+        renderer = engine.renderer
+        started, waited = perf_counter(), renderer.encoder.submit_seconds
+        yield
+        if gesture:
+            sent = perf_counter()
+            renderer.device.finish()
+            submitting = renderer.encoder.submit_seconds - waited
+            if self._draft == before == pace.draft:  # another size begins with empty caches
+                _adapt(pace, sent - started - submitting, perf_counter() - sent + submitting)
+            self._moving.start()
+
+    def _is_moving(self) -> bool:
+        return self._moving.isActive() or QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
+
+    def _rest(self) -> None:
+        if self._draft > 1:
+            self._draft = 1
+            self._request_frame()
+
+
+def _adapt(pace: _Pace, fixed: float, drawing: float) -> None:
+    """Both in seconds. Only `drawing` shrinks with the picture."""
+    draft, room = pace.draft, max(BUDGET_S - fixed, _LEAST_DRAWING_S)
+    fitting = min(math.ceil(draft * math.sqrt(drawing / room)), MAX_DRAFT)
+    pace.quick_frames = pace.quick_frames + 1 if fitting < draft else 0
+    if fitting > draft or pace.quick_frames >= _QUICK_FRAMES:
+        pace.draft, pace.quick_frames = max(fitting, 1), 0
