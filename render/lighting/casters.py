@@ -106,7 +106,8 @@ def _casters(sight: Sight, reach: Column, softness: Column) -> tuple[Column, Row
         softness = softness.copy()
         np.minimum.at(softness, eye[blocking], distance[blocking])
         records[:, SOFTNESS] = softness = softness[eye]
-        blocking = near & (facing > _EDGE_ON - softness)
+        # Part of the source sees the other side of an edge that is nearly edge-on.
+        blocking |= near & (facing > _EDGE_ON - softness) & (distance >= softness)
     if (length > 64 * reach[eye]).any():  # too long for the shader's numbers
         ends = (np.array([[-2], [2]]) * reach[eye] - before) / length
         along = ends.clip(0, 1).T

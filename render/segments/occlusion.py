@@ -115,7 +115,7 @@ def trimmed(rect: Rect, covers: Sequence[Rect]) -> Rect:
 def _keeps_alpha(step: Filter) -> bool:
     if isinstance(step, ColorMatrix):
         return step.matrix[15:] == (0, 0, 0, 1, 0)
-    return isinstance(step, Blur | Haze | GradientMap | Lut) and step.resolution == 1
+    return isinstance(step, Blur | Haze | GradientMap | Lut) and step.resolution is None
 
 
 def _core_of(picture: Picture) -> Box:

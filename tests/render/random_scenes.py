@@ -63,9 +63,8 @@ from render.scene.sources import BitmapFont, Glyph
 from render.scene.tiles import with_cells
 
 SIZE = (320, 240)
-# These modes and presets have no step that magnifies one level of rounding.
+# These modes have no step that magnifies one level of rounding.
 SMOOTH_BLENDS = ["add", "multiply", "screen", "erase", "none", "darken", "lighten", "difference"]
-SMOOTH_PRESETS = [preset for preset in PRESETS if preset != "retro"]
 LIGHTS = [
     {},
     {},
@@ -408,7 +407,7 @@ class Improviser:
         if self.lit:
             self._settings(
                 ambient=Ambient(self.rng.choice([0, 0.5, 0.8]), "#101830"),
-                post=Post(self.rng.choice(["neutral"] * 5 + SMOOTH_PRESETS)),
+                post=Post(self.rng.choice(["neutral"] * 5 + list(PRESETS))),
                 fog=ScreenFog() if self._chance(0.2) else None,
                 light_map=LightMap(self._chance(0.2), softness=2),
             )

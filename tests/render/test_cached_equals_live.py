@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from render.animation import Animator
 from render.ecs import World
 from render.pipeline import View
+from render.post.presets import resolved
 from render.runtime import Engine
 from tests.render.random_scenes import Improviser, premultiplied_pixels
 
@@ -50,8 +51,9 @@ def play(seed, steps, lit):
             view = View(fresh, cache=False, **scene.view_fields)
             live = premultiplied_pixels(reference.renderer, view, scene.time)
             reference.renderer.forget(fresh)
-            difference = np.abs(cached - live).max()
-            assert difference <= (8 if lit else 4), f"after step {index}, {edit}"
+            differing = np.abs(cached - live).max(axis=2) > 4
+            stepped = resolved(scene.world.settings.post).posterize
+            assert differing.mean() <= (0.001 if stepped else 0), f"after step {index}, {edit}"
             check_snapshot(engine.renderer.diagnostics(engine.view), scene.world)
     finally:
         engine.dispose()

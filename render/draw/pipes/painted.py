@@ -1,6 +1,7 @@
 """Pictures that QPainter draws."""
 
 from abc import abstractmethod
+from typing import Any
 
 import numpy as np
 from PySide6.QtGui import QColor, QImage, QPainter, QTransform
@@ -14,21 +15,25 @@ from render.scene import Rgba8, parse_color
 class PaintedPicture(VectorPicture):
     """Vector art that a `QPainter` rasterises."""
 
+    dithered = False
+    """It has gradients, which would show as bands."""
+
     @abstractmethod
     def paint(self, painter: QPainter, area: Box) -> None:
         """In the picture's own space: at least all that reaches into `area`."""
 
     def pixels(self, scale: tuple[float, float], rect: Rect) -> Rgba8:
         width, height = rect.size
-        pixels = np.zeros((height, width, 4), np.uint8)
-        image = QImage(pixels.data, width, height, QImage.Format.Format_RGBA8888_Premultiplied)
+        number, format = _DEEP if self.dithered else _BYTES
+        pixels = np.zeros((height, width, 4), number)
+        image = QImage(pixels.data, width, height, format)
         across, down = scale
         area = Box(rect.x0 / across, rect.y0 / down, rect.x1 / across, rect.y1 / down)
         with QPainter(image) as painter:
             painter.setRenderHints(_SMOOTH)
             painter.setTransform(QTransform(across, 0, 0, down, -rect.x0, -rect.y0))
             self.paint(painter, area)
-        return pixels
+        return _dithered(pixels, rect) if self.dithered else pixels
 
     def drawable(self, x: float, y: float, layout: Box) -> Drawable:
         """With the picture's origin at a point of the entity."""
@@ -37,6 +42,8 @@ class PaintedPicture(VectorPicture):
         return drawable
 
 
+_BYTES: tuple[Any, QImage.Format] = np.uint8, QImage.Format.Format_RGBA8888_Premultiplied
+_DEEP: tuple[Any, QImage.Format] = np.uint16, QImage.Format.Format_RGBA64_Premultiplied
 _SMOOTH = (
     QPainter.RenderHint.Antialiasing
     | QPainter.RenderHint.TextAntialiasing
@@ -47,3 +54,12 @@ _SMOOTH = (
 
 def qt_color(text: str) -> QColor:
     return QColor.fromRgbF(*parse_color(text))
+
+
+def _dithered(deep: Any, rect: Rect) -> Rgba8:
+    """By under a level, so a colour that bytes hold stays as it is. Tiles of a picture join up."""
+    across = (np.arange(rect.x0, rect.x1) * 49471).astype(np.uint16)
+    down = (np.arange(rect.y0, rect.y1) * 37345).astype(np.uint16)
+    deep -= deep >> 8  # to 256 times the byte
+    deep += ((across + down[:, None]) >> 8)[..., None]
+    return np.asarray(deep >> 8, np.uint8)

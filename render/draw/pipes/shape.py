@@ -68,6 +68,7 @@ class ShapePicture(PaintedPicture):
             stroker = QPainterPathStroker(_pen(stroke, dashed=False))
             box = box.union(_box(stroker.createStroke(outline_of(shape)).boundingRect()))
         self.box = Box(*(edge + self.inset for edge in box))
+        self.dithered = isinstance(shape.fill, Gradient)
         self._plain = shape.kind == "rect" and stroke is None
         self.opaque = self._plain and all(parse_color(c)[3] == 1 for c in _fill_colors(shape))
 

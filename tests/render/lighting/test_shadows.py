@@ -243,3 +243,13 @@ def test_the_visibility_polygon_can_be_asked_for(open_engine):
     x, y = lights.visibility(engine.world.layer("main"), 20, 40, reach=500).T
     area = (x * np.roll(y, -1) - y * np.roll(x, -1)).sum() / 2
     assert area == pytest.approx(100 * 80 - 40 * (20 + 40) / 2, abs=0.01)
+
+
+@pytest.mark.parametrize("self_shadow", [False, True])
+def test_a_soft_light_by_a_wall_fills_its_room_and_stays_in_it(draw, self_shadow):
+    sides = (64, 22, 72, 12), (64, 74, 72, 12), (34, 48, 12, 64), (94, 48, 12, 64)
+    walls = (box(*side, f"wall{n}", self_shadow=self_shadow) for n, side in enumerate(sides))
+    picture = draw(night(eye(64, 33, shadow_softness=14.0), *walls))[..., 0]
+    assert picture[34:66, 42:86].min() >= GREY - 1
+    picture[15:81, 27:101] = 0
+    assert picture.max() <= 1
