@@ -42,6 +42,14 @@ def _add_blur(editor: Editor) -> None:
     document.update(target, "filters", lambda chain: (*chain, Blur(radius=(8, 8))), "Add blur")
 
 
+def _add_fog(editor: Editor) -> None:
+    """It is wider than the stage, since its ends fade."""
+    width, height = editor.document.world.settings.stage.size
+    size, wisp = (round(width * 1.3, 0), round(height * 0.36, 0)), max(round(width * 0.19, 0), 1.0)
+    fog = Fog(density=0.6, size=size, wisps=0.9, wisp_size=wisp, wind=round(width / 80, 1))
+    add_at(editor, {"fog": fog}, "Fog")
+
+
 def _entity(key: str, title: str, icon: str, **components: Any) -> Action:
     run = partial(add_at, components=components, name=title)
     return Action(f"add.{key}", title, run, "Add", icon=f"mdi6.{icon}", section="things")
@@ -60,7 +68,7 @@ ACTIONS = [
     _entity("ellipse", "Ellipse", "ellipse-outline", shape=Shape("ellipse")),
     _entity("text", "Text", "format-text", text=Text("Text", font_size=48)),
     _entity("particles", "Particles", "shimmer", particles=Particles(prewarm=True)),
-    _entity("fog", "Fog", "weather-fog", fog=Fog()),
+    Action("add.fog", "Fog", _add_fog, "Add", icon="mdi6.weather-fog", section="things"),
     _entity("tile_map", "Tile Map", "grid", tileMap=TileMap()),
     _entity("marker", "Marker", "map-marker-outline", marker=Marker()),
     _entity("group", "Empty Entity", "vector-point"),

@@ -2,6 +2,7 @@
 
 import itertools
 from functools import partial
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
@@ -20,17 +21,24 @@ from render.scene import (
     Camera,
     ColorMatrix,
     ColorTable,
+    Curves,
     Displacement,
     DropShadow,
     Filter,
+    Fog,
     Glow,
     GradientMap,
     Haze,
+    Levels,
+    LightShafts,
     Lut,
     Outline,
     Pixelate,
+    Shader,
     Sprite,
+    Water,
 )  # fmt: skip
+from render.scene.particles import PARTICLE_PRESETS
 
 DISC = Sprite("disc", size=(32, 32))
 PRESETS = {preset.name: preset.filters for preset in read_presets(SHIPPED)[0]}
@@ -52,6 +60,12 @@ def entities(engine: Engine, count: int, moving: int, filters: tuple[Filter, ...
     rows = scatter(engine.world, count, sprite=DISC)
     engine.world.set_component(rows, "filters", filters)
     return circling(engine.world, rows[:moving])
+
+
+def passing_time(engine: Engine, count: int, components: dict[str, Any]) -> Change:
+    settle(engine.world, ambient=Ambient())
+    scatter(engine.world, count, **components)
+    return lambda n: None
 
 
 def blurred_layer(engine: Engine, count: int, doing: str) -> Change:
@@ -107,9 +121,18 @@ WHOLE_FRAME: dict[str, tuple[tuple[Filter, ...], float]] = {
     "outline of 16": ((Outline(thickness=16),), 14),
     "pixelate": ((Pixelate(),), 1),
     "displacement": ((Displacement("disc"),), 2),
+    "curves": ((Curves(),), 2),
+    "levels": ((Levels(gamma=2),), 1),
+    "water": ((Water(),), 2),
+    "light shafts": ((LightShafts(),), 3),
     "heat haze preset": (PRESETS["Heat haze"], 2),
     "depth of field preset": (PRESETS["Depth of field"], 2),
 }
+ATMOSPHERE: list[tuple[str, dict[str, Any], int, float]] = [
+    ("swaying sprites", {"sprite": DISC, "shader": Shader("sway")}, 100, 8),
+    ("banks of wispy fog", {"fog": Fog(wisps=0.9)}, 2, 8),
+    ("fires", {"particles": PARTICLE_PRESETS["fire"]}, 3, 8),
+]
 CASES = [
     *(
         case(f"whole frame: {name}", whole_frame, passes, filters=filters)
@@ -124,6 +147,12 @@ CASES = [
             ("a shadow", DropShadow(), 1000, 1, 4),
             ("a colour matrix", ColorMatrix(hue=40), 500, 500, 33),
         )
+    ),
+    *(
+        case(f"{count:,} {name}", passing_time, ms=ms * count / usual,
+             count=count, components=components)
+        for name, components, usual, ms in ATMOSPHERE
+        for count in (usual, 10 * usual)
     ),
     *(
         case(f"blurred layer of {count:,}: {doing}", blurred_layer, passes,

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -60,6 +60,8 @@ def material_for(shader: Shader, resources: Resources) -> Material:
     """Raises `ShaderError`, or another `MultiplaneError`, if it cannot be drawn with."""
     if shader.kind == "custom":
         return _custom(shader, resources)
+    if shader.kind == "sway":
+        return _sway(shader.sway, shader.foot, shader.speed)
     color = shader.color or ("#ff8844" if shader.kind == "dissolve" else "#ffffff")
     uniforms = {
         "uAmount": shader.amount,
@@ -72,6 +74,19 @@ def material_for(shader: Shader, resources: Resources) -> Material:
         "uPhase": shader.phase % math.tau,
     }
     return Material(source(f"sprite/{shader.kind}.frag"), uniforms)
+
+
+@lru_cache(maxsize=256)
+def _sway(sway: float, foot: float, speed: float) -> Material:
+    """Equal settings give one object, so that a meadow is one draw."""
+    vertex = source("quad.vert").replace("void main()", "void placeQuad()")
+    return Material(
+        source("sprite/sway.frag"),
+        {"uSway": sway, "uFoot": foot, "uSpeed": speed},
+        timed=bool(sway and speed),
+        quad_vertex=vertex + source("sprite/sway.vert"),
+        overhang=sway,
+    )
 
 
 def _custom(shader: Shader, resources: Resources) -> Material:

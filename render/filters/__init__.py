@@ -11,6 +11,7 @@ from render.filters.effects.plugins import (
     plugin_settings,
     register_filter,
 )
+from render.filters.following import with_origins
 from render.filters.glsl import declared_uniforms
 from render.filters.plan import NO_EDGES, OPEN, Edges, FilterAddress, FilterContext
 from render.filters.planning import padding, up_to
@@ -41,4 +42,5 @@ __all__ = [
     "settable_uniforms",
     "sigma",
     "up_to",
+    "with_origins",
 ]

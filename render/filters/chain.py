@@ -12,9 +12,12 @@ from render.filters.fusing import FusedPass, into_stages
 from render.filters.plan import FilterAddress, FilterContext, FilterPlan
 from render.filters.planning import build
 from render.filters.steps import Step, texels
-from render.geometry import ENDLESS, NO_RECT, Rect
+from render.filters.warps import Mirror
+from render.geometry import ENDLESS, NO_RECT, Box, Rect
 from render.gpu import Stopwatch
 from render.scene import Blend, Filter
+
+_MOST_WASTE = 4
 
 
 @dataclass(slots=True)
@@ -39,6 +42,7 @@ class FilterChain:
         self._planned_for: Any = None
         self._stages: list[FusedPass] = []
         self._measured_for: Any = None
+        self._apart = False
         self._drawn = NO_RECT
         """Where the last stage was drawn without keeping it, since anything last changed."""
 
@@ -52,7 +56,8 @@ class FilterChain:
 
     def configure(self, filters: tuple[Filter, ...], context: FilterContext) -> None:
         """Called before each draw. Steps whose settings are the same keep their pictures."""
-        self._context = context
+        self._context = context = context._replace(apart=True) if self._apart else context
+        self._filters = filters
         if self._plan is not None and self._planned_for == self._key(filters, self._plan):
             return
         plan, first, last = build(filters, context, self._plan)
@@ -68,7 +73,8 @@ class FilterChain:
         """The input changed here, on the full-size grid. A rectangle may be ENDLESS."""
         if not self._stages:
             return
-        changed = {self._stages[0].step: [self._on_input_grid(rect) for rect in rects]}
+        given = [self._on_input_grid(rect) for rect in rects]
+        changed = {stage.step: given for stage in self._stages if not stage.taps}
         for stage in self._stages:
             if stage.taps:
                 changed[stage.step] = [
@@ -91,6 +97,9 @@ class FilterChain:
     def draw(self, canvas: Canvas, paint: Paint, blend: Blend) -> None:
         """Draw the result over the canvas's clip; `canvas.window` is what is worth keeping."""
         assert self._plan is not None
+        if self._plan.warps and self._apart != _lie_apart(self._plan.mirrors, canvas.window):
+            self._apart = not self._apart
+            self.configure(self._filters, self._context._replace(apart=False))
         self._measure()
         last = self._stages[-1]
         if blend == "none" and last.bounds is not None:
@@ -120,7 +129,8 @@ class FilterChain:
         frame, time = plan.framed and context.frame, plan.timed and context.time
         edges = plan.edged and context.edges, plan.cropped and (context.extent, context.frame)
         files = plan.reads_files and context.resources.revision
-        return filters, context.matrix, frame, time, edges, files
+        warped = bool(plan.warps) and (context.world, context.apart)
+        return filters, context.matrix, frame, time, edges, files, warped
 
     def _on_input_grid(self, rect: Rect) -> Rect:
         if self.input_scale == FULL_SCALE or rect.empty:
@@ -219,6 +229,12 @@ def _image(stage: FusedPass, demand: _Demand, encoder: Encoder, paint: Paint) ->
     canvas = Canvas.scratch(encoder, demand.needed, stage.scale, stage.step.format)
     paint(canvas)
     return canvas.image
+
+
+def _lie_apart(mirrors: list[Mirror], window: Rect) -> bool:
+    """Whether one picture that holds a window and what it mirrors would be mostly waste."""
+    boxes = (mirror.sources(Box(*window)).rounded_out() for mirror in mirrors)
+    return _joined([window, *boxes]).pixels > _MOST_WASTE * window.pixels + 256**2
 
 
 def _joined(rects: Iterable[Rect]) -> Rect:

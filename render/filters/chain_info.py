@@ -6,6 +6,7 @@ from render.art.resources import Resources
 from render.filters.plan import MIN_SCALE, FilterAddress, FilterContext, FilterPlan
 from render.filters.planning import build, padding, passes
 from render.filters.recipes import RECIPES
+from render.filters.warps import Warp
 from render.geometry import IDENTITY, Box
 from render.scene import Bloom, Custom, Displacement, Filter, Graph, Lut, PluginFilter, Problem
 
@@ -36,6 +37,15 @@ class FilterChainInfo(NamedTuple):
     """It depends on where its input ends with the stage."""
     cropped: bool = False
     """It depends on where its input ends at all. This implies `edged`."""
+    warps: tuple[Warp, ...] = ()
+    """In scene pixels: its mirrors and rays, which draw beyond the padding."""
+
+    def bounds(self, extent: Box) -> Box:
+        """Holds what it draws of an input that lies in `extent`."""
+        box = extent.grown(self.padding)
+        for warp in () if extent.empty else self.warps:
+            box = box.union(warp.readers(box).grown(self.padding))
+        return box
 
 
 NO_FILTERS = FilterChainInfo()
@@ -105,4 +115,6 @@ def _facts(filters: tuple[Filter, ...], plan: FilterPlan, paths: set[str]) -> Fi
         reach += _FRAME_STRAY
     framed = plan.framed or plan.whole
     edges = plan.edged or plan.cropped, plan.cropped
-    return FilterChainInfo(reach, margin, plan.whole, plan.timed, frozenset(paths), framed, *edges)
+    return FilterChainInfo(
+        reach, margin, plan.whole, plan.timed, frozenset(paths), framed, *edges, tuple(plan.warps)
+    )

@@ -1,4 +1,4 @@
-"""Blurring a picture as if its edges went on, so that they do not fade."""
+"""Filtering a picture as if its edges went on, so that they do not fade."""
 
 import math
 from collections.abc import Callable
@@ -12,16 +12,16 @@ from render.geometry import IDENTITY, Affine, Box, Rect
 
 _ROUNDING = 1e-2
 _GRID_STRAY = 2.2
-"""In blur paddings: how far from an edge a coarse texel that is shown may read."""
+"""In paddings: how far from an edge a coarse texel that is shown may read."""
 
 
 def with_edges_repeated(
-    plan: FilterPlan, source: Step, blur: Callable[[Step], Step], padding: float, always: bool
+    plan: FilterPlan, source: Step, effect: Callable[[Step], Step], padding: float, always: bool
 ) -> Step:
     """Repeats the edges that lie at the stage's, or `always` all four of the content's."""
     edges, matrix = _own_edges(plan) if always else _stage_edges(plan)
     if edges.box == OPEN or abs(matrix.determinant) < 1e-12:
-        return blur(source)
+        return effect(source)
     box, turned = edges.box, not matrix.upright
     if turned:
         centres = _grown(box, matrix, *(-1.5 / each for each in source.scale))
@@ -29,7 +29,7 @@ def with_edges_repeated(
         box, matrix = matrix.box(box), IDENTITY
         centres = _whole_texels(box, source.scale)
     if centres.x0 > centres.x1 or centres.y0 > centres.y1:
-        return blur(source)
+        return effect(source)
     far = _GRID_STRAY * padding * max(plan.context.matrix.stretch) + 4 / min(source.scale)
     within = texels(matrix.box(centres).grown(0.25), source.scale)
     if turned:  # an edge may then lie anywhere in `within`
@@ -40,17 +40,17 @@ def with_edges_repeated(
     uniforms = _box_uniforms(centres, matrix) | {"uFromBox": matrix[:4]}
     code = step_code("held", TURNED=str(turned).lower())
     held = plan.step(code, uniforms, {"source": read}, source.scale, source.format)
-    inside = blur(held)
+    inside = effect(held)
     if inside is held:
         return source
     scale = plan.scale
     if not always:
-        # The cut stays on the blur's coarse grid, far enough out that enlarging does not show it.
+        # The cut stays on a coarse grid, far enough out that enlarging does not show it.
         scale = inside.scale
         box = _grown(box, matrix, *(1.05 / each if each < 1 else 0 for each in scale))
     reads: dict[str, Step | Read] = {"source": inside}
     if edges.overhung:
-        beyond = blur(source)
+        beyond = effect(source)
         unseen = None
         if not turned and beyond.scale == scale:
             unseen = _centred_in(box, scale).grown(1)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import fields, replace
+from functools import cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from render.art.resources import Resources
 from render.canvas import Scale
 from render.filters.glsl import step_code
 from render.filters.steps import Read, Step, around
+from render.filters.warps import Mirror, Warp
 from render.geometry import Affine, Box, Rect
 from render.gpu.data import Format
 from render.scene import AssetSource, Problem
@@ -54,6 +56,10 @@ class FilterContext(NamedTuple):
     """In scene pixels: where the input ends with the stage."""
     extent: Box | None = None
     """In scene pixels: where it ends at all. None: with the frame."""
+    world: Affine | None = None
+    """From the world to the grid, where `matrix` does not follow the camera."""
+    apart: bool = False
+    """What a mirror shows is far from the view, so it is drawn as a picture of its own."""
 
 
 class FilterPlan:
@@ -84,6 +90,7 @@ class FilterPlan:
         self.edged = self.cropped = False
         """Whether it depends on the context's `edges`, and on its `extent`."""
         self.reads_files = False
+        self.warps: list[Warp] = []
         self.last_good: dict[FilterAddress, Any] = previous.last_good if previous else {}
         """What a filter that breaks may go on showing."""
         same_view = previous is not None and previous.context.matrix == context.matrix
@@ -95,6 +102,30 @@ class FilterPlan:
     def frame(self) -> Box:
         """The present filter's. Later filters do not move it."""
         return self.context.frame.grown(self.padded)
+
+    @property
+    def mirrors(self) -> list[Mirror]:
+        return [warp for warp in self.warps if isinstance(warp, Mirror)]
+
+    def warp(self, warp: Warp) -> None:
+        """Note that the present filter reads, and draws, far from its input."""
+        self.warps.append(warp)
+        self.whole = True
+
+    def phase(self, speed: float) -> float:
+        """The angle that a speed in rad/s has reached."""
+        self.timed |= bool(speed)
+        return speed * self.context.time % math.tau
+
+    def twin(self, step: Step) -> Step:
+        """The same picture, made from the chain's input by steps of its own."""
+
+        @cache
+        def copied(own: Step) -> Step:
+            reads = tuple((name, read._replace(step=copied(read.step))) for name, read in own.reads)
+            return self.add(replace(own, reads=reads, twin=(*own.twin, self.place)))
+
+        return copied(step)
 
     def add(self, step: Step) -> Step:
         key = _step_fields(step)

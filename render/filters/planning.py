@@ -14,7 +14,7 @@ from render.filters.recipes import RECIPES
 from render.filters.steps import Step
 from render.gpu import ShaderError
 from render.scene import AssetPending, Blur, Custom, Filter, Graph, MultiplaneError, Pass, Problem
-from render.scene.filters import PassInput
+from render.scene.filters import LightShafts, PassInput
 
 T = TypeVar("T")
 _FARTHEST_REACH = 1024
@@ -132,5 +132,8 @@ def _affordable(filters: tuple[Filter, ...], context: FilterContext, reach: floa
         width, height = context.frame.grown(reach).size
         area = math.sqrt(width * height / _LARGEST_FRAME)
         excess = max(excess, area, max(width, height) / (limit * 0.7))
+    for each in passes(filters):
+        if isinstance(each.filter, LightShafts):
+            excess = max(excess, each.filter.radius * max(context.matrix.stretch) / (limit * 0.4))
     scale = 0.5 ** math.ceil(math.log2(excess)) if excess > 1 else 1.0
     return scale, scale

@@ -4,11 +4,13 @@ All grids share the origin of the canvas's, so a pixel is the same whichever par
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from render.canvas import Scale
-from render.geometry import NO_RECT, Box, Rect
+from render.filters.warps import Warp
+from render.geometry import NO_RECT, Affine, Box, Rect
 from render.gpu import Program
 from render.gpu.data import Format
 
@@ -46,6 +48,8 @@ class Read(NamedTuple):
     """In texels: how far beyond `within` such samples are of any use."""
     unseen: Rect | None = None
     """What it samples among these texels is not used."""
+    warp: Warp | None = None
+    """It samples around another place than its own."""
 
     def exact(self, scale: Scale) -> bool:
         """Whether each pixel reads just its own texel."""
@@ -55,6 +59,8 @@ class Read(NamedTuple):
         """The texels that drawing `rect` samples."""
         if rect.empty:
             return NO_RECT
+        if self.warp:
+            return self._warped(self.warp.sources, rect, scale, self.step.scale)
         own, reach = self.step.scale, self.reach
         found = rect
         if not self.exact(scale):
@@ -83,6 +89,8 @@ class Read(NamedTuple):
         """The pixels that sample the texels `rect`."""
         if rect.empty:
             return NO_RECT
+        if self.warp:
+            return self._warped(self.warp.readers, rect, self.step.scale, scale)
         if self.within:
             (x0, y0, x1, y1), far = self.within, self.held_for
             rect = Rect(
@@ -104,6 +112,12 @@ class Read(NamedTuple):
             found = found.union(texels(self.whole, scale))
         return found
 
+    def _warped(self, warp: Callable[[Box], Box], rect: Rect, start: Scale, end: Scale) -> Rect:
+        """The reach counts on both sides of the warp, since fusing adds the reader's to it."""
+        far = max(map(abs, self.reach)) + 1 / min(self.step.scale)
+        box = Affine(1 / start[0], 0, 0, 1 / start[1]).box(Box(*rect))
+        return texels(warp(box.grown(far)).grown(far), end)
+
 
 @dataclass(frozen=True, eq=False)
 class Step:
@@ -123,6 +137,8 @@ class Step:
     """It may draw anywhere in here, even where its inputs are clear."""
     program: Program | None = None
     """In place of `code`: a user's shader, run as it is written."""
+    twin: tuple[object, ...] = ()
+    """Tells apart steps that give one picture, and keep different parts of it."""
 
     @property
     def holds_edges(self) -> bool:

@@ -1,4 +1,4 @@
-"""Drifting bands of mist."""
+"""Drifting bands of mist, on the screen or in a box."""
 
 import math
 from collections.abc import Iterable
@@ -7,26 +7,38 @@ from typing import Any
 
 from render.art.drawable import CustomDraw, Drawable, Host, Part
 from render.art.resources import Resources
-from render.canvas import Canvas, ShaderSource, source
+from render.canvas import WHITE, Canvas, ShaderSource, source
 from render.draw.batching import plane_uniforms, rect_instances
 from render.geometry import Affine, Box
 from render.gpu import Buffer
+from render.lighting.wisps import BILLOW, wisp_uniforms
 from render.scene.color import Rgba, parse_color
 from render.scene.fields import NEGLIGIBLE, Blend
 from render.scene.lighting import Fog, ScreenFog
 
 
 def drifts(fog: ScreenFog) -> bool:
-    return bool(fog.density and fog.speed and fog.amp)
+    return bool(fog.density and fog.speed and (fog.amp or fog.wisps))
+
+
+def screen_fog(
+    fog: ScreenFog, to_grid: Affine, height: float, time: float
+) -> tuple[ShaderSource, dict[str, Any]]:
+    """The shader and its uniforms, for a stage of this height and its matrix."""
+    program = _shader(fog.layers, bool(fog.wisps), "fill.vert").defining("ON_SCREEN")
+    return program, _uniforms(fog, to_grid.inverted(), height, time, WHITE)
 
 
 @cache
-def fog_shader(bands: int, vertex: str = "fill.vert") -> ShaderSource:
-    return ShaderSource(source(vertex), source("light/fog.frag").replace("BANDS", str(bands)))
+def _shader(bands: int, wisps: bool, vertex: str) -> ShaderSource:
+    fragment = source("light/fog.frag").replace("BANDS", str(bands))
+    return ShaderSource(source(vertex), fragment, ("WISPS",) * wisps)
 
 
-def fog_uniforms(fog: ScreenFog, height: float, time: float, tint: Rgba) -> dict[str, Any]:
-    """For light/fog.frag, whose positions run from 0 at the top of the region to 1 at its foot."""
+def _uniforms(
+    fog: ScreenFog, to_fog: Affine, height: float, time: float, tint: Rgba
+) -> dict[str, Any]:
+    """`to_fog` leads from the grid to pixels in which the region's top is y = 0."""
     *color, opacity = parse_color(fog.color)
     peak = fog.density * opacity * tint[3] / fog.layers
     bands: list[float] = []
@@ -35,10 +47,11 @@ def fog_uniforms(fog: ScreenFog, height: float, time: float, tint: Rgba) -> dict
         thinning = 0.85 * fog.ground * (1 - min(max(centre, 0), 1))
         bands += centre, peak * (1 - thinning)
     return {
+        "uDepth": tuple(each / height for each in to_fog[1::2]),
         "uBands": tuple(bands),
         "uBandSlope": 1 / _band_reach(fog, height),
         "uColor": tuple(own * by / tint[3] for own, by in zip(color, tint, strict=False)),
-    }
+    } | (wisp_uniforms(fog, to_fog, time) if fog.wisps else {})
 
 
 def fog_pipe(fog: Fog, resources: Resources) -> Drawable | None:
@@ -54,6 +67,7 @@ class FogBank(Drawable):
         self._fog, self._time, self.timed = fog, 0.0, drifts(fog)
         width, height = fog.size
         reach = height * (0.5 - 0.5 / fog.layers + fog.amp + _band_reach(fog, height))
+        reach += height * BILLOW * bool(fog.wisps)
         self.layout = Box(-width / 2, -height / 2, width / 2, height / 2)
         self.bounds = Box(-width / 2, -reach, width / 2, reach)
         self._quad = Buffer(rect_instances([self.bounds]))
@@ -68,11 +82,13 @@ class FogBank(Drawable):
     def _draw(self, canvas: Canvas, matrix: Affine, tint: Rgba, blend: Blend) -> None:
         if not (tint[3] and matrix.determinant):
             return
-        height = self._fog.size[1]
-        _, across, _, down, _, shift = matrix.inverted()
-        uniforms = fog_uniforms(self._fog, height, self._time, tint) | plane_uniforms(matrix)
-        uniforms["uDepth"] = across / height, down / height, shift / height + 0.5
-        program = fog_shader(self._fog.layers, "rects.vert")
+        fog, (width, height) = self._fog, self._fog.size
+        to_fog = matrix.inverted().shifted(0, height / 2)
+        uniforms = _uniforms(fog, to_fog, height, self._time, tint) | plane_uniforms(matrix)
+        if fog.wisps:
+            fading = max(width / 2 / max(fog.wisps * fog.wisp_size, NEGLIGIBLE), 1)
+            uniforms["uAcross"] = *(2 * each / width for each in to_fog[::2]), fading
+        program = _shader(fog.layers, bool(fog.wisps), "rects.vert")
         canvas.draw(program, uniforms, blend, self._quad, quads=True)
 
 

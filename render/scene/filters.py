@@ -4,11 +4,13 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
+from render.scene.cycles import cycle
 from render.scene.fields import (
     Blend,
     Color,
     Count,
     Data,
+    EntityId,
     Fraction,
     Glsl,
     ImagePath,
@@ -24,6 +26,7 @@ from render.scene.fields import (
     between,
 )
 from render.scene.shapes import Stop
+from render.scene.splines import DIAGONAL, Spline
 
 MAX_PASSES = 32
 MIX_INPUT = "uOver"
@@ -155,8 +158,63 @@ class Lut(FilterBase, frozen=True):
     amount: Annotated[Fraction, about("0 leaves the picture as it is.")] = 1.0
 
 
+class Curves(FilterBase, frozen=True):
+    """Grades by curves from each old value to its new one."""
+
+    all: Annotated[Spline, about("For all three channels, after their own.")] = DIAGONAL
+    red: Annotated[Spline, about("For red.")] = DIAGONAL
+    green: Annotated[Spline, about("For green.")] = DIAGONAL
+    blue: Annotated[Spline, about("For blue.")] = DIAGONAL
+    amount: Annotated[Fraction, about("0 leaves the picture as it is.")] = 1.0
+
+
+class Levels(FilterBase, frozen=True):
+    """Sets the black point, the white point and the mid-tones."""
+
+    black: Annotated[Fraction, about("What is darker becomes black.")] = 0.0
+    white: Annotated[Fraction, about("What is lighter becomes white.")] = 1.0
+    gamma: Annotated[
+        float, between(0.1, 10), about("Above 1 lightens the mid-tones.", soft=(0.3, 3))
+    ] = 1.0
+    output_black: Annotated[Fraction, about("The darkest of the result.")] = 0.0
+    output_white: Annotated[Fraction, about("The lightest of the result.")] = 1.0
+
+
+class Water(FilterBase, frozen=True):
+    """Below a line, mirrors the picture above it."""
+
+    level: Annotated[Number, about("The line's y, in the world or the layer.", "px")] = 480.0
+    amount: Annotated[Fraction, about("Less lets what lies below the line show through.")] = 1.0
+    color: Annotated[Color, about("Tints the reflection.")] = "#ffffff"
+    fade: Annotated[
+        Positive | None, about("The reflection is gone at this depth.", "px", soft=(1, 800))
+    ] = None
+    ripple: Annotated[Length, about("How far waves move it.", "px", soft=(0, 24))] = 4.0
+    wavelength: Annotated[
+        Positive, about("Between waves, 100 px below the line.", "px", soft=(4, 80))
+    ] = 12.0
+    speed: Annotated[Number, about("How fast they roll.", "rad/s", soft=(0, 5)), cycle()] = 1.0
+
+
+class LightShafts(FilterBase, frozen=True):
+    """What is bright streams away from one point, and what is dark shades the air."""
+
+    origin: Annotated[Point, about("The point, in the world or the layer.", "px")] = (640.0, 160.0)
+    follow: Annotated[
+        EntityId, about("On the scene: a light or a picture whose place is the origin.")
+    ] = ""
+    radius: Annotated[Length, about("How far they reach.", "px", soft=(0, 2000))] = 900.0
+    threshold: Annotated[Fraction, about("Only what is brighter shines.")] = 0.5
+    intensity: Annotated[Length, about("How strongly.", soft=(0, 8))] = 1.5
+    color: Annotated[Color, about("Tints them.")] = "#ffffff"
+    streaks: Annotated[Fraction, about("Parts even light into beams.")] = 0.6
+    speed: Annotated[
+        Number, about("How fast the beams shimmer.", "rad/s", soft=(0, 3)), cycle()
+    ] = 0.4
+
+
 class Mix(FilterBase, frozen=True):
-    """In a graph, blends the input named `uOver` onto the main one."""
+    """In a graph, blends a second input over the main one."""
 
     mode: Annotated[Blend, about("How the two are blended.")] = "alpha"
     amount: Annotated[Fraction, about("The opacity of the second input.")] = 1.0
@@ -241,6 +299,10 @@ Filter = (
     | GradientMap
     | Haze
     | Lut
+    | Curves
+    | Levels
+    | Water
+    | LightShafts
     | Mix
     | Custom
     | PluginFilter

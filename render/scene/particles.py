@@ -2,6 +2,8 @@
 
 from typing import Annotated, Any, Literal
 
+import msgspec
+
 from render.scene.fields import (
     Blend,
     Color,
@@ -17,8 +19,11 @@ from render.scene.fields import (
     about,
     between,
 )
+from render.scene.shapes import Stop
+from render.scene.splines import LEVEL, Spline
 
 MAX_PARTICLES = 1_000_000
+UNTINTED = (Stop(0.0, "#ffffff"), Stop(1.0, "#ffffff"))
 _VARIES = about("How much it varies.")
 
 
@@ -66,20 +71,33 @@ class Particles(Data, frozen=True):
     prewarm: Annotated[bool, about("Start as if it had long been running.")] = False
     seed: Annotated[Count, about("Another seed gives other particles.")] = 0
     carry: Annotated[bool, about("Particles follow the emitter when it moves.")] = False
+    size_over_life: Annotated[Spline, about("Multiplies the size, from birth to death.")] = LEVEL
+    alpha_over_life: Annotated[Spline, about("Multiplies the opacity likewise.")] = LEVEL
+    color_over_life: Annotated[
+        tuple[Stop, ...], msgspec.Meta(min_length=1), about("Multiplies the tint likewise.")
+    ] = UNTINTED
+
+
+def _stops(*colors: str) -> tuple[Stop, ...]:
+    return tuple(Stop(index / (len(colors) - 1), color) for index, color in enumerate(colors))
 
 
 _PRESETS: dict[str, dict[str, Any]] = {
     "fire": {
         "max_particles": 160, "lifespan": 1.0, "lifespan_variance": 0.3, "area": (44, 12),
         "area_shape": "ellipse", "angle_variance": 10, "speed": 60, "speed_variance": 25,
-        "gravity": (0, -110), "start_size": 52, "start_size_variance": 12, "end_size": 12,
-        "start_alpha": 0.55, "start_color": "#ff8c2e", "end_color": "#d42008", "blend": "add",
+        "gravity": (0, -110), "start_size": 44, "start_size_variance": 14, "end_size": 44,
+        "start_alpha": 0.3, "end_alpha": 0.3, "blend": "add",
+        "size_over_life": ((0, 0.55), (0.2, 1), (1, 0.15)),
+        "alpha_over_life": ((0, 0), (0.12, 1), (0.6, 0.7), (1, 0)),
+        "color_over_life": _stops("#ffb050", "#ff7a20", "#f04c10", "#c02808", "#601008"),
     },
     "smoke": {
         "max_particles": 70, "lifespan": 4.0, "lifespan_variance": 1.0, "area": (20, 8),
         "angle_variance": 12, "speed": 45, "speed_variance": 12, "gravity": (8, -4),
-        "start_size": 30, "end_size": 150, "end_size_variance": 40, "start_alpha": 0.35,
+        "start_size": 30, "end_size": 150, "end_size_variance": 40, "start_alpha": 0.4,
         "start_color": "#77777c", "end_color": "#b4b4b8",
+        "alpha_over_life": ((0, 0), (0.12, 1), (1, 0.6)),
     },
     "rain": {
         "max_particles": 500, "lifespan": 1.0, "area": (1500, 0), "angle": 100,
@@ -91,18 +109,21 @@ _PRESETS: dict[str, dict[str, Any]] = {
         "max_particles": 600, "lifespan": 12.0, "area": (1500, 0), "angle": 90,
         "angle_variance": 25, "speed": 75, "speed_variance": 25, "start_size": 9,
         "start_size_variance": 5, "end_size": 7, "end_size_variance": 3, "end_alpha": 0.6,
+        "alpha_over_life": ((0.9, 1), (1, 0)),
     },
     "sparks": {
         "max_particles": 120, "lifespan": 0.8, "lifespan_variance": 0.4, "angle_variance": 55,
         "speed": 280, "speed_variance": 130, "gravity": (0, 520), "start_size": 6, "end_size": 3,
-        "stretch": 4, "end_alpha": 0.2, "start_color": "#fff2b0", "end_color": "#ff5a14",
-        "blend": "add",
+        "stretch": 4, "end_alpha": 1, "blend": "add", "alpha_over_life": ((0.6, 1), (1, 0)),
+        "color_over_life": _stops("#fffbe0", "#ffd860", "#ff9424", "#ff5a14", "#b02008"),
     },
     "fireflies": {
         "max_particles": 40, "lifespan": 4.0, "lifespan_variance": 1.5, "area": (500, 260),
         "area_shape": "ellipse", "angle_variance": 180, "speed": 12, "tangential_variance": 12,
-        "start_size": 0, "end_size": 36, "start_color": "#eaff80", "end_color": "#9cff50",
-        "blend": "add",
+        "start_size": 16, "start_size_variance": 5, "end_size": 16, "end_alpha": 1,
+        "start_color": "#eaff80", "end_color": "#9cff50", "blend": "add",
+        "size_over_life": ((0, 0.4), (0.25, 1), (0.5, 0.6), (0.75, 1), (1, 0.4)),
+        "alpha_over_life": ((0, 0), (0.25, 1), (0.5, 0.25), (0.75, 1), (1, 0)),
     },
 }  # fmt: skip
 PARTICLE_PRESETS = {name: Particles(prewarm=True, **values) for name, values in _PRESETS.items()}

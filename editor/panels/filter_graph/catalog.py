@@ -26,8 +26,10 @@ void main() {
 _ICONS = {
     "Blur": "blur", "ColorMatrix": "palette-outline", "Glow": "white-balance-sunny",
     "DropShadow": "box-shadow", "Bloom": "flare", "Outline": "vector-square",
-    "Pixelate": "checkerboard", "Displacement": "waves", "GradientMap": "gradient-horizontal",
+    "Pixelate": "checkerboard", "Displacement": "wave", "GradientMap": "gradient-horizontal",
     "Haze": "weather-fog", "Lut": "cube-outline", "Mix": "set-center", "Custom": "code-braces",
+    "Curves": "chart-bell-curve-cumulative", "Levels": "tune-vertical", "Water": "waves",
+    "LightShafts": "weather-sunset",
 }  # fmt: skip
 
 

@@ -10,6 +10,7 @@ from editor.panels.filter_graph.catalog import title_of
 from editor.panels.filter_graph.graph import MAIN, OUTPUT, SOURCE
 from editor.panels.filter_graph.layout import HEADER, PORT_ROW, GraphLayout
 from editor.panels.filter_graph.previews import Previews
+from editor.widgets import words
 from editor.widgets.controls import paint_text
 from editor.widgets.icons import paint_icon
 
@@ -72,7 +73,7 @@ def paint_node(
         _paint_port(painter, at, node is None or port in node.inputs)
         if port != MAIN:
             row = QRect(round(at.x()) + 9, round(at.y() - PORT_ROW / 2), header.width(), PORT_ROW)
-            paint_text(painter, row, port, "muted")
+            paint_text(painter, row, words(port), "muted")
     if key != OUTPUT:
         _paint_port(painter, layout.outlet(key), True)
 

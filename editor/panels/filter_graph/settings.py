@@ -14,7 +14,7 @@ from editor.panels.filter_graph.graph import path_of
 from editor.panels.filter_graph.previews import Previews
 from editor.panels.filter_graph.session import FilterGraphModel
 from editor.target import EditTarget
-from editor.widgets import BoundForm, FieldEdit, Form, note, vbox
+from editor.widgets import BoundForm, FieldEdit, Form, note, vbox, words
 from editor.widgets.controls import box_of, discard
 from editor.widgets.field import Path
 from editor.widgets.spec import spec_of, starting_value
@@ -73,7 +73,21 @@ def _uniform_struct(uniforms: tuple[tuple[str, SettableUniform], ...]) -> type[m
     return msgspec.defstruct("Uniforms", fields, frozen=True)
 
 
-class DictForm(BoundForm):
+class FilterForm(BoundForm):
+    """Names its undo steps by the setting and the filter, not by the way to them."""
+
+    title = ""
+
+    def write(self, target: EditTarget, path: Path, edit: FieldEdit) -> None:
+        self.store(target, path, edit.value, edit)
+
+    def store(self, target: EditTarget, path: Path, value: Any, edit: FieldEdit) -> None:
+        write = self.document.update if callable(value) else self.document.set
+        label = f"Set {words(str(edit.path[0])).lower()} of {self.title}"
+        write(target, path, value, label, (target, path, edit.path) if edit.typing else None)
+
+
+class DictForm(FilterForm):
     """Edits a dict of the document as the struct that it stands for."""
 
     def read(self) -> None:
@@ -89,8 +103,7 @@ class DictForm(BoundForm):
             return starting_value(spec_of(self.kind))
 
     def write(self, target: EditTarget, path: Path, edit: FieldEdit) -> None:
-        values = msgspec.to_builtins(self.applied(edit))
-        self.document.set(target, self.path, values, merge=(target, path) if edit.typing else None)
+        self.store(target, self.path, msgspec.to_builtins(self.applied(edit)), edit)
 
 
 class _ScaleForm(Form):
@@ -121,7 +134,7 @@ class NodeSettings(QScrollArea):
     def __init__(self, session: FilterGraphModel, previews: Previews) -> None:
         super().__init__()
         self._session, self._previews = session, previews
-        self.forms: dict[str, BoundForm] = {}
+        self.forms: dict[str, FilterForm] = {}
         """By the filter's field that each edits; "" is the filter itself."""
         self._title, self.fault, self.scale = note(), note(), _ScaleForm(session)
         self._forms = vbox()
@@ -150,10 +163,11 @@ class NodeSettings(QScrollArea):
         for index, (name, kind) in enumerate(kinds.items()):
             if name not in self.forms:
                 skipped = () if name else ("fragment", "vertex", "uniforms")
-                self.forms[name] = (DictForm if name else BoundForm)(
+                self.forms[name] = (DictForm if name else FilterForm)(
                     session.editor, kind, skip=skipped
                 )
                 box_of(self._forms).insertWidget(index, self.forms[name])
+            self.forms[name].title = self._title.text()
             self.forms[name].bind(session.target, (*path, name) if name else path)
 
     def _own_fields(self, step: Data, path: Path) -> dict[str, type]:

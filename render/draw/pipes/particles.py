@@ -1,6 +1,7 @@
 """Particles, as quads."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,15 @@ from render.draw.pipes.emitter import LONGEST_STEERED, Emitter, ParticleStates, 
 from render.draw.pipes.fixed import meeting
 from render.ecs.placement import multiplied
 from render.geometry import Box
-from render.scene import NEGLIGIBLE, Particles, parse_color
+from render.scene import NEGLIGIBLE, Particles, Stop, parse_color
+from render.scene.particles import UNTINTED
+from render.scene.splines import LEVEL, Spline, ramp_at, spline_at
 
 _DOT = 64
 _MIN_HANDLE = 32.0
 _MAX_BATCHED = 256
+_AGES = 2048
+"""Curves over a life are looked up in tables of this length."""
 
 
 def particles_pipe(settings: Particles, resources: Resources) -> Drawable:
@@ -34,6 +39,20 @@ def _soft_dot() -> Bitmap:
     pixels = np.full((_DOT, _DOT, 4), 255, np.uint8)
     pixels[..., 3] = np.rint(255 * np.maximum(1 - x * x - y * y, 0) ** 2)
     return Bitmap(pixels, "linear")
+
+
+@lru_cache(maxsize=64)
+def _curve_table(curve: Spline) -> Floats:
+    return spline_at(curve, (np.arange(_AGES) + 0.5) / _AGES)
+
+
+@lru_cache(maxsize=64)
+def _color_table(stops: tuple[Stop, ...]) -> Floats:
+    return ramp_at(stops, (np.arange(_AGES) + 0.5) / _AGES)
+
+
+def _at_age(table: Floats, flock: ParticleStates) -> Floats:
+    return table.take((flock.progress * _AGES).astype(np.intp), axis=-1)
 
 
 class ParticleDrawable(Drawable):
@@ -102,6 +121,8 @@ class ParticleDrawable(Drawable):
     def _placed(self, flock: ParticleStates) -> Floats:
         settings, (width, height) = self._settings, self.picture.box.size
         across: Any = self._over_life("size", flock, 0, np.inf)
+        if settings.size_over_life != LEVEL:
+            across *= _at_age(_curve_table(settings.size_over_life), flock)
         turn = np.radians(self._over_life("rotation", flock, -np.inf, np.inf))
         if settings.stretch != 1:
             turn += np.angle(flock.velocity)
@@ -116,5 +137,9 @@ class ParticleDrawable(Drawable):
         start, end = np.array([parse_color(settings.start_color), parse_color(settings.end_color)])
         colors = start[:, None] + (end - start)[:, None] * flock.progress
         colors[3] *= self._over_life("alpha", flock, 0, 1)
+        if settings.color_over_life != UNTINTED:
+            colors *= _at_age(_color_table(settings.color_over_life), flock)
+        if settings.alpha_over_life != LEVEL:
+            colors[3] *= _at_age(_curve_table(settings.alpha_over_life), flock)
         colors[:3] *= colors[3]
         return colors.T  # type: ignore[no-any-return]

@@ -14,7 +14,7 @@ from render.filters.plan import FilterPlan
 from render.filters.recipes import RECIPES, one_shader, recipe
 from render.filters.steps import Step
 from render.scene import ColorMatrix, Filter, Haze, Mix
-from render.scene.filters import MIX_INPUT
+from render.scene.filters import MIX_INPUT, Levels
 
 _LUMA = np.array([0.2126, 0.7152, 0.0722])
 _PRESETS: dict[str, tuple[Any, Any]] = {
@@ -30,6 +30,7 @@ _HUE_TURN = np.array([[-0.213, -0.715, 0.928], [0.143, 0.140, -0.283], [-0.787, 
 """The sine's share of `hueRotate` in W3C Filter Effects."""
 
 RECIPES[Haze] = one_shader(step_code("haze"), gain=1)
+RECIPES[Levels] = one_shader(step_code("levels"))
 
 
 @lru_cache(maxsize=256)

@@ -1,5 +1,8 @@
 """Filters that move pixels."""
 
+from functools import partial
+
+from render.filters.edges import with_edges_repeated
 from render.filters.glsl import step_code
 from render.filters.plan import FilterPlan
 from render.filters.recipes import field_uniforms, recipe
@@ -15,6 +18,11 @@ _NUDGE = 1 / 64
 
 @recipe(Pixelate, lambda settings: max(settings.size))
 def _pixelate(settings: Pixelate, plan: FilterPlan, source: Step) -> Step:
+    blocks = partial(_in_blocks, settings, plan)
+    return with_edges_repeated(plan, source, blocks, max(settings.size), always=False)
+
+
+def _in_blocks(settings: Pixelate, plan: FilterPlan, source: Step) -> Step:
     stretch = plan.context.matrix.stretch
     across, down = (
         1 / max(settings.size[axis] * stretch[axis], 1 / plan.scale[axis]) for axis in (0, 1)
@@ -38,4 +46,8 @@ def _displacement(settings: Displacement, plan: FilterPlan, source: Step) -> Ste
     }
     linear = plan.context.matrix._replace(tx=0, ty=0)
     reach = linear.box(around(*map(abs, settings.scale))).grown(1e-3)
-    return plan.step(step_code("displacement"), uniforms, {"source": Read(source, reach)})
+
+    def moved(picture: Step) -> Step:
+        return plan.step(step_code("displacement"), uniforms, {"source": Read(picture, reach)})
+
+    return with_edges_repeated(plan, source, moved, max(map(abs, settings.scale)), always=False)

@@ -1,7 +1,9 @@
 """Filters that spread something around the picture: glow, shadow, bloom and outline."""
 
 import math
+from functools import partial
 
+from render.filters.edges import with_edges_repeated
 from render.filters.effects.blur import blur_padding, blurred
 from render.filters.glsl import step_code
 from render.filters.plan import MIN_SCALE, FilterPlan
@@ -33,7 +35,9 @@ def _bloom(settings: Bloom, plan: FilterPlan, source: Step) -> Step:
     bright = plan.per_pixel(
         step_code("bloom_extract"), {"uThreshold": settings.threshold}, {"source": source}
     )
-    shine = blurred(plan, bright, (settings.radius,) * 2)
+    radius = settings.radius, settings.radius
+    blur = partial(blurred, plan, radius=radius)
+    shine = with_edges_repeated(plan, bright, blur, blur_padding(radius), always=False)
     plan.scale = scale
     reads = {"source": source, "shine": shine}
     return plan.per_pixel(step_code("bloom_combine"), uniforms, reads, settings.intensity)

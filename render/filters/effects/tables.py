@@ -12,9 +12,13 @@ from render.filters.recipes import recipe
 from render.filters.steps import Step
 from render.filters.textures import derived
 from render.gpu import Sampled, Texture
-from render.scene import ColorTable, GradientMap, Lut, Problem, Stop, parse_color
+from render.scene import ColorTable, GradientMap, Lut, Problem, Stop
+from render.scene.filters import Curves
+from render.scene.splines import Spline, ramp_at, spline_at
 
 _RAMP = 1024
+_ENTRIES = 4 * 255 + 1
+"""In a table of curves: every byte has an entry of its own."""
 _CURVE_ROW = 256
 """Long curves are wrapped into rows of this length, to fit any GPU."""
 
@@ -24,6 +28,13 @@ def _gradient_map(settings: GradientMap, plan: FilterPlan, source: Step) -> Step
     ramp, gain = _ramp(tuple(settings.stops))
     uniforms = {"uRamp": Sampled(ramp, smooth=True), "uAmount": settings.amount}
     return plan.per_pixel(step_code("gradient_map", RAMP=_RAMP), uniforms, {"source": source}, gain)
+
+
+@recipe(Curves)
+def _curves(settings: Curves, plan: FilterPlan, source: Step) -> Step:
+    table, gain = _curve_table(settings.all, settings.red, settings.green, settings.blue)
+    uniforms = {"uTable": Sampled(table, smooth=False), "uAmount": settings.amount}
+    return plan.per_pixel(step_code("curves", ENTRIES=_ENTRIES), uniforms, {"source": source}, gain)
 
 
 @recipe(Lut)
@@ -44,10 +55,16 @@ def _lut(settings: Lut, plan: FilterPlan, source: Step) -> Step:
 
 @lru_cache(maxsize=16)
 def _ramp(stops: tuple[Stop, ...]) -> tuple[Texture, float]:
-    ordered = sorted(stops, key=lambda stop: stop.offset)
-    offsets, colors = [s.offset for s in ordered], np.array([parse_color(s.color) for s in ordered])
-    ramp = np.stack([np.interp(np.linspace(0, 1, _RAMP), offsets, part) for part in colors.T], -1)
+    ramp = ramp_at(stops, np.linspace(0, 1, _RAMP)).T.copy()
     return Texture.of(np.rint(ramp * 255).astype(np.uint8)[None]), _steepness(ramp)
+
+
+@lru_cache(maxsize=16)
+def _curve_table(shared: Spline, *channels: Spline) -> tuple[Texture, float]:
+    table = np.ones((_ENTRIES, 4), np.float32)
+    for index, own in enumerate(channels):
+        table[:, index] = spline_at(shared, spline_at(own, np.linspace(0, 1, _ENTRIES)))
+    return Texture.of(table[None]), _steepness(table)
 
 
 def _table_uniforms(table: ColorTable) -> tuple[dict[str, Any], float]:
