@@ -22,7 +22,6 @@ def _append(editor: Editor, target: EditTarget, step: Filter, title: str) -> Non
     with document.transaction(f"Add {title}"):
         document.update(target, "filters", lambda chain: (*chain, step))
         document.select_in_step(target)
-    editor.show_panel("filter_graph")
 
 
 def _layer_of(editor: Editor) -> str | None:

@@ -4,7 +4,6 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from render.scene.cycles import cycle
 from render.scene.fields import (
     Blend,
     Color,
@@ -193,7 +192,7 @@ class Water(FilterBase, frozen=True):
     wavelength: Annotated[
         Positive, about("Between waves, 100 px below the line.", "px", soft=(4, 80))
     ] = 12.0
-    speed: Annotated[Number, about("How fast they roll.", "rad/s", soft=(0, 5)), cycle()] = 1.0
+    speed: Annotated[Number, about("How fast they roll.", "rad/s", soft=(0, 5))] = 1.0
 
 
 class LightShafts(FilterBase, frozen=True):
@@ -208,9 +207,7 @@ class LightShafts(FilterBase, frozen=True):
     intensity: Annotated[Length, about("How strongly.", soft=(0, 8))] = 1.5
     color: Annotated[Color, about("Tints them.")] = "#ffffff"
     streaks: Annotated[Fraction, about("Parts even light into beams.")] = 0.6
-    speed: Annotated[
-        Number, about("How fast the beams shimmer.", "rad/s", soft=(0, 3)), cycle()
-    ] = 0.4
+    speed: Annotated[Number, about("How fast the beams shimmer.", "rad/s", soft=(0, 3))] = 0.4
 
 
 class Mix(FilterBase, frozen=True):

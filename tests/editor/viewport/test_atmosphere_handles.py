@@ -79,6 +79,7 @@ def test_every_setting_takes_keyframes(hand, document):
 def test_a_curve_is_drawn_with_the_mouse_and_the_keys(hand, document):
     document.select()
     hand.editor.trigger("add.curves")
+    hand.editor.show_panel("filter_graph")
     hand.settle()
     panel = hand.window.panels["filter_graph"]
     panel.session.select({0})

@@ -8,13 +8,17 @@ from msgspec.structs import replace
 
 from render.pipeline import View, Window
 from render.scene import (
+    Ambient,
     Bloom,
     Blur,
     Camera,
     Curves,
     Displacement,
+    EntityData,
     Levels,
+    Light,
     LightShafts,
+    Occluder,
     Pixelate,
     Water,
 )
@@ -196,3 +200,18 @@ def test_a_backdrop_of_one_colour_stays_even_up_to_the_stages_edge(show, on, ste
 def test_an_entitys_reflection_counts_for_the_bounds_that_exports_bake(show):
     engine = show(staged([Water(100, ripple=0)]))
     assert engine.renderer.layer_bounds(engine.world, "layer", 0).y1 >= 200 - 32
+
+
+@pytest.mark.parametrize("level", [100, 3000])
+def test_the_scenes_water_mirrors_light_and_shadow_that_are_out_of_view(show, level):
+    lamp = EntityData("lamp", position=(30, 40), components={"light": Light(70, "#ffc080")})
+    post = block(50, 34, 8, 12, components={"occluder": Occluder()})
+    made = scene(block(-20, -20, 160, 130, "#c0c0c0"), lamp, post, size=SIZE)
+    engine = show(replace(made, ambient=Ambient(0.8)), WHITE)
+    plain = View(engine.world, SIZE, camera=Camera(), scene_filters=False)
+    below = View(engine.world, SIZE, camera=Camera((60, 2 * level - 48)))
+    set_filters(engine.world, [Water(level, ripple=0)], "scene")
+    for x in (30, 80, 90):
+        engine.world.set_evaluated(np.array([engine.world.row("lamp")]), "position", (x, 40))
+        expected = premultiplied(engine, view=plain)[::-1]
+        assert worst(premultiplied(engine, view=below), expected) <= 2
