@@ -63,7 +63,8 @@ def _add_shafts(editor: Editor) -> None:
     step = replace(step, origin=(round(x, 0), round(y, 0)), follow=selection.ids[0])
     light = document.world.component(row, "light")
     if light:
-        step = replace(step, radius=min(1.5 * light.radius, step.radius), threshold=0.3)
+        radius = min(1.5 * light.radius, step.radius)
+        step = replace(step, radius=radius, threshold=0.3, color=light.color)
     _append(editor, SCENE, step, "light shafts")
 
 

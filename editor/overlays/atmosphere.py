@@ -107,7 +107,10 @@ class AtmosphereOverlay(Overlay):
         # The ring is where they have half of their power: their end is seldom in view.
         lines, half = QPainterPath(), step.radius / 2
         lines.addEllipse(qt_rect(Box(*origin, *origin).grown(half)))
-        rim = matrix.point(origin[0], origin[1] + half)
+        # Its grip faces the middle of the view, where it is most likely to show.
+        x, y = inverse.point(*(side / 2 for side in self.viewport.extent))
+        facing = math.degrees(math.atan2(y - origin[1], x - origin[0]))
+        rim = (matrix @ Affine.of(origin, facing)).point(half, 0)
         grips = [Handle(rim, resize, "square", hint="Drag to set their reach", color=_SHAFTS)]
         if not follows:
             hint = "Drag to where the light comes from"

@@ -1,5 +1,7 @@
 """Atmosphere through the window: the Add menu, the handles and the curve editor."""
 
+import math
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -54,7 +56,7 @@ def test_shafts_from_a_selected_light_follow_it(hand, document):
     document.select(["hero"])
     hand.editor.trigger("add.light_shafts")
     document.set(HERO, "position", (100.0, 50.0))
-    assert grip(hand, "reach") == pytest.approx(at(hand, 100, 50 + 30))
+    assert math.dist(grip(hand, "reach"), at(hand, 100, 50)) == pytest.approx(2 * 30)
 
 
 def test_sway_goes_on_sprites_and_has_grips(hand, document):
