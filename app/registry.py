@@ -1,10 +1,10 @@
 """Everything that plugs into the editor's window. One import and one line add another."""
 
 from app import export, play, source_link
-from app.actions import add, add_content, arrange, edit, file, prefabs, spread, view
+from app.actions import add, add_atmosphere, add_content, arrange, edit, file, prefabs, spread, view
 from editor import overlays, tools
 from editor.actions import Action
-from editor.overlays import lights, occluders, open_prefab
+from editor.overlays import atmosphere, lights, occluders, open_prefab
 from editor.panel import Panel
 from editor.panels import (
     asset_browser,
@@ -60,6 +60,7 @@ OVERLAYS: list[type[Overlay]] = [
     overlays.MarkersOverlay,
     occluders.OccludersOverlay,
     lights.LightsOverlay,
+    atmosphere.AtmosphereOverlay,
     post_presets.LookLabel,
     overlays.Guides,
     overlays.WipeBar,
@@ -79,6 +80,7 @@ ACTIONS: list[Action] = [
     *spread.ACTIONS,
     *add.ACTIONS,
     *add_content.ACTIONS,
+    *add_atmosphere.ACTIONS,
     *timeline.ACTIONS,
     *arrange.ACTIONS,
     *prefabs.ACTIONS,

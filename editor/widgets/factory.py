@@ -3,6 +3,7 @@
 from msgspec import inspect as types
 
 from editor.widgets.alternatives import OptionalField, PropertyField, UnionField
+from editor.widgets.curve import CurveField
 from editor.widgets.field import FieldBinding, FieldEditor
 from editor.widgets.lists import DictField, ListField
 from editor.widgets.numbers import NumberField, VectorField
@@ -50,6 +51,8 @@ def field_for(spec: FieldSpec, link: FieldBinding) -> FieldEditor:
             items = [spec.part(item) for item in kind.item_types]
             if all(isinstance(item.type, _NUMBERS) for item in items):
                 return VectorField(spec, link, items)
+        case types.VarTupleType() if spec.editor == "curve":
+            return CurveField(spec, link)
         case types.VarTupleType():
             item = spec.part(kind.item_type)
             if not isinstance(item.type, _NUMBERS):

@@ -3,7 +3,18 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from render.scene import Light, LightMap, Marker, Shader, Shape, Sprite, Text, TileMap
+from render.scene import (
+    Fog,
+    Light,
+    LightMap,
+    Marker,
+    ScreenFog,
+    Shader,
+    Shape,
+    Sprite,
+    Text,
+    TileMap,
+)
 
 Rule = Callable[[Any], object]
 
@@ -31,6 +42,7 @@ _RULES: dict[type, dict[str, Rule]] = {
         "offset": _when("kind", "chroma"),
         **dict.fromkeys(("threshold", "scale"), _when("kind", "dissolve")),
         **dict.fromkeys(("amplitude", "frequency", "phase"), _when("kind", "wave")),
+        **dict.fromkeys(("sway", "foot", "speed"), _when("kind", "sway")),
         **dict.fromkeys(("fragment", "uniforms"), _when("kind", "custom")),
     },
     Light: {
@@ -39,6 +51,7 @@ _RULES: dict[type, dict[str, Rule]] = {
         "shadow_softness": lambda light: light.shadows,
         **dict.fromkeys(("samples", "core"), lambda light: light.area),
     },
+    **dict.fromkeys((Fog, ScreenFog), dict.fromkeys(("wisp_size", "wind"), lambda fog: fog.wisps)),
     LightMap: {"softness": lambda light_map: light_map.enabled},
     Marker: {
         **dict.fromkeys(("size", "anchor"), _SIZED),

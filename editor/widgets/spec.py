@@ -57,7 +57,8 @@ def fields_of(kind: type) -> dict[str, FieldSpec]:
 
 
 def words(name: str) -> str:
-    """`corner_radius` and `cornerRadius` are both "Corner radius"."""
+    """`corner_radius` and `cornerRadius` are both "Corner radius". A shader's `uMap` is "Map"."""
+    name = re.sub(r"^u(?=[A-Z])", "", name)
     parts = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).replace("_", " ").lower().split()
     text = " ".join(_WORDS.get(part, part) for part in parts)
     return text[:1].upper() + text[1:]

@@ -64,6 +64,15 @@ class Material(NamedTuple):
     uniforms: Mapping[str, Any]
     timed: bool = False
     """It reads `uTime`."""
+    quad_vertex: str = ""
+    """A vertex shader in place of quad.vert."""
+    overhang: float = 0.0
+    """How far it draws to the left and right of a quad, in the quad's widths."""
+
+    def widened(self, box: Box, drawn: Box) -> Box:
+        """By as much as any quad in `drawn` may overhang."""
+        by = self.overhang * drawn.size[0] if self.overhang and not drawn.empty else 0
+        return Box(box.x0 - by, box.y0, box.x1 + by, box.y1)
 
 
 class Stamp(NamedTuple):

@@ -181,8 +181,9 @@ class Batcher:
             return ShaderSource(
                 source(vertex), source("picture.frag"), tuple(defines), True
             ), uniforms
+        own = material.quad_vertex if vertex == "quad.vert" else ""
         program = ShaderSource(
-            source(vertex), material.fragment, tuple(sorted({*defines, "LOCAL_UV"})), True
+            own or source(vertex), material.fragment, tuple(sorted({*defines, "LOCAL_UV"})), True
         )
         return program, {**material.uniforms, **uniforms, "uTime": self._time}
 

@@ -159,7 +159,7 @@ class InstructionBuilder:
         group.clip = clip and Box.of(*clip.rect)
         group.inverted_mask = bool(mask and mask.invert)
         group.cached = getattr(world.component(row, "renderGroup"), "cache_as_texture", False)
-        group.bounds = group.content.extent.grown(group.facts.padding)
+        group.bounds = group.facts.bounds(group.content.extent)
         if group.clip:
             group.bounds = group.bounds.intersect(world.matrix(row).box(group.clip))
 

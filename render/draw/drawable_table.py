@@ -312,6 +312,8 @@ class DrawableTable:
             self.kind[shaded] = DrawKind.CUSTOM
             for row in shaded.tolist():  # a shader also draws where a frame was trimmed
                 if not (bounds := self.built[row].drawable.bounds).empty:
+                    material = self.materials.get(row)
+                    bounds = material.widened(bounds, bounds) if material else bounds
                     self._local[:, row] = Affine.onto(bounds)
 
     def _group_timed(self) -> None:

@@ -247,7 +247,10 @@ class Painter:
         if drawable is None or not matrix.determinant:
             return
         scale = max((style.matrix @ matrix).stretch)
-        for part in drawable.parts_at(matrix.inverted().box(area), scale):
+        area = matrix.inverted().box(area)
+        if material := items.materials.get(row):
+            area = material.widened(area, drawable.bounds)
+        for part in drawable.parts_at(area, scale):
             if isinstance(part, CustomDraw):
                 batcher.flush()
                 tint = tuple((color * style.tint).tolist())

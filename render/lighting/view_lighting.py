@@ -2,13 +2,13 @@
 
 from typing import Any, NamedTuple
 
-from render.canvas import WHITE, Canvas, ShaderSource
+from render.canvas import Canvas, ShaderSource
 from render.geometry import ENDLESS, Rect
 from render.gpu import Buffer, Sampled
 from render.gpu.data import Factors
 from render.lighting.arrangement import Arrangement, LightChanges, within
 from render.lighting.casters import ShadowWork
-from render.lighting.fog import drifts, fog_shader, fog_uniforms
+from render.lighting.fog import drifts, screen_fog
 from render.lighting.light_batch import LightBatch
 from render.lighting.light_map import MAX_IN_HALF_FLOATS, LightMap, MapResolution
 from render.lighting.lights import Audience
@@ -177,8 +177,5 @@ class ViewLighting:
         before, fog, self._fog = self._fog, settings.fog, None
         self._fog_drifts = fog is not None and drifts(fog)
         if fog is not None and fog.density:
-            _, top, _, bottom = projection.frame
-            uniforms = fog_uniforms(fog, projection.stage_size[1], time, WHITE)
-            uniforms["uDepth"] = 0.0, 1 / (bottom - top), top / (top - bottom)
-            self._fog = fog_shader(fog.layers).defining("ON_SCREEN"), uniforms
+            self._fog = screen_fog(fog, projection.from_stage, projection.stage_size[1], time)
         return self._fog != before

@@ -60,8 +60,8 @@ class RenderWorld:
 
     def layer_bounds(self, layer_id: str) -> Box:
         layer = self.content.layers[layer_id]
-        reach = layer.facts.padding + layer.facts.margin + layer.content.margin
-        return layer.content.extent.grown(reach)
+        reach = layer.facts.margin + layer.content.margin
+        return layer.facts.bounds(layer.content.extent).grown(reach)
 
     def subtree_bounds(self, row: int) -> Box:
         content = self.content

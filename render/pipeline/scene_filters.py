@@ -8,10 +8,13 @@ from render.draw.building import enabled
 from render.draw.damage_tracker import DamageTracker
 from render.draw.instructions import EDGE
 from render.draw.stage_edges import scene_edges
-from render.filters import NO_EDGES, NO_FILTERS, FilterChain, FilterContext, describe
+from render.filters import NO_EDGES, NO_FILTERS, FilterChain, FilterContext, describe, with_origins
 from render.geometry import ENDLESS, Affine, Rect
-from render.projection import Projection
+from render.projection import Pair, Projection
 from render.scene.filters import Filter
+from render.scene.tree import Layer
+
+_WORLD = Layer("world")
 
 
 class SceneFilters:
@@ -63,12 +66,28 @@ class SceneFilters:
             edges = scene_edges(
                 layers, lambda layer: projection.plane(layer).to_view, projection.frame, matrix
             )
+        world = projection.plane(_WORLD).to_view if self._facts.warps else None
+        if world:
+            filters = with_origins(filters, lambda name: self._place_of(name, projection, world))
         self._chain.configure(
-            filters, FilterContext(resources, matrix, None, projection.frame, time, edges=edges)
+            filters,
+            FilterContext(
+                resources, matrix, None, projection.frame, time, edges=edges, world=world
+            ),
         )
         before = self._configured
-        self._configured = filters, matrix, projection.frame, self.timed and time, edges
+        self._configured = filters, matrix, projection.frame, self.timed and time, edges, world
         return reloaded or before != self._configured
+
+    def _place_of(self, name: str, projection: Projection, to_grid: Affine) -> Pair | None:
+        """Where a light or a picture shows in the world. Nothing else redraws when it moves."""
+        world = self._content.world
+        if name not in world or not world.placement().shown[row := world.row(name)]:
+            return None
+        if not (world.component(row, "light") or self._content.items.drawable(row)):
+            return None
+        plane = projection.plane(world.layer(world.tree.layer_of(row) or ""))
+        return (to_grid.inverted() @ plane.to_view @ world.matrix(row)).point(0, 0)
 
     def damage(self, rects: list[Rect]) -> list[Rect]:
         """From where the input changed, on its own grid, to where the output does."""

@@ -91,6 +91,11 @@ class ScreenFog(Data, frozen=True):
     amp: Annotated[Length, about("How far, as a share of the height.", soft=(0, 0.5))] = 0.1
     thickness: Annotated[Length, about("A band's height over its step.", soft=(0, 4))] = 1.8
     ground: Annotated[Fraction, about("1 gathers it at the bottom.")] = 0.0
+    wisps: Annotated[Fraction, about("Breaks the bands into drifting wisps.")] = 0.0
+    wisp_size: Annotated[
+        float, between(1, 1e6), about("How long a wisp is.", "px", soft=(20, 800))
+    ] = 240.0
+    wind: Annotated[Number, about("Carries the wisps right.", "px/s", soft=(-100, 100))] = 16.0
 
 
 class Fog(ScreenFog, frozen=True):

@@ -78,7 +78,7 @@ class Shader(Data, frozen=True):
     """Changes how the entity's own picture is drawn."""
 
     kind: Annotated[
-        Literal["flash", "dissolve", "chroma", "wave", "custom"], about("The effect.")
+        Literal["flash", "dissolve", "chroma", "wave", "sway", "custom"], about("The effect.")
     ] = "flash"
     amount: Annotated[Fraction, about("Flash: how much of the colour.")] = 0.8
     color: Annotated[Color | None, about("Flash: white. Dissolve: an orange edge.")] = None
@@ -90,3 +90,8 @@ class Shader(Data, frozen=True):
     phase: Annotated[Number, about("Wave: animate this to make it travel.", soft=(0, 7))] = 0.0
     fragment: Annotated[Glsl, about("Custom: the fragment shader.")] = ""
     uniforms: Annotated[dict[str, Uniform], about("Custom: values by name.")] = {}
+    sway: Annotated[
+        float, between(0, 2), about("Sway: how far the tip moves, in widths.", soft=(0, 0.5))
+    ] = 0.08
+    foot: Annotated[Fraction, about("Sway: where it is held; 0 is the top, 1 the bottom.")] = 1.0
+    speed: Annotated[Number, about("Sway: how fast gusts come.", "rad/s", soft=(0, 6))] = 1.5

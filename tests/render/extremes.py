@@ -62,13 +62,14 @@ PICTURES = [
     {"particles": {"maxParticles": 20}},
     {"particles": {"maxParticles": 20, "radial": 9, "tangential": 9, "prewarm": True}},
     {"fog": {"size": [30, 20]}},
+    {"fog": {"size": [30, 20], "wisps": 1}},
     {"light": {"radius": 30, "cone": 90, "flicker": {}, "occluders": [{"points": CORNERS}]}},
     {"light": {"radius": 30, "mode": "glow", "area": [9, 2], "core": True, "shadowSoftness": 2}},
 ]  # fmt: skip
 MODIFIERS = [
     {"occluder": {"size": [9, 9]}},
     {"occluder": {"points": CORNERS}},
-    *({"shader": {"kind": kind}} for kind in ("flash", "dissolve", "chroma", "wave")),
+    *({"shader": {"kind": kind}} for kind in ("flash", "dissolve", "chroma", "wave", "sway")),
     {"order": {}},
     {"clip": {}},
     {"mask": {"entity": "wall"}},
@@ -80,7 +81,9 @@ MODIFIERS = [
 ]  # fmt: skip
 FILTERS = [
     *({"type": kind} for kind in ("blur", "colorMatrix", "glow", "dropShadow", "bloom", "outline",
-                                  "pixelate", "gradientMap", "haze")),
+                                  "pixelate", "gradientMap", "haze", "curves", "levels")),
+    {"type": "water", "level": 20, "fade": 9},
+    {"type": "lightShafts", "origin": [9, 9], "radius": 40},
     {"type": "displacement", "map": "a.png"},
     {"type": "lut", "file": "a.cube"},
     {"type": "custom", "fragment": GLSL, "uniforms": {"k": 0.5}},

@@ -35,9 +35,9 @@ def check_snapshot(snapshot, world):
         assert segment.strategy == "RETAINED" or (segment.texture_bytes, segment.build) == (0, None)
 
 
-def play(seed, steps, lit):
+def play(seed, steps, lit, improviser=Improviser):
     """After each edit, compare with a world that is read afresh and drawn without caches."""
-    scene = Improviser(seed, lit)
+    scene = improviser(seed, lit)
     engine, reference = Engine(scene.assets, scene.world), Engine(scene.assets)
     try:
         for index, (edit, edit_seed) in enumerate([("rest", 0), *steps]):

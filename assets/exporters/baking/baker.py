@@ -224,9 +224,9 @@ class Baker(FrozenWorld):
         for layer in layers:
             drawn = self.renderer.layer_bounds(self.world, layer.id, time)
             on_stage = Affine(1, 0, 0, 1, *self.origin(layer)).box(drawn)
-            box = box.union(
-                on_stage.grown((graded.padding + graded.margin) * self.is_graded(layer))
-            )
+            if self.is_graded(layer):
+                on_stage = graded.bounds(on_stage).grown(graded.margin)
+            box = box.union(on_stage)
         return box.rounded_out()
 
     def _view(self, layers: Sequence[Layer], **switches: bool) -> View:

@@ -4,7 +4,7 @@ import numpy as np
 
 from assets.exporters.baking.frozen_world import FrozenWorld
 from assets.exporters.baking.units import DRAWN
-from assets.exporters.report import BAKED, DROPPED, KEPT, SCENE, ExportReport, rule
+from assets.exporters.report import APPROXIMATED, BAKED, DROPPED, KEPT, SCENE, ExportReport, rule
 from render.ecs import Rows
 
 PICTURE = " ".join(f"{name}*" for name in (*DRAWN, "shader", "clip", "mask", "filters"))
@@ -14,6 +14,11 @@ IN_PICTURES = "into pictures"
 AS_AT_HOME = "as it falls at the home camera and time 0"
 STILL = "it stands still, as at time 0"
 _EDITOR_ONLY = "it only matters to Multiplane's editor and caches"
+_FROZEN_FILTERS = rule(
+    APPROXIMATED,
+    "filters*.water* filters*.lightShafts*",
+    "it stands still, and sees only the picture that it is baked into",
+)
 
 
 def add_scene_rules(frozen: FrozenWorld, report: ExportReport) -> None:
@@ -43,6 +48,11 @@ def add_scene_rules(frozen: FrozenWorld, report: ExportReport) -> None:
         rule(BAKED, "light* occluder*", AS_AT_HOME),
         rule(DROPPED, "locked renderGroup*", _EDITOR_ONLY),
     )
+    for owner in (SCENE, "layer", "entity"):
+        report.add(owner, _FROZEN_FILTERS)
+    shaders = world.store("shader")
+    swaying = [row for row in shaders.rows() if shaders.evaluated[row].kind == "sway"]
+    report.add_entities(world.ids[swaying], rule(APPROXIMATED, "shader*", STILL))
     hidden = np.flatnonzero(world.alive & ~world.placement().shown)
     unseen = rule(DROPPED, f"visible light* occluder* {PICTURE}", "it is hidden")
     report.add_entities(frozen.ids(hidden), unseen)
