@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QProgressDialog
 from app.dialogs import PATIENCE_S, ask, choose_file_to_save, plain_label, tell
 from app.export_dialog import ExportDialog, ExportRequest, suggested_path
 from assets.exporters import TARGETS, Cancelled, Job, PictureOptions, export_folder, export_picture
+from assets.exporters.time_left import TimeLeft
 from assets.overwrite import MAX_LISTED, file_list
 from editor.actions import Action
 from editor.context import Editor
@@ -70,10 +71,10 @@ class Exports:
         job.plugins = editor.service(Plugins).loaded
         dialog = QProgressDialog("", "Cancel", 0, 0, editor.window)
         dialog.setWindowTitle("Multiplane")
-        dialog.setLabel(plain_label(f"Exporting {path.name}…"))
+        dialog.setLabel(plain_label(title := f"Exporting {path.name}…"))
         dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
         dialog.setMinimumDuration(round(PATIENCE_S * 1000))
-        job.progress, job.force = partial(_show_progress, dialog), force
+        job.progress, job.force = partial(_show_progress, dialog, title, TimeLeft()), force
         job.ask_to_replace = partial(self._ask, dialog, _REPLACE, ["Replace"], -1)
         job.ask_to_include = partial(self._ask, dialog, _INCLUDE, ["Include", "Leave Out"], 1)
         try:
@@ -120,9 +121,12 @@ class Exports:
         return recall(self._editor.settings, "exports", dict[str, ExportRequest], {})
 
 
-def _show_progress(dialog: QProgressDialog, done: int, total: int) -> None:
+def _show_progress(
+    dialog: QProgressDialog, title: str, time_left: TimeLeft, done: int, total: int
+) -> None:
     context = QOpenGLContext.currentContext()
     surface = context.surface() if context else None
+    dialog.setLabelText(f"{title}\n{time_left.after(done, total).capitalize()}")
     dialog.setMaximum(total)
     dialog.setValue(done)
     if dialog.isVisible():
@@ -142,9 +146,11 @@ _exporting = partial(Action, menu="File", section="export")
 ACTIONS = [
     _exporting("file.export_png", "Export PNG…", _doing(Exports.as_png), icon="mdi6.image-outline",
                help="The camera's frame, at the stage's size."),
+    _exporting("file.export_clip", "Export Clip…", _doing(Exports.choose, "mp4"),
+               icon="mdi6.movie-outline", help="A looping video, ready to post."),
     _exporting("file.export_as", "Export As…", _doing(Exports.choose), shortcut="Ctrl+Shift+E",
                icon="mdi6.export-variant", toolbar=True,
-               help="A picture, an animation, or a folder for an engine."),
+               help="A picture, a video, an animation, or a folder for an engine."),
     _exporting("file.export_again", "Export Again", _doing(Exports.again), shortcut="Ctrl+E",
                help="Repeat this scene's last export."),
     *(

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 from app.dialogs import plain_label
 from app.documents.files import writable
 from assets.exporters import TARGETS, PictureOptions
-from assets.exporters.pictures import MAX_FRAMES
+from assets.exporters.clips.retiming import animation_length
 from editor.document import Document
 
 
@@ -49,8 +49,11 @@ KINDS = {
     "png": ExportFormat("PNG Picture", ".png", "Lossless, with or without the background."),
     "jpeg": ExportFormat("JPEG Picture", ".jpg", "Small, and always opaque."),
     "webp": ExportFormat("WebP Picture", ".webp", "Lossless, and smaller than PNG."),
+    "mp4": ExportFormat("MP4 Video", ".mp4", "Plays in browsers and on phones.", True),
+    "webm": ExportFormat("WebM Video", ".webm", "For the web, and may be transparent.", True),
+    "mov": ExportFormat("ProRes 4444 Video", ".mov", "Large, for video editors.", True),
     "gif": ExportFormat("GIF Animation", ".gif", "Plays anywhere, in 256 colours.", True),
-    "moving webp": ExportFormat("WebP Animation", ".webp", "Lossless, for the web.", True),
+    "moving webp": ExportFormat("WebP Animation", ".webp", "Full colour, and small.", True),
     "apng": ExportFormat(
         "APNG Animation", ".png", "Lossless; old programs show its first frame.", True
     ),
@@ -62,6 +65,8 @@ KINDS = {
         for name, target in TARGETS.items()
     },
 }
+_OPAQUE = ("jpeg", "mp4")
+SHAPES = {"Wide, 16:9": (1920, 1080), "Square, 1:1": (1080, 1080), "Upright, 9:16": (1080, 1920)}
 
 
 def suggested_path(document: Document, kind: str) -> Path:
@@ -97,15 +102,26 @@ class ExportDialog(QDialog):
             _number(name, value, 1, 100_000, suffix=" px")
             for name, value in zip(("Width", "Height"), picture.size or self._stage, strict=True)
         ]
+        shapes = {"The stage's": self._stage, **SHAPES}
+        self._sizes = list(shapes.values())
+        self.shape = _choice(dict(enumerate([*shapes, "Custom"])), 0)
+        self.shape.setAccessibleName("Shape")
+        self._follow_size()
         layers = {layer.id: layer.name or layer.id for layer in reversed(world.authored_layers)}
         self.layer = _choice({None: "All layers", **layers}, picture.layer)
         looks = {look.name: look.name for look in world.authored_settings.looks}
         self.look = _choice({None: "As it is", **looks}, last and last.look)
         self.time = _number("Time", picture.time, 0, 1e6, 3, " s")
-        self.frames = _number("Frames", picture.frames or 60, 1, MAX_FRAMES)
+        self.loop = QCheckBox("Loop seamlessly")
+        self.loop.setChecked(picture.loop or not picture.moving)
+        self._whole_length = self._animation_length()
+        seconds = picture.seconds or (picture.frames and picture.frames / picture.fps)
+        self.seconds = _number("Length", seconds or self._whole_length, 0.001, 1e6, 3, " s")
         self.fps = _number("Frames a second", picture.fps, 1, 240, 2, " a second")
         self.transparent = QCheckBox("Leave the background out")
         self.transparent.setChecked(picture.transparent)
+        self.lossless = QCheckBox("Lossless, and far larger")
+        self.lossless.setChecked(picture.lossless)
         self.path = QLineEdit()
         self.path.setAccessibleName("Path")
         self._help = plain_label(muted=True)
@@ -118,22 +134,33 @@ class ExportDialog(QDialog):
         self.pixels[0].valueChanged.connect(
             lambda width: self.pixels[1].setValue(width * self._stage[1] / self._stage[0])
         )
+        for side in self.pixels:
+            side.valueChanged.connect(self._follow_size)
+        self.shape.activated.connect(self._take_shape)
+        self.loop.toggled.connect(self._follow_loop)
+        self.kind.currentIndexChanged.connect(self._suggest_time)
+        self._suggest_time()
         self._suggest_path()
         self._show_what_applies()
 
     def request(self) -> ExportRequest:
         kind, of_region = self.kind.currentData(), self.area.currentData()
         x, y, width, height = (box.value() for box in self.region)
-        size = round(self.pixels[0].value()), round(self.pixels[1].value())
+        size, moving = self._size(), KINDS[kind].moving
+        is_whole = self.seconds.value() == self._whole_length and self.loop.isChecked()
         picture = PictureOptions(
             size=None if of_region or size == self._stage else size,
             region=(x, y, width, height) if of_region else None,
             scale=self.scale.value(),
             time=self.time.value(),
-            frames=round(self.frames.value()) if KINDS[kind].moving else None,
+            # Left open, it follows the animation when the export is repeated.
+            seconds=self.seconds.value() if moving and not is_whole else None,
+            loop=moving and self.loop.isChecked(),
+            lossless=kind == "moving webp" and self.lossless.isChecked(),
+            fill=not of_region and size != self._stage and size in SHAPES.values(),
             fps=self.fps.value(),
             layer=self.layer.currentData(),
-            transparent=self.transparent.isChecked() and kind != "jpeg",
+            transparent=self.transparent.isChecked() and kind not in _OPAQUE,
         )
         path = writable(self._document.folder) / Path(self.path.text().strip()).expanduser()
         if kind not in TARGETS and not path.suffix:
@@ -151,9 +178,11 @@ class ExportDialog(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         rows: dict[str, list[QWidget]] = {
-            "Format": [self.kind], "": [self._help], "Area": [self.area], "Size": [*self.pixels],
+            "Format": [self.kind], "": [self._help], "Area": [self.area],
+            "Size": [self.shape, *self.pixels],
             "X, Y, W, H": [*self.region], "Scale": [self.scale], "Layers": [self.layer],
-            "Look": [self.look], "Time": [self.time], "Frames": [self.frames, self.fps],
+            "Look": [self.look], "Time": [self.time], "Length": [self.seconds, self.fps],
+            "Loop": [self.loop], "Quality": [self.lossless],
             "Background": [self.transparent], "To": [self.path, browse],
         }  # fmt: skip
         self._labels, self._form = list(rows), QFormLayout(self)
@@ -173,13 +202,41 @@ class ExportDialog(QDialog):
             "Area": drawn, "Size": drawn and not of_region, "X, Y, W, H": drawn and of_region,
             "Scale": drawn and of_region, "Layers": drawn, "Time": drawn,
             "Look": self.look.count() > 1 and kind not in ("bundle", "plan"),
-            "Frames": KINDS[kind].moving, "Background": drawn and kind != "jpeg",
+            "Length": KINDS[kind].moving, "Loop": KINDS[kind].moving,
+            "Quality": kind == "moving webp", "Background": drawn and kind not in _OPAQUE,
         }  # fmt: skip
         for row, label in enumerate(self._labels):
             self._form.setRowVisible(row, shown.get(label, True))
         self._help.setText(KINDS[kind].help)
         self._form.activate()
         self.resize(self.width(), self.sizeHint().height())
+
+    def _size(self) -> tuple[int, int]:
+        return round(self.pixels[0].value()), round(self.pixels[1].value())
+
+    def _take_shape(self, index: int) -> None:
+        if index < len(self._sizes):
+            for box, side in zip(self.pixels, self._sizes[index], strict=True):
+                box.setValue(side)
+
+    def _follow_size(self) -> None:
+        self.shape.setCurrentIndex([*self._sizes, self._size()].index(self._size()))
+
+    def _animation_length(self) -> float:
+        return round(animation_length(self._document.world, self.loop.isChecked()), 3)
+
+    def _follow_loop(self) -> None:
+        before, self._whole_length = self._whole_length, self._animation_length()
+        if self.seconds.value() == before:
+            self.seconds.setValue(self._whole_length)
+
+    def _suggest_time(self) -> None:
+        """A picture shows the playhead's moment, and a clip starts at the beginning."""
+        moving, last = KINDS[self.kind.currentData()].moving, self._last
+        if last and last.picture.moving == moving:
+            self.time.setValue(last.picture.time)
+        else:
+            self.time.setValue(0 if moving else self._document.time)
 
     def _suggest_path(self) -> None:
         kind, last = self.kind.currentData(), self._last

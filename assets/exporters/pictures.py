@@ -1,41 +1,44 @@
-"""Still pictures, animations and numbered sequences."""
+"""Still pictures, animations, videos and numbered sequences."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 from PIL import Image
 
+from assets.exporters.clips.apng import write_apng
+from assets.exporters.clips.gif import write_gif
+from assets.exporters.clips.looping import dissolved, looped
+from assets.exporters.clips.retiming import Retiming, animation_length
+from assets.exporters.clips.streaming import Encoding, Frames, stream
+from assets.exporters.clips.webp import LOSSLESS, write_webp
 from assets.exporters.job import Job
 from assets.exporters.output import output_to
 from assets.exporters.provenance import FRAME_NUMBER, SealedPictures
 from assets.limits import check_limit
+from assets.prefabs import expanded
 from render.pipeline import View, Window
 from render.runtime import Engine
-from render.scene import MultiplaneError, Settings, ranks
+from render.scene import MultiplaneError, Rgba8, Settings, ranks
 
 OUTPUT_PIXELS = 16_384 * 16_384
-ANIMATION_PIXELS = 600_000_000
-"""Over all frames of one file, whose encoder holds them all. A sequence has no such limit."""
 MAX_FRAMES = 100_000
 _FORMATS = {
-    ".png": "PNG",
-    ".apng": "PNG",
-    ".jpg": "JPEG",
-    ".jpeg": "JPEG",
-    ".webp": "WEBP",
-    ".gif": "GIF",
-}
-_MAX_SIDE = {"PNG": 100_000, "JPEG": 65_500, "WEBP": 16_383, "GIF": 65_535}
-_ENCODING: dict[str, dict[str, Any]] = {
+    ".png": "PNG", ".apng": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".gif": "GIF",
+    ".mp4": "video", ".webm": "video", ".mov": "video",
+}  # fmt: skip
+_MAX_SIDE = {"PNG": 100_000, "JPEG": 65_500, "WEBP": 16_383, "GIF": 65_535, "video": 8192}
+_STILLS: dict[str, dict[str, Any]] = {
     "PNG": {"compress_level": 3},
     "JPEG": {"quality": 95, "subsampling": 0},
-    "WEBP": {"lossless": True, "quality": 25, "method": 1},
-    "GIF": {},
+    "WEBP": LOSSLESS,
 }
+_ANIMATIONS = {"PNG": write_apng, "WEBP": write_webp, "GIF": write_gif}
+_PHONE_PIXELS = 4096 * 2304
+"""The largest frame of H.264's level 5.2."""
 
 
 @dataclass(frozen=True)
@@ -58,49 +61,85 @@ class PictureOptions:
     cache: bool = True
     light: bool = True
     post: bool = True
+    seconds: float | None = None
+    """Instead of `frames`. With neither, a video or a loop lasts as long as the animation."""
+    loop: bool = False
+    """Retime the scene, so that the last frame leads into the first."""
+    lossless: bool = False
+    """For an animated WebP. A still one always is."""
+    fill: bool = False
+    """Crop the camera's frame to fill `size`, whatever the stage's scale mode."""
+
+    @property
+    def moving(self) -> bool:
+        return self.frames is not None or self.seconds is not None or self.loop
 
 
 def format_mismatch(file: Path, options: PictureOptions) -> str:
     """Why a file of this name cannot hold what is asked for; empty if it can."""
-    kind = _FORMATS.get(file.suffix.lower())
+    kind, numbered = _FORMATS.get(file.suffix.lower()), FRAME_NUMBER.search(file.name)
     if kind is None:
-        return "its name must end in .png, .jpg, .webp, .gif or .apng"
+        return "its name must end in .png, .jpg, .webp, .gif, .apng, .mp4, .webm or .mov"
+    if options.frames is not None and options.seconds is not None:
+        return "its length is given twice, in frames and in seconds"
     if kind == "JPEG" and options.transparent:
         return "JPEG cannot be transparent; use .png or .webp"
-    if kind == "JPEG" and (options.frames or 1) > 1 and not FRAME_NUMBER.search(file.name):
-        return "a JPEG holds one frame; use .gif, .webp, .png or a pattern such as f%03d.jpg"
+    if kind == "JPEG" and options.moving and options.frames != 1 and not numbered:
+        return "a JPEG holds one frame; use .mp4, .gif, .webp, .png or a pattern such as f%03d.jpg"
+    if file.suffix.lower() == ".mp4" and options.transparent:
+        return "MP4 cannot be transparent; use .webm or .mov"
+    if kind == "video" and numbered:
+        return "a video is one file, so its name takes no frame number"
+    if options.lossless and kind not in ("PNG", "WEBP"):
+        return "only .png, .apng and .webp can be lossless"
     return ""
 
 
 def export_picture(job: Job, file: Path, options: PictureOptions) -> None:
-    """With `frames`, a name such as f%03d.png gives a sequence, and any other an animation."""
+    """The name chooses the format. With a length, one such as f%03d.png gives a sequence."""
     if cause := format_mismatch(file, options):
         raise MultiplaneError(f"{file}: {cause}")
-    kind, count = _FORMATS[file.suffix.lower()], options.frames or 1
-    numbered = options.frames is not None and FRAME_NUMBER.search(file.name)
+    kind = _FORMATS[file.suffix.lower()]
+    count = _frame_count(job, options) if options.moving or kind == "video" else 1
+    numbered = options.moving and FRAME_NUMBER.search(file.name)
     width, height = size = _output_size(job, options)
     check_limit(max(size), _MAX_SIDE[kind], f"pixels on one side of a {kind}", file)
     check_limit(width * height, OUTPUT_PIXELS, "pixels", file)
     check_limit(count, MAX_FRAMES, "frames", file)
-    if not numbered:
-        check_limit(width * height * count, ANIMATION_PIXELS, "pixels over all frames", file)
     if options.layer not in (None, *(layer.id for layer in job.scene.layers)):
         raise job.error(f'there is no layer with the id "{options.layer}"')
     names = [file.name]
     if numbered:
         names = [file.name.replace(numbered[0], numbered[0] % n, 1) for n in range(count)]
+    encoding = Encoding(size, options.fps, options.transparent, options.lossless)
     provenance = SealedPictures(file, bool(numbered))
-    expected = names if count > 1 else []
-    with output_to(job, file.parent, provenance, expected) as output, job.engine() as engine:
-        frames = _frames(job, engine, _view(engine, size, options), options)
-        if numbered:
-            for name, frame in zip(names, frames, strict=True):
-                frame.save(output.path(name), kind, **_ENCODING[kind])
-        elif count == 1:
-            next(frames).save(output.path(file.name), kind, **_ENCODING[kind])
-        else:
-            _save_animation(job, frames, output.path(file.name), kind, options)
-        job.check(engine)
+    with output_to(job, file.parent, provenance, names if count > 1 else []) as output:
+
+        def encode(frames: Frames) -> None:
+            if kind == "video":
+                from assets.exporters.clips.video import write_video
+
+                write_video(output.path(file.name), encoding, frames)
+            elif numbered or count == 1:
+                for name, frame in zip(names, frames, strict=True):
+                    _save_still(output.path(name), kind, encoding, frame)
+            else:
+                _ANIMATIONS[kind](output.path(file.name), encoding, frames)
+
+        _draw(job, count, size, options, encode)
+    if kind == "GIF":
+        job.note("Approximated: a GIF has 256 colours a frame, and no partial transparency.")
+        if options.fps > 50 and count > 1:
+            job.note("Warning: browsers slow down a GIF of more than 50 frames a second.")
+    if file.suffix.lower() == ".mp4" and width * height > _PHONE_PIXELS:
+        job.note("Warning: most phones do not play an MP4 larger than 4096×2304.")
+
+
+def _frame_count(job: Job, options: PictureOptions) -> int:
+    if options.frames is not None:
+        return max(options.frames, 1)
+    seconds = options.seconds or animation_length(expanded(job.scene, job.assets), options.loop)
+    return max(round(seconds * options.fps), 1)
 
 
 def _output_size(job: Job, options: PictureOptions) -> tuple[int, int]:
@@ -119,6 +158,12 @@ def _view(engine: Engine, size: tuple[int, int], options: PictureOptions) -> Vie
             return replace(settings, camera=replace(settings.camera, **changes))
 
         engine.world.override_settings("export camera", aimed, ranks.EXPORT)
+    if options.fill:
+
+        def filling(settings: Settings) -> Settings:
+            return replace(settings, stage=replace(settings.stage, scale_mode="noBorder"))
+
+        engine.world.override_settings("export fill", filling, ranks.EXPORT)
     view = engine.view
     view.size, view.transparent = size, options.transparent
     view.cache, view.light, view.post = options.cache, options.light, options.post
@@ -127,54 +172,33 @@ def _view(engine: Engine, size: tuple[int, int], options: PictureOptions) -> Vie
     return view
 
 
-def _frames(job: Job, engine: Engine, view: View, options: PictureOptions) -> Iterator[Image.Image]:
-    count = options.frames or 1
-    for number in range(count):
-        job.progress(number, count)
-        frame = Image.fromarray(engine.capture(options.time + number / options.fps, view))
-        yield frame if options.transparent else frame.convert("RGB")
-
-
-def _save_animation(
-    job: Job, frames: Iterator[Image.Image], file: Path, kind: str, options: PictureOptions
+def _draw(
+    job: Job,
+    count: int,
+    size: tuple[int, int],
+    options: PictureOptions,
+    encode: Callable[[Frames], None],
 ) -> None:
-    # Rounding the moments, not the lengths, keeps the whole as long as it should be.
-    tick = 10 if kind == "GIF" else 1
-    moments = np.rint(np.arange((options.frames or 1) + 1) * 1000 / options.fps / tick) * tick
-    durations = np.clip(np.diff(moments), tick, 65_000).astype(int).tolist()
-    settings = dict(_ENCODING[kind])
+    aim, overlap = partial(_view, size=size, options=options), 0
+    if options.loop and count > 1:
+        job, overlap = looped(job, Retiming(options.time, count / options.fps, count), aim)
+    # A dissolve needs the frames before the first, so it takes the scene's second lap.
+    numbers = range(count - overlap, 2 * count) if overlap else range(count)
+    with job.engine() as engine:
+        view = aim(engine)
+
+        def frames() -> Iterator[Rgba8]:
+            for done, number in enumerate(numbers):
+                job.progress(done, len(numbers))
+                yield engine.capture(options.time + number / options.fps, view)
+
+        stream(dissolved(frames(), count, overlap) if overlap else frames(), encode)
+        job.check(engine)
+
+
+def _save_still(file: Path, kind: str, encoding: Encoding, pixels: Rgba8) -> None:
     if kind == "GIF":
-        job.note("Approximated: a GIF has 256 colours a frame, and no partial transparency.")
-        if options.fps > 50:
-            job.note("Warning: browsers slow down a GIF of more than 50 frames a second.")
-        settings["disposal"] = 2 if options.transparent else 1
-        frames = map(_with_palette, frames)
-    first, *rest = frames
-    first.save(
-        file, kind, save_all=True, append_images=rest, duration=durations, loop=0, **settings
-    )
-    if kind == "WEBP" and options.transparent:
-        _declare_alpha(file)
-
-
-def _declare_alpha(file: Path) -> None:
-    """libwebp forgets the clear canvas when each frame's changed part is opaque."""
-    with file.open("r+b") as stream:
-        header = stream.read(21)
-        if header[12:16] == b"VP8X":
-            stream.seek(20)
-            stream.write(bytes([header[20] | 0x10]))
-
-
-def _with_palette(frame: Image.Image) -> Image.Image:
-    colors = frame.convert("RGB")
-    sample = colors.resize(
-        (min(frame.width, 256), min(frame.height, 256)), Image.Resampling.NEAREST
-    )
-    exact = colors.getcolors(255) is not None
-    indexed = colors.quantize(255) if exact else colors.quantize(palette=sample.quantize(255))
-    if frame.mode == "RGBA":
-        indexed.putpalette([*(indexed.getpalette() or []), *[0] * 768][:768])
-        indexed.paste(255, mask=frame.getchannel("A").point(lambda alpha: 255 * (alpha < 128)))
-        indexed.info["transparency"] = 255
-    return indexed
+        write_gif(file, encoding, [pixels])
+    else:
+        image = Image.fromarray(pixels)
+        (image if encoding.transparent else image.convert("RGB")).save(file, kind, **_STILLS[kind])

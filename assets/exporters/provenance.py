@@ -51,7 +51,7 @@ class SealedPictures:
         self._series = series_tag(file.name if numbered else "")
 
     def is_unchanged(self, file: Path) -> bool:
-        return sealed_series(patiently(file.read_bytes, file)) is not None
+        return patiently(lambda: sealed_series(file), file) is not None
 
     def earlier_files(self) -> list[Path]:
         if not self._numbered:
@@ -61,7 +61,7 @@ class SealedPictures:
         return [file for file in self._file.parent.iterdir() if frame.fullmatch(file.name)]
 
     def is_stale(self, file: Path) -> bool:
-        return sealed_series(patiently(file.read_bytes, file)) == self._series
+        return patiently(lambda: sealed_series(file), file) == self._series
 
     def moves(self, staged: Mapping[Path, Path], staging: Path) -> list[Move]:
         for file in staged.values():

@@ -1,0 +1,1 @@
+"""Moving pictures: seamless loops, and encoders that take one frame at a time."""

@@ -1,0 +1,75 @@
+"""MP4, WebM and QuickTime, through PyAV. Import it only when needed: PyAV loads slowly."""
+
+from fractions import Fraction
+from pathlib import Path
+from typing import NamedTuple
+
+import av
+import numpy as np
+from av.container import OutputContainer
+from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoReformatter
+from av.video.stream import VideoStream
+
+from assets.exporters.clips.streaming import Encoding, Frames
+from render.scene import MultiplaneError
+
+_BT709, _SRGB = 1, 13
+"""Codes of ITU-T H.273. The pixels are sRGB: BT.709's primaries, with a curve of their own."""
+
+
+class _Format(NamedTuple):
+    container: str
+    codec: str
+    opaque: str
+    transparent: str
+    options: dict[str, str]
+
+
+_FORMATS = {
+    ".mp4": _Format(
+        "mp4", "libx264", "yuv420p", "", {"preset": "veryfast", "crf": "17", "profile": "high"}
+    ),
+    ".webm": _Format(
+        "webm", "libvpx-vp9", "yuv420p", "yuva420p",
+        {"deadline": "realtime", "cpu-used": "8", "crf": "18", "b": "0", "row-mt": "1"},
+    ),
+    ".mov": _Format("mov", "prores_aw", "yuv444p10le", "yuva444p10le", {"profile": "4444"}),
+}  # fmt: skip
+
+
+def write_video(file: Path, encoding: Encoding, frames: Frames) -> None:
+    """An odd side grows by one pixel, which repeats the edge: the codecs need even ones."""
+    kind = _FORMATS[file.suffix.lower()]
+    # With the index first, a browser starts to play before the whole file has come.
+    options = {} if kind.container == "webm" else {"movflags": "+faststart+write_colr"}
+    width, height = encoding.size
+    padding = (0, height % 2), (0, width % 2), (0, 0)
+    try:
+        with av.open(str(file.absolute()), "w", kind.container, options) as container:
+            picture, reformatter = _add_picture(container, kind, encoding), VideoReformatter()
+            for number, pixels in enumerate(frames):
+                even = np.pad(pixels, padding, "edge") if width % 2 or height % 2 else pixels
+                frame = reformatter.reformat(
+                    av.VideoFrame.from_numpy_buffer(even, "rgba"),
+                    format=picture.pix_fmt,
+                    dst_colorspace=Colorspace.ITU709,
+                    dst_color_range=ColorRange.MPEG,
+                    interpolation=Interpolation.AREA,
+                )
+                frame.pts, frame.color_primaries, frame.color_trc = number, _BT709, _SRGB
+                container.mux(picture.encode(frame))
+            container.mux(picture.encode(None))
+    except av.FFmpegError as error:
+        raise MultiplaneError(f"{file.name}: cannot write the video: {error.strerror}") from None
+
+
+def _add_picture(container: OutputContainer, kind: _Format, encoding: Encoding) -> VideoStream:
+    rate = Fraction(encoding.fps).limit_denominator(1001)
+    stream = container.add_stream(kind.codec, rate, dict(kind.options))
+    assert isinstance(stream, VideoStream)
+    stream.width, stream.height = (side + side % 2 for side in encoding.size)
+    stream.pix_fmt = kind.transparent if encoding.transparent else kind.opaque
+    codec = stream.codec_context
+    codec.colorspace, codec.color_primaries, codec.color_trc = _BT709, _BT709, _SRGB
+    codec.color_range, codec.thread_type = ColorRange.MPEG, "AUTO"
+    return stream
