@@ -48,12 +48,14 @@ def write_gif(file: Path, encoding: Encoding, frames: Frames) -> None:
             settings = {"duration": length, "disposal": _WIPE if encoding.transparent else _LEAVE}
             if number or encoding.transparent:
                 settings["transparency"] = _CLEAR
-            out.writelines(GifImagePlugin.getdata(image, box[:2], include_color_table=1, **settings))
+            out.writelines(
+                GifImagePlugin.getdata(image, box[:2], include_color_table=1, **settings)
+            )
         out.write(b";")
 
 
 class _Indexer:
-    """Turns frames into indices. It keeps one palette for as long as that fits, to avoid shimmer."""
+    """Turns frames into indices. It keeps a palette for as long as it fits, to avoid shimmer."""
 
     def __init__(self) -> None:
         self.palette = Palette(np.zeros((1, 3), np.float32))

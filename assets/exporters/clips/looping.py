@@ -57,12 +57,11 @@ def looped(job: Job, loop: Retiming, aim: Callable[[Engine], View]) -> tuple[Job
                 Mood(engine.world).set_look(job.look)
             return aim(engine)
 
-        @cache
-        def picture(ended: frozenset[Animation]) -> Rgba8:
-            return engine.capture(0, staged(rewritten(scene, partial(_at_its_end, ended))))
+        first = cache(lambda: engine.capture(0, staged(scene)))
 
         def shows(group: list[Animation]) -> bool:
-            return _differ(picture(frozenset()), picture.__wrapped__(frozenset(group)))
+            ended = rewritten(scene, partial(_at_its_end, set(group)))
+            return _differ(first(), engine.capture(0, staged(ended)))
 
         jumping = _culprits([*filter(loop.may_jump, owners)], shows)
         playing = cache(partial(_spelt_out, engine.renderer.resources))
@@ -104,7 +103,7 @@ def _mixed(one: Rgba8, other: Rgba8, share: float) -> Rgba8:
     return np.where(same, one.view(np.uint32), mix.view(np.uint32)).view(np.uint8)
 
 
-def _at_its_end(ended: frozenset[Animation], owner: Any) -> Any:
+def _at_its_end(ended: set[Animation], owner: Any) -> Any:
     animation = animation_of(owner)
     if animation is None or animation not in ended:
         return owner

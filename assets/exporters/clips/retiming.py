@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass
 from functools import cache
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,8 @@ from msgspec.structs import astuple, replace
 from render.animation.binding import bind, duration_of
 from render.animation.curves import Curves
 from render.ecs import World
-from render.scene import Animation, Data, EntityData, Flipbook, Key, Sprite, Tile, Track
-from render.scene.cycles import whole_cycles
+from render.scene import Animation, Data, Ease, EntityData, Flipbook, Key, Sprite, Tile, Track
+from render.scene.cycles import RATE_UNIT, whole_cycles
 from render.scene.declarations import choices, declared_fields
 
 _MOST_HURRY = 2.0
@@ -45,8 +46,9 @@ def rewritten(value: Any, change: Callable[[Any], Any]) -> Any:
 
 def animation_of(owner: Data) -> Animation | None:
     """Of an entity, a layer or a scene, if it moves."""
-    is_entity = isinstance(owner, EntityData)
-    found = owner.components.get("animation") if is_entity else getattr(owner, "animation", None)  # type: ignore[attr-defined]
+    found = getattr(owner, "animation", None)
+    if isinstance(owner, EntityData):
+        found = owner.components.get("animation")
     return found if isinstance(found, Animation) and _moves(found) else None
 
 
@@ -112,16 +114,10 @@ class Retiming:
         for name, hints in marks.items():
             if "period" in hints:
                 yield name, self.length
-                continue
-            rate, cycle, reach = getattr(value, name), hints["cycle"], hints["reach"]
-            old = np.atleast_1d(rate)
-            cycles = np.resize(getattr(value, cycle) if isinstance(cycle, str) else cycle, len(old))
-            new = [whole_cycles(r, self.length, c) for r, c in np.c_[old, cycles].tolist()]
-            hurry = float(np.linalg.norm(new) / (np.linalg.norm(old) or 1))
-            if reach and hurry > _MOST_HURRY:
-                yield reach, getattr(value, reach) * _MOST_HURRY / hurry
-            if reach or hurry <= _MOST_HURRY:
-                yield name, tuple(new) if isinstance(rate, tuple) else new[0]
+            elif rate := getattr(value, name):
+                yield name, (whole := whole_cycles(rate, self.length))
+                if reach := hints.get("reach"):
+                    yield reach, getattr(value, reach) * min(_MOST_HURRY * rate / whole, 1)
 
     def _whole_plays(self, book: Flipbook) -> Flipbook:
         if not (durations := list(book.durations)):
@@ -157,9 +153,8 @@ class Retiming:
         tracks = []
         for target, curve in bind(animation, owner).tracks:
             values = map(target.value, Curves([curve]).at(sources).tolist())
-            keys = map(Key, times.tolist(), values)
-            if set(curve.eases[:-1]) == {"step"}:
-                keys = map(lambda key: replace(key, ease="step"), keys)  # noqa: C417
+            ease: Ease = "step" if set(curve.eases[:-1]) == {"step"} else "linear"
+            keys = map(Key, times.tolist(), values, repeat(ease))
             tracks.append(Track(target.field, tuple(keys)))
         return Animation("repeat", tuple(tracks))
 
@@ -176,4 +171,4 @@ def _cycle(animation: Animation) -> float:
 @cache
 def _marked_fields(struct: type) -> dict[str, Any]:
     hinted = ((f.name, hints) for f in declared_fields(struct) for _, hints in choices(f.type))
-    return {name: hints for name, hints in hinted if "cycle" in hints or "period" in hints}
+    return {n: hints for n, hints in hinted if hints.get("unit") == RATE_UNIT or "period" in hints}

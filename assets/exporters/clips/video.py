@@ -33,7 +33,7 @@ _FORMATS = {
         "webm", "libvpx-vp9", "yuv420p", "yuva420p",
         {"deadline": "realtime", "cpu-used": "8", "crf": "18", "b": "0", "row-mt": "1"},
     ),
-    ".mov": _Format("mov", "prores_aw", "yuv444p10le", "yuva444p10le", {"profile": "4444"}),
+    ".mov": _Format("mov", "prores_aw", "yuv444p10le", "yuva444p10le", {"profile": "4"}),
 }  # fmt: skip
 
 
