@@ -102,11 +102,9 @@ class ExportDialog(QDialog):
             _number(name, value, 1, 100_000, suffix=" px")
             for name, value in zip(("Width", "Height"), picture.size or self._stage, strict=True)
         ]
-        shapes = {"The stage's": self._stage, **SHAPES}
-        self._sizes = list(shapes.values())
-        self.shape = _choice(dict(enumerate([*shapes, "Custom"])), 0)
+        self._sizes = [self._stage, *SHAPES.values()]
+        self.shape = _choice(dict(enumerate(["The stage's shape", *SHAPES])), _shape_of(picture))
         self.shape.setAccessibleName("Shape")
-        self._follow_size()
         layers = {layer.id: layer.name or layer.id for layer in reversed(world.authored_layers)}
         self.layer = _choice({None: "All layers", **layers}, picture.layer)
         looks = {look.name: look.name for look in world.authored_settings.looks}
@@ -131,12 +129,8 @@ class ExportDialog(QDialog):
         self.kind.currentIndexChanged.connect(self._suggest_path)
         self.kind.currentIndexChanged.connect(self._show_what_applies)
         self.area.currentIndexChanged.connect(self._show_what_applies)
-        self.pixels[0].valueChanged.connect(
-            lambda width: self.pixels[1].setValue(width * self._stage[1] / self._stage[0])
-        )
-        for side in self.pixels:
-            side.valueChanged.connect(self._follow_size)
-        self.shape.activated.connect(self._take_shape)
+        self.pixels[0].valueChanged.connect(self._keep_shape)
+        self.shape.currentIndexChanged.connect(self._take_shape)
         self.loop.toggled.connect(self._follow_loop)
         self.kind.currentIndexChanged.connect(self._suggest_time)
         self._suggest_time()
@@ -146,7 +140,8 @@ class ExportDialog(QDialog):
     def request(self) -> ExportRequest:
         kind, of_region = self.kind.currentData(), self.area.currentData()
         x, y, width, height = (box.value() for box in self.region)
-        size, moving = self._size(), KINDS[kind].moving
+        size = round(self.pixels[0].value()), round(self.pixels[1].value())
+        moving = KINDS[kind].moving
         is_whole = self.seconds.value() == self._whole_length and self.loop.isChecked()
         picture = PictureOptions(
             size=None if of_region or size == self._stage else size,
@@ -157,7 +152,7 @@ class ExportDialog(QDialog):
             seconds=self.seconds.value() if moving and not is_whole else None,
             loop=moving and self.loop.isChecked(),
             lossless=kind == "moving webp" and self.lossless.isChecked(),
-            fill=not of_region and size != self._stage and size in SHAPES.values(),
+            fill=not of_region and self.shape.currentIndex() > 0,
             fps=self.fps.value(),
             layer=self.layer.currentData(),
             transparent=self.transparent.isChecked() and kind not in _OPAQUE,
@@ -211,16 +206,13 @@ class ExportDialog(QDialog):
         self._form.activate()
         self.resize(self.width(), self.sizeHint().height())
 
-    def _size(self) -> tuple[int, int]:
-        return round(self.pixels[0].value()), round(self.pixels[1].value())
-
     def _take_shape(self, index: int) -> None:
-        if index < len(self._sizes):
-            for box, side in zip(self.pixels, self._sizes[index], strict=True):
-                box.setValue(side)
+        for box, side in zip(self.pixels, self._sizes[index], strict=True):
+            box.setValue(side)
 
-    def _follow_size(self) -> None:
-        self.shape.setCurrentIndex([*self._sizes, self._size()].index(self._size()))
+    def _keep_shape(self, width: float) -> None:
+        across, down = self._sizes[self.shape.currentIndex()]
+        self.pixels[1].setValue(width * down / across)
 
     def _animation_length(self) -> float:
         return round(animation_length(self._document.world, self.loop.isChecked()), 3)
@@ -253,6 +245,15 @@ class ExportDialog(QDialog):
             )
         if name:
             self.path.setText(name)
+
+
+def _shape_of(picture: PictureOptions) -> int:
+    """Counted from 1 in `SHAPES`; 0 is the stage's."""
+    if not (picture.fill and picture.size):
+        return 0
+    width, height = picture.size
+    misfits = [abs(across / down - width / height) for across, down in SHAPES.values()]
+    return 1 + misfits.index(min(misfits))
 
 
 def _choice(titles: dict[Any, str], chosen: object) -> QComboBox:

@@ -23,6 +23,7 @@ class _Format(NamedTuple):
     opaque: str
     transparent: str
     options: dict[str, str]
+    curve: int = _SRGB
 
 
 _FORMATS = {
@@ -33,7 +34,8 @@ _FORMATS = {
         "webm", "libvpx-vp9", "yuv420p", "yuva420p",
         {"deadline": "realtime", "cpu-used": "8", "crf": "18", "b": "0", "row-mt": "1"},
     ),
-    ".mov": _Format("mov", "prores_aw", "yuv444p10le", "yuva444p10le", {"profile": "4"}),
+    # Profile 4 is 4444. A ProRes header has no code for sRGB's curve.
+    ".mov": _Format("mov", "prores_aw", "yuv444p10le", "yuva444p10le", {"profile": "4"}, _BT709),
 }  # fmt: skip
 
 
@@ -56,7 +58,7 @@ def write_video(file: Path, encoding: Encoding, frames: Frames) -> None:
                     dst_color_range=ColorRange.MPEG,
                     interpolation=Interpolation.AREA,
                 )
-                frame.pts, frame.color_primaries, frame.color_trc = number, _BT709, _SRGB
+                frame.pts, frame.color_primaries, frame.color_trc = number, _BT709, kind.curve
                 container.mux(picture.encode(frame))
             container.mux(picture.encode(None))
     except av.FFmpegError as error:
@@ -70,6 +72,6 @@ def _add_picture(container: OutputContainer, kind: _Format, encoding: Encoding) 
     stream.width, stream.height = (side + side % 2 for side in encoding.size)
     stream.pix_fmt = kind.transparent if encoding.transparent else kind.opaque
     codec = stream.codec_context
-    codec.colorspace, codec.color_primaries, codec.color_trc = _BT709, _BT709, _SRGB
+    codec.colorspace, codec.color_primaries, codec.color_trc = _BT709, _BT709, kind.curve
     codec.color_range, codec.thread_type = ColorRange.MPEG, "AUTO"
     return stream

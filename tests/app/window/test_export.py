@@ -4,10 +4,10 @@ from PIL import Image
 from PySide6.QtWidgets import QDialog, QFileDialog, QPlainTextEdit, QProgressDialog
 
 from app.export import Exports
-from app.export_dialog import KINDS, ExportRequest
+from app.export_dialog import KINDS, ExportDialog, ExportRequest
 from assets.exporters import TARGETS, PictureOptions
 from editor.target import SCENE, EditTarget
-from render.scene import Property
+from render.scene import Animation, Key, Property, Track
 
 
 def choosing(kind, **values):
@@ -33,11 +33,26 @@ def test_export_png_asks_once_and_ctrl_e_repeats_it(window, hand, document, art,
 
 def test_export_as_writes_each_kind_at_its_suggested_path(window, dialogs, art):
     for kind in KINDS:
-        dialogs.answers = [choosing(kind, frames=2)]
+        dialogs.answers = [choosing(kind, seconds=0.07)]
         window.editor.trigger("file.export_as")
         path = art / f"Untitled{KINDS[kind].ending}".replace("%04d", "0001")
         (path / TARGETS[kind].main_file if kind in TARGETS else path).unlink()
     assert dialogs.seen == ["Export As"] * len(KINDS)
+
+
+def test_a_clip_is_by_default_the_whole_animation_as_a_loop(window, document):
+    zoom = Track("camera.zoom", (Key(0, 1), Key(1.5, 2)))
+    document.set(SCENE, "animation", Animation("pingpong", (zoom,)))
+    document.time = 0.7
+    dialog = ExportDialog(window, document, None, "mp4")
+    assert (dialog.seconds.value(), dialog.request().picture) == (3, PictureOptions(loop=True))
+    dialog.loop.setChecked(False)
+    dialog.shape.setCurrentText("Upright, 9:16")
+    assert dialog.request().picture == PictureOptions((1080, 1920), seconds=1.5, fill=True)
+    dialog.pixels[0].setValue(540)
+    assert dialog.request().picture == PictureOptions((540, 960), seconds=1.5, fill=True)
+    dialog.kind.setCurrentIndex(dialog.kind.findData("png"))
+    assert dialog.request().picture.time == 0.7
 
 
 def test_the_dialog_scales_a_region_and_asks_before_replacing(window, dialogs, art):

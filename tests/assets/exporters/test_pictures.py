@@ -92,7 +92,8 @@ def test_the_name_chooses_the_format(run, project, name, kind):
 
 @pytest.mark.parametrize("name", ["a.gif", "a.webp", "a.png", "frames/f%03d.png"])
 def test_frames_are_drawn_at_their_times(run, name):
-    assert run(SLIDING, "-o", name, "--time", "0.5", "--frames", "3", "--fps", "4").exit_code == 0
+    timing = "--time", "0.5", "--seconds", "0.75", "--fps", "4"
+    assert run(SLIDING, "-o", name, *timing, *["--lossless"] * ("webp" in name)).exit_code == 0
     if "%" in name:
         frames = [pixels_of(name % number) for number in range(3)]
     else:
@@ -144,9 +145,12 @@ def test_scripts_run_only_when_allowed(run, project):
     "arguments",
     [
         ["-o", "a.bmp"], ["-o", "a.jpg", "--transparent"], ["-o", "a.jpg", "--frames", "2"], [],
+        ["-o", "a.jpg", "--loop"], ["-o", "a.mp4", "--transparent"], ["-o", "a.mp4", "--lossless"],
+        ["-o", "a%d.mp4", "--frames", "2"], ["-o", "a.mp4", "--frames", "2", "--seconds", "1"],
         *(["-o", "a.png", *more] for more in (
             ["--size", "0x5"], ["--size", "12"], ["--time", "nan"], ["--fps", "0"],
-            ["--frames", "0"], ["--camera", "1"], ["--camera", "1,2,0"], ["--camera", "inf,0"],
+            ["--frames", "0"], ["--seconds", "0"],
+            ["--camera", "1"], ["--camera", "1,2,0"], ["--camera", "inf,0"],
             ["--region", "0,0,-1,4"], ["--region", "0,0,4,4", "--size", "8x8"],
         )),
     ],
