@@ -126,7 +126,7 @@ def export_picture(job: Job, file: Path, options: PictureOptions) -> None:
             else:
                 _ANIMATIONS[kind](output.path(file.name), encoding, frames)
 
-        _draw(job, count, size, options, encode)
+        _draw(job, count, size, options, encode, file.parent)
     if kind == "GIF":
         job.note("Approximated: a GIF has 256 colours a frame, and no partial transparency.")
         if options.fps > 50 and count > 1:
@@ -178,12 +178,12 @@ def _draw(
     size: tuple[int, int],
     options: PictureOptions,
     encode: Callable[[Frames], None],
+    scratch: Path,
 ) -> None:
-    aim, overlap = partial(_view, size=size, options=options), 0
+    aim, numbers = partial(_view, size=size, options=options), range(count)
     if options.loop and count > 1:
-        job, overlap = looped(job, Retiming(options.time, count / options.fps, count), aim)
-    # A dissolve needs the frames before the first, so it takes the scene's second lap.
-    numbers = range(count - overlap, 2 * count) if overlap else range(count)
+        job, numbers = looped(job, Retiming(options.time, count / options.fps, count), aim)
+    overlap = len(numbers) - count
     with job.engine() as engine:
         view = aim(engine)
 
@@ -192,7 +192,7 @@ def _draw(
                 job.progress(done, len(numbers))
                 yield engine.capture(options.time + number / options.fps, view)
 
-        stream(dissolved(frames(), count, overlap) if overlap else frames(), encode)
+        stream(dissolved(frames(), count, overlap, scratch) if overlap else frames(), encode)
         job.check(engine)
 
 

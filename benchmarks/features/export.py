@@ -82,6 +82,23 @@ def _picture(name: str, file: str, options: PictureOptions) -> Case:
     return Case(f"{name} as {file} {what}".strip(), "drawing it, and Pillow on the result", prepare)
 
 
+def _clip(name: str, file: str) -> Case:
+    def prepare(folder: Path) -> nullcontext[Timed]:
+        def ours() -> None:
+            export_picture(
+                Job.open(_example(name, folder)), folder / file, PictureOptions(frames=60)
+            )
+
+        def floor() -> None:
+            with Job.open(_example(name, folder)).engine() as engine:
+                for number in range(60):
+                    engine.capture(number / 30)
+
+        return nullcontext(Timed(ours, floor))
+
+    return Case(f"{name} as {file} 60 frames", "drawing them", prepare)
+
+
 def _folder(title: str, source: Source, target: str) -> Case:
     def prepare(folder: Path) -> nullcontext[Timed]:
         scene, out = source(folder), folder / "out"
@@ -105,8 +122,7 @@ def _encoding(files: list[Path], folder: Path) -> Callable[[], None]:
     def encode() -> None:
         for file in files:
             with Image.open(file) as image:
-                frames = {"save_all": True} if getattr(image, "is_animated", False) else {}
-                image.save(folder / f"again{file.suffix}", lossless=True, **frames)
+                image.save(folder / f"again{file.suffix}", lossless=True)
 
     return encode
 
@@ -117,10 +133,8 @@ CASES = [
     *(_command("export", "--to", target, "-o", "out") for target in TARGETS),
     *(_picture("forest", f"a.{kind}", PictureOptions()) for kind in ("png", "jpg", "webp")),
     _picture("forest", "a.png", PictureOptions(size=(5120, 2880))),
-    *(
-        _picture("dungeon", file, PictureOptions(frames=30))
-        for file in ("a.gif", "a.webp", "a.apng", "f%03d.png")
-    ),
+    _picture("dungeon", "f%03d.png", PictureOptions(frames=30)),
+    *(_clip("forest", f"a.{kind}") for kind in ("mp4", "webm", "mov", "gif", "webp", "apng")),
     *(_folder("forest", partial(_example, "forest"), target) for target in TARGETS),
     *(_folder("20,000 sprites", partial(_crowd, 20_000), x) for x in ("bundle", "layers", "tiled")),
     _folder("20,000 live sprites", partial(_crowd, 20_000, strategy="CONTINUOUS"), "layers"),

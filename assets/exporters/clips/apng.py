@@ -46,4 +46,4 @@ def _compressed(pixels: Rgba8, transparent: bool) -> bytes:
     lines = np.full((len(rows), 1 + rows.shape[1]), _FROM_ROW_ABOVE, np.uint8)
     lines[:, 1:] = rows
     lines[1:, 1:] -= rows[:-1]
-    return zlib.compress(lines.data, 2)
+    return zlib.compress(lines.data, 1)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from copy import copy
 from functools import cache, partial
+from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
@@ -29,13 +30,13 @@ from render.runtime import Engine
 from render.runtime.mood import Mood
 from render.scene import Animation, Flipbook, Rgba8, Scene, Sprite, listed
 
-DISSOLVE_SECONDS = 1.0
+_DISSOLVE_SECONDS = 1.0
 _MOST_HALVINGS = 4
 _FAINT, _FEW_PIXELS = 3, 4
 
 
-def looped(job: Job, loop: Retiming, aim: Callable[[Engine], View]) -> tuple[Job, int]:
-    """A job whose scene repeats, and how many frames must dissolve to hide what still does not."""
+def looped(job: Job, loop: Retiming, aim: Callable[[Engine], View]) -> tuple[Job, range]:
+    """A job whose scene repeats, and the frames to draw. Any beyond the loop's are to dissolve."""
     probe, result = copy(job), copy(job)
     probe.allow_scripts = False
     scene, _ = written_out(job.scene, job.assets)
@@ -74,17 +75,20 @@ def looped(job: Job, loop: Retiming, aim: Callable[[Engine], View]) -> tuple[Job
     if turned := [n for each in owners if loop.turns_back(each, jumping) for n in owners[each]]:
         job.note(f"Approximated (to loop): the keys run there and back; of {listed(turned)}.")
     if not dissolves:
-        return result, 0
+        return result, range(loop.frames)
     job.note("Approximated (to loop): what does not come round dissolves into its start.")
-    return result, min(loop.frames // 2, round(DISSOLVE_SECONDS * loop.frames / loop.length))
+    overlap = min(loop.frames // 2, math.ceil(_DISSOLVE_SECONDS * loop.frames / loop.length))
+    # The second lap has frames before its first. But a script would have done its part by then.
+    first = overlap if scripted else loop.frames
+    return result, range(first - overlap, first + loop.frames)
 
 
-def dissolved(frames: Iterator[Rgba8], count: int, overlap: int) -> Iterator[Rgba8]:
-    """`count` frames of `overlap + count`. The first few wait on disk, and mix into the last.
+def dissolved(frames: Iterator[Rgba8], count: int, overlap: int, folder: Path) -> Iterator[Rgba8]:
+    """`count` frames of `overlap + count`. The first few wait in `folder`, and mix into the last.
 
     Those are a whole loop apart, so what repeats is the same in both, and leaves no ghost.
     """
-    with TemporaryFile() as lead_in:
+    with TemporaryFile(dir=folder) as lead_in:
         for _ in range(overlap):
             lead_in.write(next(frames).tobytes())
         lead_in.seek(0)

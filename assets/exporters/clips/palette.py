@@ -10,7 +10,8 @@ Indices = NDArray[np.uint8]
 _Floats = NDArray[Any]
 _MOST_POINTS = 6000
 _REFINEMENTS = 4
-_BATCH = 4096
+_BATCH = 250
+"""A larger product would wake BLAS's threads, which take the cores that draw."""
 _DITHER = 0.7
 """At 1 a gradient's mean is exact. Less is calmer and smaller, and still hides the bands."""
 _ORDER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]], np.uint8)
@@ -58,9 +59,7 @@ class Palette:
         if (new := found == 0).any():
             unknown = pixels[new]
             colors = np.unique(unknown, return_counts=True)[0]  # with counts it sorts: quicker
-            for start in range(0, len(colors), _BATCH):
-                batch = colors[start : start + _BATCH]
-                self._table[batch] = self._worked_out(channels(batch))
+            self._table[colors] = self._worked_out(channels(colors))
             found[new] = self._table.take(unknown)
         return found.astype("<u4", copy=False).view(np.uint8).reshape(-1, 4)
 
@@ -101,6 +100,7 @@ def _means(points: _Floats, weights: _Floats, groups: NDArray[Any]) -> tuple[_Fl
 
 
 def _nearest(points: _Floats, entries: _Floats) -> NDArray[np.intp]:
-    scores = points @ (-2 * entries.T)
-    scores += (entries * entries).sum(1)
-    return np.asarray(scores.argmin(1))
+    lifted = np.c_[points, np.ones(len(points), np.float32)]
+    to_scores = np.r_[-2 * entries.T, [(entries * entries).sum(1)]]
+    batches = (lifted[start : start + _BATCH] for start in range(0, len(points), _BATCH))
+    return np.concatenate([(batch @ to_scores).argmin(1) for batch in batches])

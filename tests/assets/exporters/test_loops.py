@@ -78,13 +78,13 @@ MOVING = {
 @pytest.mark.parametrize("name", MOVING)
 def test_it_comes_round_without_a_dissolve(project, name):
     length = 37 / 25  # no whole number of the particles' steps
-    job, overlap = looped(project.job(MOVING[name]), Retiming(0, length, 37), lambda e: e.view)
+    job, numbers = looped(project.job(MOVING[name]), Retiming(0, length, 37), lambda e: e.view)
     with job.engine() as engine:
         first, second = (
             np.array([engine.capture(lap * length + time) for time in (0, 0.12, 0.8)], int)
             for lap in (0, 1)
         )
-    assert overlap == 0 and np.abs(first - second).max() <= 2
+    assert numbers == range(37) and np.abs(first - second).max() <= 2
     assert np.abs(first - first[0]).max() > 2
 
 
