@@ -37,7 +37,7 @@ def write_gif(file: Path, encoding: Encoding, frames: Frames) -> None:
         # Each frame brings its palette. The global one is two blacks, which some readers need.
         out.write(b"GIF89a" + struct.pack("<HHB8x", width, height, 0xF0) + _FOR_EVER)
         for number, (pixels, changed, length) in enumerate(changes(frames, encoding.fps, 10)):
-            colors = packed(pixels) & 0xFFFFFF
+            colors = packed(pixels) & np.uint32(0xFFFFFF)
             if encoding.transparent:
                 indices = indexer.whole(colors, changed, pixels[..., 3] >= 128, order, indices)
             else:

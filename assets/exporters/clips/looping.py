@@ -58,11 +58,11 @@ def looped(job: Job, loop: Retiming, aim: Callable[[Engine], View]) -> tuple[Job
                 Mood(engine.world).set_look(job.look)
             return aim(engine)
 
-        first = cache(lambda: engine.capture(0, staged(scene)))
+        opening = cache(lambda: engine.capture(0, staged(scene)))
 
         def shows(group: list[Animation]) -> bool:
             ended = rewritten(scene, partial(_at_its_end, set(group)))
-            return _differ(first(), engine.capture(0, staged(ended)))
+            return _differ(opening(), engine.capture(0, staged(ended)))
 
         jumping = _culprits([*filter(loop.may_jump, owners)], shows)
         playing = cache(partial(_spelt_out, engine.renderer.resources))
@@ -129,7 +129,7 @@ def _culprits(
 
 def _differ(one: Rgba8, other: Rgba8) -> bool:
     first, second = (np.asarray(Image.fromarray(x).convert("RGBa"), np.int16) for x in (one, other))
-    return np.count_nonzero(np.abs(first - second) > _FAINT) > 3 * _FEW_PIXELS
+    return int(np.count_nonzero(np.abs(first - second) > _FAINT)) > 3 * _FEW_PIXELS
 
 
 def _spelt_out(resources: Resources, sprite: Sprite) -> Flipbook:

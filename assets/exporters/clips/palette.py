@@ -80,7 +80,7 @@ def dithered(found: Indices, order: Indices) -> Indices:
 
 def errors(found: Indices) -> Indices:
     """How far each pixel is from its nearest entry."""
-    return found[:, 3] & 127
+    return found[:, 3] & np.uint8(127)
 
 
 def _pooled(colors: Colors, counts: NDArray[Any]) -> tuple[_Floats, _Floats]:

@@ -26,7 +26,7 @@ def animation_length(world: World, loop: bool = False) -> float:
     """Up to the last key. In a loop, a ping-pong also gets the time for its way back."""
     store = world.stores.get("animation")
     animations = [store.authored[row] for row in store.rows().tolist()] if store else []
-    animations += [each.animation for each in (world.authored_settings, *world.authored_layers)]
+    animations += [world.authored_settings.animation, *(x.animation for x in world.authored_layers)]
     length = _cycle if loop else duration_of
     return max((length(each) for each in animations if _moves(each)), default=_STILL_SCENE_SECONDS)
 
@@ -104,7 +104,8 @@ class Retiming:
             by = self._stretch(sum(frame.duration for frame in value.frames))
             frames = (replace(frame, duration=frame.duration * by) for frame in value.frames)
             value = replace(value, frames=tuple(frames))
-        marks = _marked_fields(type(value))
+        kind: type = type(value)
+        marks = _marked_fields(kind)
         return replace(value, **dict(self._whole_rates(value, marks))) if marks else value
 
     def _stretch(self, cycle: float) -> float:
