@@ -148,7 +148,7 @@ class Retiming:
         duration = duration_of(animation)
         first = self.start if self.start < duration else 0
         is_slow = duration > _MOST_HURRY * self.length
-        span = min(duration - first, self.length / 2 if is_slow else duration)
+        span = min(duration - first, self.length / 2 if is_slow else self.length)
         times = np.linspace(0, self.length, min(self.frames, _MOST_KEYS) + 1)
         sources = first + span * np.sin(np.pi * (times - self.start) / self.length) ** 2
         tracks = []
