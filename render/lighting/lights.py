@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from render.ecs.rows import Column
+from render.scene.cycles import whole_cycles
 from render.scene.lighting import Light
 
 Rgb = tuple[float, float, float]
@@ -86,8 +87,8 @@ class PlacedLight(NamedTuple):
     def at_time(self, time: float) -> "PlacedLight":
         if (flicker := self.settings.flicker) is None:
             return self
-        turn = flicker.speed * time
-        wave = math.sin(turn + self.phase) * math.sin(0.37 * turn + 1.7 + self.phase)
+        turn, slow = flicker.speed * time, whole_cycles(0.37 * flicker.speed, flicker.period) * time
+        wave = math.sin(turn + self.phase) * math.sin(slow + 1.7 + self.phase)
         return PlacedLight(*self[:-1], 1 - flicker.amount * (0.5 + 0.5 * wave))
 
 

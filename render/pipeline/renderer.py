@@ -82,10 +82,10 @@ class Renderer:
             pixels[..., 3] = 255
         elif (partial := (pixels[..., 3] != 255)).any():
             colors = pixels[partial].astype(np.uint32)
+            # Light can outshine its alpha. Straight colour holds that only as more cover.
+            colors[:, 3] = colors.max(axis=1)
             alpha = np.maximum(colors[:, 3:], 1)
-            colors[:, :3] = np.minimum((colors[:, :3] * 255 + alpha // 2) // alpha, 255) * (
-                colors[:, 3:] > 0
-            )
+            colors[:, :3] = (colors[:, :3] * 255 + alpha // 2) // alpha
             pixels[partial] = colors
         return pixels
 

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Literal
 
+from render.scene.cycles import Period
 from render.scene.fields import (
     Color,
     Data,
@@ -31,6 +32,7 @@ class Flicker(Data, frozen=True):
 
     amount: Annotated[Fraction, about("The share of the power that comes and goes.")] = 0.15
     speed: Annotated[Length, about("How fast.", "rad/s", soft=(0, 30))] = 7.0
+    period: Period = None
 
 
 class Light(Data, frozen=True):
@@ -87,7 +89,7 @@ class ScreenFog(Data, frozen=True):
     color: Annotated[Color, about("The colour of the mist.")] = "#9fb3c8"
     density: Annotated[Fraction, about("How thick it is.")] = 0.35
     layers: Annotated[int, between(1, 12), about("How many bands.")] = 4
-    speed: Annotated[Number, about("How fast they drift.", "rad/s", soft=(0, 3))] = 0.35
+    speed: Annotated[Number, about("Of their drift.", "rad/s", soft=(0, 3), reach="amp")] = 0.35
     amp: Annotated[Length, about("How far, as a share of the height.", soft=(0, 0.5))] = 0.1
     thickness: Annotated[Length, about("A band's height over its step.", soft=(0, 4))] = 1.8
     ground: Annotated[Fraction, about("1 gathers it at the bottom.")] = 0.0

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
+from render.scene.cycles import Period
 from render.scene.fields import (
     Blend,
     Color,
@@ -76,6 +77,7 @@ class Particles(Data, frozen=True):
     color_over_life: Annotated[
         tuple[Stop, ...], msgspec.Meta(min_length=1), about("Multiplies the tint likewise.")
     ] = UNTINTED
+    period: Period = None
 
 
 def _stops(*colors: str) -> tuple[Stop, ...]:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from render.scene import LARGEST, Particles
+from render.scene.particles import MAX_PARTICLES
 
 STEP = 1 / 60
 LONGEST_STEERED = 60.0
@@ -44,6 +45,11 @@ class Emitter:
         self._settings = settings
         self._longest = settings.lifespan + settings.lifespan_variance
         self._interval = self._longest / max(settings.max_particles, 1)
+        self._slots, self._per_period = settings.max_particles, 0
+        if settings.period and self._slots:
+            self._per_period = max(math.floor(settings.period / self._interval + 1e-6), 1)
+            self._interval = settings.period / self._per_period
+            self._slots = min(math.ceil(self._longest / self._interval), MAX_PARTICLES)
         self._gravity = complex(*settings.gravity)
         pushed = settings.radial or settings.radial_variance
         pushed = pushed or settings.tangential or settings.tangential_variance
@@ -72,13 +78,17 @@ class Emitter:
         progress = age / np.maximum(self.varied("lifespan", index), 1e-9)
         flock = ParticleStates(index, birth, progress, self._birthplaces(index) + way, velocity)
         living = progress < 1
+        if self._per_period and self._settings.duration is not None:
+            living &= index % self._per_period * self._interval < self._settings.duration
         return flock if living.all() else ParticleStates(*(column[living] for column in flock))
 
     def _born(self, step: int) -> Numbers:
         """The particles that may still live."""
         settings = self._settings
         end = math.floor(step * STEP / self._interval + 1e-6) + 1
-        start = end - settings.max_particles
+        start = end - self._slots
+        if self._per_period:
+            return np.arange(start, end)
         if settings.duration is not None:
             end = min(end, math.ceil(settings.duration / self._interval - 1e-6))
         start = start if settings.prewarm else max(start, 0)
@@ -117,6 +127,7 @@ class Emitter:
     def _random(self, name: str, index: Numbers) -> Numbers:
         """Uniform in −1..1, by the mixing function of SplitMix64."""
         stream = (self._settings.seed * len(_RANDOM) + _RANDOM.index(name) + 1) * 0xD1B54A32D192ED03
+        index = index % self._per_period if self._per_period else index
         bits = index.view(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(stream % 2**64)
         for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
             bits ^= bits >> np.uint64(shift)

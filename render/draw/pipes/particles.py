@@ -87,12 +87,16 @@ class ParticleDrawable(Drawable):
         )
 
     def advance(self, time: float, host: Host) -> bool:
-        step = step_at(time)
+        period = self._settings.period
+        step = step_at(time % period if period else time)
         stepped = step != self._step
         if stepped:
             flock = self._emitter.at(step)
             self._step, self._births = step, flock.birth
             self._carried, self._colors = self._placed(flock), self._colored(flock)
+            if period:  # those from before time 0 were born where the last lap had the emitter
+                births = flock.birth + time // period * period
+                self._births = np.where(births < 0, births % period, births)
         before, self._placement = self._placement, self._left_behind(host)
         if before is self._placement or (
             np.array_equal(before, self._placement) and not (stepped and before.size)
