@@ -20,6 +20,7 @@ _BY_ID = {
     "view.reset_camera": "The camera is in its place",
     "window.*_tab": "Only one scene is open",
     "*look*": "The scene has no looks",
+    "add.sway": "Select a sprite",
     "arrange.*": "Select an entity",
     "*scatter*": "Select an entity",
     "edit.*": "Select an entity or a layer",
