@@ -228,7 +228,8 @@ class ExportDialog(QDialog):
         if last and last.picture.moving == moving:
             self.time.setValue(last.picture.time)
         else:
-            self.time.setValue(0 if moving else self._document.time)
+            start, _ = self._document.world.authored_settings.timeline.loop_range or (0, 0)
+            self.time.setValue(start if moving else self._document.time)
 
     def _suggest_path(self) -> None:
         kind, last = self.kind.currentData(), self._last

@@ -4,7 +4,7 @@ from app import export, play, source_link
 from app.actions import add, add_atmosphere, add_content, arrange, edit, file, prefabs, spread, view
 from editor import overlays, tools
 from editor.actions import Action
-from editor.overlays import atmosphere, lights, occluders, open_prefab
+from editor.overlays import atmosphere, lights, motion_paths, occluders, open_prefab, shot
 from editor.panel import Panel
 from editor.panels import (
     asset_browser,
@@ -55,12 +55,15 @@ OVERLAYS: list[type[Overlay]] = [
     # Back to front.
     *segment_plan.OVERLAYS,
     overlays.GridOverlay,
+    shot.Shot,
     overlays.CameraFrame,
+    shot.CameraLabel,
     overlays.EmptyHint,
     overlays.MarkersOverlay,
     occluders.OccludersOverlay,
     lights.LightsOverlay,
     atmosphere.AtmosphereOverlay,
+    motion_paths.MotionPaths,
     post_presets.LookLabel,
     overlays.Guides,
     overlays.WipeBar,
@@ -86,6 +89,7 @@ ACTIONS: list[Action] = [
     *prefabs.ACTIONS,
     *scatter.ACTIONS,
     *view.ACTIONS,
+    shot.LOOK_THROUGH,
     *post_presets.ACTIONS,
     *play.ACTIONS,
 ]

@@ -32,7 +32,7 @@ from editor.commands.values import (
     FieldPath,
     alteration,
     assignment,
-    parts_of,
+    edit_label,
     read,
     read_all,
 )
@@ -44,7 +44,7 @@ from editor.commands.world import (
     WorldCommand,
     rewritten,
 )
-from editor.target import SCENE, EditTarget, Selection, title_of
+from editor.target import SCENE, EditTarget, Selection
 from editor.throttle import Throttle
 from editor.view_state import ViewState
 from history import Command, Gesture, History
@@ -286,9 +286,7 @@ class Document(QObject):
     def _run_value_edit(
         self, command: Command, target: EditTarget, path: FieldPath, label: str, merge: Hashable
     ) -> None:
-        if not label:
-            names = [str(part) for part in parts_of(path) if not str(part).isdigit()]
-            label = " ".join(["Set", *names, "of", title_of(self.world, target)]).replace("_", " ")
+        label = label or edit_label(self.world, target, path)
         with self.transaction(label, merge), self.around_edit(target):
             if isinstance(command, SetLayers) and command.changes_order:
                 self.run_all(layer_commands(self.world, command.layers), label)

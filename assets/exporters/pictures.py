@@ -1,5 +1,6 @@
 """Still pictures, animations, videos and numbered sequences."""
 
+import dataclasses
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -101,6 +102,9 @@ def export_picture(job: Job, file: Path, options: PictureOptions) -> None:
         raise MultiplaneError(f"{file}: {cause}")
     kind = _FORMATS[file.suffix.lower()]
     count = _frame_count(job, options) if options.moving or kind == "video" else 1
+    is_whole = count > 1 and not (options.time or options.frames or options.seconds)
+    if is_whole and (span := job.scene.timeline.loop_range):
+        options = dataclasses.replace(options, time=span[0])
     numbered = options.moving and FRAME_NUMBER.search(file.name)
     width, height = size = _output_size(job, options)
     check_limit(max(size), _MAX_SIDE[kind], f"pixels on one side of a {kind}", file)

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from render.animation.curves import Curve, Curves
 from render.animation.fields import Animatable, find_field
+from render.animation.paths import bends_of
 from render.ecs.columns import FIELDS
 from render.scene import Animation, EntityData
 
@@ -51,7 +52,8 @@ def bind(animation: Animation | None, root: Struct) -> BoundTracks:
             continue
         if keys:
             times, eases = tuple([key.time for key in keys]), tuple([key.ease for key in keys])
-            tracks[field] = Curve(times, values, eases, period, animation.loop, *field[-2:])
+            bends = bends_of(keys) if field.length == 2 else ()
+            tracks[field] = Curve(times, values, eases, period, animation.loop, *field[-2:], bends)
     moves = any(len(curve.times) > 1 for curve in tracks.values())
     ordered = sorted(tracks.items(), key=lambda track: len(track[0].parts))
     return BoundTracks(tuple(ordered), tuple(problems), period * moves)

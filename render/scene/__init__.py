@@ -4,7 +4,7 @@
 `tile_grid` have the bits and the geometry of cells.
 """
 
-from render.scene.animation import Animation, Ease, Key, Track
+from render.scene.animation import Animation, Ease, Key, Timeline, Track
 from render.scene.color import Rgba, format_color, is_color, parse_color, premultiplied
 from render.scene.components import COMPONENTS
 from render.scene.fields import BLENDS, LARGEST, NEGLIGIBLE, Blend, Data, Property, about, between
@@ -178,6 +178,7 @@ __all__ = [
     "TileMap",
     "TileShape",
     "Tileset",
+    "Timeline",
     "Track",
     "ViewTarget",
     "Water",

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from render.scene.animation import Animation
+from render.scene.animation import Animation, Timeline
 from render.scene.fields import Color, Data, Id, Number, Pixels, Point, Property, Sampling, about
 from render.scene.filters import Filter, Filters
 from render.scene.lighting import Ambient, LightMap, ScreenFog
@@ -81,3 +81,4 @@ class Settings(Data, frozen=True):
     animation: Annotated[Animation | None, about("Tracks such as camera.zoom.")] = None
     properties: Annotated[tuple[Property, ...], about("Values for the game.")] = ()
     source: Annotated[LinkedSource | None, about("What `update` reads.", editor="hidden")] = None
+    timeline: Annotated[Timeline, about("Length and loop range.", editor="hidden")] = Timeline()

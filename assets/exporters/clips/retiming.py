@@ -23,7 +23,9 @@ _STILL_SCENE_SECONDS = 4.0
 
 
 def animation_length(world: World, loop: bool = False) -> float:
-    """Up to the last key. In a loop, a ping-pong also gets the time for its way back."""
+    """The loop range, or up to the last key. In a loop, a ping-pong also needs its way back."""
+    if span := world.authored_settings.timeline.loop_range:
+        return span[1] - span[0]
     store = world.stores.get("animation")
     animations = [store.authored[row] for row in store.rows().tolist()] if store else []
     animations += [world.authored_settings.animation, *(x.animation for x in world.authored_layers)]

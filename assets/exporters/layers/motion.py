@@ -15,6 +15,8 @@ from render.scene import Animation
 
 _SAMPLES = 48
 """Samples taken between two eased keys. Those that lie on a line are dropped afterwards."""
+_BEZIER_SAMPLES = 1024
+"""The same where handles shape the way, which may be as steep or as bent as they like."""
 _JUMP = 1e-4
 """The seconds that a step takes."""
 _TOLERANCE = {"position": 0.05, "offset": 0.05, "rotation": 0.05, "skew": 0.05}
@@ -65,9 +67,13 @@ def keys_of(field: str, times: np.ndarray, values: np.ndarray) -> list[list[floa
 
 def _moments(curve: Curve) -> Sequence[float]:
     moments = [0.0, *curve.times]
-    for (start, end), ease in zip(pairwise(curve.times), curve.eases, strict=False):
+    bent = {bend[0] for bend in curve.bends}
+    for at, (start, end) in enumerate(pairwise(curve.times)):
+        ease = curve.eases[at]
         if ease == "step" or start == end:
             moments.append(max(end - _JUMP, 0))
+        elif isinstance(ease, tuple) or at in bent:
+            moments += np.linspace(start, end, _BEZIER_SAMPLES, endpoint=False).tolist()
         elif ease != "linear":
             moments += np.linspace(start, end, _SAMPLES, endpoint=False).tolist()
     return moments

@@ -9,6 +9,7 @@ from assets.exporters.clips.looping import looped
 from assets.exporters.clips.retiming import Retiming, animation_length
 from render import scene as s
 from render.ecs import World
+from render.scene.animation import Timeline
 from tests.assets.exporters.peers import pixels_of
 from tests.assets.exporters.scenes import box, layer, scene, thing
 
@@ -120,6 +121,12 @@ def test_a_shader_of_any_time_dissolves_and_the_rest_has_no_ghost(project):
     green = frames[:, 80, 20, 1]
     assert len(frames) == 20 and abs(green[0] - green[-1]) <= 4  # a frame adds 3.2; a pop is 64
     assert block_places(frames) == pytest.approx(100 - 8 * abs(np.arange(20) - 10), abs=1)
+
+
+def test_a_clip_is_by_default_the_scenes_loop_range(project):
+    ranged = replace(sliding("once", (0, 20), (4, 100)), timeline=Timeline(4, 1, 3))
+    places = block_places(clip(project, ranged, seconds=None))
+    assert (len(places), places[0], places[10]) == pytest.approx((20, 40, 80), abs=1)
 
 
 def test_grain_needs_no_dissolve(project):
