@@ -55,6 +55,8 @@ class CustomDraw(NamedTuple):
 
 
 Part = Quads | Triangles | CustomDraw
+Twin = Callable[[Picture], Picture]
+"""Gives a picture of the same shape as another, in other colours."""
 
 
 class Material(NamedTuple):
@@ -106,6 +108,8 @@ class Drawable:
     shared = True
     """Entities with equal components may use one object."""
     pickable = True
+    normals: Twin | None = None
+    """Gives the normal map of each of its pictures, if it has relief."""
     warning = ""
     """For the user, when it draws something other than what was asked."""
     error = ""
@@ -147,6 +151,7 @@ class DrawableStack(Drawable):
         self.timed = any(member.timed for member in members)
         self.shared = all(member.shared for member in members)
         self.warning = "; ".join(member.warning for member in members if member.warning)
+        self.normals = next((member.normals for member in members if member.normals), None)
         self.layout = members[0].layout or members[0].bounds
         self.measure()
 

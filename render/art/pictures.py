@@ -1,6 +1,7 @@
 """What quads show: bitmaps, vector art and live textures."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 import numpy as np
 from PIL import Image as Pillow
@@ -52,6 +53,8 @@ class Bitmap(Picture):
 
     origins: tuple[Rgba8, ...] = ()
     """The images that it was cut from, kept so that their identities stay unique."""
+    recut: Callable[[Rgba8], Rgba8] | None = None
+    """Cuts another image as it was cut from its own. None if it is all of that."""
 
     def __init__(self, straight: Rgba8, sampling: Sampling | None = None) -> None:
         self.box = Box(0, 0, straight.shape[1], straight.shape[0])
@@ -59,6 +62,10 @@ class Bitmap(Picture):
         self.straight = straight
         self.opaque = bool(straight[..., 3].min() == 255)
         self._scaled: tuple[tuple[int, int], Rgba8] | None = None
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.straight.shape[1], self.straight.shape[0]
 
     def pixels(self, scale: tuple[float, float], rect: Rect) -> Rgba8:
         size = round(self.box.x1 * scale[0]), round(self.box.y1 * scale[1])
@@ -76,7 +83,13 @@ class Bitmap(Picture):
 
     def cut(self, region: Region) -> "Bitmap":
         x, y, width, height = region
-        return Bitmap(self.straight[y : y + height, x : x + width], self.sampling)
+        return self.changed(lambda pixels: pixels[y : y + height, x : x + width])
+
+    def changed(self, change: Callable[[Rgba8], Rgba8]) -> "Bitmap":
+        """A bitmap made from its pixels."""
+        made, recut, size = Bitmap(change(self.straight), self.sampling), self.recut, self.size
+        made.recut = lambda other: change(recut(other) if recut else resized(other, size))
+        return made
 
     def _part(self, size: tuple[int, int], rect: Rect) -> Rgba8:
         """Of the whole picture at this size, premultiplied."""
@@ -99,8 +112,8 @@ class AnalyticShape(Bitmap):
 
     soft = True
 
-    def __init__(self, oval: bool) -> None:
-        super().__init__(np.full((1, 1, 4), 255, np.uint8))
+    def __init__(self, oval: bool, straight: Rgba8 | None = None) -> None:
+        super().__init__(np.full((1, 1, 4), 255, np.uint8) if straight is None else straight)
         self.oval, self.opaque = oval, not oval
 
 
@@ -113,3 +126,10 @@ class LivePicture(Picture):
 
     def pixels(self, scale: tuple[float, float], rect: Rect) -> Rgba8:
         return np.full((*rect.size[::-1], 4), 255, np.uint8)
+
+
+def resized(straight: Rgba8, size: tuple[int, int]) -> Rgba8:
+    if straight.shape[1::-1] == size:
+        return straight
+    image = Pillow.fromarray(np.ascontiguousarray(straight))
+    return np.asarray(image.resize(size, Pillow.Resampling.BILINEAR))

@@ -9,7 +9,7 @@ import numpy as np
 
 from render.art.atlas import Atlas
 from render.art.drawable import Drawable
-from render.art.pictures import AnalyticShape, Bitmap, LivePicture, Picture, Region
+from render.art.pictures import AnalyticShape, Bitmap, LivePicture, Picture, Region, resized
 from render.canvas import Image
 from render.gpu import Device
 from render.scene.color import parse_color
@@ -138,6 +138,9 @@ class Resources:
                         pixels = pixels * (part[..., :3] != keyed).any(axis=2, keepdims=True)
             picture = Bitmap(pixels, sampling)
             picture.origins = forms
+            if region is not None:
+                size = whole.shape[1], whole.shape[0]
+                picture.recut = lambda other: _cropped(path, resized(other, size), region)
             return picture
 
         return self.kept((*map(id, forms), region, sampling, color_key), make)

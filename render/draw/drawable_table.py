@@ -14,6 +14,7 @@ from render.art.placeholder import placeholder
 from render.art.resources import Pipe, Resources
 from render.canvas import WHITE
 from render.canvas.regions import Boxes, quad_bounds, transformed
+from render.draw.emitters import Emitters
 from render.draw.kinds import MIXED_WITH, NO_BLEND, DrawKind
 from render.ecs import ChangeKind, Changes, World
 from render.ecs.placement import multiplied, overflow_allowed
@@ -44,6 +45,7 @@ _RECORD = np.dtype(
         ("timed", bool),
         ("troubled", bool),
         ("color", "4f4"),
+        ("relief", bool),
     ]
 )
 _NOWHERE = Affine(*(float("nan"),) * 6)
@@ -88,6 +90,10 @@ class DrawableTable:
         self.color: Column | None = None
         """Of solid forms, and white for the rest. None until there is a solid form."""
         self.materials: dict[int, Material] = {}
+        self.emitters = Emitters(world, resources)
+        self.relief: Column = np.empty(0, bool)
+        """Whether it has a normal map."""
+        self.relief_rows = NO_ROWS
         self._local: Column = np.empty((6, 0), np.float32)
         self._serial: Column = np.empty(0, np.intp)
         self._timed: Column = np.empty(0, bool)
@@ -126,6 +132,7 @@ class DrawableTable:
         if changed_paths:
             content_changed = union([content_changed, self._users_of(changed_paths)])
         touched, patched, kind_changed = [placed], [], NO_ROWS
+        touched.append(self.emitters.update(changes, changed_paths))
         if len(content_changed) or len(shader_changed):
             both = union([content_changed, shader_changed])
             before = self.kind[both], self.blend[both]
@@ -140,6 +147,7 @@ class DrawableTable:
                 self._assign(as_rows(row), [self.built[row]], np.zeros(1, np.intp))
             kind_changed = both[(self.kind[both] != before[0]) | (self.blend[both] != before[1])]
             self._group_timed()
+            self.relief_rows = np.flatnonzero(self.relief)
             new = old and self.drawable(content_changed[0])
             if old and new and (boxes := new.differences(old)) is not None:
                 patched += self._patches(content_changed, boxes)
@@ -177,6 +185,7 @@ class DrawableTable:
         for row in np.flatnonzero(self._troubled).tolist():
             built = self.built[row]
             yield Problem(built.error or built.drawable.warning, ids[row], warning=not built.error)
+        yield from (Problem(error, ids[row]) for row, error in self.emitters.errors.items())
         for row, error in self._material_errors.items():
             yield Problem(
                 str(error), ids[row], line=error.line if isinstance(error, ShaderError) else None
@@ -189,7 +198,7 @@ class DrawableTable:
             grown(self.blend, capacity, -1),
             grown(self._serial, capacity, -1),
         )
-        for name in ("kind", "picture", "_timed", "_troubled"):
+        for name in ("kind", "picture", "relief", "_timed", "_troubled"):
             setattr(self, name, grown(getattr(self, name), capacity))
         for name in ("quad", "bounds", "_local"):
             setattr(self, name, grown(getattr(self, name), capacity, np.nan, axis=1))
@@ -302,6 +311,7 @@ class DrawableTable:
         self.kind[at], self.picture[at] = records["kind"], records["picture"]
         self.blend[at], self._serial[at] = records["blend"], records["serial"]
         self._timed[at], self._troubled[at] = records["timed"], records["troubled"]
+        self.relief[at] = records["relief"]
         if self.color is None and distinct["color"].min() < 1:
             self.color = np.ones((len(self.kind), 4), np.float32)
         if self.color is not None:
@@ -342,7 +352,7 @@ def _record(built: BuiltDrawable | None) -> tuple[Any, ...]:
     drawable = built.drawable if built else None
     if built is None or drawable is None:
         serial = built.serial if built else -1
-        return _NOWHERE, DrawKind.NOTHING, 0, NO_BLEND, serial, False, False, WHITE
+        return _NOWHERE, DrawKind.NOTHING, 0, NO_BLEND, serial, False, False, WHITE, False
     blend, color = BLENDS.index(drawable.blend) if drawable.blend else NO_BLEND, WHITE
     if drawable.solid:
         color = drawable.solid.color
@@ -362,5 +372,5 @@ def _record(built: BuiltDrawable | None) -> tuple[Any, ...]:
         kind = DrawKind.SOFT_QUAD if stamp.picture.soft else DrawKind.QUAD
         if opaque and abs(placement.determinant) >= _MIN_OPAQUE_PIXELS:
             kind = DrawKind.OPAQUE_QUAD
-    troubled = bool(built.error or drawable.warning)
-    return placement, kind, picture, blend, built.serial, drawable.timed, troubled, color
+    troubled, relief = bool(built.error or drawable.warning), drawable.normals is not None
+    return placement, kind, picture, blend, built.serial, drawable.timed, troubled, color, relief

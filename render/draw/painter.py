@@ -1,14 +1,14 @@
 """Executes instruction sets for one view."""
 
 import math
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
-from render.art.drawable import CustomDraw, Quads
+from render.art.drawable import CustomDraw, Drawable, Floats, Material, Part, Quads
 from render.canvas import WHITE, Canvas, shader
 from render.draw.batching import UNIT, Batcher, DrawStyle, plane_uniforms, rect_instances
 from render.draw.blits import blit
@@ -45,6 +45,11 @@ class Painter:
         self.quads_drawn = 0
         self.unfiltered: tuple[str, frozenset[str]] | None = None
         self.chains = FilterChainCache(content)
+
+    @property
+    def colors(self) -> "Painter":
+        """The view's painter of colours, where this one paints another channel."""
+        return self
 
     def draw_layer(
         self, canvas: Canvas, layer: LayerContent, run: int, style: DrawStyle, frame: Box
@@ -137,12 +142,13 @@ class Painter:
         few = count <= _MAX_COPIED and not content.opaque_quads
         if count and content.batches is None and (few or spread_out(content, steps)):
             slots, by = entry_copies(content.culler.boxes, steps, area)
-            placement, pictures, colors = self._stamps(content.rows)[:3]
+            blend = BLENDS[content.blends[0]]
+            placement, pictures, colors = self._stamps(content.rows, blend)[:3]
             placement = placement[:, slots]
             placement[4:] += by
             quads = Quads(placement, pictures[slots], None if colors is None else colors[slots])
-            batcher = Batcher(canvas, self.content.resources.atlas, style, self.time)
-            batcher.add(quads, BLENDS[content.blends[0]])
+            batcher = self._batcher(canvas, style)
+            batcher.add(quads, blend)
             batcher.flush()
             return
         copies = copies_of(content, steps, area).T.tolist()
@@ -203,7 +209,7 @@ class Painter:
         first, last = int(slots[0]), int(slots[-1]) + 1
         if content.batches is None and content.margin < EDGE and len(slots) > 0.95 * (last - first):
             slots = np.arange(first, last)  # a few needless quads cost less than picking the rest
-        batcher = Batcher(canvas, self.content.resources.atlas, style, self.time)
+        batcher = self._batcher(canvas, style)
         cuts = [0, len(slots)]
         if content.batches is not None:
             cuts[1:1] = (np.flatnonzero(np.diff(content.batches[slots])) + 1).tolist()
@@ -215,7 +221,7 @@ class Painter:
             elif self.content.items.kind[row] == DrawKind.CUSTOM:
                 self._draw_custom(canvas, batcher, row, style, area, blend)
             else:
-                batcher.add(self._stamps(content.rows[as_index(slots[first:last])]), blend)
+                batcher.add(self._stamps(content.rows[as_index(slots[first:last])], blend), blend)
         batcher.flush()
 
     def _blit(self, canvas: Canvas, row: int, style: DrawStyle) -> bool:
@@ -227,7 +233,10 @@ class Painter:
         self.quads_drawn += copied
         return copied
 
-    def _stamps(self, rows: Rows) -> Quads:
+    def _batcher(self, canvas: Canvas, style: DrawStyle) -> Batcher:
+        return Batcher(canvas, self.content.resources.atlas, style, self.time)
+
+    def _stamps(self, rows: Rows, blend: Blend) -> Quads:
         items, colors, at = self.content.items, self.content.world.placement().color, as_index(rows)
         self.quads_drawn += len(rows)
         if isinstance(at, slice):
@@ -241,22 +250,37 @@ class Painter:
     def _draw_custom(
         self, canvas: Canvas, batcher: Batcher, row: int, style: DrawStyle, area: Box, blend: Blend
     ) -> None:
-        world, items = self.content.world, self.content.items
-        drawable, matrix = items.drawable(row), world.matrix(row)
-        color = world.placement().color[row]
+        drawable, matrix = self.content.items.drawable(row), self.content.world.matrix(row)
         if drawable is None or not matrix.determinant:
             return
-        scale = max((style.matrix @ matrix).stretch)
-        for part in drawable.parts_at(matrix.inverted().box(area), scale):
+        scale, (color, material) = max((style.matrix @ matrix).stretch), self._coloring(row)
+        for part in self._parts(row, drawable, matrix.inverted().box(area), scale):
             if isinstance(part, CustomDraw):
                 batcher.flush()
                 tint = tuple((color * style.tint).tolist())
                 part.draw(canvas, style.matrix @ matrix, tint, part.blend or blend)
             else:
                 self.quads_drawn += len(part.pictures) if isinstance(part, Quads) else 0
-                batcher.add_placed(
-                    part, matrix, color, part.blend or blend, items.materials.get(row)
-                )
+                batcher.add_placed(part, matrix, color, part.blend or blend, material)
+
+    def _coloring(self, row: int) -> tuple[Floats, Material | None]:
+        return self.content.world.placement().color[row], self.content.items.materials.get(row)
+
+    def _parts(self, row: int, drawable: Drawable, area: Box, scale: float) -> Iterable[Part]:
+        return drawable.parts_at(area, scale)
+
+    def _inlined(self, group: Group, blend: Blend) -> Material | None:
+        """For a group of one stamp, whose filters can be applied while that is drawn."""
+        content = group.content
+        lone_stamp = (
+            len(content.rows) == 1 and content.batches is None and content.blends[0] == ALPHA
+        )
+        inlinable = lone_stamp and not (group.clip or group.mask) and blend == "alpha"
+        return inline_material(self._filters_of(group)) if inlinable else None
+
+    def _reach(self, group: Group, style: DrawStyle) -> Rect:
+        margin = group.content.margin + group.facts.margin
+        return style.matrix.box(group.bounds).grown(margin).rounded_out()
 
     def _draw_group(
         self,
@@ -267,13 +291,8 @@ class Painter:
         copy: Hashable,
         blend: Blend,
     ) -> None:
-        content = group.content
-        lone_stamp = (
-            len(content.rows) == 1 and content.batches is None and content.blends[0] == ALPHA
-        )
-        inlinable = lone_stamp and not (group.clip or group.mask) and blend == "alpha"
-        if inlinable and (material := inline_material(self._filters_of(group))):
-            batcher.add(self._stamps(content.rows), blend, material)
+        if material := self._inlined(group, blend):
+            batcher.add(self._stamps(group.content.rows, blend), blend, material)
             return
         batcher.flush()
         if group.clip is None:
@@ -296,8 +315,7 @@ class Painter:
     def _draw_masked(
         self, canvas: Canvas, group: Group, style: DrawStyle, copy: Hashable, blend: Blend
     ) -> None:
-        margin = group.content.margin + group.facts.margin
-        canvas = canvas.clipped(style.matrix.box(group.bounds).grown(margin).rounded_out())
+        canvas = canvas.clipped(self._reach(group, style))
         if canvas.clip.empty:
             return
         if group.mask is None:
@@ -308,7 +326,7 @@ class Painter:
             scratch.window = canvas.window
             scratch.clear()
         self._draw_inside(picture, group, style, copy, "alpha")
-        self._draw_set(mask, group.mask, style._replace(tint=WHITE), (group.row, copy))
+        self.colors._draw_set(mask, group.mask, style._replace(tint=WHITE), (group.row, copy))
         picture.draw_image(
             mask.image, "erase" if group.inverted_mask else ("0", "srcAlpha", "0", "srcAlpha")
         )

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from render.geometry import IDENTITY, NO_RECT, Box, Rect
 from render.lighting.lights import PlacedLight
-from render.lighting.shadow_masks import circle_extent
 from render.lighting.world_lights import WorldLights
 from render.projection import Plane, Projection
 from render.scene.tree import Layer
@@ -23,6 +22,8 @@ class SeenLight:
     x: float
     y: float
     rect: Rect
+    scale: float = 1.0
+    """Of its plane against the grid's, which a dolly sets apart."""
     settles_at: int = 0
     """The frame from which it counts as static."""
     moved_at: int = -1
@@ -120,8 +121,7 @@ class Arrangement:
         across, down = shape.place.real, shape.place.imag
         x = matrix.a * across + matrix.c * down + origin[0]
         y = matrix.b * across + matrix.d * down + origin[1]
-        wide, high = circle_extent(matrix)
-        wide, high = wide * shape.reach, high * shape.reach
+        wide, high = shape.extent(matrix)
         return SeenLight(light, x, y, Box(x - wide, y - high, x + wide, y + high).rounded_out())
 
 

@@ -7,19 +7,36 @@ ray can enter again is drawn between two counts of its winding number, which spa
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from render.ecs.rows import Column, Rows, as_rows, ranges
+from render.geometry import Box
 from render.lighting.edges import Points
 from render.lighting.lights import Eye, LightShape
-from render.lighting.occluders import Occluders
+from render.lighting.occluders import Occluders, Pairs
 from render.lighting.sweep import Rule, Sight
 
-CASTER = np.dtype([("aEdge", "4f4"), ("aWinding", "f4"), ("aSoftness", "f4"), ("aBounds", "4f4")])
+CASTER = np.dtype(
+    [
+        ("aEdge", "4f4"),
+        ("aWinding", "f4"),
+        ("aSoftness", "f4"),
+        ("aBounds", "4f4"),
+        ("aLength", "3f4"),
+    ]
+)
 """As light/shadow.vert takes it, from the eye. An edge with no winding casts a shadow."""
 CASTER_FLOATS = CASTER.itemsize // 4
 EDGE, WINDING, SOFTNESS, BOUNDS = slice(0, 4), 4, 5, slice(6, 10)
+SWEEP, STRETCH = slice(10, 12), 12
+NEVER_ENDS = 1e6
+"""As a shadow's length over the distance of what casts it."""
+LONGEST_SUN_SHADOW = 8192
+_SUN_DISTANCE = 400
+"""A sun's shadows are as soft as those of a source this far away."""
+_WIDEST_SUN = 0.5
 _ALL_ROUND = 2
 """A winding of twice 1 or -1 counts once, and all over its bounds: the eye is inside."""
 _ENDLESS = np.array([-1e9, -1e9, 1e9, 1e9])
@@ -38,6 +55,22 @@ class ShadowWork:
     """Edges that did not: too far from the light, or facing the wrong way."""
 
 
+class _Sun(NamedTuple):
+    slant: complex
+    spread: float
+    """The sine of half the angle that it fills."""
+    longest: float
+
+
+def magnified(eye: Eye, scale: float) -> Eye:
+    """With its place and its casters scaled about the light."""
+    if eye.casters is None:
+        return Eye(eye.offset * scale)
+    casters = eye.casters * scale
+    casters[:, [WINDING, STRETCH]] = eye.casters[:, [WINDING, STRETCH]]
+    return Eye(eye.offset * scale, casters)
+
+
 def shadow_boxes(shapes: list[LightShape]) -> Column:
     """[edge, light]: an occluder outside these changes nothing."""
     boxes = []
@@ -51,17 +84,17 @@ def find_casters(shapes: list[LightShape], occluders: Occluders, work: ShadowWor
     """Gives each of these lights its `eyes`."""
     own_eyes = [shape.open_eyes() for shape in shapes]
     planes, rows = np.array([(shape.plane, shape.row) for shape in shapes]).T
-    eye, piece = occluders.near(shadow_boxes(shapes), planes, rows)
+    pairs = occluders.near(shadow_boxes(shapes), planes, rows)
     eyes = [(shape, each) for shape, own in zip(shapes, own_eyes, strict=True) for each in own]
     found: list[Column | None] = [None] * len(eyes)
     considered = 0
-    if len(piece):
+    if len(pairs.piece):
         if len(eyes) > len(shapes):
-            eye, piece = _for_each_eye(eye, piece, as_rows(list(map(len, own_eyes))))
+            pairs = _for_each_eye(pairs, as_rows(list(map(len, own_eyes))))
         places = np.array([shape.place + each.offset for shape, each in eyes])
-        radius, softness = np.array([(shape.radius, shape.softness) for shape, _ in eyes]).T
-        sight = occluders.seen_from(places, eye, piece)
-        records, eye, considered = _casters(sight, radius + softness, softness)
+        radius, softness, height = np.array([(s.radius, s.softness, s.height) for s, _ in eyes]).T
+        sight = occluders.seen_from(places, pairs)
+        records, eye, considered = _casters(sight, radius + softness, softness, height)
         cuts = eye.searchsorted(np.arange(len(eyes) + 1)).tolist()
         found = [records[start:stop] if start < stop else None for start, stop in pairwise(cuts)]
     casters = iter(found)
@@ -72,14 +105,34 @@ def find_casters(shapes: list[LightShape], occluders: Occluders, work: ShadowWor
     work.culled += occluders.edge_count * len(eyes) - considered
 
 
-def _for_each_eye(light: Rows, piece: Rows, eye_counts: Rows) -> tuple[Rows, Rows]:
+def find_sun_casters(shape: LightShape, occluders: Occluders, work: ShadowWork) -> None:
+    """Gives a sun its eye, for the area within its radius of its place."""
+    spread = min((shape.softness or 0) / _SUN_DISTANCE, _WIDEST_SUN)
+    longest = min(occluders.tallest() * abs(shape.slant), LONGEST_SUN_SHADOW)
+    x, y, sun = shape.place.real, shape.place.imag, _Sun(shape.slant, spread, longest)
+    sweep = shape.slant / abs(shape.slant) * (longest * (1 + spread) + 1)
+    area = Box(x, y, x, y).grown(shape.radius)
+    pairs = occluders.along(area, sweep, spread, shape.plane, shape.row)
+    shape.eyes, considered = shape.open_eyes(), 0
+    if len(pairs.piece):
+        sight = occluders.seen_from(np.array([shape.place]), pairs, all_sides=True)
+        records, _, considered = _casters(sight, np.array([shape.radius]), np.zeros(1), None, sun)
+        shape.eyes = (Eye(0, records if len(records) else None),)
+    work.built += 1
+    work.considered += considered
+    work.culled += max(occluders.edge_count - considered, 0)
+
+
+def _for_each_eye(pairs: Pairs, eye_counts: Rows) -> Pairs:
     """Pairs of a light and a piece, as pairs of an eye and a piece."""
-    counts = np.bincount(light, minlength=len(eye_counts))
+    counts = np.bincount(pairs.light, minlength=len(eye_counts))
     firsts, counts = (np.cumsum(counts) - counts).repeat(eye_counts), counts.repeat(eye_counts)
-    return np.arange(len(counts)).repeat(counts), piece[ranges(firsts, counts)]
+    return pairs.take(ranges(firsts, counts))._replace(light=np.arange(len(counts)).repeat(counts))
 
 
-def _casters(sight: Sight, reach: Column, softness: Column) -> tuple[Column, Rows, int]:
+def _casters(
+    sight: Sight, reach: Column, softness: Column, height: Column | None, sun: _Sun | None = None
+) -> tuple[Column, Rows, int]:
     """[caster, number] in drawing order, the eye of each, and how many cast a shadow."""
     eye, edges, rule = sight.eye, sight.edges, sight.rule
     start, step = edges[:, 0], edges[:, 1] - edges[:, 0]
@@ -100,13 +153,19 @@ def _casters(sight: Sight, reach: Column, softness: Column) -> tuple[Column, Row
         facing = np.where(entering, -inward, inward)
     blocking = near & (facing > _EDGE_ON)
     records = np.empty((len(eye), CASTER_FLOATS), np.float32)
-    records[:, WINDING:] = 0, 0, *_ENDLESS
+    records[:, WINDING:] = 0, 0, *_ENDLESS, 0, 0, NEVER_ENDS
+    if height is not None and (lower := sight.height < height[eye]).any():
+        own_height = sight.height[lower]
+        records[lower, STRETCH] = own_height / (height[eye][lower] - own_height)
     if softness.any():
         # A source that reached through a wall would shine on its far side.
         softness = softness.copy()
         np.minimum.at(softness, eye[blocking], distance[blocking])
         records[:, SOFTNESS] = softness = softness[eye]
         blocking = near & (facing > _EDGE_ON - softness)
+    if sun is not None:
+        blocking, entering = _under_sun(sight, sun, reach[0], records)
+        reach = reach + sun.longest
     if (length > 64 * reach[eye]).any():  # too long for the shader's numbers
         ends = (np.array([[-2], [2]]) * reach[eye] - before) / length
         along = ends.clip(0, 1).T
@@ -133,6 +192,25 @@ def _casters(sight: Sight, reach: Column, softness: Column) -> tuple[Column, Row
     source = np.concatenate([counted, shadows, counted[undone]])
     order = np.lexsort((turn[source], eye[source]))
     return np.vstack([faces, records[shadows], undoing])[order], eye[source[order]], len(shadows)
+
+
+def _under_sun(sight: Sight, sun: _Sun, radius: float, records: Column) -> tuple[Column, Column]:
+    """Fills in each edge's shadow. Returns which edges shade the area, and which run backwards."""
+    heading = sun.slant / abs(sun.slant)
+    edges = sight.edges * heading.conjugate()  # the light now runs along x
+    step, starts = edges[:, 1] - edges[:, 0], sight.outline_starts()
+    facing = step.imag / np.maximum(np.abs(step), 1e-150)
+    alone = starts & np.append(starts[1:], True)
+    entering = (sight.rule == Rule.WALL) & ~(alone & (facing > 0))
+    length = np.minimum(sight.height * abs(sun.slant), LONGEST_SUN_SHADOW)
+    penumbra = length * sun.spread
+    records[:, SOFTNESS], records[:, STRETCH] = penumbra, 0
+    records[:, SWEEP] = length[:, None] * (heading.real, heading.imag)
+    around = radius + 2 * penumbra
+    blocking = (np.where(entering, -facing, facing) > _EDGE_ON - sun.spread) & (length > 0.01)
+    blocking &= (edges.imag.min(axis=1) < around) & (edges.imag.max(axis=1) > -around)
+    blocking &= (edges.real.min(axis=1) < radius) & (edges.real.max(axis=1) + length > -around)
+    return blocking, entering
 
 
 def _face_bounds(sight: Sight, outline: Rows) -> Column:

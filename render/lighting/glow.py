@@ -6,6 +6,7 @@ import numpy as np
 
 from render.art.drawable import CustomDraw, Drawable, Part, Quads
 from render.art.resources import Resources
+from render.art.twins import optional_bitmap
 from render.canvas import Canvas
 from render.geometry import NO_BOX, Affine, Box
 from render.scene.color import Rgba, premultiplied
@@ -39,8 +40,12 @@ class GlowDrawable(Drawable):
 
 
 def glow_pipe(light: Light, resources: Resources) -> Drawable | None:
-    return (
-        GlowDrawable(light, resources)
-        if light.mode == "glow" or (light.core and light.area)
-        else None
-    )
+    """It also reports an image that the light has to do without."""
+    if light.kind == "sun":
+        return None
+    error = optional_bitmap(resources, light.image, as_data=False)[1] if light.image else ""
+    if not (error or light.mode == "glow" or (light.core and light.area)):
+        return None
+    drawable = GlowDrawable(light, resources)
+    drawable.error = error
+    return drawable

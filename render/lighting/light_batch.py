@@ -1,17 +1,18 @@
 """Draws lights, however many, in a few calls."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 
 from render.canvas import Canvas, shader
 from render.geometry import Affine, Rect
-from render.gpu import Sampled
+from render.gpu import Sampled, Texture
 from render.gpu.data import Factors
-from render.lighting.casters import EDGE, WINDING
+from render.lighting.casters import EDGE, WINDING, magnified
 from render.lighting.lights import PlacedLight, Rgb
 from render.lighting.shadow_masks import PlacedEye, ShadowMasks
 from render.scene.fields import Blend
@@ -20,14 +21,16 @@ _INSTANCE = np.dtype(
     [
         ("aAxes", "4f4"),
         ("aPlace", "2f4"),
-        ("aColor", "3f4"),
+        ("aColor", "4f4"),
         ("aProfile", "4f4"),
+        ("aSlant", "2f4"),
         ("aMaskShift", "2f4"),
     ]
 )
 _WALL = np.dtype([("aEdge", "4f4")])
 _STEEPEST = 1e6
 """Stands for an edge that does not fade at all."""
+_LOWEST = 1e-3
 _ONLY_ALPHA: Factors = ("0", "1", "1", "1")
 
 
@@ -39,24 +42,34 @@ class LightBatch:
         self._matrix, self._shadows = matrix, shadows
         self.eyes: list[PlacedEye] = []
         self._records: list[tuple[float, ...]] = []
+        self._images: list[Texture | None] = []
         self._switches: set[str] = set()
         self._falloffs: set[float] = set()
 
-    def add(self, light: PlacedLight, x: float, y: float, tint: Rgb | None = None) -> None:
-        """At a point of the grid, by default under the tint that it inherits."""
+    def add(
+        self, light: PlacedLight, x: float, y: float, tint: Rgb | None = None, scale: float = 1.0
+    ) -> None:
+        """At a point of the grid, by default under the tint that it inherits.
+
+        Its plane is `scale` times as large as the batch's matrix says.
+        """
         settings, shape, (a, b, c, d, _, _) = light.settings, light.shape, self._matrix
         eyes = (self._shadows and shape.eyes) or shape.open_eyes()
-        share, radius = light.waver / len(eyes), shape.radius
+        eyes = eyes if scale == 1 else tuple(magnified(eye, scale) for eye in eyes)
+        share, radius = light.waver / len(eyes), shape.radius * scale
         (red, green, blue), (r, g, bl) = light.color, tint or light.tint
         cos, sin = light.aim.real * radius, light.aim.imag * radius
         axes = a * cos + c * sin, b * cos + d * sin, c * cos - a * sin, d * cos - b * sin
         profile = _profile(settings.inner, settings.falloff, settings.cone, settings.cone_softness)
-        rest = red * r * share, green * g * share, blue * bl * share, *profile
+        color = red * r * share, green * g * share, blue * bl * share, settings.shadow_strength
+        slant = abs(shape.slant), 0 if shape.slant else shape.radius / max(shape.height, _LOWEST)
+        rest = color + profile + slant
         for eye in eyes:
             across, down = eye.offset.real, eye.offset.imag
             place = x + a * across + c * down, y + b * across + d * down
             self.eyes.append(PlacedEye(eye, *place, radius))
             self._records.append(axes + place + rest)
+            self._images.append(light.image)
         self._falloffs.add(settings.falloff)
         if settings.inner:
             self._switches.add("INNER")
@@ -67,16 +80,24 @@ class LightBatch:
         return ShadowMasks(self.eyes, self._matrix, area)
 
     def draw(
-        self, canvas: Canvas, blend: Blend | Factors, masks: ShadowMasks | None = None
+        self,
+        canvas: Canvas,
+        blend: Blend | Factors,
+        masks: ShadowMasks | None = None,
+        uniforms: Mapping[str, Any] = MappingProxyType({}),
+        switches: tuple[str, ...] = (),
     ) -> None:
-        """`masks` are those of the same eyes, over at least the clip. By default it makes some."""
+        """`masks` are those of the same eyes, over at least the clip. By default it makes some.
+
+        `uniforms` and `switches` are further ones of light/light.frag.
+        """
         own = masks or self.masks(canvas.clip)
-        if own.unshaded:
-            self._draw(canvas, blend, ((index, (0, 0)) for index in own.unshaded), {})
+        self._draw(canvas, blend, ((index, (0, 0)) for index in own.unshaded), uniforms, switches)
         for page in own.pages:
             texture = own.texture(canvas.encoder, page)
-            uniforms = {"uMask": Sampled(texture), "uMaskSize": (texture.width, texture.height)}
-            self._draw(canvas, blend, zip(page.members, page.shifts, strict=True), uniforms)
+            mask = {"uMask": Sampled(texture), "uMaskSize": (texture.width, texture.height)}
+            members = zip(page.members, page.shifts, strict=True)
+            self._draw(canvas, blend, members, {**uniforms, **mask}, (*switches, "MASKED"))
             canvas.encoder.give_back(texture)
         if masks is None:
             own.release(canvas.encoder)
@@ -100,13 +121,20 @@ class LightBatch:
         canvas: Canvas,
         blend: Blend | Factors,
         members: Iterable[tuple[int, tuple[int, int]]],
-        mask: dict[str, Any],
+        uniforms: Mapping[str, Any],
+        switches: tuple[str, ...],
     ) -> None:
-        records = np.array([self._records[index] + shift for index, shift in members], np.float32)
+        by_image: dict[Texture | None, list[tuple[float, ...]]] = {}
+        for index, shift in members:
+            by_image.setdefault(self._images[index], []).append(self._records[index] + shift)
         falloff = 1 if self._falloffs == {1} else 2 if self._falloffs == {2} else 0
-        switches = f"FALLOFF {falloff}", *sorted(self._switches), *["MASKED"] * bool(mask)
-        program = shader("light/light.frag", "light/light.vert").defining(*switches)
-        canvas.draw(program, mask, blend, records.view(_INSTANCE)[:, 0], quads=True, corners=8)
+        switches = f"FALLOFF {falloff}", *sorted(self._switches), *switches
+        for image, records in by_image.items():
+            program, own = shader("light/light.frag", "light/light.vert").defining(*switches), {}
+            if image is not None:
+                program, own = program.defining("IMAGE"), {"uLightImage": Sampled(image, True)}
+            instances = np.array(records, np.float32).view(_INSTANCE)[:, 0]
+            canvas.draw(program, {**uniforms, **own}, blend, instances, quads=True, corners=8)
 
 
 @lru_cache(maxsize=256)

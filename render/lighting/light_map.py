@@ -8,6 +8,7 @@ from render.canvas import Canvas, Encoder, Image, Surface, shader
 from render.geometry import NO_RECT, Affine, Rect
 from render.gpu.data import Factors, Format
 from render.lighting.arrangement import Arrangement, LightChanges, SeenLight, within
+from render.lighting.endless import within_area
 from render.lighting.light_batch import LightBatch
 from render.lighting.lights import Audience
 from render.lighting.shadow_masks import ShadowMasks
@@ -19,7 +20,7 @@ _WALL_REACH = 2
 """In texels: how far light/soften.frag looks for a wall's darker side."""
 MAX_IN_HALF_FLOATS = 48
 """With more lights than this, the rounding of so many sums would show."""
-_ONLY_COLOR: Factors = ("1", "1", "0", "1")
+ONLY_COLOR: Factors = ("1", "1", "0", "1")
 
 
 class MapResolution(NamedTuple):
@@ -104,30 +105,35 @@ class LightMap:
         own = (seen.rect for seen in lights if seen.light.audience in self._audiences)
         return [rect.scaled(*self._scale).grown(reach) for rect in own] if reach else list(own)
 
-    def _chosen(self, lights: dict[int, SeenLight], area: Rect) -> list[SeenLight]:
-        if (scale := self._resolution.scale) != 1:
-            area = area.grown(2 * _WALL_REACH).scaled(1 / scale, 1 / scale)
-        return [s for s in within(lights.values(), area) if s.light.audience in self._audiences]
+    def _at_full_size(self, area: Rect) -> Rect:
+        """Where the lights are that count in an area of the map."""
+        scale = self._resolution.scale
+        return area if scale == 1 else area.grown(2 * _WALL_REACH).scaled(1 / scale, 1 / scale)
 
-    def _batch(self, lights: list[SeenLight]) -> LightBatch:
+    def _chosen(self, lights: dict[int, SeenLight], area: Rect) -> list[SeenLight]:
+        near = within(lights.values(), self._at_full_size(area))
+        return [seen for seen in near if seen.light.audience in self._audiences]
+
+    def _batch(self, lights: list[SeenLight], area: Rect) -> LightBatch:
         arrangement, scale = self._arrangement, self._resolution.scale
         matrix = arrangement.anchor.matrix
+        lights = list(within_area(lights, matrix, self._at_full_size(area)))
         if self._shadows:
             arrangement.source.find_casters([seen.light for seen in lights])
         batch = LightBatch(
             matrix if scale == 1 else Affine.of(scale=self._scale) @ matrix, self._shadows
         )
         for seen in lights:
-            batch.add(seen.light, seen.x * scale, seen.y * scale)
+            batch.add(seen.light, seen.x * scale, seen.y * scale, scale=seen.scale)
         return batch
 
     def _paint_static(self, canvas: Canvas) -> None:
         canvas.clear()
         if chosen := self._chosen(self._arrangement.static, canvas.clip):
-            self._add(canvas, self._batch(chosen), None)
+            self._add(canvas, self._batch(chosen, canvas.clip), None)
 
     def _add(self, canvas: Canvas, batch: LightBatch, masks: ShadowMasks | None) -> None:
-        batch.draw(canvas, _ONLY_COLOR, masks)
+        batch.draw(canvas, ONLY_COLOR, masks)
         if self._resolution.scale != 1:
             batch.mark_walls(canvas)
 
@@ -146,10 +152,10 @@ class LightMap:
                     masks.release(encoder)
             self._batches, self._kept_masks = [], None
             if moved:
-                batch = self._batch(moved)
+                batch = self._batch(moved, area)
                 self._batches.append((batch, batch.masks(area)))
             if steady:
-                batch = self._batch(sorted(steady, key=lambda seen: seen.light.shape.row))
+                batch = self._batch(sorted(steady, key=lambda seen: seen.light.shape.row), area)
                 self._kept_masks = key, kept or batch.masks(area)
                 self._batches.append((batch, self._kept_masks[1]))
         for batch, masks in self._batches:

@@ -2,15 +2,19 @@
 
 import math
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from render.ecs.rows import Column
+from render.geometry import Affine
+from render.gpu import Texture
 from render.scene.lighting import Light
 
 Rgb = tuple[float, float, float]
 Audience = Literal["all"] | int | frozenset[str]
 """The layers that a light reaches: all, those of one plane, or those with these ids."""
+WITHOUT_END = 1e12
+"""The reach of a sun, and of a light's copies."""
 
 
 class Eye(NamedTuple):
@@ -36,17 +40,40 @@ class LightShape:
     samples: int
     softness: float | None
     """None if it casts no shadows."""
+    height: float
+    slant: complex
+    """A sun's shadow for each pixel of height; 0 for other lights."""
+    steps: tuple[float, float]
+    """At which it repeats; 0: not."""
     eyes: tuple[Eye, ...] | None = None
     """With their casters. None until a view needs them, so a light out of sight costs nothing."""
+    copies: dict[tuple[float, ...], "LightShape"] = field(default_factory=dict, init=False)
+    """By their shift: those that a view has needed."""
 
     @property
     def geometry(self) -> tuple[object, ...]:
-        return self.plane, self.place, self.radius, self.span, self.samples, self.softness
+        source = self.span, self.samples, self.softness, self.height, self.slant
+        return self.plane, self.place, self.radius, self.steps, source
+
+    @property
+    def endless(self) -> bool:
+        return bool(self.slant or any(self.steps))
 
     @property
     def reach(self) -> float:
         """How far from its place it shines."""
         return self.radius + abs(self.span) / 2
+
+    @property
+    def copies_reach(self) -> tuple[float, float]:
+        """How far from its place its copies stand, across and down."""
+        return WITHOUT_END * bool(self.steps[0]), WITHOUT_END * bool(self.steps[1])
+
+    def extent(self, matrix: Affine) -> tuple[float, float]:
+        """Half the width and height of what it and its copies shine on, under a matrix."""
+        (wide, high), (across, down), reach = circle_extent(matrix), self.copies_reach, self.reach
+        a, b, c, d = map(abs, matrix[:4])
+        return wide * reach + a * across + c * down, high * reach + b * across + d * down
 
     def open_eyes(self) -> tuple[Eye, ...]:
         """The middles of equal parts of the strip, with nothing in their way."""
@@ -70,6 +97,7 @@ class PlacedLight(NamedTuple):
     """What it inherits, alpha and its layer's included. Black while it is hidden."""
     phase: float
     """Of its flicker."""
+    image: Texture | None
     waver: float = 1.0
     """The share of its power that the flicker leaves just now."""
 
@@ -89,6 +117,11 @@ class PlacedLight(NamedTuple):
         turn = flicker.speed * time
         wave = math.sin(turn + self.phase) * math.sin(0.37 * turn + 1.7 + self.phase)
         return PlacedLight(*self[:-1], 1 - flicker.amount * (0.5 + 0.5 * wave))
+
+
+def circle_extent(matrix: Affine) -> tuple[float, float]:
+    """Half the width and height of the unit circle's image."""
+    return abs(complex(matrix.a, matrix.c)), abs(complex(matrix.b, matrix.d))
 
 
 def flicker_phase(entity_id: str) -> float:

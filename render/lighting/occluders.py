@@ -1,18 +1,22 @@
 """All that casts shadow in a world, and what of it lies near a light."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from render.canvas.regions import Boxes
 from render.draw.culling import Culler
 from render.draw.damage_tracker import DamageTracker
+from render.draw.repeating import entry_copies
 from render.ecs import ChangeKind, Changes, JournalCursor
 from render.ecs.rows import NO_ROWS, Column, Rows, as_rows, distinct, objects, ranges, union
 from render.geometry import Box
 from render.lighting.drawable_watcher import DrawableWatcher
 from render.lighting.edges import NO_EDGES, Edges, Points, cross
+from render.lighting.lights import WITHOUT_END
 from render.lighting.outlines import Outlines, follows_picture
 from render.lighting.parallax_groups import NO_PLANE, ParallaxGroups
-from render.lighting.sweep import Sight
+from render.lighting.sweep import Rule, Sight
 
 _PIECE = np.dtype(
     [
@@ -24,12 +28,30 @@ _PIECE = np.dtype(
         ("local", "4f8"),
         ("plane", np.intp),
         ("matrix", "6f8"),
+        ("height", float),
+        ("repeats", bool),
+        ("steps", "2f8"),
     ],
     align=True,
 )
 _MAX_COMPARED = 1 << 16
 """Up to this many pairs of boxes are compared at once; past that the grid is asked."""
 _NO_CHANGE = np.empty((5, 0))
+MAX_COPIES = 4096
+"""Of one piece near one light. Past this, only those in the middle of its reach count."""
+
+
+class Pairs(NamedTuple):
+    """Lights, each with a piece that is near it."""
+
+    light: Rows
+    piece: Rows
+    shift: Points | None = None
+    """Which copy of each piece it is, where any repeats."""
+
+    def take(self, chosen: Column) -> "Pairs":
+        shift = None if self.shift is None else self.shift[chosen]
+        return Pairs(self.light[chosen], self.piece[chosen], shift)
 
 
 class Occluders:
@@ -64,27 +86,44 @@ class Occluders:
             changed += self._move(ranges(first, counts))
         return np.hstack(changed) if len(changed) > 1 else _NO_CHANGE
 
-    def near(self, boxes: Boxes, planes: Rows, rows: Rows) -> tuple[Rows, Rows]:
+    def near(self, boxes: Boxes, planes: Rows, rows: Rows) -> Pairs:
         """Each pair of a light and a piece in its box. `rows` are the lights' entities."""
         light, piece = meeting_pairs(boxes, self._culler)
         found = self._pieces.take(piece)
         own = (found["number"] == 0) | (found["row"] == rows[light])
         kept = (found["plane"] == planes[light]) & own
-        return light[kept], piece[kept]
+        pairs = Pairs(light[kept], piece[kept])
+        return self._with_copies(pairs, boxes) if found["steps"].any() else pairs
 
-    def edge_counts(self, pieces: Rows) -> Rows:
-        return np.asarray(self._pieces["count"][pieces])
+    def along(self, area: Box, sweep: complex, spread: float, plane: int, row: int) -> Pairs:
+        """The pieces that may shade an area, where the longest shadow runs along `sweep`."""
+        upstream = Affine().shifted(-sweep.real, -sweep.imag).box(area).grown(spread * abs(sweep))
+        pairs = self.near(np.array(area.union(upstream))[:, None], as_rows(plane), as_rows(row))
+        x0, y0, x1, y1 = _boxes(self._pieces[pairs.piece])
+        middle = (x0 + x1 + 1j * (y0 + y1) - complex(area.x0 + area.x1, area.y0 + area.y1)) / 2
+        away = (middle + (0 if pairs.shift is None else pairs.shift)) * abs(sweep) / sweep
+        slack = (np.hypot(x1 - x0, y1 - y0) + np.hypot(*area.size)) / 2
+        return pairs.take(np.abs(away.imag) <= slack + 2 * spread * (np.abs(away.real) + slack))
 
-    def seen_from(self, places: Points, eye: Rows, piece: Rows) -> Sight:
+    def tallest(self) -> float:
+        return float(self._pieces["height"].max(initial=0))
+
+    def seen_from(self, places: Points, pairs: Pairs, all_sides: bool = False) -> Sight:
         """The edges of each piece, from the eye that it is paired with."""
-        pieces, at = self._pieces.take(piece), places[eye]
+        eye, piece, shift = pairs
+        pieces, at = self._pieces.take(piece), places[eye] - (0 if shift is None else shift)
         x0, y0, x1, y1 = self._culler.boxes.take(piece, axis=1)
         outside = (at.real < x0) | (at.real > x1) | (at.imag < y0) | (at.imag > y1)
+        outside &= not all_sides
         pair = np.arange(len(piece)).repeat(pieces["count"])
         edges = self._placed(piece, pieces["matrix"].take(pair, axis=0)) - at[pair, None]
         hidden = (pieces["solid"] & outside)[pair] & (cross(edges[:, 0], edges[:, 1]) > 0)
         owner = pieces["row"] + (pieces["number"] << 32)
-        return Sight(eye[pair], edges, pieces["rule"][pair], owner[pair]).take(~hidden)
+        if shift is not None:  # the copies of a tile map join up, and others stand apart
+            copy = np.unique(shift, return_inverse=True)[1] * (pieces["rule"] != Rule.TILED)
+            owner += copy << 42
+        sight = Sight(eye[pair], edges, pieces["rule"][pair], owner[pair], pieces["height"][pair])
+        return sight.take(~hidden)
 
     def edges_in(self, area: Box, plane: int, row: int | None) -> Edges:
         """Those of every piece that reaches into a part of a plane, or only an entity's."""
@@ -93,6 +132,23 @@ class Occluders:
         found = found if row is None else found[self._pieces["row"][found] == row]
         pieces = self._pieces[found]
         return self._placed(found, pieces["matrix"].repeat(pieces["count"], axis=0))
+
+    def _with_copies(self, pairs: Pairs, boxes: Boxes) -> Pairs:
+        """Each light's pieces stay together, and so do those of one outline."""
+        pieces = self._pieces[pairs.piece]
+        own, steps = _boxes(pieces), pieces["steps"]
+        kinds = np.unique(np.column_stack([pairs.light, steps]), axis=0).tolist()
+        found, shifts = [NO_ROWS], [np.empty(0, complex)]
+        for light, across, down in kinds:
+            alike = np.flatnonzero((pairs.light == light) & (steps == (across, down)).all(axis=1))
+            area = _at_most(Box(*boxes[:, int(light)].tolist()), across, down)
+            index, (x, y) = entry_copies(own[:, alike], (across, down), area)
+            found.append(alike[index])
+            shifts.append(x + 1j * y)
+        index, shift = np.concatenate(found), np.concatenate(shifts)
+        outline = pieces["row"][index], pieces["number"][index]
+        order = np.lexsort((index, shift.real, shift.imag, *outline, pairs.light[index]))
+        return Pairs(pairs.light[index], pairs.piece[index], shift).take(order)
 
     def _placed(self, pieces: Rows, matrices: Column) -> Edges:
         local = np.concatenate([NO_EDGES, *self._edges[pieces]])
@@ -134,15 +190,17 @@ class Occluders:
         for row in rows.tolist():
             for number, occluder in self._outlines.occluders(row):
                 traced += [row] * follows_picture(occluder)
+                height = np.inf if occluder.height is None else occluder.height
                 for outline, box, rule, solid in self._outlines.of(row, occluder):
-                    records.append((row, number, len(outline), rule, solid, box, NO_PLANE, 0))
+                    shape = len(outline), rule, solid, box
+                    records.append((row, number, *shape, NO_PLANE, 0, height, occluder.repeats, 0))
                     edges.append(outline)
         self._traced = distinct(np.append(np.setdiff1d(self._traced, rows), as_rows(traced)))
         self._redrawn.since_last(self._traced)
         new, new_edges = np.array(records, _PIECE), objects(edges)
         new["plane"], matrices = self._planes.place(new["row"])
-        new["matrix"] = matrices.T
-        new_boxes, replaced = _boxes(new), np.isin(self._pieces["row"], rows)
+        new["matrix"], new["steps"] = matrices.T, self._steps(new)
+        new_boxes, replaced = _all_copies(new), np.isin(self._pieces["row"], rows)
         old, old_edges = self._pieces[replaced], self._edges[replaced]
         # A piece that is as it was, such as a chunk far from the brush, disturbs no light.
         before, after = _identities(old, old_edges), _identities(new, new_edges)
@@ -167,16 +225,22 @@ class Occluders:
         self.edge_count = int(pieces["count"].sum())
         return changed
 
+    def _steps(self, pieces: Column) -> Column:
+        return np.asarray(self._planes.steps(pieces["row"]) * pieces["repeats"][:, None])
+
     def _move(self, slots: Rows) -> list[Column]:
         pieces = self._pieces
         plane, matrices = self._planes.place(pieces["row"][slots])
         moved = (plane != pieces["plane"][slots]) | (pieces["matrix"][slots] != matrices.T).any(1)
+        steps = self._steps(pieces.take(slots))
+        moved |= (pieces["steps"][slots] != steps).any(1)
         if not moved.any():
             return []
         slots, boxes = slots[moved], self._culler.boxes
         before = np.vstack([boxes[:, slots], pieces["plane"][slots]])
         pieces["plane"][slots], pieces["matrix"][slots] = plane[moved], matrices.T[moved]
-        boxes[:, slots] = _boxes(pieces.take(slots))
+        pieces["steps"][slots] = steps[moved]
+        boxes[:, slots] = _all_copies(pieces.take(slots))
         self._culler.moved(slots)
         return [before, np.vstack([boxes[:, slots], plane[moved]])]
 
@@ -203,7 +267,21 @@ def _boxes(pieces: Column) -> Boxes:
     )
 
 
+def _all_copies(pieces: Column) -> Boxes:
+    """As `_boxes`, but without end along the axes in which they repeat."""
+    reach = (pieces["steps"].T > 0) * WITHOUT_END
+    return _boxes(pieces) + np.vstack([-reach, reach])
+
+
+def _at_most(area: Box, across: float, down: float) -> Box:
+    """As much of the middle of an area as `MAX_COPIES` periods fill."""
+    count = MAX_COPIES**0.5 if across and down else MAX_COPIES
+    x, y = (area.x0 + area.x1) / 2, (area.y0 + area.y1) / 2
+    wide, high = (step * count / 2 or np.inf for step in (across, down))
+    return area.intersect(Box(x - wide, y - high, x + wide, y + high))
+
+
 def _identities(pieces: Column, edges: Column) -> list[tuple[object, ...]]:
-    names = "row", "number", "rule", "plane"
+    names = "row", "number", "rule", "plane", "height", "repeats"
     columns = *(pieces[name].tolist() for name in names), *pieces["matrix"].T.tolist()
     return list(zip(map(id, edges), *columns, strict=True))

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from render.draw.damage_tracker import DamageTracker
 from render.geometry import Affine, Box
@@ -49,6 +50,8 @@ class Outlines:
             yield from enumerate(light.occluders, 1)
 
     def of(self, row: int, occluder: Occluder) -> list[OccluderOutline]:
+        if occluder.self_shadow and occluder.height is not None:  # light falls on its top
+            occluder = replace(occluder, self_shadow=False)
         if not follows_picture(occluder):
             return _drawn(occluder)
         content, solid = self._content, occluder.self_shadow

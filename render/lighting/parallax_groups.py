@@ -22,9 +22,10 @@ class ParallaxGroups:
         self.layers: dict[int, Layer] = {}
         """For each plane, a layer without an offset that lies in it."""
         self.revision = 0
-        """Grows when a layer is hidden, shifted, or put in another plane."""
+        """Grows when a layer is hidden, shifted, repeated, or put in another plane."""
         self._numbers = count()
-        self._placing: Column = np.empty((0, 3))
+        self._placing: Column = np.empty((0, 5))
+        """By the tree's slot of a layer: its plane or `NO_PLANE`, offset and repeat."""
         self._slots: list[tuple[int, float, float, bool, Rgba]] = []
         """By the tree's slot of a layer: its plane, offset, visibility and tint."""
 
@@ -37,7 +38,7 @@ class ParallaxGroups:
         if not edited and len(self._slots) == len(tree.layer_keys):
             return False
         layers = {tree.slot_of(layer.id): layer for layer in self._world.layers}
-        placing = np.tile([NO_PLANE, 0.0, 0.0], (len(tree.layer_keys), 1))
+        placing = np.tile([NO_PLANE, 0.0, 0.0, 0.0, 0.0], (len(tree.layer_keys), 1))
         self._slots = [(NO_PLANE, 0.0, 0.0, False, CLEAR)] * len(placing)
         known, used = {layer: number for number, layer in self.layers.items()}, {}
         for slot, layer in layers.items():
@@ -45,7 +46,7 @@ class ParallaxGroups:
             if bare not in known:
                 known[bare] = next(self._numbers)
             used[known[bare]] = bare
-            placing[slot] = known[bare] if layer.visible else NO_PLANE, *layer.offset
+            placing[slot] = known[bare] if layer.visible else NO_PLANE, *layer.offset, *layer.repeat
             tint = premultiplied(layer.tint, layer.alpha)
             self._slots[slot] = known[bare], *layer.offset, layer.visible, tint
         self.revision += not np.array_equal(placing, self._placing)
@@ -59,8 +60,12 @@ class ParallaxGroups:
         """Each entity's plane, or `NO_PLANE` if it is hidden, and its [coefficient, row] matrix."""
         placement, placing = self._world.placement(), self._placing[self._world.tree.slot[rows]].T
         matrices = placement.matrix[:, rows]
-        matrices[4:] += placing[1:]
+        matrices[4:] += placing[1:3]
         return np.where(placement.shown[rows], placing[0], NO_PLANE).astype(np.intp), matrices
+
+    def steps(self, rows: Rows | int) -> Column:
+        """[row, axis]: the `repeat` of each entity's layer."""
+        return np.asarray(self._placing[self._world.tree.slot[rows], 3:])
 
     def entity(self, row: int) -> tuple[int, tuple[float, ...], tuple[float, float, float]]:
         """One entity's plane, its matrix there, and the colour it inherits: black if hidden."""

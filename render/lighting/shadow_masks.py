@@ -10,8 +10,8 @@ from render.canvas import Canvas, Encoder, Image, shader
 from render.geometry import Affine, Box, Rect
 from render.gpu import Texture
 from render.gpu.data import Factors, Format
-from render.lighting.casters import CASTER, CASTER_FLOATS, WINDING
-from render.lighting.lights import Eye
+from render.lighting.casters import CASTER, CASTER_FLOATS, NEVER_ENDS, STRETCH, WINDING
+from render.lighting.lights import Eye, circle_extent
 
 _INSTANCE = np.dtype([*CASTER.descr, ("aEye", "3f4"), ("aTile", "4f4")])
 _PAGE_WIDTH, _PAGE_HEIGHT, _SIZE_STEP = 2048, 1024, 128
@@ -93,6 +93,7 @@ class ShadowMasks:
         np.concatenate(casters, out=records[:, :CASTER_FLOATS])
         records[:, CASTER_FLOATS:] = np.array(tiles, np.float32).repeat(counts, axis=0)
         faces = records[:, WINDING].any()
+        ends = (records[:, STRETCH] < NEVER_ENDS).any()
         with_alpha: Format = "rgba32f" if encoder.device.software else "rgba16f"
         limit = encoder.device.max_texture_size
         width, height = (
@@ -107,7 +108,7 @@ class ShadowMasks:
         canvas = Canvas(encoder, Image(texture, 0, 0, whole), whole, whole)
         canvas.clear()
         canvas.draw(
-            shader("light/shadow.frag", "light/shadow.vert"),
+            shader("light/shadow.frag", "light/shadow.vert").defining(*["ENDS"] * int(ends)),
             {"uAxes": self._matrix[:4]},
             _SPARING_FACES if faces else _ADDING,
             records.view(_INSTANCE)[:, 0],
@@ -123,8 +124,3 @@ class ShadowMasks:
             if page.texture is not None:
                 encoder.pool.idle.append(page.texture)
                 page.texture = None
-
-
-def circle_extent(matrix: Affine) -> tuple[float, float]:
-    """Half the width and height of the unit circle's image."""
-    return abs(complex(matrix.a, matrix.c)), abs(complex(matrix.b, matrix.d))

@@ -46,13 +46,15 @@ class Sight(NamedTuple):
     rule: Column
     owner: Rows
     """Equal for the edges of one outline."""
+    height: Column
+    """Of each edge's occluder; infinite if it has none."""
 
     def outline_starts(self) -> Column:
         """Whether each edge is the first of an outline, as one eye sees it."""
         return _differs(self.eye) | _differs(self.owner)
 
     def take(self, chosen: Column) -> "Sight":
-        return Sight(self.eye[chosen], self.edges[chosen], self.rule[chosen], self.owner[chosen])
+        return Sight(*(column[chosen] for column in self))
 
 
 class Wedges(NamedTuple):
@@ -79,7 +81,7 @@ def within_reach(sight: Sight, reach: Column) -> Sight:
     kept = np.flatnonzero((first < last) & (facing > 1e-9 * np.sqrt(squared)))
     along = np.stack([first[kept], last[kept]], axis=1)
     edges = start[kept, None] * (1 - along) + end[kept, None] * along
-    return Sight(sight.eye[kept], edges, sight.rule[kept], sight.owner[kept])
+    return sight.take(kept)._replace(edges=edges)
 
 
 def sweep(sight: Sight, eyes: int) -> Wedges:

@@ -1,17 +1,20 @@
 """The light of one view, on the projection's grid."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from render.canvas import WHITE, Canvas, ShaderSource
+from render.canvas import FULL_SCALE, WHITE, Canvas, ShaderSource
 from render.geometry import ENDLESS, Rect
 from render.gpu import Buffer, Sampled
 from render.gpu.data import Factors
 from render.lighting.arrangement import Arrangement, LightChanges, within
 from render.lighting.casters import ShadowWork
+from render.lighting.endless import within_area
 from render.lighting.fog import drifts, fog_shader, fog_uniforms
 from render.lighting.light_batch import LightBatch
 from render.lighting.light_map import MAX_IN_HALF_FLOATS, LightMap, MapResolution
 from render.lighting.lights import Audience
+from render.lighting.relief_map import Normals, ReliefMap
 from render.lighting.world_lights import WorldLights
 from render.projection import Projection
 from render.scene.color import parse_color
@@ -27,6 +30,11 @@ class Lighting(NamedTuple):
     shadows: bool
 
 
+def past_white(canvas: Canvas) -> bool:
+    """Whether it holds colours brighter than white."""
+    return canvas.image.texture.format in ("rgba16f", "rgba32f")
+
+
 class ViewLighting:
     """Owns one view's light maps, and draws its screen fog and punch lights."""
 
@@ -36,6 +44,7 @@ class ViewLighting:
         self._lights, self._software = lights, software
         self._arrangement = Arrangement(lights)
         self._maps: dict[Lighting, LightMap] = {}
+        self._relief_maps: dict[Normals, ReliefMap] = {}
         self._resolution = MapResolution()
         self._uniforms: dict[str, Any] = {}
         self._enabled = True
@@ -56,7 +65,7 @@ class ViewLighting:
         """None if it is drawn as it is."""
         if not self.active or layer.lighting == "none" or layer.space == "screen":
             return None
-        audiences = self._lights.audiences
+        audiences = frozenset() if layer.lighting == "ambient" else self._lights.audiences
         plane = audiences and self._lights.planes.of_layer(layer)
         own = frozenset(
             each
@@ -76,13 +85,14 @@ class ViewLighting:
             self.active = False
             return [ENDLESS] * switched
         changes, anchor = LightChanges(), arrangement.anchor
-        if source.lights or self._maps or arrangement.punching:
+        if source.lights or self._maps or self._relief_maps or arrangement.punching:
             changes = arrangement.update(projection)
         retuned = self._tune(settings, changes)
-        for light_map in self._maps.values():
+        for light_map in (*self._maps.values(), *self._relief_maps.values()):
             light_map.damage(changes)
         # Lights that are out for now count too, so that one that blinks rearranges no cache.
         self.active = min(self._uniforms["uAmbient"]) < 1 or bool(source.audiences)
+        self.active |= source.overbright
         refogged = self._update_fog(projection, settings, time)
         if refogged or switched or retuned or changes.everything or arrangement.anchor != anchor:
             return [ENDLESS]
@@ -101,26 +111,31 @@ class ViewLighting:
         uniforms: dict[str, Any],
         blend: Blend | Factors,
         rects: Buffer | None = None,
+        normals: Normals | None = None,
     ) -> None:
         """Cover the clip, or `rects`, with a shader that includes light/illumination.glsl."""
-        if (light_map := self._maps.get(lighting)) is None:
-            light_map = LightMap(self._arrangement, *lighting, self._resolution)
-            self._maps[lighting] = light_map
         _, x, y, fraction = self._arrangement.anchor
-        own = canvas.shifted(-x, -y)
-        image = light_map.image(canvas.encoder, own.window, own.clip)
-        uniforms = uniforms | self._uniforms
-        if image is not None:
-            program = program.defining("MAP")
-            uniforms["uMapLookup"] = own.reading(image, fraction)["uLookup"]
-            uniforms["uMap"] = Sampled(image.texture, any(fraction) or self._resolution.scale != 1)
+        own, uniforms, images = canvas.shifted(-x, -y), uniforms | self._uniforms, []
+        for switch, name, light_map in self._maps_for(lighting, normals):
+            if image := light_map.image(canvas.encoder, own.window, own.clip):
+                program = program.defining(switch)
+                uniforms[name + "Lookup"] = own.reading(image, fraction)["uLookup"]
+                uniforms[name] = Sampled(image.texture, any(fraction) or image.scale != FULL_SCALE)
+                images.append(image)
+        program = program.defining(*["PAST_WHITE"] * past_white(canvas))
         canvas.draw(program, uniforms, blend, rects, quads=True)
-        if image is not None:
+        for image in images:
             canvas.encoder.give_back(image.texture)
+
+    def damage_relief(self, normals: Normals, rects: list[Rect]) -> None:
+        """These normals changed here, on the view's grid."""
+        if relief_map := self._relief_maps.get(normals):
+            relief_map.damage_normals(rects)
 
     def keep_maps_for(self, lightings: set[Lighting | None]) -> None:
         """Drop the light maps that no layer needs any more."""
         self._maps = {key: kept for key, kept in self._maps.items() if key in lightings}
+        self._relief_maps = {}
 
     def draw_overlays(self, canvas: Canvas) -> None:
         """Screen fog, then punch lights."""
@@ -128,11 +143,12 @@ class ViewLighting:
             self.draw_lit(canvas, Lighting(self._lights.audiences, False), *self._fog, "alpha")
         matrix, x, y, (across, down) = self._arrangement.anchor
         own = canvas.shifted(-x, -y)
-        if chosen := within(self._arrangement.punching.values(), own.clip.grown(1)):
+        near = within(self._arrangement.punching.values(), own.clip.grown(1))
+        if chosen := list(within_area(near, matrix, own.clip.grown(1))):
             self._lights.find_casters([seen.light for seen in chosen])
             batch = LightBatch(matrix)
             for seen in chosen:
-                batch.add(seen.light, seen.x + across, seen.y + down)
+                batch.add(seen.light, seen.x + across, seen.y + down, scale=seen.scale)
             batch.draw(own, "add")
 
     def counters(self, drawn: bool) -> dict[str, int]:
@@ -153,6 +169,24 @@ class ViewLighting:
             "culled": after.culled - before.culled,
         }
 
+    def _maps_for(
+        self, lighting: Lighting, normals: Normals | None
+    ) -> Iterator[tuple[str, str, LightMap]]:
+        """Each with its switch and its uniform in light/illumination.glsl."""
+        setup = self._arrangement, lighting.audiences, lighting.shadows, self._resolution
+        if normals is not None:
+            if normals not in self._relief_maps:
+                self._relief_maps[normals] = ReliefMap(*setup, normals)
+            relief_map = self._relief_maps[normals]
+            relief_map.follow()
+            if not relief_map.change_only:
+                yield "MAP", "uMap", relief_map
+                return
+            yield "SHARP_RELIEF", "uRelief", relief_map
+        if lighting not in self._maps:
+            self._maps[lighting] = LightMap(*setup)
+        yield "MAP", "uMap", self._maps[lighting]
+
     def _work_now(self) -> ShadowWork:
         work = self._lights.work
         return ShadowWork(work.built, work.considered, work.culled)
@@ -170,7 +204,7 @@ class ViewLighting:
         softness = light_map.softness * max(self._arrangement.anchor.matrix.stretch)
         resolution = MapResolution.of(light_map.enabled, softness, half_floats)
         if resolution != self._resolution:
-            self._resolution, self._maps = resolution, {}
+            self._resolution, self._maps, self._relief_maps = resolution, {}, {}
         return True
 
     def _update_fog(self, projection: Projection, settings: Settings, time: float) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from msgspec import structs
 
 from render.art.drawable import DrawableStack
 from render.art.resources import Pipe
@@ -16,18 +17,31 @@ from render.draw.reasons import RedrawReason
 from render.ecs import ChangeKind, Changes, JournalCursor, World
 from render.ecs.rows import NO_ROWS, Column, as_rows
 from render.geometry import NO_BOX, Affine, Box
-from render.lighting.casters import ShadowWork, find_casters, shadow_boxes
+from render.lighting.casters import ShadowWork, find_casters, find_sun_casters, shadow_boxes
 from render.lighting.drawable_watcher import DrawableWatcher
 from render.lighting.fog import fog_pipe
 from render.lighting.glow import GlowDrawable, glow_pipe
 from render.lighting.light_batch import LightBatch
-from render.lighting.lights import Audience, LightShape, PlacedLight, flicker_phase
+from render.lighting.light_images import LightImages
+from render.lighting.lights import WITHOUT_END, Audience, LightShape, PlacedLight, flicker_phase
 from render.lighting.occluders import Occluders, meeting_pairs
 from render.lighting.parallax_groups import ParallaxGroups
 from render.lighting.sweep import polygon, sweep, within_reach
 from render.scene.color import Rgba, premultiplied
 from render.scene.fields import NEGLIGIBLE, Blend
+from render.scene.lighting import Light
 from render.scene.tree import Layer
+
+_LOWEST_SUN, _HIGHEST_SUN = 1e-3, 90 - 1e-6
+_EVEN = {
+    "mode": "illuminate",
+    "inner": 1.0,
+    "falloff": 2.0,
+    "cone": 0.0,
+    "area": None,
+    "image": None,
+}
+"""What makes a point light shine as evenly as a sun does, within its radius."""
 
 
 class WorldLights:
@@ -55,6 +69,8 @@ class WorldLights:
         self._cursor = JournalCursor(world.journal)
         self._synced = False
         self._content_seen, self._time = -1, 0.0
+        self.overbright = False
+        """Whether an emission makes anything brighter than it was painted."""
 
     @property
     def timed(self) -> bool:
@@ -69,9 +85,11 @@ class WorldLights:
         """Every frame, after `content.sync`."""
         ticked = bool(self._flickering) and time != self._time
         self._content, self._time = content, time
+        self.overbright = content.items.emitters.peak > 1
         if "light" not in self._world.stores:
             return
-        stale = self._cursor.behind or self._content_seen != content.revision
+        reloaded = self._synced and bool(self._images.reload())
+        stale = self._cursor.behind or self._content_seen != content.revision or reloaded
         if self._synced and not (stale or ticked):
             return
         if not self._synced:
@@ -80,17 +98,17 @@ class WorldLights:
                 Occluders(content, self.planes),
                 DrawableWatcher(content),
             )
-            self.lights = {}
+            self.lights, self._images = {}, LightImages(content.resources)
         changes = self._cursor.read()
         if (
             changes.only(ChangeKind.SETTINGS)
             and self._content_seen == content.revision
-            and not ticked
+            and not (ticked or reloaded)
         ):
             return
         self._synced = False  # should anything below fail, the next frame reads the world afresh
         relayered = self.planes.sync(changes)
-        edited = self._follow_lights(changes, relayered)
+        edited = self._follow_lights(changes, relayered or reloaded)
         if ticked:
             for row in self._flickering:
                 self._put(row, self.lights[row].at_time(time))
@@ -108,8 +126,10 @@ class WorldLights:
             for light in lights
             if (shape := light.shape).eyes is None and shape.softness is not None
         ]
-        if shapes:
-            find_casters(shapes, self._occluders, self.work)
+        for sun in (shape for shape in shapes if shape.slant):
+            find_sun_casters(sun, self._occluders, self.work)
+        if points := [shape for shape in shapes if not shape.slant]:
+            find_casters(points, self._occluders, self.work)
 
     def visibility(self, layer: Layer, x: float, y: float, reach: float) -> Column:
         """[corner, axis]: the polygon that a light at a point of a layer would fill.
@@ -120,7 +140,7 @@ class WorldLights:
         place = complex(x, y) + complex(*layer.offset)
         box = np.array(Box(place.real, place.imag, place.real, place.imag).grown(reach))[:, None]
         pairs = self._occluders.near(box, as_rows(self.planes.of_layer(layer)), as_rows(-1))
-        sight = self._occluders.seen_from(np.array([place]), *pairs)
+        sight = self._occluders.seen_from(np.array([place]), pairs)
         corners = polygon(sweep(within_reach(sight, np.array([reach])), 1)) * reach
         return np.stack([corners.real + x, corners.imag + y], axis=1)
 
@@ -143,10 +163,10 @@ class WorldLights:
             self.lights[row] = light
             self._changed.add(row)
 
-    def _follow_lights(self, changes: Changes, relayered: bool) -> bool:
+    def _follow_lights(self, changes: Changes, every: bool) -> bool:
         """Returns whether any light was edited or moved."""
         store = self._world.store("light")
-        if changes.everything or relayered:
+        if changes.everything or every:
             edited = rows = {*store.rows().tolist(), *self.lights}
         else:
             edited = set(changes.rows(ChangeKind.COMPONENT, "light").tolist())
@@ -172,6 +192,12 @@ class WorldLights:
         world, old = self._world, self.lights.get(row)
         settings = world.component(row, "light")
         plane, (a, b, c, d, x, y), tint = self.planes.entity(row)
+        length, layers = math.hypot(a, b), settings.layers
+        aim, slant = complex(a, b) / length if 0 < length < math.inf else 1 + 0j, 0j
+        across, down = self.planes.steps(row).tolist() if settings.repeats else (0.0, 0.0)
+        if settings.kind == "sun":
+            settings, slant = _as_sun(settings, aim)
+            x = y = across = down = 0.0
         width, height = settings.area or (0.0, 0.0)
         shape = LightShape(
             row,
@@ -181,21 +207,24 @@ class WorldLights:
             complex(a, b) * width if width >= height else complex(c, d) * height,
             settings.samples if width or height else 1,
             settings.shadow_softness if settings.shadows else None,
+            settings.height,
+            slant,
+            (across, down),
         )
         if old and old.shape.geometry == shape.geometry:
             shape = old.shape
         if not math.isfinite(x + y + abs(shape.span)):
             tint = (0.0, 0.0, 0.0)
-        length, layers = math.hypot(a, b), settings.layers
         return PlacedLight(
             settings,
             shape,
-            complex(a, b) / length if 0 < length < math.inf else 1 + 0j,
+            aim,
             (a, b, c, d),
             plane if layers is None else "all" if layers == "all" else frozenset(layers),
             premultiplied(settings.color, settings.intensity)[:3],
             tint,
             old.phase if old and not edited else flicker_phase(world.ids[row]),
+            self._images.texture(settings.image) if settings.image else None,
         ).at_time(self._time)
 
     def _follow_occluders(self) -> bool:
@@ -206,14 +235,18 @@ class WorldLights:
         shapes = [each.shape for each in self.lights.values() if each.shape.softness is not None]
         if not shapes:
             return False
-        light, change = meeting_pairs(shadow_boxes(shapes), Culler(changes[:4]))
+        copies = np.array([shape.copies_reach for shape in shapes]).T
+        boxes = shadow_boxes(shapes) + np.vstack([-copies, copies])
+        light, change = meeting_pairs(boxes, Culler(changes[:4]))
         stale = set()
         for index, (x0, y0, x1, y1, plane) in zip(
             light.tolist(), changes.T[change].tolist(), strict=True
         ):
             shape = shapes[index]
-            x, y = shape.place.real, shape.place.imag
-            distance = math.hypot(max(x0 - x, 0, x - x1), max(y0 - y, 0, y - y1))
+            x, y, (across, down) = shape.place.real, shape.place.imag, shape.steps
+            distance = math.hypot(
+                0 if across else max(x0 - x, 0, x - x1), 0 if down else max(y0 - y, 0, y - y1)
+            )
             if plane == shape.plane and distance < shape.reach + (shape.softness or 0):
                 stale.add(shape)
         for shape in stale:
@@ -255,3 +288,9 @@ class WorldLights:
             batch = LightBatch(matrix @ Affine(*light.axes).inverted())
             batch.add(light, matrix.tx, matrix.ty, tint[:3])
             batch.draw(canvas, "add")
+
+
+def _as_sun(light: Light, aim: complex) -> tuple[Light, complex]:
+    """The settings that draw a sun, and its shadow for each pixel of height."""
+    elevation = math.radians(min(max(light.elevation, _LOWEST_SUN), _HIGHEST_SUN))
+    return structs.replace(light, radius=WITHOUT_END, **_EVEN), aim / math.tan(elevation)

@@ -14,6 +14,7 @@ from render.gpu.data import Format
 from render.post.presets import PostValues
 from render.post.sampling import reach_from, reading
 from render.projection import Projection
+from render.scene.lighting import BRIGHTEST
 
 SMALLEST_SIDE = 8
 _TAPS = (1.384615, 0.316216), (3.230769, 0.070270)
@@ -32,7 +33,8 @@ class BloomPass:
 
     def __init__(self, values: PostValues, projection: Projection) -> None:
         self._threshold, self._source_frame = values.bloom_threshold, projection.letterbox
-        self._stage_scale = projection.scale
+        self._stage_scale, self._gain = projection.scale, 2**values.exposure
+        self._headroom = headroom_for(values)
         halves = [
             max(side // 2, SMALLEST_SIDE) / (side * scale)
             for side, scale in zip(projection.stage_size, projection.scale, strict=True)
@@ -95,7 +97,8 @@ class BloomPass:
         # One bilinear sample averages 2×2 stage texels; a larger output takes more to do so.
         samples = min(math.ceil(max(self._stage_scale) - 0.01) or 1, _MAX_SAMPLES)
         texel = self._stage_scale[0] * self.scale[0], self._stage_scale[1] * self.scale[1]
-        uniforms = {"uThreshold": self._threshold, "uStep": texel}
+        uniforms: dict[str, object] = {"uThreshold": self._threshold, "uStep": texel}
+        uniforms |= {"uExposure": self._gain, "uHeadroom": self._headroom}
         switches = f"SAMPLES {samples}", f"TEXELS {2 if self._coarse else 1}"
         self._pass(bright, "bright", source, self._source_frame, uniforms, *switches)
         if self._tent:
@@ -128,7 +131,12 @@ class BloomPass:
 
 def format_for(values: PostValues) -> Format:
     """Bytes are quicker to enlarge, but a strong glow would show their steps."""
-    return "rgba8" if values.glow <= _MAX_GLOW_IN_BYTES else "rgba16"
+    return "rgba8" if values.glow * headroom_for(values) <= _MAX_GLOW_IN_BYTES else "rgba16"
+
+
+def headroom_for(values: PostValues) -> float:
+    """The bloom image holds its colours divided by this."""
+    return 2.0 ** max(values.exposure, 0) * (BRIGHTEST if values.tone_map == "filmic" else 1)
 
 
 def _variance(radius: float) -> float:

@@ -8,19 +8,23 @@ from typing import Any
 import numpy as np
 
 from render.canvas import DEEP, Canvas, Paint, Surface, shader
+from render.canvas.blending import FACTORS
 from render.canvas.regions import merged
 from render.geometry import ENDLESS, Box, Rect
 from render.gpu import Sampled
-from render.post.bloom import BloomPass, format_for
+from render.gpu.data import Factors, Format
+from render.post.bloom import BloomPass, format_for, headroom_for
 from render.post.presets import PostValues, resolved
 from render.post.sampling import reach_from, reading
 from render.projection import Projection
-from render.scene import Post
+from render.scene import Blend, Post
 
 _LUMA = np.array([0.299, 0.587, 0.114])
-_SMOOTH = frozenset({"bloom", "vignette", "blood"})
+_SMOOTH = frozenset({"bloom", "vignette", "blood", "filmic"})
 _NOISY = frozenset({"grain", "posterize"})
 _RESAMPLING = frozenset({"lens", "chromatic"})
+_PAST_WHITE: dict[Blend, Factors | None] = FACTORS | {"add": ("1", "1", "1", "1-srcAlpha")}
+"""Floats do not saturate, and alpha must stay within 1."""
 _STRONGEST_PULL = 0.85
 _SMALLEST_LENS = 0.05
 _MAX_PARTING = 1024
@@ -71,8 +75,10 @@ class PostPass:
             shown = canvas.clip
             if bloom:
                 bloom.forget()
-        if self._input.format != DEEP:
+        if self._input.format == "rgba8":
             paint = partial(Canvas.paint_deep, paint=paint)
+        elif self._input.format != DEEP:
+            paint = partial(_paint_past_white, paint=paint)
         source = self._input.image(encoder, self._input_for(shown), paint)
         uniforms = self._uniforms | reading(canvas, source, self._inside) | {"uTick": self._tick}
         uniforms["uTexels"] = Sampled(source.texture)
@@ -93,11 +99,13 @@ class PostPass:
         self.noisy = not _NOISY.isdisjoint(self._operations)
         # These sample between texels for every pixel, which is much quicker in bytes.
         resampled = not transparent and not _RESAMPLING.isdisjoint(self._operations)
-        format = "rgba8" if resampled else DEEP
+        format: Format = "rgba8" if resampled else DEEP
+        format = "rgba32f" if "filmic" in self._operations else format
         if not self.active or format != self._input.format:
             self._input = Surface(format=format)
         bloom_setup = "bloom" in self._operations and (
             (values.bloom_threshold, values.bloom_radius, format_for(values)),
+            (values.exposure, values.tone_map),
             (self._frame, projection.stage_size),
         )
         if bloom_setup != self._bloom_setup:
@@ -140,6 +148,11 @@ class PostPass:
         return reach_from(rect, bounds, self._inside)
 
 
+def _paint_past_white(canvas: Canvas, paint: Paint) -> None:
+    canvas.blending = _PAST_WHITE
+    paint(canvas)
+
+
 def _lens_power(values: PostValues) -> float:
     return values.lens * max(values.lens_radius, _SMALLEST_LENS) ** 2
 
@@ -157,7 +170,8 @@ def _uniforms(values: PostValues, projection: Projection) -> dict[str, Any]:
         "uCenter": values.center,
         "uLens": _lens_power(values) if "lens" in values.operations else 0.0,
         "uChromatic": values.chromatic,
-        "uGlow": values.glow,
+        "uExposure": 2**values.exposure,
+        "uGlow": values.glow * headroom_for(values),
         "uVignette": values.vignette,
         "uScanline": values.scanline,
         "uGrain": values.grain,

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from render.scene import Post
-from render.scene.post import Preset
+from render.scene.post import Preset, ToneMap
 
 FAINTEST = 1e-4
 """An operation of this strength or less is skipped."""
@@ -30,6 +30,8 @@ class PostValues(NamedTuple):
     tint: tuple[float, float, float] = (1.0, 1.0, 1.0)
     tint_amount: float = 0.0
     blood: float = 0.0
+    exposure: float = 0.0
+    tone_map: ToneMap = "clip"
 
     @property
     def operations(self) -> tuple[str, ...]:
@@ -39,7 +41,9 @@ class PostValues(NamedTuple):
         strengths = {
             "lens": self.lens,
             "chromatic": self.chromatic,
+            "exposure": abs(self.exposure),
             "bloom": self.glow,
+            "filmic": self.tone_map == "filmic",
             "vignette": self.vignette,
             "scanline": self.scanline,
             "grain": self.grain,

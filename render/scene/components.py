@@ -2,7 +2,7 @@
 
 from render.scene.animation import Animation
 from render.scene.fields import Data
-from render.scene.lighting import Fog, Light, Occluder
+from render.scene.lighting import Emission, Fog, Light, Occluder
 from render.scene.particles import Particles
 from render.scene.shapes import Mesh, Shape
 from render.scene.sprites import Shader, Sprite
@@ -31,6 +31,7 @@ COMPONENTS: dict[str, type[Data]] = {
     "fog": Fog,
     "light": Light,
     "occluder": Occluder,
+    "emission": Emission,
     "shader": Shader,
     "order": Order,
     "clip": Clip,

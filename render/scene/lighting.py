@@ -7,6 +7,7 @@ from render.scene.fields import (
     Data,
     Fraction,
     Id,
+    ImagePath,
     Length,
     Number,
     Point,
@@ -14,6 +15,9 @@ from render.scene.fields import (
     about,
     between,
 )
+
+BRIGHTEST = 16
+"""The most that a light or an emission multiplies a colour by."""
 
 
 class Occluder(Data, frozen=True):
@@ -24,6 +28,21 @@ class Occluder(Data, frozen=True):
         tuple[Point, ...], about("A polygon; two points make a segment.", "px", editor="points")
     ] = ()
     self_shadow: Annotated[bool, about("Let it shade its own face.")] = False
+    height: Annotated[
+        Length | None, about("Under a higher light its shadow ends.", "px", soft=(0, 300))
+    ] = None
+    repeats: Annotated[bool, about("It repeats with a repeating layer.")] = True
+
+
+class Emission(Data, frozen=True):
+    """The entity's picture shines by itself, so darkness does not dim it."""
+
+    amount: Annotated[
+        float, between(0, BRIGHTEST), about("The least light on it; 1 is as painted.", soft=(0, 4))
+    ] = 1.0
+    image: Annotated[
+        ImagePath | None, about("Only what is bright in this shines. It is laid out as the art.")
+    ] = None
 
 
 class Flicker(Data, frozen=True):
@@ -34,13 +53,13 @@ class Flicker(Data, frozen=True):
 
 
 class Light(Data, frozen=True):
-    """A point, cone or area light."""
+    """A point, cone or area light, or a sun."""
 
     radius: Annotated[Length, about("How far it reaches, at any scale.", "px", soft=(0, 1500))] = (
         200.0
     )
     color: Annotated[Color, about("Its colour.")] = "#ffffff"
-    intensity: Annotated[float, between(0, 2), about("Its power.")] = 1.0
+    intensity: Annotated[float, between(0, BRIGHTEST), about("Its power.", soft=(0, 4))] = 1.0
     falloff: Annotated[Length, about("Higher fades sooner.", soft=(0, 6))] = 2.0
     inner: Annotated[Fraction, about("The share of the radius at full power.")] = 0.0
     cone: Annotated[float, between(0, 360), about("The full angle; 0 is all round.", "°")] = 0.0
@@ -64,6 +83,18 @@ class Light(Data, frozen=True):
         Literal["all"] | tuple[Id, ...] | None,
         about("What it lights: all layers, or those listed. By default, those that move with it."),
     ] = None
+    kind: Annotated[
+        Literal["point", "sun"], about("A sun shines everywhere, along the entity's rotation.")
+    ] = "point"
+    height: Annotated[
+        Length, about("Above the plane. Lower gives more relief.", "px", soft=(1, 500))
+    ] = 100.0
+    elevation: Annotated[float, between(0, 90), about("A sun's angle above the plane.", "°")] = 45.0
+    shadow_strength: Annotated[Fraction, about("How much of it a shadow takes away.")] = 1.0
+    image: Annotated[
+        ImagePath | None, about("Multiplies the light, over the square around its radius.")
+    ] = None
+    repeats: Annotated[bool, about("It repeats with a repeating layer.")] = True
 
 
 class Ambient(Data, frozen=True):

@@ -2,11 +2,12 @@
 
 from typing import Annotated, Literal, get_args
 
-from render.scene.fields import Data, Fraction, Length, Number, Point, about
+from render.scene.fields import Data, Fraction, Length, Number, Point, about, between
 
 Preset = Literal[
     "neutral", "adventure", "forest_night", "horror", "bloodmoon", "retro", "noir", "dream"
 ]
+ToneMap = Literal["clip", "filmic"]
 PRESETS: tuple[Preset, ...] = get_args(Preset)
 
 
@@ -33,3 +34,9 @@ class Post(Data, frozen=True):
     ] = None
     tint_amount: Annotated[Fraction | None, about("How much of the tint.")] = None
     blood: Annotated[Fraction | None, about("A red veil at the edges.")] = None
+    exposure: Annotated[
+        Annotated[float, between(-16, 16)] | None, about("Each stop doubles it.", soft=(-3, 3))
+    ] = None
+    tone_map: Annotated[
+        ToneMap | None, about("Cut light off at white, or let it bloom and roll off.")
+    ] = None

@@ -25,6 +25,8 @@ from render.scene.fields import (
 
 SHEET_SUFFIXES = (".json", ".xml", ".atlas")
 SVG_SUFFIXES = (".svg", ".svgz")
+AUTO = "auto"
+"""In place of a normal map's path: one that is made from the art."""
 
 
 def is_sheet(path: str) -> bool:
@@ -52,6 +54,23 @@ class Flipbook(Data, frozen=True, gc=False):
     ] = None
 
 
+class Relief(Data, frozen=True, gc=False):
+    """How a normal map is made and read."""
+
+    bevel: Annotated[
+        Length, about("Auto: how far the outline slopes inwards.", "px", soft=(0, 64))
+    ] = 8.0
+    detail: Annotated[Fraction, about("Auto: how far bright parts stand out.")] = 0.5
+    flip_green: Annotated[bool, about("The map's green points down, as in DirectX.")] = False
+    gloss: Annotated[Fraction, about("How strong the highlight is.")] = 0.0
+
+
+NormalMap = Annotated[
+    ImagePath | None, about("An image laid out as the art, or auto. Red is right and green up.")
+]
+ReliefSettings = Annotated[Relief, about("How the normal map is made and read.")]
+
+
 class Sprite(Data, frozen=True, gc=False):
     """An image, or a frame of a sheet."""
 
@@ -72,6 +91,8 @@ class Sprite(Data, frozen=True, gc=False):
     grid: Annotated[Grid | None, about("Cut the image into frames.")] = None
     flipbook: Annotated[Flipbook | None, about("Play frames in turn.")] = None
     color_key: Annotated[Color | None, about("A colour of the image that counts as clear.")] = None
+    normal_map: NormalMap = None
+    relief: ReliefSettings = Relief()
 
 
 class Shader(Data, frozen=True):

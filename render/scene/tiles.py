@@ -25,6 +25,7 @@ from render.scene.fields import (
     about,
     between,
 )
+from render.scene.sprites import NormalMap, Relief, ReliefSettings
 
 CHUNK = 32
 FLIP_X, FLIP_Y, FLIP_DIAGONAL, TURN_120 = 1 << 31, 1 << 30, 1 << 29, 1 << 28
@@ -98,6 +99,8 @@ class Tileset(Data, frozen=True):
     embedded: Annotated[
         bool, about("A Tiled export keeps it in the map, even with shapes.", editor="hidden")
     ] = False
+    normal_map: NormalMap = None
+    relief: ReliefSettings = Relief()
 
 
 class Chunk(Data, frozen=True, gc=False):

@@ -140,7 +140,7 @@ class Layout:
             for mode, same in groupby(alike, lambda entry: entry.mode):
                 groups.append(self._group(list(same), mode, Ground.UNKNOWN))
         run: LightRun = (
-            LitRun(groups, base, self._lighting, lighting, plain)
+            LitRun(groups, base, self._painter, self._lighting, lighting, plain)
             if lighting
             else UnlitRun(groups, base)
         )

@@ -1,26 +1,30 @@
 """Neighbouring layers that are lit alike, and how they reach the frame."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial, reduce
 
 from render.canvas import CLEAR, WHITE, Canvas, Image, Paint, Surface
 from render.canvas.blending import COVERAGE, TRANSMITTANCE
+from render.draw.channels import ChannelPainter, EmissionPainter, ReliefPainter
 from render.draw.kinds import ALPHA
-from render.geometry import ENDLESS, IDENTITY, NO_RECT, Rect
+from render.draw.painter import Painter
+from render.geometry import ENDLESS, NO_RECT, Rect
 from render.gpu import Buffer
 from render.gpu.data import Factors
-from render.lighting import Lighting, ViewLighting
+from render.lighting import Lighting, ViewLighting, past_white
 from render.projection import Plane, Projection
 from render.scene.color import Rgba
 from render.scene.fields import Blend
+from render.scene.lighting import BRIGHTEST
 from render.segments.compositing import kept_part, reading
-from render.segments.span import Span
+from render.segments.run_channel import VIEW_PLANE, RunChannel
+from render.segments.span import REGROUPING, Span
 from render.segments.span_group import Drawn, SpanGroup, flatten
 
 _THROUGH: Factors = ("0", "src", "0", "srcAlpha")
-_VIEW = Plane(IDENTITY, 0, 0)
+_ADD_COLOR: Factors = ("1", "1", "0", "1")
 
 
 class LightRun(ABC):
@@ -74,12 +78,16 @@ class LightRun(ABC):
 
 
 class LitRun(LightRun):
-    """It is flattened unlit to a colour C and a transmittance T, and drawn as I·C + T·below."""
+    """It is flattened unlit to a colour C and a transmittance T, and drawn as I·C + T·below.
+
+    Its normals and its emission are pictures of their own, made only if it has any.
+    """
 
     def __init__(
         self,
         groups: Sequence[SpanGroup],
         base: bool,
+        painter: Painter,
         view: ViewLighting,
         lighting: Lighting,
         plain: bool,
@@ -88,13 +96,74 @@ class LitRun(LightRun):
         super().__init__(groups, base)
         self.lighting, self._view = lighting, view
         self._through = None if base or plain else Surface(expendable=True)
+        self._painter = painter
+        self._channels: dict[str, RunChannel] = {}
+
+    def place(self, projection: Projection, background: Rgba) -> bool:
+        self._projection = projection
+        return super().place(projection, background)
 
     def damage(self, rects: list[Rect], span: Span | None = None) -> None:
         self._whole.damage(rects)
         if self._through is not None:
             self._through.damage(rects)
+        for channel in self._channels.values():
+            if span is None or channel.counts(span):
+                channel.damage(rects, span)
+                self._view.damage_relief(channel, rects if span else [])
 
     def draw(self, canvas: Canvas) -> None:
+        self._draw_lit(canvas)
+        if emission := self._emission():
+            self._draw_emission(canvas, emission)
+
+    def draw_bytes(self, canvas: Canvas) -> None:
+        if self._emission():
+            canvas.paint_deep(self.draw)
+        else:
+            self.draw(canvas)
+
+    def _channel(self, name: str, make: Callable[[Painter], ChannelPainter]) -> RunChannel | None:
+        """None if there is nothing in it."""
+        if name not in self._channels:
+            self._channels[name] = RunChannel(make(self._painter), self.groups)
+        return self._channels[name] if self._channels[name].measure(self._projection) else None
+
+    def _emission(self) -> RunChannel | None:
+        if not len(self._painter.content.items.emitters.rows):
+            return None
+        return self._channel("emission", partial(EmissionPainter, weighted=False))
+
+    def _normals(self) -> RunChannel | None:
+        assert self.lighting is not None
+        if not (len(self._painter.content.items.relief_rows) and self.lighting.audiences):
+            return None
+        return self._channel("normals", ReliefPainter)
+
+    def _draw_emission(self, canvas: Canvas, emission: RunChannel) -> None:
+        """While all of it shines alike, one picture serves for its colour and for its light."""
+        assert self.lighting is not None
+        if (found := emission.image(canvas)) is None:
+            return
+        (image, plane), emitters, rows = found, self._painter.content.items.emitters, emission.rows
+        amounts, weighted = emitters.amount[rows], None
+        if amounts.min() != amounts.max() or emitters.masks[rows].any():
+            channel = self._channel("weighted", partial(EmissionPainter, weighted=True))
+            weighted = channel and channel.image(canvas)
+        canvas, program, uniforms = reading(
+            canvas, "light/emission.frag", image, plane, None, plane.fraction
+        )
+        uniforms["uAmount"] = float(BRIGHTEST if weighted else amounts[0])
+        if weighted:
+            own, program = canvas.reading(weighted[0], plane.fraction), program.defining("WEIGHTED")
+            uniforms |= {"uWeighted": own["uImage"], "uWeightedLookup": own["uLookup"]}
+        if not canvas.clip.empty:
+            normals = self._normals()
+            self._view.draw_lit(canvas, self.lighting, program, uniforms, _ADD_COLOR, None, normals)
+        for each in (image, weighted[0]) if weighted else (image,):
+            canvas.encoder.give_back(each.texture)
+
+    def _draw_lit(self, canvas: Canvas) -> None:
         blend: Blend = "none" if self.base else "alpha"
         if len(self.groups) == 1 and self._through is None:
             if found := self.groups[0].image(canvas):
@@ -108,7 +177,7 @@ class LitRun(LightRun):
             canvas.encoder.give_back(through.texture)
             blend = "add"
         if unlit := self._flattened(self._whole, canvas, self._paint_unlit):
-            self._light(canvas, unlit, None, _VIEW, blend)
+            self._light(canvas, unlit, None, VIEW_PLANE, blend)
 
     def _paint_unlit(self, canvas: Canvas) -> None:
         if not self.base and self._through is None:
@@ -127,7 +196,8 @@ class LitRun(LightRun):
             canvas, "light/lit.frag", unlit, plane, rects, plane.fraction
         )
         if not canvas.clip.empty:
-            self._view.draw_lit(canvas, self.lighting, program, uniforms, blend, rects)
+            normals = self._normals()
+            self._view.draw_lit(canvas, self.lighting, program, uniforms, blend, rects, normals)
         canvas.encoder.give_back(unlit.texture)
 
 
@@ -148,6 +218,9 @@ class UnlitRun(LightRun):
                 surface.damage(rects)
 
     def draw(self, canvas: Canvas) -> None:
+        if past_white(canvas):
+            self._draw_up_to_white(canvas)
+            return
         if self.base and self.steady and self._draw_behind_caches(canvas):
             return
         # Light may change all over it, while it stands still itself.
@@ -172,6 +245,15 @@ class UnlitRun(LightRun):
             group.draw(canvas)
         else:
             canvas.paint_deep(self.draw)
+
+    def _draw_up_to_white(self, canvas: Canvas) -> None:
+        """A cache holds no sum past white, so what a plan may cache is summed as if it did."""
+        if self.base:
+            canvas.paint_deep(self.draw)
+            return
+        for group in self.groups:
+            for item in [group] if group.spans[0].mode in REGROUPING else group.spans:
+                item.draw(canvas)
 
     def _draw_behind_caches(self, canvas: Canvas) -> bool:
         """Copy all caches as one picture, and slip the live spans in under those above them.

@@ -36,17 +36,30 @@ float coverage() {
 float coverage() { return 1.0; }
 #endif
 
-#ifdef PAGED
-uniform sampler2DArray uPicture;
-vec4 texel(vec2 uv) { return texture(uPicture, vec3(uv, vPage)) * coverage(); }
-#else
-uniform sampler2D uPicture;
-vec4 texel(vec2 uv) { return texture(uPicture, uv) * coverage(); }
-#endif
-
 #ifdef LOCAL_UV
 // 0..1 across the picture, wherever it lies in the atlas.
 in vec2 vLocal;
 flat in vec4 vRegion;
+#endif
+
+#ifdef NORMALS
+#include "light/normals.glsl"
+vec4 asDrawn(vec4 stored) {
+    mat2 rises = transpose(mat2(dFdx(vLocal), -dFdy(vLocal)));
+    return turnedNormal(stored, rises[0], rises[1]) * coverage();
+}
+#else
+vec4 asDrawn(vec4 stored) { return stored * coverage(); }
+#endif
+
+#ifdef PAGED
+uniform sampler2DArray uPicture;
+vec4 texel(vec2 uv) { return asDrawn(texture(uPicture, vec3(uv, vPage))); }
+#else
+uniform sampler2D uPicture;
+vec4 texel(vec2 uv) { return asDrawn(texture(uPicture, uv)); }
+#endif
+
+#ifdef LOCAL_UV
 vec4 picture(vec2 local) { return texel(mix(vRegion.xy, vRegion.zw, clamp(local, 0.0, 1.0))); }
 #endif

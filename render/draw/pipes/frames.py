@@ -54,9 +54,7 @@ def derived(
     """A bitmap made from another's pixels. A view's picture has none, and stays as it is."""
     if not isinstance(picture, Bitmap):
         return picture
-    return resources.kept(
-        (picture, how), lambda: Bitmap(change(picture.straight), picture.sampling)
-    )
+    return resources.kept((picture, how), partial(picture.changed, change))
 
 
 def sheet_of(sprite: Sprite, resources: Resources) -> Sheet | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from render.art.drawable import Drawable, Host, Part, Stamp
+from render.art.normal_maps import normal_twins
 from render.art.resources import Resources
 from render.draw.pipes.fills import TiledSprite, nine_slice
 from render.draw.pipes.frames import MAX_FRAMES, SpriteFrame, frames_of, sheet_of
@@ -19,6 +20,10 @@ DEFAULT_FPS = 12
 
 def sprite_pipe(sprite: Sprite, resources: Resources) -> Drawable:
     drawable = _drawable(sprite, resources)
+    if sprite.normal_map:
+        drawable.normals, drawable.error = normal_twins(
+            resources, sprite.normal_map, sprite.relief, outlined=sprite.fill == "stretch"
+        )
     if (drawing := drawing_of(resources.source, sprite.image)) and drawing.warning:
         drawable.warning = f"{sprite.image}: {drawing.warning}"
     return drawable

@@ -10,13 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 from render.art.drawable import Floats, Stamp
+from render.art.normal_maps import flat_pixels, normal_twins
 from render.art.pictures import Bitmap, Picture
 from render.art.placeholder import placeholder
 from render.art.resources import Resources
+from render.art.twins import Twins
 from render.canvas.regions import bounding, quad_bounds
 from render.draw.pipes.sprite import frame_at
 from render.geometry import Affine, Box
 from render.scene import AssetError, AssetPending, Tile, TileGrid, Tileset
+from render.scene.sprites import AUTO
 from render.scene.tile_grid import Numbers
 from render.scene.tiles import TILE_ID, Cells, tile_region
 
@@ -41,6 +44,20 @@ class TileArt:
         self._special = [{tile.id: tile for tile in tileset.tiles} for tileset in self._ordered]
         self._entries: dict[int, _Entry] = {}
         self._palette: TileLookup | None = None
+        maps = {
+            id(each): normal_twins(resources, each.normal_map, each.relief, outlined=False)
+            for each in tilesets
+        }
+        self.paths.update({each.normal_map or AUTO for each in tilesets} - {AUTO})
+        self._normals = {key: twins for key, (twins, _) in maps.items() if twins}
+        self._normals_of: dict[Picture, Twins] = {}
+        self._flat = Twins(resources, flat_pixels, None)
+        self.has_relief = bool(self._normals)
+        self.errors = {error for _, error in maps.values() if error}
+        """Of the normal maps."""
+
+    def normals(self, picture: Picture) -> Picture:
+        return self._normals_of.get(picture, self._flat)(picture)
 
     def palette(self, values: Set[int]) -> "TileLookup":
         """One that has these cell values, and those asked for before."""
@@ -90,7 +107,11 @@ class TileArt:
             region = tile_region(tileset, tile.id, width)
             if region[0] >= width or region[1] >= height:
                 return None
-        return self.resources.picture(path, region, None, tileset.color_key)
+        picture = self.resources.picture(path, region, None, tileset.color_key)
+        # A map from a file goes with the tileset's image, and says nothing of a tile's own.
+        if id(tileset) in self._normals and (tileset.normal_map == AUTO or not tile.image):
+            self._normals_of[picture] = self._normals[id(tileset)]
+        return picture
 
 
 class TileLookup:

@@ -65,7 +65,9 @@ class TileMapDrawable(Drawable):
         self._time, self._frames = 0.0, palette.frames_at(self._animated, 0)
         self._shown = palette.shown(self._frames)
         self._overviews: dict[tuple[int, int], Bitmap] = {}
-        self.error = "; ".join(sorted({e for v, e in palette.errors.items() if v in values}))
+        errors = {error for value, error in palette.errors.items() if value in values}
+        self.error = "; ".join(sorted(errors | art.errors))
+        self.normals = art.normals if art.has_relief else None
         if unknown := values & palette.unknown:
             self.warning = f"no tileset has the tile {min(v & TILE_ID for v in unknown)}"
 

@@ -3,14 +3,18 @@
 // From the light's own space, in radii with x along its aim, to the grid.
 in vec4 aAxes;
 in vec2 aPlace;
-in vec3 aColor;
-in vec4 aProfile;
+in vec4 aColor, aProfile;
+// For a sun, 1 over the tangent of its elevation. For a point light, its radius over its height.
+in vec2 aSlant;
 // From the grid to the eye's tile of the mask.
 in vec2 aMaskShift;
 uniform vec2 uMaskSize;
-noperspective out vec2 vAway, vMask;
-flat out vec3 vColor;
-flat out vec4 vProfile;
+out vec2 vAway, vMask;
+flat out vec4 vColor, vProfile;
+#ifdef RELIEF
+// The way to the light along the grid's axes, over its height.
+out vec2 vSlope;
+#endif
 
 void main() {
     float step = float((gl_VertexID + 1) / 2) * ((gl_VertexID & 1) == 1 ? 1.0 : -1.0);
@@ -21,4 +25,7 @@ void main() {
     vMask = vec2(0.0, 1.0) + vec2(1.0, -1.0) * (place + aMaskShift) / uMaskSize;
     vColor = aColor;
     vProfile = aProfile;
+#ifdef RELIEF
+    vSlope = mat2(normalize(aAxes.xy), normalize(aAxes.zw)) * (vec2(-aSlant.x, 0.0) - aSlant.y * vAway);
+#endif
 }

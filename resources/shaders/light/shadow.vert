@@ -3,6 +3,9 @@
 #include "canvas.glsl"
 in vec4 aEdge, aBounds;
 in float aWinding, aSoftness;
+// The way of a sun's shadow, whose penumbra at its end is aSoftness; or a point light's shadow over
+// the distance of what casts it.
+in vec3 aLength;
 // The eye's place on the mask and how far it shines; the left, top, right and bottom of its tile.
 in vec3 aEye;
 in vec4 aTile;
@@ -12,13 +15,16 @@ out vec4 vRays;
 // The way behind the edge, and past each of its ends. All are in pixels.
 out vec3 vEdge;
 flat out float vWinding;
+#ifdef ENDS
+out vec2 vPoint;
+flat out vec4 vEnds, vLength;
+#endif
 
 vec2 turned(vec2 v, float sine) {
     return v * sqrt(1.0 - sine * sine) + vec2(-v.y, v.x) * sine;
 }
 
-vec2 ray(vec2 point, vec2 end, float spread) {
-    vec2 away = normalize(end), from = point - end;
+vec2 ray(vec2 from, vec2 away, float spread) {
     return vec2(from.x * away.y - from.y * away.x, dot(from, away) * spread / sqrt(1.0 - spread * spread));
 }
 
@@ -27,16 +33,24 @@ void main() {
     float pixel = inversesqrt(abs(determinant(axes))), far = 2.0 * aEye.z + 4.0 * pixel;
     float margin = aWinding == 0.0 ? pixel : 0.0, softness = aWinding == 0.0 ? aSoftness : 0.0;
     vec2 a = aEdge.xy, b = aEdge.zw, along = normalize(b - a), behind = vec2(along.y, -along.x);
-    vec2 spread = min(softness / vec2(length(a), length(b)), 0.999);
+    // A face is counted from the eye under a sun too.
+    float sun = aWinding == 0.0 ? length(aLength.xy) : 0.0;
+    vec2 rayA = sun > 0.0 ? aLength.xy : a, rayB = sun > 0.0 ? aLength.xy : b;
+    vec2 distances = vec2(length(rayA), length(rayB)), spread = min(softness / distances, 0.999);
+    float reach = sun > 0.0 ? sun : aLength.z * max(distances.x, distances.y);
+    reach = 2.0 * reach + 4.0 * pixel;
+    reach = sun > 0.0 ? reach : aWinding == 0.0 ? min(reach, far) : far;
+    rayA /= distances.x;
+    rayB /= distances.y;
     // The outer sides of the penumbra, which never lies in front of the edge.
-    vec2 outA = turned(normalize(a), -spread.x), outB = turned(normalize(b), spread.y);
+    vec2 outA = turned(rayA, -spread.x), outB = turned(rayB, spread.y);
     if (softness > 0.0 && dot(outA, behind) < 0.0) outA = -along;
     if (softness > 0.0 && dot(outB, behind) < 0.0) outB = along;
     bool second = (gl_VertexID & 1) == 1;
     vec2 outward = second ? outB : outA;
     vec2 point = (second ? b : a) + vec2(-outward.y, outward.x) * (second ? 2.0 : -2.0) * margin;
-    point += gl_VertexID < 2 ? -(behind + outward) * margin : outward * far;
-    if (gl_VertexID > 3) point += normalize(outA + outB + 0.01 * behind) * far;
+    point += gl_VertexID < 2 ? -(behind + outward) * margin : outward * reach;
+    if (gl_VertexID > 3) point += normalize(outA + outB + 0.01 * behind) * reach;
     if (abs(aWinding) > 1.5) point = far * vec2(second ? 1.0 : -1.0, gl_VertexID < 2 ? -1.0 : 1.0);
 
     vec2 place = aEye.xy + axes * point;
@@ -50,7 +64,12 @@ void main() {
     gl_ClipDistance[1] = low.y;
     gl_ClipDistance[2] = high.x;
     gl_ClipDistance[3] = high.y;
-    vRays = vec4(ray(point, a, spread.x), ray(point, b, spread.y)) / pixel;
+    vRays = vec4(ray(point - a, rayA, spread.x), ray(point - b, rayB, spread.y)) / pixel;
     vEdge = vec3(dot(point - a, behind), dot(a - point, along), dot(point - b, along)) / pixel;
     vWinding = sign(aWinding);
+#ifdef ENDS
+    vPoint = point / pixel;
+    vEnds = aEdge / pixel;
+    vLength = vec4(aLength.xy / pixel, aLength.z, softness / pixel);
+#endif
 }

@@ -1,7 +1,7 @@
 // Keeps what is brighter than the threshold, with a soft knee: the mean of TEXELS × TEXELS texels.
 #include "post/sampling.glsl"
 #include "compose.glsl"
-uniform float uThreshold;
+uniform float uThreshold, uExposure, uHeadroom;
 // One texel of the stage.
 uniform vec2 uStep;
 const float KNEE = 0.35;
@@ -17,7 +17,7 @@ vec3 block(int column, int row) {
 }
 
 vec3 bright(vec3 blocks) {
-    vec3 color = 0.25 * blocks;
+    vec3 color = 0.25 * uExposure * blocks;
     float peak = max(color.r, max(color.g, color.b));
     float soft = clamp(peak - uThreshold + KNEE, 0.0, 2.0 * KNEE);
     return color * max(soft * soft / (4.0 * KNEE), peak - uThreshold) / max(peak, 1e-4);
@@ -30,5 +30,5 @@ void main() {
     vec3 c = block(2, 0), f = block(2, 1), g = block(0, 2), h = block(1, 2), i = block(2, 2);
     color = 0.25 * (color + bright(b + c + e + f) + bright(d + e + g + h) + bright(e + f + h + i));
 #endif
-    emit(vec4(color, 1.0));
+    emit(vec4(color / uHeadroom, 1.0));
 }

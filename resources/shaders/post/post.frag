@@ -4,13 +4,21 @@
 #include "compose.glsl"
 uniform vec4 uFrame;
 uniform vec2 uTexelSize, uCenter;
-uniform float uLens, uChromatic, uGlow, uVignette, uScanline, uGrain, uLevels, uBlood;
+uniform float uExposure, uLens, uChromatic, uGlow, uVignette, uScanline, uGrain, uLevels, uBlood;
 uniform mat3 uGrade;
 uniform vec3 uLift;
 uniform int uTick;
 uniform sampler2D uTexels;
 uniform sampler2D uBloom;
 uniform vec4 uBloomLookup, uBloomLimits, uBloomFramed;
+
+// Unchanged up to the shoulder, and from there ever closer to white. A very bright colour pales.
+vec3 filmic(vec3 color) {
+    const float SHOULDER = 0.7;
+    color += 0.08 * max(max(color.r, max(color.g, color.b)) - 1.0, 0.0);
+    vec3 over = max(color - SHOULDER, 0.0);
+    return min(color, SHOULDER) + over * (1.0 - SHOULDER) / (over + 1.0 - SHOULDER);
+}
 
 void main() {
     vec2 inPixels = gridPosition(gl_FragCoord.xy) - uFrame.xy;
@@ -29,7 +37,7 @@ void main() {
     vec3 color = pixel.rgb;
     float alpha = 1.0;
 #ifdef TRANSPARENT
-    alpha = pixel.a;
+    alpha = min(pixel.a, 1.0);
     color /= max(alpha, 1e-4);
 #endif
 #ifdef CHROMATIC
@@ -40,8 +48,14 @@ void main() {
     color.rb /= max(vec2(red.a, blue.a), vec2(max(alpha, 1e-4)));
 #endif
 #endif
+#ifdef EXPOSURE
+    color *= uExposure;
+#endif
 #ifdef BLOOM
     color += uGlow * sampleNear(uBloom, uBloomLookup, inFrame() ? uBloomFramed : uBloomLimits, bent).rgb;
+#endif
+#ifdef FILMIC
+    color = filmic(color);
 #endif
 #ifdef VIGNETTE
     color *= 1.0 - uVignette * smoothstep(0.35, 0.9, fromMiddle);
