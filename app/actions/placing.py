@@ -1,7 +1,9 @@
 """Turning dropped, pasted or chosen files into entities."""
 
+import os
 from collections.abc import Sequence
-from pathlib import Path
+from itertools import product
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from app.documents import DocumentFiles
@@ -20,6 +22,7 @@ from render.scene import AssetError, BitmapText, Flipbook, Instance, Lut, Sprite
 
 CASCADE = 24
 """Several files dropped at once stand this far apart."""
+_NORMAL_ENDINGS = ("_n", "_normal", "_N", "_Normal")
 
 
 def add_at(editor: Editor, components: dict[str, Any], name: str, at: Point | None = None) -> str:
@@ -63,6 +66,8 @@ def _place_art(editor: Editor, art: Sequence[DraggedAsset], at: Point | None) ->
         editor.relocate(document, Path(art[0].path).parent)
     x, y = at or (viewport.width() / 2, viewport.height() / 2)
     added: list[str] = []
+    maps = {normal_map_beside(Path(asset.path)) for asset in art}
+    art = [asset for asset in art if Path(asset.path) not in maps]
     with document.transaction(f"Add {Path(art[0].path).name if len(art) == 1 else 'art'}"):
         for asset in art:
             file, step = Path(asset.path), len(added) % 10 * CASCADE
@@ -92,13 +97,31 @@ def _components(library: AssetLibrary, path: str, asset: DraggedAsset) -> dict[s
     if suffix == ".fnt":
         return {"bitmapText": BitmapText(path, "Text")}
     if suffix in readers.SHEET_SUFFIXES:
-        frame = asset.frame or next(iter(library.sheet(path).frames), None)
-        return {"sprite": Sprite(path, frame)}
+        frames = library.sheet(path).frames
+        pages = {frame.image for frame in frames.values()}
+        normal_map = _normal_map(library, pages.pop()) if len(pages) == 1 else None
+        frame = asset.frame or next(iter(frames), None)
+        return {"sprite": Sprite(path, frame, normal_map=normal_map)}
     file = library.resolve(path)
     readers.image_size(file)  # refuses what is no image
     plays = asset.frame is None and readers.is_animated(file)
     book = Flipbook() if plays else None
-    return {"sprite": Sprite(path, asset.frame, grid=asset.grid, flipbook=book)}
+    normal_map = _normal_map(library, path)
+    return {
+        "sprite": Sprite(path, asset.frame, grid=asset.grid, flipbook=book, normal_map=normal_map)
+    }
+
+
+def normal_map_beside(image: Path) -> Path | None:
+    """`hero_n.png` or `hero_normal.png`, for `hero.png` or `hero.jpg`."""
+    endings = product(_NORMAL_ENDINGS, (image.suffix, ".png"))
+    names = (image.with_name(image.stem + ending + suffix) for ending, suffix in endings)
+    return next(filter(os.path.isfile, names), None)
+
+
+def _normal_map(library: AssetLibrary, image: str) -> str | None:
+    found = normal_map_beside(library.resolve(image))
+    return str(PurePosixPath(image).with_name(found.name)) if found else None
 
 
 def _is_document(file: Path, opens_layered: bool) -> bool:

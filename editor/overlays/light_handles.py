@@ -1,4 +1,4 @@
-"""A selected light's outline, and the grips for its radius, cone and aim."""
+"""A selected light's outline, and the grips for its radius, cone and aim, or a sun's place."""
 
 import math
 from collections.abc import Iterator
@@ -21,6 +21,8 @@ _RING_REACH = 4
 """How near its circle a press must be to take hold of it."""
 _FARTHEST_AIM = 120
 _ANGLE_STEP = 15
+_SKY = 90
+"""In the viewport's pixels: a sun's grip lies this far out at the horizon."""
 
 
 class LightHandles:
@@ -38,6 +40,8 @@ class LightHandles:
 
     def outline(self) -> QPainterPath:
         light, path = self._light, QPainterPath()
+        if light.kind == "sun":
+            return self._sun_outline()
         for radius in filter(None, (light.radius, light.radius * light.inner)):
             circle = QRectF(-radius, -radius, 2 * radius, 2 * radius)
             if 0 < light.cone < 360:
@@ -53,6 +57,10 @@ class LightHandles:
 
     def handles(self) -> Iterator[Handle]:
         light, grip = self._light, partial(Handle, color=RING.name())
+        if light.kind == "sun":
+            hint = "Drag to place the sun: further out is lower; Shift steps by 15°"
+            yield grip(self._at(180, self._sun_distance), self._place_sun, "diamond", hint=hint)
+            return
         # However small the light shows, its grips stay clear of its icon.
         radius = max(light.radius, 3 * ICON_RADIUS / max(self._matrix.stretch))
         yield grip(
@@ -65,13 +73,41 @@ class LightHandles:
         hint = "Drag to set the cone; Shift steps by 15°"
         for side in (-1, 1) if half < 180 else (1,):
             yield grip(self._at(side * half, radius), self._open, hint=hint)
-        if light.cone or light.area:
+        if light.cone or light.area or light.image:
             hint = "Drag to aim the light; Shift steps by 15°"
             along = min(radius * 0.6, _FARTHEST_AIM / max(self._matrix.stretch))
             yield grip(self._at(0, along), self._turn, "diamond", hint=hint)
         if radius == light.radius:
             resize = partial(self._resize, 1)
             yield Handle((0, 0), resize, hint="Drag to set the radius", covers=self._on_ring)
+
+    @property
+    def _pixel(self) -> float:
+        return 1 / max(self._matrix.stretch)
+
+    @property
+    def _sun_distance(self) -> float:
+        """The sky is a disc around the icon, with the zenith at the icon's rim."""
+        zenith = 2 * ICON_RADIUS
+        return (_SKY - (_SKY - zenith) * self._light.elevation / 90) * self._pixel
+
+    def _sun_outline(self) -> QPainterPath:
+        """The horizon, and an arrow from the sun along its light."""
+        path, sky, head = QPainterPath(), _SKY * self._pixel, 8 * self._pixel
+        path.addEllipse(QRectF(-sky, -sky, 2 * sky, 2 * sky))
+        path.moveTo(-self._sun_distance, 0)
+        path.lineTo(sky, 0)
+        path.moveTo(sky - 2 * head, -head)
+        path.lineTo(sky, 0)
+        path.lineTo(sky - 2 * head, head)
+        return qt_transform(self._matrix).map(path)
+
+    def _place_sun(self, pointer: PointerEvent) -> None:
+        angle, distance = self._polar(pointer.position)
+        share = (_SKY - distance / self._pixel) / (_SKY - 2 * ICON_RADIUS)
+        elevation = min(max(_stepped(90 * share, pointer), 1), 90)
+        self._aim_at(angle + 180, pointer)
+        self._set(pointer, "light.elevation", elevation, f"{elevation}° high")
 
     def _at(self, angle: float, distance: float) -> Point:
         return (self._matrix @ Affine.of(rotation=angle)).point(distance, 0)
@@ -95,7 +131,10 @@ class LightHandles:
         self._set(pointer, "light.cone", cone, f"{cone}°" if cone else "All round")
 
     def _turn(self, pointer: PointerEvent) -> None:
-        world, angle = self._viewport.document.world, self._polar(pointer.position)[0]
+        self._aim_at(self._polar(pointer.position)[0], pointer)
+
+    def _aim_at(self, angle: float, pointer: PointerEvent) -> None:
+        world = self._viewport.document.world
         parent = int(world.tree.parent[self._row])
         outer = Affine() if parent == NO_PARENT else world.matrix(parent)
         if outer.determinant:

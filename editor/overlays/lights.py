@@ -17,6 +17,7 @@ from render.ecs.rows import NO_ROWS, Column, Rows, union
 from render.geometry import Box
 
 MAX_ICONS, MAX_GRIPPED = 400, 8
+_SUN_ICON = "mdi6.white-balance-sunny"
 
 
 class LightsOverlay(Overlay):
@@ -34,7 +35,9 @@ class LightsOverlay(Overlay):
             return
         for row, (x, y) in zip(rows.tolist(), np.rint(places - ICON_RADIUS).tolist(), strict=True):
             kind = "light" if world.component(row, "light") else "fog"
-            badge = _badge(component_icon(kind), world.component(row, kind).color[:7], ratio)
+            value = world.component(row, kind)
+            icon = _SUN_ICON if kind == "light" and value.kind == "sun" else component_icon(kind)
+            badge = _badge(icon, value.color[:7], ratio)
             painter.drawPixmap(QPointF(x, y), badge)
 
     def pick(self, position: Point) -> str | None:

@@ -38,7 +38,7 @@ _RECOLORING_SHADERS = ("flash", "chroma", "custom")
 
 
 class ChannelPainter(Painter, ABC):
-    """Paints one channel on a clear canvas. `colors` is the view's painter, and draws the covers."""
+    """Paints one channel on a clear canvas. The view's painter of `colors` draws the covers."""
 
     covering: frozenset[Blend]
     """The modes in which an entity counts at all."""

@@ -60,7 +60,7 @@ class Emitters:
             return
         if path not in self._loaded:
             image, error = optional_bitmap(self._resources, path, as_data=True)
-            self._loaded[path] = image and Twins(self._resources, _dimmed, image), error
+            self._loaded[path] = Twins(self._resources, _dimmed, image) if image else None, error
         self._paths[row], (self.masks[row], error) = path, self._loaded[path]
         if self.masks[row] is None:
             self.amount[row] = 0

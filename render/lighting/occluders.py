@@ -10,7 +10,7 @@ from render.draw.damage_tracker import DamageTracker
 from render.draw.repeating import entry_copies
 from render.ecs import ChangeKind, Changes, JournalCursor
 from render.ecs.rows import NO_ROWS, Column, Rows, as_rows, distinct, objects, ranges, union
-from render.geometry import Box
+from render.geometry import Affine, Box
 from render.lighting.drawable_watcher import DrawableWatcher
 from render.lighting.edges import NO_EDGES, Edges, Points, cross
 from render.lighting.lights import WITHOUT_END

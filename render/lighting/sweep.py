@@ -54,7 +54,7 @@ class Sight(NamedTuple):
         return _differs(self.eye) | _differs(self.owner)
 
     def take(self, chosen: Column) -> "Sight":
-        return Sight(*(column[chosen] for column in self))
+        return Sight._make(column[chosen] for column in self)
 
 
 class Wedges(NamedTuple):

@@ -65,7 +65,7 @@ class ViewLighting:
         """None if it is drawn as it is."""
         if not self.active or layer.lighting == "none" or layer.space == "screen":
             return None
-        audiences = frozenset() if layer.lighting == "ambient" else self._lights.audiences
+        audiences = self._lights.audiences if layer.lighting in ("full", "noShadows") else ()
         plane = audiences and self._lights.planes.of_layer(layer)
         own = frozenset(
             each

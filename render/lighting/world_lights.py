@@ -69,6 +69,7 @@ class WorldLights:
         self._cursor = JournalCursor(world.journal)
         self._synced = False
         self._content_seen, self._time = -1, 0.0
+        self._images: LightImages
         self.overbright = False
         """Whether an emission makes anything brighter than it was painted."""
 

@@ -136,7 +136,7 @@ def format_for(values: PostValues) -> Format:
 
 def headroom_for(values: PostValues) -> float:
     """The bloom image holds its colours divided by this."""
-    return 2.0 ** max(values.exposure, 0) * (BRIGHTEST if values.tone_map == "filmic" else 1)
+    return math.exp2(max(values.exposure, 0)) * (BRIGHTEST if values.tone_map == "filmic" else 1)
 
 
 def _variance(radius: float) -> float:

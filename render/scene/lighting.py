@@ -81,7 +81,10 @@ class Light(Data, frozen=True):
     ] = ()
     layers: Annotated[
         Literal["all"] | tuple[Id, ...] | None,
-        about("What it lights: all layers, or those listed. By default, those that move with it."),
+        about(
+            "What it lights: all layers, or those listed. By default, those that move with it.",
+            editor="layers",
+        ),
     ] = None
     kind: Annotated[
         Literal["point", "sun"], about("A sun shines everywhere, along the entity's rotation.")

@@ -37,7 +37,8 @@ void main() {
     vec2 position = onGrid(aOrigin + aAxes.xy * reach.x + aAxes.zw * reach.y);
     gl_Position = clipPosition(uNudge.x > 0.0 && aRadius >= 0.0 ? offCentre(position) : position);
     vec2 uvPerPixel = abs(aRegion.zw - aRegion.xy) / sides;
-    vUv = mix(aRegion.xy, aRegion.zw, corner) + min(uNudge, uvPerPixel * CLEARANCE / 2.0);
+    // The picture of a form stays where it is as its quad grows, unless that is a hairline.
+    vUv = mix(aRegion.xy, aRegion.zw, mix(corner, reach, step(2.0, sides))) + min(uNudge, uvPerPixel * CLEARANCE / 2.0);
     vPage = aPage;
 #ifdef TINTED
     vColor = aColor * uTint;
