@@ -1,4 +1,4 @@
-"""Relief, emission, suns, repeating lights and the filmic tone map look the same cached and live."""
+"""Relief, emission, suns, repeating lights and filmic tone look the same cached and live."""
 
 import numpy as np
 from hypothesis import given, settings
@@ -65,8 +65,7 @@ class LightImproviser(Improviser):
         choose = self.rng.choice
         post = Post(glow=choose([0, 0.3]), tone_map=choose(["clip", "filmic"]), exposure=-0.2)
         light_map = LightMap(choose([False, False, True]), softness=4)
-        own = self.world.authored_settings
-        self.world.set_settings(replace(own, post=post, ambient=Ambient(0.7), light_map=light_map))
+        self._settings(post=post, ambient=Ambient(0.7), light_map=light_map)
 
 
 seeds = st.integers(0, 2**32)

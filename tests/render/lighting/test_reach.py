@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from msgspec.structs import replace
+from numpy.lib.stride_tricks import sliding_window_view
 
 from render.scene import (
     Ambient,
@@ -46,19 +47,24 @@ def within(corners, points):
 
 
 def swept(corners, ground_of):
-    """1 where lit, NaN near a border. `ground_of(points, share)` is under the ray at that height."""
+    """1 if lit, NaN near a border. `ground_of` is under the ray, at a share of the height."""
 
     def lit(points):
         hits = [within(corners, ground_of(points, share)) for share in np.linspace(0, 1, 150)]
         return ~np.any(hits, axis=0) | hits[0]
 
-    seen = np.array([lit(pixel_centres() + 1.3 * step) for step in (1, 1j, -1, -1j, 0)])
-    return np.where(seen.all(axis=0) == seen.any(axis=0), seen[0], np.nan)[..., None]
+    lights = lit(pixel_centres())
+    seen = sliding_window_view(np.pad(lights, 2, "edge"), (5, 5))
+    return np.where(seen.all(axis=(2, 3)) == seen.any(axis=(2, 3)), lights, np.nan)[..., None]
 
 
 def outline(corners, **fields):
     points = tuple((corner.real, corner.imag) for corner in corners.tolist())
     return entity("outline", occluder=Occluder(points=points, **fields))
+
+
+def post(x, y, size, height):
+    return entity("post", x, y, occluder=Occluder(size, height=height))
 
 
 def sun(rotation, **fields):
@@ -104,7 +110,7 @@ def test_a_tile_maps_walls_stay_lit_on_top_under_a_sun(draw, x):
 
 
 def test_a_soft_shadow_fades_out_at_its_end(draw):
-    picture = draw(night(sun(0, shadow_softness=60.0), box(20, 48, 10, 60, height=50)))
+    picture = draw(night(sun(0, shadow_softness=60.0), post(20, 48, (10, 60), 50)))
     row = picture[48, :, 0].astype(int)
     assert row[27:66].max() <= 1 and row[84:].min() >= GREY - 1
     assert abs(row[74:76].mean() - GREY / 2) <= 2 and (np.diff(row[66:84]) >= -1).all()
@@ -154,7 +160,7 @@ def test_a_light_reaches_its_layers(draw, layers, lighting, reached):
 def test_lights_and_occluders_repeat_with_their_layer(draw, kind, repeat):
     glow = {"mode": "glow", "punch": True} if kind == "punch" else {}
     source = sun(20) if kind == "sun" else lamp(10, 40, radius=45.0, intensity=0.6, **glow)
-    things = box(25, 45, 6, 12, height=60.0), source
+    things = post(25, 45, (6, 12), 60), source
     copies = [
         replace(each, id=f"{each.id} {x} {y}", position=np.add(each.position, (x, y)).tolist())
         for x in range(-10 * repeat[0], 16 * repeat[0], repeat[0])
