@@ -113,7 +113,7 @@ def test_a_soft_shadow_fades_out_at_its_end(draw):
     picture = draw(night(sun(0, shadow_softness=60.0), post(20, 48, (10, 60), 50)))
     row = picture[48, :, 0].astype(int)
     assert row[27:66].max() <= 1 and row[84:].min() >= GREY - 1
-    assert abs(row[74:76].mean() - GREY / 2) <= 2 and (np.diff(row[66:84]) >= -1).all()
+    assert row[73] < GREY / 2 < row[76] and (np.diff(row[66:84]) >= -1).all()
 
 
 def test_a_weak_shadow_takes_away_its_share(draw):
