@@ -254,7 +254,10 @@ class Painter:
         if drawable is None or not matrix.determinant:
             return
         scale, (color, material) = max((style.matrix @ matrix).stretch), self._coloring(row)
-        for part in self._parts(row, drawable, matrix.inverted().box(area), scale):
+        area = matrix.inverted().box(area)
+        if material:
+            area = material.widened(area, drawable.bounds)
+        for part in self._parts(row, drawable, area, scale):
             if isinstance(part, CustomDraw):
                 batcher.flush()
                 tint = tuple((color * style.tint).tolist())

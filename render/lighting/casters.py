@@ -162,7 +162,8 @@ def _casters(
         softness = softness.copy()
         np.minimum.at(softness, eye[blocking], distance[blocking])
         records[:, SOFTNESS] = softness = softness[eye]
-        blocking = near & (facing > _EDGE_ON - softness)
+        # Part of the source sees the other side of an edge that is nearly edge-on.
+        blocking |= near & (facing > _EDGE_ON - softness) & (distance >= softness)
     if sun is not None:
         blocking, entering = _under_sun(sight, sun, reach[0], records)
         reach = reach + sun.longest

@@ -84,13 +84,13 @@ class GroupChannel:
         """A layer's filters and copies reach as far around some entities as around all."""
         content, layer = self._painter.content, span.pieces[0].layer.content
         box, subtree = bounding(content.items.bounds[:, rows]), content.world.tree.subtree
-        if box.empty or span.bounds.empty:
+        if box.empty or span.own_bounds.empty:
             return NO_RECT
         for group in layer.groups.values():
             if self._painter.has(subtree(group.row)).any():
                 box = box.union(group.bounds)
         own, whole = (span.plane.matrix.box(each).rounded_out() for each in (box, layer.extent))
-        edges = zip(own, whole, span.bounds, strict=True)
+        edges = zip(own, whole, span.own_bounds, strict=True)
         return Rect(*(edge + outer - inner for edge, inner, outer in edges)).grown(1)
 
     def _paint(self, canvas: Canvas) -> None:
