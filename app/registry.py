@@ -1,7 +1,18 @@
 """Everything that plugs into the editor's window. One import and one line add another."""
 
 from app import export, play, source_link
-from app.actions import add, add_atmosphere, add_content, arrange, edit, file, prefabs, spread, view
+from app.actions import (
+    add,
+    add_atmosphere,
+    add_content,
+    arrange,
+    edit,
+    file,
+    light,
+    prefabs,
+    spread,
+    view,
+)
 from editor import overlays, tools
 from editor.actions import Action
 from editor.overlays import atmosphere, lights, motion_paths, occluders, open_prefab, shot
@@ -86,6 +97,7 @@ ACTIONS: list[Action] = [
     *add_atmosphere.ACTIONS,
     *timeline.ACTIONS,
     *arrange.ACTIONS,
+    *light.ACTIONS,
     *prefabs.ACTIONS,
     *scatter.ACTIONS,
     *view.ACTIONS,

@@ -15,6 +15,7 @@ from assets.layered.parts import split_part, with_part
 from render.scene import Instance, Property, allow_deepest_nesting
 from render.scene.declarations import declared_fields
 from render.scene.overrides import with_override_paths
+from render.scene.sprites import AUTO
 from render.scene.views import VIEW_PREFIX
 
 T = TypeVar("T")
@@ -68,6 +69,7 @@ class _Walk:
     def through(self, value: Any, kind: str | None) -> Any:
         if isinstance(value, str):
             is_file = kind and value and not value.startswith(VIEW_PREFIX)
+            is_file = is_file and (kind, value) != ("image", AUTO)
             file, part = split_part(value) if kind == "image" else (value, "")
             changed = self._change(file, kind or "") if is_file else file
             return value if changed == file else with_part(changed, part)

@@ -24,16 +24,20 @@ def _add_images(editor: Editor) -> None:
 
 
 def _add_light(editor: Editor) -> None:
+    radius = float(round(max(editor.document.world.settings.stage.size) * 0.45))
+    add_light(editor, Light(radius, "#ffd9a0", 1.4, 1.5), "Light")
+
+
+def add_light(editor: Editor, light: Light, name: str) -> str:
     """The first light brings dusk with it, since in full daylight it would hardly show."""
     document = editor.document
     lights = document.world.stores.get("light")
     is_first = lights is None or not lights.present.any()
-    radius = float(round(max(document.world.settings.stage.size) * 0.45))
-    with document.transaction("Add Light"):
+    with document.transaction(f"Add {name}"):
         if is_first and document.get(SCENE, "ambient") == Ambient():
             document.set(SCENE, "ambient", DUSK)
             editor.say("The scene's ambient was dimmed, so that the light shows")
-        add_at(editor, {"light": Light(radius, "#ffd9a0", 1.4, 1.5)}, "Light")
+        return add_at(editor, {"light": light}, name)
 
 
 def _add_blur(editor: Editor) -> None:

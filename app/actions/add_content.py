@@ -12,10 +12,11 @@ from editor.actions import Action
 from editor.context import Editor
 from editor.drops import DraggedAsset
 from editor.edits.points import grid_mesh
-from render.scene import Marker, PathStep, Shape, Stroke
+from render.scene import Emission, Marker, PathStep, Shape, Stroke
 from render.scene.particles import PARTICLE_PRESETS
 
 _WEATHER = ("rain", "snow")
+_SHINING = ("fire", "sparks", "fireflies")
 _MESH_CELLS = 3
 _PENTAGON = ((0, -60), (57, -19), (35, 49), (-35, 49), (-57, -19))
 _WAVE = (PathStep((-90, 0)), PathStep((90, 0), ((-30, -110), (30, 110))))
@@ -42,7 +43,8 @@ def _add_preset(editor: Editor, preset: str) -> None:
                 max(round(particles.max_particles * width * height / 1280 / 720), 20), 20_000
             ),
         )
-    add_at(editor, {"particles": particles}, preset.capitalize(), at)
+    shining = {"emission": Emission()} if preset in _SHINING else {}
+    add_at(editor, {"particles": particles, **shining}, preset.capitalize(), at)
 
 
 def _add_meshes(editor: Editor) -> None:

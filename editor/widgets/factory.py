@@ -5,6 +5,7 @@ from msgspec import inspect as types
 from editor.widgets.alternatives import OptionalField, PropertyField, UnionField
 from editor.widgets.curve import CurveField
 from editor.widgets.field import FieldBinding, FieldEditor
+from editor.widgets.light_fields import LitLayersField, NormalMapField
 from editor.widgets.lists import DictField, ListField
 from editor.widgets.numbers import NumberField, VectorField
 from editor.widgets.pickers import KNOWN_NAMES, EntityField, NameField, PathField
@@ -39,6 +40,8 @@ def field_for(spec: FieldSpec, link: FieldBinding) -> FieldEditor:
             return BoolField(spec, link)
         case types.BoolType() | types.LiteralType():
             return ChoiceField(spec, link)
+        case types.UnionType() if spec.editor == "layers":
+            return LitLayersField(spec, link)
         case types.UnionType():
             return UnionField(spec, link)
         case types.StrType() if not (spec.optional and spec.editor == "color"):
@@ -67,7 +70,7 @@ def field_for(spec: FieldSpec, link: FieldBinding) -> FieldEditor:
 
 def _text_field(spec: FieldSpec, link: FieldBinding) -> FieldEditor:
     if spec.hints.get("path"):
-        return PathField(spec, link)
+        return (NormalMapField if spec.name == "normal_map" else PathField)(spec, link)
     if options := KNOWN_NAMES.get((spec.owner, spec.name)):
         return NameField(spec, link, options)
     return _TEXT_EDITORS.get(spec.editor, TextField)(spec, link)

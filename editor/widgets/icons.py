@@ -21,6 +21,7 @@ _PICTURED = {
 _OTHERS = {
     "occluder": "box-shadow", "shader": "auto-fix", "order": "order-numeric-ascending",
     "clip": "crop", "mask": "drama-masks", "renderGroup": "folder-multiple-image",
+    "emission": "flare",
     "properties": "tag-outline", "animation": "animation-play-outline", "script": "language-python",
 }  # fmt: skip
 

@@ -8,12 +8,15 @@ from render.scene import (
     Light,
     LightMap,
     Marker,
+    Mesh,
+    Occluder,
     ScreenFog,
     Shader,
     Shape,
     Sprite,
     Text,
     TileMap,
+    Tileset,
 )
 
 Rule = Callable[[Any], object]
@@ -25,8 +28,12 @@ def _when(field: str, *values: str) -> Rule:
 
 _SIZED = _when("kind", "rect", "roundedRect", "ellipse", "arc")
 _STAGGERED = _when("orientation", "staggered", "hexagonal")
+_OF_A_POINT = "radius", "falloff", "inner", "cone", "mode", "area", "height", "image", "repeats"
 _RULES: dict[type, dict[str, Rule]] = {
-    Sprite: {"slices": _when("fill", "nineSlice")},
+    Sprite: {"slices": _when("fill", "nineSlice"), "relief": lambda art: art.normal_map},
+    Mesh: {"relief": lambda art: art.normal_map},
+    Tileset: {"relief": lambda art: art.normal_map},
+    Occluder: {"self_shadow": lambda occluder: occluder.height is None},
     Shape: {
         "size": _SIZED,
         "anchor": _SIZED,
@@ -48,7 +55,9 @@ _RULES: dict[type, dict[str, Rule]] = {
     Light: {
         "punch": _when("mode", "glow"),
         "cone_softness": lambda light: light.cone,
-        "shadow_softness": lambda light: light.shadows,
+        **dict.fromkeys(("shadow_softness", "shadow_strength"), lambda light: light.shadows),
+        **dict.fromkeys(_OF_A_POINT, _when("kind", "point")),
+        "elevation": _when("kind", "sun"),
         **dict.fromkeys(("samples", "core"), lambda light: light.area),
     },
     **dict.fromkeys((Fog, ScreenFog), dict.fromkeys(("wisp_size", "wind"), lambda fog: fog.wisps)),

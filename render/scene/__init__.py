@@ -32,7 +32,16 @@ from render.scene.filters import (
     PluginFilter,
     Water,
 )
-from render.scene.lighting import Ambient, Flicker, Fog, Light, LightMap, Occluder, ScreenFog
+from render.scene.lighting import (
+    Ambient,
+    Emission,
+    Flicker,
+    Fog,
+    Light,
+    LightMap,
+    Occluder,
+    ScreenFog,
+)
 from render.scene.looks import find_look, look_of, with_look
 from render.scene.particles import PARTICLE_PRESETS, Particles
 from render.scene.plan import CONTINUOUS, RETAINED, Plan, SegmentDefinition
@@ -52,7 +61,7 @@ from render.scene.sources import (
     Sheet,
     SheetFrame,
 )
-from render.scene.sprites import Flipbook, Grid, Shader, Sprite
+from render.scene.sprites import Flipbook, Grid, Relief, Shader, Sprite
 from render.scene.stage import Camera, Look, Settings, Stage
 from render.scene.structure import (
     Clip,
@@ -112,6 +121,7 @@ __all__ = [
     "Displacement",
     "DropShadow",
     "Ease",
+    "Emission",
     "EntityData",
     "Filter",
     "FilterTexture",
@@ -154,6 +164,7 @@ __all__ = [
     "Problem",
     "Properties",
     "Property",
+    "Relief",
     "RenderGroup",
     "Rgba",
     "Rgba8",

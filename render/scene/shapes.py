@@ -16,6 +16,7 @@ from render.scene.fields import (
     Size,
     about,
 )
+from render.scene.sprites import NormalMap, Relief, ReliefSettings
 
 
 class Stop(Data, frozen=True):
@@ -80,6 +81,8 @@ class Mesh(Data, frozen=True):
     uvs: Annotated[tuple[Point, ...], about("For each vertex, its place on the image.")] = ()
     colors: Annotated[tuple[Color, ...], about("For each vertex, its tint.")] = ()
     image: Annotated[ImagePath, about("The image; none: plain colour.")] = ""
+    normal_map: NormalMap = None
+    relief: ReliefSettings = Relief()
 
     def __post_init__(self) -> None:
         count = len(self.vertices)

@@ -75,7 +75,9 @@ class Layer(Data, frozen=True):
     space: Annotated[
         Literal["world", "screen"], about("A screen layer ignores camera, light and post.")
     ] = "world"
-    lighting: Annotated[Literal["full", "noShadows", "none"], about("How it is lit.")] = "full"
+    lighting: Annotated[
+        Literal["full", "noShadows", "ambient", "none"], about("How it is lit.")
+    ] = "full"
     y_sort: Annotated[bool, about("Draw lower entities in front.")] = False
     filters: Filters = ()
     animation: Annotated[Animation | None, about("Tracks such as alpha.")] = None

@@ -45,7 +45,7 @@ def add_scene_rules(frozen: FrozenWorld, report: ExportReport) -> None:
         rule(KEPT, "properties* components.* script* marker*"),
         rule(BAKED, f"animation* {FLIPBOOK} tileMap.tilesets.tiles.frames* fog* view*", STILL),
         rule(BAKED, "order*", "into the order"),
-        rule(BAKED, "light* occluder*", AS_AT_HOME),
+        rule(BAKED, "light* occluder* emission*", AS_AT_HOME),
         rule(DROPPED, "locked renderGroup*", _EDITOR_ONLY),
     )
     for owner in (SCENE, "layer", "entity"):
