@@ -12,6 +12,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from render.geometry import Affine, Box, Rect
+from render.scene.lens import PLAIN_LENS, Lens, lens_for
 from render.scene.stage import ScaleMode
 from render.scene.tree import Layer
 from render.view import View
@@ -65,6 +66,7 @@ class Projection:
         self._parallax, self._fitted = view.parallax, view.fitted
         self._snaps = self.stage.snaps
         self._planes: dict[object, Plane] = {}
+        self._at_home: dict[float, Affine] = {}
         self._snap: Pair = 1.0, 1.0
         """One output pixel, on this grid."""
         width, height = view.size or self.stage.size
@@ -110,13 +112,24 @@ class Projection:
         width, height = self.stage_size if self._fitted else self.stage.size
         return width / 2, height / 2
 
-    @cached_property
-    def _from_world(self) -> Affine:
+    @property
+    def magnification(self) -> tuple[object, ...]:
+        """Equal for two projections in which every plane has the same scale and turn."""
+        camera = self.camera
+        return self.scale, camera.zoom, camera.rotation, self._parallax and camera.dolly
+
+    def lens(self, layer: Layer) -> Lens:
+        """A view without parallax has no depth for the camera to move into."""
+        return lens_for(self.camera, layer) if self._parallax else PLAIN_LENS
+
+    def _from_world(self, zoom: float) -> Affine:
         """To the grid, with the camera at home."""
-        (home_x, home_y), camera = self.home, self.camera
-        middle = self.stage_size[0] / 2, self.stage_size[1] / 2
-        turned = Affine.of(middle, -camera.rotation, (camera.zoom, camera.zoom))
-        return self.from_stage @ turned @ Affine(tx=-home_x, ty=-home_y)
+        if zoom not in self._at_home:
+            home_x, home_y = self.home
+            middle = self.stage_size[0] / 2, self.stage_size[1] / 2
+            turned = Affine.of(middle, -self.camera.rotation, (zoom, zoom))
+            self._at_home[zoom] = self.from_stage @ turned @ Affine(tx=-home_x, ty=-home_y)
+        return self._at_home[zoom]
 
     def plane(self, layer: Layer) -> Plane:
         key = layer.space, layer.parallax, layer.offset
@@ -126,14 +139,14 @@ class Projection:
 
     def _place(self, layer: Layer) -> Plane:
         in_world, position = layer.space == "world", self.camera.position
-        a, b, c, d, tx, ty = self._from_world if in_world else self.from_stage
+        zoom = self.camera.zoom * self.lens(layer).scale
+        a, b, c, d, tx, ty = self._from_world(zoom) if in_world else self.from_stage
         x = y = 0.0
         if in_world and position is not None:
-            (home_x, home_y), (across, down) = (
-                self.home,
-                layer.parallax if self._parallax else (1, 1),
-            )
-            x, y = (home_x - position[0]) * across, (home_y - position[1]) * down
+            across, down = layer.parallax if self._parallax else (1, 1)
+            home, origin = self.home, self.stage.parallax_origin or self.home
+            x = (origin[0] - position[0]) * across + (home[0] - origin[0])
+            y = (origin[1] - position[1]) * down + (home[1] - origin[1])
         x, y = a * x + c * y, b * x + d * y
         if not self._fitted:  # no place is special, so the layer's origin is what moves
             x, y, tx, ty = x + tx, y + ty, 0.0, 0.0
@@ -158,8 +171,8 @@ class Projection:
             return self
         other = copy.copy(self)
         other.stage = replace(self.stage, sampling="linear", mipmaps=True)  # or fine art aliases
-        other._planes = {}
-        for derived in ("from_stage", "frame", "letterbox", "_from_world"):
+        other._planes, other._at_home = {}, {}
+        for derived in ("from_stage", "frame", "letterbox"):
             vars(other).pop(derived, None)
         other._snap = self._snap[0] * scale[0], self._snap[1] * scale[1]
         other.scale = self.scale[0] * scale[0], self.scale[1] * scale[1]

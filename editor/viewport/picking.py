@@ -11,7 +11,8 @@ from render.ecs.hierarchy import NO_PARENT
 from render.ecs.placement import multiplied
 from render.ecs.rows import Column, Rows, as_rows
 from render.geometry import NO_BOX, Affine, Box
-from render.scene import Marker
+from render.scene import Camera, Marker
+from render.scene.lens import lens_for
 
 if TYPE_CHECKING:
     from editor.viewport.widget import Viewport
@@ -54,8 +55,12 @@ class Picker:
         return self.unlocked(self.shown(rows))
 
     def shown(self, rows: Rows) -> Rows:
-        rows = self._in_layers(rows, {layer.id for layer in self._world.layers if layer.visible})
-        return rows[self._world.placement().shown[rows]]
+        """Those that are not hidden, nor in a layer that the camera has dollied past."""
+        world = self._world
+        camera = world.settings.camera if self._viewport.pictures.effects["parallax"] else Camera()
+        seen = {x.id for x in world.layers if x.visible and lens_for(camera, x).opacity}
+        rows = self._in_layers(rows, seen)
+        return rows[world.placement().shown[rows]]
 
     def unlocked(self, rows: Rows) -> Rows:
         """Those that are neither locked nor under something locked."""

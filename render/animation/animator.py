@@ -19,6 +19,8 @@ Owner = int | str | None
 """An entity's row, a layer's id, or None for the scene."""
 Slot = tuple[Owner, Any]
 """One immutable value: an entity's component by name, or a whole layer, or the settings."""
+_LOOKS = "looks"
+"""The slot of the looks' weights, which are set before the looks are laid over the settings."""
 
 
 class _Column(NamedTuple):
@@ -132,6 +134,7 @@ class Animator:
         world = self._world
         if owner is None:
             world.override_settings(Animator, None)
+            world.override_settings((Animator, _LOOKS), None)
         elif isinstance(owner, str):
             if world.has_layer(owner):
                 world.override_layer(owner, Animator, None)
@@ -149,7 +152,7 @@ class Animator:
         for owner, bound in self._bound.items():
             for field, curve in bound.tracks:
                 if not isinstance(owner, int):
-                    slot: Slot = owner, None
+                    slot: Slot = owner, _LOOKS if field.parts[0] == _LOOKS else None
                 elif field.parts[0] in FIELDS:
                     columns[field.parts][owner] = curve
                     continue
@@ -189,6 +192,9 @@ class Animator:
         for (owner, name), parts in changed.items():
             if isinstance(owner, int):
                 components[name][owner] = _with(parts, world.component(owner, name))
+            elif name == _LOOKS:
+                weighted = partial(_with, dict(parts))
+                world.override_settings((Animator, _LOOKS), weighted, ranks.LOOK_WEIGHTS)
             elif owner is None:
                 world.override_settings(Animator, partial(_with, dict(parts)), ranks.TRACKS)
             else:

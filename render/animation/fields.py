@@ -13,6 +13,7 @@ from render.filters import declared_settings
 from render.scene import (
     LARGEST,
     EntityData,
+    Look,
     PluginFilter,
     format_color,
     is_color,
@@ -24,7 +25,7 @@ from render.scene.declarations import choices, declared_fields
 Parts = tuple[str | int, ...]
 _FIXED = frozenset(
     {
-        *("animation", "plan", "looks", "properties", "items", "chunks", "tilesets", "indices"),
+        *("animation", "plan", "properties", "items", "chunks", "tilesets", "indices"),
         *("node", "input", "output", "textures", "seed", "grid", "durations", "stage.size"),
     }
 )
@@ -139,6 +140,9 @@ def _joined(path: str, name: str) -> str:
 def _members(value: Any, kind: Any, path: str) -> dict[str, tuple[str | int, Any, Any]]:
     """By their spelling in a file: the part, its value and its type."""
     members: dict[str, tuple[str | int, Any, Any]] = {}
+    if isinstance(value, Look):  # its other values move through the weight
+        weight = next(field for field in declared_fields(Look) if field.name == "weight")
+        return {"weight": ("weight", value.weight, weight.type)}
     if isinstance(value, Struct):
         entity = isinstance(value, EntityData)
         for field in declared_fields(type(value)):

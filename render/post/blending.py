@@ -15,7 +15,7 @@ from render.scene import (
     format_color,
     parse_color,
 )
-from render.scene.looks import NO_FOG
+from render.scene.looks import NO_FOG, with_look
 
 
 def eased(elapsed: float, duration: float) -> float:
@@ -45,6 +45,15 @@ def blend_looks(start: Settings, end: Settings, share: float) -> Settings:
         filters=_between(start.filters, end.filters, share),
         post=blend_posts(start.post, end.post, share),
     )
+
+
+def mix_looks(settings: Settings) -> Settings:
+    """With each look laid over those before it, by its weight."""
+    mixed = settings
+    for look in settings.looks:
+        if look.weight:
+            mixed = blend_looks(mixed, with_look(mixed, look), look.weight)
+    return mixed
 
 
 def _blend_ambient(start: Ambient, end: Ambient, share: float) -> Ambient:

@@ -50,6 +50,33 @@ class CameraHandle:
     def rotation(self, rotation: float) -> None:
         self._set("rotation", float(rotation))
 
+    @property
+    def dolly(self) -> float:
+        """How far it has moved into the layers. At 1 it reaches those of parallax 1."""
+        return self.value.dolly
+
+    @dolly.setter
+    def dolly(self, dolly: float) -> None:
+        self._set("dolly", float(dolly))
+
+    @property
+    def focus(self) -> float:
+        """The parallax that is sharp."""
+        return self.value.focus
+
+    @focus.setter
+    def focus(self, focus: float) -> None:
+        self._set("focus", float(focus))
+
+    @property
+    def aperture(self) -> float:
+        """The blur radius, in pixels, for each unit of parallax away from the focus."""
+        return self.value.aperture
+
+    @aperture.setter
+    def aperture(self, aperture: float) -> None:
+        self._set("aperture", float(aperture))
+
     def _set(self, field: str, value: Any) -> None:
         self._worlds.check_alive()
         try:

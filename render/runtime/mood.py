@@ -5,9 +5,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from render.ecs import World
-from render.post.blending import blend_looks, eased
+from render.post.blending import blend_looks, eased, mix_looks
 from render.runtime.components import checked
 from render.scene import MultiplaneError, Post, Settings, find_look, ranks, with_look
+from render.scene.looks import without_weights
 
 
 class Mood:
@@ -18,7 +19,9 @@ class Mood:
         self.look: str | None = None
         self._post: Post | None = None
         self._start: Settings | None = None
+        self._last_shown = world.authored_settings
         self._time = self._began = self._duration = 0.0
+        world.override_settings(mix_looks, mix_looks, ranks.LOOK_MIX)
 
     @property
     def changing(self) -> bool:
@@ -26,7 +29,7 @@ class Mood:
         return self._start is not None
 
     def set_look(self, name: str | None, duration: float = 0.0) -> None:
-        """None is the scene as it is saved. A post that was chosen here is dropped."""
+        """None is the scene as it is saved, with its looks' weights. A chosen post is dropped."""
         if name is not None:
             find_look(self._world.authored_settings, name)
         self._change(name, None, duration)
@@ -48,7 +51,9 @@ class Mood:
             self._apply()
 
     def _change(self, look: str | None, post: Post | None, duration: float) -> None:
-        self._start = self._shown(self._world.authored_settings)
+        # Only an override sees the weights as their tracks have them now.
+        self._world.override_settings(self, self._shown, ranks.LOOK)
+        self._start = self._last_shown
         self.look, self._post, self._began, self._duration = look, post, self._time, duration
         self._apply()
 
@@ -61,14 +66,15 @@ class Mood:
     def _target(self, settings: Settings) -> Settings:
         # By name each time, for the look may be edited or deleted while it shows.
         look = next((look for look in settings.looks if look.name == self.look), None)
-        settings = with_look(settings, look)
+        settings = without_weights(with_look(settings, look) if look else mix_looks(settings))
         return settings if self._post is None else replace(settings, post=self._post)
 
     def _shown(self, settings: Settings) -> Settings:
-        target = self._target(settings)
-        if self._start is None:
-            return target
-        return blend_looks(self._start, target, eased(self._time - self._began, self._duration))
+        shown = self._target(settings)
+        if self._start is not None:
+            shown = blend_looks(self._start, shown, eased(self._time - self._began, self._duration))
+        self._last_shown = shown
+        return shown
 
 
 def _checked(post: Post) -> Post:

@@ -7,7 +7,7 @@ from render.scene.sources import MultiplaneError
 from render.scene.stage import Look, Settings
 from render.scene.tree import converted
 
-LOOK_FIELDS = tuple(name for name in Look.__struct_fields__ if name != "name")
+LOOK_FIELDS = tuple(name for name in Look.__struct_fields__ if name not in ("name", "weight"))
 NO_FOG = ScreenFog(density=0.0)
 
 
@@ -29,6 +29,11 @@ def with_look(settings: Settings, look: Look | str | None) -> Settings:
     chosen = find_look(settings, look) if isinstance(look, str) else look
     values = {name: getattr(chosen, name) for name in LOOK_FIELDS}
     return replace(settings, **{name: value for name, value in values.items() if value is not None})
+
+
+def without_weights(settings: Settings) -> Settings:
+    """The settings with no look that shows by itself."""
+    return replace(settings, looks=tuple(replace(look, weight=0.0) for look in settings.looks))
 
 
 def look_of(settings: Settings, name: str = "current") -> Look:

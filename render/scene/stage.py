@@ -5,7 +5,19 @@ from typing import Annotated, Literal
 import msgspec
 
 from render.scene.animation import Animation
-from render.scene.fields import Color, Data, Id, Number, Pixels, Point, Property, Sampling, about
+from render.scene.fields import (
+    Color,
+    Data,
+    Fraction,
+    Id,
+    Number,
+    Pixels,
+    Point,
+    Property,
+    Sampling,
+    about,
+    between,
+)
 from render.scene.filters import Filter, Filters
 from render.scene.lighting import Ambient, LightMap, ScreenFog
 from render.scene.plan import Plan
@@ -15,6 +27,7 @@ ScaleMode = Literal[
     "showAll", "noScale", "exactFit", "noBorder",
     "fixedWidth", "fixedHeight", "fixedNarrow", "fixedWide",
 ]  # fmt: skip
+MAX_DOLLY, MAX_APERTURE = 100.0, 1000.0
 
 
 class Stage(Data, frozen=True):
@@ -27,6 +40,10 @@ class Stage(Data, frozen=True):
     mipmaps: Annotated[bool, about("Keep art calm when it is drawn small.")] = True
     pixel_snap: Annotated[
         bool | None, about("Move layers by whole pixels. By default, only with nearest sampling.")
+    ] = None
+    parallax_origin: Annotated[
+        Point | None,
+        about("Layers line up with the camera here; by default at the stage's centre.", "px"),
     ] = None
 
     @property
@@ -44,6 +61,19 @@ class Camera(Data, frozen=True):
         float, msgspec.Meta(ge=1e-4, le=1e4), about("2 shows all twice as large.", soft=(0.1, 8))
     ] = 1.0
     rotation: Annotated[Number, about("Turns the camera clockwise.", "°", soft=(-180, 180))] = 0.0
+    dolly: Annotated[
+        float,
+        between(-MAX_DOLLY, MAX_DOLLY),
+        about(
+            "Moves into the layers, so near ones grow faster. 1 reaches parallax 1.", soft=(-1, 1)
+        ),
+    ] = 0.0
+    focus: Annotated[Number, about("The parallax that is sharp.", soft=(0, 2))] = 1.0
+    aperture: Annotated[
+        float,
+        between(0, MAX_APERTURE),
+        about("The blur of a layer whose parallax is 1 away from the focus.", "px", soft=(0, 32)),
+    ] = 0.0
 
 
 class Look(Data, frozen=True):
@@ -55,6 +85,9 @@ class Look(Data, frozen=True):
     light_map: Annotated[LightMap | None, about("The power and softness of all lights.")] = None
     filters: Annotated[tuple[Filter, ...] | None, about("Scene filters.", editor="hidden")] = None
     post: Annotated[Post | None, about("The post look.")] = None
+    weight: Annotated[
+        Fraction, about("How much of it shows while no look is chosen. 1 makes it the default.")
+    ] = 0.0
 
 
 class LinkedSource(Data, frozen=True):

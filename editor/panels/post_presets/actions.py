@@ -14,9 +14,14 @@ class LookLabel(Overlay):
     id = "look"
 
     def paint(self, painter: QPainter) -> None:
-        if name := self.editor.service(Looks).name:
+        mixed = " + ".join(
+            look.name[:40] + f" {look.weight:.0%}" * (look.weight < 1)
+            for look in self.document.world.settings.looks
+            if look.weight
+        )
+        if name := (self.editor.service(Looks).name or "")[:40] or mixed:
             width, height = self.viewport.extent
-            draw_label(painter, (width - 8, height - 28), f"Look: {name[:40]}", 1)
+            draw_label(painter, (width - 8, height - 28), f"Look: {name}", 1)
 
 
 ACTIONS = [

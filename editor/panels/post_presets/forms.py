@@ -12,7 +12,7 @@ from editor.context import Editor
 from editor.panels.post_presets.looks import Looks
 from editor.target import SCENE, EditTarget
 from editor.widgets import BoundForm, FieldEdit, vbox
-from editor.widgets.controls import ROW_HEIGHT
+from editor.widgets.controls import ROW_HEIGHT, box_of
 from editor.widgets.field import Path
 from render.post import PRESET_VALUES
 from render.scene import Data, Look, Post, about, between
@@ -84,7 +84,45 @@ class LookForm(BoundForm):
         self.bind(SCENE if self._looks.path else None, self._looks.path)
 
     def write(self, target: EditTarget, path: Path, edit: FieldEdit) -> None:
-        others = set(self._looks.names) - {self._looks.name}
+        others = set(self._looks.names) - {self._looks.edited}
         if edit.path == ("name",) and edit.value in others:
             raise EditError(f'there is a look "{edit.value}" already')
         super().write(target, path, edit)
+
+
+class WeightForm(BoundForm):
+    """A slider for one look's weight, under the look's name."""
+
+    def __init__(self, editor: Editor, index: int) -> None:
+        super().__init__(editor, Look, only=("weight",))
+        self._index = index
+
+    def follow(self) -> None:
+        self.bind(SCENE, ("looks", self._index))
+        self.rows["weight"].label.setText(self.value.name)
+
+    def write(self, target: EditTarget, path: Path, edit: FieldEdit) -> None:
+        self.editor.service(Looks).show(None)  # a chosen look hides the weights
+        super().write(target, path, edit)
+
+
+class LookMixer(QWidget):
+    """The weights of all looks."""
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self.forms: list[WeightForm] = []
+        self._editor = editor
+        vbox(on=self, gap=0)
+
+    def follow(self) -> None:
+        count = len(self._editor.service(Looks).names)
+        while len(self.forms) < count:
+            self.forms.append(WeightForm(self._editor, len(self.forms)))
+            box_of(self).addWidget(self.forms[-1])
+        for index, form in enumerate(self.forms):
+            form.setVisible(index < count)
+            if index < count:
+                form.follow()
+            else:
+                form.bind(None)

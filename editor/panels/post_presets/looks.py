@@ -12,10 +12,12 @@ from PySide6.QtCore import QElapsedTimer, QObject, QTimer, Signal
 
 from editor.context import Editor
 from editor.document import Document
+from editor.edits.tracks import with_fields_moved
 from editor.target import SCENE
 from editor.viewport.wipe import Wipe
 from render.ecs import ChangeKind, Changes, World
 from render.post import blend_looks, eased, look_of, with_look
+from render.post.blending import mix_looks
 from render.runtime.mood import Mood
 from render.scene import Look, Post, Settings
 from render.view import View
@@ -68,13 +70,23 @@ class Looks(QObject):
         return name if name in self.names else None
 
     @property
+    def default(self) -> str | None:
+        """Of the last look that has its full weight."""
+        return next((x.name for x in reversed(self._settings.looks) if x.weight == 1), None)
+
+    @property
+    def edited(self) -> str | None:
+        """Of the look that the panel edits: the one chosen, or else the default one."""
+        return self.name or self.default
+
+    @property
     def path(self) -> tuple[str | int, ...]:
-        """From the scene's settings to the look that shows."""
-        return () if self.name is None else ("looks", self.names.index(self.name))
+        """From the scene's settings to the look that is edited."""
+        return () if self.edited is None else ("looks", self.names.index(self.edited))
 
     @property
     def post(self) -> Post:
-        return with_look(self._settings, self.name).post
+        return with_look(self._settings, self.edited).post
 
     def show(self, name: str | None) -> None:
         if name != self.name:
@@ -96,7 +108,7 @@ class Looks(QObject):
 
     def add(self) -> None:
         """A look that starts as what shows now. Filters that are the scene's are not copied."""
-        settings = with_look(self._settings, self.name)
+        settings = self._under(self.name)
         numbered = (f"untitled {number}".removesuffix(" 1") for number in count(1))
         name = next(name for name in numbered if name not in self.names)
         filters = None if settings.filters == self._settings.filters else settings.filters
@@ -105,8 +117,19 @@ class Looks(QObject):
         self._switch(name)
 
     def delete(self) -> None:
-        others = tuple(look for look in self._settings.looks if look.name != self.name)
-        self._editor.document.set(SCENE, "looks", others, "Delete look")
+        document, looks, gone = self._editor.document, self._settings.looks, self.edited
+        kept = [at for at, look in enumerate(looks) if look.name != gone]
+        moves: dict[str, str | None] = {f"looks.{at}.": None for at in range(len(looks))}
+        moves |= {f"looks.{old}.": f"looks.{new}." for new, old in enumerate(kept)}
+        with document.transaction("Delete look"):
+            document.set(SCENE, "looks", tuple(looks[at] for at in kept))
+            document.update(SCENE, "animation", with_fields_moved(moves))
+
+    def toggle_default(self) -> None:
+        """Have the scene show the edited look wherever none is chosen, or no longer."""
+        name = None if self.edited == self.default else self.edited
+        looks = tuple(replace(x, weight=float(x.name == name)) for x in self._settings.looks)
+        self._editor.document.set(SCENE, "looks", looks, "Set default look")
 
     def take_filters(self) -> None:
         """Give the look that shows a copy of the scene's filters."""
@@ -115,7 +138,7 @@ class Looks(QObject):
 
     def adopt(self) -> None:
         """Make the look that shows the scene's own."""
-        self._editor.document.set(SCENE, (), with_look(self._settings, self.name), "Apply look")
+        self._editor.document.set(SCENE, (), with_look(self._settings, self.edited), "Apply look")
         self._switch(None)
 
     # Previews
@@ -164,7 +187,7 @@ class Looks(QObject):
     def compare_with(self, name: str | None) -> None:
         def before(view: View) -> View:
             look = name if name in self.names else None
-            return replace_view(view, look=look_of(with_look(self._settings, look)))
+            return replace_view(view, look=look_of(self._under(look)))
 
         self._set_wipe(Wipe(before, (name or SCENE_LABEL, "Shown")))
 
@@ -179,8 +202,11 @@ class Looks(QObject):
             self._documents[document] = _Shown(Mood(document.world))
         return self._documents[document]
 
+    def _under(self, name: str | None) -> Settings:
+        return with_look(self._settings, name) if name else mix_looks(self._settings)
+
     def _remember(self) -> None:
-        self._shown.previous = look_of(with_look(self._settings, self.name))
+        self._shown.previous = look_of(self._under(self.name))
 
     def _switch(self, name: str | None) -> None:
         self.end_preview()

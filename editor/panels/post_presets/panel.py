@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QScrollArea
 
 from editor.context import Editor
 from editor.panel import Panel
-from editor.panels.post_presets.forms import LazyWidget, LookForm, PostForm, Timing
+from editor.panels.post_presets.forms import LazyWidget, LookForm, LookMixer, PostForm, Timing
 from editor.panels.post_presets.gallery import Gallery, PresetChoice
 from editor.panels.post_presets.looks import SCENE_LABEL, Looks
 from editor.panels.post_presets.own_presets import UserPresets
@@ -52,6 +52,13 @@ class PostPanel(Panel):
         self.look_section = Section(
             "Look", LazyWidget(lambda: self.look_form), "mdi6.theme-light-dark"
         )
+        self.mixer = LookMixer(editor)
+        self.mix_section = Section(
+            "Mix",
+            self.mixer,
+            "mdi6.sun-clock-outline",
+            "How much of each look the scene shows. Record these to go from day to night.",
+        )
         adjust = Section("Adjust", LazyWidget(lambda: self.post_form), "mdi6.tune-variant")
         self.reset = icon_button("mdi6.restore", "Reset all to the preset", self._reset)
         adjust.add_button(icon_button("mdi6.content-save-outline", "Save as a preset…", self._save))
@@ -62,9 +69,8 @@ class PostPanel(Panel):
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         preview = Section("Preview", self.timing, "mdi6.play-outline")
-        scroll.setWidget(
-            vbox(vbox(self.gallery, margin=3), self.look_section, adjust, preview, 1, gap=0)
-        )
+        sections = self.look_section, adjust, preview
+        scroll.setWidget(vbox(self.mix_section, vbox(self.gallery, margin=3), *sections, 1, gap=0))
         more = menu_button("mdi6.dots-vertical", "More", self.menu)
         bar = hbox(self.chooser, self.add_look, self.compare, self.play, more, margin=3)
         vbox(bar, scroll, on=self, gap=0)
@@ -106,12 +112,16 @@ class PostPanel(Panel):
         for name in others:
             title = (name or SCENE_LABEL).replace("&", "&&")
             comparing.addAction(title, partial(looks.compare_with, name))
+        default = menu.addAction("Make This Look the Default", looks.toggle_default)
+        default.setCheckable(True)
+        default.setEnabled(looks.edited is not None)
+        default.setChecked(looks.edited is not None and looks.edited == looks.default)
         for title, run in (
             ("Copy the Scene's Filters to This Look", looks.take_filters),
             ("Apply This Look to the Scene", looks.adopt),
             ("Delete This Look", looks.delete),
         ):
-            menu.addAction(title, run).setEnabled(looks.name is not None)
+            menu.addAction(title, run).setEnabled(looks.edited is not None)
         menu.addSeparator()
         menu.addAction("Save as a Preset…", self._save)
         menu.addAction("Import Presets…", self.own.import_files)
@@ -143,12 +153,15 @@ class PostPanel(Panel):
             self.chooser.clear()
             for name in names:
                 self.chooser.addItem(SCENE_LABEL if name is None else f"Look: {name}", name)
+        self.chooser.setItemText(0, SCENE_LABEL + f" ({looks.default})" * bool(looks.default))
         self.chooser.setCurrentIndex(names.index(looks.name))
         self.gallery.mark(looks.post)
         self.reset.setEnabled(looks.post != Post(looks.post.preset))
         for form in self._forms:
             form.follow()
-        self.look_section.setVisible(looks.name is not None)
+        self.look_section.setVisible(looks.edited is not None)
+        self.mixer.follow()
+        self.mix_section.setVisible(bool(looks.names))
 
     def _show_comparing(self) -> None:
         self.compare.setChecked(self.looks.comparing)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from editor.document import Document
 from editor.panels.post_presets import PostPanel
 from editor.panels.post_presets.forms import LazyWidget, PostForm
+from editor.panels.timeline.recorder import Recorder
 from editor.target import SCENE, EditTarget
 from editor.widgets import FieldEdit
 from render.post import resolved
@@ -186,3 +187,34 @@ def test_the_wipe_compares_with_no_post_or_with_another_look(hand, document):
     assert np.allclose(sides(), [8 + 51, 32 + 51], atol=1)
     hand.editor.trigger("view.compare_post")
     assert (hand.viewport.wipe, panel.compare.isChecked()) == (None, False)
+
+
+def test_the_default_look_is_saved_and_is_what_the_panel_edits(panel, editor, document):
+    document.set(SCENE, "looks", (Look("day", weight=1), NIGHT))
+    before = saved(document)
+    panel.looks.show("night")
+    run(panel.menu(), "Make This Look the Default")
+    panel.looks.show(None)
+    assert [look.weight for look in document.get(SCENE, "looks")] == [0, 1]
+    assert (document.world.settings.ambient, panel.chooser.currentText()) == (
+        NIGHT.ambient,
+        "Scene (night)",
+    )
+    panel.looks.set_post(Post("noir"), "Pick Noir")
+    assert (document.world.settings.post, document.get(SCENE, "post")) == (Post("noir"), Post())
+    for _ in range(2):
+        document.history.undo()
+    assert saved(document) == before
+
+
+def test_a_recorded_weight_follows_its_look_when_another_is_deleted(panel, document):
+    document.set(SCENE, "looks", (Look("day"), NIGHT))
+    panel.looks.show("day")
+    Recorder().record(document)
+    document.set_time(3)
+    panel.mixer.forms[1].submit(FieldEdit(("weight",), 0.5))
+    assert panel.looks.name is None
+    for name, fields in (("day", ["looks.0.weight"]), ("night", [])):
+        panel.looks.show(name)
+        run(panel.menu(), "Delete This Look")
+        assert [track.field for track in document.get(SCENE, "animation").tracks] == fields
