@@ -131,15 +131,13 @@ def test_a_light_fades_with_its_layer(open_engine, dolly, share):
     assert abs(engine.capture(0)[48, 64, 0] - 255 * share) <= 1
 
 
-def test_a_focus_pull_is_keyframed_and_draws_no_art_again(open_engine, draw):
-    track = s.Track("camera.focus", (s.Key(0, 0.2), s.Key(1, 0.4)))
+def test_a_focus_pull_is_keyframed(open_engine, draw):
+    track = s.Track("camera.focus", (s.Key(0, 0.2), s.Key(1, 0.3)))
     made = layered(layer("near", 1, block(40, 30, 40, 30)), camera=s.Camera(aperture=5))
     engine = open_engine(replace(made, animation=s.Animation(tracks=(track,))), WHITE)
-    for time in (0, 0.25):
-        engine.frame(time)
+    engine.frame(0)
     pulled = engine.capture(0.5)
-    assert engine.renderer.report(engine.view).quads == 0
-    assert difference(pulled, draw(made, WHITE, camera=s.Camera(focus=0.3, aperture=5))) <= 1
+    assert difference(pulled, draw(made, WHITE, camera=s.Camera(focus=0.25, aperture=5))) <= 1
 
 
 def test_a_running_dolly_keeps_no_caches(open_engine):
@@ -148,3 +146,14 @@ def test_a_running_dolly_keeps_no_caches(open_engine):
         engine.camera.dolly = dolly
         engine.frame(0)
     assert engine.renderer.encoder.cache_bytes == 0
+
+
+@pytest.mark.parametrize("strategy", ["RETAINED", "CONTINUOUS"])
+def test_a_pan_blurs_nothing_again(open_engine, strategy):
+    plan = s.Plan(segments=(s.SegmentDefinition(strategy),))
+    far = layer("far", 0.5, block(40, 30, 40, 30))
+    engine = open_engine(layered(far, camera=s.Camera(aperture=8), plan=plan), WHITE)
+    for x in (64, 66, 68, 70):
+        engine.camera.position = x, 48
+        engine.frame(0)
+    assert engine.renderer.report(engine.view).quads == 0

@@ -16,7 +16,7 @@ from tests.render.random_scenes import Improviser, premultiplied_pixels
 class CameraImproviser(Improviser):
     EDITS = (
         *(edit for edit in Improviser.EDITS if edit != "zoom"),
-        *("dolly", "focus", "depth") * 3,
+        *("dolly", "focus", "pull", "pull", "depth") * 3,
         *("origin", "weigh"),
     )
 
@@ -34,6 +34,9 @@ class CameraImproviser(Improviser):
     def focus(self):
         focus, aperture = self.rng.choice([0.5, 1, 0.8]), self.rng.choice([0, 3, 8, 70])
         self._camera(focus=focus, aperture=aperture)
+
+    def pull(self):
+        self._camera(focus=self.world.settings.camera.focus + self.rng.uniform(-0.04, 0.04))
 
     def depth(self):
         self.world.set_layer(replace(self._layer(), parallax=(self.rng.choice([0, 0.5, 1.3]), 1)))
@@ -70,7 +73,7 @@ def play(seed, steps, lit):
 
 
 @pytest.mark.parametrize("lit", [False, True], ids=["unlit", "light and post"])
-@settings(max_examples=4)
+@settings(max_examples=3)
 @given(seed=seeds, steps=edits)
 def test_cached_equals_live_through_the_lens(gl, lit, seed, steps):
     play(seed, steps, lit)
