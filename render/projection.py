@@ -113,10 +113,11 @@ class Projection:
         return width / 2, height / 2
 
     @property
-    def magnification(self) -> tuple[object, ...]:
-        """Equal for two projections in which every plane has the same scale and turn."""
+    def optics(self) -> tuple[object, ...]:
+        """Equal for two projections in which every plane has the same scale, turn and blur."""
         camera = self.camera
-        return self.scale, camera.zoom, camera.rotation, self._parallax and camera.dolly
+        lens = camera.dolly, camera.aperture, camera.aperture and camera.focus
+        return self.scale, camera.zoom, camera.rotation, self._parallax and lens
 
     def lens(self, layer: Layer) -> Lens:
         """A view without parallax has no depth for the camera to move into."""

@@ -140,10 +140,11 @@ def test_a_focus_pull_is_keyframed(open_engine, draw):
     assert difference(pulled, draw(made, WHITE, camera=s.Camera(focus=0.25, aperture=5))) <= 1
 
 
-def test_a_running_dolly_keeps_no_caches(open_engine):
+@pytest.mark.parametrize("field", ["dolly", "aperture"])
+def test_a_running_change_of_the_lens_keeps_no_caches(open_engine, field):
     engine = open_engine(layered(layer("far", 0.5, block(40, 30, 40, 30))), WHITE)
-    for dolly in (0, 0.1, 0.2):
-        engine.camera.dolly = dolly
+    for value in (0, 0.1, 0.2):
+        setattr(engine.camera, field, value)
         engine.frame(0)
     assert engine.renderer.encoder.cache_bytes == 0
 

@@ -70,7 +70,9 @@ class StackDrawing:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.setFont(self._font)
-        room = QRadialGradient(self._area.center(), 0.7 * max(self._area.size().toTuple()))
+        room = QRadialGradient(
+            self._area.center(), 0.7 * max(self._area.width(), self._area.height())
+        )
         room.setStops([(0, _ROOM), (1, _ROOM_EDGE)])
         painter.fillRect(self._area, room)
         self._paint_shot(painter)
@@ -90,7 +92,7 @@ class StackDrawing:
     def _has_art(self, pane: Pane, at: Point) -> bool:
         if (image := self._images.get(pane.layer.id)) is None:
             return False
-        x, y = (int((u + 1) / 2 * side) for u, side in zip(at, image.size().toTuple(), strict=True))
+        x, y = int((at[0] + 1) / 2 * image.width()), int((at[1] + 1) / 2 * image.height())
         return image.pixelColor(x, y).alphaF() >= MIN_ALPHA
 
     def _words(self, pane: Pane) -> tuple[str, str]:
@@ -148,8 +150,8 @@ class StackDrawing:
             painter.drawImage(_PANE.boundingRect(), image)
             painter.restore()
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        if pane.lens.scale > 1 and pane.lens.opacity:
-            painter.setPen(pen(_faint(OVERLAY_LIGHT, 0.45), dashed=True))
+        if marked and pane.lens.scale > 1 and pane.lens.opacity:
+            painter.setPen(pen(_faint(OVERLAY_LIGHT, 0.8), dashed=True))
             painter.drawPolygon(polygon(self.perspective.corners(pane.depth, 1 / pane.lens.scale)))
         edge = pen(OVERLAY_LIGHT, 2) if marked else pen(_faint(pane.color, 0.5), 1)
         edge.setCosmetic(False)
