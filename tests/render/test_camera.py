@@ -158,3 +158,9 @@ def test_a_pan_blurs_nothing_again(open_engine, strategy):
         engine.camera.position = x, 48
         engine.frame(0)
     assert engine.renderer.report(engine.view).quads == 0
+
+
+def test_the_background_is_whole_around_a_blurred_layer_that_glides(draw):
+    far = layer("far", 0.5, block(60, 40, 8, 8))
+    made = layered(far, camera=s.Camera((64.5, 48.5), aperture=2), background="#ff8000")
+    assert color_at(draw(made, WHITE, cache=False), 2, 2) == "#ff8000"
