@@ -71,8 +71,13 @@ class Looks(QObject):
 
     @property
     def default(self) -> str | None:
-        """Of the last look that has its full weight."""
-        return next((x.name for x in reversed(self._settings.looks) if x.weight == 1), None)
+        """Of the last look that has its full weight, and no track on that."""
+        animation = self._settings.animation
+        keyed = {track.field for track in animation.tracks} if animation else set()
+        steady = [
+            x for at, x in enumerate(self._settings.looks) if f"looks.{at}.weight" not in keyed
+        ]
+        return next((look.name for look in reversed(steady) if look.weight == 1), None)
 
     @property
     def edited(self) -> str | None:

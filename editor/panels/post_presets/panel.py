@@ -98,7 +98,7 @@ class PostPanel(Panel):
         self._refresh()
 
     def on_changes(self, changes: Changes) -> None:
-        if changes.everything or changes.keys(ChangeKind.SETTINGS) & {"post", "looks"}:
+        if changes.everything or changes.keys(ChangeKind.SETTINGS) & {"post", "looks", "animation"}:
             self._refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:

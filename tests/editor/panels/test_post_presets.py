@@ -212,8 +212,8 @@ def test_a_recorded_weight_follows_its_look_when_another_is_deleted(panel, docum
     panel.looks.show("day")
     Recorder().record(document)
     document.set_time(3)
-    panel.mixer.forms[1].submit(FieldEdit(("weight",), 0.5))
-    assert panel.looks.name is None
+    panel.mixer.forms[1].submit(FieldEdit(("weight",), 1.0))
+    assert panel.looks.edited is None
     for name, fields in (("day", ["looks.0.weight"]), ("night", [])):
         panel.looks.show(name)
         run(panel.menu(), "Delete This Look")
