@@ -15,7 +15,7 @@ from app.actions import (
 )
 from editor import overlays, tools
 from editor.actions import Action
-from editor.overlays import atmosphere, lights, motion_paths, occluders, open_prefab, shot
+from editor.overlays import atmosphere, lens, lights, motion_paths, occluders, open_prefab, shot
 from editor.panel import Panel
 from editor.panels import (
     asset_browser,
@@ -27,6 +27,7 @@ from editor.panels import (
     scatter,
     scene_tree,
     segment_plan,
+    stack_view,
     tile_palette,
     timeline,
 )
@@ -75,6 +76,7 @@ OVERLAYS: list[type[Overlay]] = [
     lights.LightsOverlay,
     atmosphere.AtmosphereOverlay,
     motion_paths.MotionPaths,
+    lens.LensTabs,
     post_presets.LookLabel,
     overlays.Guides,
     overlays.WipeBar,
@@ -102,6 +104,7 @@ ACTIONS: list[Action] = [
     *scatter.ACTIONS,
     *view.ACTIONS,
     shot.LOOK_THROUGH,
+    *stack_view.ACTIONS,
     *post_presets.ACTIONS,
     *play.ACTIONS,
 ]

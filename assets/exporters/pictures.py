@@ -156,7 +156,7 @@ def _output_size(job: Job, options: PictureOptions) -> tuple[int, int]:
 def _view(engine: Engine, size: tuple[int, int], options: PictureOptions) -> View:
     if camera := options.camera:
         # An override, so that what it leaves unsaid still follows the scene and its animation.
-        changes = {"position": camera[:2]} | ({"zoom": camera[2]} if camera[2:] else {})
+        changes = {"position": camera[:2]} | dict(zip(("zoom", "dolly"), camera[2:], strict=False))
 
         def aimed(settings: Settings) -> Settings:
             return replace(settings, camera=replace(settings.camera, **changes))

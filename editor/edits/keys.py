@@ -173,7 +173,7 @@ def _rounded(value: Any) -> Any:
 
 def implied(document: "Document", target: EditTarget, field: str) -> Any:
     settings = document.world.authored_settings
-    if target.kind == "scene" and field == "camera.position":
+    if target.kind == "scene" and field in ("camera.position", "stage.parallaxOrigin"):
         return tuple(side / 2 for side in settings.stage.size)
     found = find_field(root(document, target), field)
     if target.kind == "scene" and field.startswith("post."):

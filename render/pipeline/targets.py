@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from render.canvas import Canvas, Image
 from render.ecs import ChangeKind, Changes, JournalCursor, World
@@ -228,8 +229,7 @@ def _aim(view: View, row: int, component: ViewTarget) -> None:
     view.fitted = component.follow == "camera"
     camera = world.settings.camera
     if view.fitted:
-        zoom = camera.zoom * component.zoom
-        view.camera = Camera(camera.position, zoom, camera.rotation)
+        view.camera = replace(camera, zoom=camera.zoom * component.zoom)
     else:
         matrix, layer = world.matrix(row), world.layer(world.tree.layer_of(row) or "")
         turn = math.degrees(math.atan2(matrix.b, matrix.a)) if component.rotate else 0.0

@@ -22,6 +22,7 @@ from render.projection import Plane, Projection
 from render.scene.color import Rgba, premultiplied
 from render.scene.fields import BLENDS, Blend
 from render.segments.compositing import composite, kept_part
+from render.segments.defocus import Defocus
 from render.segments.occlusion import OpaquePart, opaque_parts
 from render.segments.segment import Segment
 
@@ -79,7 +80,8 @@ class Span:
         self.frame_number = 0
         self.version = 0
         """Grows when all of its picture changes, on its own grid."""
-        self._painter = painter
+        self.defocus = Defocus(painter, (piece.layer for piece in pieces), cached)
+        self._painter, self._opacity = painter, 1.0
         self._sampling = True, True
         self._frame = Box(0, 0, 0, 0)
         self._bounds: Rect | None = None
@@ -95,7 +97,11 @@ class Span:
         old_frame = self._frame
         if framed := any(piece.layer.facts.framed for piece in self.pieces):
             self._frame = self._frame_of(projection)
-        self._projection = projection
+        self._projection, lens = projection, projection.lens(self.pieces[0].layer.layer)
+        faded, self._opacity = lens.opacity != self._opacity, lens.opacity
+        if self.defocus.place(lens.blur, plane.matrix) or faded:
+            self._opaque = None
+            self.invalidate(RedrawReason.CAMERA)
         if look != (self._sampling, self.background):
             self._sampling, self.background = look
             self.invalidate(RedrawReason.STAGE)
@@ -109,6 +115,8 @@ class Span:
         self.version += 1
         if reason not in (RedrawReason.PAN, RedrawReason.CAMERA):
             self._opaque = None
+        if reason is RedrawReason.RESET:
+            self.defocus.forget()
         self._occupied, self._bounds, self._covers = (NO_RECT, None), None, None
         if self.surface is not None:
             self.surface.invalidate()
@@ -185,12 +193,9 @@ class Span:
         return None if self._occupied_rects is _FILLED else self._occupied_rects
 
     def live_parts(self, canvas: Canvas) -> list[Canvas]:
-        """The parts of a canvas on the view's grid that it draws in, past the budget."""
-        if (
-            not self.over_budget
-            or self.base
-            or not any(piece.layer.filters for piece in self.pieces)
-        ):
+        """The parts of a canvas on the view's grid that it draws in, where filters run uncached."""
+        filtered = self.over_budget and any(piece.layer.filters for piece in self.pieces)
+        if self.base or not (filtered or (self.defocus.radius and not canvas.encoder.caching)):
             return [canvas]
         x, y = self.plane.x, self.plane.y
         area = canvas.clip.shifted(-x, -y)
@@ -248,7 +253,7 @@ class Span:
         return Box(x0 - x, y0 - y, x1 - x, y1 - y)
 
     def _style(self, layer: LayerContent) -> DrawStyle:
-        tint = premultiplied(layer.layer.tint, layer.layer.alpha)
+        tint = premultiplied(layer.layer.tint, layer.layer.alpha * self._opacity)
         return DrawStyle(self.plane.matrix, tint, *self._sampling)
 
     def _margin(self, layer: LayerContent) -> float:
@@ -256,12 +261,13 @@ class Span:
         padding = (
             layer.facts.padding and layer.facts.padding * max(self.plane.matrix.stretch) * 1.42
         )
-        return (
-            max(layer.content.margin, EDGE * bool(layer.filters)) + layer.facts.margin + padding + 1
-        )
+        edge = max(layer.content.margin, EDGE * bool(layer.filters))
+        return edge + layer.facts.margin + padding + self.defocus.reach + 1
 
     def _layer_bounds(self, layer: LayerContent) -> Rect:
         settings, matrix = layer.layer, self.plane.matrix
+        if not self._opacity:
+            return NO_RECT
         if layer.facts.framed or (layer.filters and settings.blend == "none"):
             return ENDLESS
         x0, y0, x1, y1 = extent = layer.content.extent
@@ -297,14 +303,16 @@ class Span:
             for (layer, _), rect in zip(self._opaque_parts(), self._own_covers(), strict=True):
                 if rect.contains(canvas.clip):
                     first = next(i for i, piece in enumerate(self.pieces) if piece.layer is layer)
-        for layer, run in self.pieces[first:]:
-            own = canvas
-            if layer.filters:
+        for layer, run in self.pieces[first:] if self._opacity else ():
+            own, blurred = canvas, self.defocus.radius
+            if layer.filters or blurred:
                 bounds = self._layer_bounds(layer)
                 own = canvas.clipped(bounds)
                 own.window = kept_part(own.window, bounds)
                 self._frame = self._frame_of(self._projection)
-            if not own.clip.empty:
+            if blurred and not own.clip.empty:
+                self.defocus.draw(own, layer, run, self._style(layer), self._frame)
+            elif not own.clip.empty:
                 self._painter.draw_layer(own, layer, run, self._style(layer), self._frame)
 
     def _opaque_parts(self) -> list[tuple[LayerContent, OpaquePart]]:
@@ -323,7 +331,9 @@ class Span:
         if self._covers is None:
             matrix = self.plane.matrix
             self._covers = [
-                part.on_grid(matrix, self._margin(layer) if layer.filters else 0)
+                part.on_grid(
+                    matrix, self._margin(layer) if layer.filters or self.defocus.radius else 0
+                )
                 if matrix.upright
                 else NO_RECT
                 for layer, part in self._opaque_parts()

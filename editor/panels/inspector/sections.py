@@ -134,7 +134,7 @@ def _group(editor: Editor, key: SectionKey) -> BoundSection:
 def _setting(editor: Editor, key: SectionKey) -> BoundSection:
     def stage_centre(path: Path) -> Any:
         width, height = editor.document.world.authored_settings.stage.size
-        return (width / 2, height / 2) if path == ("position",) else None
+        return (width / 2, height / 2) if path in (("position",), ("parallax_origin",)) else None
 
     spec = fields_of(Settings)[key.name]
     form = BoundForm(editor, type(spec.default), inherited=stage_centre)

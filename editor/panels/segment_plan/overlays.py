@@ -153,14 +153,14 @@ class SegmentTint(_ReadBack):
         pixels = np.zeros((height, width, 4), np.uint8)
         for at, (view, _) in enumerate(drawn):
             cover = engine.renderer.capture(view, self.document.time)[..., 3]
-            color = _tint(at, segments)
+            color = segment_color(at, segments)
             shows = cover > np.minimum(pixels[..., 3], 48)
             pixels[shows] = color.red(), color.green(), color.blue(), 130
         self.legend = "Greens and blues are cached; oranges and yellows are live"
         return pixels
 
 
-def _tint(index: int, segments: list[PlannedSegment]) -> QColor:
+def segment_color(index: int, segments: list[PlannedSegment]) -> QColor:
     """Segments of one strategy differ in hue."""
     strategy = segments[index].strategy
     turn = sum(segment.strategy == strategy for segment in segments[:index]) % 3
