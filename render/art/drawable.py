@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from render.art.pictures import AnalyticShape, Picture
+from render.art.rims import Rim
 from render.canvas import Canvas
 from render.ecs import World
 from render.geometry import NO_BOX, Affine, Box
@@ -45,6 +46,8 @@ class Triangles(NamedTuple):
     uvs: Floats
     colors: Floats
     blend: Blend | None = None
+    rim: Rim | None = None
+    """With it, the outer edges are antialiased."""
 
 
 class CustomDraw(NamedTuple):

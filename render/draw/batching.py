@@ -7,6 +7,7 @@ import numpy as np
 
 from render.art.atlas import FULL_LEVEL, Atlas
 from render.art.drawable import Floats, Material, Quads, Triangles
+from render.art.rims import Rim
 from render.canvas import WHITE, Canvas, ShaderSource, source
 from render.canvas.blending import BACKDROP_BLENDS
 from render.canvas.regions import bounding, quad_bounds
@@ -26,6 +27,7 @@ _PLACE = [
 ]
 _QUAD, _TINTED_QUAD = np.dtype(_PLACE), np.dtype([*_PLACE, ("aColor", "4f4")])
 _VERTEX = np.dtype([("aPosition", "2f4"), ("aUv", "2f4"), ("aColor", "4f4")])
+_RIM_VERTEX = np.dtype([*_VERTEX.descr, ("aInward", "3f4"), ("aAlong", "2f4")])
 _RECT = np.dtype([("aRect", "4f4")])
 _NEAREST_NUDGE = 1 / 256
 """In texels. A pixel centre exactly between two texels then always takes the same one."""
@@ -146,11 +148,10 @@ class Batcher:
         region = atlas.untiled_region(
             part.picture.id, FULL_LEVEL if levels is None else int(levels[0])
         )
-        vertices = np.empty(len(part.positions), _VERTEX)
-        vertices["aPosition"], vertices["aUv"], vertices["aColor"] = part[1:4]
-        program, uniforms = self._program(
-            "triangle.vert", region, smooth, style, material, ["VERTEX_COLORS", "LOCAL_UV"]
-        )
+        rim = part.rim if smooth and blend in _SPARING_CLEAR else None
+        defines = ["VERTEX_COLORS", "LOCAL_UV", *["RIM"] * (rim is not None)]
+        program, uniforms = self._program("triangle.vert", region, smooth, style, material, defines)
+        vertices = _vertices(part, rim)
         uniforms |= {
             "uRegion": tuple(atlas.uv[region, :4].tolist()),
             "uPage": float(atlas.uv[region, 4]),
@@ -196,6 +197,14 @@ def plane_uniforms(matrix: Affine) -> dict[str, Any]:
 def rect_instances(rects: Any) -> Any:
     """Vertices for rects.vert, from [rectangle, edge]."""
     return np.ascontiguousarray(rects, np.float32).view(_RECT).reshape(-1)
+
+
+def _vertices(part: Triangles, rim: Rim | None) -> Any:
+    columns = np.hstack(part[1:4], dtype=np.float32)
+    if rim is None:
+        return columns.view(_VERTEX)[:, 0]
+    columns = np.hstack([columns[rim.order], rim.inward, rim.along], dtype=np.float32)
+    return columns.view(_RIM_VERTEX)[:, 0]
 
 
 def _instances(quads: AtlasQuads, tinted: bool) -> Any:

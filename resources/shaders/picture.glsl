@@ -32,6 +32,15 @@ float coverage() {
     float box = spans.x * spans.y;
     return vForm >= 0.0 ? 1.0 : vForm > -1.5 ? box : min(clamp(inside + 0.5, 0.0, 1.0), box);
 }
+#elif defined(RIM)
+// Each is 0 along an outer edge of a mesh, and grows inwards.
+in vec3 vInward;
+
+float coverage() {
+    vec3 across = dFdx(vInward), down = dFdy(vInward);
+    vec3 inside = clamp(vInward * inversesqrt(across * across + down * down + 1e-20) + 0.5, 0.0, 1.0);
+    return inside.x * inside.y * inside.z;
+}
 #else
 float coverage() { return 1.0; }
 #endif

@@ -235,6 +235,7 @@ ACTIONS = [
         _copy,
         "View",
         enabled=_shown,
+        needs="Open the stack view",
         section="stack",
     ),
     Action(

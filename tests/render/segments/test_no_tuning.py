@@ -77,8 +77,10 @@ def strips(**fields):
     return Scene(stage=Stage(SIZE, "#ff00ff"), layers=(LayerData("sky"), hidden, front))
 
 
-@pytest.mark.parametrize(("fields", "quads"), [({}, 0), ({"filters": (Blur((3, 3)),)}, 0),
-                                               ({"alpha": 0.9}, 1), ({"blend": "add"}, 1)])  # fmt: skip
+@pytest.mark.parametrize(
+    ("fields", "quads"),
+    [({}, 0), ({"filters": (Blur((3, 3)),)}, 0), ({"alpha": 0.9}, 1), ({"blend": "add"}, 1)],
+)
 def test_what_lies_behind_the_opaque_part_of_a_strip_is_skipped(open_engine, fields, quads):
     engine = open_engine(strips(**fields), WHITE | {"hills": hills()})
     engine.capture()
