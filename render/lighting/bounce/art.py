@@ -1,20 +1,25 @@
 """A plane's unlit picture on the lattice, from which sources take their colours."""
 
+from functools import partial
+
 import numpy as np
 
-from render.canvas import Canvas, Encoder, Image, Surface
+from render.canvas import CLEAR, Canvas, Encoder, Image, Surface
 from render.canvas.regions import Boxes, covering, transformed
 from render.draw.batching import DrawStyle
+from render.draw.channels import EmissionPainter
 from render.draw.damage_tracker import ALL, DamageTracker
 from render.draw.instructions import LayerContent
 from render.draw.painter import Painter
+from render.ecs.rows import Rows
 from render.geometry import Affine, Box, Rect
 from render.lighting.bounce.lattice import ART_TEXELS, Lattice
 from render.lighting.parallax_groups import ParallaxGroups
-from render.scene.color import premultiplied
+from render.scene.color import Rgba, premultiplied
 
 _BARE_WALL = 0.5, 0.5, 0.5, 1.0
 """Where nothing is drawn."""
+_TO_TEXELS = Affine.of(scale=(ART_TEXELS, ART_TEXELS))
 
 
 class PlaneArt:
@@ -54,27 +59,37 @@ class PlaneArt:
         self._emission.damage(rects)
         return changes
 
-    def emissive_rows(self):
-        return np.empty(0, int)
+    def emissive_rows(self) -> Rows:
+        """The entities of this plane that shine and are shown."""
+        rows = self._content.items.emitters.rows
+        return rows[self._planes.place(rows)[0] == self._plane] if len(rows) else rows
 
-    def boxes_of(self, rows) -> Boxes:
-        """In cells."""
-        return np.empty((4, 0))
+    def boxes_of(self, rows: Rows) -> Boxes:
+        """In cells. They are endless along an axis in which their layer repeats."""
+        tree, parts = self._content.world.tree, [np.empty((4, 0))]
+        for layer, to_cells in self._layers.items() if len(rows) else ():
+            own = rows[tree.slot[rows] == tree.slot_of(layer.layer.id)]
+            boxes = transformed(self._content.items.bounds[:, own], to_cells)
+            parts.append(np.where(np.tile(layer.layer.repeat, 2)[:, None] != 0, ALL, boxes))
+        return np.hstack(parts)
 
     def color(self, encoder: Encoder, area: Rect) -> Image:
-        return self._color.image(encoder, area.scaled(ART_TEXELS, ART_TEXELS), self._paint_color)
+        paint = partial(self._paint, self._painter, _BARE_WALL)
+        return self._color.image(encoder, area.scaled(ART_TEXELS, ART_TEXELS), paint)
 
-    def _paint_color(self, canvas: Canvas) -> None:
-        canvas.clear(_BARE_WALL)
+    def emission(self, encoder: Encoder, area: Rect) -> Image:
+        """The colour times its amount of emission, over `BRIGHTEST`."""
+        paint = partial(self._paint, EmissionPainter(self._painter, weighted=True), CLEAR)
+        return self._emission.image(encoder, area.scaled(ART_TEXELS, ART_TEXELS), paint)
+
+    def _paint(self, painter: Painter, ground: Rgba, canvas: Canvas) -> None:
+        canvas.clear(ground)
         encoder, stage = canvas.encoder, Box(0, 0, *self._content.world.settings.stage.size)
         caching, encoder.caching = encoder.caching, False  # filters would keep a second picture
         for layer, to_cells in self._layers.items():
             matrix, tint = _TO_TEXELS @ to_cells, premultiplied(layer.layer.tint, layer.layer.alpha)
             style = DrawStyle(matrix, tint, smooth=True, mipmaps=True)
             for run in range(len(layer.runs)):
-                self._painter.draw_layer(canvas, layer, run, style, matrix.box(stage))
+                painter.draw_layer(canvas, layer, run, style, matrix.box(stage))
         self._painter.chains.forget()
         encoder.caching = caching
-
-
-_TO_TEXELS = Affine.of(scale=(ART_TEXELS, ART_TEXELS))

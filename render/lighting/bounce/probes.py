@@ -19,6 +19,7 @@ from render.lighting.light_map import LightMap, MapResolution
 from render.lighting.lights import Audience
 from render.lighting.world_lights import WorldLights
 from render.projection import Projection
+from render.scene.lighting import BRIGHTEST
 from render.scene.stage import Camera
 from render.view import View, Window
 
@@ -103,7 +104,11 @@ class Probes:
         ]
         if rewalled or set(places) != set(self._places):
             two_sided = self.walls.two_sided(np.array(places, complex))
-            if rewalled or bool(places) != bool(self._places) or (two_sided != self._two_sided).any():
+            if (
+                rewalled
+                or bool(places) != bool(self._places)
+                or (two_sided != self._two_sided).any()
+            ):
                 thrown = self.patches.update(
                     self.walls, two_sided, area if places else NO_RECT, moved_walls
                 )
@@ -130,7 +135,7 @@ class Probes:
     def _paint_emitted(self, canvas: Canvas) -> None:
         art = self._art.emission(canvas.encoder, self._area)
         canvas.clear()
-        gain = self.lattice.cell / EMISSION_DEPTH
+        gain = BRIGHTEST * self.lattice.cell / EMISSION_DEPTH
         self.emitters.add_to(canvas, at_cells("uArt", art, ART_TEXELS) | {"uGain": gain})
         canvas.encoder.give_back(art.texture)
 

@@ -68,7 +68,9 @@ class Sources:
         self._records["aSlot"] = np.arange(len(self._records))
         self._keys = np.concatenate([self._keys[kept], keys[index]])
         self._depths = np.concatenate([self._depths[kept], seen])
-        self._sampled = np.hstack([self._sampled[:, kept], boxes_of(eyes[:, None], _SAMPLED_WITHIN)])
+        self._sampled = np.hstack(
+            [self._sampled[:, kept], boxes_of(eyes[:, None], _SAMPLED_WITHIN)]
+        )
         self._texture, self.traced = None, self.traced + len(eyes)
         return np.hstack([bounds[:, ~kept], new["aBounds"].T])
 
