@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from render.canvas import WHITE, Canvas, Encoder, Image, Surface, shader
-from render.canvas.regions import bounding
+from render.canvas.regions import covering
 from render.draw.culling import meeting
 from render.geometry import ENDLESS, IDENTITY, NO_RECT, Affine, Rect
 from render.gpu.data import Factors
@@ -22,7 +22,7 @@ HEADROOM = 4.0
 """The picture holds the light over this, since its texels end at 1."""
 _EDGE = np.dtype([("aEdge", "4f4")])
 _MULTIPLYING: Factors = ("0", "src", "0", "srcAlpha")
-_PROBE_SPREAD = 2
+_PROBE_SPREAD = 3
 """In cells: a probe or a wall changes no pixel further away."""
 
 
@@ -36,7 +36,7 @@ class BounceMap:
         self._plane = Plane(IDENTITY, 0, 0)
         self._from_cells, self._output = IDENTITY, NO_RECT
         self._bounce = 0.0
-        self._open, self._light = Surface(), Surface()
+        self._open, self._light = Surface(format="rgba8"), Surface()
         """Which of its probes each pixel sees, and the light that it gets from them."""
 
     def update(self, projection: Projection, settings: LightMap, time: float) -> list[Rect]:
@@ -59,15 +59,14 @@ class BounceMap:
             self._open.invalidate()
             self._light.invalidate()
             return [ENDLESS]
-        rewalled, relit = (
-            self._from_cells.box(bounding(boxes).grown(_PROBE_SPREAD)).rounded_out()
-            for boxes in (moved_walls, changed)
-        )
-        self._open.damage([rewalled])
-        self._light.damage([rewalled, relit])
+        margin = _PROBE_SPREAD * max(self._from_cells.stretch)
+        rewalled = covering(moved_walls, self._from_cells, margin, self._output)
+        relit = covering(changed, self._from_cells, margin, self._output)
+        self._open.damage(rewalled)
+        self._light.damage(rewalled + relit)
         if settings.bounce != before:
             return [ENDLESS]
-        return [rect.grown(1).shifted(x, y) for rect in (rewalled, relit) if not rect.empty]
+        return [rect.grown(1).shifted(x, y) for rect in rewalled + relit]
 
     def reading(self, canvas: Canvas) -> dict[str, Any]:
         """The uniforms of bounce/bounced.glsl on the view's grid. Empty if there is no light."""

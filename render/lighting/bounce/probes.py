@@ -78,7 +78,7 @@ class Probes:
 
     def cover(self, window: Rect) -> None:
         """After `update`, move on to other probes. Their corners must be on whole patches."""
-        self.window, self._area = window, window.grown(self.lattice.reach // 2 * 2 + 3 * PATCH)
+        self.window, self._area = window, window.grown(self.lattice.reach + 3 * PATCH)
         self._follow_sources()
 
     def image(self, encoder: Encoder) -> Image:
@@ -94,7 +94,7 @@ class Probes:
             around = self.lattice.in_plane(area.grown(self.lattice.reach + 2 * PATCH))
             _, occluders = lights.for_bounce()
             edges, rule, outline, closed, rows = occluders.outlines_in(around, self._plane)
-            walls = Walls(edges / cell, rule, outline, closed, np.isin(rows, emissive))
+            walls = Walls(edges / cell, rule, outline, closed, np.isin(rows, emissive)).with_length()
             self.walls, moved_walls = walls, walls.differences(self.walls)
             self._walls_from = walls_from
         places = [

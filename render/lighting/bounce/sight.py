@@ -12,11 +12,13 @@ from render.lighting.bounce.walls import boxes_of
 from render.lighting.edges import Edges, Points, cross
 
 SECTORS = 256
-"""Around a source, from the left on and clockwise, as in bounce/source.frag."""
+"""Around a source, from the left on and clockwise, as in bounce/sight.glsl."""
 _SECTOR = math.tau / SECTORS
 _SLACK = 0.02
 """Of a sector: more than the error of a GPU's `atan`."""
 _RAYS = np.exp(1j * (np.arange(SECTORS) + 0.5 - SECTORS / 2) * _SECTOR).astype(np.complex64)
+_RIM = 2.5
+"""In cells, as in bounce/patch.frag."""
 _BLOCK = 16
 """Eyes in a square of this many cells are compared with the same edges."""
 _CLEARANCE = 0.375
@@ -26,12 +28,12 @@ _CLEARANCE = 0.375
 def depths(eyes: Points, facing: Points, blockers: Edges, reach: int) -> Column:
     """[eye, sector]: the least distance to a blocker, in 255ths of the reach, rounded down.
 
-    An eye with a `facing` other than 0 sees nothing behind it.
+    An eye with a `facing` other than 0 sees only a little way behind it.
     """
     found = np.full((len(eyes), SECTORS), reach, np.float32)
     for eye, ends in _near(eyes, blockers, reach):
         area, ahead = cross(ends[:, 0], ends[:, 1]), (ends * facing[eye, None].conj()).real
-        kept = (area >= 0) & ((ahead[:, 0] >= 0) | (ahead[:, 1] >= 0))
+        kept = (area >= 0) & ((ahead[:, 0] > -_RIM) | (ahead[:, 1] > -_RIM))
         eye, area, (start, end) = eye[kept], area[kept], ends[kept].T
         # In sectors: where each edge begins and ends, and where its line is nearest.
         first = np.angle(start) / _SECTOR + SECTORS / 2
@@ -51,7 +53,8 @@ def depths(eyes: Points, facing: Points, blockers: Edges, reach: int) -> Column:
         least = _distances(start, end).astype(np.float32).repeat(counts)
         distance = np.maximum(height / np.maximum(np.cos(turn), 1e-3), least)
         np.minimum.at(found.reshape(-1), eye.repeat(counts) * SECTORS + sector % SECTORS, distance)
-    found *= (facing[:, None].astype(np.complex64) * _RAYS.conj()).real > -_SECTOR
+    behind = (facing[:, None].astype(np.complex64) * _RAYS.conj()).real < -_SECTOR
+    np.minimum(found, _RIM, out=found, where=behind)
     return np.asarray(found * (255 / reach), np.uint8)
 
 

@@ -14,5 +14,9 @@ void main() {
     vec4 probeBefore = y * along.x - x * along.y - pixelBehind;
     vec4 pastStart = start.x * y - start.y * x, pastEnd = end.x * y - end.y * x;
     vec4 between = step(min(pastStart, pastEnd), vec4(SLACK)) * step(-SLACK, max(pastStart, pastEnd));
-    fragColor = 1.0 - step(0.0, pixelBehind) * step(-SLACK, probeBefore) * between;
+    vec4 open = 1.0 - step(0.0, pixelBehind) * step(-SLACK, probeBefore) * between;
+    // A probe right at a wall is often in doubt, and so too dark. It counts if there is no other.
+    vec4 on = x * along.x + y * along.y;
+    vec4 past = max(max(dot(start, along) - on, on - dot(end, along)), 0.0);
+    fragColor = open * clamp(4.0 * (probeBefore * probeBefore + past * past), 0.12, 1.0);
 }
