@@ -1,5 +1,7 @@
 """Bounced light at 1280×720, with the usual count of lights and walls and with ten times that."""
 
+from functools import partial
+
 from benchmarks.lit_stage import SIZE, Change, case, circling, scatter, settle
 from render import Engine
 from render.scene import Camera, Flicker, Light, LightMap, Occluder, Shape
@@ -9,7 +11,9 @@ WALL = {"occluder": Occluder(size=(48, 16)), "shape": Shape(size=(48, 16), fill=
 EMBER = {"emission": Emission(2.0), "shape": Shape(size=(12, 12), fill="#ff8020")}
 
 
-def furnished(engine: Engine, times: int, flicker: Flicker | None = None, screens: int = 1) -> Change:
+def furnished(
+    engine: Engine, times: int, flicker: Flicker | None = None, screens: int = 1
+) -> Change:
     """For each screen, so many times 8 lights, 30 walls and 5 embers."""
     world, count = engine.world, times * screens**2
     settle(world, light_map=LightMap(bounce=1.0))
@@ -30,13 +34,13 @@ def panning(engine: Engine, times: int) -> Change:
 
 
 CASES = [
-    each
+    case(f"{times}×: {name}", build, ms=33.3, times=times)
     for times in (1, 10)
-    for each in (
-        case(f"{times}×: all lights flicker", furnished, 4 * times, times=times, flicker=Flicker()),
-        case(f"{times}×: a light moves", moving, 3, times=times, what={"light": Light(160)}),
-        case(f"{times}×: an ember moves", moving, 2, times=times, what=EMBER),
-        case(f"{times}×: a wall moves", moving, 4, times=times, what=WALL),
-        case(f"{times}×: pan", panning, 3, times=times),
+    for name, build in (
+        ("all lights flicker", partial(furnished, flicker=Flicker())),
+        ("a light moves", partial(moving, what={"light": Light(160)})),
+        ("an ember moves", partial(moving, what=EMBER)),
+        ("a wall moves", partial(moving, what=WALL)),
+        ("pan", panning),
     )
 ]

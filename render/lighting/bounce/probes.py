@@ -27,7 +27,7 @@ WALL_GAIN = 2.0
 """One bounce stands for all: between grey walls they add up to twice the first."""
 EMISSION_DEPTH = 4.0
 """In the plane's pixels: a strip of art this wide shines as a wall of its colour would."""
-_NOWHERE = np.empty((4, 0))
+_NOWHERE: Boxes = np.empty((4, 0))
 
 
 class Probes:
@@ -94,7 +94,9 @@ class Probes:
             around = self.lattice.in_plane(area.grown(self.lattice.reach + 2 * PATCH))
             _, occluders = lights.for_bounce()
             edges, rule, outline, closed, rows = occluders.outlines_in(around, self._plane)
-            walls = Walls(edges / cell, rule, outline, closed, np.isin(rows, emissive)).with_length()
+            walls = Walls(
+                edges / cell, rule, outline, closed, np.isin(rows, emissive)
+            ).with_length()
             self.walls, moved_walls = walls, walls.differences(self.walls)
             self._walls_from = walls_from
         places = [

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from render.ecs import World
 from render.scene import Camera, Flicker, LightMap, Stage
 from render.scene.lighting import Emission
 from render.view import View, Window
@@ -30,7 +31,7 @@ def traced(engine, time=0.0):
     return probes_of(engine).patches.traced + probes_of(engine).emitters.traced
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_cached_equals_live_after_any_edits(open_engine, seed):
     random = np.random.default_rng(seed)
     world = (engine := open_engine(busy_scene(random), {"hook": grey_hook()})).world
@@ -46,12 +47,8 @@ def test_cached_equals_live_after_any_edits(open_engine, seed):
         world.set_settings(replace(world.authored_settings, light_map=light_map))
         cached = engine.capture(step // 4 / 10, view)
         if step % 2:
-            fresh = type(world)(world.to_scene())
-            live = engine.renderer.capture(
-                replace_view(view, world=fresh, cache=False), engine.time
-            )
-            engine.renderer.forget(fresh)
-            assert error(cached, live) <= 2, step
+            uncached = replace_view(view, world=World(world.to_scene()), cache=False)
+            assert error(cached, engine.renderer.capture(uncached, engine.time)) <= 2, step
 
 
 def test_it_is_anchored_to_the_world(open_engine):

@@ -49,7 +49,7 @@ def _cross(a, b):
 
 
 def first_hits(origins, rays, walls):
-    """How many times its own length each ray goes, the wall that it meets, and that side's normal."""
+    """How many of its lengths each ray goes, the wall that it meets, and that side's normal."""
     shape = np.broadcast_shapes(np.shape(origins), np.shape(rays))
     nearest, which, normal = np.full(shape, np.inf), np.zeros(shape, int), np.zeros(shape, complex)
     for index, wall in enumerate(walls):
@@ -96,7 +96,7 @@ def from_emission(points, art: Wall, amount, walls):
 
 
 def open_floor(walls, step=7):
-    """Pixels all over the picture that are not in or right at a wall: their places, and an index."""
+    """Pixels all over the picture that are not in or at a wall: their places, and an index."""
     rows, columns = np.mgrid[2 : SIZE[1] : step, 2 : SIZE[0] : step].reshape(2, -1)
     points, free = columns + 1j * rows + (0.5 + 0.5j), np.ones(len(rows), bool)
     for x, y, width, height, _, rotation in walls:
