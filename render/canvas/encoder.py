@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from time import perf_counter
 
 from render.gpu import Device, GpuError, Stopwatch, Submission, Texture
 from render.gpu.data import Area, Command, Draw, Format, Lap, Pass
@@ -47,24 +48,25 @@ class Encoder:
         self.cache_budget = CACHE_BYTES
         self.cache_bytes = 0
         self.draw_calls = 0
-        """Recorded so far; take differences."""
+        self.submit_seconds = 0.0
+        """Both so far; take differences."""
         self._commands: list[Command] = []
         self._lent: list[Texture] = []
 
     def add(self, command: Command) -> None:
         self._commands.append(command)
 
-    def draw(self, target: Texture, scissor: Area, draw: Draw) -> None:
+    def draw(self, target: Texture, scissor: Area, draw: Draw, packed: bool = False) -> None:
         self.draw_calls += 1
         last = self._commands[-1] if self._commands else None
         if (
             isinstance(last, Pass)
-            and last[:2] == (target, scissor)
+            and (last.target, last.scissor, last.packed) == (target, scissor, packed)
             and isinstance(last.draws, list)
         ):
             last.draws.append(draw)
         else:
-            self._commands.append(Pass(target, scissor, [draw]))
+            self._commands.append(Pass(target, scissor, [draw], None, packed))
 
     def take(self, size: tuple[int, int], format: Format = DEEP, exact: bool = False) -> Texture:
         """A target to keep, with any content. Unless `exact` it may be larger than asked."""
@@ -100,9 +102,11 @@ class Encoder:
         """End the frame. Returns whether there was anything to send."""
         if not self._commands:
             return False
+        started = perf_counter()
         try:
             return self.device.submit(Submission(self._commands))
         finally:
+            self.submit_seconds += perf_counter() - started
             self.discard()
 
     def discard(self) -> None:

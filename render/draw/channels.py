@@ -243,7 +243,8 @@ class EmissionPainter(ChannelPainter):
             return color * (share, share, share, 1), None
         # A shader may add colour of its own, so its result is what is dimmed.
         fragment = material.fragment.replace('"compose.glsl"', '"light/dimming.glsl"')
-        return color, Material(fragment, {**material.uniforms, "uEmitted": share})
+        uniforms = {**material.uniforms, "uEmitted": share}
+        return color, material._replace(fragment=fragment, uniforms=uniforms)
 
     def _parts(self, row: int, drawable: Drawable, area: Box, scale: float) -> Iterable[Part]:
         parts, mask = drawable.parts_at(area, scale), self._emitters.masks[row]
@@ -281,7 +282,7 @@ class ReliefPainter(ChannelPainter):
     def _coloring(self, row: int) -> tuple[Floats, Material | None]:
         color, material = super()._coloring(row)
         if material and self.content.world.component(row, "shader").kind not in _RECOLORING_SHADERS:
-            return color[3:].repeat(4), Material(_turning(material.fragment), material.uniforms)
+            return color[3:].repeat(4), material._replace(fragment=_turning(material.fragment))
         return color[3:].repeat(4), None
 
     def _parts(self, row: int, drawable: Drawable, area: Box, scale: float) -> Iterator[Part]:

@@ -79,7 +79,12 @@ def test_an_image_marks_what_shines(draw, content):
 
 
 @pytest.mark.parametrize(
-    "fields", [{"filters": (Blur((4, 4)), Haze())}, {"shader": Shader(color="#40ff80")}]
+    "fields",
+    [
+        {"filters": (Blur((4, 4)), Haze())},
+        {"shader": Shader(color="#40ff80")},
+        {"shader": Shader("sway")},
+    ],
 )
 def test_in_darkness_it_looks_as_in_daylight_with_filters_and_shaders(draw, fields):
     def picture(level, amount):

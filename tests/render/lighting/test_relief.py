@@ -4,11 +4,13 @@ from msgspec.structs import replace
 
 from render.scene import (
     Camera,
+    ColorMatrix,
     Grid,
     LayerData,
     Light,
     LightMap,
     Mesh,
+    Shader,
     Sheet,
     SheetFrame,
     Sprite,
@@ -109,6 +111,18 @@ def test_a_sun_shines_from_one_direction(draw):
     slope = -np.exp(1j * np.radians(30)) / np.tan(np.radians(35))
     wanted = GREY * 0.8 * factor(on_stage(TILT), slope)
     assert error(draw(night(placed(), sun), ART), wanted) <= 2
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"shader": Shader("sway", sway=0)},
+        {"shader": Shader(amount=0)},
+        {"filters": (ColorMatrix(),)},
+    ],
+)
+def test_shaders_and_filters_keep_the_relief(draw, fields):
+    assert error(draw(night(placed(**fields), *LAMPS), ART), expected(TILT)) <= 3
 
 
 def test_flat_art_in_front_hides_the_relief(draw):
