@@ -26,7 +26,7 @@ class Walls(NamedTuple):
     def with_length(self) -> "Walls":
         """Without the edges that a scale of 0 has shrunk to a point."""
         kept = np.abs(self.edges[:, 1] - self.edges[:, 0]) > 1e-6
-        return Walls(*(column[kept] for column in self))
+        return Walls._make(column[kept] for column in self)
 
     def blockers(self) -> Edges:
         """Each stops the light that comes from its right. So a face is lit up to its far side."""

@@ -6,8 +6,8 @@ flat in vec2 vCentre;
 float softlySeen(vec2 away) {
     float sector = sectorOf(away), far = length(away), cell = SECTORS_IN_RADIAN / max(far, 2.0);
     vec4 beside = vec4(
-        seen(sector - 0.35 * cell, far), seen(sector + 0.35 * cell, far),
-        seen(sector - 0.8 * cell, far), seen(sector + 0.8 * cell, far));
+        seen(sector - 0.25 * cell, far), seen(sector + 0.25 * cell, far),
+        seen(sector - 0.6 * cell, far), seen(sector + 0.6 * cell, far));
     beside = mix(vec4(0.45, 0.45, 0.7, 0.7), vec4(1.0), beside);
     return seen(sector, far) * beside.x * beside.y * beside.z * beside.w;
 }
