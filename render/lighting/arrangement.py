@@ -44,8 +44,8 @@ class LightChanges:
 class Arrangement:
     """Its grid is that of a layer without parallax, so a pan of the camera only shifts it."""
 
-    def __init__(self, source: WorldLights) -> None:
-        self.source = source
+    def __init__(self, source: WorldLights, only_plane: int | None = None) -> None:
+        self.source, self._only_plane = source, only_plane
         self.anchor = Plane(IDENTITY, 0, 0)
         self.focus = NO_RECT
         """The output, on its grid."""
@@ -91,7 +91,7 @@ class Arrangement:
         self._origins, own_scale = {}, projection.lens(_ANCHOR).scale
         for number, layer in self.source.planes.layers.items():
             scale, opacity, _ = projection.lens(layer)
-            if layer.space == "world" and opacity:
+            if layer.space == "world" and opacity and self._only_plane in (None, number):
                 origin = projection.plane(layer).to_view.shifted(-x - across, -y - down)[4:]
                 self._origins[number] = *origin, scale / own_scale, opacity
 

@@ -133,6 +133,15 @@ class Occluders:
         pieces = self._pieces[found]
         return self._placed(found, pieces["matrix"].repeat(pieces["count"], axis=0))
 
+    def outlines_in(self, area: Box, plane: int) -> tuple[Edges, Column, Rows, Column, Rows]:
+        """Those that all lights meet: each edge, and its rule, piece, closedness and entity."""
+        pairs = self.near(np.array(area)[:, None], as_rows(plane), as_rows(-1))
+        edges = self.seen_from(np.zeros(1, complex), pairs, all_sides=True).edges
+        number = np.arange(len(pairs.piece)).repeat(self._pieces["count"][pairs.piece])
+        piece = pairs.piece[number]
+        rule, solid, row = (self._pieces[name][piece] for name in ("rule", "solid", "row"))
+        return edges, rule, number, solid | ((rule != Rule.WALL) & (rule != Rule.TILED)), row
+
     def _with_copies(self, pairs: Pairs, boxes: Boxes) -> Pairs:
         """Each light's pieces stay together, and so do those of one outline."""
         pieces = self._pieces[pairs.piece]

@@ -8,6 +8,7 @@ from render.geometry import ENDLESS, Rect
 from render.gpu import Buffer, Sampled
 from render.gpu.data import Factors
 from render.lighting.arrangement import Arrangement, LightChanges, within
+from render.lighting.bounce import ViewBounce
 from render.lighting.casters import ShadowWork
 from render.lighting.endless import within_area
 from render.lighting.fog import drifts, screen_fog
@@ -28,6 +29,8 @@ class Lighting(NamedTuple):
 
     audiences: frozenset[Audience]
     shadows: bool
+    bounce: int | None = None
+    """The plane whose bounced light it gets."""
 
 
 def past_white(canvas: Canvas) -> bool:
@@ -41,6 +44,7 @@ class ViewLighting:
     def __init__(self, lights: WorldLights, software: bool) -> None:
         self.active = False
         """After `update`: whether illumination is anything but 1."""
+        self.bounce = ViewBounce(lights)
         self._lights, self._software = lights, software
         self._arrangement = Arrangement(lights)
         self._maps: dict[Lighting, LightMap] = {}
@@ -72,7 +76,7 @@ class ViewLighting:
             for each in audiences
             if (layer.id in each if isinstance(each, frozenset) else each in ("all", plane))
         )
-        return Lighting(own, layer.lighting == "full")
+        return Lighting(own, layer.lighting == "full", self.bounce.plane_of(layer))
 
     def update(
         self, projection: Projection, settings: Settings, time: float, enabled: bool
@@ -84,6 +88,7 @@ class ViewLighting:
         if not enabled:
             self.active = False
             return [ENDLESS] * switched
+        bounced = self.bounce.update(projection, settings.light_map, time)
         changes, anchor = LightChanges(), arrangement.anchor
         if source.lights or self._maps or self._relief_maps or arrangement.punching:
             changes = arrangement.update(projection)
@@ -92,13 +97,13 @@ class ViewLighting:
             light_map.damage(changes)
         # Lights that are out for now count too, so that one that blinks rearranges no cache.
         self.active = min(self._uniforms["uAmbient"]) < 1 or bool(source.audiences)
-        self.active |= source.overbright
+        self.active |= source.overbright or self.bounce.on
         refogged = self._update_fog(projection, settings, time)
         if refogged or switched or retuned or changes.everything or arrangement.anchor != anchor:
             return [ENDLESS]
         _, x, y, fraction = anchor
         reach = self._resolution.reach + any(fraction)
-        return [seen.rect.grown(reach).shifted(x, y) for seen in changes.anywhere]
+        return [seen.rect.grown(reach).shifted(x, y) for seen in changes.anywhere] + bounced
 
     def finish_frame(self) -> None:
         self._work_after = self._work_now()
@@ -114,9 +119,11 @@ class ViewLighting:
         normals: Normals | None = None,
     ) -> None:
         """Cover the clip, or `rects`, with a shader that includes light/illumination.glsl."""
+        if bounced := self.bounce.reading(canvas, lighting.bounce, lighting.audiences):
+            program, uniforms = program.defining("BOUNCE"), uniforms | bounced
         _, x, y, fraction = self._arrangement.anchor
         own, uniforms, images = canvas.shifted(-x, -y), uniforms | self._uniforms, []
-        for switch, name, light_map in self._maps_for(lighting, normals):
+        for switch, name, light_map in self._maps_for(lighting._replace(bounce=None), normals):
             if image := light_map.image(canvas.encoder, own.window, own.clip):
                 program = program.defining(switch)
                 uniforms[name + "Lookup"] = own.reading(image, fraction)["uLookup"]
@@ -134,6 +141,8 @@ class ViewLighting:
 
     def keep_maps_for(self, lightings: set[Lighting | None]) -> None:
         """Drop the light maps that no layer needs any more."""
+        self.bounce.keep({(each.bounce, each.audiences) for each in lightings if each})
+        lightings = {each._replace(bounce=None) for each in lightings if each}
         self._maps = {key: kept for key, kept in self._maps.items() if key in lightings}
         self._relief_maps = {}
 

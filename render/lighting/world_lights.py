@@ -62,6 +62,9 @@ class WorldLights:
         self.planes = ParallaxGroups(world)
         self.work = ShadowWork()
         """Since the start."""
+        self.occluder_revision = 0
+        self._bouncing = False
+        """Whether occluders matter even where no light reaches them."""
         self._world = world
         self._flickering: list[int] = []
         self._glow_rows = NO_ROWS
@@ -113,7 +116,7 @@ class WorldLights:
         if ticked:
             for row in self._flickering:
                 self._put(row, self.lights[row].at_time(time))
-        if self.lights:
+        if self.lights or self._bouncing:
             reason = RedrawReason.TIME if ticked and not edited else RedrawReason.CONTENT
             self._attach_glows(RedrawReason.SHADOW if self._follow_occluders() else reason)
         self.revision += bool(relayered or self._changed)
@@ -151,6 +154,13 @@ class WorldLights:
         in_plane = Affine().shifted(*layer.offset).box(area)
         edges = self._occluders.edges_in(in_plane, self.planes.of_layer(layer), row)
         return np.asarray(np.stack([edges.real, edges.imag], axis=2) - layer.offset)
+
+    def for_bounce(self) -> tuple[DamageTracker, Occluders]:
+        """Both stay up to date from now on, with or without lights."""
+        if not self._bouncing:
+            self._bouncing = True
+            self._survey()
+        return self._content, self._occluders
 
     def _survey(self) -> None:
         """Bring the occluders up to date, which `sync` leaves undone while there is no light."""
@@ -233,6 +243,8 @@ class WorldLights:
         changes = self._occluders.sync()
         if not changes.size:
             return False
+        self.occluder_revision += 1
+        self.revision += self._bouncing
         shapes = [each.shape for each in self.lights.values() if each.shape.softness is not None]
         if not shapes:
             return False

@@ -234,6 +234,7 @@ class Compositor:
             view.only_layers,
             view.transparent,
             self.lighting.active,
+            self.lighting.bounce.on,
             self._lights.audiences,
         )
         if wanted != self._arranged_for:

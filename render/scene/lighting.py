@@ -115,6 +115,12 @@ class LightMap(Data, frozen=True):
     enabled: Annotated[bool, about("Softer and cheaper light.")] = False
     intensity: Annotated[Length, about("Multiplies all lights but glows.", soft=(0, 3))] = 1.0
     softness: Annotated[Length, about("Blurs the light, when enabled.", "px", soft=(0, 32))] = 0.0
+    bounce: Annotated[
+        Fraction, about("How much light the occluders throw back, and emissive art gives off.")
+    ] = 0.0
+    bounce_reach: Annotated[
+        float, between(16, 4096), about("How far that light carries.", "px", soft=(64, 1024))
+    ] = 256.0
 
 
 class ScreenFog(Data, frozen=True):

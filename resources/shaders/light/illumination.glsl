@@ -10,6 +10,9 @@ uniform vec4 uMapLookup;
 uniform sampler2D uRelief;
 uniform vec4 uReliefLookup;
 #endif
+#ifdef BOUNCE
+#include "bounce/bounced.glsl"
+#endif
 
 vec3 illumination() {
     vec3 light = uAmbient;
@@ -21,6 +24,9 @@ vec3 illumination() {
     gathered = max(gathered + kept * change.rgb, 0.0);
 #endif
     light += uGain * gathered;
+#endif
+#ifdef BOUNCE
+    light += bounced();
 #endif
     return light;
 }
