@@ -9,7 +9,10 @@ from PySide6.QtGui import QFont, QFontDatabase, QFontInfo, QFontMetrics, QRawFon
 from render.art.resources import Resources
 from render.gpu import gui_application
 from render.scene import AssetError, Text
+from resources import ROOT
 
+DEFAULT_FONT = "Open Sans"
+"""It is bundled, and new text names it. Text that names no font has the system's."""
 _GENERIC = {
     "sans-serif": QFont.StyleHint.SansSerif,
     "serif": QFont.StyleHint.Serif,
@@ -47,6 +50,8 @@ def font_of(text: Text, resources: Resources) -> FontMatch:
 
 @lru_cache(maxsize=256)
 def installed(family: str) -> FontMatch:
+    if family.lower() == DEFAULT_FONT.lower():
+        _load_bundled()
     font = _prepared(QFont(family) if family else QFont("sans-serif"))
     font.setStyleHint(_GENERIC.get(family.lower(), QFont.StyleHint.SansSerif), font.styleStrategy())
     if not family or family.lower() in _GENERIC or QFontDatabase.hasFamily(family):
@@ -66,6 +71,12 @@ def missing_letters(words: str, font: QFont) -> str:
 @cache
 def emoji_family() -> str | None:
     return next(filter(QFontDatabase.hasFamily, _EMOJI_FAMILIES), None)
+
+
+@cache
+def _load_bundled() -> None:
+    for file in sorted((ROOT / "fonts").glob("*.ttf")):
+        QFontDatabase.addApplicationFont(str(file))
 
 
 @cache
