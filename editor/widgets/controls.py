@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QMenu,
+    QPlainTextEdit,
     QSizePolicy,
     QToolButton,
     QWidget,
@@ -153,13 +154,17 @@ class ElidedLabel(QLabel):
     def __init__(self, text: str = "", role: str = "text") -> None:
         super().__init__(text)
         self.role = role
+        self.reserved = 0
+        """Pixels at its right end that a child takes."""
         self.setTextFormat(Qt.TextFormat.PlainText)
         squeezable(self)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             role = self.role if self.isEnabled() else "disabled"
-            paint_text(painter, self.contentsRect(), self.text(), role)
+            paint_text(
+                painter, self.contentsRect().adjusted(0, 0, -self.reserved, 0), self.text(), role
+            )
 
 
 class LineEdit(QLineEdit):
@@ -216,6 +221,19 @@ def is_history_key(event: QKeyEvent) -> bool:
     """Whether it is Undo or Redo, which a text field with no typing leaves to the document."""
     keys = QKeySequence.StandardKey
     return event.matches(keys.Undo) or event.matches(keys.Redo)
+
+
+def raw_text(box: QPlainTextEdit) -> str:
+    """`toPlainText` would turn no-break spaces into plain ones."""
+    return box.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
+
+
+def is_escape(event: QEvent) -> bool:
+    """Whether it is a press of Esc, or Qt's offer of one before it looks for a shortcut."""
+    kinds = QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress
+    return (
+        event.type() in kinds and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape
+    )
 
 
 class ComboBox(QComboBox):

@@ -4,10 +4,12 @@ from msgspec import inspect as types
 
 from editor.widgets.alternatives import OptionalField, PropertyField, UnionField
 from editor.widgets.field import FieldBinding, FieldEditor
+from editor.widgets.gradient import StopsField
 from editor.widgets.lists import DictField, ListField
 from editor.widgets.numbers import NumberField, VectorField
 from editor.widgets.pickers import KNOWN_NAMES, EntityField, NameField, PathField
 from editor.widgets.rows import StructField
+from editor.widgets.scale import ScaleField
 from editor.widgets.simple import (
     BoolField,
     ChoiceField,
@@ -18,7 +20,7 @@ from editor.widgets.simple import (
     TextField,
 )
 from editor.widgets.spec import FieldSpec
-from render.scene import Property
+from render.scene import Property, Stop
 
 _NUMBERS = (types.IntType, types.FloatType)
 _TEXT_EDITORS: dict[str, type[FieldEditor]] = {
@@ -49,9 +51,12 @@ def field_for(spec: FieldSpec, link: FieldBinding) -> FieldEditor:
         case types.TupleType():
             items = [spec.part(item) for item in kind.item_types]
             if all(isinstance(item.type, _NUMBERS) for item in items):
-                return VectorField(spec, link, items)
+                linked = spec.name == "scale" and len(items) == 2
+                return (ScaleField if linked else VectorField)(spec, link, items)
         case types.VarTupleType():
             item = spec.part(kind.item_type)
+            if getattr(item.type, "cls", None) is Stop:
+                return StopsField(spec, link)
             if not isinstance(item.type, _NUMBERS):
                 return ListField(spec, link)
             if kind.min_length and kind.min_length == kind.max_length:

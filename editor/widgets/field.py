@@ -1,9 +1,10 @@
 """What all field editors are: they show values, and report edits through a link."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+import msgspec
 from PySide6.QtWidgets import QWidget
 
 from editor.widgets.spec import FieldSpec
@@ -25,6 +26,18 @@ class FieldEdit:
     """The new part. Where several values are shown, it may be a function of each old part."""
     typing: bool = False
     """One keystroke of many, which should share an undo step."""
+
+
+def with_edit(value: Any, path: Path, new: Any) -> Any:
+    """A copy of `value` with the part at `path` changed, as a `FieldEdit` asks."""
+    if not path:
+        return new(value) if callable(new) else new
+    key, rest = path[0], path[1:]
+    if isinstance(key, int):
+        return (*value[:key], with_edit(value[key], rest, new), *value[key + 1 :])
+    if isinstance(value, dict):
+        return value | {key: with_edit(value.get(key), rest, new)}
+    return msgspec.structs.replace(value, **{key: with_edit(getattr(value, key), rest, new)})
 
 
 @dataclass(frozen=True)
@@ -76,6 +89,10 @@ class FieldEditor(QWidget):
 
     def display(self) -> None:
         """Bring the widgets in line with `values`."""
+
+    def alter(self, change: Callable[[Any], Any]) -> None:
+        """Report an edit that depends on the old value, or on each of them."""
+        self.link.set(change if self.mixed else change(self.value))
 
     def number_boxes(self) -> "list[NumberBox]":
         """What dragging the label scrubs."""

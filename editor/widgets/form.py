@@ -3,29 +3,30 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
-import msgspec
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from editor.commands.values import parts_of
 from editor.context import Editor
-from editor.document import Document
+from editor.document import PANEL_INTERVAL_MS, Document
 from editor.edits import FieldPath
 from editor.target import EditTarget
-from editor.widgets.controls import STYLE, LineEdit, descendants, vbox
+from editor.throttle import Throttle
+from editor.widgets.controls import STYLE, LineEdit, box_of, descendants, is_escape, vbox
 from editor.widgets.factory import field_for
-from editor.widgets.field import FieldBinding, FieldEdit, FieldEditor, Path
+from editor.widgets.field import FieldBinding, FieldEdit, FieldEditor, Path, with_edit
+from editor.widgets.keyed import KeyedTarget, KeyedTargets, KeyState, rows_of
 from editor.widgets.overrides import Overrides
 from editor.widgets.rows import FormRow, StructRows
 from editor.widgets.spec import FieldSpec
 from history import Gesture
-from render.scene import MultiplaneError
+from render.scene import COMPONENTS, MultiplaneError
 
 
 class Form(QWidget):
     """Shows values of one struct type and reports edits. It changes nothing itself.
 
-    A drag or a colour dialog is `began`, any number of `changed`, and `ended`. All else is a
+    A drag is `began`, any number of `changed`, and `ended`. All else is a
     single `changed`. `inherited(path)` may say what applies while an optional field is not set.
     """
 
@@ -63,6 +64,11 @@ class Form(QWidget):
         """By the field's name in Python. Each has its `label`, `field` and reset `button`."""
         return self._body.rows
 
+    def insert_after(self, name: str, widget: QWidget) -> None:
+        """Put a control of your own below a field's row."""
+        column = box_of(self.rows[name].parentWidget())
+        column.insertWidget(column.indexOf(self.rows[name]) + 1, widget)
+
     def show_value(self, value: Any) -> None:
         self.show_values([value])
 
@@ -73,7 +79,7 @@ class Form(QWidget):
 
     def applied(self, edit: FieldEdit) -> Any:
         """The value shown, with the edit made."""
-        return _with_edit(self.value, edit.path, edit.value)
+        return with_edit(self.value, edit.path, edit.value)
 
     def drop_typing(self) -> None:
         """Forget uncommitted text, which was meant for what was shown before."""
@@ -83,6 +89,15 @@ class Form(QWidget):
         for paragraph in descendants(self, QPlainTextEdit):
             paragraph.document().setModified(False)
 
+    def event(self, event: QEvent) -> bool:
+        """Esc leaves a field, and no more: the window's own Esc would drop the selection."""
+        if is_escape(event) and self.editor.viewport.window() is self.window():
+            if event.type() == QEvent.Type.KeyPress:
+                self.editor.viewport.setFocus()
+            event.accept()
+            return True
+        return super().event(event)
+
     # For the fields
 
     def make_field(self, spec: FieldSpec, link: FieldBinding) -> FieldEditor:
@@ -91,6 +106,15 @@ class Form(QWidget):
     def overrides_at(self, path: Path) -> Overrides:
         """Where it shows parts of instances, those of a field."""
         return Overrides()
+
+    def key_state(self, path: Path) -> KeyState:
+        return "none"
+
+    def can_key(self, path: Path) -> bool:
+        return False
+
+    def toggle_key(self, path: Path) -> None:
+        """Key a field at the editor's time, or delete the key that is there."""
 
     def begin(self) -> None:
         self.began.emit()
@@ -108,13 +132,16 @@ class Form(QWidget):
 class BoundForm(Form):
     """A form that edits a path of the current document, one undo step for each gesture.
 
-    Call `bind` to aim it, and `refresh` from your panel's `on_changes`.
+    Call `bind` to aim it, and `refresh` from your panel's `on_changes`. A field that has a track
+    shows its value at the editor's time, and an edit of it sets a key there.
     """
 
     target: EditTarget | None = None
     path: Path = ()
     _gesture: Gesture | None = None
     _overrides = Overrides()
+    _animated = False
+    _time_throttle: Throttle | None = None
     _shown_document = 0
     """Its `id`, so that a form does not keep a closed document alive."""
 
@@ -132,17 +159,44 @@ class BoundForm(Form):
             self._shown_document = id(self.document)
             self.drop_typing()
         self._overrides = Overrides.of_parts(self.document, self.target)
+        self._animated = bool((keyed := self._keyed) and keyed.animated)
+        if self._animated and self._time_throttle is None:
+            self._time_throttle = Throttle(self, PANEL_INTERVAL_MS, self._follow_time)
+            self.editor.time_changed.connect(self._time_throttle.request)
         self.read()
+
+    def show_values(self, values: Sequence[Any]) -> None:
+        """One for each member of the target, as saved."""
+        if self._animated and (keyed := self._keyed):
+            values = keyed.shown(values, self.path)
+        distinct = {id(value): value for value in values}.values()
+        values = [value for value in distinct if isinstance(value, self.kind)]
+        self.setEnabled(bool(values))
+        if values:
+            super().show_values(values)
+
+    def key_state(self, path: Path) -> KeyState:
+        keyed = self._keyed if self._animated else None
+        return keyed.state((*self.path, *path)) if keyed else "none"
+
+    def can_key(self, path: Path) -> bool:
+        return bool((keyed := self._keyed) and keyed.can_key((*self.path, *path)))
+
+    def toggle_key(self, path: Path) -> None:
+        self.editor.finish_typing()
+        if keyed := self._keyed:
+            try:
+                keyed.toggle((*self.path, *path))
+            except MultiplaneError as error:
+                self.refuse(str(error))
+        self.refresh()
 
     def overrides_at(self, path: Path) -> Overrides:
         return self._overrides.at((*self.path, *path)) if self._overrides.each else self._overrides
 
     def read(self) -> None:
-        values = self.document.get_all(self.target, self.path) if self.target and self.aimed else []
-        values = [value for value in values if isinstance(value, self.kind)]
-        self.setEnabled(bool(values))
-        if values:
-            self.show_values(values)
+        target = self.target if self.aimed else None
+        self.show_values(_saved_values(self.document, target, self.path) if target else [])
 
     @property
     def aimed(self) -> bool:
@@ -155,10 +209,12 @@ class BoundForm(Form):
     def submit(self, edit: FieldEdit) -> None:
         interrupted = self._gesture is not None and not self._gesture.open
         outdated = self._shown_document != id(self.document) or not self.aimed
-        if self.target is None or interrupted or outdated:
+        if interrupted or outdated or (keyed := self._keyed) is None:
             return
+        path = (*self.path, *edit.path)
+        merge = (self.target, path) if edit.typing else None
         try:
-            self.write(self.target, (*self.path, *edit.path), edit)
+            keyed.edit(path, edit.value, merge, lambda target: self.write(target, path, edit))
         except (MultiplaneError, ValueError) as error:
             self.refuse(str(error))
         else:
@@ -178,19 +234,27 @@ class BoundForm(Form):
         self.refresh()
         super().end(keep)
 
+    @property
+    def _keyed(self) -> KeyedTarget | None:
+        tracks: KeyedTargets = self.editor.service(KeyedTargets)
+        return tracks.of(self.target) if self.target and self.aimed else None
+
+    def _follow_time(self) -> None:
+        if self._animated and self.isVisible():
+            self.refresh()
+
+
+def _saved_values(document: Document, target: EditTarget, path: Path) -> list[Any]:
+    """As `get_all`, but a whole component of the selection is read as one column."""
+    world, name = document.world, str(path[0]) if len(path) == 1 else ""
+    if target.kind == "entities" and name in COMPONENTS and name in world.stores:
+        return list(world.stores[name].authored[rows_of(document, target)].tolist())
+    return document.get_all(target, path)
+
 
 def exists(document: Document, target: EditTarget) -> bool:
     """Whether all of the target is still there."""
     world = document.world
+    if target == document.target:
+        return True
     return all(map(world.has_layer if target.kind == "layers" else world.__contains__, target.ids))
-
-
-def _with_edit(value: Any, path: Path, new: Any) -> Any:
-    if not path:
-        return new(value) if callable(new) else new
-    key, rest = path[0], path[1:]
-    if isinstance(key, int):
-        return (*value[:key], _with_edit(value[key], rest, new), *value[key + 1 :])
-    if isinstance(value, dict):
-        return value | {key: _with_edit(value.get(key), rest, new)}
-    return msgspec.structs.replace(value, **{key: _with_edit(getattr(value, key), rest, new)})

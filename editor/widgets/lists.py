@@ -1,6 +1,5 @@
 """Lists and dictionaries."""
 
-from collections.abc import Callable
 from typing import Any
 
 from msgspec import inspect as types
@@ -51,9 +50,6 @@ class CollectionField(FieldEditor):
 
     def make_row(self, key: Any) -> FormRow:
         raise NotImplementedError
-
-    def alter(self, change: Callable[[Any], Any]) -> None:
-        self.link.set(change if self.mixed else change(self.value))
 
     def display(self) -> None:
         keys = self.keys_of(self.value)

@@ -181,17 +181,20 @@ class VectorField(FieldEditor):
     def __init__(self, spec: FieldSpec, link: FieldBinding, items: list[FieldSpec]) -> None:
         super().__init__(spec, link)
         names = _axis_names(spec, items)
-        self.parts = [NumberField(s, link.child(at), names[at]) for at, s in enumerate(items)]
+        self.parts = [NumberField(s, self.link_of(at), names[at]) for at, s in enumerate(items)]
         columns = spec.hints.get("columns", 2 if len(items) == 4 else min(len(items), 3))
         if columns > 3:
             self.below = QWidget()
-        grid = QGridLayout(self.below or self)
+        grid = self.grid = QGridLayout(self.below or self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(2)
         for at, part in enumerate(self.parts):
             grid.addWidget(part, at // columns, at % columns)
             if not names[at]:
                 part.box.setAccessibleName(f"{spec.label} {at + 1}")
+
+    def link_of(self, at: int) -> FieldBinding:
+        return self.link.child(at)
 
     def display(self) -> None:
         for at, part in enumerate(self.parts):

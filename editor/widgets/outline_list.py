@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, QTimer
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QApplication
 
 from editor import theme
 from editor.context import Editor
 from editor.document import Document
 from editor.target import EditTarget, title_of
-from editor.widgets.controls import ROW_HEIGHT, LineEdit, action_menu, paint_text
+from editor.widgets.controls import ROW_HEIGHT, LineEdit, action_menu, is_escape, paint_text
 from editor.widgets.form import exists
 from editor.widgets.icons import paint_icon
 from editor.widgets.row_list import RowList, SelectMode
@@ -229,9 +229,7 @@ class OutlinerList(RowList):
     # Keys and menus
 
     def event(self, event: QEvent) -> bool:
-        keys = (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress)
-        escapes = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape
-        if escapes and event.type() in keys and (self._pointer or self._renaming):
+        if is_escape(event) and (self._pointer or self._renaming):
             if event.type() == QEvent.Type.KeyPress:
                 self._end_drag()
                 self._drop_rename()

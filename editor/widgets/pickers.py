@@ -18,6 +18,7 @@ from editor.widgets.field import FieldBinding
 from editor.widgets.search_popup import Option, SearchPopup
 from editor.widgets.simple import TextField
 from editor.widgets.spec import FieldSpec
+from render.draw.pipes.fonts import DEFAULT_FONT, installed
 from render.scene import AssetError, AssetPending, Flipbook, Grid, Sprite, Text, TextRun
 from render.scene.sources import Sheet
 
@@ -165,7 +166,13 @@ def _animations(link: FieldBinding) -> Iterable[Option]:
 
 
 def _fonts(link: FieldBinding) -> Iterable[Option]:
-    return [Option(name, name) for name in QFontDatabase.families()]
+    """The bundled one first. A font without Latin letters could not spell its own name."""
+    bundled = installed(DEFAULT_FONT).font.family()
+    yield Option(bundled, bundled, "Comes with Multiplane, so every machine has it.", font=bundled)
+    latin = set(QFontDatabase.families(QFontDatabase.WritingSystem.Latin))
+    for name in QFontDatabase.families():
+        if name != bundled and not QFontDatabase.isPrivateFamily(name):
+            yield Option(name, name, font=name * (name in latin))
 
 
 KNOWN_NAMES: dict[tuple[type, str], OptionSource] = {

@@ -54,6 +54,10 @@ _RULES: dict[type, dict[str, Rule]] = {
 }
 
 
+def is_conditional(kind: type, field: str) -> bool:
+    return field in _RULES.get(kind, {})
+
+
 def is_relevant(field: str, structs: Sequence[Any]) -> bool:
     rule = _RULES.get(type(structs[0]), {}).get(field)
     return rule is None or any(map(rule, structs))

@@ -4,8 +4,9 @@ from collections.abc import Collection, Sequence
 from operator import attrgetter
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QEnterEvent
+from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from editor import theme
 from editor.widgets.controls import (
@@ -19,18 +20,30 @@ from editor.widgets.controls import (
     vbox,
 )
 from editor.widgets.field import FieldBinding, FieldEditor
-from editor.widgets.numbers import Scrubber
+from editor.widgets.folds import FormFolds
+from editor.widgets.grouping import OPEN_AT_FIRST, TOP, grouped
+from editor.widgets.keyed import KeyState
+from editor.widgets.numbers import NumberField, Scrubber
 from editor.widgets.relevance import is_relevant
+from editor.widgets.section import RowGroup
 from editor.widgets.spec import REQUIRED, FieldSpec, fields_of
 
 INDENT = 9
 BUTTON = 18
+KEY_ROLE = "live"
+_KEY = 15
+_KEY_ICONS = {
+    "none": "mdi6.rhombus-outline",
+    "between": "mdi6.rhombus-outline",
+    "on": "mdi6.rhombus",
+}
 
 
 class FormRow(QWidget):
     """A label, a field and one button, which by default resets the value.
 
     A field that an instance overrides is marked, and its button reverts or applies that instead.
+    A key button stands at the label's end while the field has a track or the pointer is on it.
     """
 
     def __init__(self, field: FieldEditor, label: str = "", button: QWidget | None = None) -> None:
@@ -55,6 +68,9 @@ class FormRow(QWidget):
         policy.setRetainSizeWhenHidden(True)
         self.button.setSizePolicy(policy)
         self.override_button: QWidget | None = None
+        self.key_button: QToolButton | None = None
+        self._key_state: KeyState = "none"
+        self._offers_key = False
         line = self._line = hbox(self.label, field, self.button)
         box_of(line).setAlignment(self.label, Qt.AlignmentFlag.AlignTop)
         vbox(line, *filter(None, [field.below]), on=self)
@@ -62,6 +78,9 @@ class FormRow(QWidget):
     def show_values(self, values: Sequence[Any]) -> None:
         field = self.field
         field.show_values(values)
+        if (state := field.link.form.key_state(field.link.path)) != self._key_state:
+            self._key_state = state
+            self._show_key()
         if self._resets:
             default = field.spec.default
             differs = default is not REQUIRED and (field.mixed or field.value != default)
@@ -71,9 +90,47 @@ class FormRow(QWidget):
             if overridden or self.override_button:
                 self._mark(overridden)
                 role = "accent" if overridden else role
+            role = role if self._key_state == "none" else KEY_ROLE
             if role != self.label.role:
                 self.label.role = role
                 self.label.update()
+
+    def share_line(self, other: "FormRow") -> None:
+        """Take in the row of this value's variance."""
+        other.label.setText("±")
+        other.label.setContentsMargins(3, 0, 0, 0)
+        other.label.setFixedWidth(_KEY + 2)
+        other.label.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        other.button.setFixedWidth(0)
+        squeezable(self.field, 32)
+        squeezable(other, 31)
+        box_of(self._line).insertWidget(2, other)
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._offers_key = self.field.link.form.can_key(self.field.link.path)
+        self._show_key()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._offers_key = False
+        self._show_key()
+
+    def _show_key(self) -> None:
+        link, state = self.field.link, self._key_state
+        shown = self._offers_key or state != "none"
+        if self.key_button is None:
+            if not shown:
+                return
+            name, toggle = f"Key {self.field.spec.label.lower()}", link.form.toggle_key
+            self.key_button = icon_button(_KEY_ICONS[state], name, lambda: toggle(link.path), _KEY)
+            self.key_button.setIconSize(QSize(_KEY - 2, _KEY - 2))
+            self.key_button.setCursor(Qt.CursorShape.ArrowCursor)
+            hbox(1, self.key_button, on=self.label)
+        role = "muted" if state == "none" else KEY_ROLE
+        self.key_button.setIcon(theme.icon(_KEY_ICONS[state], role))
+        self.key_button.setToolTip("Delete the key here" if state == "on" else "Set a key here")
+        self.key_button.setVisible(shown)
+        self.label.reserved = _KEY * shown
+        self.label.update()
 
     def _mark(self, overridden: bool) -> None:
         form, path = self.field.link.form, self.field.link.path
@@ -94,7 +151,10 @@ class FormRow(QWidget):
 
 
 class StructRows(QWidget):
-    """A row for each field of a struct that is not hidden. `only` chooses and orders them."""
+    """A row for each field of a struct that is not hidden. `only` chooses and orders them.
+
+    Otherwise a long struct is cut into groups that fold.
+    """
 
     def __init__(
         self, kind: type, link: FieldBinding, only: Sequence[str] = (), skip: Collection[str] = ()
@@ -105,14 +165,46 @@ class StructRows(QWidget):
         self.rows = {
             name: FormRow(link.child(name).field(specs[name])) for name in names if name not in skip
         }
-        vbox(*self.rows.values(), on=self)
+        self._values: Sequence[Any] = ()
+        self._parts: list[tuple[RowGroup | None, list[FieldSpec]]] = []
+        chosen, column = [specs[name] for name in self.rows], box_of(vbox(on=self))
+        for title, members in ({TOP: chosen} if only else grouped(kind, chosen)).items():
+            body, group = vbox(*self._lines(members)), None
+            if title != TOP:
+                group = RowGroup(title, body, INDENT * link.depth)
+                folds: FormFolds = link.form.editor.service(FormFolds)
+                folds.follow(group.header, f"{kind.__name__}/{title}", title in OPEN_AT_FIRST)
+                group.header.toggled.connect(self._display)
+            column.addWidget(group or body)
+            self._parts.append((group, members))
 
     def show_values(self, values: Sequence[Any]) -> None:
-        for name, row in self.rows.items():
-            relevant = is_relevant(name, values)
-            row.setVisible(relevant)
-            if relevant:
-                row.show_values(list(map(attrgetter(name), values)))
+        self._values = values
+        self._display()
+
+    def _display(self) -> None:
+        values = self._values
+        for group, members in self._parts if values else ():
+            relevant = [spec for spec in members if is_relevant(spec.name, values)]
+            if group:
+                group.setVisible(bool(relevant))
+                group.show_changed([spec.label for spec in relevant if self._is_changed(spec)])
+            for spec in members if group is None or group.header.isChecked() else ():
+                self.rows[spec.name].setVisible(spec in relevant)
+                if spec in relevant:
+                    self.rows[spec.name].show_values(list(map(attrgetter(spec.name), values)))
+
+    def _is_changed(self, spec: FieldSpec) -> bool:
+        link = self.rows[spec.name].field.link
+        changed: bool = getattr(self._values[0], spec.name) != spec.default
+        return changed or link.form.key_state(link.path) != "none"
+
+    def _lines(self, members: Sequence[FieldSpec]) -> list[FormRow]:
+        lines = {spec.name: self.rows[spec.name] for spec in members}
+        for name, row in list(lines.items()):
+            if isinstance(row.field, NumberField) and f"{name}_variance" in lines:
+                row.share_line(lines.pop(f"{name}_variance"))
+        return list(lines.values())
 
 
 class StructField(FieldEditor):

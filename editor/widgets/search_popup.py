@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QFont, QKeyEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 
 from editor import theme
@@ -13,6 +13,7 @@ from editor.widgets.controls import STYLE, note, search_box, vbox
 
 MAX_SHOWN = 200
 HEIGHT = 320
+_SAMPLE_POINTS, _SAMPLE_HEIGHT = 12, 26
 
 
 class Option(NamedTuple):
@@ -22,6 +23,8 @@ class Option(NamedTuple):
     value: Any
     help: str = ""
     icon: str = ""
+    font: str = ""
+    """A family in which its title is written."""
 
 
 class SearchPopup(QFrame):
@@ -79,6 +82,11 @@ class SearchPopup(QFrame):
             item = QListWidgetItem(option.title, self.list)
             if option.icon:
                 item.setIcon(theme.icon(option.icon))
+            if option.font:
+                item.setFont(QFont(option.font, _SAMPLE_POINTS))
+                item.setSizeHint(
+                    QSize(0, _SAMPLE_HEIGHT)
+                )  # or Qt would load every font to measure it
         self.list.setCurrentRow(0)
         self._explain(0)
 

@@ -1,4 +1,6 @@
-"""A titled part of a panel that folds away."""
+"""Titled parts of a panel, and of a form, that fold away."""
+
+from collections.abc import Sequence
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -63,3 +65,42 @@ class _SectionHeader(QAbstractButton):
                 ),
                 self.title,
             )
+
+
+class RowGroup(QWidget):
+    """Some rows of a form that fold away. Folded, it names those that are not at their default."""
+
+    def __init__(self, title: str, body: QWidget, indent: int) -> None:
+        super().__init__()
+        self.header = _GroupHeader(title, indent)
+        self.header.toggled.connect(body.setVisible)
+        vbox(self.header, body, on=self)
+
+    def show_changed(self, labels: Sequence[str]) -> None:
+        if (text := ", ".join(labels).lower()) != self.header.changed:
+            self.header.changed = text
+            self.header.update()
+
+
+class _GroupHeader(QAbstractButton):
+    def __init__(self, title: str, indent: int) -> None:
+        super().__init__()
+        self.changed, self._indent = "", indent
+        self.setAccessibleName(title)
+        self.setCheckable(True)
+        self.setChecked(True)
+        self.setFixedHeight(20)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.rect().adjusted(self._indent + 14, 0, -4, 0)
+        with QPainter(self) as painter:
+            arrow = "mdi6.menu-down" if self.isChecked() else "mdi6.menu-right"
+            theme.icon(arrow, "muted").paint(painter, QRect(self._indent - 4, 1, 18, 18))
+            role = "accent" if self.hasFocus() else "text"
+            area.adjust(paint_text(painter, area, self.accessibleName(), role) + 8, 0, 0, 0)
+            if self.changed and not self.isChecked():
+                paint_text(painter, area, self.changed, "muted")
+            else:
+                line = QRect(area.left(), area.center().y() + 1, area.width(), 1)
+                painter.fillRect(line, theme.color("border"))

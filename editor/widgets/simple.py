@@ -7,7 +7,6 @@ import msgspec
 from msgspec import inspect as types
 from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import (
-    QBrush,
     QColor,
     QFocusEvent,
     QFontDatabase,
@@ -15,22 +14,27 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
 )
-from PySide6.QtWidgets import QCheckBox, QColorDialog, QPlainTextEdit, QToolButton
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QToolButton
 
 from editor import theme
 from editor.widgets.arithmetic import Formula
+from editor.widgets.color_pads import paint_colors, written_color
+from editor.widgets.color_picker import ColorPicker
 from editor.widgets.controls import (
     ROW_HEIGHT,
     ComboBox,
     LineEdit,
     box_of,
+    descendants,
     hbox,
     is_history_key,
     paint_box,
+    raw_text,
 )
 from editor.widgets.field import FieldBinding, FieldEditor
 from editor.widgets.numbers import NumberRange, number_text
 from editor.widgets.spec import FieldSpec, choices_of, words
+from render.draw.pipes.painted import qt_color
 from render.scene import format_color, parse_color
 
 
@@ -154,12 +158,13 @@ class NumberListField(TextField):
 
 
 class ColorField(TextField):
-    """Edits a colour as hex text, or in a dialog that previews each change."""
+    """Edits a colour as hex text, or in a picker that previews each change."""
 
     def __init__(self, spec: FieldSpec, link: FieldBinding) -> None:
         super().__init__(spec, link)
         self.swatch = _Swatch(self)
-        self.swatch.clicked.connect(self._pick)
+        self.swatch.clicked.connect(self.toggle_picker)
+        self.picker: ColorPicker | None = None
         box_of(self).insertWidget(0, self.swatch)
 
     def read(self, text: str) -> Any:
@@ -170,7 +175,7 @@ class ColorField(TextField):
         if re.fullmatch("[0-9a-fA-F]{6}([0-9a-fA-F]{2})?", digits):
             return format_color(parse_color(f"#{digits}"))
         if digits.isalpha() and QColor.isValidColorName(digits):
-            return _written(QColor.fromString(digits))
+            return written_color(QColor.fromString(digits))
         raise ValueError(f'"{text}" is not a colour such as #ff8800')
 
     def display(self) -> None:
@@ -178,25 +183,16 @@ class ColorField(TextField):
         super().display()
         if self.box.text() != before or self.box.isModified():
             self.swatch.update()
+        if self.picker:
+            self.picker.follow()
 
-    def _pick(self) -> None:
-        form = self.link.form
-        dialog = QColorDialog(QColor.fromRgbF(*parse_color(self.value)), self.window())
-        dialog.setWindowTitle(self.spec.label)
-        dialog.setOption(QColorDialog.ColorDialogOption.ShowAlphaChannel)
-        dialog.setCurrentColor(QColor.fromRgbF(*parse_color(self.value)))
-        dialog.currentColorChanged.connect(lambda color: self.link.set(_written(color)))
-        form.begin()
-        accepted = dialog.exec()
-        # The preview may have been interrupted, so the choice is made on its own.
-        form.end(keep=False)
-        if accepted:
-            self.link.set(_written(dialog.currentColor()))
-        dialog.deleteLater()
-
-
-def _written(color: QColor) -> str:
-    return format_color((color.redF(), color.greenF(), color.blueF(), color.alphaF()))
+    def toggle_picker(self) -> None:
+        if self.picker:
+            self.picker.dismiss()
+        else:
+            for other in descendants(self.window(), ColorPicker):
+                other.dismiss()
+            self.picker = ColorPicker(self)
 
 
 class _Swatch(QToolButton):
@@ -207,16 +203,11 @@ class _Swatch(QToolButton):
         self.setAccessibleName(f"Pick {field.spec.label.lower()}")
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        area = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
-        brushes = [QBrush(theme.color("muted"), Qt.BrushStyle.BDiagPattern)]
-        if not self._field.mixed and self._field.value and self.isEnabled():
-            brushes.append(QBrush(QColor.fromRgbF(*parse_color(self._field.value))))
+        field = self._field
+        fills = [qt_color(field.value)] if field.value and not field.mixed else []
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(theme.color("accent" if self.hasFocus() else "border"))
-            for brush in brushes:
-                painter.setBrush(brush)
-                painter.drawRoundedRect(area, 3, 3)
+            edge = "accent" if self.hasFocus() else "border"
+            paint_colors(painter, QRectF(self.rect()), *fills * self.isEnabled(), edge=edge)
 
 
 class ParagraphField(FieldEditor):
@@ -230,7 +221,7 @@ class ParagraphField(FieldEditor):
         text = "" if self.mixed else self.value or ""
         hint = "GLSL 330. Ctrl+Enter applies it." if self.box.is_code else ""
         self.box.setPlaceholderText("Mixed" if self.mixed else hint)
-        if not self.box.document().isModified() and text != self.box.text():
+        if not self.box.document().isModified() and text != raw_text(self.box):
             self.box.setPlainText(text)
 
 
@@ -246,10 +237,6 @@ class _Paragraph(QPlainTextEdit):
             self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         else:
             self.textChanged.connect(self._commit, Qt.ConnectionType.QueuedConnection)
-
-    def text(self) -> str:
-        """`toPlainText` would turn no-break spaces into plain ones."""
-        return self.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
 
     def event(self, event: QEvent) -> bool:
         asked = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
@@ -272,4 +259,4 @@ class _Paragraph(QPlainTextEdit):
     def _commit(self) -> None:
         if self.document().isModified():
             self.document().setModified(False)
-            self._field.link.set(self.text(), typing=not self.is_code)
+            self._field.link.set(raw_text(self), typing=not self.is_code)

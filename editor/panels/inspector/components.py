@@ -15,11 +15,12 @@ from editor.widgets.field import Path
 from editor.widgets.icons import component_icon
 from editor.widgets.pickers import ask_for_file
 from editor.widgets.spec import REQUIRED, fields_of, spec_of, starting_value
+from render.draw.pipes.fonts import DEFAULT_FONT
 from render.scene import COMPONENTS, Mesh, Text
 
 _CORNERS = ((0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0))
 _VISIBLE_AT_ONCE: dict[str, Any] = {
-    "text": Text("Text"),
+    "text": Text("Text", font=DEFAULT_FONT),
     "mesh": Mesh(
         tuple((x * 100 - 50, y * 100 - 50) for x, y in _CORNERS), (0, 1, 2, 0, 2, 3), _CORNERS
     ),

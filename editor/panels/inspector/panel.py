@@ -7,6 +7,7 @@ from editor import theme
 from editor.context import Editor
 from editor.panel import Panel
 from editor.panels.inspector import components, sections
+from editor.panels.inspector.endless import EndlessLayers
 from editor.panels.inspector.sections import BoundSection, SectionKey
 from editor.panels.problems import ProblemWatch
 from editor.panels.problems.panel import short_message
@@ -23,7 +24,7 @@ class InspectorPanel(Panel):
     id = "inspector"
     title = "Inspector"
     icon = "mdi6.tune-variant"
-    area = "right-top"
+    area = "right-bottom"
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
@@ -69,6 +70,7 @@ class InspectorPanel(Panel):
         vbox(top, self.scroller, self.trouble, bottom, on=self, gap=0)
         self._problems: ProblemWatch = editor.service(ProblemWatch)
         self._problems.changed.connect(self._show_trouble)
+        editor.service(EndlessLayers)
         editor.assets_changed.connect(self._assets_changed)
 
     def on_document(self) -> None:
@@ -98,7 +100,7 @@ class InspectorPanel(Panel):
             self.on_document()
         elif self.shown and self.shown[0].target == "entities":  # as on each step of a drag
             for key in self.shown:
-                if key.part == "group":
+                if key.part == "own":
                     self.parts[key].show()
             self._show_heading()
 

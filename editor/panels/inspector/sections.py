@@ -13,31 +13,19 @@ from editor.panels.filter_graph import DepthSlider
 from editor.panels.filter_graph.catalog import title_of
 from editor.panels.filter_graph.settings import DictForm
 from editor.panels.inspector import components
-from editor.panels.inspector.forms import EntityForm, JsonComponentForm, RepeatCheckBoxes
+from editor.panels.inspector.endless import RepeatCheckBoxes
+from editor.panels.inspector.forms import EntityForm, JsonComponentForm
 from editor.panels.inspector.prefab import OverrideList
 from editor.widgets import BoundForm, Section, icon_button, vbox, words
 from editor.widgets.controls import menu_button
 from editor.widgets.field import Path
-from editor.widgets.icons import FILTER_ICON, component_icon
+from editor.widgets.folds import FormFolds
+from editor.widgets.icons import FILTER_ICON, LAYER_ICON, component_icon
 from editor.widgets.spec import fields_of
 from render.filters import PLUGIN_FILTERS
 from render.scene import COMPONENTS, Filter, Layer, PluginFilter, Settings
 
 MAX_FILTERS = 8
-_GROUPS: dict[str, dict[str, tuple[str, tuple[str, ...]]]] = {
-    "entities": {
-        "Entity": ("axis-arrow", ("name", "position", "rotation", "scale", "skew")),
-        "Appearance": ("palette-outline", ("visible", "locked", "alpha", "tint", "blend")),
-    },
-    "layers": {
-        "Layer": ("layers-outline", ("name", "space", "parallax", "offset", "y_sort", "repeat")),
-        "Appearance": (
-            "palette-outline",
-            ("visible", "locked", "alpha", "tint", "blend", "lighting"),
-        ),
-    },
-    "scene": {},
-}
 _SETTINGS = {
     "stage": "monitor", "camera": "video-outline", "ambient": "weather-night",
     "light_map": "lightbulb-group-outline",
@@ -49,7 +37,7 @@ class SectionKey(NamedTuple):
 
     target: str
     part: str
-    """group, setting, prefab, component, filter or rest."""
+    """own, setting, prefab, component, filter or rest."""
     name: Any = ""
     kind: Any = None
 
@@ -65,19 +53,22 @@ class BoundSection:
 
 def keys_for(document: Document) -> list[SectionKey]:
     kind = document.target.kind
-    keys = [SectionKey(kind, "group", title) for title in _GROUPS[kind]]
+    keys = [SectionKey(kind, "own")] * (kind != "scene")
     if kind == "scene":
         keys += [SectionKey(kind, "setting", name) for name in _SETTINGS]
     elif kind == "entities":
-        keys[1:1] = [component_key(document, name) for name in components.holders(document)]
+        keys += [component_key(document, name) for name in components.holders(document)]
         world, rows = document.world, document.selection.rows
         if any(key.name == "instance" for key in keys) or (world.part_level[rows] > 0).any():
-            keys.insert(1 + (keys[1].name == "instance"), SectionKey(kind, "prefab", "Overrides"))
+            keys.insert(
+                1 + [key.name for key in keys[1:2]].count("instance"),
+                SectionKey(kind, "prefab", "Overrides"),
+            )
     chains = {tuple(map(_filter_kind, chain)) for chain in _chains(document)}
     if len(chains) == 1:
         filters = chains.pop()[:MAX_FILTERS]
         keys += [SectionKey(kind, "filter", index, each) for index, each in enumerate(filters)]
-    return keys + [SectionKey(kind, "rest", "More")] * (kind != "entities")
+    return keys + [SectionKey(kind, "rest", "More")] * (kind == "scene")
 
 
 def component_key(document: Document, name: str) -> SectionKey:
@@ -100,8 +91,11 @@ def _chains(document: Document) -> list[Any]:
 
 
 def make(editor: Editor, key: SectionKey) -> BoundSection:
-    makers = {"group": _group, "setting": _setting, "component": _component, "filter": _filter}
-    return (makers | {"prefab": _overrides}).get(key.part, _rest)(editor, key)
+    makers = {"own": _own, "setting": _setting, "component": _component, "filter": _filter}
+    part = (makers | {"prefab": _overrides}).get(key.part, _rest)(editor, key)
+    folds: FormFolds = editor.service(FormFolds)
+    folds.follow(part.section.header, f"{key.target}/{part.section.header.title}")
+    return part
 
 
 def _overrides(editor: Editor, key: SectionKey) -> BoundSection:
@@ -114,21 +108,18 @@ def _part(form: BoundForm, path: Path, title: str, icon: str, help: str = "") ->
     return BoundSection(section, lambda: form.bind(form.document.target, path))
 
 
-def _group(editor: Editor, key: SectionKey) -> BoundSection:
-    icon, names = _GROUPS[key.target][key.name]
-    form = (
-        EntityForm(editor, names) if key.target == "entities" else BoundForm(editor, Layer, names)
-    )
-    if "repeat" not in names:
-        return _part(form, (), key.name, f"mdi6.{icon}")
-    ticks, depth = RepeatCheckBoxes(editor), DepthSlider(editor)
+def _own(editor: Editor, key: SectionKey) -> BoundSection:
+    if key.target == "entities":
+        return _part(EntityForm(editor), (), "Entity", "mdi6.axis-arrow")
+    form, ticks, depth = BoundForm(editor, Layer), RepeatCheckBoxes(editor), DepthSlider(editor)
+    form.insert_after("offset", vbox(depth, ticks))
 
     def show() -> None:
         form.bind(editor.document.target)
         ticks.refresh()
         depth.refresh()
 
-    return BoundSection(Section(key.name, vbox(form, ticks, depth), f"mdi6.{icon}"), show)
+    return BoundSection(Section("Layer", form, LAYER_ICON), show)
 
 
 def _setting(editor: Editor, key: SectionKey) -> BoundSection:
@@ -143,13 +134,7 @@ def _setting(editor: Editor, key: SectionKey) -> BoundSection:
 
 def _rest(editor: Editor, key: SectionKey) -> BoundSection:
     """All that no other section shows, so that a newly declared setting is never out of reach."""
-    if key.target == "scene":
-        form = BoundForm(editor, Settings, skip=_SETTINGS)
-    else:
-        form = BoundForm(
-            editor, Layer, skip=[n for _, ns in _GROUPS["layers"].values() for n in ns]
-        )
-    return _part(form, (), key.name, "mdi6.tune")
+    return _part(BoundForm(editor, Settings, skip=_SETTINGS), (), key.name, "mdi6.tune")
 
 
 def _component(editor: Editor, key: SectionKey) -> BoundSection:
