@@ -7,7 +7,9 @@ import numpy as np
 from app.actions import clipboard
 from editor.actions import Action
 from editor.context import Editor
-from editor.edits import entities, layers
+from editor.edits import copies, entities, layers
+from editor.panels.scene_tree.view import SceneTreeView
+from editor.widgets.controls import descendants
 
 
 def has_entities(editor: Editor) -> bool:
@@ -38,7 +40,7 @@ def _delete(editor: Editor) -> None:
 
 def _duplicate(editor: Editor) -> None:
     target = editor.document.target
-    duplicate = layers.duplicate if target.kind == "layers" else entities.duplicate
+    duplicate = layers.duplicate if target.kind == "layers" else copies.duplicate
     duplicate(editor.document, target.ids)
 
 
@@ -48,6 +50,11 @@ def _cut(editor: Editor) -> None:
 
 
 def _select_all(editor: Editor) -> None:
+    """While the tree is being searched, the matches."""
+    for tree in descendants(editor.window, SceneTreeView):
+        if tree.isVisible() and tree.search.strip():
+            tree.select_matches()
+            return
     world = editor.document.world
     roots = np.flatnonzero(world.alive & (world.tree.depth == 0))
     for prefab in editor.document.open_prefabs[-1:]:

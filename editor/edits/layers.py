@@ -15,7 +15,7 @@ from editor.commands.layers import (
     segments_of,
 )
 from editor.document import Document
-from editor.edits import entities
+from editor.edits import copies, entities
 from editor.target import EditTarget, title_of
 from render.ecs import InsertionPoint
 from render.scene import Layer, new_id
@@ -68,20 +68,21 @@ def delete(document: Document, ids: Sequence[str]) -> None:
 
 def duplicate(document: Document, ids: Sequence[str]) -> list[str]:
     """Each copy stands just in front of its original. Returns their ids."""
-    world, copies, layers = document.world, {key: new_id() for key in ids}, []
+    world, new_ids, layers = document.world, {key: new_id() for key in ids}, []
     for layer in world.authored_layers:
         layers.append(layer)
-        if layer.id in copies:
+        if layer.id in new_ids:
             layers.append(
-                replace(layer, id=copies[layer.id], name=f"{layer.name or layer.id} copy")
+                replace(layer, id=new_ids[layer.id], name=f"{layer.name or layer.id} copy")
             )
     with document.transaction(f"Duplicate {title_of(world, EditTarget.layers(ids))}"):
         set_layers(document, layers, "")
-        for original, copy in copies.items():
+        for original, copy in new_ids.items():
             block = world.copy(world.tree.roots(original)).with_fresh_ids()
             entities.insert(document, block, InsertionPoint(copy))
-        document.select_in_step(EditTarget.layers(copies.values()))
-    return list(copies.values())
+            copies.reseed(document, world.tree.roots(copy))
+        document.select_in_step(EditTarget.layers(new_ids.values()))
+    return list(new_ids.values())
 
 
 def move(document: Document, ids: Sequence[str], before: str | None) -> None:

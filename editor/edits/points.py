@@ -64,8 +64,6 @@ class EditablePath(NamedTuple):
         return (*self.steps[:index], step, *self.steps[index + 1 :])
 
     def without(self, index: int) -> Steps:
-        if self.component == "mesh":
-            raise EditError("a mesh's vertices can be moved here, but not deleted")
         if len(self.steps) <= self.min_points:
             raise EditError(f"this outline needs {self.min_points} points")
         later = list(self.steps[index + 1 :])

@@ -32,7 +32,7 @@ _SIZE_CURSORS = (
 class _WithHandles(SelectingTool):
     def handles(self) -> list[Handle]:
         frame = self.viewport.gizmo.frame()
-        return [] if frame is None or frame.locked else list(self.handles_of(frame))
+        return [] if frame is None or frame.locked or self.typing else list(self.handles_of(frame))
 
     def handles_of(self, frame: SelectionBox) -> Iterator[Handle]:
         yield from ()
@@ -82,7 +82,7 @@ class SelectTool(_WithHandles):
     """Selects and moves, with handles that scale and rotate."""
 
     id, title, icon, shortcut = "select", "Select", "mdi6.cursor-default-outline", "Q"
-    hint = "Click to select, Shift adds, Alt goes deeper. Drag to move; Ctrl inverts snapping."
+    hint = "Click: Shift adds, Alt goes deeper. Drag: Alt copies, Ctrl inverts snapping."
     body_drag = drags.moving
 
     def handles_of(self, frame: SelectionBox) -> Iterator[Handle]:
@@ -99,7 +99,7 @@ class MoveTool(_WithHandles):
     """Moves the selection, freely or by a handle for each axis."""
 
     id, title, icon, shortcut = "move", "Move", "mdi6.cursor-move", "W"
-    hint = "Drag to move. Shift locks the axis; Ctrl inverts snapping."
+    hint = "Drag to move. Shift locks the axis, Alt copies, and Ctrl inverts snapping."
     body_drag, drags_from_anywhere = drags.moving, True
 
     def handles_of(self, frame: SelectionBox) -> Iterator[Handle]:

@@ -1,6 +1,6 @@
 """Edits the points of a polygon, path, mesh, marker or occluder."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 
@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from editor.edits import points
+from editor.edits import meshes, points
 from editor.edits.points import EditablePath, Steps
 from editor.tools import drags
 from editor.tools.selecting import SelectingTool
@@ -19,7 +19,7 @@ from editor.viewport.tool import Handle, Point, PointerEvent
 from editor.widgets import hbox
 from render.draw.pipes.shape import outline_of
 from render.geometry import Affine, Box
-from render.scene import PathStep, Shape
+from render.scene import Mesh, PathStep, Shape
 
 MAX_HANDLES = 600
 _SHORTEST_SIDE = 28
@@ -31,10 +31,11 @@ class PointsTool(SelectingTool):
     """Moves, adds and deletes the points of the one selected entity, and bends its sides."""
 
     id, title, icon, shortcut = "points", "Points", "mdi6.vector-polyline-edit", "P"
-    hint = "Drag a point, or double-click to delete it. Shift+click adds one at the end."
+    hint = "Drag a point, or double-click to delete it. Shift+click adds one."
     body_drag = drags.moving
 
-    _appended: EditablePath | None = None
+    _grown: tuple[EditablePath, int] | None = None
+    """An outline with the point that this press added."""
 
     def options(self) -> QWidget:
         button = QPushButton("Convert to Points")
@@ -50,18 +51,26 @@ class PointsTool(SelectingTool):
                 points.convert(self.document, entity, Box(*box))
 
     def press(self, pointer: PointerEvent) -> None:
-        outline = next((each for each in self._outlines() if each.component != "mesh"), None)
-        self._appended = outline if pointer.shift else None
-        (self.drag if self._appended else super().press)(pointer)
+        self._grown = None
+        if not (pointer.shift and (outlines := self._outlines())):
+            super().press(pointer)
+            return
+        outline, to = outlines[0], self._local(pointer)
+        self._grown = outline, len(outline.steps)
+        if outline.component == "mesh":
+            self._change_mesh(partial(meshes.with_vertex, point=to), "Add vertex")
+        else:
+            self._store(outline, (*outline.steps, PathStep(to)), "Add point")
+        self._grown = self._outlines()[0], len(outline.steps)
 
     def drag(self, pointer: PointerEvent) -> None:
-        if outline := self._appended:
-            self._store(outline, (*outline.steps, PathStep(self._local(pointer))), "Add point")
-        else:
+        if self._grown is None:
             super().drag(pointer)
+        elif self._grown[1] < len(self._grown[0].steps):  # unless the point was refused
+            self._move(*self._grown, pointer)
 
     def release(self, pointer: PointerEvent) -> None:
-        if self._appended is None:
+        if self._grown is None:
             super().release(pointer)
 
     def handles(self) -> list[Handle]:
@@ -146,7 +155,14 @@ class PointsTool(SelectingTool):
         self._store(outline, outline.moved(index, self._local(pointer)), "Move point")
 
     def _delete(self, outline: EditablePath, index: int) -> None:
-        self._store(outline, outline.without(index), "Delete point")
+        if outline.component == "mesh":
+            self._change_mesh(partial(meshes.without_vertex, index=index), "Delete vertex")
+        else:
+            self._store(outline, outline.without(index), "Delete point")
+
+    def _change_mesh(self, change: Callable[[Mesh], Mesh], label: str) -> None:
+        target = self.document.target
+        self.document.set(target, "mesh", change(self.document.get(target, "mesh")), label)
 
     def _straighten(self, outline: EditablePath, index: int) -> None:
         self._store(outline, outline.controlled(index, ()), "Straighten side")

@@ -9,7 +9,9 @@ from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QPainter
 
 from editor import theme
-from editor.tools.drags import DragUpdate
+from editor.edits import copies
+from editor.tools.drags import DragUpdate, moving
+from editor.tools.text_entry import TextEntry
 from editor.viewport.gizmo import SelectionBox
 from editor.viewport.painting import OVERLAY_DARK, corners, pen, polygon, qt_rect
 from editor.viewport.tool import Point, PointerEvent, Tool
@@ -34,17 +36,23 @@ class SelectingTool(Tool):
     _hits: tuple[str, ...] = ()
     _step: DragUpdate | None = None
     _band: Box | None = None
-    _click_done = False
+    _click_done = _wants_entry = False
     _clicked_through: object = None
+    _entry: TextEntry | None = None
+
+    @property
+    def typing(self) -> bool:
+        return self._entry is not None and self._entry.active
 
     def press(self, pointer: PointerEvent) -> None:
-        self._press, self._step, self._click_done = pointer, None, False
+        self._press, self._step = pointer, None
+        self._click_done = self._wants_entry = False
         self._hits = tuple(self.viewport.picker.at(pointer.position))
         if self._hits and not (pointer.shift or pointer.alt or self._on_selection()):
             self.document.select(self._hits[:1])
 
     def double_click(self, pointer: PointerEvent) -> None:
-        """Goes into a group or an instance's prefab. On nothing, it leaves that prefab."""
+        """Goes into a group, an instance's prefab or a text. On nothing, it leaves that prefab."""
         self.press(pointer)
         world, selection = self.document.world, self.document.selection
         if len(selection) == 1 and not (pointer.shift or pointer.alt):
@@ -55,6 +63,8 @@ class SelectingTool(Tool):
                     self.editor.trigger("prefab.edit")
                 self.document.select(inside[:1])
                 self._click_done = True
+            elif selection.ids[0] in self._hits and world.component(int(selection.rows[0]), "text"):
+                self._click_done = self._wants_entry = True
         elif not self._hits and self.document.open_prefabs:
             self.editor.trigger("prefab.close")
 
@@ -62,12 +72,7 @@ class SelectingTool(Tool):
         if self._step is None:
             if math.dist(pointer.position, self._press.position) < DRAG_THRESHOLD:
                 return
-            frame = self.viewport.gizmo.frame()
-            grabs = self._on_selection() or (self.drags_from_anywhere and not self._hits)
-            if frame and grabs and not frame.locked:
-                self._step = type(self).body_drag(self.viewport, frame, self._press.position)
-            else:
-                self._step = self._stretch_band
+            self._step = self._start_drag()
         self._step(pointer)
 
     def release(self, pointer: PointerEvent) -> None:
@@ -80,6 +85,8 @@ class SelectingTool(Tool):
             )
         elif not dragged and not self._click_done:
             self._click()
+        elif not dragged and self._wants_entry and document.selection:
+            self._entry = TextEntry(self.viewport, document.selection.ids[0])
 
     def cancel(self) -> None:
         self._step = self._band = None
@@ -91,6 +98,22 @@ class SelectingTool(Tool):
             painter.setPen(pen("accent"))
             painter.setBrush(theme.color("accent", 0.15))
             painter.drawRect(qt_rect(self._band))
+        if self._entry and self.typing:
+            self._entry.paint_caret(painter)
+
+    def _start_drag(self) -> DragUpdate:
+        """With Alt, a move takes copies."""
+        document, gizmo, drag = self.document, self.viewport.gizmo, type(self).body_drag
+        copying = self._press.alt and drag is moving
+        if copying and self._hits and not self._on_selection():
+            document.select(self._hits[:1])
+        frame = gizmo.frame()
+        grabs = self._on_selection() or (self.drags_from_anywhere and not self._hits)
+        if not frame or not grabs or frame.locked:
+            return self._stretch_band
+        if copying:
+            copies.duplicate(document, document.selection.ids, repeat_move=False)
+        return drag(self.viewport, gizmo.frame() or frame, self._press.position)
 
     def _on_selection(self) -> bool:
         """Whether the press was on the selection or its pivot."""
@@ -130,8 +153,9 @@ class SelectingTool(Tool):
         for stroke in (pen(OVERLAY_DARK, 3), pen("handle")):
             painter.setPen(stroke)
             painter.drawPolygon(polygon(corners(frame.box, frame.matrix)))
-            painter.drawLines([QLineF(x - 6, y, x + 6, y), QLineF(x, y - 6, x, y + 6)])
-            self.paint_guides(painter, frame, QPointF(x, y))
+            if not self.typing:
+                painter.drawLines([QLineF(x - 6, y, x + 6, y), QLineF(x, y - 6, x, y + 6)])
+                self.paint_guides(painter, frame, QPointF(x, y))
 
     def paint_guides(self, painter: QPainter, frame: SelectionBox, pivot: QPointF) -> None:
         """Lines that lead to this tool's handles."""

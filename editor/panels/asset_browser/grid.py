@@ -79,7 +79,8 @@ class _Items(QAbstractListModel):
     def data(self, index: Index, role: int = 0) -> Any:
         item = self._grid.items[index.row()]
         if role == Qt.ItemDataRole.ToolTipRole:
-            return theme.plain_tip(f"{item.name}\n{self._grid.thumbnails.of(item).detail}".strip())
+            lines = item.name, self._grid.thumbnails.of(item).detail, str(item.file.parent)
+            return theme.plain_tip("\n".join(filter(None, lines)))
         return item.name if role == Qt.ItemDataRole.DisplayRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -136,10 +137,7 @@ class _Tile(QStyledItemDelegate):
         painter.setFont(font)
         painter.setPen(theme.color("text"))
         label = area.adjusted(1, PICTURE + 6, -1, 0)
-        title = (
-            item.name if item.kind in ("folder", "frame") else item.file.stem.removesuffix(".scene")
-        )
-        text = two_lines(title, painter.fontMetrics(), label.width())
+        text = two_lines(item.title or item.name, painter.fontMetrics(), label.width())
         painter.drawText(label, Qt.AlignmentFlag.AlignHCenter, text)
         painter.restore()
 

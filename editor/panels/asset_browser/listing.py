@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, product
@@ -44,6 +45,8 @@ class AssetItem(NamedTuple):
     """Changes with the file, and so tells thumbnails apart."""
     frame: SheetFrame | None = None
     grid: Grid | None = None
+    title: str = ""
+    """For a file: as little of its path as tells it from the others listed."""
 
     @property
     def is_prefab(self) -> bool:
@@ -62,7 +65,27 @@ def items_in(place: BrowserLocation, search: str = "") -> list[AssetItem]:
         return list(islice(frames, MAX_LISTED))
     entries = files_below(place.path) if search else _entries(place.path)
     found = filter(None, (_item(entry) for entry in entries if search in entry.name.casefold()))
-    return sorted(islice(found, MAX_LISTED), key=_natural)
+    return _titled(sorted(islice(found, MAX_LISTED), key=_natural))
+
+
+def _titled(items: list[AssetItem]) -> list[AssetItem]:
+    namesakes: dict[str, list[AssetItem]] = defaultdict(list)
+    for item in items:
+        if item.kind != "folder":
+            namesakes[_stem(item).casefold()].append(item)
+    titles = {}
+    for alike in namesakes.values():
+        shared = os.path.commonpath([item.file.parent for item in alike]) if alike[1:] else ""
+        folders = Counter(item.file.parent for item in alike)
+        for item in alike:
+            name = item.name if folders[item.file.parent] > 1 else _stem(item)
+            between = item.file.parent.relative_to(shared).parts if shared else ()
+            titles[item.file] = "/".join([*between, name])
+    return [item._replace(title=titles.get(item.file, "")) for item in items]
+
+
+def _stem(item: AssetItem) -> str:
+    return item.file.stem.removesuffix(".scene")
 
 
 def files_below(folder: Path) -> Iterator[os.DirEntry[str]]:
@@ -99,11 +122,11 @@ def _frames(place: BrowserLocation) -> Iterator[AssetItem]:
     file, grid = place
     if grid is None:
         frames = readers.read_sheet(file).frames
-        stamps = {image: _stamp_of(Path(image)) for image in {f.image for f in frames.values()}}
+        stamps = {image: stamp_of(Path(image)) for image in {f.image for f in frames.values()}}
         for name, frame in frames.items():
             yield AssetItem("frame", name, file, stamps[frame.image], frame)
         return
-    (xs, ys), stamp = cell_starts(file, grid), _stamp_of(file)
+    (xs, ys), stamp = cell_starts(file, grid), stamp_of(file)
     for index, (y, x) in enumerate(islice(product(ys, xs), MAX_LISTED)):
         frame = SheetFrame(str(file), (x, y, *grid.cell), grid.cell)
         yield AssetItem("frame", str(index), file, stamp, frame, grid)
@@ -113,7 +136,7 @@ def _stamp(status: os.stat_result) -> tuple[int, int]:
     return status.st_mtime_ns, status.st_size
 
 
-def _stamp_of(file: Path) -> tuple[int, int]:
+def stamp_of(file: Path) -> tuple[int, int]:
     with suppress(OSError, ValueError):
         return _stamp(file.stat())
     return 0, 0

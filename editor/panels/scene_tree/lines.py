@@ -1,5 +1,6 @@
 """Which lines the tree shows, as one array. Nothing here loops over entities, but for a search."""
 
+import msgspec
 import numpy as np
 
 from render.ecs import World
@@ -26,14 +27,13 @@ def are_layers(lines: Rows) -> Column:
     return lines <= _FIRST_LAYER_LINE
 
 
-class CollapsedIds:
+class CollapsedIds(msgspec.Struct):
     """The ids of the layers and entities that are collapsed in one document's tree."""
 
-    def __init__(self) -> None:
-        self.layers: set[str] = set()
-        self.entities: set[str] = set()
-        self.open_instances: set[str] = set()
-        """Instances, unlike the rest, are collapsed until they are opened."""
+    layers: set[str] = set()
+    entities: set[str] = set()
+    open_instances: set[str] = set()
+    """Instances, unlike the rest, are collapsed until they are opened."""
 
     def rows(self, world: World) -> Rows:
         """Of the collapsed entities."""
@@ -61,7 +61,7 @@ def lines_of(world: World, folds: CollapsedIds, search: str = "") -> Rows:
     for index, layer in reversed(list(enumerate(world.authored_layers))):
         order = world.tree.order(layer.id)
         if search:
-            shown = _with_ancestors(world, order, _matches(world, order, search))
+            shown = _with_ancestors(world, order, matches(world, order, search))
             if not shown.any() and search not in (layer.name or layer.id).casefold():
                 continue
         elif layer.id in folds.layers:
@@ -94,10 +94,11 @@ def _unfolded(world: World, layer_id: str, folded: Rows) -> Column:
     return shown
 
 
-def _matches(world: World, order: Rows, search: str) -> Column:
+def matches(world: World, order: Rows, search: str) -> Column:
     """By name, by a whole id, or by the start of a component's name."""
-    names = world.authored["name"][order].tolist()
-    found = np.array([search in name.casefold() for name in names], bool)
+    search, names = search.strip().casefold(), world.authored["name"][order].tolist()
+    hits = {name for name in set(names) if search in name.casefold()}
+    found = np.fromiter(map(hits.__contains__, names), bool, len(names))
     if search in world:
         found |= order == world.row(search)
     for name, store in world.stores.items():

@@ -1,10 +1,12 @@
 """The tree's dock."""
 
+from PySide6.QtCore import QEvent
+
 from editor.context import Editor
 from editor.panel import Panel
 from editor.panels.scene_tree.view import SceneTreeView
 from editor.widgets import STYLE, hbox, icon_button, search_box, vbox
-from editor.widgets.controls import action_menu, menu_button
+from editor.widgets.controls import action_menu, is_escape, menu_button
 from render.ecs import ChangeKind, Changes
 
 _SHOWN_FIELDS = {"name", "visible", "locked"}
@@ -25,6 +27,7 @@ class SceneTreePanel(Panel):
         self.tree = SceneTreeView(editor)
         self.search = search_box("Search by name or kind")
         self.search.textChanged.connect(self._search)
+        self.search.returnPressed.connect(self._select_matches)
         adding = ["layer.add" if name == "layer" else f"add.{name}" for name in _ADDING]
         add = menu_button("mdi6.plus", "Add", lambda: action_menu(self, editor, adding))
         fold = icon_button("mdi6.unfold-less-horizontal", "Fold or unfold all", self.tree.fold_all)
@@ -58,6 +61,21 @@ class SceneTreePanel(Panel):
                 self.tree.refill()
             else:
                 self._stale = True
+
+    def event(self, event: QEvent) -> bool:
+        """Esc in the search box empties it, and keeps the selection."""
+        if not (is_escape(event) and self.search.hasFocus()):
+            return super().event(event)
+        if event.type() == QEvent.Type.KeyPress:
+            self.search.clear()
+            self.tree.setFocus()
+        event.accept()
+        return True
+
+    def _select_matches(self) -> None:
+        if self.tree.search.strip():
+            self.tree.select_matches()
+            self.tree.setFocus()
 
     def _search(self, text: str) -> None:
         self.tree.search = text

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import QPoint, QRect, Qt
@@ -10,9 +9,9 @@ from PySide6.QtGui import QKeyEvent, QPainter
 
 from editor import theme
 from editor.context import Editor
-from editor.document import Document
 from editor.edits import entities, layers
 from editor.panels.problems import ProblemWatch
+from editor.panels.scene_tree.folds import TreeFolds
 from editor.panels.scene_tree.lines import (
     SCENE_LINE,
     CollapsedIds,
@@ -20,7 +19,10 @@ from editor.panels.scene_tree.lines import (
     layer_index,
     layer_line,
     lines_of,
+    matches,
 )
+from editor.panels.scene_tree.thumbnails import SIDE, RowThumbnails
+from editor.panels.segment_plan.solo import Solo
 from editor.target import EditTarget, entity_title, title_of
 from editor.widgets.controls import paint_text
 from editor.widgets.icons import (
@@ -53,14 +55,19 @@ class SceneTreeView(OutlinerList):
         self.search = ""
         self._layers: tuple[str, ...] = ()
         self._selected: Column = np.zeros(0, bool)
-        self._folds: WeakKeyDictionary[Document, CollapsedIds] = WeakKeyDictionary()
+        self._folds = TreeFolds(editor.settings)
+        self.thumbnails = RowThumbnails(self, editor)
+        self.thumbnails.files.arrived.connect(self.viewport().update)
+        self._solo: Solo = editor.service(Solo)
+        self._solo.changed.connect(self.viewport().update)
+        editor.documents_changed.connect(self._keep_folds)
         self._problems: ProblemWatch = editor.service(ProblemWatch)
         self._problems.changed.connect(self.viewport().update)
         self._choosing = False
 
     @property
     def folds(self) -> CollapsedIds:
-        return self._folds.setdefault(self.document, CollapsedIds())
+        return self._folds.of(self.document)
 
     def refill(self) -> None:
         world = self.document.world
@@ -91,6 +98,11 @@ class SceneTreeView(OutlinerList):
         if (row := self.row_of_selection()) is not None:
             self.reveal(row)
 
+    def select_matches(self) -> None:
+        """Without the parents that are listed only to lead to them."""
+        rows = self.lines[self.lines >= 0][::-1]
+        self.document.select_rows(rows[matches(self.document.world, rows, self.search)])
+
     def row_of_selection(self) -> int | None:
         selection = self.document.selection
         if selection.layers:
@@ -107,6 +119,7 @@ class SceneTreeView(OutlinerList):
         folding = not folds.layers >= set(world.layer_ids)
         folds.layers = set(world.layer_ids) if folding else set()
         folds.entities = set(world.ids[world.alive & (world.tree.size > 1) & folding].tolist())
+        self._keep_folds()
         self.refill()
 
     # Rows
@@ -148,12 +161,12 @@ class SceneTreeView(OutlinerList):
         if line >= 0:
             icon, values = entity_icon(world, line), world.authored
             shown = bool(values["visible"][[line, *world.tree.ancestors(line)]].all())
-            shown &= world.layer(world.tree.layer_of(line) or "").visible
+            shown &= self._solo.shows(world.tree.layer_of(line) or "")
             badges = [(i, "muted") for n, i in _BADGES.items() if world.authored_component(line, n)]
             self.paint_switches(painter, area, values["visible"][line], values["locked"][line])
         elif line != SCENE_LINE:
             layer = self._layer(row)
-            icon, shown = LAYER_ICON, world.layer(layer.id).visible
+            icon, shown = LAYER_ICON, self._solo.shows(layer.id)
             badges = [(FILTER_ICON, "muted")] * bool(layer.filters)
             if not self.is_selected(row):
                 painter.fillRect(area, theme.color("panel"))
@@ -166,9 +179,11 @@ class SceneTreeView(OutlinerList):
             self.paint_slot(painter, area, slot, *badge)
         if (is_open := self._is_open(row)) is not None:
             arrow = "mdi6.chevron-down" if is_open else "mdi6.chevron-right"
-            paint_icon(painter, left - 2 * ICON - 4, area, arrow, "muted")
+            paint_icon(painter, left - 2 * ICON - 5, area, arrow, "muted")
         current = icon == LAYER_ICON and self._layer(row).id == self.document.current_layer
-        paint_icon(painter, left - ICON - 4, area, icon, "accent" if current else "muted")
+        tile = QRect(left - SIDE - 3, area.top() + 1, SIDE, SIDE)
+        if line < 0 or not self.thumbnails.paint(painter, tile, line):
+            paint_icon(painter, left - ICON - 4, area, icon, "accent" if current else "muted")
         font = painter.font()
         font.setBold(line < 0)
         painter.setFont(font)
@@ -199,7 +214,11 @@ class SceneTreeView(OutlinerList):
                 self.folds.expand(set(target.ids))
             else:
                 folded ^= set(target.ids)
+            self._keep_folds()
             self.refill()
+
+    def _keep_folds(self) -> None:
+        self._folds.keep(self.document)
 
     def press_control(self, row: int, point: QPoint) -> bool:
         on_arrow = -2 * ICON - 8 <= point.x() - self.name_left(row) < -ICON - 4

@@ -1,4 +1,4 @@
-"""Showing some layers alone. It changes evaluated values only, so it is never saved or undone."""
+"""Showing some layers alone. All lights still shine on them. It is never saved or undone."""
 
 from collections.abc import Iterable
 from weakref import WeakKeyDictionary
@@ -12,10 +12,6 @@ from render.ecs import ChangeKind, Changes
 from render.scene import Layer
 
 RANK = 100
-
-
-def _hidden(layer: Layer) -> Layer:
-    return replace(layer, visible=False)
 
 
 def _shown(layer: Layer) -> Layer:
@@ -32,11 +28,16 @@ class Solo(QObject):
         self._editor = editor
         self._layers: WeakKeyDictionary[Document, set[str]] = WeakKeyDictionary()
         editor.changed.connect(self._follow_layers)
+        editor.document_changed.connect(self._aim_viewport)
 
     @property
     def layers(self) -> set[str]:
         """The ids of the current document's solo layers. Empty while all layers show."""
         return self._layers.get(self._editor.document, set())
+
+    def shows(self, layer_id: str) -> bool:
+        layers = self.layers
+        return layer_id in layers if layers else self._editor.document.world.layer(layer_id).visible
 
     def toggle(self, ids: Iterable[str]) -> None:
         chosen = set(ids)
@@ -46,11 +47,15 @@ class Solo(QObject):
         document = self._editor.document
         ids = self._layers[document] = ids & set(document.world.layer_ids)
         for key in document.world.layer_ids:
-            change = (_shown if key in ids else _hidden) if ids else None
-            document.world.override_layer(key, Solo, change, RANK)
+            document.world.override_layer(key, Solo, _shown if key in ids else None, RANK)
+        self._aim_viewport()
         document.redraw()
         self._editor.refresh_actions()
         self.changed.emit()
+
+    def _aim_viewport(self) -> None:
+        """The view leaves the others out. Hiding them would put out their lights."""
+        self._editor.viewport.pictures.only_layers = frozenset(self.layers) or None
 
     def _follow_layers(self, changes: Changes) -> None:
         if self.layers and (changes.everything or ChangeKind.LAYER_ORDER in changes):

@@ -37,8 +37,7 @@ def text_pipe(text: Text, resources: Resources) -> Drawable:
     found = [font_of(text, resources), *(installed(run.font) for run in text.runs if run.font)]
     picture = resources.register(TextPicture(text, found[0].font))
     width, height = picture.frame.size
-    # Whole pixels keep the letters sharp where the entity stands on one.
-    x, y = -round(text.anchor[0] * width), -round(text.anchor[1] * height)
+    x, y = picture.origin
     drawable = picture.drawable(x, y, Box(x, y, x + width, y + height))
     warnings = [each.warning for each in found if each.warning]
     if lacking := missing_letters(
@@ -54,11 +53,16 @@ class TextPicture(PaintedPicture):
     """A text component, laid out once and rasterised at any scale."""
 
     def __init__(self, text: Text, font: QFont) -> None:
-        self._text, self._unit = text, text.font_size / _EM
+        self._text, self.unit = text, text.font_size / _EM
         self._font = font
         paragraphs = [(self._paragraph(spans), spans) for spans in _paragraphs(text)]
-        self.frame = self._scaled(_arranged([layout for layout, _ in paragraphs], text))
+        self.layouts = [layout for layout, _ in paragraphs]
+        """One for each paragraph. A length in them, times `unit`, is in pixels."""
+        self.frame = self._scaled(_arranged(self.layouts, text))
         """The lines' box, which letters may overhang."""
+        width, height = self.frame.size
+        self.origin = -round(text.anchor[0] * width), -round(text.anchor[1] * height)
+        """In its entity. Whole pixels keep the letters sharp where the entity stands on one."""
         self._runs = [
             (run, style, ink_of(run))
             for layout, spans in paragraphs
@@ -71,7 +75,7 @@ class TextPicture(PaintedPicture):
         self.box = self.frame.union(self._scaled(ink)).grown(text.outline + spare)
 
     def paint(self, painter: QPainter, area: Box) -> None:
-        text, unit = self._text, self._unit
+        text, unit = self._text, self.unit
         painter.scale(unit, unit)
         x0, y0, x1, y1 = (edge / unit for edge in area.grown(text.outline + text.font_size / 8))
         window = QRectF(x0, y0, x1 - x0, y1 - y0)
@@ -103,12 +107,12 @@ class TextPicture(PaintedPicture):
 
     def _scaled(self, rect: QRectF) -> Box:
         edges = rect.left(), rect.top(), rect.right(), rect.bottom()
-        return Box(*(edge * self._unit for edge in edges))
+        return Box(*(edge * self.unit for edge in edges))
 
     def _styled(self, run: TextRun) -> QFont:
         text = self._text
         font = QFont(installed(run.font).font if run.font else self._font)
-        size = (run.font_size or text.font_size) / self._unit
+        size = (run.font_size or text.font_size) / self.unit
         font.setPixelSize(min(max(round(size), 1), _LARGEST_RUN))
         if text.bold if run.bold is None else run.bold:
             font.setBold(True)
