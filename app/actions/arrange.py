@@ -11,6 +11,7 @@ from editor.edits import EditError, entities, layers
 from editor.edits.entities import Direction
 from editor.target import title_of
 from editor.viewport.gizmo import SelectionBox, WidgetTransform, about
+from render.ecs.rows import Column, Rows
 from render.geometry import Affine, Box
 from render.scene import Occluder
 
@@ -43,6 +44,7 @@ def _align(axis: int, share: float, editor: Editor) -> None:
     """Several with one another; one with the camera's frame."""
     viewport, rows = editor.viewport, _frame(editor).rows
     boxes = viewport.picker.subtree_boxes(rows)
+    texts = _unround_texts(editor, rows, boxes)
     starts, ends = boxes[:, axis], boxes[:, axis + 2]
     low, high = starts.min(), ends.max()
     if len(rows) == 1:
@@ -50,7 +52,29 @@ def _align(axis: int, share: float, editor: Editor) -> None:
         low, high = stage[axis], stage[axis + 2]
     moves = np.zeros((len(rows), 2))
     moves[:, axis] = (low - starts) * (1 - share) + (high - ends) * share
-    WidgetTransform(viewport, rows, "Align").shift(moves)
+    grip = WidgetTransform(viewport, rows, "Align")
+    for at in texts:  # letters are sharp only on whole pixels
+        to_widget = viewport.layer_matrix(editor.document.world.tree.layer_of(rows[at]))
+        origin = to_widget.points(grip.edit.matrices[4:, at])
+        whole = to_widget.inverted().points(origin + moves[at]).round()
+        moves[at, axis] = (to_widget.points(whole) - origin)[axis]
+    grip.shift(moves)
+
+
+def _unround_texts(editor: Editor, rows: Rows, boxes: Column) -> list[int]:
+    """Shift the boxes of lone texts to where their anchors put them. Returns their places.
+
+    A text is drawn up to half a pixel from there, so that its letters start on a whole one.
+    """
+    world, picker = editor.document.world, editor.viewport.picker
+    if (store := world.stores.get("text")) is None:
+        return []
+    places = np.flatnonzero(store.present[rows] & (world.tree.size[rows] == 1))
+    own, matrices = picker.own_boxes(rows[places]), picker.matrices(rows[places])
+    anchors = np.reshape([text.anchor for text in store.evaluated[rows[places]]], (-1, 2))
+    x, y = (-anchors * (own[:, 2:] - own[:, :2]) - own[:, :2]).clip(-0.5, 0.5).T
+    boxes[places] += np.tile(matrices[:2] * x + matrices[2:4] * y, (2, 1)).T
+    return list(map(int, places))
 
 
 def _distribute(axis: int, editor: Editor) -> None:

@@ -46,7 +46,7 @@ def rename(document: Document, rows: Rows) -> None:
         return
     others = world.alive.copy()
     others[rows] = False
-    taken, new = set(names[others].tolist()), []
+    taken, new = set(names[others]), []
     reached: dict[str, int] = {}
     for name in names[rows].tolist():
         if name in taken:

@@ -169,7 +169,7 @@ class BoundForm(Form):
         """One for each member of the target, as saved."""
         if self._animated and (keyed := self._keyed):
             values = keyed.shown(values, self.path)
-        distinct = {id(value): value for value in values}.values()
+        distinct = dict(zip(map(id, values), values, strict=True)).values()
         values = [value for value in distinct if isinstance(value, self.kind)]
         self.setEnabled(bool(values))
         if values:
@@ -248,7 +248,8 @@ def _saved_values(document: Document, target: EditTarget, path: Path) -> list[An
     """As `get_all`, but a whole component of the selection is read as one column."""
     world, name = document.world, str(path[0]) if len(path) == 1 else ""
     if target.kind == "entities" and name in COMPONENTS and name in world.stores:
-        return list(world.stores[name].authored[rows_of(document, target)].tolist())
+        values: list[Any] = world.stores[name].authored[rows_of(document, target)].tolist()
+        return values
     return document.get_all(target, path)
 
 

@@ -46,8 +46,8 @@ _GROUPS: dict[type, dict[str, str]] = {
 def grouped(kind: type, specs: Sequence[FieldSpec]) -> dict[str, list[FieldSpec]]:
     """By title, from `TOP` to `REST`.
 
-    A field goes where its `group` hint says, or else the table. Of the others, those that share a
-    first word are a group. A struct that is not in the table keeps its first few at the top.
+    A field goes where its `group` hint says, or else the table. A struct that is not in the table
+    keeps its first few at the top. Of the others, those that share a first word are a group.
     """
     table = _GROUPS.get(kind, {})
     groups: dict[str, list[FieldSpec]] = {title: [] for title in (TOP, *table)}

@@ -58,7 +58,8 @@ class SearchPopup(QFrame):
         below = at.y() + anchor.height()
         fits = below + HEIGHT <= min(room.bottom(), anchor.window().geometry().bottom())
         top = below if fits or at.y() - HEIGHT < room.top() else at.y() - HEIGHT
-        self.move(min(at.x(), room.right() - self.width()), top)
+        right = min(room.right(), anchor.window().geometry().right())
+        self.move(max(min(at.x(), right - self.width()), room.left()), top)
         self.show()
         self.search.setFocus()
 

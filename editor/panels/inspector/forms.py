@@ -30,11 +30,10 @@ class EntityForm(BoundForm):
         # Two entities that differ wherever any two do stand for them all.
         ends: dict[str, list[Any]] = {}
         for name in self.rows.keys() & FIELDS.keys():
-            cells = self.document.world.evaluated[name][selection.rows]
-            if cells.dtype == object:
-                pair = cells[[0, (cells != cells[0]).argmax()]]
-            else:
-                pair = np.stack([cells.min(axis=0), cells.max(axis=0)])
+            cells = self.document.world.evaluated[name].take(selection.rows, axis=0)
+            lanes = cells.reshape(len(cells), -1).T
+            pairs = [lane[[0, (lane != lane[0]).argmax()]] for lane in lanes]
+            pair = np.stack(pairs, axis=1).reshape(2, *cells.shape[1:])
             ends[name] = FIELDS[name].values(pair)
         Form.show_values(
             self, [EntityData("any", **{n: v[at] for n, v in ends.items()}) for at in (0, 1)]

@@ -1,5 +1,8 @@
 """Which lines the tree shows, as one array. Nothing here loops over entities, but for a search."""
 
+from itertools import repeat
+from operator import contains
+
 import msgspec
 import numpy as np
 
@@ -97,8 +100,7 @@ def _unfolded(world: World, layer_id: str, folded: Rows) -> Column:
 def matches(world: World, order: Rows, search: str) -> Column:
     """By name, by a whole id, or by the start of a component's name."""
     search, names = search.strip().casefold(), world.authored["name"][order].tolist()
-    hits = {name for name in set(names) if search in name.casefold()}
-    found = np.fromiter(map(hits.__contains__, names), bool, len(names))
+    found = np.fromiter(map(contains, map(str.casefold, names), repeat(search)), bool, len(names))
     if search in world:
         found |= order == world.row(search)
     for name, store in world.stores.items():

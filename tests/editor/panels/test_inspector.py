@@ -29,7 +29,7 @@ def test_it_follows_the_selection(panel, document):
     enter(named(panel, "Size W"), "640")
     assert document.get(SCENE, "stage.size") == (640, 180)
     document.select(["hero", "hill"])
-    assert sections(panel) == ["Entity", "Sprite (1 of 2)", "Shape (1 of 2)", "Appearance"]
+    assert sections(panel) == ["Entity", "Sprite (1 of 2)", "Shape (1 of 2)"]
     panel.layer.click()
     assert (document.selection.layers, sections(panel)[0]) == (("far",), "Layer")
     assert named(panel, "Parallax X").text() == "0.5"
@@ -76,7 +76,7 @@ def test_every_component_can_be_added_and_undone(panel, document, dialogs, art):
     document.select(["hat"])
     for name in COMPONENTS:
         panel._add(name)
-    assert len(sections(panel)) == 3 + len(COMPONENTS)  # an instance also has its overrides
+    assert len(sections(panel)) == 2 + len(COMPONENTS)  # an instance also has its overrides
     assert document.get(document.target, "sprite.image") == "disc.png"
     document.history.jump(0)
     assert saved(document) == before

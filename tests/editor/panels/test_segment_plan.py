@@ -132,9 +132,9 @@ def test_solo_changes_the_picture_but_not_the_file(view, document):
     before = saved(document)
     click_row(view, "Mid", x=-50)
     added = layers.add(document)
-    assert [layer.id for layer in document.world.layers if layer.visible] == ["mid"]
+    assert view.editor.viewport.pictures.only_layers == {"mid"}
     layers.delete(document, [added, "mid"])
-    assert all(layer.visible for layer in document.world.layers)
+    assert view.editor.viewport.pictures.only_layers is None
     document.history.jump(0)
     assert saved(document) == before
 

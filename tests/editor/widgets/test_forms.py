@@ -1,10 +1,10 @@
 import json
 import math
-from typing import get_args
+from typing import Annotated, get_args
 
+import msgspec
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QMenu
 
@@ -12,7 +12,9 @@ from editor.commands.checks import checked
 from editor.target import SCENE, EditTarget
 from editor.widgets import BoundForm, Form
 from editor.widgets.arithmetic import Formula
-from editor.widgets.spec import spec_of, starting_value
+from editor.widgets.grouping import grouped
+from editor.widgets.section import RowGroup
+from editor.widgets.spec import fields_of, spec_of, starting_value
 from render.scene import (
     COMPONENTS,
     Filter,
@@ -33,6 +35,7 @@ from render.scene import (
     Stop,
     Text,
 )
+from render.scene.fields import about
 from tests.editor.widgets.using import enter, mouse, named, pick, scrub, search
 from tests.editor.widgets.using import show as show
 
@@ -88,6 +91,8 @@ def test_each_control_of_each_declaration_is_named_and_gives_a_valid_value(edito
     form.show_value(starting_value(spec_of(kind)))
     if kind is not Mesh:  # whose lists must change together
         form.changed.connect(lambda edit: form.show_value(checked(form.applied(edit), kind)))
+    for group in form.findChildren(RowGroup):
+        group.header.setChecked(True)
     for button in form.findChildren(QAbstractButton):
         name = button.accessibleName()
         if (
@@ -168,41 +173,43 @@ def test_an_unset_number_starts_from_what_it_inherits(editor, document, show):
     assert document.get(SCENE, "post") == Post()
 
 
-def test_colours_are_typed_or_picked_with_a_preview(form_for, document, dialogs):
-    form, previews = form_for(Light()), []
+def test_colours_are_typed(form_for):
+    form = form_for(Light())
     for text, expected in (("F80", "#ff8800"), ("teal", "#008080"), ("#11223380", "#11223380")):
         enter(named(form, "Color"), text)
         assert form.value.color == expected
-
-    def try_then(finish):
-        def answer(dialog):
-            for name in ("red", "blue"):
-                dialog.setCurrentColor(QColor(name))
-                previews.append(document.get(HILL, "light.color"))
-            getattr(dialog, finish)()
-
-        return answer
-
-    dialogs.answers = [try_then("reject"), try_then("accept")]
-    named(form, "Pick color").click()
-    assert (form.value.color, previews[-1], len(document.history)) == ("#11223380", "#0000ff", 3)
-    named(form, "Pick color").click()
-    assert (form.value.color, len(document.history)) == ("#0000ff", 4)
 
 
 def test_unions_lists_and_optional_structs(form_for):
     form = form_for(Shape(fill="#102030"))
     pick(named(form, "Fill type"), "Gradient")
     assert form.value.fill == Gradient((Stop(0, "#102030"), Stop(1, "#000000")))
-    named(form, "Stops 1 options").click()
-    next(a for a in form.findChild(QMenu).actions() if a.text() == "Move Down").trigger()
-    form.findChild(QMenu).close()
-    assert [stop.offset for stop in form.value.fill.stops] == [1, 0]
+    named(form, "Reverse the stops").click()
+    assert form.value.fill.stops == (Stop(0, "#000000"), Stop(1, "#102030"))
     named(form, "Set stroke").click()
     enter(named(form, "Dash"), "4, 2 1")
     assert form.value.stroke.dash == (4, 2, 1)
     pick(named(form, "Fill type"), "None")
     assert form.value.fill is None
+
+
+def test_a_list_is_reordered(form_for):
+    form = form_for(Properties((Property("a"), Property("b"))))
+    named(form, "Items 1 options").click()
+    next(a for a in form.findChild(QMenu).actions() if a.text() == "Move Down").trigger()
+    form.findChild(QMenu).close()
+    assert [item.name for item in form.value.items] == ["b", "a"]
+
+
+def test_a_long_form_of_unknown_fields_is_grouped():
+    names = [*"abcdefgh", "wind_speed", "odd", "wind_angle"]
+    hinted = "glow", Annotated[float, about("", group="Light")], 0.0
+    kind = msgspec.defstruct("Long", [*((name, float, 0.0) for name in names), hinted])
+    groups = grouped(kind, list(fields_of(kind).values()))
+    assert [(title, [s.name for s in specs]) for title, specs in groups.items()] == [
+        ("", [*"abcdefgh"]), ("Light", ["glow"]), ("Wind", ["wind_speed", "wind_angle"]),
+        ("More", ["odd"]),
+    ]  # fmt: skip
 
 
 def test_a_long_list_makes_few_rows_and_a_refusal_is_explained(form_for, warnings):

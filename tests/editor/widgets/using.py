@@ -7,14 +7,19 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from editor.widgets import SearchPopup
+from editor.widgets.section import RowGroup
 from tests.editor.fixtures import discard
 
 
 def named(parent, name):
-    """The first visible control with this accessible name."""
-    return next(
-        w for w in parent.findChildren(QWidget) if w.accessibleName() == name and w.isVisible()
-    )
+    """The first visible control with this accessible name. Folded groups are opened to find it."""
+    for groups in ((), parent.findChildren(RowGroup)):
+        for group in groups:
+            group.header.setChecked(True)
+        for widget in parent.findChildren(QWidget):
+            if widget.accessibleName() == name and widget.isVisible():
+                return widget
+    raise LookupError(name)
 
 
 def enter(box, text):
