@@ -196,6 +196,7 @@ class ColorPicker(QFrame):
             self._sample = None
             self._form.end(keep=True)
             self.dropper.setChecked(False)
+            self.pads[0].setFocus()
         return True
 
     def _picture(self, unlit: bool) -> Rgba8 | None:

@@ -18,6 +18,7 @@ _GROUPS: dict[type, dict[str, str]] = {
     Sprite: {
         TOP: "image frame anchor size fill slices",
         "Frames": "region grid flipbook",
+        "Lighting": "normal_map relief",
     },
     Shape: {TOP: "kind size corner_radius angles fill stroke points path closed"},
     Text: {
@@ -26,8 +27,9 @@ _GROUPS: dict[type, dict[str, str]] = {
         "Layout": "width overrun line_spacing anchor",
     },
     Light: {
-        TOP: "color intensity radius falloff inner mode punch cone* flicker",
+        TOP: "kind color intensity radius falloff inner mode punch cone* flicker",
         "Shadows": "shadow* occluders",
+        "Relief": "height elevation",
         "Area": "area samples core",
     },
     Particles: {

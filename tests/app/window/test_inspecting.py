@@ -145,7 +145,7 @@ def test_the_picker_previews_beside_the_picture_and_samples_it(window, hand, pan
         swatches.area_of(swatches.colors.index("#202020")).center(),
     )
     assert (document.get(HILL, "shape.fill"), document.selection.ids) == ("#202020", ("hill",))
-    named(picker, "Close the colour picker").click()
+    hand.key("Esc")
     named(panel, "Pick tint").click()
     assert named(window, "Recent").colors == ["#202020"]
     document.select()

@@ -75,6 +75,7 @@ def test_from_dropped_art_to_an_export_that_matches_the_viewport(
         document.get(EditTarget.layers(back), "filters")
         and np.abs(hand.picture() - sharp).max() > 8
     )
+    editor.show_panel("post_presets")
     cards = window.panels["post_presets"].gallery.cards
     QTest.mouseClick(next(card for card in cards if card.choice.title == "Dream"), LEFT)
     assert document.get(SCENE, "post.preset") == "dream"

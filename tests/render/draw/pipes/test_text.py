@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
+import resources
 from assets import AssetLibrary
 from render.draw.pipes import text as text_pipe
 from render.scene import BitmapText, Text, TextRun
@@ -190,3 +191,14 @@ def test_only_the_lines_in_view_are_outlined(write, monkeypatch):
     long = write("line\n" * 1000, **style)
     assert len(outlined) < 100
     assert_close(long, write("line\n" * 6, **style))
+
+
+def test_the_bundled_font_is_its_file_and_not_the_default_of_old_scenes(draw):
+    def picture(**font):
+        file = (resources.ROOT / "fonts" / "OpenSans-Regular.ttf").read_bytes()
+        scene = staged((200, 50), text=Text("Moon lake", font_size=30, anchor=(0, 0), **font))
+        return draw(scene, {"font": file})
+
+    system = picture(font="sans-serif")
+    assert np.array_equal(picture(font="Open Sans"), picture(font_file="font"))
+    assert np.array_equal(picture(), system)
