@@ -24,7 +24,7 @@ class InspectorPanel(Panel):
     id = "inspector"
     title = "Inspector"
     icon = "mdi6.tune-variant"
-    area = "right-bottom"
+    area = "right-top"
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)

@@ -149,6 +149,9 @@ def test_thumbnails_are_of_the_scene_and_are_drawn_only_when_seen(hand, document
         return red > blue + 60
 
     panel = hand.window.panels["post_presets"]
+    hand.editor.show_panel("post_presets")
+    qtbot.waitUntil(lambda: bool(panel.gallery.cards))
+    hand.settle()
     thumbnails = panel.gallery.thumbnails
     seen = sum(not card.visibleRegion().isEmpty() for card in panel.gallery.cards)
     qtbot.waitUntil(lambda: thumbnails.drawn == seen, timeout=60_000)
