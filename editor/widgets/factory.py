@@ -3,6 +3,7 @@
 from msgspec import inspect as types
 
 from editor.widgets.alternatives import OptionalField, PropertyField, UnionField
+from editor.widgets.curve import CurveField
 from editor.widgets.field import FieldBinding, FieldEditor
 from editor.widgets.gradient import StopsField
 from editor.widgets.lists import DictField, ListField
@@ -23,6 +24,8 @@ from editor.widgets.spec import FieldSpec
 from render.scene import Property, Stop
 
 _NUMBERS = (types.IntType, types.FloatType)
+_EDITORS: dict[str, type[FieldEditor]] = {"curve": CurveField}
+"""By the `editor` hint of `about`, for a whole value of any type. List a new widget here."""
 _TEXT_EDITORS: dict[str, type[FieldEditor]] = {
     "color": ColorField,
     "multiline": ParagraphField,
@@ -32,6 +35,8 @@ _TEXT_EDITORS: dict[str, type[FieldEditor]] = {
 
 
 def field_for(spec: FieldSpec, link: FieldBinding) -> FieldEditor:
+    if editor := _EDITORS.get(spec.editor):
+        return OptionalField(spec, link) if spec.optional else editor(spec, link)
     kind = spec.type
     match kind:
         case types.IntType() | types.FloatType():
