@@ -35,9 +35,10 @@ _GROUPS: dict[type, dict[str, str]] = {
     Particles: {
         TOP: "image max_particles lifespan* area*",
         "Motion": "angle* speed* gravity",
-        "Size and colour": "*_size* *_color* *_alpha* size_* color* alpha_* stretch blend",
+        "Size and colour": "*_size* *_color* *_alpha* stretch blend",
+        "Over life": "*_over_life",
         "Swirl and spin": "radial* tangential* *_rotation*",
-        "Timing": "duration prewarm seed carry",
+        "Timing": "duration prewarm seed carry period",
     },
     Post: {TOP: "*"},  # its panel folds it as a whole
     TileMap: {TOP: "tile_size tilesets orientation stagger_* hex_side"},
