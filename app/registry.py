@@ -15,7 +15,16 @@ from app.actions import (
 )
 from editor import overlays, tools
 from editor.actions import Action
-from editor.overlays import atmosphere, lens, lights, motion_paths, occluders, open_prefab, shot
+from editor.overlays import (
+    atmosphere,
+    gradient,
+    lens,
+    lights,
+    motion_paths,
+    occluders,
+    open_prefab,
+    shot,
+)
 from editor.panel import Panel
 from editor.panels import (
     asset_browser,
@@ -77,6 +86,7 @@ OVERLAYS: list[type[Overlay]] = [
     atmosphere.AtmosphereOverlay,
     motion_paths.MotionPaths,
     lens.LensTabs,
+    gradient.GradientHandles,
     post_presets.LookLabel,
     overlays.Guides,
     overlays.WipeBar,

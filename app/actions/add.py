@@ -11,6 +11,7 @@ from editor.context import Editor
 from editor.drops import DraggedAsset
 from editor.edits import layers
 from editor.target import SCENE, EditTarget
+from render.draw.pipes.fonts import DEFAULT_FONT
 from render.scene import Ambient, Blur, Fog, Light, Marker, Particles, Shape, Text, TileMap
 
 DUSK = Ambient(level=0.6, color="#141a33")
@@ -70,7 +71,7 @@ ACTIONS = [
            section="main", help="Blur the selection, or else the current layer."),
     _entity("rectangle", "Rectangle", "rectangle-outline", shape=Shape(size=(160, 100))),
     _entity("ellipse", "Ellipse", "ellipse-outline", shape=Shape("ellipse")),
-    _entity("text", "Text", "format-text", text=Text("Text", font_size=48)),
+    _entity("text", "Text", "format-text", text=Text("Text", font=DEFAULT_FONT, font_size=48)),
     _entity("particles", "Particles", "shimmer", particles=Particles(prewarm=True)),
     Action("add.fog", "Fog", _add_fog, "Add", icon="mdi6.weather-fog", section="things"),
     _entity("tile_map", "Tile Map", "grid", tileMap=TileMap()),

@@ -59,7 +59,7 @@ class Picker:
         world = self._world
         camera = world.settings.camera if self._viewport.pictures.effects["parallax"] else Camera()
         seen = {x.id for x in world.layers if x.visible and lens_for(camera, x).opacity}
-        rows = self._in_layers(rows, seen)
+        rows = self._in_layers(rows, set(self._viewport.pictures.only_layers or seen))
         return rows[world.placement().shown[rows]]
 
     def unlocked(self, rows: Rows) -> Rows:

@@ -41,6 +41,8 @@ class ViewportRenderer:
     def __init__(self, viewport: "Viewport") -> None:
         self._viewport = viewport
         self.effects = {"parallax": True, "light": True, "post": True, "cache": True}
+        self.only_layers: frozenset[str] | None = None
+        """The solo layers, if there are any."""
         self.zoom_preview = ZoomPreview(viewport)
         self.pacer = FramePacer(viewport, viewport.update)
         self._engines: dict[Document, Engine] = {}
@@ -204,6 +206,7 @@ class ViewportRenderer:
         view.size, view.window = self.size(), Window(-left / zoom, -top / zoom, zoom)
         camera = view.world.settings.camera
         view.camera = state.camera and msgspec.structs.replace(camera, position=state.camera)
+        view.only_layers = self.only_layers
         for name, shown in self.effects.items():
             setattr(view, name, shown)
         return view

@@ -35,7 +35,7 @@ class Text(Data, frozen=True):
 
     text: Annotated[str, about("The words.", editor="multiline")] = ""
     runs: Annotated[tuple[TextRun, ...], about("Styled text that follows `text`.")] = ()
-    font: Annotated[str, about("An installed font family; by default the system's.")] = ""
+    font: Annotated[str, about("Open Sans or an installed family; by default the system's.")] = ""
     font_file: Annotated[FontPath, about("A font file, so that any machine has it.")] = ""
     font_size: Annotated[FontSize, about("The height of an em.", "px", soft=(6, 200))] = 24.0
     color: Annotated[Color, about("The colour of the letters.")] = "#ffffff"

@@ -62,7 +62,7 @@ class HistoryPanel(Panel):
     id = "history"
     title = "History"
     icon = "mdi6.history"
-    area = "right-bottom"
+    area = "right-top"
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)

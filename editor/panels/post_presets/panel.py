@@ -29,7 +29,7 @@ class PostPanel(Panel):
     id = "post_presets"
     title = "Post"
     icon = "mdi6.image-filter-vintage"
-    area = "right-bottom"
+    area = "right-top"
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
