@@ -73,7 +73,7 @@ class Device:
         recording, self._last, self._last_version = self._last, None, None
         if recording is not None and recording.matches(commands):
             self.replays += 1
-            recording.pull_uploads()
+            recording.rewind()
         else:
             recording = None
             self._objects.collect()

@@ -11,6 +11,7 @@ import numpy as np
 from OpenGL import GL
 
 from render.gpu.data import Buffer, Program, Sampled, Texture
+from render.gpu.direct import DirectCalls
 from render.gpu.errors import ContextLostError, GpuError, ShaderError
 from render.gpu.programs import LinkedProgram
 
@@ -73,6 +74,7 @@ class GlObjects:
     def __init__(self, packs: bool) -> None:
         """`packs` allows `packed_framebuffer`, which needs OpenGL 4.3."""
         self._packs = packs
+        self.calls = DirectCalls()
         self.counts: defaultdict[str, ObjectCount] = defaultdict(ObjectCount)
         self.uploaded_bytes = 0
         self._held: dict[int, _Holding] = {}
@@ -81,7 +83,7 @@ class GlObjects:
         self.stream = self._name(self._own, "buffers")
 
     def linked(self, program: Program) -> LinkedProgram:
-        held = self._holding(program)
+        held = self._held.get(id(program)) or self._holding(program)
         if held.linked is None:
             try:
                 held.linked = LinkedProgram(program)
@@ -96,11 +98,10 @@ class GlObjects:
 
     def texture(self, texture: Texture) -> int:
         """Its name, with the writes that it has not had yet uploaded."""
-        held = self._holding(texture)
+        held = self._held.get(id(texture)) or self._holding(texture)
         shape = texture.width, texture.height, texture.layers
-        name = self._name(held, "textures")
         if held.shape != shape or held.version != texture.version:
-            target = TARGETS[texture.kind]
+            target, name = TARGETS[texture.kind], self._name(held, "textures")
             GL.glBindTexture(target, name)
             pending = texture.version - held.version
             if held.shape != shape:
@@ -111,14 +112,13 @@ class GlObjects:
                 _upload(target, *write)
                 self.uploaded_bytes += write.pixels.nbytes
             held.version = texture.version
-        return name
+        return held.names["textures"][1]
 
     def framebuffer(self, texture: Texture, stencil: bool = False) -> int:
-        name, held = self.texture(texture), self._holding(texture)
-        fresh = "framebuffers" not in held.names
-        framebuffer = self._name(held, "framebuffers")
-        if fresh:
-            _attach(framebuffer, name)
+        name, held = self.texture(texture), self._held[id(texture)]
+        if "framebuffers" not in held.names:
+            _attach(self._name(held, "framebuffers"), name)
+        framebuffer = held.names["framebuffers"][1]
         if stencil and "stencils" not in held.names:
             buffer = self._name(held, "stencils")
             GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, buffer)
@@ -164,7 +164,7 @@ class GlObjects:
     ) -> int:
         """Binds the record's fields to the program's inputs of the same name."""
         held = self._own if buffer is None else self._holding(buffer)
-        key = (*linked.attributes.items(), layout, instanced)
+        key = linked.inputs, layout, instanced
         if key not in held.names:
             fields: Any = layout.fields or {}
             missing = linked.attributes.keys() - fields.keys()

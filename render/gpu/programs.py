@@ -1,13 +1,15 @@
 """Linked programs, and what reflection says about them."""
 
+import ctypes
+import struct
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 from OpenGL import GL
-from OpenGL.raw.GL.VERSION import GL_2_0 as RAW
 
 from render.gpu.data import Program
+from render.gpu.direct import direct
 from render.gpu.errors import ShaderError
 from render.gpu.source_text import array_lengths
 
@@ -56,6 +58,8 @@ class LinkedProgram:
         self.attributes: dict[str, int] = {}
         self.setters: dict[str, Callable[[Any], Call]] = {}
         self.units: dict[str, int] = {}
+        self.values: dict[str, Any] = {}
+        """What its uniforms are known to hold."""
         GL.glUseProgram(self.name)
         for index in range(GL.glGetProgramiv(self.name, GL.GL_ACTIVE_UNIFORMS)):
             raw_name, length, kind = GL.glGetActiveUniform(self.name, index)
@@ -75,6 +79,7 @@ class LinkedProgram:
             name = _text(GL.glGetActiveAttrib(self.name, index)[0])
             if not name.startswith("gl_"):
                 self.attributes[name] = int(GL.glGetAttribLocation(self.name, name))
+        self.inputs = tuple(self.attributes.items())
 
 
 def _text(name: Any) -> str:
@@ -106,22 +111,33 @@ def _link(program: Program) -> int:
 
 def _setter(uniform: Uniform) -> Callable[[Any], Call]:
     kind, count, length, location, _ = uniform
-    letter, dtype = ("i", np.int32) if kind[0] in "ib" else ("f", np.float32)
+    letter, numbers = "i" if kind[0] in "ib" else "f", count * length
+    pack = struct.Struct(f"{numbers}f").pack
+    head: tuple[int, ...] = location, length
     if kind.startswith("mat"):
-        matrix = getattr(RAW, f"glUniformMatrix{kind[-1]}fv")
-        return lambda value: (matrix, (location, length, False, _flat(value, dtype, uniform)))
-    if length > 1:
-        array = getattr(RAW, f"glUniform{count}{letter}v")
-        return lambda value: (array, (location, length, _flat(value, dtype, uniform)))
-    plain, number = getattr(RAW, f"glUniform{count}{letter}"), int if letter == "i" else float
-    if count == 1:
-        return lambda value: (plain, (location, number(value)))
-    return lambda value: (plain, (location, *map(number, value)))
+        function, head = direct(f"glUniformMatrix{kind[-1]}fv"), (*head, False)
+    else:
+        function = direct(f"glUniform{count}{letter}v")
+
+    plain = direct(f"glUniform{min(count, 4)}i", *[ctypes.c_int] * (1 + min(count, 4)))
+
+    def call(value: Any) -> Call:
+        if type(value) in (float, int):
+            value = (value,)
+        if letter == "f" and type(value) is tuple and len(value) == numbers:
+            packed = pack(*value)
+        elif type(value) is tuple and len(value) == count == numbers:
+            return plain, (location, *map(int, value))
+        else:
+            packed = _flat(value, np.int32 if letter == "i" else np.float32, numbers)
+        return function, (*head, packed)
+
+    return call
 
 
-def _flat(value: Any, dtype: type, uniform: Uniform) -> Any:
+def _flat(value: Any, dtype: type, numbers: int) -> bytes:
     """Zeros fill a short array, so the driver never reads past its end."""
-    flat: Any = np.zeros(uniform.components * uniform.length, dtype)
-    given = np.ravel(value)[: len(flat)]
+    flat: Any = np.zeros(numbers, dtype)
+    given = np.ravel(value)[:numbers]
     flat[: len(given)] = given
-    return flat
+    return bytes(flat.data)

@@ -1,19 +1,21 @@
 """Turns commands into a list of OpenGL calls, without those that would change nothing."""
 
+import ctypes
 import operator
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from OpenGL import GL
-from OpenGL.raw.GL.VERSION import GL_1_5
 
 from render.gpu.data import (
+    Area,
     Buffer,
     Command,
     Copy,
     Draw,
+    Factors,
     Lap,
     Pass,
     Sampled,
@@ -22,7 +24,7 @@ from render.gpu.data import (
 )
 from render.gpu.errors import GpuError
 from render.gpu.objects import TARGETS, GlObjects, pointer
-from render.gpu.programs import Call
+from render.gpu.programs import Call, LinkedProgram
 
 _FACTORS = {
     "0": GL.GL_ZERO,
@@ -38,19 +40,30 @@ _FACTORS = {
 _PRIMITIVES = {"triangles": GL.GL_TRIANGLES, "strip": GL.GL_TRIANGLE_STRIP, "points": GL.GL_POINTS}
 _STEPS = {-1: GL.GL_DECR, 0: GL.GL_KEEP, 1: GL.GL_INCR}
 _NO_VERTICES = np.dtype([])
-_WRITE_ALL = (True,) * 4
+_IMMUTABLE = frozenset({tuple, float, int})
+_UNKNOWN: Any = object()
 
 
 class Recording:
-    """A submission as OpenGL calls. It assumes no state, so it can be played again."""
+    """A submission as OpenGL calls. It assumes no state but the uniforms that programs hold."""
 
     def __init__(self, commands: Sequence[Command], objects: GlObjects) -> None:
-        self._commands = [(c, tuple(c.draws) if isinstance(c, Pass) else ()) for c in commands]
         self.calls: list[Call] = []
         self.draw_calls = 0
-        self.inputs: list[Texture | Buffer] = []
-        self._objects = objects
-        self._state: dict[Any, Any] = {}
+        self._objects, self._gl = objects, objects.calls
+        self._commands = tuple(commands)
+        self._draws: list[Draw] = []
+        self._pass_ends: list[int] = []
+        self._textures: dict[Texture, tuple[int, int]] = {}
+        self._buffers: list[Buffer] = []
+        self._assumed: dict[LinkedProgram, dict[str, Any]] = {}
+        self._uniforms: dict[LinkedProgram, dict[str, Any]] = {}
+        """What each program holds before the calls, and after them."""
+        self._on_unit: dict[int, Sampled] = {}
+        self._switches: dict[int, bool] = {}
+        self._target = self._scissor = self._viewport = self._program = self._array = _UNKNOWN
+        self._blend = self._stencil = self._writing = self._unit = _UNKNOWN
+        self._streaming = False
         for command in commands:
             if isinstance(command, Pass):
                 self._pass(command)
@@ -63,8 +76,10 @@ class Recording:
         """Whether these are the very same draws, in passes that are set up alike."""
         if len(commands) != len(self._commands):
             return False
-        for new, (old, draws) in zip(commands, self._commands, strict=True):
+        start, ends = 0, iter(self._pass_ends)
+        for new, old in zip(commands, self._commands, strict=True):
             if isinstance(new, Pass) and isinstance(old, Pass):
+                draws = self._draws[start : (start := next(ends))]
                 same = len(new.draws) == len(draws) and all(map(operator.is_, new.draws, draws))
                 if not same or new._replace(draws=()) != old._replace(draws=()):
                     return False
@@ -72,123 +87,188 @@ class Recording:
                 return False
         return True
 
-    def pull_uploads(self) -> None:
-        for data in self.inputs:
-            if isinstance(data, Texture):
-                self._objects.texture(data)
-            else:
-                self._objects.buffer(data)
+    def rewind(self) -> None:
+        """Before it is played again: upload what changed, and put back the uniforms it assumed."""
+        for texture in self._textures:
+            self._objects.texture(texture)
+        for buffer in self._buffers:
+            self._objects.buffer(buffer)
+        for linked, assumed in self._assumed.items():
+            self._gl.use_program(linked.name)
+            for name, value in assumed.items():
+                if value is not _UNKNOWN and value != linked.values[name]:
+                    function, arguments = linked.setters[name](value)
+                    function(*arguments)
 
     def play(self) -> None:
+        for linked in self._uniforms:
+            linked.values = {}  # should a call fail
         for function, arguments in self.calls:
             function(*arguments)
-
-    def _set(self, slot: Any, function: Callable[..., Any], *arguments: Any) -> None:
-        if self._state.get(slot) != arguments:
-            self._state[slot] = arguments
-            self.calls.append((function, arguments))
+        for linked, values in self._uniforms.items():
+            linked.values = values
 
     def _switch(self, capability: int, on: bool) -> None:
-        if self._state.get(capability) is not on:
-            self._state[capability] = on
-            self.calls.append((GL.glEnable if on else GL.glDisable, (capability,)))
+        if self._switches.get(capability) is not on:
+            self._switches[capability] = on
+            self.calls.append((self._gl.enable if on else self._gl.disable, (capability,)))
+
+    def _binding(self, texture: Texture) -> tuple[int, int]:
+        binding = self._textures.get(texture)
+        if binding is None:
+            binding = TARGETS[texture.kind], self._objects.texture(texture)
+            self._textures[texture] = binding
+        return binding
+
+    def _aim_at(self, framebuffer: int) -> None:
+        if framebuffer != self._target:
+            self._target = framebuffer
+            self.calls.append((self._gl.bind_framebuffer, (GL.GL_DRAW_FRAMEBUFFER, framebuffer)))
 
     def _copy(self, copy: Copy) -> None:
         source, (x, y, width, height), target, to_x, to_y = copy
-        self.inputs += source, target
-        framebuffer = self._objects.framebuffer
-        self._set("read", GL.glBindFramebuffer, GL.GL_READ_FRAMEBUFFER, framebuffer(source))
-        self._set("draw", GL.glBindFramebuffer, GL.GL_DRAW_FRAMEBUFFER, framebuffer(target))
+        self._binding(source)
+        self._binding(target)
+        reading = GL.GL_READ_FRAMEBUFFER, self._objects.framebuffer(source)
+        self.calls.append((self._gl.bind_framebuffer, reading))
+        self._aim_at(self._objects.framebuffer(target))
         self._switch(GL.GL_SCISSOR_TEST, False)
         corners = (x, y, x + width, y + height, to_x, to_y, to_x + width, to_y + height)
         self.calls.append((GL.glBlitFramebuffer, (*corners, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)))
 
     def _pass(self, step: Pass) -> None:
-        target = step.target
-        self.inputs.append(target)
-        stencilled = any(draw.stencil for draw in step.draws)
-        if step.packed:
-            framebuffer = self._objects.packed_framebuffer(target)
+        (target, scissor, draws, clear, packed), calls = step, self.calls
+        self._binding(target)
+        stencilled = False
+        for draw in draws:
+            stencilled = stencilled or draw.stencil is not None
+        if packed:
+            self._aim_at(self._objects.packed_framebuffer(target))
         else:
-            framebuffer = self._objects.framebuffer(target, stencilled)
-        self._set("draw", GL.glBindFramebuffer, GL.GL_DRAW_FRAMEBUFFER, framebuffer)
+            self._aim_at(self._objects.framebuffer(target, stencilled))
         self._switch(GL.GL_SCISSOR_TEST, True)
-        self._set("scissor", GL.glScissor, *step.scissor)
-        if step.clear is not None:
-            self._set("colorMask", GL.glColorMask, *_WRITE_ALL)
-            self._set("clearColor", GL.glClearColor, *step.clear)
-            self.calls.append((GL.glClear, (GL.GL_COLOR_BUFFER_BIT,)))
-        for draw in step.draws:
+        if scissor != self._scissor:
+            self._scissor = scissor
+            calls.append((GL.glScissor, scissor))
+        if clear is not None:
+            if self._writing is not True:
+                self._set_stencil(None)
+            calls += (GL.glClearColor, clear), (GL.glClear, (GL.GL_COLOR_BUFFER_BIT,))
+        for draw in draws:
             self._draw(draw, target)
+        self._draws += draws
+        self.draw_calls = len(self._draws)
+        self._pass_ends.append(self.draw_calls)
 
     def _draw(self, draw: Draw, target: Texture) -> None:
-        objects, state = self._objects, self._state
-        linked = objects.linked(draw.program)
-        self._set("program", GL.glUseProgram, linked.name)
-        self._set(
-            "viewport", GL.glViewport, *(draw.viewport or (0, 0, target.width, target.height))
+        program, count, vertices, instanced, primitive, uniforms, blend, stencil, area, planes = (
+            draw
         )
-        self._switch(GL.GL_BLEND, draw.blend is not None)
-        if draw.blend is not None:
-            self._set("blend", GL.glBlendFuncSeparate, *map(_FACTORS.__getitem__, draw.blend))
-        self._stencil(draw.stencil)
-        for name, value in draw.uniforms.items():
-            if name in linked.units:
-                self._bind(linked.units[name], value, target)
-            elif name in linked.setters:
-                slot = linked.name, name
-                if type(value) not in (tuple, float, int) or state.get(slot) != value:
-                    state[slot] = value if type(value) in (tuple, float, int) else None
-                    self.calls.append(linked.setters[name](value))
-        buffer = draw.vertices if isinstance(draw.vertices, Buffer) else None
-        records = draw.vertices.data if isinstance(draw.vertices, Buffer) else draw.vertices
-        layout = _NO_VERTICES if records is None else records.dtype
-        array = objects.vertex_array(linked, layout, draw.instanced, buffer)
-        self._set("vertexArray", GL.glBindVertexArray, array)
-        if buffer is not None:
-            objects.buffer(buffer)
-            self.inputs.append(buffer)
-        elif records is not None:
-            self._set("arrayBuffer", GL.glBindBuffer, GL.GL_ARRAY_BUFFER, objects.stream)
-            upload = (GL.GL_ARRAY_BUFFER, records.nbytes, pointer(records), GL.GL_STREAM_DRAW)
-            self.calls.append((GL_1_5.glBufferData, upload))
-        if draw.primitive == "points":
+        linked, calls = self._objects.linked(program), self.calls
+        if linked is not self._program:
+            self._program = linked
+            calls.append((self._gl.use_program, (linked.name,)))
+        viewport: Area = area or (0, 0, target.width, target.height)
+        if viewport != self._viewport:
+            self._viewport = viewport
+            calls.append((GL.glViewport, viewport))
+        if blend != self._blend:
+            self._set_blend(blend)
+        if stencil != self._stencil or stencil == (0, 1):
+            self._set_stencil(stencil)
+        self._set_uniforms(linked, uniforms, target)
+        instances = self._set_vertices(linked, vertices, instanced)
+        if primitive == "points":
             self._switch(GL.GL_PROGRAM_POINT_SIZE, True)
-        shape = (_PRIMITIVES[draw.primitive], 0, draw.vertex_count)
-        if draw.instanced and records is not None:
-            self.calls.append((GL.glDrawArraysInstanced, (*shape, len(records))))
+        for index in range(planes):
+            self._switch(GL.GL_CLIP_DISTANCE0 + index, True)
+        if instanced and vertices is not None:
+            calls.append((GL.glDrawArraysInstanced, (_PRIMITIVES[primitive], 0, count, instances)))
         else:
-            self.calls.append((GL.glDrawArrays, shape))
-        if draw.clip_planes:
-            planes = [(GL.GL_CLIP_DISTANCE0 + index,) for index in range(draw.clip_planes)]
-            self.calls[-1:-1] = [(GL.glEnable, plane) for plane in planes]
-            self.calls += [(GL.glDisable, plane) for plane in planes]
-        self.draw_calls += 1
+            calls.append((GL.glDrawArrays, (_PRIMITIVES[primitive], 0, count)))
+        for index in range(planes):
+            self._switch(GL.GL_CLIP_DISTANCE0 + index, False)
 
-    def _stencil(self, stencil: Stencil | None) -> None:
+    def _set_blend(self, blend: Factors | None) -> None:
+        self._blend = blend
+        self._switch(GL.GL_BLEND, blend is not None)
+        if blend is not None:
+            self.calls.append((self._gl.blend_function, tuple(map(_FACTORS.__getitem__, blend))))
+
+    def _set_stencil(self, stencil: Stencil | None) -> None:
+        self._stencil, calls = stencil, self.calls
         self._switch(GL.GL_STENCIL_TEST, stencil is not None)
-        self._set(
-            "colorMask", GL.glColorMask, *((False,) * 4 if stencil and stencil.step else _WRITE_ALL)
-        )
+        if (writing := not (stencil and stencil.step)) is not self._writing:
+            self._writing = writing
+            calls.append((GL.glColorMask, (writing,) * 4))
+        if stencil == (0, 1):
+            calls += (GL.glStencilMask, (255,)), (GL.glClear, (GL.GL_STENCIL_BUFFER_BIT,))
         if stencil is not None:
-            if stencil == (0, 1):
-                self.calls += [
-                    (GL.glStencilMask, (255,)),
-                    (GL.glClear, (GL.GL_STENCIL_BUFFER_BIT,)),
-                ]
-            self._set("stencilFunc", GL.glStencilFunc, GL.GL_EQUAL, stencil.level, 255)
-            self._set("stencilOp", GL.glStencilOp, GL.GL_KEEP, GL.GL_KEEP, _STEPS[stencil.step])
+            calls.append((GL.glStencilFunc, (GL.GL_EQUAL, stencil.level, 255)))
+            calls.append((GL.glStencilOp, (GL.GL_KEEP, GL.GL_KEEP, _STEPS[stencil.step])))
+
+    def _set_uniforms(
+        self, linked: LinkedProgram, uniforms: Mapping[str, Any], target: Texture
+    ) -> None:
+        held = self._uniforms.get(linked)
+        if held is None:
+            self._assumed[linked] = linked.values
+            held = self._uniforms[linked] = linked.values.copy()
+        setters, units, calls = linked.setters, linked.units, self.calls
+        for name, value in uniforms.items():
+            if name in setters:
+                if type(value) not in _IMMUTABLE:
+                    held[name] = _UNKNOWN
+                elif held.get(name) == value:
+                    continue
+                else:
+                    held[name] = value
+                calls.append(setters[name](value))
+            elif name in units:
+                self._bind(units[name], value, target)
 
     def _bind(self, unit: int, sampled: Sampled, target: Texture) -> None:
-        texture = sampled.texture
+        texture, smooth, wrap = sampled
         if texture is target:
             raise GpuError("a draw samples its own target")
-        self.inputs.append(texture)
-        binding = TARGETS[texture.kind], self._objects.texture(texture)
-        if self._state.get(("texture", unit)) != binding:
-            self._set("unit", GL.glActiveTexture, GL.GL_TEXTURE0 + unit)
-            self._set(("texture", unit), GL.glBindTexture, *binding)
-        self._set(("sampler", unit), GL.glBindSampler, unit, self._objects.sampler(sampled))
+        old, self._on_unit[unit] = self._on_unit.get(unit), sampled
+        if old is None or old[0] is not texture:
+            if unit != self._unit:
+                self._unit = unit
+                self.calls.append((self._gl.active_texture, (GL.GL_TEXTURE0 + unit,)))
+            self.calls.append((self._gl.bind_texture, self._binding(texture)))
+        if old is None or old[1] != smooth or old[2] != wrap:
+            self.calls.append((self._gl.bind_sampler, (unit, self._objects.sampler(sampled))))
+
+    def _set_vertices(self, linked: LinkedProgram, vertices: Any, instanced: bool) -> int:
+        """Returns how many records there are."""
+        objects, calls = self._objects, self.calls
+        buffer = vertices if isinstance(vertices, Buffer) else None
+        records = vertices if buffer is None else buffer.data
+        layout = _NO_VERTICES if records is None else records.dtype
+        array = objects.vertex_array(linked, layout, instanced, buffer)
+        if array != self._array:
+            self._array = array
+            calls.append((self._gl.bind_vertex_array, (array,)))
+        if records is None:
+            return 0
+        if buffer is not None:
+            objects.buffer(buffer)
+            self._buffers.append(buffer)
+        else:
+            if not self._streaming:
+                self._streaming = True
+                calls.append((GL.glBindBuffer, (GL.GL_ARRAY_BUFFER, objects.stream)))
+            upload = (GL.GL_ARRAY_BUFFER, records.nbytes, _address(records), GL.GL_STREAM_DRAW)
+            calls.append((self._gl.buffer_data, upload))
+        return len(records)
+
+
+def _address(records: Any) -> Any:
+    """As `pointer`, in a fifth of the time where the array is plain."""
+    if records.flags.carray and len(records):
+        return ctypes.byref(ctypes.c_char.from_buffer(records.view(np.uint8)))
+    return pointer(records)
 
 
 def _lap(lap: Lap) -> None:

@@ -210,9 +210,23 @@ def test_redundant_state_changes_are_skipped(device, target):
 
     image = Texture.of(noise())
     assert calls(showing(image) for _ in range(10)) == calls([showing(image)]) + 9
+    first = calls([solid(0, 0, 0, 1)])
     one = calls([solid(0, 0, 0, 1)])
+    assert one == first - 1  # the program still holds its colour
     assert calls(solid(0, 0, 0, 1) for _ in range(10)) == one + 9
     assert calls(solid(n / 10, 0, 0, 1) for n in range(10)) == one + 2 * 9
+
+
+def test_a_replay_puts_back_the_uniforms_that_it_found(device, target):
+    drawn(device, target, solid(1, 0, 0, 1))
+    passes = [
+        Pass(target, WHOLE, [solid(1, 0, 0, 1)]),
+        Pass(target, (0, 0, 1, 4), [solid(0, 1, 0, 1)]),
+    ]
+    for _ in range(2):
+        device.submit(Submission(passes))
+        assert device.read_pixels(target)[0, :2].tolist() == [[0, 255, 0, 255], [255, 0, 0, 255]]
+    assert device.replays == 1
 
 
 def test_uniforms_are_bound_by_reflection(device):
