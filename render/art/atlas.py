@@ -7,17 +7,20 @@ own with its own border: nothing bleeds at any zoom, and the shader does one pla
 import math
 import weakref
 from collections.abc import Iterator
-from typing import Any
+from itertools import repeat
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from render.art.drawable import Floats
+from render.art.levels import FULL_LEVEL, STEPS, Grain, gauge_of, levels_for, scale_of
 from render.art.packing import AtlasPages
 from render.art.pictures import AnalyticShape, LivePicture, Picture, VectorPicture
 from render.ecs.rows import distinct, grown
 from render.geometry import Box, Rect
 from render.gpu import Texture
+from render.scene.fields import Sampling
 
 Ints = NDArray[Any]
 UNPLACED, TILED = -1, -2
@@ -25,16 +28,19 @@ LARGEST_PACKED = 512
 """A larger raster gets a texture of its own."""
 _LARGEST_BITMAP, _LARGEST_VECTOR = 4096, 1024
 _SPARE_BYTES = 96 << 20
-_STEPS = 8
-"""Scales for each doubling. Vector art uses them all, and bitmaps every eighth."""
-_FULL = 256
-"""The code of scale 1. A level is two such codes."""
-FULL_LEVEL = _FULL << 10 | _FULL
+_FEW = 256
+"""Python looks up this many quads quicker than numpy sorts them."""
 
 
-def _scale_of(code: int) -> float:
-    octave, step = divmod(code - _FULL, _STEPS)
-    return math.ldexp(1 + step / _STEPS, octave)
+class RegionFacts(NamedTuple):
+    """What a batch must know of a region."""
+
+    texture: int
+    sampling: Sampling | None
+    vector: bool
+    radius: float
+    """Nothing shows further than this from the middle of its unit square. For an `AnalyticShape`
+    it is -1, or -2 if that is oval."""
 
 
 class Atlas:
@@ -46,10 +52,8 @@ class Atlas:
     def __init__(self, max_texture_size: int) -> None:
         self.max_texture_size = max_texture_size
         self.pictures: weakref.WeakValueDictionary[int, Picture] = weakref.WeakValueDictionary()
-        self.sizes: Floats = np.empty((2, 0), np.float32)
-        self.vector: NDArray[np.bool_] = np.empty(0, bool)
-        self.sampling: Ints = np.empty(0, np.int8)
-        """By picture: 1 linear, 0 nearest, -1 the stage's."""
+        self._gauges: Floats = np.empty((2, 0))
+        self._grains: Ints = np.empty(0, np.intp)
         self._full_region: Ints = np.empty(0, np.intp)
         self._next_id = 0
         self._free_ids: list[int] = []
@@ -59,16 +63,13 @@ class Atlas:
 
     def _reset(self) -> None:
         self.textures: list[Texture | None] = []
-        self.uv: Floats = np.empty((64, 5), np.float32)
-        """By region: left, top, right, bottom and page."""
+        self.uv: Floats = np.empty((64, 6), np.float32)
+        """By region: left, top, right, bottom, page and radius."""
         self.unit: Floats = np.empty((4, 64))
         """By region: the part of the picture's unit square that it covers."""
-        self.texture: Ints = np.empty(64, np.intp)
-        self.radius: Floats = np.empty(64, np.float32)
-        """By region: nothing shows further than this from the middle of its unit square. For a
-        `AnalyticShape` it is -1, or -2 if that is oval."""
+        self.facts: list[RegionFacts] = []
+        """By region."""
         self.bytes = 0
-        self._count = 0
         self._regions: dict[int, dict[Any, int]] = {}
         self._full_region[:] = UNPLACED
         self._pages: AtlasPages | None = None
@@ -77,18 +78,13 @@ class Atlas:
     def register(self, picture: Picture) -> None:
         picture.id = self._free_ids.pop() if self._free_ids else self._next_id
         self._next_id = max(self._next_id, picture.id + 1)
-        if picture.id >= len(self.vector):
+        if picture.id >= len(self._grains):
             capacity = 2 * picture.id + 64
-            self.sizes = grown(self.sizes, capacity, axis=1)
-            self.vector, self.sampling = (
-                grown(self.vector, capacity),
-                grown(self.sampling, capacity),
-            )
+            self._gauges = grown(self._gauges, capacity, axis=1)
+            self._grains = grown(self._grains, capacity)
             self._full_region = grown(self._full_region, capacity, UNPLACED)
         self.pictures[picture.id] = picture
-        self.sizes[:, picture.id] = picture.box.size
-        self.vector[picture.id] = picture.scalable
-        self.sampling[picture.id] = {None: -1, "nearest": 0, "linear": 1}[picture.sampling]
+        self._gauges[:, picture.id], self._grains[picture.id] = gauge_of(picture), Grain.of(picture)
         weakref.finalize(picture, self._dead_ids.append, picture.id).atexit = False
 
     def tidy(self) -> None:
@@ -97,48 +93,40 @@ class Atlas:
             picture = self._dead_ids.pop()
             self._full_region[picture] = UNPLACED
             for region in self._regions.pop(picture, {}).values():
-                texture = self.textures[self.texture[region]] if region >= 0 else None
+                texture = self.textures[self.facts[region].texture] if region >= 0 else None
                 if texture is not None and texture.kind == "flat":
-                    self.textures[self.texture[region]] = None
+                    self.textures[self.facts[region].texture] = None
                     self.bytes -= texture.bytes if texture.writes else 0
             self._free_ids.append(picture)
         self._settled_bytes = self._settled_bytes or self.bytes
-        if self.bytes > 2 * self._settled_bytes + _SPARE_BYTES or self._count > 1 << 20:
+        if self.bytes > 2 * self._settled_bytes + _SPARE_BYTES or len(self.facts) > 1 << 20:
             self._settled_bytes = 0
             self._reset()
 
-    def levels(self, pictures: Ints, axes: Floats, smooth: Any, mipmaps: bool) -> Ints | None:
-        """The level for each quad, given its two axes in pixels; None if all are at full size."""
-        vector = self.vector[pictures]
-        any_vector = vector.any()
-        if not (mipmaps or any_vector):
-            return None
-        lengths = np.sqrt(np.square(axes[0::2]) + np.square(axes[1::2]))
-        scales = np.clip(lengths / np.maximum(self.sizes[:, pictures], 1e-9), 1e-6, 1e6)
-        codes = np.full(scales.shape, _FULL)
-        if mipmaps:
-            # A bitmap is halved once it is drawn below 62%; pixel art keeps its grain to 31%.
-            halvings = np.maximum(0.3 - np.log2(scales), 0).astype(np.intp)
-            codes -= _STEPS * halvings * ((halvings > 1) | smooth)
-        if any_vector:
-            fraction, octave = np.frexp(scales * (1 - 1e-5))
-            steps = np.ceil((2 * fraction - 1) * _STEPS).astype(np.intp)
-            codes = np.where(vector, _FULL + (octave - 1) * _STEPS + steps, codes)
-        return codes[0] << 10 | codes[1]  # type: ignore[no-any-return]
+    def has_vectors(self, pictures: Ints) -> bool:
+        return bool(self._grains.take(pictures).max() == Grain.VECTOR)
 
-    def regions(self, pictures: Ints, levels: Ints | None) -> Ints:
-        """A region for each quad, or `TILED`."""
+    def levels(self, pictures: Ints, sides: Floats, smooth_stage: bool, mipmaps: bool) -> Ints:
+        """The level for each quad, given [side, quad] lengths in pixels."""
+        gauged: Any = sides * self._gauges.take(pictures, axis=1)
+        return levels_for(gauged, self._grains.take(pictures), smooth_stage, mipmaps)
+
+    def regions(self, pictures: Ints, levels: Ints | None) -> tuple[Ints, set[int]]:
+        """A region for each quad, or `TILED`; and the different ones among those."""
+        if len(pictures) <= _FEW:
+            own = repeat(FULL_LEVEL) if levels is None else levels.tolist()
+            keys = list(zip(pictures.tolist(), own, strict=False))
+            known = {key: self.region(*key) for key in set(keys)}
+            return np.fromiter(map(known.__getitem__, keys), np.intp), set(known.values())
         if levels is None:
-            found: Ints = self._full_region.take(pictures)
-            if found.min() >= 0:
-                return found
-            for picture in distinct(pictures[found == UNPLACED]).tolist():
+            used = np.bincount(pictures).nonzero()[0]
+            for picture in used[self._full_region.take(used) == UNPLACED].tolist():
                 self._full_region[picture] = self.region(picture, FULL_LEVEL)
-            return self._full_region.take(pictures)
-        keys = pictures.astype(np.int64) << 20 | levels
-        different = distinct(keys)
+            return self._full_region.take(pictures), set(self._full_region.take(used).tolist())
+        packed = pictures.astype(np.int64) << 20 | levels
+        different = distinct(packed)
         table = [self.region(key >> 20, key & 0xFFFFF) for key in different.tolist()]
-        return np.asarray(np.array(table)[np.searchsorted(different, keys)])
+        return np.array(table).take(different.searchsorted(packed)), set(table)
 
     def region(self, picture_id: int, level: int) -> int:
         known = self._regions.setdefault(picture_id, {})
@@ -157,7 +145,7 @@ class Atlas:
     def untiled_region(self, picture_id: int, level: int) -> int:
         """At the largest level, up to this one, that fits one texture."""
         while (region := self.region(picture_id, level)) == TILED:
-            level -= _STEPS << 10 | _STEPS
+            level -= STEPS << 10 | STEPS
         return region
 
     def tiles(self, picture_id: int, level: int, part: Box) -> Iterator[int]:
@@ -203,19 +191,14 @@ class Atlas:
             texture, index, (page, x, y) = self._pages.texture, self._pages_index, place
         across, down = texture.width, texture.height
         uv = (x + 1) / across, (y + 1) / down, (x + width - 1) / across, (y + height - 1) / down
-        (left, top, _, _), size = picture.box, picture.box.size
+        box, size = picture.box, picture.box.size
         radius = 1.0
         if isinstance(picture, AnalyticShape):
             radius = -2.0 if picture.oval else -1.0
         elif not picture.soft:
             radius = _radius(pixels[1:-1, 1:-1, 3])
-        edges = np.reshape(rect, (2, 2)) / scale
-        return self._record(
-            (*uv, page),
-            ((edges - (left, top)) / size).ravel(),
-            index,
-            radius,
-        )
+        unit = [(rect[i] / scale[i % 2] - box[i % 2]) / size[i % 2] for i in range(4)]
+        return self._record(picture, (*uv, page), unit, index, radius)
 
     def _add_live(self, picture: LivePicture) -> int:
         texture = picture.image.texture
@@ -223,29 +206,22 @@ class Atlas:
         across, down = texture.width, texture.height
         self.textures.append(texture)
         uv = x / across, (y + height) / down, (x + width) / across, y / down, 0
-        return self._record(uv, (0, 0, 1, 1), len(self.textures) - 1)
+        return self._record(picture, uv, (0, 0, 1, 1), len(self.textures) - 1)
 
-    def _record(self, uv: Any, unit: Any, texture: int, radius: float = 1.0) -> int:
-        if self._count == len(self.uv):
-            self.uv, self.texture = (
-                grown(self.uv, 2 * self._count),
-                grown(self.texture, 2 * self._count),
-            )
-            self.unit = grown(self.unit, 2 * self._count, axis=1)
-            self.radius = grown(self.radius, 2 * self._count)
-        self.radius[self._count] = radius
-        self.uv[self._count], self.unit[:, self._count], self.texture[self._count] = (
-            uv,
-            unit,
-            texture,
-        )
-        self._count += 1
-        return self._count - 1
+    def _record(
+        self, picture: Picture, uv: Any, unit: Any, texture: int, radius: float = 1.0
+    ) -> int:
+        region = len(self.facts)
+        if region == len(self.uv):
+            self.uv, self.unit = grown(self.uv, 2 * region), grown(self.unit, 2 * region, axis=1)
+        self.uv[region], self.unit[:, region] = (*uv, radius), unit
+        self.facts.append(RegionFacts(texture, picture.sampling, picture.scalable, radius))
+        return region
 
 
 def _raster(picture: Picture, level: int) -> tuple[tuple[float, float], Rect]:
     """The scale of a level, and the pixels that the picture covers at it."""
-    across, down = _scale_of(level >> 10), _scale_of(level & 1023)
+    across, down = scale_of(level >> 10), scale_of(level & 1023)
     x0, y0, x1, y1 = picture.box
     if isinstance(picture, VectorPicture):
         # The clear margin lets bilinear sampling smooth the edge under any rotation.

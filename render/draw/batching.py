@@ -1,11 +1,12 @@
 """Draws quads and triangles. Only neighbours are batched, so the order never changes."""
 
+from collections.abc import Hashable, Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from render.art.atlas import FULL_LEVEL, Atlas
+from render.art.atlas import Atlas, Ints
 from render.art.drawable import Floats, Material, Quads, Triangles
 from render.art.rims import Rim
 from render.canvas import WHITE, Canvas, ShaderSource, source
@@ -104,35 +105,31 @@ class Batcher:
         if not count:
             return
         tinted = style.tint != WHITE or (colors is not None and colors.min() < 1)
-        forms = quads.radius.min() < 0
+        forms, states = False, {}
+        for region, (texture, sampling, vector, radius) in quads.used.items():
+            forms = forms or radius < 0
+            smooth = sampling == "linear" if sampling else style.smooth
+            states[region] = texture, smooth, blend == "none" and (vector or radius < 0)
         points = (
             count >= _MIN_POINTS
             and not (forms or material)
             and blend in _SPARING_CLEAR
+            and all(smooth for _, smooth, _ in states.values())
             and fit_in_points(quads, matrix, self._largest_point)
         )
-        instances = _instances(quads, tinted)
-        states = atlas.texture.take(quads.regions) * 2 + quads.smooth
-        if blend == "none":
-            fringed = quads.vector | (quads.radius < 0)
-            states = states * 2 + fringed
-        cuts = [0, *((states[1:] != states[:-1]).nonzero()[0] + 1).tolist(), count]
+        instances, cuts = _instances(quads, tinted), _cuts(quads.regions, states)
         if blend in BACKDROP_BLENDS:
             boxes = quad_bounds(multiplied(np.array(matrix)[:, None], quads.placement))
-            boxes += np.array([[-2], [-2], [2], [2]]) * (quads.radius < 0)
+            boxes += np.array([[-2], [-2], [2], [2]]) * (quads.uv[:, 5] < 0)
             cuts = sorted({*cuts, *apart(boxes)})
-        switches = [
-            name for name, on in (("TINTED", tinted), ("FORMS", forms), ("POINTS", points)) if on
-        ]
+        switches = ["TINTED"] * bool(tinted) + ["FORMS"] * forms + ["POINTS"] * points
+        vertex = "point.vert" if points else "quad.vert"
         for start, stop in pairwise(cuts):
-            canvas, defines = self._canvas, switches.copy()
+            canvas, (texture, smooth, fringed) = self._canvas, states[quads.regions.item(start)]
             if blend in BACKDROP_BLENDS:
                 canvas = canvas.clipped(bounding(boxes[:, start:stop]).grown(1).rounded_out())
-            elif blend == "none" and fringed[start]:
-                defines.append("SPARE_CLEAR")
-            region, smooth = int(quads.regions[start]), bool(quads.smooth[start])
-            vertex = "point.vert" if points else "quad.vert"
-            program, uniforms = self._program(vertex, region, smooth, style, material, defines)
+            defines = switches + ["SPARE_CLEAR"] * fringed
+            program, uniforms = self._program(vertex, texture, smooth, style, material, defines)
             canvas.draw(program, uniforms, blend, instances[start:stop], not points, points=points)
 
     def _draw_triangles(
@@ -143,14 +140,15 @@ class Batcher:
         # One level serves the whole mesh: that of its average triangle.
         drawn = _area(part.positions) * abs(style.matrix.determinant)
         side = np.sqrt(drawn / max(_area(part.uvs) * np.prod(part.picture.box.size), 1e-9))
-        axes = np.array([[part.picture.box.size[0]], [0], [0], [part.picture.box.size[1]]]) * side
-        levels = atlas.levels(picture, axes, smooth, style.mipmaps)
-        region = atlas.untiled_region(
-            part.picture.id, FULL_LEVEL if levels is None else int(levels[0])
-        )
+        sides = np.array(part.picture.box.size, float)[:, None] * side
+        level = atlas.levels(picture, sides, style.smooth, style.mipmaps).item()
+        region = atlas.untiled_region(part.picture.id, level)
         rim = part.rim if smooth and blend in _SPARING_CLEAR else None
         defines = ["VERTEX_COLORS", "LOCAL_UV", *["RIM"] * (rim is not None)]
-        program, uniforms = self._program("triangle.vert", region, smooth, style, material, defines)
+        texture = atlas.facts[region].texture
+        program, uniforms = self._program(
+            "triangle.vert", texture, smooth, style, material, defines
+        )
         vertices = _vertices(part, rim)
         uniforms |= {
             "uRegion": tuple(atlas.uv[region, :4].tolist()),
@@ -161,13 +159,13 @@ class Batcher:
     def _program(
         self,
         vertex: str,
-        region: int,
+        texture_index: int,
         smooth: bool,
         style: DrawStyle,
         material: Material | None,
         defines: list[str],
     ) -> tuple[ShaderSource, dict[str, Any]]:
-        texture = self._atlas.textures[self._atlas.texture[region]]
+        texture = self._atlas.textures[texture_index]
         assert texture is not None
         nudge = 0 if smooth else _NEAREST_NUDGE
         uniforms = {
@@ -207,12 +205,23 @@ def _vertices(part: Triangles, rim: Rim | None) -> Any:
     return columns.view(_RIM_VERTEX)[:, 0]
 
 
+def _cuts(regions: Ints, states: Mapping[int, Hashable]) -> list[int]:
+    """Both ends, and where the state that each region is drawn in changes."""
+    numbers = {state: number for number, state in enumerate(set(states.values()))}
+    if len(numbers) == 1:
+        return [0, len(regions)]
+    table = np.empty(max(states) + 1, np.intp)
+    table[list(states)] = [numbers[state] for state in states.values()]
+    own = table.take(regions)
+    return [0, *((own[1:] != own[:-1]).nonzero()[0] + 1).tolist(), len(regions)]
+
+
 def _instances(quads: AtlasQuads, tinted: bool) -> Any:
     records = np.empty((len(quads.regions), 16 if tinted else 12), np.float32)
-    records[:, :6], records[:, 6:11], records[:, 11] = quads.placement.T, quads.uv, quads.radius
+    records[:, :6], records[:, 6:12] = quads.placement.T, quads.uv
     if tinted:
         records[:, 12:] = 1 if quads.colors is None else quads.colors
-    return records.view(_TINTED_QUAD if tinted else _QUAD).reshape(-1)
+    return np.frombuffer(records, _TINTED_QUAD if tinted else _QUAD)
 
 
 def _joined(parts: list[Quads]) -> Quads:
@@ -225,9 +234,11 @@ def _joined(parts: list[Quads]) -> Quads:
             [whole.repeat(len(p.pictures), 1) if p.crops is None else p.crops for p in parts]
         )
     return Quads(
-        np.hstack([part.placement for part in parts]),
+        np.concatenate([part.placement for part in parts], axis=1),
         np.concatenate([part.pictures for part in parts]),
-        np.vstack([np.ones((len(p.pictures), 4)) if p.colors is None else p.colors for p in parts]),
+        np.concatenate(
+            [np.ones((len(p.pictures), 4)) if p.colors is None else p.colors for p in parts]
+        ),
         crops,
     )
 

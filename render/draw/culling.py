@@ -8,6 +8,8 @@ from render.canvas.regions import Boxes, bounding
 from render.ecs.rows import NO_ROWS, Column, Rows, distinct
 from render.geometry import Box
 
+_FEW = 32
+"""Python compares this many boxes quicker than numpy begins to."""
 _MIN_INDEXED = 4096
 _SCANS_BEFORE_INDEX = 20
 """An index costs about as much as this many scans, so it is built once they have been paid."""
@@ -17,6 +19,10 @@ _MAX_STRAYS = 1024
 
 def meeting(boxes: Boxes, area: Box) -> Rows:
     x0, y0, x1, y1 = area
+    if boxes.shape[1] <= _FEW:
+        each = enumerate(boxes.T.tolist())
+        near = [n for n, box in each if box[0] < x1 and box[2] > x0 and box[1] < y1 and box[3] > y0]
+        return np.array(near, np.intp)
     hit: Column = (boxes[0] < x1) & (boxes[2] > x0) & (boxes[1] < y1) & (boxes[3] > y0)
     return hit.nonzero()[0]
 

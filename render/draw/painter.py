@@ -144,9 +144,13 @@ class Painter:
             slots, by = entry_copies(content.culler.boxes, steps, area)
             blend = BLENDS[content.blends[0]]
             placement, pictures, colors = self._stamps(content.rows, blend)[:3]
-            placement = placement[:, slots]
+            placement = placement.take(slots, axis=1)
             placement[4:] += by
-            quads = Quads(placement, pictures[slots], None if colors is None else colors[slots])
+            quads = Quads(
+                placement,
+                pictures.take(slots),
+                None if colors is None else colors.take(slots, axis=0),
+            )
             batcher = self._batcher(canvas, style)
             batcher.add(quads, blend)
             batcher.flush()
@@ -199,29 +203,31 @@ class Painter:
             hiding = self.opaque_quads(content, style, start, stop)
             start = next((slot for slot, rect in hiding if rect.contains(canvas.clip)), start)
         if start > 0 or stop < count:
-            slots = slots[slice(*np.searchsorted(slots, (start, stop)))]
-        while len(slots) and slots[0] in content.opaque_quads:
+            slots = slots[slice(*slots.searchsorted((start, stop)).tolist())]
+        while len(slots) and slots.item(0) in content.opaque_quads:
             if not self._blit(canvas, content.rows[slots[0]], style):
                 break
             slots = slots[1:]
         if not len(slots):
             return
-        first, last = int(slots[0]), int(slots[-1]) + 1
-        if content.batches is None and content.margin < EDGE and len(slots) > 0.95 * (last - first):
+        first, last = slots.item(0), slots.item(-1) + 1
+        nearly_all = 0.95 * (last - first) < len(slots) < last - first
+        if nearly_all and content.batches is None and content.margin < EDGE:
             slots = np.arange(first, last)  # a few needless quads cost less than picking the rest
         batcher = self._batcher(canvas, style)
         cuts = [0, len(slots)]
-        if content.batches is not None:
-            cuts[1:1] = (np.flatnonzero(np.diff(content.batches[slots])) + 1).tolist()
+        if content.batches is not None and len(slots) > 1:
+            batches = content.batches.take(slots)
+            cuts[1:1] = [at + 1 for at in (batches[1:] != batches[:-1]).nonzero()[0].tolist()]
         for first, last in pairwise(cuts):
-            slot = int(slots[first])
-            row, blend = int(content.rows[slot]), BLENDS[content.blends[slot]]
+            slot = slots.item(first)
+            row, blend = content.rows.item(slot), BLENDS[content.blends.item(slot)]
             if slot in content.groups:
                 self._draw_group(canvas, batcher, content.groups[slot], style, copy, blend)
-            elif self.content.items.kind[row] == DrawKind.CUSTOM:
+            elif self.content.items.kind.item(row) == DrawKind.CUSTOM:
                 self._draw_custom(canvas, batcher, row, style, area, blend)
             else:
-                batcher.add(self._stamps(content.rows[as_index(slots[first:last])], blend), blend)
+                batcher.add(self._stamps(content.rows.take(slots[first:last]), blend), blend)
         batcher.flush()
 
     def _blit(self, canvas: Canvas, row: int, style: DrawStyle) -> bool:
@@ -237,15 +243,16 @@ class Painter:
         return Batcher(canvas, self.content.resources.atlas, style, self.time)
 
     def _stamps(self, rows: Rows, blend: Blend) -> Quads:
-        items, colors, at = self.content.items, self.content.world.placement().color, as_index(rows)
+        items, colors = self.content.items, self.content.world.placement().color
+        at = as_index(rows) if len(rows) > _MAX_COPIED else rows
         self.quads_drawn += len(rows)
         if isinstance(at, slice):
             quads, tints = items.quad[:, at], colors[at]
         else:
             quads, tints = items.quad.take(rows, axis=1), colors.take(rows, axis=0)
-        return Quads(
-            quads, items.picture[at], tints if items.color is None else tints * items.color[at]
-        )
+        if items.color is not None:
+            tints = tints * (items.color.take(rows, axis=0) if at is rows else items.color[at])
+        return Quads(quads, items.picture[at], tints)
 
     def _draw_custom(
         self, canvas: Canvas, batcher: Batcher, row: int, style: DrawStyle, area: Box, blend: Blend

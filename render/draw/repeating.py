@@ -66,6 +66,9 @@ def copies_of(content: InstructionSet, steps: Steps, area: Box) -> Floats:
 
 def entry_copies(boxes: Boxes, steps: Steps, area: Box) -> tuple[Rows, Floats]:
     """Each copy of a box that reaches into an area, in drawing order: its index, and its shift."""
+    if boxes.shape[1] <= _FEW and (few := _few_copies(boxes.T.tolist(), steps, area)) is not None:
+        table = np.array(sorted(few), float).reshape(-1, 3).T
+        return table[2].astype(np.intp), table[1::-1]
     step = np.array(steps, float)[:, None]
     low, high = np.array(area[:2])[:, None] - boxes[2:], np.array(area[2:])[:, None] - boxes[:2]
     period = np.where(step, step, np.inf)
@@ -102,6 +105,24 @@ def runs_into_copies(group: Group, steps: Steps) -> bool:
 def endless(box: Box, steps: Steps) -> Box:
     """What all copies of a box lie in."""
     return Box(*(EVERYWHERE[side] if steps[side % 2] else box[side] for side in range(4)))
+
+
+def _few_copies(boxes: list[Box], steps: Steps, area: Box) -> list[tuple[float, float, int]] | None:
+    """The y, x and index of each copy. None where they are many, and numpy is quicker."""
+    found: list[tuple[float, float, int]] = []
+    for index, box in enumerate(boxes):
+        along = []
+        for axis, step in enumerate(steps):
+            low, high = area[axis] - box[axis + 2], area[axis + 2] - box[axis]
+            if not step:
+                along.append([0.0] * (low <= 0 <= high))
+            elif abs(high - low) <= _FEW * step:
+                turns = range(math.ceil(low / step), math.floor(high / step) + 1)
+                along.append([turn * step for turn in turns])
+            else:
+                return None
+        found += [(y, x, index) for y in along[1] for x in along[0]]
+    return found
 
 
 def _periods(size: tuple[float, float], steps: Steps) -> int:

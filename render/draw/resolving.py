@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from render.art.atlas import FULL_LEVEL, TILED, Atlas, Ints
+from render.art.atlas import TILED, Atlas, Ints, RegionFacts
 from render.art.drawable import Floats, Quads
+from render.art.levels import FULL_LEVEL
 from render.ecs.placement import multiplied
 from render.geometry import Affine, Box, Rect
 
@@ -27,12 +28,10 @@ class AtlasQuads(NamedTuple):
     """[coefficient, quad]"""
     regions: Ints
     uv: Floats
-    """[quad, left top right bottom page]"""
+    """[quad, number], as in `Atlas`."""
     colors: Floats | None
-    smooth: Any
-    vector: Any
-    radius: Floats
-    """As in `Atlas`."""
+    used: dict[int, RegionFacts]
+    """The different regions."""
     whole: bool
     """Each quad shows exactly its region."""
 
@@ -46,42 +45,38 @@ def resolve(
     mipmaps: bool,
     untiled: bool,
 ) -> AtlasQuads:
-    pictures = quads.pictures
-    sampling, vector = atlas.sampling.take(pictures), atlas.vector.take(pictures)
-    smooth = sampling != 0 if smooth_stage else sampling > 0
-    any_vector = vector.any()
+    placement, pictures, colors, crops = quads[:4]
     levels = None
-    if mipmaps or any_vector:
-        levels = atlas.levels(pictures, _axes(quads, matrix), smooth, mipmaps)
-    regions = atlas.regions(pictures, levels)
-    placement, colors, crops = quads.placement, quads.colors, quads.crops
-    any_tiled = regions.min() == TILED
-    if any_tiled:
+    if mipmaps or atlas.has_vectors(pictures):
+        levels = atlas.levels(pictures, _sides(quads, matrix), smooth_stage, mipmaps)
+    regions, different = atlas.regions(pictures, levels)
+    if any_tiled := TILED in different:
         of, regions = _tiles(atlas, clip, quads, regions, levels, matrix, untiled)
-        placement, smooth, vector = placement[:, of], smooth[of], vector[of]
+        placement, different = placement[:, of], set(regions.tolist())
         colors = None if colors is None else colors[of]
         crops = None if crops is None else crops[:, of]
+    used = {region: atlas.facts[region] for region in different}
     uv = atlas.uv.take(regions, axis=0)
-    whole = not (any_vector or any_tiled or crops is not None)
-    if not whole and len(regions):
-        placement = _fitted(placement, atlas.unit[:, regions], crops, vector, uv[:, :4])
-    return AtlasQuads(
-        placement, regions, uv, colors, smooth, vector, atlas.radius.take(regions), whole
-    )
+    vectors = [region for region, facts in used.items() if facts.vector]
+    whole = not (vectors or any_tiled or crops is not None)
+    if used and not whole:
+        vector = np.isin(regions, vectors) if vectors and crops is not None else None
+        placement = _fitted(placement, atlas.unit.take(regions, axis=1), crops, vector, uv[:, :4])
+    return AtlasQuads(placement, regions, uv, colors, used, whole)
 
 
 def fit_in_points(quads: AtlasQuads, matrix: Affine, largest: float) -> bool:
     """Whether an upright square around each quad's `radius` is cheaper to draw than the quad."""
+    if not quads.whole or any(facts.radius > _LARGEST_RADIUS for facts in quads.used.values()):
+        return False
     across, down = matrix.stretch
     conformal = math.isclose(across, down) and math.isclose(abs(matrix.determinant), across * down)
-    if not (quads.whole and conformal and quads.radius.max() <= _LARGEST_RADIUS):
+    if not conformal:
         return False
     a, b, c, d = quads.placement[:4]
     squares = a * a + b * b + c * c + d * d
     small = squares.max() * across**2 <= largest**2
-    return bool(
-        small and (squares <= _ROUNDEST * np.abs(a * d - b * c)).all() and quads.smooth.all()
-    )
+    return bool(small and (squares <= _ROUNDEST * np.abs(a * d - b * c)).all())
 
 
 def apart(boxes: Floats) -> list[int]:
@@ -137,13 +132,17 @@ def _tiles(
     return of, regions
 
 
-def _axes(quads: Quads, matrix: Affine) -> Floats:
-    """[coefficient, quad]: how long each whole picture's sides are on the grid."""
-    a, b, c, d = matrix[:4]
-    axes = np.array([[a, c, 0, 0], [b, d, 0, 0], [0, 0, a, c], [0, 0, b, d]]) @ quads.placement[:4]
+def _sides(quads: Quads, matrix: Affine) -> Floats:
+    """[side, quad]: how long each whole picture's sides are on the grid."""
+    (a, b, c, d, _, _), x, y = matrix, quads.placement[0:4:2], quads.placement[1:4:2]
+    if a == d and b == -c:
+        sides = np.hypot(x, y, dtype=float) * math.hypot(a, b)
+    else:
+        x, y = x.astype(float), y.astype(float)
+        sides = np.hypot(a * x + c * y, b * x + d * y)
     if quads.crops is not None:
-        axes /= np.maximum(quads.crops[2:] - quads.crops[:2], 1e-9).repeat(2, axis=0)
-    return axes  # type: ignore[no-any-return]
+        sides /= np.maximum(quads.crops[2:] - quads.crops[:2], 1e-9)
+    return sides  # type: ignore[no-any-return]
 
 
 def _fitted(
@@ -151,12 +150,14 @@ def _fitted(
 ) -> Floats:
     """Placements cut or grown to what their regions cover. `uv` is cut to the crops."""
     if crops is not None:
-        limits = np.where(vector & (crops[2:] >= 1).all(axis=0), unit, crops)
-        shown = np.vstack([np.maximum(unit[:2], limits[:2]), np.minimum(unit[2:], limits[2:])])
+        limits = crops
+        if vector is not None:
+            limits = np.where(vector & (crops[2:] >= 1).all(axis=0), unit, crops)
+        shown = np.concatenate([np.maximum(unit[:2], limits[:2]), np.minimum(unit[2:], limits[2:])])
         within = (shown.reshape(2, 2, -1) - unit[:2]) / (unit[2:] - unit[:2])
         uv[:] = (uv[:, :2].T + within * (uv[:, 2:] - uv[:, :2]).T).reshape(4, -1).T
         size = np.maximum(crops[2:] - crops[:2], 1e-9)
         unit = ((shown.reshape(2, 2, -1) - crops[:2]) / size).reshape(4, -1)
     inner = np.zeros((6, unit.shape[1]))
-    inner[0], inner[3], inner[4:] = unit[2] - unit[0], unit[3] - unit[1], unit[:2]
+    inner[0:4:3], inner[4:] = unit[2:] - unit[:2], unit[:2]
     return multiplied(placement, inner)
