@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial, reduce
+from functools import partial
 
 from render.canvas import CLEAR, WHITE, Canvas, Image, Paint, Surface
 from render.canvas.blending import COVERAGE, TRANSMITTANCE
@@ -59,8 +59,10 @@ class LightRun(ABC):
     @property
     def bounds(self) -> Rect:
         """On the view's grid."""
-        own = (group.bounds for group in self.groups)
-        return ENDLESS if self.base else reduce(Rect.union, own, NO_RECT)
+        bounds = ENDLESS if self.base else NO_RECT
+        for group in () if self.base else self.groups:
+            bounds = bounds.union(group.bounds)
+        return bounds
 
     def covers(self) -> list[Rect]:
         return [rect for item in self._items for rect in item.covers()]

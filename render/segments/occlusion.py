@@ -10,7 +10,7 @@ import numpy as np
 from render.art.pictures import Bitmap, Picture
 from render.draw.damage_tracker import DamageTracker
 from render.draw.instructions import EDGE, LayerContent
-from render.draw.kinds import ALPHA, DrawKind
+from render.draw.kinds import ALPHA, ALPHA_OR_ADD, DrawKind
 from render.draw.repeating import steps_of
 from render.geometry import NO_BOX, Affine, Box, Rect
 from render.scene.filters import Blur, ColorMatrix, Filter, GradientMap, Haze, Lut
@@ -58,19 +58,21 @@ def opaque_parts(tracker: DamageTracker, layer: LayerContent, run: int) -> Itera
         mode == content.mode == ALPHA and all(map(_keeps_alpha, layer.filters))
     ):
         return
+    if mode < ALPHA_OR_ADD and mode != ALPHA:
+        return
     slots = content.opaque_quads
     if len(content.rows) <= _MAX_SEARCHED:
-        x0, y0, x1, y1 = content.culler.boxes
-        slots = ((x1 - x0) * (y1 - y0) >= _MIN_AREA).nonzero()[0].tolist()[-2 * _MAX_COVERS :]
+        sides = content.culler.boxes[2:] - content.culler.boxes[:2]
+        slots = (sides[0] * sides[1] >= _MIN_AREA).nonzero()[0].tolist()[-2 * _MAX_COVERS :]
     for slot in slots:
-        row = content.rows[slot]
+        row = content.rows.item(slot)
         if (
             not start <= slot < stop
             or slot in content.groups
-            or content.blends[slot] != ALPHA
-            or items.kind[row] not in (DrawKind.QUAD, DrawKind.OPAQUE_QUAD)
-            or tracker.world.placement().color[row, 3] < 1
-            or not np.isfinite(items.bounds[:, row]).all()
+            or content.blends.item(slot) != ALPHA
+            or items.kind.item(row) not in (DrawKind.QUAD, DrawKind.OPAQUE_QUAD)
+            or tracker.world.placement().color.item(row, 3) < 1
+            or not math.isfinite(sum(items.bounds[:, row].tolist()))
         ):
             continue
         placement = Affine(*items.quad[:, row].tolist())
@@ -89,10 +91,11 @@ def unhidden(items: Sequence[C], clip: Rect) -> list[tuple[C, Rect]]:
         if rect.empty or (covers and (rect := trimmed(rect, covers)).empty):
             continue
         shown.append((item, rect))
-        if own := item.covers():
+        if item is not items[0] and (own := item.covers()):
             covers += map(clip.intersect, own)
-            covers.sort(key=lambda cover: -cover.pixels)
-            del covers[_MAX_COVERS:]
+            if len(covers) > _MAX_COVERS:
+                covers.sort(key=lambda cover: -cover.pixels)
+                del covers[_MAX_COVERS:]
     shown.reverse()
     return shown
 

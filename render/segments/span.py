@@ -9,7 +9,7 @@ import numpy as np
 
 from render.canvas import CLEAR, WHITE, Canvas, Image, Surface
 from render.canvas.blending import COVERAGE
-from render.canvas.regions import TILE, tile_mask, tile_rects, transformed
+from render.canvas.regions import TILE, mark_tiles, tile_mask, tile_rects, transformed
 from render.draw.batching import DrawStyle, rect_instances
 from render.draw.instructions import EDGE, LayerContent
 from render.draw.kinds import ADD, ALPHA
@@ -85,8 +85,8 @@ class Span:
         self._sampling = True, True
         self._frame = Box(0, 0, 0, 0)
         self._bounds: Rect | None = None
-        self._opaque: list[tuple[LayerContent, OpaquePart]] | None = None
-        self._covers: list[Rect] | None = None
+        self._opaque: dict[LayerRun, list[OpaquePart]] = {}
+        self._covers: list[tuple[LayerContent, Rect]] | None = None
         self._occupied: tuple[Rect, Any] = NO_RECT, None
         self._occupied_rects: Buffer | None = None
 
@@ -95,12 +95,15 @@ class Span:
         old, self.plane, stage = self.plane, plane, projection.stage
         look = (stage.sampling == "linear", stage.mipmaps), background
         old_frame = self._frame
-        if framed := any(piece.layer.facts.framed for piece in self.pieces):
+        framed = False
+        for layer, _ in self.pieces:
+            framed = framed or layer.facts.framed
+        if framed:
             self._frame = self._frame_of(projection)
         self._projection, lens = projection, projection.lens(self.pieces[0].layer.layer)
         faded, self._opacity = lens.opacity != self._opacity, lens.opacity
         if self.defocus.place(lens.blur, plane.matrix) or faded:
-            self._opaque = None
+            self._opaque = {}
             self.invalidate(RedrawReason.CAMERA)
         if look != (self._sampling, self.background):
             self._sampling, self.background = look
@@ -114,7 +117,7 @@ class Span:
     def invalidate(self, reason: RedrawReason) -> None:
         self.version += 1
         if reason not in (RedrawReason.PAN, RedrawReason.CAMERA):
-            self._opaque = None
+            self._opaque = {}
         if reason is RedrawReason.RESET:
             self.defocus.forget()
         self._occupied, self._bounds, self._covers = (NO_RECT, None), None, None
@@ -124,7 +127,10 @@ class Span:
 
     def damage(self, rects: list[Rect], reason: RedrawReason, layer: LayerContent) -> None:
         """On its own grid."""
-        self._covers = self._opaque = None
+        self._covers = None
+        for piece in self.pieces:
+            if piece.layer is layer:
+                self._opaque.pop(piece, None)
         if self._bounds is not None:
             for rect in rects:
                 self._bounds = self._bounds.union(rect.grown(1))
@@ -140,8 +146,7 @@ class Span:
             known, mask = self._occupied
             if known != extent or sum(part.pixels for part in inside) * 4 > extent.pixels:
                 self._occupied = NO_RECT, None
-            elif not mask.all():
-                mask |= tile_mask(np.array([part.grown(1) for part in inside], float).T, extent)
+            elif sum(mark_tiles(mask, part.grown(1), extent) for part in inside):
                 self._occupied_rects = None
 
     def release(self) -> None:
@@ -156,7 +161,8 @@ class Span:
     @property
     def bounds(self) -> Rect:
         """On the view's grid."""
-        return self.own_bounds.shifted(self.plane.x, self.plane.y)
+        _, x, y, _ = self.plane
+        return (self._bounds or self.own_bounds).shifted(x, y)
 
     @property
     def own_bounds(self) -> Rect:
@@ -169,7 +175,8 @@ class Span:
 
     def covers(self) -> list[Rect]:
         """What opaque pictures in it hide, on the view's grid."""
-        return [rect.shifted(self.plane.x, self.plane.y) for rect in self._own_covers()]
+        _, x, y, _ = self.plane
+        return [rect.shifted(x, y) for _, rect in self._own_covers()]
 
     def drawn_area(self) -> float:
         """About how many pixels drawing it live fills."""
@@ -300,7 +307,7 @@ class Span:
             canvas.clear(ground)
         first = 0
         if len(self.pieces) > 1:
-            for (layer, _), rect in zip(self._opaque_parts(), self._own_covers(), strict=True):
+            for layer, rect in self._own_covers():
                 if rect.contains(canvas.clip):
                     first = next(i for i, piece in enumerate(self.pieces) if piece.layer is layer)
         for layer, run in self.pieces[first:] if self._opacity else ():
@@ -315,29 +322,18 @@ class Span:
             elif not own.clip.empty:
                 self._painter.draw_layer(own, layer, run, self._style(layer), self._frame)
 
-    def _opaque_parts(self) -> list[tuple[LayerContent, OpaquePart]]:
-        """Back to front."""
-        if self._opaque is None:
-            self._opaque = [
-                (layer, part)
-                for layer, run in self.pieces
-                if self._style(layer).tint[3] == 1
-                for part in opaque_parts(self._painter.content, layer, run)
-            ]
-        return self._opaque
-
-    def _own_covers(self) -> list[Rect]:
-        """One for each opaque part, on its own grid."""
+    def _own_covers(self) -> list[tuple[LayerContent, Rect]]:
+        """Back to front: what each opaque part hides, on its own grid."""
         if self._covers is None:
-            matrix = self.plane.matrix
-            self._covers = [
-                part.on_grid(
-                    matrix, self._margin(layer) if layer.filters or self.defocus.radius else 0
-                )
-                if matrix.upright
-                else NO_RECT
-                for layer, part in self._opaque_parts()
-            ]
+            self._covers, matrix = [], self.plane.matrix
+            for piece in self.pieces if matrix.upright else ():
+                layer = piece.layer
+                if piece not in self._opaque:
+                    parts = opaque_parts(self._painter.content, *piece)
+                    self._opaque[piece] = list(parts) if self._style(layer).tint[3] == 1 else []
+                for part in self._opaque[piece]:
+                    margin = self._margin(layer) if layer.filters or self.defocus.radius else 0
+                    self._covers.append((layer, part.on_grid(matrix, margin)))
         return self._covers
 
     def _occupancy(self) -> Any:

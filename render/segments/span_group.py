@@ -50,6 +50,7 @@ class SpanGroup:
         self._glides = self.base or mode in REGROUPING
         self._background = CLEAR
         self._version = -1
+        self._bounds: Rect | None = None
         self._flat = Surface(lookahead=LOOKAHEAD, expendable=True)
         self._bytes = Surface(format="rgba8", lookahead=LOOKAHEAD, expendable=True)
 
@@ -60,14 +61,16 @@ class SpanGroup:
     @property
     def bounds(self) -> Rect:
         """On the view's grid."""
-        if self.base:
-            return ENDLESS
-        return reduce(Rect.union, (span.bounds for span in self.spans), NO_RECT)
+        if self._bounds is None:
+            own = [span.bounds for span in self.spans]
+            self._bounds = ENDLESS if self.base else reduce(Rect.union, own, NO_RECT)
+        return self._bounds
 
     def place(self, projection: Projection, background: Rgba) -> bool:
         """Follow the camera and the stage. Returns whether the view sees another picture."""
         old, plane = self.plane, projection.plane(self.spans[0].pieces[0].layer.layer)
         self.plane = plane = plane if self._glides else plane.exact()
+        self._bounds = None
         self._background, version = background if self.base else CLEAR, 0
         for span in self.spans:
             span.place(projection, plane, self._background)
@@ -82,6 +85,7 @@ class SpanGroup:
 
     def damage(self, rects: list[Rect]) -> None:
         """On its plane's own grid."""
+        self._bounds = None
         self._flat.damage(rects)
         self._bytes.damage(rects)
 
