@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from render.geometry import IDENTITY, NO_RECT, Box, Rect
+from render.geometry import IDENTITY, NO_RECT, Affine, Box, Rect
 from render.lighting.lights import PlacedLight
 from render.lighting.world_lights import WorldLights
 from render.projection import Plane, Projection
@@ -12,6 +12,8 @@ from render.scene.tree import Layer
 SETTLING_FRAMES = 30
 """A light that stays as it is for this many drawn frames goes back into the static map."""
 _ANCHOR = Layer("anchor")
+_SHADOW_FRINGE = 4
+"""In pixels: how far past its edge a shadow is smoothed."""
 
 
 @dataclass(slots=True)
@@ -37,7 +39,7 @@ class LightChanges:
     static: list[SeenLight] = field(default_factory=list)
     """Those that joined or left the static lights."""
     anywhere: list[SeenLight] = field(default_factory=list)
-    """Each that changed, as it was and as it is."""
+    """Each that changed, as it was and as it is; or with a `rect` of only the shadows that did."""
     everything: bool = False
 
 
@@ -89,8 +91,9 @@ class Arrangement:
         _, x, y, (across, down) = self.anchor
         self.focus = projection.output.shifted(-x, -y)
         self._origins, own_scale = {}, projection.lens(_ANCHOR).scale
-        for number, layer in self.source.planes.layers.items():
-            scale, opacity, _ = projection.lens(layer)
+        planes = self.source.planes.layers
+        for number in planes.keys() & {light.shape.plane for light in self.source.lights.values()}:
+            scale, opacity, _ = projection.lens(layer := planes[number])
             if layer.space == "world" and opacity and self._only_plane in (None, number):
                 origin = projection.plane(layer).to_view.shifted(-x - across, -y - down)[4:]
                 self._origins[number] = *origin, scale / own_scale, opacity
@@ -112,7 +115,12 @@ class Arrangement:
             (self.punching if punch else self.static if changes.everything else self.moving)[
                 row
             ] = new
-        changes.anywhere += filter(None, (old, new))
+        if old and new and (box := _only_shadows_differ(old, new)):
+            a, b, c, d = (each * new.scale for each in self.anchor.matrix[:4])
+            rect = Affine(a, b, c, d, new.x, new.y).box(box).grown(_SHADOW_FRINGE).rounded_out()
+            changes.anywhere.append(SeenLight(new.light, new.x, new.y, rect.intersect(new.rect)))
+        else:
+            changes.anywhere += filter(None, (old, new))
 
     def _seen(self, light: PlacedLight) -> SeenLight | None:
         settings, shape, matrix = light.settings, light.shape, self.anchor.matrix
@@ -129,6 +137,19 @@ class Arrangement:
         wide, high = (side * scale for side in shape.extent(matrix))
         rect = Box(x - wide, y - high, x + wide, y + high).rounded_out()
         return SeenLight(light, x, y, rect, scale)
+
+
+def _only_shadows_differ(old: SeenLight, new: SeenLight) -> Box | None:
+    """Where they do, from the light's place."""
+    change = new.light.shape.change
+    if change is None or change.before is not old.light.shape:
+        return None
+    placed_alike = (old.x, old.y, old.scale) == (new.x, new.y, new.scale)
+    return (
+        change.box
+        if placed_alike and old.light == new.light._replace(shape=change.before)
+        else None
+    )
 
 
 def within(lights: Iterable[SeenLight], area: Rect) -> list[SeenLight]:

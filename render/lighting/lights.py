@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from render.ecs.rows import Column
-from render.geometry import Affine
+from render.geometry import Affine, Box
 from render.gpu import Texture
 from render.scene.cycles import whole_cycles
 from render.scene.lighting import Light
@@ -25,6 +25,17 @@ class Eye(NamedTuple):
     """From the light's place."""
     casters: Column | None = None
     """What it draws into its shadow mask; None if nothing is in its way."""
+
+
+_ONE_EYE = (Eye(0j),)
+
+
+class ShadowChange(NamedTuple):
+    """How a light's shape differs from the one that it replaced, after an occluder moved."""
+
+    before: "LightShape"
+    box: Box
+    """From the light's place. It shines as before outside this."""
 
 
 @dataclass(slots=True, eq=False)
@@ -50,6 +61,7 @@ class LightShape:
     """With their casters. None until a view needs them, so a light out of sight costs nothing."""
     copies: dict[tuple[float, ...], "LightShape"] = field(default_factory=dict, init=False)
     """By their shift: those that a view has needed."""
+    change: ShadowChange | None = field(default=None, init=False)
 
     @property
     def geometry(self) -> tuple[object, ...]:
@@ -76,9 +88,24 @@ class LightShape:
         a, b, c, d = map(abs, matrix[:4])
         return wide * reach + a * across + c * down, high * reach + b * across + d * down
 
+    def shadow_of(self, occluder: Box) -> Box | None:
+        """From its place: holds all that a box in its plane can shade. None if that is anywhere."""
+        x, y, reach = self.place.real, self.place.imag, self.reach
+        source = 2 * (self.softness or 0) + abs(self.span) / 2 + 1
+        x0, y0, x1, y1 = occluder.grown(source)
+        x0, y0, x1, y1 = x0 - x, y0 - y, x1 - x, y1 - y
+        distance = math.hypot(max(x0, 0, -x1), max(y0, 0, -y1))
+        if self.endless or not distance:
+            return None
+        far = max(reach / distance, 1)
+        shadow = Box(x0, y0, x1, y1).union(Box(x0 * far, y0 * far, x1 * far, y1 * far))
+        return shadow.intersect(Box(-reach, -reach, reach, reach))
+
     def open_eyes(self) -> tuple[Eye, ...]:
         """The middles of equal parts of the strip, with nothing in their way."""
         count = self.samples
+        if count == 1:
+            return _ONE_EYE
         return tuple(Eye(self.span * ((index + 0.5) / count - 0.5)) for index in range(count))
 
 

@@ -69,6 +69,8 @@ class Occluders:
         self._cursor = JournalCursor(content.world.journal)
         self._planes_seen = -1
         self.edge_count = 0
+        self.only_moved = False
+        """Whether the last `sync` left every outline's shape as it was."""
 
     def sync(self) -> Column:
         """Returns where anything changed: [left, top, right, bottom or plane, change]."""
@@ -76,6 +78,7 @@ class Occluders:
         changed = [_NO_CHANGE]
         if len(reshaped := self._reshaped(changes)):
             changed += self._reshape(reshaped)
+        self.only_moved = not len(reshaped)
         rows = self._pieces["row"]
         if changes.everything or self._planes_seen != self._planes.revision:
             self._planes_seen = self._planes.revision
@@ -84,7 +87,7 @@ class Occluders:
             first = self._sorted_rows.searchsorted(moved)
             counts = self._sorted_rows.searchsorted(moved, "right") - first
             changed += self._move(ranges(first, counts))
-        return np.hstack(changed) if len(changed) > 1 else _NO_CHANGE
+        return np.concatenate(changed, axis=1) if len(changed) > 1 else _NO_CHANGE
 
     def near(self, boxes: Boxes, planes: Rows, rows: Rows) -> Pairs:
         """Each pair of a light and a piece in its box. `rows` are the lights' entities."""
@@ -238,20 +241,23 @@ class Occluders:
         return np.asarray(self._planes.steps(pieces["row"]) * pieces["repeats"][:, None])
 
     def _move(self, slots: Rows) -> list[Column]:
-        pieces = self._pieces
-        plane, matrices = self._planes.place(pieces["row"][slots])
-        moved = (plane != pieces["plane"][slots]) | (pieces["matrix"][slots] != matrices.T).any(1)
-        steps = self._steps(pieces.take(slots))
-        moved |= (pieces["steps"][slots] != steps).any(1)
-        if not moved.any():
-            return []
-        slots, boxes = slots[moved], self._culler.boxes
-        before = np.vstack([boxes[:, slots], pieces["plane"][slots]])
-        pieces["plane"][slots], pieces["matrix"][slots] = plane[moved], matrices.T[moved]
-        pieces["steps"][slots] = steps[moved]
-        boxes[:, slots] = _all_copies(pieces.take(slots))
+        pieces, boxes = self._pieces.take(slots), self._culler.boxes
+        plane, matrices = self._planes.place(pieces["row"])
+        now = self._pieces.take(slots)
+        now["plane"], now["matrix"], now["steps"] = plane, matrices.T, self._steps(pieces)
+        moved = (plane != pieces["plane"]) | (now["matrix"] != pieces["matrix"]).any(1)
+        moved |= (now["steps"] != pieces["steps"]).any(1)
+        if not moved.all():
+            if not moved.any():
+                return []
+            slots, pieces, now = slots[moved], pieces[moved], now[moved]
+        before, after = changes = np.empty((2, 5, len(slots)))
+        before[:4], before[4] = boxes.take(slots, axis=1), pieces["plane"]
+        after[:4], after[4] = _all_copies(now), now["plane"]
+        self._pieces.put(slots, now)
+        boxes[:, slots] = after[:4]
         self._culler.moved(slots)
-        return [before, np.vstack([boxes[:, slots], plane[moved]])]
+        return list(changes)
 
 
 def meeting_pairs(boxes: Boxes, culler: Culler) -> tuple[Rows, Rows]:
@@ -260,7 +266,7 @@ def meeting_pairs(boxes: Boxes, culler: Culler) -> tuple[Rows, Rows]:
     if count * others.shape[1] <= _MAX_COMPARED:
         x0, y0, x1, y1 = boxes[..., None]
         meet = (others[0] < x1) & (others[2] > x0) & (others[1] < y1) & (others[3] > y0)
-        first, second = np.divmod(np.flatnonzero(meet), max(others.shape[1], 1))
+        first, second = meet.nonzero()
         return first, second
     found = [culler.find(Box(*box)) for box in boxes.T.tolist()]
     return np.arange(count).repeat([len(part) for part in found]), np.concatenate(found)
@@ -268,16 +274,17 @@ def meeting_pairs(boxes: Boxes, culler: Culler) -> tuple[Rows, Rows]:
 
 def _boxes(pieces: Column) -> Boxes:
     """In their plane; NaN for those that are hidden."""
-    (a, b, c, d, x, y), (x0, y0, x1, y1) = pieces["matrix"].T, pieces["local"].T
-    axes = np.array([[a * x0, b * x0], [a * x1, b * x1], [c * y0, d * y0], [c * y1, d * y1]])
-    low, high = axes[:2].min(0) + axes[2:].min(0), axes[:2].max(0) + axes[2:].max(0)
-    return np.where(
-        pieces["plane"] == NO_PLANE, np.nan, np.vstack([low, high]) + np.array([x, y, x, y])
-    )
+    matrix, corners = pieces["matrix"].T.reshape(3, 2, -1), pieces["local"].T.reshape(2, 2, 1, -1)
+    first, second = corners * matrix[:2]
+    both = np.array([np.minimum(first, second), np.maximum(first, second)])
+    boxes = (both[:, 0] + both[:, 1] + matrix[2]).reshape(4, -1)
+    return np.where(pieces["plane"] == NO_PLANE, np.nan, boxes)
 
 
 def _all_copies(pieces: Column) -> Boxes:
     """As `_boxes`, but without end along the axes in which they repeat."""
+    if not np.count_nonzero(pieces["steps"]):
+        return _boxes(pieces)
     reach = (pieces["steps"].T > 0) * WITHOUT_END
     return _boxes(pieces) + np.vstack([-reach, reach])
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 import numpy as np
 from msgspec import structs
@@ -23,7 +24,14 @@ from render.lighting.fog import fog_pipe
 from render.lighting.glow import GlowDrawable, glow_pipe
 from render.lighting.light_batch import LightBatch
 from render.lighting.light_images import LightImages
-from render.lighting.lights import WITHOUT_END, Audience, LightShape, PlacedLight, flicker_phase
+from render.lighting.lights import (
+    WITHOUT_END,
+    Audience,
+    LightShape,
+    PlacedLight,
+    ShadowChange,
+    flicker_phase,
+)
 from render.lighting.occluders import Occluders, meeting_pairs
 from render.lighting.parallax_groups import ParallaxGroups
 from render.lighting.sweep import polygon, sweep, within_reach
@@ -32,6 +40,7 @@ from render.scene.fields import NEGLIGIBLE, Blend
 from render.scene.lighting import Light
 from render.scene.tree import Layer
 
+_FEW_PAIRS = 32
 _LOWEST_SUN, _HIGHEST_SUN = 1e-3, 90 - 1e-6
 _EVEN = {
     "mode": "illuminate",
@@ -248,22 +257,19 @@ class WorldLights:
         shapes = [each.shape for each in self.lights.values() if each.shape.softness is not None]
         if not shapes:
             return False
-        copies = np.array([shape.copies_reach for shape in shapes]).T
-        boxes = shadow_boxes(shapes) + np.vstack([-copies, copies])
-        light, change = meeting_pairs(boxes, Culler(changes[:4]))
-        stale = set()
-        for index, (x0, y0, x1, y1, plane) in zip(
-            light.tolist(), changes.T[change].tolist(), strict=True
-        ):
-            shape = shapes[index]
+        stale: dict[LightShape, Box] = {}
+        for shape, (x0, y0, x1, y1, plane) in _near(shapes, changes):
             x, y, (across, down) = shape.place.real, shape.place.imag, shape.steps
             distance = math.hypot(
                 0 if across else max(x0 - x, 0, x - x1), 0 if down else max(y0 - y, 0, y - y1)
             )
             if plane == shape.plane and distance < shape.reach + (shape.softness or 0):
-                stale.add(shape)
-        for shape in stale:
-            self._put(shape.row, self.lights[shape.row]._replace(shape=replace(shape, eyes=None)))
+                stale[shape] = stale.get(shape, NO_BOX).union(Box(x0, y0, x1, y1))
+        for shape, box in stale.items():
+            fresh, shape.change = replace(shape, eyes=None), None
+            if self._occluders.only_moved and (shadow := shape.shadow_of(box)):
+                fresh.change = ShadowChange(shape, shadow)
+            self._put(shape.row, self.lights[shape.row]._replace(shape=fresh))
         return bool(stale)
 
     def _attach_glows(self, reason: RedrawReason) -> None:
@@ -301,6 +307,16 @@ class WorldLights:
             batch = LightBatch(matrix @ Affine(*light.axes).inverted())
             batch.add(light, matrix.tx, matrix.ty, tint[:3])
             batch.draw(canvas, "add")
+
+
+def _near(shapes: list[LightShape], changes: Column) -> Iterable[tuple[LightShape, list[float]]]:
+    """At least each pair of a light and a change within its reach. A hidden piece has no place."""
+    if len(shapes) * changes.shape[1] <= _FEW_PAIRS:
+        return product(shapes, [each for each in changes.T.tolist() if each[0] <= each[2]])
+    copies = np.array([shape.copies_reach for shape in shapes]).T
+    boxes = shadow_boxes(shapes) + np.vstack([-copies, copies])
+    light, change = meeting_pairs(boxes, Culler(changes[:4]))
+    return zip([shapes[n] for n in light.tolist()], changes.T[change].tolist(), strict=True)
 
 
 def _as_sun(light: Light, aim: complex) -> tuple[Light, complex]:
