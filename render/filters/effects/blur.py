@@ -15,6 +15,7 @@ from render.scene import Blur
 Pair = tuple[float, float]
 _TEXELS_PER_SIGMA = 1.3
 """At quality 1. Enlarging such a grid strays about as far from a Gaussian as a triangle does."""
+_PAIRS_STEP = 4
 _INPUT_TEXELS_PER_SIGMA = 12
 """An edge that is half a texel out of place then changes the blurred picture by 4 of 255."""
 
@@ -68,9 +69,12 @@ def blurred(
         if taps:
             x, y = (1 / across, 0.0) if axis == 0 else (0.0, 1 / down)
             far = taps[-1][0]
+            # On a GPU idle taps cost less than another shader in the middle of a zoom.
+            exact = plan.context.resources.device.software
+            taps += ((0.0, 0.0),) * (0 if exact else (1 - len(taps)) % _PAIRS_STEP)
             pairs = tuple(n for at, weight in taps[1:] for n in (at * x, at * y, weight))
             result = plan.step(
-                step_code("blur", PAIRS=len(taps) - 1, CENTRE=int(taps[0][1] > 0)),
+                step_code("blur", PAIRS=len(taps) - 1, CENTRE=int(taps[0][1] > 0 or not exact)),
                 {"uCentre": taps[0][1], "uTaps": pairs},
                 {"source": Read(result, around(far * x, far * y))},
                 scale,
@@ -123,11 +127,14 @@ def _taps(variance: float, sigmas: float) -> tuple[Pair, ...]:
 
 def _kernel(variance: float, radius: int) -> list[float]:
     """One side of a Gaussian that is cut off at `radius`, and widened to keep the variance."""
+    squares = [index * index for index in range(1, radius + 1)]
     low, high = 0.0, 1.0
     for _ in range(24):
         decay = (low + high) / 2
-        weights = [decay ** (index * index) for index in range(radius + 1)]
-        total = 2 * sum(weights) - 1
-        found = 2 * sum(weight * index * index for index, weight in enumerate(weights)) / total
-        low, high = (decay, high) if found < variance else (low, decay)
+        excess = -variance / 2
+        for square in squares:
+            excess += decay**square * (square - variance)
+        low, high = (decay, high) if excess < 0 else (low, decay)
+    weights = [1.0, *(decay**square for square in squares)]
+    total = 2 * sum(weights) - 1
     return [weight / total for weight in weights]
