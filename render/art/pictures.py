@@ -1,7 +1,9 @@
 """What quads show: bitmaps, vector art and live textures."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from PIL import Image as Pillow
@@ -13,6 +15,9 @@ from render.scene.sources import Rgba8
 
 Region = tuple[int, int, int, int]
 """x, y, width and height."""
+_BAND_PIXELS = 1 << 18
+_PLAIN = "CMYK"
+"""The mode in which Pillow shares an array's memory, and treats four channels alike."""
 
 
 class Picture(ABC):
@@ -102,8 +107,7 @@ class Bitmap(Picture):
         if self.opaque and size == self.box.size:
             return self.straight
         if self._scaled is None or self._scaled[0] != size:
-            image = Pillow.fromarray(np.ascontiguousarray(self.straight)).convert("RGBa")
-            self._scaled = size, np.asarray(image.resize(size, Pillow.Resampling.BOX))
+            self._scaled = size, _premultiplied(self.straight, size, self.opaque)
         return self._scaled[1]
 
 
@@ -126,6 +130,38 @@ class LivePicture(Picture):
 
     def pixels(self, scale: tuple[float, float], rect: Rect) -> Rgba8:
         return np.full((*rect.size[::-1], 4), 255, np.uint8)
+
+
+def _premultiplied(straight: Rgba8, size: tuple[int, int], opaque: bool) -> Rgba8:
+    """At a size no larger than its own. A large picture is narrowed in bands, on all cores."""
+    height, width = straight.shape[:2]
+    narrowed = np.zeros((height, size[0], 4), np.uint8)
+    rows = max(_BAND_PIXELS // width, 1)
+
+    def narrow(top: int) -> None:
+        band = np.ascontiguousarray(straight[top : top + rows])
+        image = _wrapped(band, _PLAIN if opaque else "RGBA")
+        if opaque or image.getbbox():
+            image = image if opaque else image.convert("RGBa")
+            narrowed[top : top + rows] = _averaged(image, (size[0], len(band)))
+
+    if height <= rows:
+        narrow(0)
+    else:
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(narrow, range(0, height, rows)))
+    return narrowed if height == size[1] else _averaged(_wrapped(narrowed, _PLAIN), size)
+
+
+def _wrapped(pixels: Rgba8, mode: str) -> Pillow.Image:
+    """Without a copy."""
+    return Pillow.frombuffer(mode, pixels.shape[1::-1], pixels.data, "raw", mode, 0, 1)
+
+
+def _averaged(image: Pillow.Image, size: tuple[int, int]) -> Rgba8:
+    if image.width % size[0] or image.height % size[1]:
+        return np.asarray(image.resize(size, Pillow.Resampling.BOX))
+    return np.asarray(image.reduce((image.width // size[0], image.height // size[1])))
 
 
 def resized(straight: Rgba8, size: tuple[int, int]) -> Rgba8:
