@@ -7,14 +7,13 @@ own with its own border: nothing bleeds at any zoom, and the shader does one pla
 import math
 import weakref
 from collections.abc import Iterator
-from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from render.art.drawable import Floats
-from render.art.levels import FULL_LEVEL, STEPS, Grain, gauge_of, levels_for, scale_of
+from render.art.levels import FULL_LEVEL, STEPS, Grain, gauge_of, levels_for, nearest, scale_of
 from render.art.packing import AtlasPages
 from render.art.pictures import AnalyticShape, LivePicture, Picture, VectorPicture
 from render.ecs.rows import distinct, grown
@@ -28,6 +27,7 @@ LARGEST_PACKED = 512
 """A larger raster gets a texture of its own."""
 _LARGEST_BITMAP, _LARGEST_VECTOR = 4096, 1024
 _SPARE_BYTES = 96 << 20
+_LEVELS = 1 << 20
 _FEW = 256
 """Python looks up this many quads quicker than numpy sorts them."""
 
@@ -55,6 +55,8 @@ class Atlas:
         self._gauges: Floats = np.empty((2, 0))
         self._grains: Ints = np.empty(0, np.intp)
         self._full_region: Ints = np.empty(0, np.intp)
+        self.rough = False
+        """While set, vector art is stretched from a raster of about its scale, if it has one."""
         self._next_id = 0
         self._free_ids: list[int] = []
         self._dead_ids: list[int] = []
@@ -104,29 +106,34 @@ class Atlas:
             self._reset()
 
     def has_vectors(self, pictures: Ints) -> bool:
-        return bool(self._grains.take(pictures).max() == Grain.VECTOR)
+        return bool(np.count_nonzero(self._grains.take(pictures) == Grain.VECTOR.value))
 
     def levels(self, pictures: Ints, sides: Floats, smooth_stage: bool, mipmaps: bool) -> Ints:
         """The level for each quad, given [side, quad] lengths in pixels."""
         gauged: Any = sides * self._gauges.take(pictures, axis=1)
-        return levels_for(gauged, self._grains.take(pictures), smooth_stage, mipmaps)
+        grains = self._grains.take(pictures)
+        levels = levels_for(gauged, grains, smooth_stage, mipmaps)
+        if self.rough and np.count_nonzero(vector := grains == Grain.VECTOR.value):
+            keys, which = np.unique(_keys(pictures, levels)[vector], return_inverse=True)
+            stand_ins = [self._stand_in(*divmod(key, _LEVELS)) for key in keys.tolist()]
+            levels[vector] = np.take(stand_ins, which)
+        return levels
 
     def regions(self, pictures: Ints, levels: Ints | None) -> tuple[Ints, set[int]]:
         """A region for each quad, or `TILED`; and the different ones among those."""
-        if len(pictures) <= _FEW:
-            own = repeat(FULL_LEVEL) if levels is None else levels.tolist()
-            keys = list(zip(pictures.tolist(), own, strict=False))
-            known = {key: self.region(*key) for key in set(keys)}
-            return np.fromiter(map(known.__getitem__, keys), np.intp), set(known.values())
-        if levels is None:
+        if levels is None and len(pictures) > _FEW:
             used = np.bincount(pictures).nonzero()[0]
             for picture in used[self._full_region.take(used) == UNPLACED].tolist():
                 self._full_region[picture] = self.region(picture, FULL_LEVEL)
             return self._full_region.take(pictures), set(self._full_region.take(used).tolist())
-        packed = pictures.astype(np.int64) << 20 | levels
-        different = distinct(packed)
-        table = [self.region(key >> 20, key & 0xFFFFF) for key in different.tolist()]
-        return np.array(table).take(different.searchsorted(packed)), set(table)
+        keys = _keys(pictures, FULL_LEVEL if levels is None else levels)
+        if len(keys) <= _FEW:
+            listed = keys.tolist()
+            known = {key: self.region(*divmod(key, _LEVELS)) for key in set(listed)}
+            return np.fromiter(map(known.__getitem__, listed), np.intp), set(known.values())
+        different = distinct(keys)
+        table = [self.region(*divmod(key, _LEVELS)) for key in different.tolist()]
+        return np.array(table).take(different.searchsorted(keys)), set(table)
 
     def region(self, picture_id: int, level: int) -> int:
         known = self._regions.setdefault(picture_id, {})
@@ -174,6 +181,11 @@ class Atlas:
                     known[level, x, y] = self._add(picture, scale, tile)
                 yield known[level, x, y]
 
+    def _stand_in(self, picture_id: int, level: int) -> int:
+        """The nearest level that is rasterised, if any is near enough."""
+        known = (key for key in self._regions.get(picture_id, ()) if isinstance(key, int))
+        return nearest(level, known)
+
     def _add(self, picture: Picture, scale: tuple[float, float], rect: Rect) -> int:
         pixels = np.ascontiguousarray(picture.pixels(scale, rect.grown(1)))
         packed = pixels.view(np.uint32)
@@ -217,6 +229,10 @@ class Atlas:
         self.uv[region], self.unit[:, region] = (*uv, radius), unit
         self.facts.append(RegionFacts(texture, picture.sampling, picture.scalable, radius))
         return region
+
+
+def _keys(pictures: Ints, levels: Ints | int) -> Ints:
+    return np.asarray(pictures, np.int64) * _LEVELS + levels
 
 
 def _raster(picture: Picture, level: int) -> tuple[tuple[float, float], Rect]:

@@ -4,6 +4,7 @@ The leading bits of a float count eighths of a doubling, so one shift and one ta
 """
 
 import math
+from collections.abc import Iterable
 from enum import IntEnum
 from functools import cache
 from typing import Any
@@ -23,6 +24,7 @@ _ROUNDING_UP = (1 << _FINER_BITS) - 1
 _MOST_DOUBLINGS = 20
 _HALVED_BELOW = 2**0.3
 """A bitmap is halved once it is drawn below half of this, 62%."""
+_FARTHEST_STAND_IN = STEPS * 3 // 2
 _NEARLY_WHOLE = 1 - 1e-5
 
 
@@ -59,6 +61,16 @@ def levels_for(
     steps = (gauged.view(np.int64) + _ROUNDING_UP) >> _FINER_BITS
     codes = _codes(smooth_stage, mipmaps)[grains, steps]
     return codes[0] << 10 | codes[1]  # type: ignore[no-any-return]
+
+
+def nearest(level: int, others: Iterable[int]) -> int:
+    """The one of `others` that can stand in for a level best; or else that level."""
+
+    def steps_apart(other: int) -> int:
+        return max(abs((other >> 10) - (level >> 10)), abs((other & 1023) - (level & 1023)))
+
+    found = min(others, key=steps_apart, default=level)
+    return found if steps_apart(found) <= _FARTHEST_STAND_IN else level
 
 
 @cache

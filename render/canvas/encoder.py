@@ -12,6 +12,8 @@ DEEP: Format = "rgba16"
 IDLE_TARGETS, IDLE_BYTES = 32, 160 << 20
 CACHE_BYTES = 512 << 20
 _SIZE_STEP = 64
+_ROOMIEST = 1.5
+"""A borrowed texture may have this many times the area that was asked for."""
 
 
 class TexturePool:
@@ -19,18 +21,29 @@ class TexturePool:
 
     def __init__(self) -> None:
         self.idle: list[Texture] = []
+        self._trimmed: list[Texture] = []
 
-    def take(self, width: int, height: int, format: Format) -> Texture:
-        for index in reversed(range(len(self.idle))):
-            texture = self.idle[index]
-            if (texture.width, texture.height, texture.format) == (width, height, format):
-                return self.idle.pop(index)
-        return Texture(width, height, format)
+    def take(self, width: int, height: int, format: Format, room: float = 1.0) -> Texture:
+        """Of this size; or else, with `room`, of up to that many times its area."""
+        roomy, most = None, width * height * room
+        for texture in reversed(self.idle):
+            if texture.format == format and texture.width >= width and texture.height >= height:
+                if texture.width == width and texture.height == height:
+                    roomy = texture
+                    break
+                if texture.width * texture.height <= most:
+                    roomy, most = texture, texture.width * texture.height
+        if roomy is None:
+            return Texture(width, height, format)
+        self.idle.remove(roomy)
+        return roomy
 
     def trim(self) -> None:
-        del self.idle[:-IDLE_TARGETS]
-        while sum(texture.bytes for texture in self.idle) > IDLE_BYTES:
-            del self.idle[0]
+        if self.idle != self._trimmed:
+            del self.idle[:-IDLE_TARGETS]
+            while sum([texture.bytes for texture in self.idle]) > IDLE_BYTES:
+                del self.idle[0]
+            self._trimmed = self.idle.copy()
 
 
 class Encoder:
@@ -44,6 +57,8 @@ class Encoder:
         self.pool = TexturePool()
         self.caching = True
         """Whether surfaces keep their picture after the frame."""
+        self.hurried = False
+        """An exact frame will follow, so a zoom may stretch vector art that is rasterised."""
         self.profiling = False
         self.cache_budget = CACHE_BYTES
         self.cache_bytes = 0
@@ -61,7 +76,9 @@ class Encoder:
         last = self._commands[-1] if self._commands else None
         if (
             isinstance(last, Pass)
-            and (last.target, last.scissor, last.packed) == (target, scissor, packed)
+            and last.target is target
+            and last.scissor == scissor
+            and last.packed == packed
             and isinstance(last.draws, list)
         ):
             last.draws.append(draw)
@@ -70,24 +87,19 @@ class Encoder:
 
     def take(self, size: tuple[int, int], format: Format = DEEP, exact: bool = False) -> Texture:
         """A target to keep, with any content. Unless `exact` it may be larger than asked."""
-        limit = self.device.max_texture_size
-        if max(size) > limit:
-            raise GpuError(f"{size[0]}×{size[1]} pixels is past this GPU's limit of {limit}")
-        step = 1 if exact else _SIZE_STEP
-        width, height = (min(max(1, -(-side // step)) * step, limit) for side in size)
-        return self.pool.take(width, height, format)
+        return self.pool.take(*self._rounded(size, exact), format)
 
     def borrow(self, size: tuple[int, int], format: Format = DEEP, exact: bool = False) -> Texture:
         """As `take`, but it goes back by itself when the frame ends, even in an error."""
-        self._lent.append(self.take(size, format, exact))
-        return self._lent[-1]
+        texture = self.pool.take(*self._rounded(size, exact), format, 1 if exact else _ROOMIEST)
+        self._lent.append(texture)
+        return texture
 
     def give_back(self, texture: Texture) -> None:
         """Once its last reader is recorded. Anything but a borrowed texture is ignored."""
-        for index in reversed(range(len(self._lent))):
-            if self._lent[index] is texture:
-                self.pool.idle.append(self._lent.pop(index))
-                return
+        if texture in self._lent:
+            self._lent.remove(texture)
+            self.pool.idle.append(texture)
 
     @contextmanager
     def timing(self, watch: Stopwatch) -> Iterator[None]:
@@ -104,7 +116,7 @@ class Encoder:
             return False
         started = perf_counter()
         try:
-            return self.device.submit(Submission(self._commands))
+            return self.device.submit(Submission(self._commands), once=True)
         finally:
             self.submit_seconds += perf_counter() - started
             self.discard()
@@ -114,3 +126,11 @@ class Encoder:
         self.pool.idle += self._lent
         self._lent.clear()
         self.pool.trim()
+
+    def _rounded(self, size: tuple[int, int], exact: bool) -> tuple[int, int]:
+        (width, height), limit = size, self.device.max_texture_size
+        if width > limit or height > limit:
+            raise GpuError(f"{width}×{height} pixels is past this GPU's limit of {limit}")
+        step = 1 if exact else _SIZE_STEP
+        width, height = max(width + -width % step, step), max(height + -height % step, step)
+        return min(width, limit), min(height, limit)

@@ -64,8 +64,8 @@ class Device:
         """The vertex inputs that the program reads."""
         return set(self._objects.linked(program).attributes)
 
-    def submit(self, submission: Submission) -> bool:
-        """Returns whether anything was sent."""
+    def submit(self, submission: Submission, once: bool = False) -> bool:
+        """Returns whether anything was sent. With `once`, nothing is kept to replay it by."""
         commands, version = submission
         if not commands or (version is not None and version == self._last_version):
             return False
@@ -77,11 +77,11 @@ class Device:
         else:
             recording = None
             self._objects.collect()
-            recording = Recording(commands, self._objects)
+            recording = Recording(commands, self._objects, once)
         recording.play()
         if errors := take_errors():
             raise GpuError(f"OpenGL refused a frame: error {errors[0]}")
-        self._last, self._last_version = recording, version
+        self._last, self._last_version = None if once else recording, version
         self.submissions += 1
         self.draw_calls += recording.draw_calls
         self.gl_calls += len(recording.calls)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from OpenGL import GL
+from OpenGL.raw.GL.VERSION import GL_1_1, GL_1_2
 
 from render.gpu.data import Buffer, Program, Sampled, Texture
 from render.gpu.direct import DirectCalls
@@ -283,7 +284,7 @@ def _upload(target: int, pixels: Any, x: int, y: int, layer: int) -> None:
     data = pointer(pixels if pixels.itemsize == 1 else pixels.astype(np.float32, copy=False))
     height, width = pixels.shape[-3:-1]
     if target == GL.GL_TEXTURE_2D:
-        GL.glTexSubImage2D(target, 0, x, y, width, height, GL.GL_RGBA, kind, data)
+        GL_1_1.glTexSubImage2D(target, 0, x, y, width, height, GL.GL_RGBA, kind, data)
     else:
         depth = len(pixels) if pixels.ndim == 4 else 1
-        GL.glTexSubImage3D(target, 0, x, y, layer, width, height, depth, GL.GL_RGBA, kind, data)
+        GL_1_2.glTexSubImage3D(target, 0, x, y, layer, width, height, depth, GL.GL_RGBA, kind, data)

@@ -1,6 +1,5 @@
 """Turns commands into a list of OpenGL calls, without those that would change nothing."""
 
-import ctypes
 import operator
 import time
 from collections.abc import Mapping, Sequence
@@ -41,13 +40,15 @@ _PRIMITIVES = {"triangles": GL.GL_TRIANGLES, "strip": GL.GL_TRIANGLE_STRIP, "poi
 _STEPS = {-1: GL.GL_DECR, 0: GL.GL_KEEP, 1: GL.GL_INCR}
 _NO_VERTICES = np.dtype([])
 _IMMUTABLE = frozenset({tuple, float, int})
+_QUICKER_COPIED = 1 << 15
+"""Up to this many bytes are copied sooner than ctypes makes a pointer."""
 _UNKNOWN: Any = object()
 
 
 class Recording:
     """A submission as OpenGL calls. It assumes no state but the uniforms that programs hold."""
 
-    def __init__(self, commands: Sequence[Command], objects: GlObjects) -> None:
+    def __init__(self, commands: Sequence[Command], objects: GlObjects, once: bool) -> None:
         self.calls: list[Call] = []
         self.draw_calls = 0
         self._objects, self._gl = objects, objects.calls
@@ -64,6 +65,7 @@ class Recording:
         self._target = self._scissor = self._viewport = self._program = self._array = _UNKNOWN
         self._blend = self._stencil = self._writing = self._unit = _UNKNOWN
         self._streaming = False
+        self._most_copied = _QUICKER_COPIED if once else -1  # a replay reads arrays again
         for command in commands:
             if isinstance(command, Pass):
                 self._pass(command)
@@ -259,16 +261,11 @@ class Recording:
             if not self._streaming:
                 self._streaming = True
                 calls.append((GL.glBindBuffer, (GL.GL_ARRAY_BUFFER, objects.stream)))
-            upload = (GL.GL_ARRAY_BUFFER, records.nbytes, _address(records), GL.GL_STREAM_DRAW)
+            size = records.nbytes
+            data = records.tobytes() if size <= self._most_copied else pointer(records)
+            upload = (GL.GL_ARRAY_BUFFER, size, data, GL.GL_STREAM_DRAW)
             calls.append((self._gl.buffer_data, upload))
         return len(records)
-
-
-def _address(records: Any) -> Any:
-    """As `pointer`, in a fifth of the time where the array is plain."""
-    if records.flags.carray and len(records):
-        return ctypes.byref(ctypes.c_char.from_buffer(records.view(np.uint8)))
-    return pointer(records)
 
 
 def _lap(lap: Lap) -> None:

@@ -72,6 +72,8 @@ class Compositor:
         self._projection: Projection | None = None
         self._rescaled_in = -2
         """The last frame in which the view was zoomed or turned."""
+        self._rough = False
+        """Whether the last frame may have stretched vector art. Only the output holds that."""
         self._placed_by: tuple[Projection, tuple[float, float]] | None = None
         self._arranged_for: tuple[object, ...] = ()
         self._finish: tuple[Rect | None, bool, bool] = None, False, False
@@ -98,7 +100,8 @@ class Compositor:
             self._plan.config_revision,
             content.resources.revision,
         )
-        if inputs == self._drawn_from and self._image and (time == self._time or not self.timed):
+        current = inputs == self._drawn_from and (time == self._time or not self.timed)
+        if current and self._image and (self._encoder.hurried or not self._rough):
             self.report = FrameReport(number=number)
             self._count(view, number)
             return self._image
@@ -108,6 +111,8 @@ class Compositor:
             self._encoder.discard()
             self._reset()  # surfaces think that they hold what was never drawn
             raise
+        finally:
+            content.resources.atlas.rough = False
         self._drawn_from, self._time, self._image = inputs, time, image
         return image
 
@@ -133,6 +138,8 @@ class Compositor:
         projection, zooming = self._project(view, inputs, number)
         # What is kept in one frame of a zoom is of no use in the next.
         encoder.caching = view.cache and not zooming
+        was_rough, self._rough = self._rough, zooming and encoder.hurried
+        self.content.resources.atlas.rough = self._rough
         encoder.profiling, painter.time = view.profile, time
         filters = settings.filters if view.scene_filters else ()
         refiltered = self._filters.configure(filters, projection, time)
@@ -151,7 +158,7 @@ class Compositor:
         damage = self._post.damage(damage) if self._post.active else damage
         letterbox = projection.letterbox if view.window is None else None
         finish = letterbox, view.transparent, self._dithers(view, settings)
-        if regraded or finish != self._finish or not view.cache:
+        if regraded or was_rough or finish != self._finish or not view.cache:
             self._finish = finish
             damage = [ENDLESS]
         self._output.damage(damage + screen_damage)
@@ -178,7 +185,7 @@ class Compositor:
         return Image(image.texture, image.x, image.y, projection.output)
 
     def _project(self, view: View, inputs: _Inputs, number: int) -> tuple[Projection, bool]:
-        """The frame's projection, and whether its optics change for the second frame running."""
+        """The frame's projection, and whether its optics are in the middle of a change."""
         old, last, settings = self._projection, self._drawn_from, inputs.settings
         if (
             old
@@ -191,7 +198,7 @@ class Compositor:
         if old is None or old.optics == new.optics:
             return new, False
         before, self._rescaled_in = self._rescaled_in, number
-        return new, before == number - 1
+        return new, before == number - 1 or self._encoder.hurried
 
     def _dithers(self, view: View, settings: Settings) -> bool:
         """Flat art stays as flat as it was painted, unless smooth light or fog lies over it."""
