@@ -44,7 +44,8 @@ class Image(NamedTuple):
 
     def shifted(self, x: int, y: int) -> "Image":
         """The same picture, moved on its grid."""
-        return Image(self.texture, self.x + x, self.y + y, self.rect.shifted(x, y), self.scale)
+        texture, left, top, rect, scale = self
+        return tuple.__new__(Image, (texture, left + x, top + y, rect.shifted(x, y), scale))
 
     @property
     def uv_limits(self) -> tuple[float, float, float, float]:

@@ -21,6 +21,9 @@ _RECT_OVERHEAD = 128 * 128
 def bounding(boxes: Boxes) -> Box:
     if not boxes.size:
         return NO_BOX
+    if boxes.shape[1] == 1:
+        x0, y0, x1, y1 = boxes.ravel().tolist()
+        return Box(x0, y0, x1, y1) if x0 <= x1 and y0 <= y1 else NO_BOX
     x0, y0 = np.fmin.reduce(boxes[:2], axis=1).tolist()
     x1, y1 = np.fmax.reduce(boxes[2:], axis=1).tolist()
     return Box(x0, y0, x1, y1) if x0 <= x1 and y0 <= y1 else NO_BOX
@@ -29,8 +32,9 @@ def bounding(boxes: Boxes) -> Box:
 def quad_bounds(quads: Boxes) -> Boxes:
     """Of unit squares under [coefficient, quad] matrices."""
     bounds = np.empty((4, quads.shape[1]), quads.dtype)
-    np.add(np.minimum(quads[:2], 0) + np.minimum(quads[2:4], 0), quads[4:], out=bounds[:2])
-    np.add(np.abs(quads[:2]) + np.abs(quads[2:4]), bounds[:2], out=bounds[2:])
+    back, lengths = np.minimum(quads[:4], 0), np.abs(quads[:4])
+    low = np.add(back[:2] + back[2:], quads[4:], out=bounds[:2])
+    np.add(lengths[:2] + lengths[2:], low, out=bounds[2:])
     return bounds
 
 

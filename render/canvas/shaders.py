@@ -23,7 +23,7 @@ class ShaderSource(NamedTuple):
         if not defines:
             return self
         vertex, fragment, own, small = self
-        return ShaderSource(vertex, fragment, own + defines, small)
+        return tuple.__new__(ShaderSource, (vertex, fragment, own + defines, small))
 
 
 @cache

@@ -99,11 +99,13 @@ class Surface:
         paint: Paint,
         needed: Rect | None = None,
         keep: bool = True,
+        read: Rect | None = None,
     ) -> Image:
         """The picture, up to date over all of `window`.
 
         If it is not to be kept, or cannot be, only the `needed` part is painted, on a borrowed
         texture. Either way the image may be passed to `Encoder.give_back` after its last reader.
+        Damage outside `read` waits for a call that reads it.
         """
         if not (keep and self.can_keep(encoder, window)):
             self.release()
@@ -116,8 +118,11 @@ class Surface:
             self._move(encoder, window)
         assert self.kept is not None
         if self._dirty:
-            dirty, self._dirty = merged(self._dirty), []
-            for rect in dirty:
+            dirty, self._dirty = self._dirty, []
+            if read is not None:
+                self._dirty = list({part for rect in dirty for part in rect.without(read)})
+                dirty = [rect.intersect(read) for rect in dirty]
+            for rect in merged(dirty):
                 paint(Canvas(encoder, self.kept, rect, self.kept.rect))
         return self.kept
 

@@ -194,7 +194,7 @@ def plane_uniforms(matrix: Affine) -> dict[str, Any]:
 
 def rect_instances(rects: Any) -> Any:
     """Vertices for rects.vert, from [rectangle, edge]."""
-    return np.ascontiguousarray(rects, np.float32).view(_RECT).reshape(-1)
+    return np.frombuffer(np.ascontiguousarray(rects, np.float32), _RECT)
 
 
 def _vertices(part: Triangles, rim: Rim | None) -> Any:

@@ -6,7 +6,7 @@ It knows no view: all views of a world share it, and each reads the damage at it
 import heapq
 from collections import deque
 from collections.abc import Iterator, Mapping, Set
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -285,13 +285,17 @@ class DamageTracker:
         return union([rows[~alive], self.world.tree.with_descendants(rows[alive])])
 
     def _by_set(self, rows: Rows) -> Iterator[tuple[InstructionSet, Rows]]:
+        if not len(rows):
+            return
         owners = self._builder.owner[as_index(rows)]
         parts = [rows]
-        if len(rows) > 1 and owners.min() != owners.max():
-            turn = np.argsort(owners, kind="stable")
-            parts = np.split(rows[turn], np.flatnonzero(np.diff(owners[turn])) + 1)
-        for part in parts if len(rows) else ():
-            if content := self._builder.sets.get(int(self._builder.owner[part[0]])):
+        if len(rows) > 1 and np.count_nonzero(owners != owners.item(0)):
+            turn = owners.argsort(kind="stable")
+            rows, owners = rows[turn], owners[turn]
+            ends = [at + 1 for at in (owners[1:] != owners[:-1]).nonzero()[0].tolist()]
+            parts = [rows[start:stop] for start, stop in pairwise([0, *ends, len(rows)])]
+        for part in parts:
+            if content := self._builder.sets.get(self._builder.owner.item(part.item(0))):
                 yield content, part
 
     def _patch(self, rows: Rows, reason: RedrawReason, only: Boxes | None = None) -> None:

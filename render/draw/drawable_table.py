@@ -59,6 +59,8 @@ class BuiltDrawable:
     paths: Set[str]
     error: str = ""
     serial: int = field(default_factory=itertools.count().__next__)
+    followed: object = None
+    """Its cells but the placement, when it last changed in place."""
 
 
 class DrawableChanges(NamedTuple):
@@ -157,7 +159,7 @@ class DrawableTable:
         for rows in self._timed_groups:
             built = self.built[rows[0]]
             if changed := built.drawable.advance(time, Host(world, int(rows[0]))):
-                self._assign(rows, [built], np.zeros(len(rows), np.intp))
+                self._follow(rows, built)
                 if changed is True:
                     touched.append(rows)
                 else:
@@ -177,7 +179,10 @@ class DrawableTable:
         for built in table:
             if isinstance(built.drawable, DrawableStack):
                 built.drawable.measure()
-        self._assign(rows, table, np.arange(len(rows)))
+        if len(table) == 1:
+            self._follow(rows, table[0])
+        else:
+            self._assign(rows, table, np.arange(len(rows)))
         self._place(rows)
 
     def problems(self) -> Iterator[Problem]:
@@ -300,11 +305,23 @@ class DrawableTable:
         return built
 
     @overflow_allowed
+    def _follow(self, rows: Rows, built: BuiltDrawable) -> None:
+        """These rows' drawable changed in place. Mostly, only its bounds did."""
+        record = _record(built)
+        if built.followed == record[1:] and not self.materials:
+            self._local.T[as_index(rows)] = record[0]
+        else:
+            self._assign(rows, [built], np.zeros(len(rows), np.intp))
+            built.followed = record[1:]
+
+    @overflow_allowed
     def _assign(self, rows: Rows, table: list[BuiltDrawable | None], choice: Rows) -> None:
         if not len(rows):
             return
         at = as_index(rows)
         distinct = np.array([_record(built) for built in table], _RECORD)
+        for built in filter(None, table):
+            built.followed = None
         records = distinct.take(choice)
         self.built[at] = objects(table)[choice]
         self._local[:, at] = records["placement"].T
@@ -344,7 +361,7 @@ class DrawableTable:
         quad = multiplied(placement.matrix[:, at].astype(np.float32), self._local[:, at])
         bounds = quad_bounds(quad)
         shown = placement.shown[at]
-        if not shown.all():
+        if np.count_nonzero(shown) < len(shown):
             bounds[:, ~shown], quad[:4, ~shown] = np.nan, 0
         self.quad[:, at], self.bounds[:, at] = quad, bounds
 

@@ -40,6 +40,7 @@ _WIDEST_SUN = 0.5
 _ALL_ROUND = 2
 """A winding of twice 1 or -1 counts once, and all over its bounds: the eye is inside."""
 _ENDLESS = np.array([-1e9, -1e9, 1e9, 1e9])
+_PLAIN_SHADOW = np.array([0, 0, *_ENDLESS, 0, 0, NEVER_ENDS], np.float32)
 _EDGE_ON = 1e-9
 
 
@@ -142,8 +143,7 @@ def _casters(
     before, inward = own.real, own.imag
     distance = np.hypot(np.maximum(np.maximum(before, -before - length), 0), inward)
     near = distance < reach[eye]
-    plain = rule == Rule.CONVEX
-    facing, all_plain = inward, plain.all()
+    facing, all_plain = inward, not np.count_nonzero(rule != Rule.CONVEX.value)
     if not all_plain:
         outline = np.cumsum(sight.outline_starts()) - 1
         # The nearest edge tells inside from outside; at a corner, the one seen more squarely.
@@ -153,11 +153,11 @@ def _casters(
         facing = np.where(entering, -inward, inward)
     blocking = near & (facing > _EDGE_ON)
     records = np.empty((len(eye), CASTER_FLOATS), np.float32)
-    records[:, WINDING:] = 0, 0, *_ENDLESS, 0, 0, NEVER_ENDS
-    if height is not None and (lower := sight.height < height[eye]).any():
+    records[:, WINDING:] = _PLAIN_SHADOW
+    if height is not None and np.count_nonzero(lower := sight.height < height[eye]):
         own_height = sight.height[lower]
         records[lower, STRETCH] = own_height / (height[eye][lower] - own_height)
-    if softness.any():
+    if np.count_nonzero(softness):
         # A source that reached through a wall would shine on its far side.
         softness = softness.copy()
         np.minimum.at(softness, eye[blocking], distance[blocking])
@@ -167,14 +167,14 @@ def _casters(
     if sun is not None:
         blocking, entering = _under_sun(sight, sun, reach[0], records)
         reach = reach + sun.longest
-    if (length > 64 * reach[eye]).any():  # too long for the shader's numbers
+    if np.count_nonzero(length > 64 * reach[eye]):  # too long for the shader's numbers
         ends = (np.array([[-2], [2]]) * reach[eye] - before) / length
         along = ends.clip(0, 1).T
         edges = start[:, None] * (1 - along) + edges[:, 1:] * along
     records[:, EDGE] = _numbers(edges if all_plain else _flipped(edges, entering))
     shadows = blocking.nonzero()[0]
     if all_plain or not (blocking & (rule >= Rule.CONCAVE)).any():
-        return records[shadows], eye[shadows], len(shadows)
+        return records.take(shadows, axis=0), eye[shadows], len(shadows)
     sparing = np.bincount(outline, blocking & (rule >= Rule.CONCAVE))[outline] > 0
     faces = records.copy()
     faces[:, EDGE], faces[:, WINDING] = _numbers(_flipped(edges, inward < 0)), -np.sign(inward)

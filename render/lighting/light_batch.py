@@ -1,6 +1,7 @@
 """Draws lights, however many, in a few calls."""
 
 import math
+from array import array
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from types import MappingProxyType
@@ -124,16 +125,16 @@ class LightBatch:
         uniforms: Mapping[str, Any],
         switches: tuple[str, ...],
     ) -> None:
-        by_image: dict[Texture | None, list[tuple[float, ...]]] = {}
+        by_image: dict[Texture | None, list[float]] = {}
         for index, shift in members:
-            by_image.setdefault(self._images[index], []).append(self._records[index] + shift)
+            by_image.setdefault(self._images[index], []).extend(self._records[index] + shift)
         falloff = 1 if self._falloffs == {1} else 2 if self._falloffs == {2} else 0
         switches = f"FALLOFF {falloff}", *sorted(self._switches), *switches
         for image, records in by_image.items():
             program, own = shader("light/light.frag", "light/light.vert").defining(*switches), {}
             if image is not None:
                 program, own = program.defining("IMAGE"), {"uLightImage": Sampled(image, True)}
-            instances = np.array(records, np.float32).view(_INSTANCE)[:, 0]
+            instances = np.frombuffer(array("f", records), _INSTANCE)
             canvas.draw(program, {**uniforms, **own}, blend, instances, quads=True, corners=8)
 
 

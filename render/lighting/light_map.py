@@ -5,7 +5,7 @@ from collections.abc import Iterable, Set
 from typing import NamedTuple
 
 from render.canvas import Canvas, Encoder, Image, Surface, shader
-from render.geometry import NO_RECT, Affine, Rect
+from render.geometry import ENDLESS, NO_RECT, Affine, Rect
 from render.gpu.data import Factors, Format
 from render.lighting.arrangement import Arrangement, LightChanges, SeenLight, within
 from render.lighting.endless import within_area
@@ -87,8 +87,13 @@ class LightMap:
         if changes.anywhere:
             self._total.damage(self._rects(changes.anywhere, 2 * reach))
 
-    def image(self, encoder: Encoder, window: Rect, needed: Rect) -> Image | None:
-        """For parts of its grid, with a texel to spare around them. None if it is all dark."""
+    def image(
+        self, encoder: Encoder, window: Rect, needed: Rect, read: Rect = ENDLESS
+    ) -> Image | None:
+        """For parts of its grid, with a texel to spare around them. None if it is all dark.
+
+        `read` holds what is `needed`, and all else that this frame may need for the same picture.
+        """
         arrangement = self._arrangement
         moving = any(seen.light.audience in self._audiences for seen in arrangement.moving.values())
         if not (
@@ -97,7 +102,8 @@ class LightMap:
             return None
         window, needed = window.scaled(*self._scale).grown(1), needed.scaled(*self._scale).grown(1)
         if moving or self._resolution.scale != 1:
-            return self._total.image(encoder, window, self._paint_total, needed)
+            read = read.scaled(*self._scale).grown(1)
+            return self._total.image(encoder, window, self._paint_total, needed, read=read)
         self._total.release()
         return self._static.image(encoder, window, self._paint_static, needed)
 

@@ -96,7 +96,7 @@ class Occluders:
         own = (found["number"] == 0) | (found["row"] == rows[light])
         kept = (found["plane"] == planes[light]) & own
         pairs = Pairs(light[kept], piece[kept])
-        return self._with_copies(pairs, boxes) if found["steps"].any() else pairs
+        return self._with_copies(pairs, boxes) if np.count_nonzero(found["steps"]) else pairs
 
     def along(self, area: Box, sweep: complex, spread: float, plane: int, row: int) -> Pairs:
         """The pieces that may shade an area, where the longest shadow runs along `sweep`."""
@@ -117,7 +117,8 @@ class Occluders:
         pieces, at = self._pieces.take(piece), places[eye] - (0 if shift is None else shift)
         x0, y0, x1, y1 = self._culler.boxes.take(piece, axis=1)
         outside = (at.real < x0) | (at.real > x1) | (at.imag < y0) | (at.imag > y1)
-        outside &= not all_sides
+        if all_sides:
+            outside[:] = False
         pair = np.arange(len(piece)).repeat(pieces["count"])
         edges = self._placed(piece, pieces["matrix"].take(pair, axis=0)) - at[pair, None]
         hidden = (pieces["solid"] & outside)[pair] & (cross(edges[:, 0], edges[:, 1]) > 0)

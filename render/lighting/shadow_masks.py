@@ -92,8 +92,8 @@ class ShadowMasks:
         records = np.empty((sum(counts), _INSTANCE.itemsize // 4), np.float32)
         np.concatenate(casters, out=records[:, :CASTER_FLOATS])
         records[:, CASTER_FLOATS:] = np.array(tiles, np.float32).repeat(counts, axis=0)
-        faces = records[:, WINDING].any()
-        ends = (records[:, STRETCH] < NEVER_ENDS).any()
+        faces = np.count_nonzero(records[:, WINDING])
+        ends = bool(np.count_nonzero(records[:, STRETCH] < NEVER_ENDS))
         with_alpha: Format = "rgba32f" if encoder.device.software else "rgba16f"
         limit = encoder.device.max_texture_size
         width, height = (
@@ -108,10 +108,10 @@ class ShadowMasks:
         canvas = Canvas(encoder, Image(texture, 0, 0, whole), whole, whole)
         canvas.clear()
         canvas.draw(
-            shader("light/shadow.frag", "light/shadow.vert").defining(*["ENDS"] * int(ends)),
+            shader("light/shadow.frag", "light/shadow.vert").defining(*["ENDS"] * ends),
             {"uAxes": self._matrix[:4]},
             _SPARING_FACES if faces else _ADDING,
-            records.view(_INSTANCE)[:, 0],
+            np.frombuffer(records, _INSTANCE),
             quads=True,
             corners=6,
             clip_planes=4,

@@ -117,14 +117,19 @@ class ViewLighting:
         blend: Blend | Factors,
         rects: Buffer | None = None,
         normals: Normals | None = None,
+        bounds: Rect = ENDLESS,
     ) -> None:
-        """Cover the clip, or `rects`, with a shader that includes light/illumination.glsl."""
+        """Cover the clip, or `rects`, with a shader that includes light/illumination.glsl.
+
+        The caller draws nothing outside `bounds`, so the light there need not be up to date.
+        """
         if bounced := self.bounce.reading(canvas, lighting.bounce, lighting.audiences):
             program, uniforms = program.defining("BOUNCE"), uniforms | bounced
         _, x, y, fraction = self._arrangement.anchor
         own, uniforms, images = canvas.shifted(-x, -y), uniforms | self._uniforms, []
+        read = bounds.shifted(-x, -y).union(own.clip)
         for switch, name, light_map in self._maps_for(lighting._replace(bounce=None), normals):
-            if image := light_map.image(canvas.encoder, own.window, own.clip):
+            if image := light_map.image(canvas.encoder, own.window, own.clip, read):
                 program = program.defining(switch)
                 uniforms[name + "Lookup"] = own.reading(image, fraction)["uLookup"]
                 uniforms[name] = Sampled(image.texture, any(fraction) or image.scale != FULL_SCALE)

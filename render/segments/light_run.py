@@ -208,7 +208,9 @@ class LitRun(LightRun):
         )
         if not canvas.clip.empty:
             normals = self._normals()
-            self._view.draw_lit(canvas, self.lighting, program, uniforms, blend, rects, normals)
+            self._view.draw_lit(
+                canvas, self.lighting, program, uniforms, blend, rects, normals, self.bounds
+            )
         canvas.encoder.give_back(unlit.texture)
 
 
