@@ -3,7 +3,6 @@
 import argparse
 import hashlib
 import json
-import math
 import os
 import shutil
 import subprocess
@@ -11,6 +10,7 @@ import sys
 import tempfile
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from statistics import geometric_mean
 
 import numpy as np
 
@@ -48,7 +48,7 @@ class Result:
     workload: str
     peer: str
     backend: str
-    median_ms: float
+    mean_ms: float
     p95_ms: float
     psnr_db: float
     renderer: str
@@ -56,7 +56,7 @@ class Result:
     def __str__(self) -> str:
         verdict = "" if self.psnr_db >= EQUAL_LOOK_DB else " (LOOKS DIFFERENT)"
         return (
-            f"{self.workload:8} {self.peer:12} {self.backend:11} median {self.median_ms:8.2f} ms"
+            f"{self.workload:8} {self.peer:12} {self.backend:11} mean {self.mean_ms:8.2f} ms"
             f"  p95 {self.p95_ms:8.2f} ms  {self.psnr_db:4.1f} dB{verdict}  {self.renderer}"
         )
 
@@ -96,36 +96,40 @@ def run(name: str, peer: str, backend: str, args: argparse.Namespace) -> Result:
         if not Path(job.result).exists():
             raise RuntimeError((done.stdout + done.stderr).strip()[-2000:])
         result = json.loads(Path(job.result).read_text())
-        median, p95 = np.percentile(result["times"], [50, 95]).tolist()
+        mean, p95 = float(np.mean(result["times"])), float(np.percentile(result["times"], 95))
         psnr = reference.psnr(Path(job.png), expected)
-    return Result(name, peer, backend, median, p95, psnr, result["renderer"])
+    return Result(name, peer, backend, mean, p95, psnr, result["renderer"])
 
 
 def table(results: list[Result]) -> str:
     """Each peer's best round and back end, and how many times as long as Multiplane it takes."""
     best: dict[tuple[str, str], Result] = {}
-    for result in sorted(results, key=lambda result: -result.median_ms):
+    for result in sorted(results, key=lambda result: -result.mean_ms):
         best[result.workload, result.peer] = result
     peers = [peer for peer in PEERS if peer != OURS and any(key[1] == peer for key in best)]
     lines = [
         ["workload", "Multiplane ms (p95)", "dB", *peers],
         ["---"] + ["--:"] * (len(peers) + 2),
     ]
-    ratios: dict[str, list[float]] = {peer: [] for peer in peers}
+    ratios: dict[str, dict[str, float]] = {peer: {} for peer in peers}
     names = [name for name in ALL if (name, OURS) in best]
     for name in names:
         ours = best[name, OURS]
-        cells = [name, f"{ours.median_ms:.2f} ({ours.p95_ms:.2f})", f"{ours.psnr_db:.0f}"]
+        cells = [name, f"{ours.mean_ms:.2f} ({ours.p95_ms:.2f})", f"{ours.psnr_db:.0f}"]
         for peer in peers:
             if theirs := best.get((name, peer)):
-                ratios[peer].append(theirs.median_ms / ours.median_ms)
-            cells.append(f"{theirs.median_ms:.2f} ({ratios[peer][-1]:.2f}×)" if theirs else "")
+                ratios[peer][name] = theirs.mean_ms / ours.mean_ms
+            cells.append(f"{theirs.mean_ms:.2f} ({ratios[peer][name]:.2f}×)" if theirs else "")
         lines.append(cells)
-    means = [
-        f"{math.prod(found) ** (1 / len(found)):.2f}×" if len(found) == len(names) > 0 else ""
-        for found in ratios.values()
-    ]
-    lines.append(["geometric mean", "", "", *means])
+    without_pan = [name for name in names if name != "pan"]
+    for label, counted in (("geometric mean", names), ("without pan", without_pan)):
+        means = [
+            f"{geometric_mean(found[name] for name in counted):.2f}×"
+            if counted and found.keys() >= set(counted)
+            else ""
+            for found in ratios.values()
+        ]
+        lines.append([label, "", "", *means])
     return "\n".join("| " + " | ".join(cells) + " |" for cells in lines)
 
 

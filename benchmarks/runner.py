@@ -1,6 +1,6 @@
 """Multiplane on one workload: `python -m benchmarks.runner JOB.json`.
 
-It builds an ordinary scene through the public API. A segment plan is its only tuning.
+It builds an ordinary scene through the public API, with no plan. Mipmaps are off, as in the peers.
 """
 
 import math
@@ -18,8 +18,6 @@ from render.ecs.rows import objects
 from render.gpu import offscreen_context
 from render.runtime import Engine
 from render.scene import (
-    CONTINUOUS,
-    RETAINED,
     Ambient,
     Blur,
     Camera,
@@ -32,9 +30,7 @@ from render.scene import (
     Mix,
     Occluder,
     Pass,
-    Plan,
     Scene,
-    SegmentDefinition,
     Sprite,
     Stage,
     format_color,
@@ -71,16 +67,6 @@ def scene_filters(post: Json | None) -> tuple[Filter, ...]:
     return blur(post["blur"]), Graph(passes), ColorMatrix(matrix=(*rows, 0, 0, 0, 1, 0))
 
 
-def plan(workload: Json) -> Plan:
-    """A layer in which everything moves is live; any other is cached."""
-    segments: list[SegmentDefinition] = []
-    for index, layer in enumerate(workload["layers"]):
-        live = 1 < len(layer["x"]) == len(layer["motion"]["index"])
-        start = f"layer{index}" if index else None
-        segments.append(SegmentDefinition(CONTINUOUS if live else RETAINED, start))
-    return Plan(segments=tuple(segments))
-
-
 def build(workload: Json, assets: AssetLibrary) -> tuple[World, list[Mover]]:
     width, height = workload["viewport"]
     lighting = workload["lighting"]
@@ -91,7 +77,6 @@ def build(workload: Json, assets: AssetLibrary) -> tuple[World, list[Mover]]:
                 background=format_color([*(level / 255 for level in workload["clear"]), 1]),
                 mipmaps=False,
             ),
-            plan=plan(workload),
             ambient=Ambient(level=1 - lighting["ambient"]) if lighting else Ambient(),
             filters=scene_filters(workload["post"]),
             layers=tuple(
