@@ -202,7 +202,7 @@ class FilterPlan:
     def supersampled(self, source: Step, scale: Scale, format: Format) -> Step:
         """As `resampled`, but sharp steps on blurred input run just four times for each pixel."""
         twice = 2 * scale[0], 2 * scale[1]
-        coarse = self._coarsen(source, twice)
+        coarse = self.coarsened(source, twice)
         if coarse is source or coarse.scale != twice:
             return self.resampled(coarse, scale, format)
         gap = 1 / twice[0], 1 / twice[1]
@@ -210,11 +210,12 @@ class FilterPlan:
         code = step_code("mean", ACROSS=2, DOWN=2)
         return self.step(code, {"uGap": gap}, {"source": read}, scale, format)
 
-    def _coarsen(self, step: Step, scale: Scale) -> Step:
+    def coarsened(self, step: Step, scale: Scale) -> Step:
+        """Per-pixel steps on blurred input, moved to a grid that need be no finer than this."""
         if not step.pointwise or coarsest(step.scale, scale) == step.scale:
             return step
         if (step, scale) not in self._coarsened:
-            reads = tuple((name, Read(self._coarsen(r.step, scale))) for name, r in step.reads)
+            reads = tuple((name, Read(self.coarsened(r.step, scale))) for name, r in step.reads)
             needed = coarsest(step.scale, finest(scale, *(read.step.scale for _, read in reads)))
             coarse = self.add(replace(step, scale=needed, reads=reads))
             self._coarsened[step, scale], self.places[coarse] = coarse, self.places[step]

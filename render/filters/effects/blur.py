@@ -36,7 +36,9 @@ def _blur(settings: Blur, plan: FilterPlan, source: Step) -> Step:
 
     if settings.edges == "fade":
         return blur(source)
-    padding = blur_padding(settings.radius)
+    padding, spread = blur_padding(settings.radius), _on_grid(settings.radius, plan)
+    across, down = _grid_for(spread, settings.quality, plan)
+    source = plan.coarsened(source, (2 * across, 2 * down))  # held edges would prevent that
     return with_edges_repeated(plan, source, blur, padding, always=settings.edges == "repeat")
 
 
@@ -52,10 +54,7 @@ def blurred(
     plan: FilterPlan, source: Step, radius: Pair, quality: int = 1, format: Format = "rgba16"
 ) -> Step:
     spread = _on_grid(radius, plan)
-    across, down = (
-        plan.scale[axis] / _shrinkage(spread[axis] * plan.scale[axis], quality) for axis in (0, 1)
-    )
-    scale = across, down
+    across, down = scale = _grid_for(spread, quality, plan)
     # An earlier blur has already allowed for its own grid.
     allowed = _blurred_grid(source)
     result = source
@@ -88,6 +87,14 @@ def _on_grid(radius: Pair, plan: FilterPlan) -> Pair:
     a, b, c, d = plan.context.matrix[:4]
     x, y = map(sigma, radius)
     return math.hypot(a * x, c * y), math.hypot(b * x, d * y)
+
+
+def _grid_for(spread: Pair, quality: int, plan: FilterPlan) -> Scale:
+    across, down = plan.scale
+    return (
+        across / _shrinkage(spread[0] * across, quality),
+        down / _shrinkage(spread[1] * down, quality),
+    )
 
 
 def _shrinkage(spread: float, quality: int) -> float:
