@@ -84,11 +84,12 @@ class Surface:
     def can_keep(self, encoder: Encoder, window: Rect) -> bool:
         if self._essential or (encoder.caching and self.extent.contains(window)):
             return True
-        width, height = (side + self._lookahead for side in window.size)
+        if not encoder.caching:
+            return False
+        width, height = window.grown(self._lookahead // 2).size
         needed = width * height * BYTES_PER_TEXEL[self.format] - self.bytes
         return (
-            encoder.caching
-            and max(width, height) <= encoder.device.max_texture_size
+            max(width, height) <= encoder.device.max_texture_size
             and encoder.cache_bytes + needed <= encoder.cache_budget * self._share
         )
 

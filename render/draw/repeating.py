@@ -24,7 +24,8 @@ _FEW = 16
 
 def steps_of(layer: LayerContent) -> Steps:
     """The layer's `repeat`, or past the limits a multiple of it."""
-    across, down = (step and max(step, MIN_STEP) for step in layer.layer.repeat)
+    across, down = layer.layer.repeat
+    across, down = across and max(across, MIN_STEP), down and max(down, MIN_STEP)
     while _too_dense(layer.content, (across, down)):
         across, down = 2 * across, 2 * down
     return across, down
@@ -126,8 +127,10 @@ def _few_copies(boxes: list[Box], steps: Steps, area: Box) -> list[tuple[float, 
 
 
 def _periods(size: tuple[float, float], steps: Steps) -> int:
-    sides = zip(size, steps, strict=True)
-    return math.prod(math.ceil(min(side, 1e30) / step) or 1 for side, step in sides if step)
+    count = 1
+    for side, step in zip(size, steps, strict=True):
+        count *= (step and math.ceil(min(side, 1e30) / step)) or 1
+    return int(count)
 
 
 def _too_dense(content: InstructionSet, steps: Steps) -> bool:

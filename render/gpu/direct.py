@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from OpenGL.raw.GL.VERSION import GL_1_1, GL_1_3, GL_1_4, GL_1_5, GL_2_0, GL_3_0, GL_3_3
+from OpenGL.raw.GL.VERSION import GL_1_1, GL_1_3, GL_1_4, GL_1_5, GL_2_0, GL_3_0, GL_3_1, GL_3_3
 
-_VERSIONS = GL_1_1, GL_1_3, GL_1_4, GL_1_5, GL_2_0, GL_3_0, GL_3_3
+_VERSIONS = GL_1_1, GL_1_3, GL_1_4, GL_1_5, GL_2_0, GL_3_0, GL_3_1, GL_3_3
 
 
 @cache
@@ -29,6 +29,10 @@ class DirectCalls:
         self.active_texture = direct("glActiveTexture")
         self.bind_texture, self.bind_sampler = direct("glBindTexture"), direct("glBindSampler")
         self.blend_function = direct("glBlendFuncSeparate")
+        self.scissor = direct("glScissor", *[ctypes.c_int] * 4)
+        self.viewport = direct("glViewport", *[ctypes.c_int] * 4)
+        self.draw = direct("glDrawArrays", *[ctypes.c_int] * 3)
+        self.draw_instances = direct("glDrawArraysInstanced", *[ctypes.c_int] * 4)
         self.buffer_data = direct(
             "glBufferData", ctypes.c_uint, ctypes.c_ssize_t, ctypes.c_void_p, ctypes.c_uint
         )

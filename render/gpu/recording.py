@@ -63,7 +63,7 @@ class Recording:
         self._on_unit: dict[int, Sampled] = {}
         self._switches: dict[int, bool] = {}
         self._target = self._scissor = self._viewport = self._program = self._array = _UNKNOWN
-        self._blend = self._stencil = self._writing = self._unit = _UNKNOWN
+        self._blend = self._stencil = self._writing = self._unit = self._clear_color = _UNKNOWN
         self._streaming = False
         self._most_copied = _QUICKER_COPIED if once else -1  # a replay reads arrays again
         for command in commands:
@@ -129,7 +129,7 @@ class Recording:
 
     def _copy(self, copy: Copy) -> None:
         source, (x, y, width, height), target, to_x, to_y = copy
-        self._binding(source)
+        self._binding(source)  # for `rewind`
         self._binding(target)
         reading = GL.GL_READ_FRAMEBUFFER, self._objects.framebuffer(source)
         self.calls.append((self._gl.bind_framebuffer, reading))
@@ -151,11 +151,14 @@ class Recording:
         self._switch(GL.GL_SCISSOR_TEST, True)
         if scissor != self._scissor:
             self._scissor = scissor
-            calls.append((GL.glScissor, scissor))
+            calls.append((self._gl.scissor, scissor))
         if clear is not None:
             if self._writing is not True:
                 self._set_stencil(None)
-            calls += (GL.glClearColor, clear), (GL.glClear, (GL.GL_COLOR_BUFFER_BIT,))
+            if clear != self._clear_color:
+                self._clear_color = clear
+                calls.append((GL.glClearColor, clear))
+            calls.append((GL.glClear, (GL.GL_COLOR_BUFFER_BIT,)))
         for draw in draws:
             self._draw(draw, target)
         self._draws += draws
@@ -173,7 +176,7 @@ class Recording:
         viewport: Area = area or (0, 0, target.width, target.height)
         if viewport != self._viewport:
             self._viewport = viewport
-            calls.append((GL.glViewport, viewport))
+            calls.append((self._gl.viewport, viewport))
         if blend != self._blend:
             self._set_blend(blend)
         if stencil != self._stencil or stencil == (0, 1):
@@ -185,9 +188,9 @@ class Recording:
         for index in range(planes):
             self._switch(GL.GL_CLIP_DISTANCE0 + index, True)
         if instanced and vertices is not None:
-            calls.append((GL.glDrawArraysInstanced, (_PRIMITIVES[primitive], 0, count, instances)))
+            calls.append((self._gl.draw_instances, (_PRIMITIVES[primitive], 0, count, instances)))
         else:
-            calls.append((GL.glDrawArrays, (_PRIMITIVES[primitive], 0, count)))
+            calls.append((self._gl.draw, (_PRIMITIVES[primitive], 0, count)))
         for index in range(planes):
             self._switch(GL.GL_CLIP_DISTANCE0 + index, False)
 

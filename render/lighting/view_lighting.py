@@ -128,7 +128,7 @@ class ViewLighting:
         _, x, y, fraction = self._arrangement.anchor
         own, uniforms, images = canvas.shifted(-x, -y), uniforms | self._uniforms, []
         read = bounds.shifted(-x, -y).union(own.clip)
-        for switch, name, light_map in self._maps_for(lighting._replace(bounce=None), normals):
+        for switch, name, light_map in self._maps_for(Lighting(*lighting[:2]), normals):
             if image := light_map.image(canvas.encoder, own.window, own.clip, read):
                 program = program.defining(switch)
                 uniforms[name + "Lookup"] = own.reading(image, fraction)["uLookup"]

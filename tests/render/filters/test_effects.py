@@ -214,3 +214,13 @@ def test_soft_white_art_has_no_dark_fringe(show, background, cache, radius):
 def test_the_friendly_form_of_a_colour_matrix(settings, expected):
     matrix = np.reshape(combined_matrix(settings), (4, 5))
     assert matrix @ (0.8, 0.4, 0.2, 1, 1 / 255) == pytest.approx((*expected, 1), abs=2e-3)
+
+
+@pytest.mark.parametrize("radius", [2.0, 5.0, 11.0])
+def test_the_blur_of_a_gpu_equals_that_of_a_software_renderer(engine, show, radius, monkeypatch):
+    def blurred():
+        return show(scene(block(20, 14, 20, 20, filters=(Blur((radius, radius)),))), WHITE)
+
+    in_software = blurred()
+    monkeypatch.setattr(engine.renderer.device, "software", False)
+    assert np.abs(blurred().astype(int) - in_software).max() <= 1
