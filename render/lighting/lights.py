@@ -72,8 +72,10 @@ class LightShape:
 
     def extent(self, matrix: Affine) -> tuple[float, float]:
         """Half the width and height of what it and its copies shine on, under a matrix."""
-        (wide, high), (across, down), reach = circle_extent(matrix), self.copies_reach, self.reach
-        a, b, c, d = map(abs, matrix[:4])
+        (wide, high), reach = circle_extent(matrix), self.reach
+        if not any(self.steps):
+            return wide * reach, high * reach
+        (a, b, c, d), (across, down) = map(abs, matrix[:4]), self.copies_reach
         return wide * reach + a * across + c * down, high * reach + b * across + d * down
 
     def open_eyes(self) -> tuple[Eye, ...]:

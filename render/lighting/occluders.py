@@ -93,7 +93,11 @@ class Occluders:
         own = (found["number"] == 0) | (found["row"] == rows[light])
         kept = (found["plane"] == planes[light]) & own
         pairs = Pairs(light[kept], piece[kept])
-        return self._with_copies(pairs, boxes) if found["steps"].any() else pairs
+        return (
+            self._with_copies(pairs, boxes)
+            if self._planes.repeating and found["steps"].any()
+            else pairs
+        )
 
     def along(self, area: Box, sweep: complex, spread: float, plane: int, row: int) -> Pairs:
         """The pieces that may shade an area, where the longest shadow runs along `sweep`."""

@@ -23,6 +23,8 @@ class ParallaxGroups:
         """For each plane, a layer without an offset that lies in it."""
         self.revision = 0
         """Grows when a layer is hidden, shifted, repeated, or put in another plane."""
+        self.repeating = False
+        """Whether any layer repeats."""
         self._numbers = count()
         self._placing: Column = np.empty((0, 5))
         """By the tree's slot of a layer: its plane or `NO_PLANE`, offset and repeat."""
@@ -50,7 +52,7 @@ class ParallaxGroups:
             tint = premultiplied(layer.tint, layer.alpha)
             self._slots[slot] = known[bare], *layer.offset, layer.visible, tint
         self.revision += not np.array_equal(placing, self._placing)
-        self.layers, self._placing = used, placing
+        self.layers, self._placing, self.repeating = used, placing, bool(placing[:, 3:].any())
         return True
 
     def of_layer(self, layer: Layer) -> int:

@@ -195,7 +195,8 @@ class WorldLights:
         plane, (a, b, c, d, x, y), tint = self.planes.entity(row)
         length, layers = math.hypot(a, b), settings.layers
         aim, slant = complex(a, b) / length if 0 < length < math.inf else 1 + 0j, 0j
-        across, down = self.planes.steps(row).tolist() if settings.repeats else (0.0, 0.0)
+        repeats = self.planes.repeating and settings.repeats
+        across, down = self.planes.steps(row).tolist() if repeats else (0.0, 0.0)
         if settings.kind == "sun":
             settings, slant = _as_sun(settings, aim)
             x = y = across = down = 0.0
@@ -236,8 +237,10 @@ class WorldLights:
         shapes = [each.shape for each in self.lights.values() if each.shape.softness is not None]
         if not shapes:
             return False
-        copies = np.array([shape.copies_reach for shape in shapes]).T
-        boxes = shadow_boxes(shapes) + np.vstack([-copies, copies])
+        boxes = shadow_boxes(shapes)
+        if self.planes.repeating:
+            copies = np.array([shape.copies_reach for shape in shapes]).T
+            boxes += np.vstack([-copies, copies])
         light, change = meeting_pairs(boxes, Culler(changes[:4]))
         stale = set()
         for index, (x0, y0, x1, y1, plane) in zip(

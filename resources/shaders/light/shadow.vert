@@ -33,15 +33,20 @@ void main() {
     float pixel = inversesqrt(abs(determinant(axes))), far = 2.0 * aEye.z + 4.0 * pixel;
     float margin = aWinding == 0.0 ? pixel : 0.0, softness = aWinding == 0.0 ? aSoftness : 0.0;
     vec2 a = aEdge.xy, b = aEdge.zw, along = normalize(b - a), behind = vec2(along.y, -along.x);
-    // A face is counted from the eye under a sun too.
-    float sun = aWinding == 0.0 ? length(aLength.xy) : 0.0;
-    vec2 rayA = sun > 0.0 ? aLength.xy : a, rayB = sun > 0.0 ? aLength.xy : b;
-    vec2 distances = vec2(length(rayA), length(rayB)), spread = min(softness / distances, 0.999);
-    float reach = sun > 0.0 ? sun : aLength.z * max(distances.x, distances.y);
-    reach = 2.0 * reach + 4.0 * pixel;
-    reach = sun > 0.0 ? reach : aWinding == 0.0 ? min(reach, far) : far;
-    rayA /= distances.x;
-    rayB /= distances.y;
+    vec2 rayA = a, rayB = b;
+    float reach = far;
+#ifdef ENDS
+    // A face is counted from the eye and without end, under a sun too.
+    if (aWinding == 0.0 && aLength.xy != vec2(0.0)) {
+        rayA = rayB = aLength.xy;
+        reach = 2.0 * length(aLength.xy) + 4.0 * pixel;
+    } else if (aWinding == 0.0) {
+        reach = min(2.0 * aLength.z * max(length(a), length(b)) + 4.0 * pixel, far);
+    }
+#endif
+    vec2 spread = min(softness / vec2(length(rayA), length(rayB)), 0.999);
+    rayA = normalize(rayA);
+    rayB = normalize(rayB);
     // The outer sides of the penumbra, which never lies in front of the edge.
     vec2 outA = turned(rayA, -spread.x), outB = turned(rayB, spread.y);
     if (softness > 0.0 && dot(outA, behind) < 0.0) outA = -along;
