@@ -1,10 +1,30 @@
 """Everything that plugs into the editor's window. One import and one line add another."""
 
 from app import export, play, source_link
-from app.actions import add, add_atmosphere, add_content, arrange, edit, file, prefabs, spread, view
+from app.actions import (
+    add,
+    add_atmosphere,
+    add_content,
+    arrange,
+    edit,
+    file,
+    light,
+    prefabs,
+    spread,
+    view,
+)
 from editor import overlays, tools
 from editor.actions import Action
-from editor.overlays import atmosphere, lights, occluders, open_prefab
+from editor.overlays import (
+    atmosphere,
+    gradient,
+    lens,
+    lights,
+    motion_paths,
+    occluders,
+    open_prefab,
+    shot,
+)
 from editor.panel import Panel
 from editor.panels import (
     asset_browser,
@@ -16,6 +36,7 @@ from editor.panels import (
     scatter,
     scene_tree,
     segment_plan,
+    stack_view,
     tile_palette,
     timeline,
 )
@@ -55,12 +76,17 @@ OVERLAYS: list[type[Overlay]] = [
     # Back to front.
     *segment_plan.OVERLAYS,
     overlays.GridOverlay,
+    shot.Shot,
     overlays.CameraFrame,
+    shot.CameraLabel,
     overlays.EmptyHint,
     overlays.MarkersOverlay,
     occluders.OccludersOverlay,
     lights.LightsOverlay,
     atmosphere.AtmosphereOverlay,
+    motion_paths.MotionPaths,
+    lens.LensTabs,
+    gradient.GradientHandles,
     post_presets.LookLabel,
     overlays.Guides,
     overlays.WipeBar,
@@ -83,9 +109,12 @@ ACTIONS: list[Action] = [
     *add_atmosphere.ACTIONS,
     *timeline.ACTIONS,
     *arrange.ACTIONS,
+    *light.ACTIONS,
     *prefabs.ACTIONS,
     *scatter.ACTIONS,
     *view.ACTIONS,
+    shot.LOOK_THROUGH,
+    *stack_view.ACTIONS,
     *post_presets.ACTIONS,
     *play.ACTIONS,
 ]

@@ -13,6 +13,7 @@ from app.commands.options import COORDINATE, SIDE, Numbers
 from app.plugin_option import plugin_option
 from assets.exporters import PictureOptions, export_picture, format_mismatch
 from assets.exporters.time_left import TimeLeft
+from render.scene.stage import MAX_DOLLY
 
 _LOG_INTERVAL_S = 3.0
 
@@ -38,7 +39,10 @@ _LOG_INTERVAL_S = 3.0
 @click.option("--lossless", is_flag=True, help="Keep an animated WebP exact, and far larger.")
 @options.fps
 @click.option(
-    "--camera", type=Numbers("X,Y[,ZOOM]", COORDINATE, COORDINATE, (1e-4, 1e4), least=2),
+    "--camera",
+    type=Numbers(
+        "X,Y[,ZOOM[,DOLLY]]", COORDINATE, COORDINATE, (1e-4, 1e4), (-MAX_DOLLY, MAX_DOLLY), least=2
+    ),
     help="The world point at the centre of the stage.",
 )  # fmt: skip
 @click.option(

@@ -16,8 +16,10 @@ import msgspec
 import numpy as np
 
 from editor.commands.checks import EditError, checked, declared_fields
+from editor.commands.labels import spoken_path
+from editor.commands.rows import rows_of
 from editor.commands.world import SetComponent, SetField, SetLayers, SetSettings
-from editor.target import EditTarget
+from editor.target import EditTarget, title_of
 from history import Command
 from render.animation import split_path
 from render.ecs import World
@@ -61,7 +63,7 @@ def read_all(world: World, target: EditTarget, path: FieldPath) -> list[Any]:
     elif target.kind == "layers":
         roots = [world.authored_layer(layer_id) for layer_id in target.ids]
     else:
-        name, parts, rows = str(parts[0]), parts[1:], world.rows(target.ids)
+        name, parts, rows = str(parts[0]), parts[1:], rows_of(world, target.ids)
         if name in FIELDS:
             roots = FIELDS[name].values(world.authored[name][rows])
         elif name in world.stores:
@@ -79,12 +81,27 @@ def read(world: World, target: EditTarget, path: FieldPath) -> Any:
     parts = _parts_in(world, target, path)
     if target.kind == "entities" and target.ids and parts[0] in FIELDS:
         spec = FIELDS[str(parts[0])]
-        cells = world.authored[str(parts[0])][world.rows(target.ids)]
+        cells = world.authored[str(parts[0])][rows_of(world, target.ids)]
         compared = cells[:, int(parts[1])] if len(parts) > 1 else cells
         same = (compared == compared[:1]).all()
         return _read(spec.values(cells[:1])[0], parts[1:]) if same else MIXED
     values = read_all(world, target, parts) or [None]
     return values[0] if values.count(values[0]) == len(values) else MIXED
+
+
+def field_name(world: World, target: EditTarget, path: FieldPath) -> str:
+    """`filters.0.radius` is "blur radius", and `position.1` is "position Y"."""
+    parts, first = _parts_in(world, target, path), EditTarget(target.kind, target.ids[:1])
+    values: list[Any] = [None] * len(parts)
+    with suppress(ValueError, IndexError):  # a broken track may name an item by a word
+        for depth in range(len(parts)):
+            values[depth] = read_all(world, first, parts[: depth + 1])[0]
+    return spoken_path(zip(map(str, parts), values, strict=True))
+
+
+def edit_label(world: World, target: EditTarget, path: FieldPath) -> str:
+    """Such as "Set blur radius of Hills"."""
+    return f"Set {field_name(world, target, path) or 'settings'} of {title_of(world, target)}"
 
 
 def assignment(world: World, target: EditTarget, path: FieldPath, value: Any) -> Command:
@@ -94,7 +111,7 @@ def assignment(world: World, target: EditTarget, path: FieldPath, value: Any) ->
         return alteration(world, target, parts, lambda _: value)
     name = str(parts[0])
     if len(parts) > 1:
-        cells = world.authored[name][world.rows(target.ids)]
+        cells = world.authored[name][rows_of(world, target.ids)]
         cells[:, int(parts[1])] = value
     elif isinstance(value, np.ndarray):
         cells = value.copy()
@@ -105,14 +122,17 @@ def assignment(world: World, target: EditTarget, path: FieldPath, value: Any) ->
 
 def alteration(world: World, target: EditTarget, path: FieldPath, change: Change) -> Command:
     parts = _parts_in(world, target, path)
-    label = ".".join(map(str, parts)) or target.kind
+    label = field_name(world, target, parts) or target.kind
 
     def altered(old: Any, kind: Any, below: Parts) -> Any:
         try:
             new = _written(old, below, change)
         except (ValueError, LookupError) as error:
             raise EditError(f"{label}: {error}") from None
-        return checked(new, kind, old, label)
+        try:
+            return checked(new, kind, old, label)
+        except EditError as error:  # the label says where, so msgspec's path need not
+            raise EditError(str(error).partition(" - at `$")[0] if below else str(error)) from None
 
     if target.kind == "scene":
         return SetSettings(world, altered(world.authored_settings, Settings, parts))

@@ -41,8 +41,9 @@ class LightsOverlay(Overlay):
             painter.drawPixmap(QPointF(x, y), badge)
 
     def pick(self, position: Point) -> str | None:
-        rows, places = self._icons(Box(*position, *position))
-        distances = np.hypot(*(places - position).T)
+        rows, places = self._icons(Box(*position, *position).grown(7))
+        on_tag = np.hypot(*(places + ICON_RADIUS - position).T) + ICON_RADIUS - 7
+        distances = np.minimum(np.hypot(*(places - position).T), on_tag)
         near = np.isin(rows, self.viewport.picker.unlocked(rows)) & (distances <= ICON_RADIUS)
         if not near.any():
             return None
@@ -86,14 +87,19 @@ class LightsOverlay(Overlay):
 
 @lru_cache(maxsize=512)
 def _badge(icon: str, color: str, ratio: float) -> QPixmap:
-    side = 2 * ICON_RADIUS
-    badge = QPixmap(round(side * ratio), round(side * ratio))
+    """A thin ring, with its icon at the lower right, so that the lamp shows through."""
+    side, tag = 2 * ICON_RADIUS, QRect(2 * ICON_RADIUS - 7, 2 * ICON_RADIUS - 7, 14, 14)
+    badge = QPixmap(round((side + 8) * ratio), round((side + 8) * ratio))
     badge.setDevicePixelRatio(ratio)
     badge.fill(Qt.GlobalColor.transparent)
+    shade = QColor(OVERLAY_DARK.red(), OVERLAY_DARK.green(), OVERLAY_DARK.blue(), 150)
     with QPainter(badge) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(pen(QColor(color), 1.5 * ratio))
-        painter.setBrush(QColor(OVERLAY_DARK.red(), OVERLAY_DARK.green(), OVERLAY_DARK.blue(), 190))
-        painter.drawEllipse(QRectF(1, 1, side - 2, side - 2))
-        paint_glyph(painter, QRect(4, 4, side - 8, side - 8), icon, OVERLAY_LIGHT)
+        for stroke in (pen(shade, 2 * ratio), pen(QColor(color), ratio)):
+            painter.setPen(stroke)
+            painter.drawEllipse(QRectF(1, 1, side - 2, side - 2))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(shade)
+        painter.drawEllipse(tag)
+        paint_glyph(painter, tag, icon, OVERLAY_LIGHT)
     return badge

@@ -146,7 +146,7 @@ class Renderer:
             settings = layer.layer
             if (
                 settings.visible
-                and settings.alpha
+                and settings.alpha * projection.lens(settings).opacity
                 and (view.only_layers is None or settings.id in view.only_layers)
             ):
                 matrix = projection.to_output(settings)

@@ -27,6 +27,7 @@ def about(text: str, unit: str = "", **hints: Any) -> msgspec.Meta:
 
     `editor` names a special one: color, multiline, glsl, entity, points or hidden, or the kind of
     file that a path names (image, font, bitmapFont, lut, script). `soft` is a slider's range.
+    `group` titles the part of a form in which the field stands.
     """
     return msgspec.Meta(description=text, extra={"unit": unit, **hints})
 

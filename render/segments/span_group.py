@@ -111,7 +111,8 @@ class SpanGroup:
     def draw(self, canvas: Canvas) -> None:
         """Moved by its fraction."""
         blend = "none" if self.base else REGROUPING[self._mode][1]
-        for part in self.spans[0].live_parts(canvas) if len(self.spans) == 1 else [canvas]:
+        sparse = len(self.spans) == 1 and not self.base
+        for part in self.spans[0].live_parts(canvas) if sparse else [canvas]:
             if found := self.image(part):
                 composite(part, found[0], blend, self.plane, found[1], self.plane.fraction)
                 canvas.encoder.give_back(found[0].texture)

@@ -34,8 +34,9 @@ def import_ldtk(job: ImportJob) -> Scene:
     if level.bg_rel_path and level.place:
         layers.insert(0, _background(level, level.bg_rel_path, level.place, job))
     size, color = (level.px_wid, level.px_hei), (level.color or project.bg_color).lower()
+    origin = (size[0] / 2, size[1] / 2) if any(x.parallax != (1, 1) for x in layers) else None
     return Scene(
-        stage=Stage(size, color, sampling="nearest", mipmaps=False),
+        stage=Stage(size, color, sampling="nearest", mipmaps=False, parallax_origin=origin),
         properties=field_properties(level.field_instances, here, job),
         layers=tuple(layers),
     )

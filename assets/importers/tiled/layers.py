@@ -43,15 +43,12 @@ def import_tiled(job: ImportJob) -> Scene:
     if tiled.infinite:
         job.note("The map is infinite: the stage has its nominal size, and tiles may lie outside.")
     origin = tiled.parallaxoriginx, tiled.parallaxoriginy
-    if origin != (width / 2, height / 2) and any(layer.parallax != (1, 1) for layer in layers):
-        job.note(
-            "Approximated: parallax layers line up when the camera is at the stage's centre, "
-            f"not at the map's parallax origin ({origin[0]:g}, {origin[1]:g})."
-        )
+    has_origin = any(origin) or any(layer.parallax != (1, 1) for layer in layers)
     properties = reader.of(tiled, job.file.parent, "map")
     background = model.color(tiled.backgroundcolor, Stage().background)
+    stage = Stage((width, height), background, sampling="nearest", mipmaps=False)
     return Scene(
-        stage=Stage((width, height), background, sampling="nearest", mipmaps=False),
+        stage=replace(stage, parallax_origin=origin) if has_origin else stage,
         properties=tuple(properties.values()),
         layers=layers,
     )

@@ -1,6 +1,6 @@
 """The chain that the panel shows, its selected nodes, and every edit to it: one undo step each."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from msgspec.structs import replace
@@ -10,12 +10,13 @@ from editor.commands.values import MIXED
 from editor.context import Editor
 from editor.document import Document
 from editor.edits import EditError
+from editor.edits.tracks import with_fields_moved
 from editor.panels.filter_graph import layout, presets
 from editor.panels.filter_graph.catalog import further_inputs, title_of
 from editor.panels.filter_graph.graph import MAIN, OUTPUT, SOURCE, NodeGraph, Wire, path_of
 from editor.panels.filter_graph.layout import COLUMN, Point
 from editor.target import SCENE
-from render.scene import Animation, Filter, Mix
+from render.scene import Filter, Mix
 from render.scene.filters import MIX_INPUT
 
 
@@ -220,29 +221,13 @@ class FilterGraphModel(QObject):
             if graph.nodes[key].place:
                 moves[_prefix(graph, key)] = _prefix(written, index)
         if any(self.document.get_all(self.target, "animation")):
-            self.document.update(self.target, "animation", _with_fields_moved(moves))
+            self.document.update(self.target, "animation", with_fields_moved(moves))
 
 
 def _prefix(graph: NodeGraph, key: int) -> str:
     place = graph.nodes[key].place
     assert place is not None
     return ".".join(map(str, path_of(place))) + "."
-
-
-def _with_fields_moved(
-    moves: Mapping[str, str | None],
-) -> Callable[[Animation | None], Animation | None]:
-    def change(animation: Animation | None) -> Animation | None:
-        if animation is None:
-            return None
-        tracks = []
-        for track in animation.tracks:
-            old = next((prefix for prefix in moves if track.field.startswith(prefix)), "")
-            if (new := moves.get(old, "")) is not None:
-                tracks.append(replace(track, field=new + track.field.removeprefix(old)))
-        return replace(animation, tracks=tuple(tracks))
-
-    return change
 
 
 def _kinds(graph: NodeGraph) -> list[type]:
