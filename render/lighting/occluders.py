@@ -38,7 +38,9 @@ _MAX_COMPARED = 1 << 16
 """Up to this many pairs of boxes are compared at once; past that the grid is asked."""
 _NO_CHANGE = np.empty((5, 0))
 MAX_COPIES = 4096
-"""Of one piece near one light. Past this, only those in the middle of its reach count."""
+"""Of one piece near one light. Past this, only the nearest count."""
+MAX_DEPTH = 64
+"""A piece whose copies would lie deeper than this on one another stands once."""
 
 
 class Pairs(NamedTuple):
@@ -86,15 +88,18 @@ class Occluders:
             changed += self._move(ranges(first, counts))
         return np.hstack(changed) if len(changed) > 1 else _NO_CHANGE
 
-    def near(self, boxes: Boxes, planes: Rows, rows: Rows) -> Pairs:
-        """Each pair of a light and a piece in its box. `rows` are the lights' entities."""
+    def near(self, boxes: Boxes, planes: Rows, rows: Rows, focus: Box | None = None) -> Pairs:
+        """Each pair of a light and a piece in its box. `rows` are the lights' entities.
+
+        Of too many copies, those around `focus` are kept, or else around the box's middle.
+        """
         light, piece = meeting_pairs(boxes, self._culler)
         found = self._pieces.take(piece)
         own = (found["number"] == 0) | (found["row"] == rows[light])
         kept = (found["plane"] == planes[light]) & own
         pairs = Pairs(light[kept], piece[kept])
         return (
-            self._with_copies(pairs, boxes)
+            self._with_copies(pairs, boxes, focus)
             if self._planes.repeating and found["steps"].any()
             else pairs
         )
@@ -102,7 +107,9 @@ class Occluders:
     def along(self, area: Box, sweep: complex, spread: float, plane: int, row: int) -> Pairs:
         """The pieces that may shade an area, where the longest shadow runs along `sweep`."""
         upstream = Affine().shifted(-sweep.real, -sweep.imag).box(area).grown(spread * abs(sweep))
-        pairs = self.near(np.array(area.union(upstream))[:, None], as_rows(plane), as_rows(row))
+        pairs = self.near(
+            np.array(area.union(upstream))[:, None], as_rows(plane), as_rows(row), area
+        )
         x0, y0, x1, y1 = _boxes(self._pieces[pairs.piece])
         middle = (x0 + x1 + 1j * (y0 + y1) - complex(area.x0 + area.x1, area.y0 + area.y1)) / 2
         away = (middle + (0 if pairs.shift is None else pairs.shift)) * abs(sweep) / sweep
@@ -146,15 +153,18 @@ class Occluders:
         rule, solid, row = (self._pieces[name][piece] for name in ("rule", "solid", "row"))
         return edges, rule, number, solid | ((rule != Rule.WALL) & (rule != Rule.TILED)), row
 
-    def _with_copies(self, pairs: Pairs, boxes: Boxes) -> Pairs:
+    def _with_copies(self, pairs: Pairs, boxes: Boxes, focus: Box | None) -> Pairs:
         """Each light's pieces stay together, and so do those of one outline."""
         pieces = self._pieces[pairs.piece]
         own, steps = _boxes(pieces), pieces["steps"]
+        depths = np.maximum((own[2:] - own[:2]).T / np.where(steps, steps, np.inf), 1).prod(axis=1)
+        steps = steps * (depths <= MAX_DEPTH)[:, None]
         kinds = np.unique(np.column_stack([pairs.light, steps]), axis=0).tolist()
         found, shifts = [NO_ROWS], [np.empty(0, complex)]
         for light, across, down in kinds:
             alike = np.flatnonzero((pairs.light == light) & (steps == (across, down)).all(axis=1))
-            area = _at_most(Box(*boxes[:, int(light)].tolist()), across, down)
+            area = Box(*boxes[:, int(light)].tolist())
+            area = area.intersect(_most_periods(focus or area, across, down))
             index, (x, y) = entry_copies(own[:, alike], (across, down), area)
             found.append(alike[index])
             shifts.append(x + 1j * y)
@@ -286,12 +296,12 @@ def _all_copies(pieces: Column) -> Boxes:
     return _boxes(pieces) + np.vstack([-reach, reach])
 
 
-def _at_most(area: Box, across: float, down: float) -> Box:
-    """As much of the middle of an area as `MAX_COPIES` periods fill."""
+def _most_periods(area: Box, across: float, down: float) -> Box:
+    """What `MAX_COPIES` periods around the middle of an area fill."""
     count = MAX_COPIES**0.5 if across and down else MAX_COPIES
     x, y = (area.x0 + area.x1) / 2, (area.y0 + area.y1) / 2
     wide, high = (step * count / 2 or np.inf for step in (across, down))
-    return area.intersect(Box(x - wide, y - high, x + wide, y + high))
+    return Box(x - wide, y - high, x + wide, y + high)
 
 
 def _identities(pieces: Column, edges: Column) -> list[tuple[object, ...]]:

@@ -183,3 +183,15 @@ def test_neither_soft_light_nor_the_light_map_passes_a_wall(draw, distance, ligh
     picture = draw(night(torch, wall, light_map=light_map))
     assert picture[:, 66:, :3].max() <= 1
     assert picture[:, :55, :3].min() >= GREY - 2
+
+
+def test_an_occluder_far_larger_than_its_layers_repeat_stands_once(draw):
+    things = sun(90), post(0, 40, (1e8, 4), 20)
+    repeating = night(layers=(LayerData("row", repeat=(2, 2), entities=things),))
+    assert error(draw(repeating), draw(night(*things))) <= 1
+
+
+def test_the_nearest_copies_cast_a_suns_endless_shadows(draw):
+    things = sun(0), post(0, 20, (8, 10), None)
+    picture = draw(night(layers=(LayerData("field", repeat=(40, 40), entities=things),)))
+    assert picture[16:24, :, :3].max() <= 1 and picture[27:53, :, :3].min() >= GREY - 1
