@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from render.scene import EntityData, LayerData, Light, TileMap
+from render.scene import Light, TileMap
 
 
 def migrated_component(value: Any, version: int) -> Any:
@@ -13,24 +13,6 @@ def migrated_component(value: Any, version: int) -> Any:
     if version < 2 and isinstance(value, TileMap) and value.orientation == "hexagonal":
         return _with_even_hexagons(value) if value.hex_side % 2 else value
     return value
-
-
-def migrated_layer(layer: LayerData, version: int) -> LayerData:
-    if version < 2 and any(layer.repeat):
-        return replace(layer, entities=tuple(map(_standing_once, layer.entities)))
-    return layer
-
-
-def _standing_once(entity: EntityData) -> EntityData:
-    """Lights and occluders did not repeat with their layer."""
-    components = dict(entity.components)
-    if occluder := components.get("occluder"):
-        components["occluder"] = replace(occluder, repeats=False)
-    if light := components.get("light"):
-        own = tuple(replace(each, repeats=False) for each in light.occluders)
-        components["light"] = replace(light, repeats=False, occluders=own)
-    children = tuple(map(_standing_once, entity.children))
-    return replace(entity, components=components, children=children)
 
 
 def _with_even_hexagons(tile_map: TileMap) -> TileMap:

@@ -21,7 +21,7 @@ from assets.scene_file.form import (
     FileScene,
     is_foreign,
 )
-from assets.scene_file.migration import migrated_component, migrated_layer
+from assets.scene_file.migration import migrated_component
 from assets.scene_file.plan import decode_plan
 from render.scene import COMPONENTS, EntityData, LayerData, MultiplaneError, Scene, TileMap, new_id
 from render.scene.tiles import CHUNK
@@ -77,7 +77,6 @@ def _read_scene(data: bytes, name: str, reader: "_EntityReader", repair_ids: boo
             )
             for index, layer in enumerate(file.layers)
         )
-        layers = tuple(migrated_layer(layer, file.version) for layer in layers)
         scene: Scene = converted(file, Scene, layers=layers, plan=decode_plan(bytes(file.plan)))
     if reader.duplicates and not repair_ids:
         raise DuplicateIdsError(name, reader.duplicates)
