@@ -6,14 +6,14 @@ from render.art.models.pose import pose_of
 from render.scene.model_data import ModelData
 from render.scene.models import Model
 
-_SHADING = 0.6
+SHADING = 0.8
 _HANDY_SIZES, _FITTED_SIZE = (32, 640), 240
 """In pixels. A model may be made in metres, centimetres or anything else."""
 
 
 def starting_model(path: str, data: ModelData) -> Model:
     """Shaded, of a handy size, and playing its idle animation or else its longest."""
-    model = Model(path, shading=_SHADING)
+    model = Model(path, shading=SHADING)
     size = max(pose_of(data, model, 0).box.size)
     if not _HANDY_SIZES[0] <= size <= _HANDY_SIZES[1]:
         model = replace(model, unit=float(f"{min(model.unit * _FITTED_SIZE / size, 1e9):.2g}"))

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from assets import AssetLibrary
+from editor.edits.models import SHADING
 from editor.viewport.prefab_picture import PrefabPicture
 from render.scene import AssetError, EntityData, LayerData, Scene, listed
 from render.scene.models import Model
@@ -23,6 +24,6 @@ class ModelThumbnail(PrefabPicture):
         self._detail = f"{sum(len(part.primitive.triangles) for part in data.parts):,} triangles"
         if data.animations:
             self._detail += f"; plays {listed(list(data.animations))}"
-        model = Model(file.name, rotation=_THREE_QUARTERS, shading=0.6)
+        model = Model(file.name, rotation=_THREE_QUARTERS, shading=SHADING)
         entity = EntityData("model", components={"model": model})
         self._scene = Scene(layers=(LayerData("layer", entities=(entity,)),))

@@ -15,7 +15,13 @@ Wrap = Literal["repeat", "clamp", "mirror"]
 Motion = Literal["translation", "rotation", "scale"]
 
 VERTEX = np.dtype(
-    [("aPosition", "4f4"), ("aNormal", "3f4"), ("aColor", "4f4"), ("aUv", "2f4"), ("aGlowUv", "2f4")]
+    [
+        ("aPosition", "4f4"),
+        ("aNormal", "3f4"),
+        ("aColor", "4f4"),
+        ("aUv", "2f4"),
+        ("aGlowUv", "2f4"),
+    ]
 )
 """The colour is linear, and includes the material's. A position at rest ends in 1."""
 

@@ -19,9 +19,9 @@ class Model(Data, frozen=True, gc=False):
     perspective: Annotated[
         float, between(0, 120), about("The angle of view that it fills; 0 is none.", "°")
     ] = 0.0
-    shading: Annotated[
-        Fraction, about("How much a fixed light from the upper left models it.")
-    ] = 0.0
+    shading: Annotated[Fraction, about("How much a fixed light from the upper left models it.")] = (
+        0.0
+    )
     animation: Annotated[str, about("One of the file's; by default it is at rest.")] = ""
     time: Annotated[
         Number, about("Where the animation is at the scene's time 0.", "s", soft=(0, 10))

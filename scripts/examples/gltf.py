@@ -67,7 +67,9 @@ class GltfWriter:
         return self.add(
             "animations",
             name=name,
-            samplers=[{"input": self.accessor(t), "output": self.accessor(v)} for *_, t, v in tracks],
+            samplers=[
+                {"input": self.accessor(t), "output": self.accessor(v)} for *_, t, v in tracks
+            ],
             channels=[
                 {"sampler": index, "target": {"node": node, "path": path}}
                 for index, (node, path, *_) in enumerate(tracks)

@@ -19,4 +19,4 @@ def read_model(file: Path) -> ModelData:
             return assembled(Contents(file, data))
         except (TypeError, AttributeError, LookupError, ValueError, struct.error) as error:
             # pygltflib checks no types, so a wrong one comes to light wherever it is used.
-            raise AssetError(f"the model is damaged: {error}") from None
+            raise AssetError(f"it is damaged: a value is missing or wrong ({error})") from None

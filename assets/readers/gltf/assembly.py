@@ -144,6 +144,7 @@ def _channels(contents: Contents, animation: Any) -> Iterator[Channel]:
         sampler = animation.samplers[channel.sampler]
         times = contents.numbers(sampler.input, 1)[:, 0]
         values = contents.numbers(sampler.output, len(_AT_REST[motion]))
+        contents.spend(values.size + times.size, limits.MODEL_NUMBERS, "numbers in keys")
         each = 3 if sampler.interpolation == "CUBICSPLINE" else 1
         if len(values) != each * len(times) or (times[1:] < times[:-1]).any():
             raise MultiplaneError(f"the times in accessors[{sampler.input}] do not fit their keys")

@@ -2,7 +2,6 @@
 
 import base64
 import struct
-import warnings
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path, PureWindowsPath
@@ -21,6 +20,7 @@ from assets.readers.pixels import rgba_of
 from assets.readers.signatures import refuse_foreign
 from render.scene import AssetError, MultiplaneError, Rgba8, listed
 
+_CHUNK_HEADER = 8
 _HEADER = struct.Struct("<4sIII4x")
 """A .glb's magic, version and length, and the length of its JSON."""
 _NUMBERS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
@@ -34,14 +34,14 @@ _UNDERSTOOD = (
 )
 _ADVICE = "export it as glTF 2.0"
 _LARGEST_TEXTURE = 4096
-warnings.filterwarnings("ignore", "Ignoring chunk", module="pygltflib")
 
 
 class Contents:
     """A parsed file. It reads what it is asked for, within the limits and the model's folder."""
 
     def __init__(self, file: Path, data: bytes) -> None:
-        self.gltf: Any = _parsed(data)
+        text, self._binary = _chunks(data)
+        self.gltf: Any = _parsed(text)
         self.buffer_files: list[str] = []
         self._folder = file.parent
         self._buffers: dict[int, bytes] = {}
@@ -120,12 +120,14 @@ class Contents:
         view = self.item("bufferViews", index)
         if view.buffer not in self._buffers:
             uri = self.item("buffers", view.buffer).uri
-            self._buffers[view.buffer] = self._named(uri) if uri else self.gltf.binary_blob() or b""
+            self._buffers[view.buffer] = self._named(uri) if uri else self._binary
             if uri and not uri.startswith("data:"):
                 self.buffer_files.append(self._name(uri))
         data, start = self._buffers[view.buffer], view.byteOffset or 0
         if not 0 <= start <= start + view.byteLength <= len(data):
-            raise MultiplaneError(f"bufferViews[{index}] reaches past its buffer, which is cut short")
+            raise MultiplaneError(
+                f"bufferViews[{index}] reaches past its buffer, which is cut short"
+            )
         return memoryview(data)[start : start + view.byteLength]
 
     def _named(self, uri: str) -> bytes:
@@ -149,21 +151,23 @@ class Contents:
         )
 
 
-def _parsed(data: bytes) -> Any:
-    is_binary, text = data.startswith(b"glTF"), data
-    if is_binary:
-        if len(data) < _HEADER.size or len(data) < _HEADER.unpack_from(data)[2]:
-            raise MultiplaneError("the file is cut short")
-        _, version, _, length = _HEADER.unpack_from(data)
-        if version != 2:
-            raise MultiplaneError(f"this is glTF {version}, which is not read; {_ADVICE}")
-        text = data[_HEADER.size : _HEADER.size + length]
-    else:
+def _chunks(data: bytes) -> tuple[bytes, bytes]:
+    """The JSON, and what follows it in a .glb. The JSON is to be measured before it is parsed."""
+    if not data.startswith(b"glTF"):
         refuse_foreign(data, _ADVICE)
+        return data, b""
+    if len(data) < _HEADER.size or len(data) < _HEADER.unpack_from(data)[2]:
+        raise MultiplaneError("the file is cut short")
+    _, version, _, length = _HEADER.unpack_from(data)
+    if version != 2:
+        raise MultiplaneError(f"this is glTF {version}, which is not read; {_ADVICE}")
+    end = _HEADER.size + length
+    return data[_HEADER.size : end].rstrip(b"\0"), data[end + _CHUNK_HEADER :]
+
+
+def _parsed(text: bytes) -> Any:
     limits.check_limit(text.count(b"{"), limits.MODEL_OBJECTS, "JSON objects")
     limits.check_limit(text.count(b","), 20 * limits.MODEL_OBJECTS, "JSON values")
-    if b"{" not in text[:64]:
-        raise MultiplaneError(f"not a glTF model; {_ADVICE}")
     head = decode_json(json_text(text), dict[str, Any])
     if not str(head.get("asset", {}).get("version")).startswith("2"):
         raise MultiplaneError(f"not a glTF 2.0 model; {_ADVICE}")
@@ -171,6 +175,4 @@ def _parsed(data: bytes) -> Any:
         raise MultiplaneError(
             f"it needs {listed(needed)}, which is not read; export it without compression"
         )
-    if is_binary:
-        return GLTF2.load_from_bytes(data)
     return GLTF2.from_json(json_text(text), infer_missing=True)

@@ -95,5 +95,7 @@ def _uv_source(use: Any) -> UvSource:
     moved = use.extensions.get("KHR_texture_transform", {})
     (x, y), (across, down) = moved.get("offset", (0, 0)), moved.get("scale", (1, 1))
     sine, cosine = math.sin(moved.get("rotation", 0)), math.cos(moved.get("rotation", 0))
-    matrix = np.array([[cosine * across, sine * down, x], [-sine * across, cosine * down, y]], float)
+    matrix = np.array(
+        [[cosine * across, sine * down, x], [-sine * across, cosine * down, y]], float
+    )
     return UvSource(f"TEXCOORD_{moved.get('texCoord', use.texCoord or 0)}", matrix)

@@ -38,7 +38,7 @@ class ModelDrawable(Drawable):
         self._pose(self._moment_at(0))
 
     def advance(self, time: float, host: Host) -> bool:
-        moment = self._moment_at(time)
+        moment = self._moment_at(float(time))
         if changed := moment != self._moment:
             self._pose(moment)
         return changed
