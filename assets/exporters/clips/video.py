@@ -6,15 +6,19 @@ from typing import NamedTuple
 
 import av
 import numpy as np
+from av.audio.stream import AudioStream
 from av.container import OutputContainer
 from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoReformatter
 from av.video.stream import VideoStream
 
+from assets.exporters.clips.soundtrack import Soundtrack
 from assets.exporters.clips.streaming import Encoding, Frames
 from render.scene import MultiplaneError
+from render.scene.media import SAMPLE_RATE
 
 _BT709, _SRGB = 1, 13
 """Codes of ITU-T H.273. The pixels are sRGB: BT.709's primaries, with a curve of their own."""
+_SOUND_BITS_A_SECOND = 192_000
 
 
 class _Format(NamedTuple):
@@ -23,23 +27,28 @@ class _Format(NamedTuple):
     opaque: str
     transparent: str
     options: dict[str, str]
+    sound_codec: str
     curve: int = _SRGB
 
 
 _FORMATS = {
     ".mp4": _Format(
-        "mp4", "libx264", "yuv420p", "", {"preset": "veryfast", "crf": "17", "profile": "high"}
+        "mp4", "libx264", "yuv420p", "", {"preset": "veryfast", "crf": "17", "profile": "high"},
+        "aac",
     ),
     ".webm": _Format(
         "webm", "libvpx-vp9", "yuv420p", "yuva420p",
         {"deadline": "realtime", "cpu-used": "8", "crf": "18", "b": "0", "row-mt": "1"},
+        "libopus",
     ),
     # Profile 4 is 4444. A ProRes header has no code for sRGB's curve.
-    ".mov": _Format("mov", "prores_aw", "yuv444p10le", "yuva444p10le", {"profile": "4"}, _BT709),
+    ".mov": _Format(
+        "mov", "prores_aw", "yuv444p10le", "yuva444p10le", {"profile": "4"}, "pcm_s16le", _BT709
+    ),
 }  # fmt: skip
 
 
-def write_video(file: Path, encoding: Encoding, frames: Frames) -> None:
+def write_video(file: Path, encoding: Encoding, frames: Frames, soundtrack: Soundtrack) -> None:
     """An odd side grows by one pixel, which repeats the edge: the codecs need even ones."""
     kind = _FORMATS[file.suffix.lower()]
     # With the index first, a browser starts to play before the whole file has come.
@@ -49,6 +58,7 @@ def write_video(file: Path, encoding: Encoding, frames: Frames) -> None:
     try:
         with av.open(str(file.absolute()), "w", kind.container, options) as container:
             picture, reformatter = _add_picture(container, kind, encoding), VideoReformatter()
+            sound = _SoundEncoder(container, kind, soundtrack) if soundtrack.audible else None
             for number, pixels in enumerate(frames):
                 even = np.pad(pixels, padding, "edge") if width % 2 or height % 2 else pixels
                 frame = reformatter.reformat(
@@ -60,9 +70,33 @@ def write_video(file: Path, encoding: Encoding, frames: Frames) -> None:
                 )
                 frame.pts, frame.color_primaries, frame.color_trc = number, _BT709, kind.curve
                 container.mux(picture.encode(frame))
+                if sound:
+                    sound.catch_up()
             container.mux(picture.encode(None))
+            if sound:
+                sound.finish()
     except av.FFmpegError as error:
         raise MultiplaneError(f"{file.name}: cannot write the video: {error.strerror}") from None
+
+
+class _SoundEncoder:
+    def __init__(self, container: OutputContainer, kind: _Format, soundtrack: Soundtrack) -> None:
+        stream = container.add_stream(kind.sound_codec, SAMPLE_RATE)
+        assert isinstance(stream, AudioStream)
+        stream.layout, stream.bit_rate = "stereo", _SOUND_BITS_A_SECOND
+        self._container, self._stream, self._soundtrack = container, stream, soundtrack
+        self._written = 0
+
+    def catch_up(self) -> None:
+        for block in filter(len, self._soundtrack.take()):
+            frame = av.AudioFrame.from_ndarray(block.reshape(1, -1), "flt", "stereo")
+            frame.sample_rate, frame.time_base = SAMPLE_RATE, Fraction(1, SAMPLE_RATE)
+            frame.pts, self._written = self._written, self._written + len(block)
+            self._container.mux(self._stream.encode(frame))
+
+    def finish(self) -> None:
+        self.catch_up()
+        self._container.mux(self._stream.encode(None))
 
 
 def _add_picture(container: OutputContainer, kind: _Format, encoding: Encoding) -> VideoStream:

@@ -93,6 +93,7 @@ class TimelinePanel(Panel):
         self.loop.activated.connect(self._set_loop)
         self._preview.toggled.connect(self._played)
         editor.time_changed.connect(self._time_changed)
+        editor.assets_changed.connect(self._assets_changed)
 
     def on_document(self) -> None:
         self.record.setChecked(False)
@@ -193,6 +194,10 @@ class TimelinePanel(Panel):
         ranged = self.document.world.authored_settings.timeline.loop_range
         if not (playing or ranged) and self.isVisible() and self._looped(self.document.time):
             self.document.set_time(round(self._looped(self.document.time), 3))
+
+    def _assets_changed(self) -> None:
+        if self.sheet.media:
+            self._read()
 
     def _time_changed(self) -> None:
         if self.isVisible():

@@ -8,18 +8,24 @@ from editor.actions import Action
 from editor.context import Editor
 from editor.edits import keys
 from render.animation import duration_of
+from render.sound import Speaker, voices_of
+from render.view import View
 
 TICK_MS = 16
 
 
 class AnimationPreview(QObject):
-    """An editor service that advances the document's time by the wall clock, in its loop range."""
+    """An editor service that advances the document's time by the wall clock, in its loop range.
+
+    The scene's sounds are heard meanwhile.
+    """
 
     toggled = Signal(bool)
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self._editor, self._clock, self._start = editor, QElapsedTimer(), 0.0
+        self._speaker = Speaker()
         self._timer = QTimer(self)
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -41,6 +47,7 @@ class AnimationPreview(QObject):
     def pause(self) -> None:
         if self.playing:
             self._timer.stop()
+            self._speaker.stop()
             self._announce()
 
     def seek(self, time: float) -> None:
@@ -54,7 +61,9 @@ class AnimationPreview(QObject):
         time = self._start + self._clock.elapsed() / 1000
         if loop := self._loop_range():
             time = loop[0] + (time - loop[0]) % (loop[1] - loop[0])
-        self._editor.document.set_time(round(time, 3))
+        document = self._editor.document
+        document.set_time(round(time, 3))
+        self._speaker.follow(time, voices_of(View(document.world), document.assets))
 
     def _starting_time(self) -> float:
         """Outside the loop range, or once the selection's motion is over, it starts again."""
@@ -85,7 +94,7 @@ ACTIONS = [
         "mdi6.animation-play-outline",
         checked=lambda e: e.service(AnimationPreview).playing,
         section="time",
-        help="Let keyframes, flipbooks and particles run while you edit.",
+        help="Let keyframes, flipbooks, particles, video and sound run while you edit.",
     ),
     Action(
         "time.rewind",

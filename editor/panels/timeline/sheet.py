@@ -18,7 +18,7 @@ from editor.context import Editor
 from editor.edits import EditError, keys
 from editor.edits.key_shapes import eased
 from editor.edits.keys import KeyRef
-from editor.panels.timeline import loop_bar
+from editor.panels.timeline import loop_bar, media_lanes
 from editor.panels.timeline.curve_graph import EaseHandle, ease_with
 from editor.panels.timeline.key_clipboard import KeyClipboard
 from editor.panels.timeline.lanes import LABELS, ROW, RULER, Lane
@@ -122,8 +122,11 @@ class DopeSheet(TimeView):
             event.modifiers() & _Modifier.ShiftModifier,
         )
         lane, ref, document = self._lane_at(at), self._key_at(at), self._editor.document
+        media = media_lanes.lane_at(at, lanes, self.media)
         if at.x() < LABELS:
-            if lane and at.x() > LABELS - ROW:
+            if media:
+                document.select_target(media.target)
+            elif lane and at.x() > LABELS - ROW:
                 self.set_key(lane)
             elif lane:
                 self.select(
@@ -137,6 +140,10 @@ class DopeSheet(TimeView):
         elif self.graph and (handle := self.graph.handle_at(at)):
             self.select({self.graph.lane.ref(handle.key)})
             self._gesture, self._drag = document.begin(), partial(self._move_handle, handle)
+        elif media and self._is_on_bar(at, media):
+            move = media_lanes.mover(document, media)
+            self._gesture = document.begin()
+            self._drag = partial(self._move_clip, at, media.clip.start, move)
         elif ref is None:
             self.select(lanes.selected if adding else set())
             self._drag = partial(self._stretch_band, at, lanes.selected)
@@ -218,6 +225,17 @@ class DopeSheet(TimeView):
         by = self._time_at(self.lanes.x(ref.time) + across, event) - ref.time
         lifted = raised if abs(down) >= 3 else None
         move(by if abs(across) >= 3 else 0, lambda key: lifted(key, down) if lifted else key)
+
+    def _is_on_bar(self, at: QPointF, media: media_lanes.MediaLane) -> bool:
+        left, right = media.span(self.lanes, self.viewport().width())
+        return not self.graph and left <= at.x() <= right
+
+    def _move_clip(
+        self, pressed: QPointF, start: float, move: Callable[[float], None], event: QMouseEvent
+    ) -> None:
+        across = event.position().x() - pressed.x()
+        move(self._time_at(self.lanes.x(start) + across, event) if abs(across) >= 3 else start)
+        self.edited.emit()
 
     def _move_handle(self, handle: EaseHandle, event: QMouseEvent) -> None:
         level = bool(event.modifiers() & _Modifier.ShiftModifier)

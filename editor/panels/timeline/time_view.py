@@ -17,7 +17,7 @@ from editor import theme
 from editor.context import Editor
 from editor.edits import keys
 from editor.edits.keys import KeyRef
-from editor.panels.timeline import loop_bar
+from editor.panels.timeline import loop_bar, media_lanes
 from editor.panels.timeline.curve_graph import CurveGraph
 from editor.panels.timeline.lanes import INSET, LABELS, ROW, RULER, Lane, Lanes
 from editor.viewport.painting import pen
@@ -34,6 +34,7 @@ class TimeView(QAbstractScrollArea):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor, self.lanes = editor, Lanes()
+        self.media: list[media_lanes.MediaLane] = []
         self.graph: CurveGraph | None = None
         self.echo: Callable[[float], float] = float
         self._drag: Callable[[QMouseEvent], None] | None = None
@@ -46,7 +47,9 @@ class TimeView(QAbstractScrollArea):
 
     def show_lanes(self, rows: list[Lane]) -> None:
         others = {lane.target for lane in rows} != {lane.target for lane in self.lanes.rows}
-        self.lanes.rows = rows
+        ends = [lane.duration for lane in self.media]
+        self.lanes.rows, self.media = rows, media_lanes.media_lanes(self._editor.document)
+        others |= ends != [lane.duration for lane in self.media]
         self._fit_scroll_bars()
         if others and not self._zoomed_by_hand:
             self.fit()
@@ -95,12 +98,15 @@ class TimeView(QAbstractScrollArea):
             self._scroll_to(time - (width - LABELS) / 2 / lanes.zoom)
 
     def fit(self) -> None:
-        """Show all keys, with room for more."""
-        end = max((ref.time for ref in self.lanes.all_keys()), default=0)
-        end = max(end, self._editor.document.time)
+        """Show all keys and clips, with room for more."""
+        end = max(self._last_time(), self._editor.document.time)
         length = self._timeline.length
         shown = max(end, length) * 1.08 if length else max(end * 1.25, 4)
         self._zoom(max(self.viewport().width() - LABELS - INSET, 100) / shown, 0)
+
+    def _last_time(self) -> float:
+        times = *(ref.time for ref in self.lanes.all_keys()), *(lane.end for lane in self.media)
+        return max(times, default=0)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
@@ -115,12 +121,13 @@ class TimeView(QAbstractScrollArea):
         area, time = self.viewport().rect(), self._editor.document.time
         with QPainter(self.viewport()) as painter:
             self.lanes.paint(painter, area, time, self.graph.lane if self.graph else None)
+            media_lanes.paint(painter, area, self.lanes, self.media, bars=not self.graph)
             loop_bar.paint(painter, area, self.lanes, self._timeline)
             if self.graph:
                 painter.setClipRect(area.adjusted(LABELS, RULER, 0, 0))
                 self.graph.paint(painter, area)
             self.lanes.paint_playhead(painter, area, time, self.echo(time))
-            if not self.lanes.rows:
+            if not (self.lanes.rows or self.media):
                 painter.setPen(theme.color("muted"))
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(area.adjusted(LABELS + INSET, RULER, -INSET, 0), flags, EMPTY)
@@ -151,13 +158,14 @@ class TimeView(QAbstractScrollArea):
 
     def _fit_scroll_bars(self, start: float | None = None) -> None:
         lanes, width, height = self.lanes, self.viewport().width(), self.viewport().height()
-        last = max([self._timeline.length or 0, *(ref.time for ref in lanes.all_keys())])
+        last = max(self._timeline.length or 0, self._last_time())
+        rows = len(lanes.rows) + len(self.media)
         end = max(
             last * lanes.zoom - (width - LABELS) * 0.93, (start or lanes.start) * lanes.zoom, 0
         )
         for bar, most, page in (
             (self.horizontalScrollBar(), end, width - LABELS),
-            (self.verticalScrollBar(), len(lanes.rows) * ROW + RULER - height, height),
+            (self.verticalScrollBar(), rows * ROW + RULER - height, height),
         ):
             bar.setRange(0, int(min(max(most, 0), 2**30)))
             bar.setPageStep(page)
