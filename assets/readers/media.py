@@ -17,8 +17,9 @@ def read_sound(file: Path) -> Recording:
     return sounds.read_sound(file)
 
 
-def has_sound(file: Path) -> bool:
+def kinds_in(file: Path) -> set[str]:
+    """Such as "video" and "audio", from its header."""
     from assets.readers.containers import opened
 
     with opened(file) as container:
-        return bool(container.streams.audio)
+        return {stream.type for stream in container.streams}

@@ -1,5 +1,6 @@
 """Sound files, and the sound of videos, decoded whole."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import av
@@ -48,9 +49,13 @@ def _decoded(container: InputContainer) -> tuple[np.ndarray, float]:
             data.extend(part.to_ndarray().repeat(2 // channels).tobytes())
         _check_length(len(data) / 4 / SAMPLE_RATE)
 
-    for frame in container.decode(stream):
-        begins = frame.time if begins is None else begins
-        keep(frame)
+    # Taggers leave all sorts between and after the frames of an MP3, and players skip it.
+    harmless = [av.InvalidDataError] if container.format.name == "mp3" else []
+    for packet in container.demux(stream):
+        with suppress(*harmless):
+            for frame in packet.decode():
+                begins = frame.time if begins is None else begins
+                keep(frame)
     keep(None)
     if not data:
         raise MultiplaneError("the sound is empty")

@@ -93,7 +93,9 @@ def index_of(container: InputContainer, stream: VideoStream) -> FrameIndex:
     # At an even rate the end is worked out, or a rounded one would drift with every loop.
     even = shown[0] + len(shown) / float(stream.guessed_rate or 30) / tick
     end = last + (length or (last - shown[0]) / max(len(shown) - 1, 1) or 1)
-    return FrameIndex(shown, sorted(keys), even if even > last and abs(even - end) < 2 else end, tick)
+    return FrameIndex(
+        shown, sorted(keys), even if even > last and abs(even - end) < 2 else end, tick
+    )
 
 
 def _picture_stream(container: InputContainer) -> VideoStream:
@@ -175,7 +177,9 @@ def _frames_from(file: Path, key: int) -> Iterator[av.VideoFrame]:
         codec = stream.codec_context
         tags = {name.lower(): value for name, value in stream.metadata.items()}
         if tags.get("alpha_mode") == "1" and codec.name in _ALPHA_DECODERS:
-            codec = cast(av.VideoCodecContext, av.CodecContext.create(_ALPHA_DECODERS[codec.name], "r"))
+            codec = cast(
+                av.VideoCodecContext, av.CodecContext.create(_ALPHA_DECODERS[codec.name], "r")
+            )
         codec.options, codec.thread_type = {"max_pixels": str(limits.VIDEO_PIXELS)}, "AUTO"
         codec.thread_count = _THREADS
         container.seek(key, stream=stream)

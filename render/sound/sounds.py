@@ -80,7 +80,9 @@ class Sounds:
         for each in self._played:
             if not each._stopped:
                 gain = each.volume * self.volume
-                voices[each] = Voice(each._recording, sample_at(each._start), each._loop, (gain, gain))
+                voices[each] = Voice(
+                    each._recording, sample_at(each._start), each._loop, (gain, gain)
+                )
         return voices
 
 
@@ -88,7 +90,9 @@ def voices_of(view: View, source: AssetSource, volume: float = 1.0) -> dict[Hash
     """Of the `sound` components, as the view's world now stands. Bad files are silent."""
     world, voices = view.world, dict[Hashable, Voice]()
     for row, sound in _clips(world):
-        layer = world.layer(world.tree.layer_of(row))
+        if (layer_id := world.tree.layer_of(row)) is None:
+            continue
+        layer = world.layer(layer_id)
         with suppress(AssetError, AssetPending):
             recording, start = source.sound(sound.file), sample_at(sound.start)
             gain = volume * sound.volume * bool(layer.visible and world.placement().shown[row])
