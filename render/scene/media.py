@@ -67,7 +67,7 @@ class Recording:
     def of(cls, samples: NDArray[np.int16]) -> "Recording":
         flat, starts = samples.ravel(), np.arange(0, samples.size, 2 * PEAK_SAMPLES)
         high, low = (f.reduceat(flat, starts).astype(np.float32) for f in (np.maximum, np.minimum))
-        return cls(samples, np.maximum(high, -low) / FULL_SCALE)
+        return cls(samples, (np.maximum(high, -low) / FULL_SCALE).astype(np.float32))
 
     @property
     def duration(self) -> float:

@@ -14,10 +14,11 @@ from tests.assets.media_files import RATE, counting, tone, write_video, write_wa
 
 FRAMES = counting(40)
 NTSC = Fraction(30_000, 1001)
+OPEN_GOP = {"crf": "8", "x264-params": "keyint=9:b-adapt=0:open-gop=1"}
 FORMATS = {
     "b-frames.mp4": ("libx264", "yuv420p", {"crf": "8", "x264-params": "keyint=9:b-adapt=0"}),
-    "open-gop.mkv": ("libx264", "yuv420p", {"crf": "8", "x264-params": "keyint=9:b-adapt=0:open-gop=1"}),
-    "open-gop.mp4": ("libx264", "yuv420p", {"crf": "8", "x264-params": "keyint=9:b-adapt=0:open-gop=1"}),
+    "open-gop.mkv": ("libx264", "yuv420p", OPEN_GOP),
+    "open-gop.mp4": ("libx264", "yuv420p", OPEN_GOP),
     "alpha.webm": ("libvpx-vp9", "yuva420p", {"lossless": "1", "g": "9", "deadline": "realtime"}),
     "prores.mov": ("prores_aw", "yuva444p10le", {"profile": "4"}),
 }  # fmt: skip
