@@ -9,6 +9,7 @@ from editor.viewport.pacing import FramePacer
 from render import Engine, MultiplaneError
 from render.gpu.errors import ContextLostError
 from render.runtime.pointer import Button
+from render.sound import Speaker
 
 _Type, _Key, _Modifier = QEvent.Type, Qt.Key, Qt.KeyboardModifier
 _BUTTONS: dict[Qt.MouseButton, Button] = {
@@ -35,6 +36,7 @@ class Player(QObject):
         self.engine, self._request_frame = engine, request_frame
         self.error = ""
         self.pacer = FramePacer(self, request_frame)
+        self._speaker = Speaker()
         self._steps = 0
         self._keys: dict[int, str] = {}
         self._timer = QTimer(self)
@@ -83,6 +85,10 @@ class Player(QObject):
             self._timer.stop()  # or it would be raised again sixty times a second
             raise
         engine.present(framebuffer)
+        if self.paused:
+            self._speaker.stop()
+        else:
+            self._speaker.follow(engine.time, engine.sounds.voices())
         if self.paused or not engine.timed:
             self._timer.stop()
         elif not self._timer.isActive():
@@ -127,6 +133,7 @@ class Player(QObject):
     def close(self) -> None:
         """The context must be current. An error in a script's `stop` is reported like any other."""
         self._timer.stop()
+        self._speaker.stop()
         try:
             self.engine.dispose()
         except* MultiplaneError as errors:

@@ -18,6 +18,7 @@ from render.ecs import World
 from render.gpu import offscreen_context
 from render.runtime import Engine
 from render.scene import AssetError, MultiplaneError, Problem, Scene, listed
+from render.scene.media import is_video
 from render.scene.sprites import is_sheet
 
 
@@ -78,6 +79,10 @@ def _file_problems(scene: Scene, library: AssetLibrary) -> Iterator[str]:
                 uses += [(page, "page") for page in sorted(pages)]
             elif kind == "bitmapFont":
                 uses += [(page, "page") for page in library.bitmap_font(path).pages.values()]
+            elif kind == "sound":
+                library.sound(path)
+            elif kind == "video" or (kind == "image" and is_video(path)):
+                library.video(path)
             elif kind == "script":
                 _parse_script(library.resolve(path))
             elif kind != "file":  # that one is the game's to find

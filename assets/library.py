@@ -14,6 +14,7 @@ from assets.layered.parts import split_part
 from assets.prefabs import read_prefab
 from assets.readers import script_class
 from render.scene import AssetError, AssetPending, BitmapFont, ColorTable, Rgba8, Scene, Sheet
+from render.scene.media import Footage, Recording
 from render.scene.sources import Drawing
 from render.scene.sprites import SVG_SUFFIXES
 
@@ -26,9 +27,11 @@ _READERS: dict[str, Callable[[Path, str], Any]] = {
     "bitmapFont": readers.read_bitmap_font,
     "font": lambda file, _: readers.read_font(file),
     "lut": lambda file, _: readers.read_lut(file),
+    "video": lambda file, _: readers.read_video(file),
+    "sound": lambda file, _: readers.read_sound(file),
     "text": lambda file, _: read_text(file),
 }
-_SLOW = ("image", "data", "frames")
+_SLOW = ("image", "data", "frames", "video", "sound")
 _LOADERS = futures.ThreadPoolExecutor(2, "assets")
 Stamp = tuple[int, ...] | None
 
@@ -136,6 +139,14 @@ class AssetLibrary:
     def text(self, path: str) -> str:
         text: str = self._get("text", path)
         return text
+
+    def video(self, path: str) -> Footage:
+        footage: Footage = self._get("video", path)
+        return footage
+
+    def sound(self, path: str) -> Recording:
+        recording: Recording = self._get("sound", path)
+        return recording
 
     def prefab(self, path: str) -> Scene:
         scene: Scene = self._get("prefab", path)

@@ -17,6 +17,12 @@ IMAGE_PIXELS = 16_384 * 16_384 // 2
 ANIMATION_FRAMES = 4096
 ANIMATION_PIXELS = 16_384 * 16_384
 """Over all frames of an animated image, which are held unpacked."""
+MEDIA_BYTES = 4096 * MEGABYTE
+"""A video or a sound."""
+VIDEO_PIXELS = 8192 * 4352
+VIDEO_FRAMES = 500_000
+SOUND_MINUTES = 30
+"""A sound is held decoded, at 11 MB a minute."""
 TAG_FRAMES = 1_000_000
 """Over all tags of a sheet."""
 FRAME_TRIANGLES = 4096

@@ -38,6 +38,12 @@ def exact_frames(monkeypatch):
     monkeypatch.setattr("editor.viewport.pacing.BUDGET_S", 1e9)
 
 
+@pytest.fixture(autouse=True)
+def no_audio_device(monkeypatch):
+    """Android's, which no desktop has: tests make no noise."""
+    monkeypatch.setattr("render.sound.speaker.BACKENDS", ("AAUDIO",))
+
+
 @pytest.fixture
 def gl(qapp):
     """An OpenGL context that is current for the whole test."""

@@ -13,6 +13,7 @@ from editor.context import Editor
 from editor.drops import DraggedAsset
 from editor.edits.points import grid_mesh
 from render.scene import Emission, Marker, PathStep, Shape, Stroke
+from render.scene.media import SOUND_SUFFIXES, VIDEO_SUFFIXES
 from render.scene.particles import PARTICLE_PRESETS
 
 _WEATHER = ("rain", "snow")
@@ -60,6 +61,12 @@ def _add_bitmap_text(editor: Editor) -> None:
     place(editor, [DraggedAsset(str(file)) for file in files])
 
 
+def _add_media(editor: Editor, title: str, suffixes: tuple[str, ...]) -> None:
+    patterns = " ".join(f"*{suffix}" for suffix in suffixes)
+    files = editor.service(DocumentFiles).choose(f"Add {title}", [f"{title} ({patterns})"])
+    place(editor, [DraggedAsset(str(file)) for file in files])
+
+
 def _outline(title: str, icon: str, tool: str = "", **components: Any) -> Action:
     run = partial(_add, name=title, components=components, tool=tool)
     key = title.lower().replace(" ", "_")
@@ -73,6 +80,10 @@ ACTIONS = [
            help="Add an image on a grid of points that bend it."),
     Action("add.bitmap_text", "Bitmap Text…", _add_bitmap_text, "Add", icon="mdi6.format-font",
            section="things", help="Add text in a BMFont file's letters."),
+    Action("add.video", "Video…", partial(_add_media, title="Video", suffixes=VIDEO_SUFFIXES),
+           "Add", icon="mdi6.filmstrip", section="things", help="Add a video, with its sound."),
+    Action("add.sound", "Sound…", partial(_add_media, title="Sound", suffixes=SOUND_SUFFIXES),
+           "Add", icon="mdi6.volume-high", section="things", help="Add a sound to the timeline."),
     _outline("Rounded Rectangle", "square-rounded-outline", shape=Shape("roundedRect", (160, 100))),
     _outline("Arc", "chart-arc", shape=Shape("arc", fill=None, stroke=_LINE, closed=False)),
     _outline("Polygon", "pentagon-outline", "points", shape=Shape("polygon", points=_PENTAGON)),

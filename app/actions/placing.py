@@ -19,6 +19,7 @@ from editor.viewport.picking import is_group
 from editor.viewport.tool import Point
 from render.ecs import InsertionPoint
 from render.scene import AssetError, BitmapText, Flipbook, Instance, Lut, Sprite, Text
+from render.scene.media import SOUND_SUFFIXES, Sound, Video, is_video
 
 CASCADE = 24
 """Several files dropped at once stand this far apart."""
@@ -94,6 +95,12 @@ def _components(library: AssetLibrary, path: str, asset: DraggedAsset) -> dict[s
     suffix = Path(path).suffix.lower()
     if suffix in readers.FONT_SUFFIXES:
         return {"text": Text("Text", font_file=path, font_size=48.0)}
+    if suffix in SOUND_SUFFIXES or is_video(path):
+        kinds = readers.kinds_in(library.resolve(path))
+        if not (is_video(path) and "video" in kinds):  # a song's cover counts as video too
+            return {"sound": Sound(path)}
+        sound = {"sound": Sound(path, loop=True)} if "audio" in kinds else {}
+        return {"video": Video(path), **sound}
     if suffix == ".fnt":
         return {"bitmapText": BitmapText(path, "Text")}
     if suffix in readers.SHEET_SUFFIXES:

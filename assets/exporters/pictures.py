@@ -14,6 +14,7 @@ from assets.exporters.clips.apng import write_apng
 from assets.exporters.clips.gif import write_gif
 from assets.exporters.clips.looping import dissolved, looped
 from assets.exporters.clips.retiming import Retiming, animation_length
+from assets.exporters.clips.soundtrack import Soundtrack
 from assets.exporters.clips.streaming import Encoding, Frames, stream
 from assets.exporters.clips.webp import LOSSLESS, write_webp
 from assets.exporters.job import Job
@@ -116,6 +117,7 @@ def export_picture(job: Job, file: Path, options: PictureOptions) -> None:
     if numbered:
         names = [file.name.replace(numbered[0], numbered[0] % n, 1) for n in range(count)]
     encoding = Encoding(size, options.fps, options.transparent, options.lossless)
+    soundtrack = Soundtrack()
     provenance = SealedPictures(file, bool(numbered))
     with output_to(job, file.parent, provenance, names if count > 1 else []) as output:
 
@@ -123,14 +125,16 @@ def export_picture(job: Job, file: Path, options: PictureOptions) -> None:
             if kind == "video":
                 from assets.exporters.clips.video import write_video
 
-                write_video(output.path(file.name), encoding, frames)
+                write_video(output.path(file.name), encoding, frames, soundtrack)
             elif numbered or count == 1:
                 for name, frame in zip(names, frames, strict=True):
                     _save_still(output.path(name), kind, encoding, frame)
             else:
                 _ANIMATIONS[kind](output.path(file.name), encoding, frames)
 
-        _draw(job, count, size, options, encode, file.parent)
+        _draw(
+            job, count, size, options, encode, file.parent, soundtrack if kind == "video" else None
+        )
     if kind == "GIF":
         job.note("Approximated: a GIF has 256 colours a frame, and no partial transparency.")
         if options.fps > 50 and count > 1:
@@ -183,6 +187,7 @@ def _draw(
     options: PictureOptions,
     encode: Callable[[Frames], None],
     scratch: Path,
+    soundtrack: Soundtrack | None,
 ) -> None:
     aim, numbers = partial(_view, size=size, options=options), range(count)
     if options.loop and count > 1:
@@ -190,11 +195,15 @@ def _draw(
     overlap = len(numbers) - count
     with job.engine() as engine:
         view = aim(engine)
+        if soundtrack:
+            soundtrack.attach(engine, options.time, options.fps, numbers[overlap:])
 
         def frames() -> Iterator[Rgba8]:
             for done, number in enumerate(numbers):
                 job.progress(done, len(numbers))
                 yield engine.capture(options.time + number / options.fps, view)
+                if soundtrack:
+                    soundtrack.listen(number)
 
         stream(dissolved(frames(), count, overlap, scratch) if overlap else frames(), encode)
         job.check(engine)

@@ -4,6 +4,7 @@ from assets.readers.bitmap_fonts import read_bitmap_font
 from assets.readers.fonts import FONT_SUFFIXES, read_font
 from assets.readers.images import IMAGE_SUFFIXES, image_size, is_animated, read_frames, read_image
 from assets.readers.luts import read_lut
+from assets.readers.media import kinds_in, read_sound, read_video
 from assets.readers.scripts import read_script, script_class
 from assets.readers.sheets import read_sheet, sheet_files
 from assets.readers.svg import read_drawing
@@ -15,6 +16,7 @@ __all__ = [
     "SHEET_SUFFIXES",
     "image_size",
     "is_animated",
+    "kinds_in",
     "read_bitmap_font",
     "read_drawing",
     "read_font",
@@ -23,6 +25,8 @@ __all__ = [
     "read_lut",
     "read_script",
     "read_sheet",
+    "read_sound",
+    "read_video",
     "script_class",
     "sheet_files",
 ]

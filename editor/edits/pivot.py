@@ -15,7 +15,7 @@ from render.geometry import Affine, Box
 
 Point = tuple[float, float]
 TIED_TO_THE_ORIGIN = ("light", "particles", "fog", "tileMap")
-ANCHORED = ("sprite", "shape", "text", "bitmapText", "marker")
+ANCHORED = ("sprite", "video", "shape", "text", "bitmapText", "marker")
 
 
 class PivotMove:

@@ -17,6 +17,7 @@ _PICTURED = {
     "bitmapText": "format-font", "mesh": "vector-triangle", "tileMap": "grid",
     "particles": "shimmer", "fog": "weather-fog", "light": "lightbulb-on-outline",
     "marker": "map-marker-outline",
+    "video": "filmstrip", "sound": "volume-high",
 }  # fmt: skip
 _OTHERS = {
     "occluder": "box-shadow", "shader": "auto-fix", "order": "order-numeric-ascending",

@@ -20,6 +20,7 @@ from editor.widgets.simple import TextField
 from editor.widgets.spec import FieldSpec
 from render.draw.pipes.fonts import DEFAULT_FONT, installed
 from render.scene import AssetError, AssetPending, Flipbook, Grid, Sprite, Text, TextRun
+from render.scene.media import SOUND_SUFFIXES, VIDEO_SUFFIXES
 from render.scene.sources import Sheet
 
 FILE_KINDS: dict[str, tuple[str, Iterable[str]]] = {
@@ -27,6 +28,8 @@ FILE_KINDS: dict[str, tuple[str, Iterable[str]]] = {
     "font": ("Fonts", FONT_SUFFIXES),
     "bitmapFont": ("Bitmap fonts", (".fnt", ".xml")),
     "lut": ("Colour tables", (".cube",)),
+    "video": ("Videos", VIDEO_SUFFIXES),
+    "sound": ("Sounds and videos", (*SOUND_SUFFIXES, *VIDEO_SUFFIXES)),
     "script": ("Python scripts", (".py",)),
     "scene": ("Scenes", (".json",)),
     "shader": ("Shaders", (".glsl", ".frag", ".fs")),

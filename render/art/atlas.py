@@ -193,7 +193,7 @@ class Atlas:
             pixels = pixels[:3, :3].copy()  # one colour needs no more
         height, width = pixels.shape[:2]
         self.bytes += pixels.nbytes
-        if max(height, width) > LARGEST_PACKED:
+        if max(height, width) > LARGEST_PACKED or picture.fleeting:
             texture, index, page, x, y = Texture.of(pixels), len(self.textures), 0, 0, 0
             self.textures.append(texture)
         else:

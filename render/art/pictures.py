@@ -29,6 +29,8 @@ class Picture(ABC):
     """Its edge is smoothed, and so reaches a little past `box`."""
     scalable = False
     """It has more to show the larger it is drawn."""
+    fleeting = False
+    """It is soon replaced, so it takes no room on the atlas's pages."""
 
     @abstractmethod
     def pixels(self, scale: tuple[float, float], rect: Rect) -> Rgba8:

@@ -10,6 +10,7 @@ from PIL import Image as Pillow
 from render.filters.plan import FilterPlan
 from render.gpu import Texture
 from render.scene import AssetError, Rgba8
+from render.scene.media import is_video
 from render.scene.sources import data_image
 
 A = TypeVar("A")
@@ -28,7 +29,11 @@ def derived(asset: A, make: Callable[[A], T]) -> T:
 
 def image_texture(plan: FilterPlan, path: str) -> Texture:
     """The stored numbers, premultiplied, with the image's top row at v = 0."""
-    pixels = data_image(plan.files(path), path)
+    if is_video(path):
+        plan.timed = True
+        pixels = plan.files(path).video(path).frame(plan.context.time)
+    else:
+        pixels = data_image(plan.files(path), path)
     limit = plan.context.resources.device.max_texture_size
     if max(pixels.shape[:2]) > limit:
         raise AssetError(f"{path}: it is larger than this GPU's limit of {limit} pixels a side")

@@ -30,6 +30,7 @@ from render.runtime.timeline import WorldTimeline
 from render.runtime.world_registry import WorldRegistry
 from render.scene.sources import AssetSource, MemoryAssets, Problem, Rgba8
 from render.scene.tree import allow_deepest_nesting
+from render.sound import Sounds, sound_problems
 from render.view import View
 
 T = TypeVar("T")
@@ -63,6 +64,7 @@ class Engine(EntityDirectory):
             self._worlds, OutputHitTester(self._worlds, self._output, lambda: self.renderer)
         )
         self._frames = FrameLoop(self._worlds, self._output, self.pointer, self.keyboard)
+        self.sounds = Sounds(self.assets, self.view, lambda: self.time)
         self._pipes: dict[str, Pipe] = {}
         self._installed: list[Callable[[], object]] = []
         self._renderer: Renderer | None = None
@@ -247,8 +249,8 @@ class Engine(EntityDirectory):
 
     @property
     def timed(self) -> bool:
-        """Whether time alone may change the picture."""
-        return self._frames.timed(self.renderer)
+        """Whether time alone may change the picture, or bring a sound."""
+        return self._frames.timed(self.renderer) or self.sounds.timed
 
     def limit_trails(self, seconds: float) -> None:
         """After a jump in time, replay only this much of them: quick to scrub, but not exact."""
@@ -303,7 +305,7 @@ class Engine(EntityDirectory):
         found: list[Problem] = []
         for world, bound in self._worlds.bound.items():
             bound.sync()
-            found += bound.instances.problems()
+            found += [*bound.instances.problems(), *sound_problems(world, self.assets)]
             found += [*renderer.problems(world), *frames.timelines[world].animator.problems()]
         return [*found, *frames.targets.problems(self.worlds), *self._worlds.scripts.problems]
 

@@ -43,6 +43,7 @@ from render.scene.lighting import (
     ScreenFog,
 )
 from render.scene.looks import find_look, look_of, with_look
+from render.scene.media import Sound, Video
 from render.scene.particles import PARTICLE_PRESETS, Particles
 from render.scene.plan import CONTINUOUS, RETAINED, Plan, SegmentDefinition
 from render.scene.post import PRESETS, Post
@@ -177,6 +178,7 @@ __all__ = [
     "Shape",
     "Sheet",
     "SheetFrame",
+    "Sound",
     "Sprite",
     "Stage",
     "Stop",
@@ -191,6 +193,7 @@ __all__ = [
     "Tileset",
     "Timeline",
     "Track",
+    "Video",
     "ViewTarget",
     "Water",
     "about",

@@ -3,6 +3,7 @@
 from render.scene.animation import Animation
 from render.scene.fields import Data
 from render.scene.lighting import Emission, Fog, Light, Occluder
+from render.scene.media import Sound, Video
 from render.scene.particles import Particles
 from render.scene.shapes import Mesh, Shape
 from render.scene.sprites import Shader, Sprite
@@ -28,6 +29,8 @@ COMPONENTS: dict[str, type[Data]] = {
     "mesh": Mesh,
     "tileMap": TileMap,
     "particles": Particles,
+    "video": Video,
+    "sound": Sound,
     "fog": Fog,
     "light": Light,
     "occluder": Occluder,

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from render.scene.media import Footage, Recording
 from render.scene.tree import Scene
 
 Rgba8 = NDArray[np.uint8]
@@ -151,6 +152,10 @@ class AssetSource(Protocol):
 
     def text(self, path: str) -> str: ...
 
+    def video(self, path: str) -> Footage: ...
+
+    def sound(self, path: str) -> Recording: ...
+
     def prefab(self, path: str) -> Scene:
         """With its own paths as they are asked for here. It is never pending."""
 
@@ -194,7 +199,7 @@ class MemoryAssets:
             raise AssetError(f"{path}: no such asset")
         return self._assets[path]
 
-    image = sheet = bitmap_font = font = lut = text = prefab = _get
+    image = sheet = bitmap_font = font = lut = text = video = sound = prefab = _get
 
     def script(self, path: str, class_name: str) -> Any:
         return self._get(path)

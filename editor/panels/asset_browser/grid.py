@@ -22,7 +22,7 @@ PICTURE = 54
 _ICONS = {
     "folder": "folder", "image": "image-outline", "sheet": "file-code-outline",
     "frame": "image-outline", "font": "format-font", "lut": "palette-swatch-outline",
-    "scene": "movie-open-outline",
+    "scene": "movie-open-outline", "video": "filmstrip", "sound": "volume-high",
 }  # fmt: skip
 _WORD_START = re.compile(r"(?<=[a-z])[A-Z0-9]|(?<=[-_ ./])[^-_ ./]")
 _ROOT = QModelIndex()

@@ -88,7 +88,7 @@ class AssetThumbnails(QObject):
         if item in self._kept:
             self._kept.move_to_end(item)
             return self._kept[item]
-        if item.kind in ("image", "sheet", "frame") and item not in self.work.waiting:
+        if item.kind in ("image", "sheet", "frame", "video") and item not in self.work.waiting:
             if len(self.work.waiting) >= MAX_WAITING:  # scrolled out of sight by now
                 self.work.drop(next(iter(self.work.waiting)))
             self.work.start(
@@ -122,6 +122,10 @@ def picture_of(item: AssetItem) -> tuple[Rgba8 | None, str]:
             width, height = (max(round(side * scale), 1) for side in drawing.size)
             pixels = SvgPicture(replace(drawing, size=(width, height))).straight
             return pixels, "{} × {}, vector".format(*drawing.size)
+        if item.kind == "video":
+            video = readers.read_video(item.file)
+            size = "{:.0f} × {:.0f}".format(*video.size)
+            return _shrunk(video.first_frame), f"{size}, {video.duration:.1f} s"
         if item.kind == "image":
             pixels = readers.read_image(item.file)
             plays = ", animated" if readers.is_animated(item.file) else ""

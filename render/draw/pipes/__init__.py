@@ -10,6 +10,7 @@ from render.draw.pipes.particles import particles_pipe
 from render.draw.pipes.solid import shape_pipe
 from render.draw.pipes.sprite import sprite_pipe
 from render.draw.pipes.tile_map import tile_map_pipe
+from render.draw.pipes.video import VideoDrawable
 
 
 def _text_pipe(text: Any, resources: Resources) -> Drawable | None:
@@ -23,6 +24,7 @@ PIPES: dict[str, Pipe] = {
     "tileMap": tile_map_pipe,
     "shape": shape_pipe,
     "sprite": sprite_pipe,
+    "video": VideoDrawable,
     "mesh": mesh_pipe,
     "particles": particles_pipe,
     "text": _text_pipe,

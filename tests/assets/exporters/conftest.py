@@ -5,6 +5,7 @@ from PIL import Image
 from assets import save_scene
 from assets.exporters import Job, PictureOptions, export_folder, export_picture
 from tests.assets.exporters.peers import pixels_of
+from tests.assets.media_files import counting, write_video, write_wav
 
 FONT = """info size=8
 common lineHeight=8 base=8
@@ -28,6 +29,8 @@ class Project:
         Image.fromarray(disc.astype(np.uint8)).save(self.folder / "disc.png")
         tiles = np.random.default_rng(1).integers(0, 256, (4, 8, 3), np.uint8)
         Image.fromarray(tiles.repeat(4, 0).repeat(4, 1)).save(self.folder / "tiles.png")
+        write_video(self.folder / "clip.mov", counting(2), "png", "rgba")
+        write_wav(self.folder / "beep.wav", np.full((48, 2), 0.5))
         (self.folder / "font.fnt").write_text(FONT)
         (self.folder / "invert.cube").write_text(INVERTING)
         (self.folder / "game.py").write_text("raise SystemExit('no export runs scripts')\n")

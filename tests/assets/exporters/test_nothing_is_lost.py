@@ -17,6 +17,8 @@ COLLECTION = replace(TILESET, image="", tiles=(s.Tile(0, "tiles.png"), s.Tile(1,
 STARTS = {
     s.Sprite: BOOK,
     s.BitmapText: s.BitmapText("font.fnt", "a"),
+    s.Video: s.Video("clip.mov"),
+    s.Sound: s.Sound("beep.wav"),
     s.Mesh: s.Mesh(TRIANGLE),
     s.Script: s.Script("game.py"),
     s.TileMap: tile_map(3),
@@ -45,6 +47,7 @@ WHOLE = {
     "mesh.colors": ("#ff0000",) * 3, "sprite.frame": "1", "sprite.flipbook.frames": ("1", "0"),
     "sprite.region": (0, 0, 16, 16), "sprite.image": "disc.png", "mask.entity": "stencil",
     "tileMap.tilesets.tiles.id": 1, "tileMap.tilesets.tiles.image": "disc.png",
+    "video.file": "./clip.mov", "sound.file": "./beep.wav",
     "script.path": "./game.py", "bitmapText.font": "./font.fnt", "shader.uniforms": {"x": 1.0},
     "tileMap.tilesets.image": "disc.png", "stage.size": (96, 64), "camera.position": (3.0, 3.0),
 }  # fmt: skip

@@ -72,7 +72,7 @@ def test_every_component_can_be_added_and_undone(panel, document, dialogs, art):
         dialog.selectFile(str(art / "disc.png"))
         dialog.accept()
 
-    before, dialogs.answers = saved(document), [choose_disc] * 4
+    before, dialogs.answers = saved(document), [choose_disc] * 6
     document.select(["hat"])
     for name in COMPONENTS:
         panel._add(name)
