@@ -7,6 +7,7 @@ import sys
 from types import ModuleType
 
 import pytest
+from PIL import Image
 from click.testing import CliRunner
 
 from app.cli import cli
@@ -100,14 +101,18 @@ def test_the_parts_of_scenes_have_no_problems(qapp, tmp_path):
     [animation], [shape] = blocks("animation.md", "json"), blocks("content.md", "json")
     [shader], [custom] = blocks("content.md", "glsl"), blocks("filters.md", "glsl")
     chain, graph = blocks("filters.md", "json")
-    post, preset, looks = blocks("light-and-post.md", "json")
+    sprite, emission, post, preset, looks = blocks("light-and-post.md", "json")
     components = {
         "animation": json.loads(animation),
         "shape": json.loads(shape),
         "light": {},
+        **json.loads(f"{{{sprite},{emission}}}"),
         "shader": {"kind": "custom", "fragment": shader, "uniforms": {"uDepth": 0.3}},
     }
     filters = [json.loads(graph), {"type": "custom", "fragment": custom.lstrip()}]
+    (tmp_path / "art").mkdir()
+    for name in ("rock", "cabin-windows"):
+        Image.new("RGBA", (4, 4), "white").save(tmp_path / f"art/{name}.png")
     file = tmp_path / "example.json"
     file.write_text(scene_text(f"{chain},{post},{looks}", components=components, filters=filters))
     assert scene_problems(file) == []

@@ -32,7 +32,7 @@ def viewport_actions(viewport: Viewport) -> Iterator[Action]:
                 partial(
                     lambda key, _: viewport.show_overlay(key, not viewport.shows(key)), overlay.id
                 ),
-                "View",
+                "View/Overlays",
                 overlay.shortcut,
                 overlay.icon,
                 checked=partial(lambda key, _: viewport.shows(key), overlay.id),

@@ -27,7 +27,7 @@ _GROUPS: dict[type, dict[str, str]] = {
         "Layout": "width overrun line_spacing anchor",
     },
     Light: {
-        TOP: "kind color intensity radius falloff inner mode punch cone* flicker",
+        TOP: "kind color intensity radius layers falloff inner mode punch cone* flicker",
         "Shadows": "shadow* occluders",
         "Relief": "height elevation",
         "Area": "area samples core",

@@ -55,7 +55,7 @@ def test_any_value_by_its_path(document):
         (HERO, "name", "\ud800"),
         (HERO, "sprite.size", (math.nan, 1)),
         (HERO, "sprite.colour", 1),
-        (HERO, "light", Light(intensity=3)),
+        (HERO, "light", Light(intensity=17)),
         (HERO, "filters", (Blur(radius=(-1, 0)),)),
         (HERO, ("game.health",), {"points": math.nan}),
         (EditTarget.layers("far"), "parallax", (math.inf, 1)),

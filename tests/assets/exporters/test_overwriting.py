@@ -168,7 +168,7 @@ def test_files_are_made_with_the_usual_permissions_and_keep_their_own(project):
     (usual := project.root / "usual").mkdir()
     job, out, seen = project.job(ONE), project.root / "out", set()
     job.progress = lambda *_: seen.update(p.stat().st_mode for p in out.iterdir() if p.is_dir())
-    export_picture(job, out / "%d.png", PictureOptions(frames=2))
+    export_picture(job, out / "%d.png", PictureOptions(frames=8))  # more than wait for the encoder
     assert seen == {usual.stat().st_mode}
     (out / "0.png").chmod(0o604)
     export_picture(job, out / "%d.png", PictureOptions(frames=2))

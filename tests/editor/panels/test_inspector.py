@@ -41,6 +41,7 @@ def test_no_setting_is_out_of_reach(panel, document, target, kind):
     forms = [w for w in panel.findChildren(QWidget) if hasattr(w, "bind") and w.isVisible()]
     reached = {name for form in forms for name in form.path or form.rows}
     elsewhere = {"id", "filters", "plan", "post", "looks", "type", "source", "source_layer"}
+    elsewhere.add("timeline")
     assert reached == set(kind.__struct_fields__) - elsewhere
 
 

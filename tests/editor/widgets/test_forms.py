@@ -115,7 +115,7 @@ def test_typed_numbers_are_held_to_their_range(form_for, warnings):
     enter(named(form, "Radius"), "100*3 px")
     enter(named(form, "Intensity"), "50")
     enter(named(form, "Falloff"), "two")
-    assert form.value == Light(radius=300, intensity=2)
+    assert form.value == Light(radius=300, intensity=16)
     assert warnings == ['Falloff: "two" is not a number or a sum']
     assert named(form, "Falloff").text() == "2"
 

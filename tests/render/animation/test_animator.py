@@ -115,9 +115,9 @@ def test_layers_and_the_scene():
 
 
 def test_overshoot_stays_in_range():
-    world, animator, row = animated(moving("light.intensity", 0, 2, "back"), light=Light())
+    world, animator, row = animated(moving("light.intensity", 0, 16, "back"), light=Light())
     animator.apply(1.2)
-    assert world.component(row, "light").intensity == 2
+    assert world.component(row, "light").intensity == 16
 
 
 def test_edits_are_overlaid_again_and_a_removed_track_restores():
