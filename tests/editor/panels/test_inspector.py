@@ -41,6 +41,7 @@ def test_no_setting_is_out_of_reach(panel, document, target, kind):
     forms = [w for w in panel.findChildren(QWidget) if hasattr(w, "bind") and w.isVisible()]
     reached = {name for form in forms for name in form.path or form.rows}
     elsewhere = {"id", "filters", "plan", "post", "looks", "type", "source", "source_layer"}
+    elsewhere.add("timeline")
     assert reached == set(kind.__struct_fields__) - elsewhere
 
 
@@ -72,7 +73,7 @@ def test_every_component_can_be_added_and_undone(panel, document, dialogs, art):
         dialog.selectFile(str(art / "disc.png"))
         dialog.accept()
 
-    before, dialogs.answers = saved(document), [choose_disc] * 4
+    before, dialogs.answers = saved(document), [choose_disc] * 6
     document.select(["hat"])
     for name in COMPONENTS:
         panel._add(name)
