@@ -52,9 +52,9 @@ class Contents:
     def item(self, kind: str, index: Any) -> Any:
         """As in `item("nodes", 3)`."""
         items = getattr(self.gltf, kind)
-        if type(index) is not int or not 0 <= index < len(items):
+        if index not in range(len(items)):
             raise MultiplaneError(f"it refers to {kind}[{index}], which it does not have")
-        return items[index]
+        return items[int(index)]  # glTF allows 1.0 for 1
 
     def spend(self, amount: int, limit: int, what: str) -> None:
         """Counts over the whole file, before the work is done."""

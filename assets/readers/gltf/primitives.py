@@ -64,8 +64,8 @@ def read_primitive(contents: Contents, source: Any, finish: Finish) -> Primitive
         weights[weights.sum(axis=1) <= 0, 0] = 1
         weights /= weights.sum(axis=1, keepdims=True)
         joints = np.where(weights != 0, joints, 0).astype(np.uint16)
-    corners = corners.astype(np.uint32).reshape(-1, 3)
-    return Primitive(vertices, corners, finish.material, joints, weights)
+    indices = corners.astype(np.uint32).reshape(-1, 3)
+    return Primitive(vertices, indices, finish.material, joints, weights)
 
 
 def _triangles(contents: Contents, source: Any, vertex_count: int) -> Indices:

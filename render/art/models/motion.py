@@ -39,7 +39,7 @@ def _turns(quaternions: Floats) -> Floats:
         [x * y + z * w, -x * x - z * z, y * z - x * w],
         [x * z - y * w, y * z + x * w, -x * x - y * y],
     ]
-    return np.eye(3) + 2 * np.transpose(halves, (2, 0, 1))
+    return np.asarray(np.eye(3) + 2 * np.transpose(halves, (2, 0, 1)))
 
 
 def _sampled(channel: Channel, moment: float) -> Floats:

@@ -19,6 +19,7 @@ from tests.render.models.samples import CORNERS, card, one_card, png, sampler, t
 from tests.render.scenes import scene
 
 RED = [[(255, 0, 0, 255)]]
+BARE = {"attributes": {"POSITION": 0}}
 
 
 def edited(gltf, folder, *changes):
@@ -51,6 +52,7 @@ def test_every_way_to_store_numbers_gives_the_same(tmp_path):
     strided = "accessors.0.bufferView", woven, "accessors.0.byteOffset", 4
     for changes in (
         ("buffers.0.uri", embedded),
+        ("meshes.0.primitives.0.attributes.POSITION", 0.0),
         ("buffers.0.uri", "./my%20data.bin"),
         (*strided, f"bufferViews.{woven}.byteStride", 16),
         ("meshes.0.primitives.0.attributes.POSITION", small),
@@ -70,7 +72,7 @@ def test_every_way_to_store_numbers_gives_the_same(tmp_path):
         (("accessors.0.count", 3), "vertices that are not there"),
         (("accessors.0.count", 10**10, "accessors.0.bufferView", None), "limit is 2,000,000"),
         (
-            ("nodes", [{"mesh": 0}] * 71, "meshes.0.primitives", [{}] * 71, "scenes", []),
+            ("nodes", [{"mesh": 0}] * 71, "meshes.0.primitives", [BARE] * 71, "scenes", []),
             "limit is 5,000",
         ),
         (("nodes", [{}] * 100_001), "limit is 100,000"),

@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from assets.readers import read_model
-from render.scene import ColorMatrix, Light, Model, Occluder, Stage
+from render.scene import Animation, ColorMatrix, Key, Light, Model, Occluder, Stage, Track
 from scripts.examples.gltf import GltfWriter
 from scripts.examples.windmill import write_windmill
 from tests.render import test_cached_equals_live as general
@@ -71,6 +71,13 @@ def test_the_moment_of_the_animation(draw, art, fields, time, left):
     model = Model("model", 20, **{"animation": "slide"} | fields)
     picture = draw(scene(entity("it", 20, 24, model=model)), sliding(art), time)
     assert np.flatnonzero(picture[24, :, 0] > 127)[[0, -1]].tolist() == [left, left + 19]
+
+
+def test_its_rotation_takes_keys(draw, art):
+    keys = Key(0, (0, 0, 0)), Key(2, (0, 120, 0))
+    turning = Animation("once", (Track("model.rotation", keys),))
+    picture = draw(scene(entity("it", 32, 24, model=CARD, animation=turning)), art(one_card()), 1)
+    assert picture[24, :, 0].sum() / 255 == pytest.approx(40 * np.cos(np.radians(60)), abs=0.4)
 
 
 def test_it_is_drawn_again_only_when_it_changes_and_old_pictures_go(open_engine, art):
