@@ -7,8 +7,8 @@ import sys
 from types import ModuleType
 
 import pytest
-from PIL import Image
 from click.testing import CliRunner
+from PIL import Image
 
 from app.cli import cli
 from assets.checking import scene_problems

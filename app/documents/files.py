@@ -61,9 +61,9 @@ class DocumentFiles(QObject):
         self._stamps: dict[Document, Stamp] = {}
         self._was_outdated = False
         self._watch = QTimer(self)
-        self._watch.timeout.connect(self.check_disk)
+        self._watch.timeout.connect(self.look_at_disk)
         self._watch.start(WATCH_INTERVAL_MS)
-        editor.document_changed.connect(self.check_disk)
+        editor.document_changed.connect(self.look_at_disk)
 
     # Opening
 
@@ -189,7 +189,7 @@ class DocumentFiles(QObject):
         self.memory.note_file(path)
         editor.documents_changed.emit()
         editor.say(f"Saved {path}")
-        self.check_disk()
+        self.look_at_disk()
         return True
 
     # Closing
@@ -235,7 +235,7 @@ class DocumentFiles(QObject):
         """The state of its file when that was last read or written."""
         return self._stamps.get(document)
 
-    def check_disk(self) -> None:
+    def look_at_disk(self) -> None:
         if (outdated := self.outdated) or self._was_outdated:
             self._was_outdated = outdated
             self.outdated_changed.emit()
@@ -243,7 +243,7 @@ class DocumentFiles(QObject):
     def keep_mine(self, document: Document) -> None:
         self._stamps[document] = file_stamp(document.path)
         document.history.mark_clean(False)
-        self.check_disk()
+        self.look_at_disk()
 
     def _differs_on_disk(self, document: Document) -> bool:
         return bool(document.path) and file_stamp(document.path) != self.stamp_of(document)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from render.animation import Animator
+from assets.prefabs import written_out
 from render.ecs import World
 from render.pipeline import View
 from render.post.presets import resolved
@@ -38,26 +38,23 @@ def check_snapshot(snapshot, world):
 def play(seed, steps, lit, improviser=Improviser):
     """After each edit, compare with a world that is read afresh and drawn without caches."""
     scene = improviser(seed, lit)
-    engine, reference = Engine(scene.assets, scene.world), Engine(scene.assets)
-    try:
+    with Engine(scene.assets, scene.world) as engine, Engine(scene.assets) as reference:
         for index, (edit, edit_seed) in enumerate([("rest", 0), *steps]):
             scene.apply(edit, edit_seed)
             for name, value in scene.view_fields.items():
                 setattr(engine.view, name, value)
             engine.frame(scene.time)
             cached = premultiplied_pixels(engine.renderer, engine.view, scene.time)
-            fresh = World(scene.world.to_scene())
-            Animator(fresh).apply(scene.time)
-            view = View(fresh, cache=False, **scene.view_fields)
-            live = premultiplied_pixels(reference.renderer, view, scene.time)
+            fresh = World(written_out(scene.world.to_scene(), scene.assets)[0])
+            with Engine(scene.assets, fresh) as clock:
+                clock.advance(scene.time)
+                view = View(fresh, cache=False, **scene.view_fields)
+                live = premultiplied_pixels(reference.renderer, view, scene.time)
             reference.renderer.forget(fresh)
             differing = np.abs(cached - live).max(axis=2) > 4
             stepped = resolved(scene.world.settings.post).posterize
             assert differing.mean() <= (0.001 if stepped else 0), f"after step {index}, {edit}"
             check_snapshot(engine.renderer.diagnostics(engine.view), scene.world)
-    finally:
-        engine.dispose()
-        reference.dispose()
 
 
 @pytest.mark.parametrize("lit", [False, True], ids=["unlit", "light and post"])

@@ -1,16 +1,13 @@
 """Through any dolly, focus and mix of looks, caches show what a fresh frame does."""
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from render.ecs import World
-from render.pipeline import View
-from render.runtime import Engine
 from render.scene import Ambient, Look, ScreenFog
-from tests.render.random_scenes import Improviser, premultiplied_pixels
+from tests.render.random_scenes import Improviser
+from tests.render.test_cached_equals_live import play
 
 
 class CameraImproviser(Improviser):
@@ -54,26 +51,8 @@ seeds = st.integers(0, 2**32)
 edits = st.lists(st.tuples(st.sampled_from(CameraImproviser.EDITS), seeds), min_size=8, max_size=14)
 
 
-def play(seed, steps, lit):
-    scene = CameraImproviser(seed, lit)
-    with Engine(scene.assets, scene.world) as engine:
-        for index, (edit, edit_seed) in enumerate([("rest", 0), *steps]):
-            scene.apply(edit, edit_seed)
-            for name, value in scene.view_fields.items():
-                setattr(engine.view, name, value)
-            engine.frame(scene.time)
-            cached = premultiplied_pixels(engine.renderer, engine.view, scene.time)
-            fresh = World(scene.world.to_scene())
-            with Engine(scene.assets, fresh) as clock:
-                clock.advance(scene.time)
-                view = View(fresh, cache=False, **scene.view_fields)
-                live = premultiplied_pixels(engine.renderer, view, scene.time)
-            engine.renderer.forget(fresh)
-            assert np.abs(cached - live).max() <= (8 if lit else 4), f"after step {index}, {edit}"
-
-
 @pytest.mark.parametrize("lit", [False, True], ids=["unlit", "light and post"])
 @settings(max_examples=3)
 @given(seed=seeds, steps=edits)
 def test_cached_equals_live_through_the_lens(gl, lit, seed, steps):
-    play(seed, steps, lit)
+    play(seed, steps, lit, CameraImproviser)

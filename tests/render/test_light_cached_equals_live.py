@@ -1,25 +1,22 @@
 """Relief, emission, suns, repeating lights and filmic tone look the same cached and live."""
 
-import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from render.animation import Animator
-from render.ecs import InsertionPoint, World
-from render.pipeline import View
-from render.runtime import Engine
+from render.ecs import InsertionPoint
 from render.scene import Ambient, Flicker, Light, LightMap, Occluder, Post
 from render.scene.lighting import Emission
 from render.scene.sprites import Relief
-from tests.render.random_scenes import Improviser, premultiplied_pixels
+from tests.render.random_scenes import Improviser
+from tests.render.test_cached_equals_live import play
 
 
 class LightImproviser(Improviser):
     EDITS = (*Improviser.EDITS, *("shine", "emboss", "high_light", "raise_walls", "grade") * 3)
 
-    def __init__(self, seed):
-        super().__init__(seed, lit=True)
+    def __init__(self, seed, lit):
+        super().__init__(seed, lit)
         for edit in ("shine", "shine", "emboss", "emboss", "high_light", "raise_walls", "grade"):
             getattr(self, edit)()
 
@@ -72,24 +69,7 @@ seeds = st.integers(0, 2**32)
 edits = st.lists(st.tuples(st.sampled_from(LightImproviser.EDITS), seeds), min_size=8, max_size=12)
 
 
-def play(seed, steps):
-    scene = LightImproviser(seed)
-    with Engine(scene.assets, scene.world) as engine, Engine(scene.assets) as reference:
-        for index, (edit, edit_seed) in enumerate([("rest", 0), *steps]):
-            scene.apply(edit, edit_seed)
-            for name, value in scene.view_fields.items():
-                setattr(engine.view, name, value)
-            engine.frame(scene.time)
-            cached = premultiplied_pixels(engine.renderer, engine.view, scene.time)
-            fresh = World(scene.world.to_scene())
-            Animator(fresh).apply(scene.time)
-            view = View(fresh, cache=False, **scene.view_fields)
-            live = premultiplied_pixels(reference.renderer, view, scene.time)
-            reference.renderer.forget(fresh)
-            assert np.abs(cached - live).max() <= 8, f"after step {index}, {edit}"
-
-
 @settings(max_examples=6)
 @given(seed=seeds, steps=edits)
 def test_cached_light_equals_live(gl, seed, steps):
-    play(seed, steps)
+    play(seed, steps, True, LightImproviser)

@@ -1,18 +1,14 @@
 """However prefabs, overrides and instances change, caches show what written-out entities would."""
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from assets.prefabs import written_out
-from render.animation import Animator
-from render.ecs import InsertionPoint, World
-from render.pipeline import View
-from render.runtime import Engine
+from render.ecs import InsertionPoint
 from render.scene import EntityData, Instance, LayerData, Light, Mask, Occluder, Scene
-from tests.render.random_scenes import Improviser, premultiplied_pixels
+from tests.render.random_scenes import Improviser
+from tests.render.test_cached_equals_live import play
 
 PREFABS, PARTS = ("inner", "outer"), ("p0", "p1", "p2", "p3")
 
@@ -87,17 +83,4 @@ edits = st.lists(st.tuples(st.sampled_from(PrefabImproviser.EDITS), seeds), min_
 @settings(max_examples=6)
 @given(seed=seeds, steps=edits)
 def test_cached_instances_equal_live_entities(gl, lit, seed, steps):
-    scene = PrefabImproviser(seed, lit)
-    with Engine(scene.assets, scene.world) as engine, Engine(scene.assets) as reference:
-        for index, (edit, edit_seed) in enumerate([("rest", 0), *steps]):
-            scene.apply(edit, edit_seed)
-            for name, value in scene.view_fields.items():
-                setattr(engine.view, name, value)
-            engine.frame(scene.time)
-            cached = premultiplied_pixels(engine.renderer, engine.view, scene.time)
-            fresh = World(written_out(scene.world.to_scene(), scene.assets)[0])
-            Animator(fresh).apply(scene.time)
-            view = View(fresh, cache=False, **scene.view_fields)
-            live = premultiplied_pixels(reference.renderer, view, scene.time)
-            reference.renderer.forget(fresh)
-            assert np.abs(cached - live).max() <= (8 if lit else 4), f"after step {index}, {edit}"
+    play(seed, steps, lit, PrefabImproviser)

@@ -78,7 +78,7 @@ def test_unsaved_work_is_not_dropped_without_asking(window, document, path, dial
 
 def test_a_file_changed_on_disk_prompts(window, document, path, dialogs):
     path.write_bytes(path.read_bytes().replace(b'"Hero"', b'"Someone else"'))
-    window.files.check_disk()
+    window.files.look_at_disk()
     assert "changed by another program" in window.workspace.notice.text.text()
     document.set(HERO, "rotation", 5)
     assert not window.files.save(document) and b"Someone else" in path.read_bytes()
@@ -87,7 +87,7 @@ def test_a_file_changed_on_disk_prompts(window, document, path, dialogs):
     assert window.editor.document.get(HERO, "name") == "Someone else"
     assert len(window.editor.documents) == 1 and window.workspace.notice.isHidden()
     path.unlink()
-    window.files.check_disk()
+    window.files.look_at_disk()
     window.workspace.notice.buttons["Keep Mine"].click()
     assert window.editor.document.modified
 
