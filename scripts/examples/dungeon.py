@@ -1,19 +1,22 @@
-"""A pixel-art dungeon, with shadows on a tile map."""
+"""A pixel-art dungeon, with normal maps, shadows on a tile map and bounced light."""
 
 import numpy as np
 
 from multiplane.scene import (
     Ambient,
+    Emission,
     Flicker,
     Flipbook,
     Grid,
     LayerData,
     Light,
+    LightMap,
     Marker,
     Occluder,
     Post,
     Properties,
     Property,
+    Relief,
     Scene,
     Stage,
     Tile,
@@ -23,7 +26,7 @@ from multiplane.scene import (
     with_cells,
 )
 from scripts.examples.dungeon_art import CARPET, FACE, FLOOR, ROCK, SIDE, WATER
-from scripts.examples.parts import FOOT, art, entity, moving, plan
+from scripts.examples.parts import FOOT, art, entity, moving
 
 # Rock, the upper and lower face of a wall, floor, carpet and water.
 PLAN = """
@@ -52,9 +55,9 @@ FIRE = "#ffa24d"
 def scene():
     return Scene(
         stage=Stage((512, 288), "#14111e", sampling="nearest", mipmaps=False),
-        ambient=Ambient(0.86, "#262a5c"),
+        ambient=Ambient(0.92, "#262a5c"),
         post=Post(glow=0.35, vignette=0.3, saturation=1.08, contrast=1.04),
-        plan=plan("actors"),
+        light_map=LightMap(bounce=0.6, bounce_reach=160.0),
         layers=(
             LayerData("level", "Level", entities=_level()),
             LayerData("props", "Props", y_sort=True, entities=_props()),
@@ -84,7 +87,14 @@ def _level():
         Tile(first, frames=tuple(TileFrame(first + step, 0.25) for step in range(4)))
         for first in (WATER, WATER + 4)
     )
-    tileset = Tileset(name="Dungeon", image="art/tiles.png", tile_size=(SIDE, SIDE), tiles=ripples)
+    tileset = Tileset(
+        name="Dungeon",
+        image="art/tiles.png",
+        tile_size=(SIDE, SIDE),
+        tiles=ripples,
+        normal_map="art/tiles_n.png",
+        relief=Relief(gloss=0.04),
+    )
 
     def tiles(by_kind):
         cells = np.select([kinds == kind for kind in by_kind], [*by_kind.values()], -1) + 1
@@ -99,13 +109,13 @@ def _level():
 
 
 def _glow(name, x, y, radius, color, intensity):
-    light = Light(radius, color, intensity, falloff=1.6, shadow_softness=2.0, layers="all")
+    light = Light(radius, color, intensity, falloff=1.6, shadow_softness=2.0, height=26.0)
     return entity(name, x, y, {"light": light})
 
 
 def _props():
     def several(name, places, **more):
-        parts = art(name.lower(), FOOT) | more
+        parts = art(name.lower(), FOOT, normal_map="auto", relief=Relief(3.0, 0.3)) | more
         return [entity(f"{name} {n + 1}", x, y, parts) for n, (x, y) in enumerate(places)]
 
     base = Occluder(points=((-6.0, -8.0), (6.0, -8.0), (6.0, -1.0), (-6.0, -1.0)))
@@ -120,14 +130,16 @@ def _props():
             occluder=base,
         ),
         *several("Bones", [(164, 226), (88, 128), (410, 246), (330, 76)]),
-        *several("Gold", [(231, 66), (266, 68), (36, 232), (58, 246), (30, 250)]),
-        *several("Crystal", [(402, 82), (487, 148), (486, 76)]),
+        *several(
+            "Gold", [(231, 66), (266, 68), (36, 232), (58, 246), (30, 250)], emission=Emission(0.7)
+        ),
+        *several("Crystal", [(402, 82), (487, 148), (486, 76)], emission=Emission(1.1)),
         *several("Chest", [(248, 62), (44, 222)], properties=loot),
-        _glow("Crystal light 1", 402, 78, 110.0, "#38b8ff", 1.0),
-        _glow("Crystal light 2", 487, 143, 120.0, "#38d8ff", 1.0),
-        _glow("Crystal light 3", 486, 72, 70.0, "#7a8cff", 0.8),
-        _glow("Treasure light", 44, 232, 80.0, "#ffd060", 1.2),
-        _glow("Slime light", 440, 236, 85.0, "#70ff70", 0.9),
+        _glow("Crystal light 1", 402, 78, 110.0, "#38b8ff", 0.8),
+        _glow("Crystal light 2", 487, 143, 120.0, "#38d8ff", 0.8),
+        _glow("Crystal light 3", 486, 72, 70.0, "#7a8cff", 0.6),
+        _glow("Treasure light", 44, 232, 80.0, "#ffd060", 1.0),
+        _glow("Slime light", 440, 236, 85.0, "#70ff70", 0.75),
         entity("Way out", 248, 280, {"marker": door}),
     )
 
@@ -142,11 +154,11 @@ def _actors():
             falloff=1.6,
             shadow_softness=2.0,
             flicker=Flicker(),
-            layers="all",
+            height=radius / 5,
         )
         halo = Light(22.0, FIRE, 0.35, mode="glow", shadows=False)
         children = (
-            entity(f"{name} flame", 0, flame_y, flame),
+            entity(f"{name} flame", 0, flame_y, flame | {"emission": Emission(1.3)}),
             entity(f"{name} light", 0, flame_y, {"light": light}),
             entity(f"{name} halo", 0, flame_y - 3, {"light": halo}),
         )
@@ -157,10 +169,10 @@ def _actors():
     slime = art("slime", FOOT, grid=Grid((14, 8)), flipbook=Flipbook(fps=3.0))
     torch = _glow("Knight light", 0, -6, 90.0, "#ffe2b8", 0.5)
     return (
-        fire("Brazier", "brazier", 248, 134, 210.0, 1.45, -8),
-        fire("West torch", "sconce", 176, 40, 80.0, 0.9, -6),
-        fire("East torch", "sconce", 320, 40, 80.0, 0.9, -6),
-        fire("Store torch", "sconce", 92, 56, 130.0, 1.25, -6),
-        entity("Slime", 432, 242, slime | creep),
+        fire("Brazier", "brazier", 248, 134, 210.0, 1.3, -8),
+        fire("West torch", "sconce", 176, 40, 80.0, 0.8, -6),
+        fire("East torch", "sconce", 320, 40, 80.0, 0.8, -6),
+        fire("Store torch", "sconce", 92, 56, 130.0, 1.1, -6),
+        entity("Slime", 432, 242, slime | {"emission": Emission(0.9)} | creep),
         entity("Knight", 248, 204, art("knight", FOOT) | walk, children=(torch,)),
     )

@@ -63,15 +63,28 @@ def pictures():
         *(water(step, shore) for shore in (False, True) for step in range(4)),
         *(rock(rng, sides) for sides in range(16)),
     ]
-    sheet = np.vstack([np.hstack(tiles[row : row + 8]) for row in range(0, len(tiles), 8)])
     return {
-        "tiles": picture(sheet),
+        "tiles": picture(_sheet(tiles)),
+        "tiles_n": picture(_sheet([normals(tile) for tile in tiles])),
         "pillar": picture(pillar()),
         "banner": picture(banner()),
         "flame": picture(np.hstack([_drawn(frame) for frame in FLAMES])),
         "slime": picture(np.hstack([_drawn(frame) for frame in SLIMES])),
         **{name: picture(_drawn(rows)) for name, rows in SPRITES.items()},
     }
+
+
+def _sheet(tiles):
+    return np.vstack([np.hstack(tiles[row : row + 8]) for row in range(0, len(tiles), 8)])
+
+
+def normals(tile):
+    """Its joints are dark, so brightness serves as height. Red points right and green up."""
+    height = tile[..., :3].mean(axis=-1) / 55
+    down, right = np.gradient(height)
+    normal = np.dstack([-right, down, np.ones_like(height)])
+    normal /= np.linalg.norm(normal, axis=-1, keepdims=True)
+    return np.dstack([127.5 * (normal + 1), tile[..., 3]])
 
 
 def _drawn(rows):

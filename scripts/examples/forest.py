@@ -1,11 +1,13 @@
-"""A lit parallax night forest."""
+"""A moonlit parallax forest by a lake."""
 
 import numpy as np
 
 from multiplane.scene import (
     Ambient,
     Blur,
+    Emission,
     Flicker,
+    Fog,
     Gradient,
     Haze,
     LayerData,
@@ -15,55 +17,63 @@ from multiplane.scene import (
     Occluder,
     Particles,
     Post,
+    Relief,
     Scene,
+    Shader,
     Shape,
     Stage,
     Stop,
+    Water,
 )
 from scripts.examples.parts import FOOT, art, entity, moving, plan, sized
 
-WARM, HORIZON = "#ffb05a", 484
+WARM, HORIZON, MOON = "#ffb05a", 392, (850, 236)
+# Still ripples stay cached, so only the moon's roll.
+LAKE = Water(level=HORIZON, color="#a4c0dc", ripple=4.0, wavelength=9.0, speed=0.0)
+MOONLIT_LAKE = Water(level=HORIZON, color="#d8e8f4", ripple=9.0, wavelength=9.0, speed=2.0)
 
 
 def scene():
     rng = np.random.default_rng(7)
     return Scene(
         stage=Stage(background="#081230"),
-        ambient=Ambient(0.8, "#203f78"),
-        post=Post("forest_night", vignette=0.42, grain=0.012, glow=0.3, brightness=0.0),
+        ambient=Ambient(0.88, "#1c3670"),
+        post=Post("forest_night", vignette=0.42, grain=0.0, glow=0.3, brightness=0.0),
         looks=(
             Look("blood moon", Ambient(0.85, "#40182c"), post=Post("bloodmoon")),
             Look("first light", Ambient(0.45, "#8a6a8c"), post=Post("dream")),
         ),
-        plan=plan("life", "foreground"),
+        **moving(12, "pingpong", "sine", **{"camera.dolly": (0, 0, 0.12)}),
+        plan=plan("moonrise", "mountains", "mist", "headlands", "life", "foreground"),
         layers=(
-            _sky(),
+            _fixed("Sky", _night(), filters=(LAKE,)),
+            _fixed("Moonrise", [entity("Moon", *MOON, art("moon"), filters=(MOONLIT_LAKE,))]),
             _backdrop(
-                "Mountains", 0.1, [entity("Range", 0, HORIZON, art("mountains", (0.0, 1.0)))]
+                "Mountains",
+                0.1,
+                [entity("Range", 0, HORIZON, art("mountains", (0.0, 1.0)))],
+                filters=(LAKE,),
             ),
             _backdrop(
-                "Far shore", 0.2, _far_shore(rng), filters=(Haze(color="#27608a", amount=0.82),)
+                "Far shore",
+                0.2,
+                _far_shore(rng),
+                filters=(Haze(color="#1b4670", amount=0.85), LAKE),
             ),
-            _lake(),
+            _fixed("Lake", _lake()),
+            _backdrop("Mist", 0.3, [_mist()]),
             _backdrop(
-                "Headlands",
-                0.5,
-                _headlands(rng),
-                filters=(Haze(color="#173f5f", amount=0.78), Blur(radius=(0.8, 0.8))),
+                "Headlands", 0.5, _headlands(rng), filters=(Haze(color="#0c2442", amount=0.8),)
             ),
-            _backdrop("Mist", 0.65, [_mist("Low mist", 545, 130, 0.42)]),
-            LayerData("trees", "Trees", lighting="noShadows", entities=_trees()),
+            LayerData("trees", "Trees", entities=_trees()),
             LayerData("clearing", "Clearing", entities=_clearing()),
             LayerData("life", "Life", entities=_life()),
-            LayerData(
-                "fireflies", "Fireflies", blend="add", lighting="none", entities=_fireflies(rng)
-            ),
+            LayerData("fireflies", "Fireflies", blend="add", entities=_fireflies(rng)),
             LayerData(
                 "foreground",
                 "Foreground",
                 parallax=(1.5, 1.2),
-                lighting="none",
-                tint="#1a3058",
+                lighting="ambient",
                 filters=(Blur(radius=(3.5, 3.5)),),
                 entities=_foreground(),
             ),
@@ -75,7 +85,7 @@ def _backdrop(name, parallax, entities, **fields):
     return LayerData(
         name.lower().replace(" ", "-"),
         name,
-        parallax=(parallax, 0.6),
+        parallax=(parallax, 0.0),
         repeat=(1600.0, 0.0),
         lighting="none",
         entities=tuple(entities),
@@ -89,51 +99,62 @@ def _wash(name, top, height, *colors):
     return entity(name, -160, top, {"shape": shape})
 
 
-def _mist(name, y, height, alpha):
-    return entity(name, 0, y, art("mist", (0.0, 0.5), size=(1600.0, float(height))), alpha=alpha)
+def _mist():
+    fog = Fog("#a5dbe4", 0.55, layers=2, size=(760.0, 40.0), wisps=0.85, wisp_size=260.0, wind=9.0)
+    return entity("Shore mist", 800, HORIZON + 10, {"fog": fog})
+
+
+def _raised(stem, anchor=FOOT, bevel=6.0, detail=0.5, **fields):
+    return art(stem, anchor, normal_map="auto", relief=Relief(bevel, detail), **fields)
+
+
+def _wind(sway):
+    return {"shader": Shader("sway", sway=sway, speed=1.0)}
 
 
 def _halo(radius, color, intensity, **fields):
     return {"light": Light(radius, color, intensity, mode="glow", shadows=False, **fields)}
 
 
-def _sky():
-    entities = (
-        _wash("Night", -40, 600, "#081230", "#0f2450", "#1c4676", "#3a7fa0", "#74bfc0"),
-        entity("Stars west", 240, 190, art("stars")),
-        entity("Stars east", 1040, 190, art("stars"), scale=(-1.0, 1.0)),
-        entity("Moonshine", 850, 168, _halo(420.0, "#6fa8d0", 0.5, falloff=2.6)),
-        entity("Moon", 850, 168, art("moon")),
-        entity("Cloud", 960, 222, art("cloud"), alpha=0.6),
-        entity("High cloud", 560, 124, art("cloud"), alpha=0.25, scale=(-1.1, 0.8)),
+def _fixed(name, entities, **fields):
+    return LayerData(
+        name.lower(), name, parallax=(0.0, 0.0), lighting="none", entities=tuple(entities), **fields
     )
-    return LayerData("sky", "Sky", parallax=(0.0, 0.0), lighting="none", entities=entities)
+
+
+def _night():
+    return (
+        _wash("Night", -40, HORIZON + 42, "#070f2c", "#0d204c", "#183e70", "#33729a", "#74bfc0"),
+        entity("Stars west", 240, 170, art("stars")),
+        entity("Stars east", 1040, 170, art("stars"), scale=(-1.0, 1.0)),
+        entity("Moonshine", *MOON, _halo(330.0, "#6fa8d0", 0.5, falloff=2.8)),
+        entity("Cloud", 960, 190, art("cloud"), alpha=0.45),
+        entity("High cloud", 560, 104, art("cloud"), alpha=0.25, scale=(-1.1, 0.8)),
+    )
 
 
 def _pine(name, x, y, size, variant, **fields):
-    scale = sized(size)
-    return entity(
-        name, round(x), round(y), art(f"pine-{variant % 3 + 1}", FOOT), scale=scale, **fields
-    )
+    parts = art(f"pine-{variant % 3 + 1}", FOOT, **fields)
+    return entity(name, round(x), round(y), parts, scale=sized(size))
 
 
 def _far_shore(rng):
-    places = np.arange(0, 1600, 11) + rng.normal(size=146) * 4
+    places = np.arange(0, 1600, 8) + rng.normal(size=200) * 3
     pines = tuple(
-        _pine(f"Far pine {n + 1}", x, HORIZON + 14, size, n)
+        _pine(f"Far pine {n + 1}", x, HORIZON + size * 150, size, n)
         for n, x in enumerate(places)
-        for size in [rng.uniform(0.7, 1.2) * (0.115 + 0.05 * np.cos((x - 250) * np.pi / 533.3))]
+        for size in [rng.uniform(0.7, 1.2) * (0.075 - 0.04 * np.cos((x - 850) * np.pi / 400))]
     )
     return [entity("Far pines", children=pines)]
 
 
 def _lake():
-    entities = (
-        _wash("Water", HORIZON, 300, "#3f86a2", "#1d4e78", "#10294f", "#0b1b3a"),
-        entity("Moon on the water", 850, HORIZON + 2, art("glitter", (0.5, 0.0))),
-        _mist("Shore mist", HORIZON - 2, 56, 0.7),
+    mist = Fog("#6fb0cc", 0.4, layers=2, speed=0.0, size=(1600.0, 60.0), wisps=0.9, wind=0.0)
+    return (
+        _wash("Water", HORIZON, 400, "#3f86a240", "#10294f20", "#0b1b3a90", "#0b1b3a"),
+        entity("Moon on the water", MOON[0], 440, art("glitter", (0.5, 0.0)), alpha=0.3),
+        entity("Low mist", 640, 575, {"fog": mist}),
     )
-    return LayerData("lake", "Lake", parallax=(0.0, 0.6), lighting="none", entities=entities)
 
 
 def _headlands(rng):
@@ -151,18 +172,21 @@ def _trees():
         (150, 0.86),
         (10, 1.2),
         (438, 0.68),
-        (1130, 0.74),
+        (1160, 0.74),
         (1262, 1.14),
         (1420, 0.9),
         (1580, 1.15),
     )
-    return tuple(_pine(f"Tall pine {n + 1}", x, 606, size, n) for n, (x, size) in enumerate(places))
+    return tuple(
+        _pine(f"Tall pine {n + 1}", x, 606, size, n, normal_map="auto", relief=Relief(3.0, 0.35))
+        for n, (x, size) in enumerate(places)
+    )
 
 
 def _clearing():
     def lamp(name, x, y, radius, color, intensity):
         halo = entity(f"{name} halo", components=_halo(radius * 0.4, color, 0.3))
-        light = Light(radius, color, intensity, shadow_softness=6.0, layers="all")
+        light = Light(radius, color, intensity, shadow_softness=6.0, height=40.0)
         return entity(name, x, y, {"light": light}, children=(halo,))
 
     def rock(name, x, y, size, flipped=False):
@@ -174,42 +198,53 @@ def _clearing():
             (34.0, -36.0),
             (43.0, -6.0),
         )
-        parts = art("rock", FOOT) | {"occluder": Occluder(points=outline)}
+        parts = _raised("rock", bevel=14.0) | {
+            "occluder": Occluder(points=outline, height=22 * size)
+        }
         return entity(name, x, y, parts, scale=sized(size, flipped))
 
     def mushrooms(name, x, y):
         glow = lamp(f"{name} light", 0, -22, 130.0, "#4fd0ff", 0.9)
-        return entity(name, x, y, art("mushrooms", FOOT), children=(glow,))
+        return entity(
+            name, x, y, art("mushrooms", FOOT) | {"emission": Emission(0.9)}, children=(glow,)
+        )
 
     windows = (
-        lamp("Window", -85, -64, 170.0, WARM, 1.15),
-        lamp("Side window", 73, -64, 210.0, WARM, 1.15),
-        lamp("Attic window", -54, -133, 70.0, WARM, 0.9),
+        lamp("Window", -85, -64, 170.0, WARM, 0.8),
+        lamp("Side window", 73, -64, 210.0, WARM, 0.8),
+        lamp("Attic window", -54, -133, 70.0, WARM, 0.6),
     )
+    moonlight = Light(color="#7fb0f0", intensity=0.27, kind="sun", elevation=20.0, shadows=False)
+    cabin = _raised("cabin") | {"emission": Emission(1.2, "art/cabin-windows.png")}
     return (
-        entity("Bank", -640, 556, art("bank", (0.0, 0.0), size=(2560.0, 220.0), fill="repeat")),
-        entity("Cabin", 300, 618, art("cabin", FOOT), children=windows),
-        entity("Door", 275, 618, {"marker": Marker(type="exit")}),
-        entity("Fern", 492, 612, art("fern", FOOT), scale=sized(0.36)),
-        entity("Fern by the water", 1030, 604, art("fern", FOOT), scale=sized(0.42, True)),
-        rock("Boulder", 930, 622, 1.0),
-        rock("Stone", 790, 684, 0.5, True),
-        rock("Pebble", 600, 680, 0.42),
-        mushrooms("Mushrooms", 1000, 676),
-        mushrooms("Toadstools", 1096, 618),
+        entity("Moonlight", 850, 330, {"light": moonlight}, rotation=135.0),
+        entity(
+            "Bank",
+            -640,
+            566,
+            _raised("bank", (0.0, 0.0), detail=0.25, size=(2560.0, 220.0), fill="repeat"),
+        ),
+        entity("Cabin", 300, 624, cabin, children=windows),
+        entity("Door", 275, 624, {"marker": Marker(type="exit")}),
+        rock("Boulder", 970, 630, 1.0),
+        rock("Stone", 790, 694, 0.5, True),
+        rock("Pebble", 600, 690, 0.42),
+        mushrooms("Mushrooms", 1000, 686),
+        mushrooms("Toadstools", 1106, 628),
     )
 
 
 def _life():
     flame = Light(
-        420.0, WARM, 1.7, falloff=1.9, shadow_softness=22.0, flicker=Flicker(0.1), layers="all"
+        330.0, "#ffa040", 1.5, falloff=1.5, shadow_softness=22.0, flicker=Flicker(0.1), height=60.0
     )
     lights = (
         entity("Flame", 0, 23, {"light": flame}),
         entity("Flame halo", 0, 23, _halo(120.0, WARM, 0.42, falloff=3.0)),
     )
     swing = moving(1.6, "pingpong", "sine", rotation=(-9, 11))
-    lantern = entity("Lantern", 35, -112, art("lantern", (0.5, 0.0)) | swing, children=lights)
+    glass = art("lantern", (0.5, 0.0)) | {"emission": Emission()}
+    lantern = entity("Lantern", 35, -112, glass | swing, children=lights)
     smoke = Particles(
         max_particles=26,
         lifespan=7.0,
@@ -223,26 +258,30 @@ def _life():
         prewarm=True,
     )
     return (
-        entity("Smoke", 359, 398, {"particles": smoke}),
-        entity("Wanderer", 670, 648, art("wanderer", FOOT), children=(lantern,)),
+        entity("Smoke", 359, 404, {"particles": smoke}),
+        entity("Fern", 492, 622, art("fern", FOOT) | _wind(0.04), scale=sized(0.36)),
+        entity("Fern by the water", 1050, 614, art("fern", FOOT) | _wind(0.04), scale=sized(0.36)),
+        entity("Reeds", 560, 610, art("reeds", FOOT) | _wind(0.16), scale=sized(0.7)),
+        entity("Tall reeds", 930, 612, art("reeds", FOOT) | _wind(0.16), scale=sized(0.85, True)),
+        entity("Wanderer", 670, 658, art("wanderer", FOOT), children=(lantern,)),
     )
 
 
 def _fireflies(rng):
     flies = []
     for n in range(26):
-        home = rng.uniform((60, 450), (1240, 680))
+        home = rng.uniform((450, 540), (1030, 680))
         way = [home, *(home + rng.normal(size=(3, 2)) * (30, 16)), home]
         shine = [*np.roll([1, 0.25, 0.9, 0.5], n), np.roll([1, 0.25, 0.9, 0.5], n)[0]]
         flight = moving(int(rng.integers(8, 14)), ease="sine", position=np.rint(way), alpha=shine)
-        scale = sized(rng.uniform(0.55, 1.1))
+        scale = sized(rng.uniform(0.4, 0.85))
         flies.append(
             entity(
                 f"Firefly {n + 1}",
                 *np.rint(home),
-                art("spark") | flight,
+                art("spark") | {"emission": Emission()} | flight,
                 scale=scale,
-                tint="#e4ff8a",
+                tint="#d0ff50",
             )
         )
     return tuple(flies)
@@ -259,6 +298,13 @@ def _foreground():
         (1640, 1.3),
     )
     return tuple(
-        entity(f"Near fern {n + 1}", x, 765, art("fern", FOOT), scale=sized(size, n % 2 == 1))
+        entity(
+            f"Near fern {n + 1}",
+            x,
+            765,
+            art("fern", FOOT),
+            scale=sized(size, n % 2 == 1),
+            tint="#708090",
+        )
         for n, (x, size) in enumerate(places)
     )

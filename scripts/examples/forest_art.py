@@ -9,9 +9,12 @@ from scripts.examples.painting import (
     noise,
     picture,
     ramp,
+    rgba,
     smoothstep,
     veil,
 )
+
+WINDOWS = (44, 146, 42, 40), (198, 148, 50, 36), (84, 84, 24, 26)
 
 
 def pictures():
@@ -20,8 +23,8 @@ def pictures():
         "moon": moon,
         "cloud": cloud,
         "mountains": mountains,
-        "mist": mist,
-        "glitter": glitter,
+        "reeds": reeds,
+        "cabin-windows": cabin_windows,
         "pine-1": pine,
         "pine-2": pine,
         "pine-3": pine,
@@ -33,6 +36,7 @@ def pictures():
         "fern": fern,
         "mushrooms": mushrooms,
         "spark": spark,
+        "glitter": glitter,
     }
     return {
         name: paint(np.random.default_rng(seed))
@@ -50,11 +54,11 @@ def stars(rng):
 
 
 def moon(rng):
-    y, x = np.mgrid[:132, :132] - 65.5
-    seas = smoothstep(0.1, 0.9, noise(rng, (132, 132), 34, 3))
-    shade = 0.55 * seas + 0.45 * smoothstep(45, 95, np.hypot(x - 14, y + 14))
-    pixels = ramp(shade, {0: "#e6ead8", 1: "#93b2c6"})
-    pixels[..., 3] = 255 * np.clip(64 - np.hypot(x, y), 0, 1)
+    y, x = np.mgrid[:92, :92] - 45.5
+    seas = smoothstep(-0.4, 1.3, noise(rng, (92, 92), 30, 4))
+    shade = 0.5 * seas + 0.4 * smoothstep(30, 66, np.hypot(x - 10, y + 10))
+    pixels = ramp(shade, {0: "#eeeeda", 1: "#93b2c6"})
+    pixels[..., 3] = 255 * np.clip(44 - np.hypot(x, y), 0, 1)
     return picture(pixels)
 
 
@@ -65,50 +69,31 @@ def cloud(rng):
     return veil("#a9cfe6", smoothstep(0.25, 1.3, body * (0.85 + 0.3 * streaks)))
 
 
-def mist(rng):
-    wisps = noise(rng, (400, 240), 90, 3)[::4]
-    body = np.sin(np.linspace(0, np.pi, 60))[:, None] ** 2
-    return veil("#a5dbe4", np.clip(body * (0.55 + 0.22 * wisps), 0, 1))
-
-
 def mountains(rng):
-    width, height = 1600, 300
+    """It tiles from side to side. The moon stands over the gap at x = 850."""
+    width, height = 1600, 250
     y, x = np.mgrid[:height, :width].astype(float)
     pixels = np.zeros((height, width, 4))
     peaks = (
-        (30, 110),
-        (1420, 70),
-        (250, 40),
-        (760, 90),
-        (1150, 105),
-        (560, 8),
-        (1290, 135),
-        (940, 175),
-        (390, 130),
-    )
+        (1420, 50), (250, 40), (30, 90), (1085, 72), (545, 8), (690, 98), (400, 110),
+        (1270, 120), (985, 160), (770, 180),
+    )  # fmt: skip
     for middle, top in peaks:
-        across = (x - middle + width / 2) % width - width / 2
-        crags = noise(rng, (width, 2), 90, 5)[0]
-        below = y - top - np.abs(across) * 0.66 - 7 * crags * smoothstep(0, 50, np.abs(across))
-        spur = noise(rng, (2, height), 120, 5)[:, :1] * 0.13 * (y - top)
-        slanted = (x - np.sign(across) * y * 0.5) % width
-        gullies = np.interp(slanted, x[0], noise(rng, (width, 2), 30, 3)[0])
-        moonlit = smoothstep(-1, 1, across - spur)[..., None]
-        snow = smoothstep(2, -2, y - 105 - 15 * gullies - 0.15 * top)[..., None]
-        lit = ramp(y, {40: "#335c8e", 200: "#366c98", 300: "#4d8fa8"}) * (1 - snow) + snow * (
-            150,
-            188,
-            216,
-            255,
-        )
-        dark = ramp(y, {40: "#1d3768", 200: "#28558a", 300: "#4888a3"}) * (1 - snow) + snow * (
-            76,
-            114,
-            162,
-            255,
-        )
+        across, down = (x - middle + width / 2) % width - width / 2, np.maximum(y - top, 0)
+        crags = noise(rng, (width, 2), 70, 5)[0]
+        below = y - top - np.abs(across) * 0.7 - 5 * crags * smoothstep(0, 40, np.abs(across))
+        # Ribs of rock fan out from the summit.
+        fan = (across + 3 * noise(rng, (width, height), 36)) / (down + 14)
+        ribs = np.interp(fan, np.linspace(-3, 3, 600), noise(rng, (600, 2), 26, 3)[0])
+        moonlit = smoothstep(-0.12, 0.12, fan * np.sign(850 - middle) * 1.5 + 0.55 * ribs)
+        snow = smoothstep(3, -3, y - 86 - 17 * ribs - 0.3 * top)[..., None]
+        sides = []
+        for rock, white in (("#16295a", "#47699f"), ("#2c4f86", "#a9c8e4")):
+            bare = ramp(y, {120: rock, 250: "#3f7c9f"})
+            sides.append(bare + (rgba(white) - bare) * snow)
+        dark, lit = sides
         cover = np.clip(below, 0, 1)[..., None]
-        pixels += (dark + (lit - dark) * moonlit - pixels) * cover
+        pixels += (dark + (lit - dark) * moonlit[..., None] - pixels) * cover
     pixels[..., :3] *= 255 / np.maximum(pixels[..., 3:], 1)
     return picture(pixels)
 
@@ -119,6 +104,16 @@ def glitter(rng):
         x, length = 130 + rng.normal() * (12 + 26 * depth), rng.uniform(3, 12 + 18 * depth)
         opacity = round(235 * (1 - 0.45 * depth) * max(0.15, 1 - abs(x - 130) / 80))
         sketch.oval(x, 2 + 126 * depth**1.3, length, 0.4 + 0.6 * depth, (226, 245, 250, opacity))
+    return sketch.done()
+
+
+def reeds(rng):
+    sketch = Sketch(90, 110)
+    for n, x in enumerate(rng.normal(45, 8, 22)):
+        tip = x + (x - 45) * 0.7 + rng.normal() * 5, rng.uniform(6, 30) if n < 5 else 30 + n * 2
+        sketch.blade((x, 110), tip, 2.8, mix("#2d5c45", "#7fae62", rng.random()))
+        if n < 5:
+            sketch.box(tip[0] - 2, tip[1] + 2, 4, 15, "#8a6238", 2)
     return sketch.done()
 
 
@@ -200,14 +195,21 @@ def cabin(rng):
     for x in range(108, 142, 9):
         sketch.box(x, 150, 8, 67, mix("#2f5d5f", "#3f7773", rng.random()))
     sketch.oval(113, 186, 2, 2, "#f1c76a")
-    for x, y, width, height in ((44, 146, 42, 40), (198, 148, 50, 36), (84, 84, 24, 26)):
+    for x, y, width, height in WINDOWS:
         sketch.box(x - 4, y - 4, width + 8, height + 8, "#35231c", 2)
         for step in range(height):
-            sketch.box(x, y + step, width, 1, mix("#ffb652", "#fff3c4", step / height))
+            sketch.box(x, y + step, width, 1, mix("#ff9a38", "#ffe09a", step / height))
         sketch.box(x + width / 2 - 1, y, 2, height, "#4a3024")
         sketch.box(x, y + height / 2 - 1, width, 2, "#4a3024")
     for x in range(20, 272, 17):
         sketch.box(x, 216 + rng.random() * 2, 19, 11, mix("#5f5d63", "#8d8885", rng.random()), 4)
+    return sketch.done()
+
+
+def cabin_windows(_rng):
+    sketch = Sketch(300, 230)
+    for window in WINDOWS:
+        sketch.box(*window, "#ffffff")
     return sketch.done()
 
 

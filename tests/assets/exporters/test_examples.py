@@ -5,6 +5,7 @@ import pytest
 import resources
 from assets import decode_scene, encode_scene
 from assets.exporters import Job
+from render.scene import Plan
 from tests.assets.exporters.scenes import EXAMPLES
 
 
@@ -18,5 +19,6 @@ def test_an_example_is_its_scripts_scene_and_plays_between_its_caches(qapp, name
         assert (engine.capture(0) != engine.capture(0.2)).any()
         segments = engine.renderer.diagnostics(engine.view).segments
     assert not job.report
-    assert [segment.strategy for segment in segments[:2]] == ["RETAINED", "CONTINUOUS"]
-    assert {segment.build for segment in segments} == {1, None}
+    if job.scene.plan != Plan():
+        assert [segment.strategy for segment in segments[:2]] == ["RETAINED", "CONTINUOUS"]
+        assert {segment.build for segment in segments} == {1, None}
