@@ -43,7 +43,7 @@ def scene():
             Look("blood moon", Ambient(0.85, "#40182c"), post=Post("bloodmoon")),
             Look("first light", Ambient(0.45, "#8a6a8c"), post=Post("dream")),
         ),
-        **moving(12, "pingpong", "sine", **{"camera.dolly": (0, 0, 0.12)}),
+        **moving(12, "pingpong", "sine", **{"camera.dolly": (0, 0, 0.09)}),
         plan=plan("moonrise", "mountains", "mist", "headlands", "life", "foreground"),
         layers=(
             _fixed("Sky", _night(), filters=(LAKE,)),
@@ -153,7 +153,7 @@ def _lake():
     return (
         _wash("Water", HORIZON, 400, "#3f86a240", "#10294f20", "#0b1b3a90", "#0b1b3a"),
         entity("Moon on the water", MOON[0], 440, art("glitter", (0.5, 0.0)), alpha=0.3),
-        entity("Low mist", 640, 575, {"fog": mist}),
+        entity("Low mist", 780, 575, {"fog": mist}),
     )
 
 
@@ -217,7 +217,7 @@ def _clearing():
     moonlight = Light(color="#7fb0f0", intensity=0.27, kind="sun", elevation=20.0, shadows=False)
     cabin = _raised("cabin") | {"emission": Emission(1.2, "art/cabin-windows.png")}
     return (
-        entity("Moonlight", 850, 330, {"light": moonlight}, rotation=135.0),
+        entity("Moonlight", 1040, 90, {"light": moonlight}, rotation=135.0),
         entity(
             "Bank",
             -640,
@@ -236,7 +236,7 @@ def _clearing():
 
 def _life():
     flame = Light(
-        330.0, "#ffa040", 1.5, falloff=1.5, shadow_softness=22.0, flicker=Flicker(0.1), height=60.0
+        300.0, "#ffa040", 1.5, falloff=1.35, shadow_softness=22.0, flicker=Flicker(0.1), height=60.0
     )
     lights = (
         entity("Flame", 0, 23, {"light": flame}),
@@ -246,14 +246,14 @@ def _life():
     glass = art("lantern", (0.5, 0.0)) | {"emission": Emission()}
     lantern = entity("Lantern", 35, -112, glass | swing, children=lights)
     smoke = Particles(
-        max_particles=26,
-        lifespan=7.0,
+        max_particles=14,
+        lifespan=4.5,
         angle=-84.0,
         angle_variance=9.0,
         speed=20.0,
         gravity=(3.5, 0.0),
-        start_size=16.0,
-        end_size=90.0,
+        start_size=14.0,
+        end_size=52.0,
         start_alpha=0.4,
         prewarm=True,
     )
