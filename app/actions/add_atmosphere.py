@@ -41,12 +41,14 @@ def _in_frame(editor: Editor, across: float, down: float) -> Point:
 
 
 def _add_water(editor: Editor) -> None:
-    """Entities stand on their reflection."""
+    """Entities stand on their reflection, and so do layers whose art ends above the line."""
     selection, viewport = editor.document.selection, editor.viewport
     level = _in_frame(editor, 0.5, 2 / 3)[1]
+    space = viewport.layer_matrix(_layer_of(editor)).inverted()
     if selection.ids:
-        space = viewport.layer_matrix(_layer_of(editor)).inverted()
         level = round(viewport.picker.joined_box(selection.rows, space).y1, 0)
+    elif len(art := viewport.picker.art_in(set(selection.layers), space)):
+        level = min(level, round(float(art[:, 3].max()), 0))
     _append(editor, selection.target, Water(level, color="#b4cde1"), "water")
 
 

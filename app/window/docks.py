@@ -18,6 +18,8 @@ from editor.panel import Area, Panel
 from editor.throttle import Throttle
 
 SIDE_WIDTHS = {"left": 280, "right": 310}
+SIDE_SHARES = {"left": 0.19, "right": 0.235}
+"""The most of a small window's width that a side takes at first."""
 SHARE_OF_HEIGHT = {"left-top": 0.6, "right-top": 0.66, "bottom": 0.32}
 DRAWER_PANELS = 2
 """The bottom drawer holds so many side by side. Another takes the place of the oldest."""
@@ -78,8 +80,8 @@ class Docks:
             dock.setVisible(self.panels[key].open_at_start)
         for area, (first, *_) in areas.items():
             first.raise_()
-            if width := SIDE_WIDTHS.get(area.split("-")[0]):
-                width = min(width, window.width() * 19 // 100)
+            if (side := area.split("-")[0]) in SIDE_WIDTHS:
+                width = min(SIDE_WIDTHS[side], int(window.width() * SIDE_SHARES[side]))
                 window.resizeDocks([first], [width], Qt.Orientation.Horizontal)
             share = SHARE_OF_HEIGHT.get(area, 0.4)
             window.resizeDocks([first], [round(window.height() * share)], Qt.Orientation.Vertical)

@@ -69,6 +69,12 @@ class Picker:
         locked = np.flatnonzero(world.authored["locked"] & world.alive)
         return rows[~np.isin(rows, world.tree.with_descendants(locked))] if len(locked) else rows
 
+    def art_in(self, layer_ids: set[str], space: Affine | None = None) -> Column:
+        """The boxes of the visible pictures in these layers."""
+        rows = self._in_layers(self.shown(np.flatnonzero(self._world.alive)), layer_ids)
+        boxes = self.boxes(rows, space)
+        return np.compress((boxes[:, :2] < boxes[:, 2:]).all(axis=1), boxes, axis=0)
+
     def _in_layers(self, rows: Rows, layer_ids: set[str]) -> Rows:
         tree = self._world.tree
         wanted = np.array([key in layer_ids for key in tree.layer_keys], bool)

@@ -74,3 +74,22 @@ def test_a_lights_layers_are_ticked_by_name(editor, document, qtbot):
         next(each for each in field.menu.actions() if each.text() == layer.name).trigger()
         document.flush()
         assert (document.get(lamp, "light.layers"), field.button.text()) == (wanted, shown)
+
+
+@pytest.mark.parametrize(("name", "lands_on_it"), [("sprite", True), ("occluder", False)])
+def test_a_new_light_lands_on_a_small_selected_sprite(hand, document, art, name, lands_on_it):
+    hand.drop([art / "disc.png"], hand.viewport.layer_matrix(None).point(250, 40))
+    if name == "occluder":
+        hand.editor.trigger("arrange.shadow")
+    hand.editor.trigger("add.light")
+    assert (document.get(document.target, "position") == (250, 40)) == lands_on_it
+    assert document.get(document.target, "light.layers") is None
+
+
+def test_a_light_in_an_empty_plane_lights_all_layers(hand, document):
+    hand.editor.trigger("layer.add")
+    document.set(document.target, "parallax", (1.7, 1.7))
+    steps = len(document.history)
+    hand.editor.trigger("add.light")
+    assert document.get(document.target, "light.layers") == "all"
+    assert len(document.history) == steps + 1

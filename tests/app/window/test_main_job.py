@@ -110,6 +110,8 @@ def test_from_dropped_art_to_an_export_that_matches_the_viewport(
 )
 def test_the_yardstick_job_takes_at_most_25_real_actions(tmp_path, draw):
     paint_art(tmp_path)
+    Image.new("RGB", (1400, 340), "#7fa06a").save(tmp_path / "ground.png")
+    Image.new("RGB", (20, 30), "#ffd98a").save(tmp_path / "lantern.png")
     display = ["xvfb-run", "-a", "-s", "-screen 0 1440x900x24"]
     command = [*display, sys.executable, "-m", "tests.app.window.yardstick", tmp_path]
     done = subprocess.run(command, cwd=Path(__file__).parents[3], capture_output=True, text=True)
@@ -118,10 +120,11 @@ def test_the_yardstick_job_takes_at_most_25_real_actions(tmp_path, draw):
 
     scene = load_scene(tmp_path / "made.scene.json")
     far, near = scene.layers
-    assert (far.parallax, near.parallax, len(far.filters)) == ((0.4, 1), (1, 1), 1)
+    assert (far.parallax, near.parallax, len(far.filters)) == ((0.4, 1), (1, 1), 2)
     kinds = [sorted(entity.components) for entity in near.entities]
-    assert kinds == [["occluder", "sprite"], ["occluder", "sprite"], ["light"]]
+    assert kinds == [["sprite"], *[["occluder", "sprite"]] * 2, ["sprite"], ["light"]]
+    assert near.entities[-1].position == pytest.approx(near.entities[-2].position, abs=1)
     exported = np.asarray(Image.open(tmp_path / "Untitled.png").convert("RGB")).astype(int)
     assert np.abs(draw(scene, AssetLibrary(tmp_path))[..., :3] - exported).max() <= 4
-    # As far from the light as each other: behind the left tree, and in the open below.
-    assert exported[430, 340].sum() + 40 < exported[715, 600].sum()
+    # As far from the light as each other: behind the left tree, and in the open.
+    assert exported[500, 340].sum() + 40 < exported[700, 416].sum()

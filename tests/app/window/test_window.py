@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractButton
 from app.window import MainWindow
 from app.window.action_set import ActionSet
 from editor.target import EditTarget
+from editor.widgets import ElidedLabel
 from render.scene import Blur
 from tests.editor.fixtures import discard
 
@@ -105,3 +106,17 @@ def test_an_idle_editor_draws_no_frames(hand, qtbot, document):
         return not frames
 
     qtbot.waitUntil(is_still, timeout=20_000)
+
+
+def test_a_small_screen_shows_the_scenes_labels_and_the_presets_names_whole(window, qapp):
+    window.resize(1258, 707)  # as it opens on a screen of 1366 by 768
+    window.editor.trigger("window.reset")
+    window.editor.document.flush()
+    qapp.processEvents()
+    labels = window.panels["inspector"].findChildren(ElidedLabel)
+    label = next(each for each in labels if each.text() == "Background")
+    assert label.fontMetrics().horizontalAdvance(label.text()) <= label.contentsRect().width()
+    window.editor.show_panel("post_presets")
+    qapp.processEvents()
+    for card in window.panels["post_presets"].gallery.cards:
+        assert card.fontMetrics().horizontalAdvance(card.choice.title) <= card.width() - 6

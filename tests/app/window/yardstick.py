@@ -1,5 +1,5 @@
-"""The yardstick job by real mouse and keyboard: two parallax layers, two trees, a light that casts
-shadows, a blurred background and an export.
+"""The yardstick job by real mouse and keyboard, much as the tutorial goes: two parallax layers, a
+blurred background with water, two trees on the ground, a lantern that casts shadows, an export.
 
 Run as `python -m tests.app.window.yardstick FOLDER` on a display of its own. Each `yield` is one
 action of the user's, with the sign by which they know that it has worked.
@@ -13,7 +13,7 @@ import traceback
 from pathlib import Path
 
 from PySide6.QtCore import QPointF, QSettings, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QTreeView
+from PySide6.QtWidgets import QApplication, QLineEdit, QTreeView
 
 from app.collector import collect_on_this_thread
 from app.window import MainWindow
@@ -73,6 +73,12 @@ def job(window, folder):
         dialog = QApplication.activeModalWidget()
         return dialog is not None and dialog.isActiveWindow()
 
+    def is_typing():
+        return isinstance(QApplication.focusWidget(), QLineEdit)
+
+    def put(name, x, y):
+        return drag(grid.viewport(), thumbnail(name), viewport, in_world(x, y))
+
     def steps(count):
         return lambda: len(document.history) == count and window.isActiveWindow()
 
@@ -90,14 +96,17 @@ def job(window, folder):
     parallax = named(window.panels["inspector"], "Parallax X")
     yield click(parallax), parallax.hasFocus
     yield typed("0.4"), steps(3)
-    yield click(button("layer.add")), steps(4)
-    for count, place in ((5, (430, 430)), (6, (850, 400))):
-        yield drag(grid.viewport(), thumbnail("tree"), viewport, in_world(*place)), steps(count)
-    first = click(viewport, in_world(430, 430))
+    yield ["key", "ctrl+shift+p"], lambda: not parallax.hasFocus() and is_typing()
+    yield typed("Water"), steps(4)
+    yield click(button("layer.add")), steps(5)
+    yield put("ground", 640, 560), steps(6)
+    yield put("tree", 430, 500), steps(7)
+    yield put("tree", 850, 470), steps(8)
+    first = click(viewport, in_world(430, 500))
     yield ["keydown", "shift", *first, "keyup", "shift"], lambda: len(document.selection) == 2
-    yield click(button("arrange.shadow")), steps(7)
-    yield click(button("add.light")), steps(8)
-    yield drag(viewport, in_world(640, 360), viewport, in_world(640, 420)), steps(9)
+    yield click(button("arrange.shadow")), steps(9)
+    yield put("lantern", 640, 500), steps(10)
+    yield click(button("add.light")), steps(11)
     yield ["key", "ctrl+shift+e"], in_dialog
     yield ["key", "Return"], (folder / "Untitled.png").exists
     (folder / "made.scene.json").write_bytes(saved(document))

@@ -108,3 +108,13 @@ def test_a_curve_is_drawn_with_the_mouse_and_the_keys(hand, document):
         QTest.keyClick(field, Qt.Key_Delete)
     assert document.get(SCENE, "filters.0.red") == ((0, 0), (1, 1))
     assert "Set red of Curves" in document.history.undo_labels
+
+
+def test_a_layer_whose_art_ends_high_stands_on_its_reflection(hand, document, art):
+    hand.editor.trigger("layer.add")
+    layer = document.target
+    hand.drop([art / "disc.png"], at(hand, 100, 50))
+    _, y = document.get(document.target, "position")
+    document.select_target(layer)
+    hand.editor.trigger("add.water")
+    assert document.get(layer, "filters.0.level") == y + 32 / 2
