@@ -83,6 +83,8 @@ def _file_problems(scene: Scene, library: AssetLibrary) -> Iterator[str]:
                 library.sound(path)
             elif kind == "video" or (kind == "image" and is_video(path)):
                 library.video(path)
+            elif kind == "model":
+                library.model(path)
             elif kind == "script":
                 _parse_script(library.resolve(path))
             elif kind != "file":  # that one is the game's to find

@@ -9,12 +9,13 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from assets import readers
-from assets.files import StrPath, locate, read_text, real_path
+from assets.files import StrPath, locate, noting_reads, read_text, real_path
 from assets.layered.parts import split_part
 from assets.prefabs import read_prefab
 from assets.readers import script_class
 from render.scene import AssetError, AssetPending, BitmapFont, ColorTable, Rgba8, Scene, Sheet
 from render.scene.media import Footage, Recording
+from render.scene.model_data import ModelData
 from render.scene.sources import Drawing
 from render.scene.sprites import SVG_SUFFIXES
 
@@ -23,6 +24,7 @@ _READERS: dict[str, Callable[[Path, str], Any]] = {
     "data": lambda file, path: readers.read_image(file, True, split_part(path)[1]),
     "frames": readers.read_frames,
     "drawing": lambda file, _: readers.read_drawing(file),
+    "model": lambda file, _: readers.read_model(file),
     "sheet": readers.read_sheet,
     "bitmapFont": readers.read_bitmap_font,
     "font": lambda file, _: readers.read_font(file),
@@ -31,7 +33,7 @@ _READERS: dict[str, Callable[[Path, str], Any]] = {
     "sound": lambda file, _: readers.read_sound(file),
     "text": lambda file, _: read_text(file),
 }
-_SLOW = ("image", "data", "frames", "video", "sound")
+_SLOW = ("model", "image", "data", "frames", "video", "sound")
 _LOADERS = futures.ThreadPoolExecutor(2, "assets")
 Stamp = tuple[int, ...] | None
 
@@ -152,6 +154,10 @@ class AssetLibrary:
         scene: Scene = self._get("prefab", path)
         return scene
 
+    def model(self, path: str) -> ModelData:
+        data: ModelData = self._get("model", path)
+        return data
+
     def script(self, path: str, class_name: str) -> type:
         return script_class(self._get("script", path), class_name)
 
@@ -235,7 +241,10 @@ class AssetLibrary:
             if entry.kind == "sheet":
                 packs = map(self.resolve, readers.sheet_files(entry.file, entry.path))
                 entry.stamps |= {file: _stamp(file) for file in packs}
-            answer = _Answer(self._readers[entry.kind](entry.file, entry.path))
+            if entry.kind == "model":
+                answer = _Answer(self._read_with_its_files(entry))
+            else:
+                answer = _Answer(self._readers[entry.kind](entry.file, entry.path))
         except AssetError as error:
             answer = _Answer(error=str(error))
         with self._lock:
@@ -248,6 +257,13 @@ class AssetLibrary:
             self._named_by[page] = entry.path
         if announce:
             self._announce(entry.path)
+
+    def _read_with_its_files(self, entry: _Entry) -> Any:
+        def note(file: Path) -> None:
+            entry.stamps = {file: _stamp(file)} | entry.stamps
+
+        with noting_reads(note):
+            return self._readers[entry.kind](entry.file, entry.path)
 
     def _announce(self, *paths: str) -> None:
         with self._lock:

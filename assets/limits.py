@@ -34,6 +34,12 @@ MAP_CELLS = 64_000_000
 """Over all layers of a map. It bounds decompressed data too, at four bytes a cell."""
 CUBE_SIZE = 129
 CURVE_SIZE = 65_536
+MODEL_OBJECTS = 100_000
+"""In a model's JSON."""
+MODEL_PARTS = 5_000
+MODEL_VERTICES = 2_000_000
+"""Or triangles. A mesh counts for each node that shows it."""
+MODEL_NUMBERS = 64_000_000
 
 
 def check_limit(amount: int, limit: int, what: str, place: object = "") -> None:

@@ -34,6 +34,7 @@ class AssetWatcher(QObject):
         self._watcher.fileChanged.connect(self._file_changed)
         self._watcher.directoryChanged.connect(self._schedule)
         self._revised.connect(self.changed, Qt.ConnectionType.QueuedConnection)
+        self.changed.connect(self._schedule)  # a model names more files once it has loaded
         library.on_change, library.on_new_file = self._pass_on, self._schedule
         self._schedule()
 

@@ -14,12 +14,14 @@ from assets.layered.parts import is_layered
 from editor.context import Editor
 from editor.drops import DraggedAsset
 from editor.edits import entities
+from editor.edits.models import starting_model
 from editor.target import SCENE, EditTarget
 from editor.viewport.picking import is_group
 from editor.viewport.tool import Point
 from render.ecs import InsertionPoint
 from render.scene import AssetError, BitmapText, Flipbook, Instance, Lut, Sprite, Text
 from render.scene.media import SOUND_SUFFIXES, Sound, Video, is_video
+from render.scene.models import MODEL_SUFFIXES
 
 CASCADE = 24
 """Several files dropped at once stand this far apart."""
@@ -103,6 +105,8 @@ def _components(library: AssetLibrary, path: str, asset: DraggedAsset) -> dict[s
         return {"video": Video(path), **sound}
     if suffix == ".fnt":
         return {"bitmapText": BitmapText(path, "Text")}
+    if suffix in MODEL_SUFFIXES:
+        return {"model": starting_model(path, readers.read_model(library.resolve(path)))}
     if suffix in readers.SHEET_SUFFIXES:
         frames = library.sheet(path).frames
         pages = {frame.image for frame in frames.values()}

@@ -80,6 +80,10 @@ def _family(job: Job, path: str, kind: str, is_drawn: bool) -> list[_File]:
     elif kind == "image" and is_sheet(path):
         pages = list(dict.fromkeys(frame.image for frame in assets.sheet(path).frames.values()))
         others = sheet_files(file, path)
+    elif kind == "model":
+        model = assets.model(path)
+        pages = [beside(path, each) for each in model.image_files]
+        others = [beside(path, each) for each in model.buffer_files]
     elif kind == "script":
         others = [beside(path, relative_path(each, file.parent)) for each in imported_files(file)]
     family = [_File(each, assets.resolve(each), is_drawn) for each in (path, *others)]

@@ -2,6 +2,7 @@
 
 from assets.readers.bitmap_fonts import read_bitmap_font
 from assets.readers.fonts import FONT_SUFFIXES, read_font
+from assets.readers.gltf import read_model
 from assets.readers.images import IMAGE_SUFFIXES, image_size, is_animated, read_frames, read_image
 from assets.readers.luts import read_lut
 from assets.readers.media import kinds_in, read_sound, read_video
@@ -23,6 +24,7 @@ __all__ = [
     "read_frames",
     "read_image",
     "read_lut",
+    "read_model",
     "read_script",
     "read_sheet",
     "read_sound",

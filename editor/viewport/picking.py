@@ -169,7 +169,7 @@ def _is_whole(world: World, row: int) -> bool:
     if world.component(row, "instance") is not None:
         return True
     shown_as = ("sprite", "shape", "text", "bitmapText", "mesh", "tileMap", "light", "marker")
-    has_picture = any(world.component(row, name) for name in (*shown_as, "video"))
+    has_picture = any(world.component(row, name) for name in (*shown_as, "video", "model"))
     return bool(world.tree.size[row] > 1) and not has_picture
 
 

@@ -12,7 +12,7 @@ from render.ecs import World
 ICON = 16
 SCENE_ICON, LAYER_ICON, FILTER_ICON = "mdi6.movie-open-outline", "mdi6.layers-outline", "mdi6.blur"
 _PICTURED = {
-    "instance": "cube-outline",
+    "instance": "cube-outline", "model": "cube-scan",
     "sprite": "image-outline", "shape": "shape-outline", "text": "format-text",
     "bitmapText": "format-font", "mesh": "vector-triangle", "tileMap": "grid",
     "particles": "shimmer", "fog": "weather-fog", "light": "lightbulb-on-outline",

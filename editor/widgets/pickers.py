@@ -21,6 +21,7 @@ from editor.widgets.spec import FieldSpec
 from render.draw.pipes.fonts import DEFAULT_FONT, installed
 from render.scene import AssetError, AssetPending, Flipbook, Grid, Sprite, Text, TextRun
 from render.scene.media import SOUND_SUFFIXES, VIDEO_SUFFIXES
+from render.scene.models import MODEL_SUFFIXES, Model
 from render.scene.sources import Sheet
 
 FILE_KINDS: dict[str, tuple[str, Iterable[str]]] = {
@@ -32,6 +33,7 @@ FILE_KINDS: dict[str, tuple[str, Iterable[str]]] = {
     "sound": ("Sounds and videos", (*SOUND_SUFFIXES, *VIDEO_SUFFIXES)),
     "script": ("Python scripts", (".py",)),
     "scene": ("Scenes", (".json",)),
+    "model": ("glTF models", MODEL_SUFFIXES),
     "shader": ("Shaders", (".glsl", ".frag", ".fs")),
 }
 
@@ -168,6 +170,14 @@ def _animations(link: FieldBinding) -> Iterable[Option]:
     return [Option(name, name) for name in names]
 
 
+def _model_animations(link: FieldBinding) -> Iterable[Option]:
+    try:
+        animations = link.form.document.assets.model(link.form.value.file).animations
+    except (AssetError, AssetPending):
+        return []
+    return [Option(name, name, f"{each.duration:.3g} s") for name, each in animations.items()]
+
+
 def _fonts(link: FieldBinding) -> Iterable[Option]:
     """The bundled one first. A font without Latin letters could not spell its own name."""
     bundled = installed(DEFAULT_FONT).font.family()
@@ -182,6 +192,7 @@ KNOWN_NAMES: dict[tuple[type, str], OptionSource] = {
     (Sprite, "frame"): _frames,
     (Flipbook, "frames"): _frames,
     (Flipbook, "animation"): _animations,
+    (Model, "animation"): _model_animations,
     (Text, "font"): _fonts,
     (TextRun, "font"): _fonts,
 }

@@ -9,6 +9,7 @@ from render.scene import (
     LightMap,
     Marker,
     Mesh,
+    Model,
     Occluder,
     ScreenFog,
     Shader,
@@ -32,6 +33,7 @@ _OF_A_POINT = "radius", "falloff", "inner", "cone", "mode", "area", "height", "i
 _RULES: dict[type, dict[str, Rule]] = {
     Sprite: {"slices": _when("fill", "nineSlice"), "relief": lambda art: art.normal_map},
     Mesh: {"relief": lambda art: art.normal_map},
+    Model: dict.fromkeys(("time", "speed", "loop"), lambda model: model.animation),
     Tileset: {"relief": lambda art: art.normal_map},
     Occluder: {"self_shadow": lambda occluder: occluder.height is None},
     Shape: {

@@ -122,6 +122,8 @@ class Drawable:
     pickable = True
     normals: Twin | None = None
     """Gives the normal map of each of its pictures, if it has relief."""
+    glow: Twin | None = None
+    """Gives the colour that each of its pictures emits, if any shines by itself."""
     warning = ""
     """For the user, when it draws something other than what was asked."""
     error = ""

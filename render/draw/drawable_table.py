@@ -90,7 +90,7 @@ class DrawableTable:
         self.color: Column | None = None
         """Of solid forms, and white for the rest. None until there is a solid form."""
         self.materials: dict[int, Material] = {}
-        self.emitters = Emitters(world, resources)
+        self.emitters = Emitters(world, resources, self.drawable)
         self.relief: Column = np.empty(0, bool)
         """Whether it has a normal map."""
         self.relief_rows = NO_ROWS
@@ -132,7 +132,6 @@ class DrawableTable:
         if changed_paths:
             content_changed = union([content_changed, self._users_of(changed_paths)])
         touched, patched, kind_changed = [placed], [], NO_ROWS
-        touched.append(self.emitters.update(changes, changed_paths))
         if len(content_changed) or len(shader_changed):
             both = union([content_changed, shader_changed])
             before = self.kind[both], self.blend[both]
@@ -154,6 +153,7 @@ class DrawableTable:
             else:
                 touched.append(content_changed)
             touched.append(shader_changed)
+        touched.append(self.emitters.update(changes, changed_paths, content_changed))
         for rows in self._timed_groups:
             built = self.built[rows[0]]
             if changed := built.drawable.advance(time, Host(world, int(rows[0]))):

@@ -1,9 +1,10 @@
 """The entities that shine by themselves."""
 
-from collections.abc import Set
+from collections.abc import Callable, Set
 
 import numpy as np
 
+from render.art.drawable import Drawable
 from render.art.resources import Resources
 from render.art.twins import Twins, optional_bitmap
 from render.ecs import ChangeKind, Changes, World
@@ -12,10 +13,12 @@ from render.scene.sources import Rgba8
 
 
 class Emitters:
-    """A world's `emission` components as columns. It is empty until there is one."""
+    """A world's `emission` components and glowing models as columns. Empty until there is one."""
 
-    def __init__(self, world: World, resources: Resources) -> None:
-        self._world, self._resources = world, resources
+    def __init__(
+        self, world: World, resources: Resources, drawable: Callable[[int], Drawable | None]
+    ) -> None:
+        self._world, self._resources, self._drawable = world, resources, drawable
         self.rows = NO_ROWS
         """Those that shine."""
         self.amount: Column = np.empty(0, np.float32)
@@ -28,16 +31,18 @@ class Emitters:
         self._paths: dict[int, str] = {}
         self._loaded: dict[str, tuple[Twins | None, str]] = {}
 
-    def update(self, changes: Changes, changed_paths: Set[str]) -> Rows:
-        """Returns the rows that shine differently."""
+    def update(self, changes: Changes, changed_paths: Set[str], rebuilt: Rows) -> Rows:
+        """Returns the rows that shine differently. The `rebuilt` ones have a new drawable."""
         world = self._world
-        if "emission" not in world.stores and not len(self.amount):
+        if world.stores.keys().isdisjoint(("emission", "model")) and not len(self.amount):
             return NO_ROWS
         store = world.store("emission")
         if world.capacity > len(self.amount):
             self.amount = grown(self.amount, world.capacity)
             self.masks = grown(self.masks, world.capacity, None)
-        edited = [changes.rows(ChangeKind.COMPONENT, "emission")]
+        edited = [changes.rows(ChangeKind.COMPONENT, "emission", "model")]
+        if "model" in world.stores:
+            edited.append(world.store("model").among(rebuilt))
         if changes.everything:
             edited += store.rows(), self.rows, as_rows(sorted(self._paths))
         if stale := self._loaded.keys() & changed_paths:
@@ -56,6 +61,8 @@ class Emitters:
         self.amount[row], self.masks[row] = emission.amount if emission else 0, None
         self._paths.pop(row, None)
         self.errors.pop(row, None)
+        if not emission and (drawable := self._drawable(row)) and drawable.glow:
+            self.amount[row], self.masks[row] = 1, drawable.glow
         if not (emission and (path := emission.image)):
             return
         if path not in self._loaded:

@@ -116,6 +116,17 @@ class Stencil(NamedTuple):
     step: Literal[-1, 0, 1] = 0
 
 
+class Solid(NamedTuple):
+    """Draw by indices, behind what is nearer. The pass must clear its target."""
+
+    indices: Buffer
+    """Of uint32."""
+    hides: bool = True
+    """It writes its depth."""
+    culled: bool = True
+    """Clockwise triangles are left out."""
+
+
 class Draw(NamedTuple):
     """One draw call, with all the state that it needs."""
 
@@ -135,6 +146,7 @@ class Draw(NamedTuple):
     """What clip space spans; by default the target."""
     clip_planes: int = 0
     """How many of `gl_ClipDistance` the vertex shader writes."""
+    solid: Solid | None = None
 
 
 class Pass(NamedTuple):

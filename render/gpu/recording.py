@@ -17,6 +17,7 @@ from render.gpu.data import (
     Lap,
     Pass,
     Sampled,
+    Solid,
     Stencil,
     Texture,
 )
@@ -39,6 +40,11 @@ _PRIMITIVES = {"triangles": GL.GL_TRIANGLES, "strip": GL.GL_TRIANGLE_STRIP, "poi
 _STEPS = {-1: GL.GL_DECR, 0: GL.GL_KEEP, 1: GL.GL_INCR}
 _NO_VERTICES = np.dtype([])
 _WRITE_ALL = (True,) * 4
+_CLEAR_DEPTH: list[Call] = [
+    (GL.glDepthMask, (True,)),
+    (GL.glDepthFunc, (GL.GL_LEQUAL,)),
+    (GL.glClear, (GL.GL_DEPTH_BUFFER_BIT,)),
+]
 
 
 class Recording:
@@ -106,7 +112,7 @@ class Recording:
     def _pass(self, step: Pass) -> None:
         target = step.target
         self.inputs.append(target)
-        stencilled = any(draw.stencil for draw in step.draws)
+        stencilled = any(draw.stencil or draw.solid for draw in step.draws)
         if step.packed:
             framebuffer = self._objects.packed_framebuffer(target)
         else:
@@ -118,6 +124,8 @@ class Recording:
             self._set("colorMask", GL.glColorMask, *_WRITE_ALL)
             self._set("clearColor", GL.glClearColor, *step.clear)
             self.calls.append((GL.glClear, (GL.GL_COLOR_BUFFER_BIT,)))
+            if stencilled:
+                self.calls += _CLEAR_DEPTH
         for draw in step.draws:
             self._draw(draw, target)
 
@@ -155,7 +163,9 @@ class Recording:
         if draw.primitive == "points":
             self._switch(GL.GL_PROGRAM_POINT_SIZE, True)
         shape = (_PRIMITIVES[draw.primitive], 0, draw.vertex_count)
-        if draw.instanced and records is not None:
+        if draw.solid:
+            self._solid(draw.solid, draw.vertex_count)
+        elif draw.instanced and records is not None:
             self.calls.append((GL.glDrawArraysInstanced, (*shape, len(records))))
         else:
             self.calls.append((GL.glDrawArrays, shape))
@@ -164,6 +174,18 @@ class Recording:
             self.calls[-1:-1] = [(GL.glEnable, plane) for plane in planes]
             self.calls += [(GL.glDisable, plane) for plane in planes]
         self.draw_calls += 1
+
+    def _solid(self, solid: Solid, count: int) -> None:
+        """Its tests are off again afterwards, so that no other draw has to think of them."""
+        tests = [(GL.GL_DEPTH_TEST,), *[(GL.GL_CULL_FACE,)] * solid.culled]
+        self.inputs.append(solid.indices)
+        self.calls += [
+            *((GL.glEnable, test) for test in tests),
+            (GL.glDepthMask, (solid.hides,)),
+            (GL.glBindBuffer, (GL.GL_ELEMENT_ARRAY_BUFFER, self._objects.buffer(solid.indices))),
+            (GL.glDrawElements, (GL.GL_TRIANGLES, count, GL.GL_UNSIGNED_INT, None)),
+            *((GL.glDisable, test) for test in tests),
+        ]
 
     def _stencil(self, stencil: Stencil | None) -> None:
         self._switch(GL.GL_STENCIL_TEST, stencil is not None)

@@ -17,7 +17,7 @@ from render.scene.fields import NEGLIGIBLE
 
 LARGEST_SIDE = 1024
 """Larger pictures are traced at this size."""
-_VECTOR_SIDE = 512
+_VECTOR_SIDE, _FLEETING_SIDE = 512, 192
 _EXACT_SIDE = 64
 """A picture up to this size keeps every step of its pixels."""
 _TOLERANCE = 1.5
@@ -52,7 +52,8 @@ def _alpha_of(picture: Picture) -> Image.Image:
     """Over the picture's unit square."""
     box = picture.box
     longest = max(box.size)
-    side = _VECTOR_SIDE if picture.scalable else min(longest, LARGEST_SIDE)
+    finest = _FLEETING_SIDE if picture.fleeting else _VECTOR_SIDE
+    side = finest if picture.scalable else min(longest, LARGEST_SIDE)
     width, height = (max(round(length * side / longest), 1) for length in box.size)
     scale = width / box.size[0], height / box.size[1]
     rect = Rect(0, 0, width, height).shifted(round(box.x0 * scale[0]), round(box.y0 * scale[1]))

@@ -90,7 +90,7 @@ class WorldLights:
         ticked = bool(self._flickering) and time != self._time
         self._content, self._time = content, time
         self.overbright = content.items.emitters.peak > 1
-        if "light" not in self._world.stores:
+        if self._world.stores.keys().isdisjoint(("light", "model")):
             return
         reloaded = self._synced and bool(self._images.reload())
         stale = self._cursor.behind or self._content_seen != content.revision or reloaded
@@ -119,6 +119,8 @@ class WorldLights:
         if self.lights or self._bouncing:
             reason = RedrawReason.TIME if ticked and not edited else RedrawReason.CONTENT
             self._attach_glows(RedrawReason.SHADOW if self._follow_occluders() else reason)
+        elif "model" in self._world.stores:  # tracing one draws, which an overlay must not do later
+            self._occluders.sync()
         self.revision += bool(relayered or self._changed)
         self._changed.clear()
         self._synced, self._content_seen = True, content.revision

@@ -44,6 +44,7 @@ from render.scene.lighting import (
 )
 from render.scene.looks import find_look, look_of, with_look
 from render.scene.media import Sound, Video
+from render.scene.models import Model
 from render.scene.particles import PARTICLE_PRESETS, Particles
 from render.scene.plan import CONTINUOUS, RETAINED, Plan, SegmentDefinition
 from render.scene.post import PRESETS, Post
@@ -151,6 +152,7 @@ __all__ = [
     "MemoryAssets",
     "Mesh",
     "Mix",
+    "Model",
     "MultiplaneError",
     "Occluder",
     "Order",

@@ -4,6 +4,7 @@ from render.scene.animation import Animation
 from render.scene.fields import Data
 from render.scene.lighting import Emission, Fog, Light, Occluder
 from render.scene.media import Sound, Video
+from render.scene.models import Model
 from render.scene.particles import Particles
 from render.scene.shapes import Mesh, Shape
 from render.scene.sprites import Shader, Sprite
@@ -27,6 +28,7 @@ COMPONENTS: dict[str, type[Data]] = {
     "text": Text,
     "bitmapText": BitmapText,
     "mesh": Mesh,
+    "model": Model,
     "tileMap": TileMap,
     "particles": Particles,
     "video": Video,

@@ -130,7 +130,8 @@ class AssetSource(Protocol):
 
     Each reader gives the same object until the file changes, and raises `AssetError` or
     `AssetPending` when it has none to give. A source may also have the methods `data_image`,
-    `image_frames` and `svg_drawing`, which the renderer calls through the functions below.
+    `image_frames` and `svg_drawing`, which the renderer calls through the functions below, and
+    `model`.
     """
 
     @property
@@ -199,7 +200,7 @@ class MemoryAssets:
             raise AssetError(f"{path}: no such asset")
         return self._assets[path]
 
-    image = sheet = bitmap_font = font = lut = text = video = sound = prefab = _get
+    image = sheet = bitmap_font = font = lut = text = video = sound = prefab = model = _get
 
     def script(self, path: str, class_name: str) -> Any:
         return self._get(path)

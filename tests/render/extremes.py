@@ -13,6 +13,7 @@ from render.scene import MultiplaneError, Scene
 from render.scene.fields import Data
 from render.scene.sources import BitmapFont, ColorTable, Glyph
 from render.scene.tiles import with_cells
+from tests.render.models.samples import spinning_card
 
 type_info = cache(inspect.type_info)
 
@@ -20,6 +21,7 @@ PIXELS = np.random.default_rng(0).integers(90, 256, (16, 16, 4), np.uint8)
 GLYPHS = {ord(letter): Glyph(0, (0, 0, 8, 8), (0, 0), 8) for letter in "ab "}
 ASSETS = {
     "a.png": PIXELS,
+    "a.glb": spinning_card(),
     "a.fnt": BitmapFont("a", 8, 10, 8, {0: "a.png"}, GLYPHS, {}),
     "a.cube": ColorTable(np.array([[0, 0, 0], [1, 1, 1]], np.float32), None),
 }
@@ -57,6 +59,7 @@ PICTURES = [
     {"text": {"text": "ab ab", "fontSize": 9, "width": 20, "outline": 1, "runs": [{"text": "b"}]}},
     {"bitmapText": {"font": "a.fnt", "text": "ab ab", "width": 20}},
     {"mesh": {"vertices": CORNERS, "uvs": CORNERS, "indices": [0, 1, 2], "image": "a.png"}},
+    {"model": {"file": "a.glb", "unit": 12, "perspective": 30, "animation": "a"}},
     {"tileMap": TILE_MAP},
     {"tileMap": TILE_MAP | {"orientation": "hexagonal", "hexSide": 4}},
     {"particles": {"maxParticles": 20}},

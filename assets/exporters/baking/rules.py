@@ -45,6 +45,7 @@ def add_scene_rules(frozen: FrozenWorld, report: ExportReport) -> None:
         rule(KEPT, "properties* components.* script* marker*"),
         rule(BAKED, f"animation* {FLIPBOOK} tileMap.tilesets.tiles.frames* fog* view*", STILL),
         rule(BAKED, "video*", STILL),
+        rule(APPROXIMATED, "model.animation model.speed model.loop model.period", STILL),
         rule(BAKED, "order*", "into the order"),
         rule(BAKED, "light* occluder* emission*", AS_AT_HOME),
         rule(DROPPED, "locked renderGroup*", _EDITOR_ONLY),

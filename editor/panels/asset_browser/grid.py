@@ -20,6 +20,7 @@ from editor.widgets.row_list import Index, paint_empty
 CELL = QSize(66, 88)
 PICTURE = 54
 _ICONS = {
+    "model": "cube-scan",
     "folder": "folder", "image": "image-outline", "sheet": "file-code-outline",
     "frame": "image-outline", "font": "format-font", "lut": "palette-swatch-outline",
     "scene": "movie-open-outline", "video": "filmstrip", "sound": "volume-high",

@@ -15,13 +15,17 @@ from editor.drops import DraggedAsset
 from editor.widgets.pickers import cell_starts
 from render.scene import Grid
 from render.scene.media import SOUND_SUFFIXES, VIDEO_SUFFIXES
+from render.scene.models import MODEL_SUFFIXES
 from render.scene.sources import SheetFrame
 
 MAX_LISTED = 20_000
 MAX_SEARCHED = 200_000
-AssetKind = Literal["folder", "image", "sheet", "frame", "font", "lut", "scene", "video", "sound"]
+AssetKind = Literal[
+    "folder", "image", "sheet", "frame", "model", "font", "lut", "scene", "video", "sound"
+]
 _KINDS: dict[str, AssetKind] = {
     **dict.fromkeys(IMPORT_SUFFIXES, "scene"),
+    **dict.fromkeys(MODEL_SUFFIXES, "model"),
     **dict.fromkeys(readers.SHEET_SUFFIXES, "sheet"),
     **dict.fromkeys(readers.IMAGE_SUFFIXES, "image"),
     **dict.fromkeys((*readers.FONT_SUFFIXES, ".fnt"), "font"),

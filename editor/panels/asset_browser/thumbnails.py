@@ -17,6 +17,7 @@ from assets import readers
 from editor.images import to_qimage
 from editor.panels.asset_browser.listing import AssetItem
 from editor.viewport import Viewport
+from editor.viewport.model_thumbnail import ModelThumbnail
 from editor.viewport.prefab_picture import PrefabPicture
 from render.art.cutting import upright_frame
 from render.art.svg import SvgPicture
@@ -88,16 +89,17 @@ class AssetThumbnails(QObject):
         if item in self._kept:
             self._kept.move_to_end(item)
             return self._kept[item]
+        is_drawn = item.is_prefab or item.kind == "model"
         if item.kind in ("image", "sheet", "frame", "video") and item not in self.work.waiting:
             if len(self.work.waiting) >= MAX_WAITING:  # scrolled out of sight by now
                 self.work.drop(next(iter(self.work.waiting)))
             self.work.start(
                 item, lambda: picture_of(item), lambda made: self._keep(item, *made.result())
             )
-        elif item.is_prefab and item not in self.work.waiting and self._viewport.isValid():
+        elif is_drawn and item not in self.work.waiting and self._viewport.isValid():
             self.work.start(
                 item,
-                lambda: PrefabPicture(item.file, item.stamp[1]),
+                lambda: _drawn(item),
                 lambda read: self._keep(item, *read.result().draw(self._viewport, SIDE)),
             )
         return Thumbnail()
@@ -112,6 +114,10 @@ class AssetThumbnails(QObject):
         self.arrived.emit()
         if not self.work.waiting:
             _page.cache_clear()
+
+
+def _drawn(item: AssetItem) -> PrefabPicture:
+    return PrefabPicture(item.file, item.stamp[1]) if item.is_prefab else ModelThumbnail(item.file)
 
 
 def picture_of(item: AssetItem) -> tuple[Rgba8 | None, str]:

@@ -6,6 +6,7 @@ from render.art.drawable import Drawable
 from render.art.resources import Pipe, Resources
 from render.draw.pipes.bitmap_text import bitmap_text_pipe
 from render.draw.pipes.mesh import mesh_pipe
+from render.draw.pipes.model import model_pipe
 from render.draw.pipes.particles import particles_pipe
 from render.draw.pipes.solid import shape_pipe
 from render.draw.pipes.sprite import sprite_pipe
@@ -26,6 +27,7 @@ PIPES: dict[str, Pipe] = {
     "sprite": sprite_pipe,
     "video": VideoDrawable,
     "mesh": mesh_pipe,
+    "model": model_pipe,
     "particles": particles_pipe,
     "text": _text_pipe,
     "bitmapText": bitmap_text_pipe,

@@ -4,6 +4,7 @@ from PIL import Image
 
 from assets import save_scene
 from assets.exporters import Job, PictureOptions, export_folder, export_picture
+from scripts.examples.windmill import write_windmill
 from tests.assets.exporters.peers import pixels_of
 from tests.assets.media_files import counting, write_video, write_wav
 
@@ -31,6 +32,7 @@ class Project:
         Image.fromarray(tiles.repeat(4, 0).repeat(4, 1)).save(self.folder / "tiles.png")
         write_video(self.folder / "clip.mov", counting(2), "png", "rgba")
         write_wav(self.folder / "beep.wav", np.full((48, 2), 0.5))
+        write_windmill(self.folder / "mill.glb")
         (self.folder / "font.fnt").write_text(FONT)
         (self.folder / "invert.cube").write_text(INVERTING)
         (self.folder / "game.py").write_text("raise SystemExit('no export runs scripts')\n")

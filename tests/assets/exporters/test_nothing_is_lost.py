@@ -20,6 +20,7 @@ STARTS = {
     s.Video: s.Video("clip.mov"),
     s.Sound: s.Sound("beep.wav"),
     s.Mesh: s.Mesh(TRIANGLE),
+    s.Model: s.Model("mill.glb", 8, animation="turn"),
     s.Script: s.Script("game.py"),
     s.TileMap: tile_map(3),
     s.Tileset: TILESET,
@@ -50,6 +51,7 @@ WHOLE = {
     "video.file": "./clip.mov", "sound.file": "./beep.wav",
     "script.path": "./game.py", "bitmapText.font": "./font.fnt", "shader.uniforms": {"x": 1.0},
     "tileMap.tilesets.image": "disc.png", "stage.size": (96, 64), "camera.position": (3.0, 3.0),
+    "model.file": "./mill.glb", "model.animation": "",
 }  # fmt: skip
 """Values that cannot be made from a type alone, by path or by the field's name."""
 NEEDS_A_FONT_FILE = {"text.fontFile"}
