@@ -17,6 +17,12 @@ IMAGE_PIXELS = 16_384 * 16_384 // 2
 ANIMATION_FRAMES = 4096
 ANIMATION_PIXELS = 16_384 * 16_384
 """Over all frames of an animated image, which are held unpacked."""
+MEDIA_BYTES = 4096 * MEGABYTE
+"""A video or a sound."""
+VIDEO_PIXELS = 8192 * 4352
+VIDEO_FRAMES = 500_000
+SOUND_MINUTES = 30
+"""A sound is held decoded, at 11 MB a minute."""
 TAG_FRAMES = 1_000_000
 """Over all tags of a sheet."""
 FRAME_TRIANGLES = 4096
@@ -28,6 +34,12 @@ MAP_CELLS = 64_000_000
 """Over all layers of a map. It bounds decompressed data too, at four bytes a cell."""
 CUBE_SIZE = 129
 CURVE_SIZE = 65_536
+MODEL_OBJECTS = 100_000
+"""In a model's JSON."""
+MODEL_PARTS = 5_000
+MODEL_VERTICES = 2_000_000
+"""Or triangles. A mesh counts for each node that shows it."""
+MODEL_NUMBERS = 64_000_000
 
 
 def check_limit(amount: int, limit: int, what: str, place: object = "") -> None:

@@ -2,8 +2,10 @@
 
 from assets.readers.bitmap_fonts import read_bitmap_font
 from assets.readers.fonts import FONT_SUFFIXES, read_font
+from assets.readers.gltf import read_model
 from assets.readers.images import IMAGE_SUFFIXES, image_size, is_animated, read_frames, read_image
 from assets.readers.luts import read_lut
+from assets.readers.media import kinds_in, read_sound, read_video
 from assets.readers.scripts import read_script, script_class
 from assets.readers.sheets import read_sheet, sheet_files
 from assets.readers.svg import read_drawing
@@ -15,14 +17,18 @@ __all__ = [
     "SHEET_SUFFIXES",
     "image_size",
     "is_animated",
+    "kinds_in",
     "read_bitmap_font",
     "read_drawing",
     "read_font",
     "read_frames",
     "read_image",
     "read_lut",
+    "read_model",
     "read_script",
     "read_sheet",
+    "read_sound",
+    "read_video",
     "script_class",
     "sheet_files",
 ]

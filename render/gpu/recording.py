@@ -18,6 +18,7 @@ from render.gpu.data import (
     Lap,
     Pass,
     Sampled,
+    Solid,
     Stencil,
     Texture,
 )
@@ -39,6 +40,11 @@ _FACTORS = {
 _PRIMITIVES = {"triangles": GL.GL_TRIANGLES, "strip": GL.GL_TRIANGLE_STRIP, "points": GL.GL_POINTS}
 _STEPS = {-1: GL.GL_DECR, 0: GL.GL_KEEP, 1: GL.GL_INCR}
 _NO_VERTICES = np.dtype([])
+_CLEAR_DEPTH: list[Call] = [
+    (GL.glDepthMask, (True,)),
+    (GL.glDepthFunc, (GL.GL_LEQUAL,)),
+    (GL.glClear, (GL.GL_DEPTH_BUFFER_BIT,)),
+]
 _IMMUTABLE = frozenset({tuple, float, int})
 _QUICKER_COPIED = 1 << 15
 """Up to this many bytes are copied sooner than ctypes makes a pointer."""
@@ -143,7 +149,7 @@ class Recording:
         self._binding(target)
         stencilled = False
         for draw in draws:
-            stencilled = stencilled or draw.stencil is not None
+            stencilled = stencilled or draw.stencil is not None or draw.solid is not None
         if packed:
             self._aim_at(self._objects.packed_framebuffer(target))
         else:
@@ -159,6 +165,8 @@ class Recording:
                 self._clear_color = clear
                 calls.append((GL.glClearColor, clear))
             calls.append((GL.glClear, (GL.GL_COLOR_BUFFER_BIT,)))
+            if stencilled:
+                calls += _CLEAR_DEPTH
         for draw in draws:
             self._draw(draw, target)
         self._draws += draws
@@ -166,14 +174,12 @@ class Recording:
         self._pass_ends.append(self.draw_calls)
 
     def _draw(self, draw: Draw, target: Texture) -> None:
-        program, count, vertices, instanced, primitive, uniforms, blend, stencil, area, planes = (
-            draw
-        )
+        program, count, vertices, instanced, primitive, uniforms, blend, stencil = draw[:8]
         linked, calls = self._objects.linked(program), self.calls
         if linked is not self._program:
             self._program = linked
             calls.append((self._gl.use_program, (linked.name,)))
-        viewport: Area = area or (0, 0, target.width, target.height)
+        viewport: Area = draw.viewport or (0, 0, target.width, target.height)
         if viewport != self._viewport:
             self._viewport = viewport
             calls.append((self._gl.viewport, viewport))
@@ -185,14 +191,28 @@ class Recording:
         instances = self._set_vertices(linked, vertices, instanced)
         if primitive == "points":
             self._switch(GL.GL_PROGRAM_POINT_SIZE, True)
-        for index in range(planes):
+        for index in range(draw.clip_planes):
             self._switch(GL.GL_CLIP_DISTANCE0 + index, True)
-        if instanced and vertices is not None:
+        if draw.solid:
+            self._solid(draw.solid, count)
+        elif instanced and vertices is not None:
             calls.append((self._gl.draw_instances, (_PRIMITIVES[primitive], 0, count, instances)))
         else:
             calls.append((self._gl.draw, (_PRIMITIVES[primitive], 0, count)))
-        for index in range(planes):
+        for index in range(draw.clip_planes):
             self._switch(GL.GL_CLIP_DISTANCE0 + index, False)
+
+    def _solid(self, solid: Solid, count: int) -> None:
+        """Its tests are off again afterwards, so that no other draw has to think of them."""
+        tests = [(GL.GL_DEPTH_TEST,), *[(GL.GL_CULL_FACE,)] * solid.culled]
+        self._buffers.append(solid.indices)
+        self.calls += [
+            *((GL.glEnable, test) for test in tests),
+            (GL.glDepthMask, (solid.hides,)),
+            (GL.glBindBuffer, (GL.GL_ELEMENT_ARRAY_BUFFER, self._objects.buffer(solid.indices))),
+            (GL.glDrawElements, (GL.GL_TRIANGLES, count, GL.GL_UNSIGNED_INT, None)),
+            *((GL.glDisable, test) for test in tests),
+        ]
 
     def _set_blend(self, blend: Factors | None) -> None:
         self._blend = blend

@@ -99,7 +99,7 @@ class WorldLights:
         ticked = bool(self._flickering) and time != self._time
         self._content, self._time = content, time
         self.overbright = content.items.emitters.peak > 1
-        if "light" not in self._world.stores:
+        if self._world.stores.keys().isdisjoint(("light", "model")):
             return
         reloaded = self._synced and bool(self._images.reload())
         stale = self._cursor.behind or self._content_seen != content.revision or reloaded
@@ -128,6 +128,8 @@ class WorldLights:
         if self.lights or self._bouncing:
             reason = RedrawReason.TIME if ticked and not edited else RedrawReason.CONTENT
             self._attach_glows(RedrawReason.SHADOW if self._follow_occluders() else reason)
+        elif "model" in self._world.stores:  # tracing one draws, which an overlay must not do later
+            self._occluders.sync()
         self.revision += bool(relayered or self._changed)
         self._changed.clear()
         self._synced, self._content_seen = True, content.revision
@@ -214,7 +216,8 @@ class WorldLights:
         plane, (a, b, c, d, x, y), tint = self.planes.entity(row)
         length, layers = math.hypot(a, b), settings.layers
         aim, slant = complex(a, b) / length if 0 < length < math.inf else 1 + 0j, 0j
-        across, down = self.planes.steps(row).tolist() if settings.repeats else (0.0, 0.0)
+        repeats = self.planes.repeating and settings.repeats
+        across, down = self.planes.steps(row).tolist() if repeats else (0.0, 0.0)
         if settings.kind == "sun":
             settings, slant = _as_sun(settings, aim)
             x = y = across = down = 0.0

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from render.scene.media import Footage, Recording
 from render.scene.tree import Scene
 
 Rgba8 = NDArray[np.uint8]
@@ -129,7 +130,8 @@ class AssetSource(Protocol):
 
     Each reader gives the same object until the file changes, and raises `AssetError` or
     `AssetPending` when it has none to give. A source may also have the methods `data_image`,
-    `image_frames` and `svg_drawing`, which the renderer calls through the functions below.
+    `image_frames` and `svg_drawing`, which the renderer calls through the functions below, and
+    `model`.
     """
 
     @property
@@ -150,6 +152,10 @@ class AssetSource(Protocol):
     def lut(self, path: str) -> ColorTable: ...
 
     def text(self, path: str) -> str: ...
+
+    def video(self, path: str) -> Footage: ...
+
+    def sound(self, path: str) -> Recording: ...
 
     def prefab(self, path: str) -> Scene:
         """With its own paths as they are asked for here. It is never pending."""
@@ -194,7 +200,7 @@ class MemoryAssets:
             raise AssetError(f"{path}: no such asset")
         return self._assets[path]
 
-    image = sheet = bitmap_font = font = lut = text = prefab = _get
+    image = sheet = bitmap_font = font = lut = text = video = sound = prefab = model = _get
 
     def script(self, path: str, class_name: str) -> Any:
         return self._get(path)

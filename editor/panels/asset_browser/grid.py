@@ -20,9 +20,10 @@ from editor.widgets.row_list import Index, paint_empty
 CELL = QSize(66, 88)
 PICTURE = 54
 _ICONS = {
+    "model": "cube-scan",
     "folder": "folder", "image": "image-outline", "sheet": "file-code-outline",
     "frame": "image-outline", "font": "format-font", "lut": "palette-swatch-outline",
-    "scene": "movie-open-outline",
+    "scene": "movie-open-outline", "video": "filmstrip", "sound": "volume-high",
 }  # fmt: skip
 _WORD_START = re.compile(r"(?<=[a-z])[A-Z0-9]|(?<=[-_ ./])[^-_ ./]")
 _ROOT = QModelIndex()

@@ -17,7 +17,10 @@ COLLECTION = replace(TILESET, image="", tiles=(s.Tile(0, "tiles.png"), s.Tile(1,
 STARTS = {
     s.Sprite: BOOK,
     s.BitmapText: s.BitmapText("font.fnt", "a"),
+    s.Video: s.Video("clip.mov"),
+    s.Sound: s.Sound("beep.wav"),
     s.Mesh: s.Mesh(TRIANGLE),
+    s.Model: s.Model("mill.glb", 8, animation="turn"),
     s.Script: s.Script("game.py"),
     s.TileMap: tile_map(3),
     s.Tileset: TILESET,
@@ -45,8 +48,10 @@ WHOLE = {
     "mesh.colors": ("#ff0000",) * 3, "sprite.frame": "1", "sprite.flipbook.frames": ("1", "0"),
     "sprite.region": (0, 0, 16, 16), "sprite.image": "disc.png", "mask.entity": "stencil",
     "tileMap.tilesets.tiles.id": 1, "tileMap.tilesets.tiles.image": "disc.png",
+    "video.file": "./clip.mov", "sound.file": "./beep.wav",
     "script.path": "./game.py", "bitmapText.font": "./font.fnt", "shader.uniforms": {"x": 1.0},
     "tileMap.tilesets.image": "disc.png", "stage.size": (96, 64), "camera.position": (3.0, 3.0),
+    "model.file": "./mill.glb", "model.animation": "",
 }  # fmt: skip
 """Values that cannot be made from a type alone, by path or by the field's name."""
 NEEDS_A_FONT_FILE = {"text.fontFile"}

@@ -219,7 +219,8 @@ def test_the_friendly_form_of_a_colour_matrix(settings, expected):
 @pytest.mark.parametrize("radius", [2.0, 5.0, 11.0])
 def test_the_blur_of_a_gpu_equals_that_of_a_software_renderer(engine, show, radius, monkeypatch):
     def blurred():
-        return show(scene(block(20, 14, 20, 20, filters=(Blur((radius, radius)),))), WHITE)
+        square = block(20, 14, 20, 20, filters=(Blur((radius, radius)),))
+        return show(scene(square), WHITE).capture()
 
     in_software = blurred()
     monkeypatch.setattr(engine.renderer.device, "software", False)
