@@ -24,16 +24,15 @@ class Way(NamedTuple):
 
     title: str
     frames: int
-    baseline_frames: int
     godot_frames: int
     window: bool = False
     drawing: bool = True
 
 
 WAYS = {
-    "api": Way("Exact frames, through the API", 20, 6, 3),
-    "window": Way("From input to pixels, in the editor's window", 20, 4, 0, window=True),
-    "noop": Way("With `GALLIUM_NOOP=1`: what a GPU would leave", 20, 20, 200, drawing=False),
+    "api": Way("Exact frames, through the API", 16, 2),
+    "window": Way("From input to pixels, in the editor's window", 10, 0, window=True),
+    "noop": Way("With `GALLIUM_NOOP=1`: what a GPU would leave", 20, 200, drawing=False),
 }
 
 
@@ -52,9 +51,9 @@ def run(command: Sequence[object], way: Way, shown: bool, **variables: str) -> T
     raise SystemExit(f"{' '.join(words)} failed:\n{(done.stdout + done.stderr)[-2000:]}")
 
 
-def time_checkout(checkout: Path, scene: Path, entity: str, way: Way, frames: int) -> Times:
+def time_checkout(checkout: Path, scene: Path, entity: str, way: Way) -> Times:
     script = [sys.executable, "-P", ROOT / "benchmarks" / "gestures.py", scene, entity]
-    options = ["--frames", frames, *["--window"] * way.window]
+    options = ["--frames", way.frames, *["--window"] * way.window]
     return run([*script, *options], way, way.window, PYTHONPATH=str(checkout))
 
 
@@ -71,10 +70,10 @@ def table(
     yield "|---|" + "--:|" * len(GESTURES)
     ratios: list[float] = []
     for name, (scene, entity) in scenes.items():
-        ours = time_checkout(ROOT, scene, entity, way, way.frames)
+        ours = time_checkout(ROOT, scene, entity, way)
         yield _row(f"**{name}**", (f"**{_ms(ours[each])}**" for each in GESTURES))
         if baseline:
-            theirs = time_checkout(baseline, scene, entity, way, way.baseline_frames)
+            theirs = time_checkout(baseline, scene, entity, way)
             ratios += [theirs[each] / ours[each] for each in GESTURES]
             yield _row(f"{name}, baseline", _beside(theirs, ours))
         if godot and way.godot_frames and (project := scene.parent / "godot").exists():

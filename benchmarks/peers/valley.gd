@@ -5,7 +5,7 @@ extends SceneTree
 const STAGE := Vector2i(1280, 720)
 const SHADOWED := 1
 const UNSHADOWED := 2
-const HEAD := "shader_type canvas_item; render_mode unshaded, blend_disabled;"
+const HEAD := "shader_type canvas_item;\nrender_mode unshaded, blend_disabled;\n"
 const HIGHLIGHTS := """void fragment() {
 	float peak = max(COLOR.r, max(COLOR.g, COLOR.b)), knee = clamp(peak - 0.4, 0.0, 0.7);
 	COLOR.rgb *= max(knee * knee / 1.4, peak - 0.75) / max(peak, 1e-4);
@@ -199,9 +199,11 @@ func _filtered(source: SubViewport, size: Vector2i, code: String, uniforms := {}
 	var target := _target(size)
 	var sprite := _sprite(target, source.get_texture())
 	sprite.scale = Vector2(size) / Vector2(source.size)
-	sprite.material = ShaderMaterial.new()
-	sprite.material.shader = Shader.new()
-	sprite.material.shader.code = HEAD + code
+	var shader := Shader.new()
+	shader.code = HEAD + code
+	var material := ShaderMaterial.new()
+	material.shader = shader
 	for uniform in uniforms:
-		sprite.material.set_shader_parameter(uniform, uniforms[uniform])
+		material.set_shader_parameter(uniform, uniforms[uniform])
+	sprite.material = material
 	return target

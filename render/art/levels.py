@@ -81,4 +81,5 @@ def _codes(smooth_stage: bool, mipmaps: bool) -> NDArray[Any]:
     halvings = np.maximum(-steps // STEPS, 0) * mipmaps
     linear = -STEPS * halvings
     nearest = linear * (halvings > 1)  # pixel art keeps its grain to 31%
-    return _FULL + np.array([nearest, linear, linear if smooth_stage else nearest, steps])
+    by_grain = nearest, linear, linear if smooth_stage else nearest, steps
+    return np.array([_FULL + codes for codes in by_grain])

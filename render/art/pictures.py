@@ -157,7 +157,7 @@ def _premultiplied(straight: Rgba8, size: tuple[int, int], opaque: bool) -> Rgba
 
 def _wrapped(pixels: Rgba8, mode: str) -> Pillow.Image:
     """Without a copy."""
-    return Pillow.frombuffer(mode, pixels.shape[1::-1], pixels.data, "raw", mode, 0, 1)
+    return Pillow.frombuffer(mode, pixels.shape[1::-1], pixels, "raw", mode, 0, 1)
 
 
 def _averaged(image: Pillow.Image, size: tuple[int, int]) -> Rgba8:

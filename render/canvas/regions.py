@@ -42,7 +42,7 @@ def transformed(boxes: Boxes, matrix: Affine, margin: float = 0) -> Boxes:
     a, b, c, d, x, y = matrix
     if b == c == 0 and a > 0 and d > 0:
         terms = np.array([a, d, a, d, x - margin, y - margin, x + margin, y + margin])[:, None]
-        return boxes * terms[:4] + terms[4:]
+        return np.asarray(boxes * terms[:4] + terms[4:])
     linear = np.array([[a, c], [b, d]])
     centre = linear @ (boxes[:2] + boxes[2:]) / 2 + [[x], [y]]
     half = np.abs(linear) @ (boxes[2:] - boxes[:2]) / 2 + margin

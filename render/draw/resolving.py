@@ -142,7 +142,7 @@ def _sides(quads: Quads, matrix: Affine) -> Floats:
         sides = np.hypot(a * x + c * y, b * x + d * y)
     if quads.crops is not None:
         sides /= np.maximum(quads.crops[2:] - quads.crops[:2], 1e-9)
-    return sides  # type: ignore[no-any-return]
+    return sides
 
 
 def _fitted(
