@@ -3,12 +3,19 @@
 from typing import Any, cast
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtGui import (
+    QInputMethodEvent,
+    QInputMethodQueryEvent,
+    QKeyEvent,
+    QPainter,
+    QTouchEvent,
+)
 
 from app.dialogs import ask
 from app.player import Player
 from app.trust import ScriptTrust
 from assets import AssetLibrary
+from assets.storage import SceneStorage
 from editor.actions import Action
 from editor.context import Editor
 from editor.plugins import Plugins
@@ -19,6 +26,7 @@ from render.scene import AssetSource
 
 TRUST, WITHOUT, CANCEL = "Trust and play", "Play without scripts", "Cancel"
 _MAX_LISTED = 12
+_PLAY_ATTRIBUTES = Qt.WidgetAttribute.WA_AcceptTouchEvents, Qt.WidgetAttribute.WA_InputMethodEnabled
 
 
 class _PlayAssets:
@@ -27,6 +35,9 @@ class _PlayAssets:
     def __init__(self, library: AssetLibrary) -> None:
         self._library = library
         self.script = AssetLibrary(library.folder).script
+
+    def release(self, paths: set[str]) -> None:
+        """The editor still shows and watches them."""
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._library, name)
@@ -41,11 +52,16 @@ class Playback(QObject, Takeover):
         assets = cast(AssetSource, _PlayAssets(document.assets))
         world, plugins = World(document.world.to_scene()), editor.service(Plugins).loaded
         Instances(world, assets).follows_files = False  # a changed prefab may bring a script
-        engine = Engine(assets, world, allow_scripts=allow_scripts, plugins=plugins.instances())
+        storage = SceneStorage(document.path or document.folder / document.name, editor.data_folder)
+        engine = Engine(
+            assets, world, allow_scripts=allow_scripts, plugins=plugins.instances(), storage=storage
+        )
         self.player = Player(self, engine, self._viewport.redraw)
         self.player.failed.connect(self._show_error)
         self._context = self._viewport.context()
         self._viewport.installEventFilter(self)
+        for attribute in _PLAY_ATTRIBUTES:
+            self._viewport.setAttribute(attribute)
 
     def draw(self, framebuffer: int, size: tuple[int, int]) -> None:
         viewport = self._viewport
@@ -59,7 +75,7 @@ class Playback(QObject, Takeover):
                 self.player.paint_notice(painter, viewport.rect())
 
     def input(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.MouseButtonPress:
+        if event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.TouchBegin):
             self._viewport.setFocus(Qt.FocusReason.MouseFocusReason)
         if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
             if event.type() == QEvent.Type.KeyPress:
@@ -68,12 +84,14 @@ class Playback(QObject, Takeover):
         return self.player.input(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Leave:
-            self.player.input(event)
-        return False
+        """For the events that the viewport has no use for, and so does not hand over."""
+        unhanded = isinstance(event, QTouchEvent | QInputMethodEvent | QInputMethodQueryEvent)
+        return (unhanded or event.type() == QEvent.Type.Leave) and self.input(event)
 
     def released(self) -> None:
         self._viewport.removeEventFilter(self)
+        for attribute in _PLAY_ATTRIBUTES:
+            self._viewport.setAttribute(attribute, False)
         self._viewport.show_hint("")
         self.deleteLater()
         self.player.close()

@@ -60,6 +60,7 @@ class PlayWindow(QOpenGLWindow):
             self.player.engine.clock.hidden = True
         # A window, unlike a widget, also gets the press that a double click repeats.
         elif kind != _Type.MouseButtonDblClick and self.player.input(event):
+            event.accept()
             return True
         return super().event(event)
 

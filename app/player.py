@@ -3,21 +3,13 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QMargins, QObject, QRect, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtGui import QColor, QGuiApplication, QInputMethodQueryEvent, QPainter
 
+from app.play_input import PlayInput
 from editor.viewport.pacing import FramePacer
 from render import Engine, MultiplaneError
 from render.gpu.errors import ContextLostError
-from render.runtime.pointer import Button
 
-_Type, _Key, _Modifier = QEvent.Type, Qt.Key, Qt.KeyboardModifier
-_BUTTONS: dict[Qt.MouseButton, Button] = {
-    Qt.MouseButton.LeftButton: "left",
-    Qt.MouseButton.MiddleButton: "middle",
-    Qt.MouseButton.RightButton: "right",
-}
-_KEY_NAMES: dict[int, str] = {_Key.Key_Enter: "return", _Key.Key_Backtab: "tab"}
-_NOTCH = 120
 FRAME_MS = 16
 
 
@@ -36,7 +28,8 @@ class Player(QObject):
         self.error = ""
         self.pacer = FramePacer(self, request_frame)
         self._steps = 0
-        self._keys: dict[int, str] = {}
+        self._input = PlayInput(engine)
+        self._caret: tuple[object, object] = None, None
         self._timer = QTimer(self)
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
         self._timer.setInterval(FRAME_MS)
@@ -83,6 +76,7 @@ class Player(QObject):
             self._timer.stop()  # or it would be raised again sixty times a second
             raise
         engine.present(framebuffer)
+        self._follow_caret()
         if self.paused or not engine.timed:
             self._timer.stop()
         elif not self._timer.isActive():
@@ -104,25 +98,14 @@ class Player(QObject):
         painter.drawText(room, flags, text)
 
     def input(self, event: QEvent) -> bool:
-        """Whether the event was the game's. Esc, function keys and Ctrl shortcuts never are."""
-        engine, kind = self.engine, event.type()
-        if isinstance(event, QKeyEvent):
-            return self._key(event)
-        if isinstance(event, QMouseEvent):
-            self._mouse(event)
-        elif isinstance(event, QWheelEvent):
-            at, turn = event.position(), event.angleDelta()
-            engine.pointer.wheel(at.x(), at.y(), (turn.x() / _NOTCH, turn.y() / _NOTCH))
-        elif kind == _Type.Leave:
-            engine.pointer.leave()
-        elif kind in (_Type.FocusOut, _Type.Hide):
-            engine.keyboard.release_all()
-            engine.pointer.cancel()
-            engine.clock.hidden |= kind == _Type.Hide
-        else:
-            return False
-        self._wake()
-        return isinstance(event, QMouseEvent | QWheelEvent)
+        """Whether the event was the game's. Esc and function keys never are."""
+        if isinstance(event, QInputMethodQueryEvent):
+            self._input.describe_caret(event)
+            return True
+        taken = self._input.handle(event)
+        if taken is not None:
+            self._wake()
+        return bool(taken)
 
     def close(self) -> None:
         """The context must be current. An error in a script's `stop` is reported like any other."""
@@ -132,33 +115,15 @@ class Player(QObject):
         except* MultiplaneError as errors:
             self.failed.emit("\n".join(map(str, errors.exceptions)))
 
-    def _mouse(self, event: QMouseEvent) -> None:
-        pointer, x, y = self.engine.pointer, event.position().x(), event.position().y()
-        button = _BUTTONS.get(event.button())
-        if event.type() == _Type.MouseMove:
-            pointer.move(x, y)
-        elif button and event.type() == _Type.MouseButtonRelease:
-            pointer.up(x, y, button)
-        elif button:
-            pointer.down(x, y, button)
-
-    def _key(self, event: QKeyEvent) -> bool:
-        key, keyboard = event.key(), self.engine.keyboard
-        if event.type() != _Type.KeyRelease and (
-            key == _Key.Key_Escape
-            or _Key.Key_F1 <= key <= _Key.Key_F35
-            or event.modifiers() & (_Modifier.ControlModifier | _Modifier.MetaModifier)
-        ):
-            return False
-        # Shift may come or go while a key is down, and with it the key's name.
-        code = event.nativeScanCode() or key
-        name = _KEY_NAMES.get(key) or QKeySequence(key).toString().lower()
-        if event.type() == _Type.KeyPress and not event.isAutoRepeat():
-            self._keys[code] = name
-            keyboard.press(name)
-        elif event.type() == _Type.KeyRelease and not event.isAutoRepeat():
-            keyboard.release(self._keys.pop(code, name))
-        return True
+    def _follow_caret(self) -> None:
+        """An input method asks about the caret only when it is told that something changed."""
+        controls = self.engine.controls
+        old, self._caret = self._caret, (controls.editor, controls.caret)
+        if old != self._caret:
+            method = QGuiApplication.inputMethod()
+            if old[0] is not controls.editor:
+                method.reset()
+            method.update(Qt.InputMethodQuery.ImQueryAll)
 
     def _wake(self) -> None:
         if not (self.paused or self._timer.isActive()):

@@ -16,6 +16,7 @@ from render.pipeline.renderer import Renderer
 from render.runtime.camera import CameraHandle
 from render.runtime.clock import STEPS_PER_SECOND, Clock
 from render.runtime.components import ComponentType
+from render.runtime.controls.router import Controls
 from render.runtime.directory import EntityDirectory
 from render.runtime.events import Event, Listeners, Unsubscribe
 from render.runtime.frame_loop import FrameLoop
@@ -25,6 +26,7 @@ from render.runtime.mood import Mood
 from render.runtime.plugins import FilterType, Plugin, lend_filter
 from render.runtime.pointer import Pointer
 from render.runtime.scripts import ScriptRunner
+from render.runtime.storage import Storage
 from render.runtime.systems import FunctionSystem, System
 from render.runtime.timeline import WorldTimeline
 from render.runtime.world_registry import WorldRegistry
@@ -48,6 +50,7 @@ class Engine(EntityDirectory):
         *,
         allow_scripts: bool = False,
         plugins: Iterable[Plugin] = (),
+        storage: Storage | None = None,
     ) -> None:
         """`allow_scripts` lets the `script` components of its worlds run their Python files."""
         allow_deepest_nesting()
@@ -59,10 +62,14 @@ class Engine(EntityDirectory):
         self._output = Output(View(self.world))
         self.camera = CameraHandle(self._worlds, self._output.main)
         self.keyboard = Keyboard(self._events)
-        self.pointer = Pointer(
-            self._worlds, OutputHitTester(self._worlds, self._output, lambda: self.renderer)
+        screen = OutputHitTester(worlds, self._output, lambda: self.renderer)
+        self.pointer = Pointer(worlds, screen)
+        self.controls = Controls(
+            worlds, self.pointer, self.keyboard, screen, lambda: self.renderer.resources
         )
-        self._frames = FrameLoop(self._worlds, self._output, self.pointer, self.keyboard)
+        self._frames = FrameLoop(worlds, self._output, self.pointer, self.keyboard, self.controls)
+        self.groups = self._frames.groups
+        self.storage = Storage() if storage is None else storage
         self._pipes: dict[str, Pipe] = {}
         self._installed: list[Callable[[], object]] = []
         self._renderer: Renderer | None = None
@@ -187,6 +194,20 @@ class Engine(EntityDirectory):
         self._worlds.check_alive()
         self._frames.deferred.append(work)
 
+    def background(
+        self,
+        work: Callable[[], T],
+        done: Callable[[T], object] | None = None,
+        failed: Callable[[Exception], object] | None = None,
+    ) -> Unsubscribe:
+        """Run `work` on another thread, where it must leave the engine alone.
+
+        A later frame calls `done` with its result, or `failed` with its error; without `failed`
+        that frame raises it. Call what is returned to hear neither.
+        """
+        self._worlds.check_alive()
+        return self._frames.background.start(work, done, failed)
+
     # Views, targets and passes
 
     @property
@@ -248,7 +269,7 @@ class Engine(EntityDirectory):
     @property
     def timed(self) -> bool:
         """Whether time alone may change the picture."""
-        return self._frames.timed(self.renderer)
+        return self._frames.timed(self.renderer) or self.storage.waiting
 
     def limit_trails(self, seconds: float) -> None:
         """After a jump in time, replay only this much of them: quick to scrub, but not exact."""
@@ -305,6 +326,7 @@ class Engine(EntityDirectory):
             bound.sync()
             found += bound.instances.problems()
             found += [*renderer.problems(world), *frames.timelines[world].animator.problems()]
+        found += [Problem(message, warning=True) for message in self.storage.warnings]
         return [*found, *frames.targets.problems(self.worlds), *self._worlds.scripts.problems]
 
     # The GPU, and the end
@@ -336,11 +358,13 @@ class Engine(EntityDirectory):
         yield from (self.pointer.dispose, self._worlds.scripts.dispose, self._frames.dispose)
         yield from (self._worlds.dispose, self.camera.let_go, self._output.dispose)
         yield from reversed(self._installed)
+        yield self.storage.save
         yield from (self._events.clear, partial(self._release_gpu, context_lost=False))
 
     def _draw(self, time: float, deliver: bool = True, wake: bool = False) -> Image:
         renderer, frames = self.renderer, self._frames
         self._image = frames.draw(renderer, frames.advance(time, renderer, deliver, wake))
+        self.storage.save_if_due()
         return self._image
 
     def _shows(self, world: World) -> bool:

@@ -14,9 +14,10 @@ from render.ecs.world import InsertionPoint, World
 from render.errors import EngineError, StaleEntityError, run_all
 from render.geometry import Affine
 from render.runtime.components import Cleanup, ComponentType, checked
+from render.runtime.controls.events import ControlKind
 from render.runtime.events import Listeners, Unsubscribe
 from render.runtime.parents import Detached, LayerHandle, Parent, copy_state
-from render.runtime.pointer import PointerEvent, PointerKind, listen
+from render.runtime.pointer import ENTITY_KINDS, PointerKind, listen
 from render.scene.fields import Blend, Data
 from render.scene.filters import Filter
 from render.scene.tree import EntityData
@@ -235,12 +236,15 @@ class Entity(Parent):
         return next((r.script for r in self._running if isinstance(r.script, kind)), None)
 
     def on(
-        self, kind: PointerKind, handler: Callable[[PointerEvent], object], capture: bool = False
+        self,
+        kind: PointerKind | ControlKind,
+        handler: Callable[[Any], object],
+        capture: bool = False,
     ) -> Unsubscribe:
-        """Hear the pointer on it and its descendants; with `capture`, before they do."""
+        """Hear the pointer and controls on it and its descendants; with `capture`, before them."""
         self._spot()
         self._listeners = self._listeners or Listeners()
-        return listen(self._bound.worlds, self._listeners, kind, handler, capture)
+        return listen(self._bound.worlds, self._listeners, kind, handler, capture, ENTITY_KINDS)
 
     def _spot(self) -> InsertionPoint:
         return InsertionPoint(parent=self.id)

@@ -11,7 +11,11 @@ from render.pipeline.frame import Frame
 from render.pipeline.output import Output
 from render.pipeline.renderer import Renderer
 from render.pipeline.targets import RenderTargets
+from render.runtime.asset_groups import AssetGroups
+from render.runtime.background import BackgroundWork
 from render.runtime.clock import STEPS_PER_SECOND, step_at
+from render.runtime.controls.router import Controls
+from render.runtime.hit_testing import first_view
 from render.runtime.keyboard import Keyboard
 from render.runtime.pointer import Pointer
 from render.runtime.systems import SystemSchedule
@@ -28,10 +32,17 @@ class FrameLoop:
     """Brings an engine's worlds to a time: input, fixed steps, keyframes and render targets."""
 
     def __init__(
-        self, worlds: WorldRegistry, output: Output, pointer: Pointer, keyboard: Keyboard
+        self,
+        worlds: WorldRegistry,
+        output: Output,
+        pointer: Pointer,
+        keyboard: Keyboard,
+        controls: Controls,
     ) -> None:
         self._worlds, self._output = worlds, output
-        self._pointer, self._keyboard = pointer, keyboard
+        self._pointer, self._keyboard, self._controls = pointer, keyboard, controls
+        self.background = BackgroundWork(worlds.scripts.blame)
+        self.groups = AssetGroups(worlds.assets)
         self.systems, self.targets = SystemSchedule(), RenderTargets()
         self.timelines: dict[World, WorldTimeline] = {}
         self.deferred: deque[Callable[[], object]] = deque()
@@ -53,6 +64,7 @@ class FrameLoop:
         views = output.main, *output.extra, *(target.view for target in self.targets.ordered)
         return (
             self.simulating
+            or bool(self.background.pending or self.groups.loading or self._controls.editor)
             or self.targets.has_feedback
             or any(timeline.timed for timeline in self.timelines.values())
             or any(each.enabled and each.timed for each in output.passes)
@@ -82,7 +94,7 @@ class FrameLoop:
             if self.deferred and not self.simulating:
                 self._run_deferred()
             frame = self._output.snapshot(time, 0.0)
-            if deliver and (self._pointer.queue or self._keyboard.queue or self._pointer.watching):
+            if deliver and self._undelivered:
                 self._within_frame(self._deliver, True)
         elif frame.time != time:
             frame = frame._replace(time=time)
@@ -90,6 +102,8 @@ class FrameLoop:
             self._draw_targets(renderer, time, bool(edited) and not stepped)
         else:
             self._animate(time)
+        self._arrange()
+        self._controls.refresh(time)
         return frame
 
     def draw(self, renderer: Renderer, frame: Frame) -> Image:
@@ -102,6 +116,8 @@ class FrameLoop:
 
     def capture(self, renderer: Renderer, frame: Frame, view: View | None) -> Rgba8:
         if view := view or self._output.alone(frame):
+            if bound := self._worlds.bound.get(view.world):
+                bound.layout.arrange(view)
             pixels = renderer.capture(view, frame.time)
             self._settle(renderer)
             return pixels
@@ -109,6 +125,8 @@ class FrameLoop:
 
     def dispose(self) -> None:
         self.deferred.clear()
+        self.background.pending.clear()
+        self._controls.focus(None)
         self.targets.added.clear()
         run_all([self.systems.dispose, *(each.release for each in self.timelines.values())])
 
@@ -163,7 +181,19 @@ class FrameLoop:
         systems.run("late_update", frame)
         self._keyboard.end_update()
 
+    @property
+    def _undelivered(self) -> bool:
+        pointer, arrivals = self._pointer, self.background.arrived or self.groups.loading
+        return bool(pointer.waiting or pointer.watching or self._keyboard.queue or arrivals)
+
+    def _arrange(self) -> None:
+        for world, bound in self._worlds.bound.items():
+            bound.layout.arrange(first_view(self._output, world))
+
     def _deliver(self, rehover: bool) -> None:
+        self._arrange()
+        self.background.deliver()
+        self.groups.deliver()
         self._pointer.flush(rehover and self._pointer.watching)
         self._keyboard.flush()
         if not self.simulating:

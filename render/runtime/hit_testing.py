@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from render.geometry import Rect
+from render.ecs import World
+from render.geometry import Box, Rect
 from render.pipeline.output import Output
 from render.pipeline.renderer import Renderer
 from render.projection import Pair, Projection
@@ -53,11 +54,26 @@ class OutputHitTester:
         matrix = Projection(view).to_output(settings).inverted().shifted(*settings.offset)
         return matrix.point(*self._in_view(view, position))
 
+    def to_output(self, entity: Entity, box: Box) -> Box | None:
+        """Where a box of the entity's space lies, in the first view of its world."""
+        output, layer = self._output, entity.layer
+        view = first_view(output, entity._bound.world)
+        if view is None or layer is None:
+            return None
+        matrix = Projection(view).to_output(layer.settings) @ view.world.matrix(entity.row)
+        corner = output.rects[view][:2] if view in output.rects else (0, 0)
+        ratio = output.pixel_ratio or output.main.pixel_ratio
+        return Box(*(edge / ratio for edge in matrix.shifted(*corner).box(box)))
+
     def _in_view(self, view: View, position: Pair) -> Pair:
         output = self._output
         ratio = output.pixel_ratio or output.main.pixel_ratio
         left, top = output.rects[view][:2] if view in output.rects else (0, 0)
         return position[0] * ratio - left, position[1] * ratio - top
+
+
+def first_view(output: Output, world: World) -> View | None:
+    return next((v for v in (output.main, *output.extra) if v.world is world and v.enabled), None)
 
 
 def _extent(view: View) -> Rect:

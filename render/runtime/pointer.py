@@ -1,11 +1,12 @@
-"""Routes the mouse along the ancestry of what it points at."""
+"""Routes the mouse and each touch along the ancestry of what it points at."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, get_args
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, get_args
 
 from render.errors import EngineError
+from render.runtime.controls.events import CONTROL_KINDS
 from render.runtime.events import Listeners, Unsubscribe
 
 if TYPE_CHECKING:
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 PointerKind = Literal["down", "up", "click", "move", "wheel", "enter", "leave", "cancel"]
 POINTER_KINDS: tuple[PointerKind, ...] = get_args(PointerKind)
+ENTITY_KINDS = (*POINTER_KINDS, *CONTROL_KINDS)
+"""All that an entity can hear."""
 Button = Literal["left", "middle", "right"]
 Pair = tuple[float, float]
 
@@ -43,18 +46,24 @@ class PointerEvent:
     button: Button | None
     wheel: Pair
     """In notches; y is positive away from the user."""
-    _screen: HitTester
+    pointer: "Pointer"
+    """The mouse, or the touch that this is about."""
+    clicks: int = 1
+    """Of a `down`: 2 for the second of a double click, and so on."""
+    shift: bool = False
+    """Of a `down`: whether Shift was held."""
     current: "Entity | None" = None
     """Whose handler this is. None for those of `engine.pointer`."""
     stopped: bool = False
 
     @property
+    def pointer_id(self) -> int:
+        return self.pointer.id
+
+    @property
     def point(self) -> Pair:
         """In the world, with the parallax of the target's layer."""
-        layer = self.target.layer if self.target and self.target.alive else None
-        return (
-            self._screen.to_world(self.view, self.position, layer) if self.view else self.position
-        )
+        return self._on(self.target.layer if self.target and self.target.alive else None)
 
     @property
     def local(self) -> Pair:
@@ -62,9 +71,18 @@ class PointerEvent:
         point = self.point
         return self.current.world_matrix.inverted().point(*point) if self.current else point
 
+    def local_to(self, entity: "Entity") -> Pair:
+        """In the space of any entity, whichever layer the target is on."""
+        matrix, point = entity.world_matrix, self._on(entity.layer)
+        return matrix.inverted().point(*point) if matrix.determinant else point
+
     def stop_propagation(self) -> None:
         """The other handlers of this entity and phase still run."""
         self.stopped = True
+
+    def _on(self, layer: "LayerHandle | None") -> Pair:
+        screen = self.pointer._screen
+        return screen.to_world(self.view, self.position, layer) if self.view else self.position
 
 
 class _Input(NamedTuple):
@@ -72,26 +90,32 @@ class _Input(NamedTuple):
     position: Pair
     button: Button | None = None
     wheel: Pair = (0.0, 0.0)
+    clicks: int = 1
+    shift: bool = False
 
 
 def listen(
     worlds: "WorldRegistry",
     listeners: Listeners,
-    kind: PointerKind,
-    handler: Callable[[PointerEvent], object],
+    kind: str,
+    handler: Callable[[Any], object],
     capture: bool,
+    kinds: Sequence[str] = POINTER_KINDS,
 ) -> Unsubscribe:
-    if kind not in POINTER_KINDS:
-        raise EngineError(f"{kind!r} is not one of the events {', '.join(POINTER_KINDS)}")
+    if kind not in kinds:
+        raise EngineError(f"{kind!r} is not one of the events {', '.join(kinds)}")
     worlds.hover_matters |= kind in ("enter", "leave")
     return listeners.add((kind, capture), handler)
 
 
 class Pointer:
-    """Queues the mouse's input, and delivers it to entities in the next frame."""
+    """Queues the mouse's or one touch's input, and delivers it to entities in the next frame."""
 
     def __init__(self, worlds: "WorldRegistry", screen: HitTester) -> None:
         self._worlds, self._screen = worlds, screen
+        self.id = 0
+        self.touches: dict[int, Pointer] = {}
+        """The further pointers that are down, or have input waiting, by their ids."""
         self.queue: deque[_Input] = deque()
         self.position: Pair | None = None
         """As of this frame. None while it is outside the output."""
@@ -100,8 +124,16 @@ class Pointer:
         self._hovered: list[Entity] = []
         self._view: View | None = None
         self._captor: Entity | None = None
+        self._delivering = self
 
     # Input, in logical pixels of the output. The next frame delivers it.
+
+    def touch(self, touch_id: int) -> "Pointer":
+        """A pointer of its own for a finger, with an id above 0. It ends when it goes up."""
+        if touch_id not in self.touches:
+            touch = self.touches[touch_id] = Pointer(self._worlds, self._screen)
+            touch.id, touch._listeners = touch_id, self._listeners
+        return self.touches[touch_id]
 
     def move(self, x: float, y: float) -> None:
         """Only the latest move is kept."""
@@ -109,8 +141,10 @@ class Pointer:
             self.queue.remove(earlier)
         self.queue.append(_Input("move", (x, y)))
 
-    def down(self, x: float, y: float, button: Button = "left") -> None:
-        self.queue.append(_Input("down", (x, y), button))
+    def down(
+        self, x: float, y: float, button: Button = "left", clicks: int = 1, shift: bool = False
+    ) -> None:
+        self.queue.append(_Input("down", (x, y), button, clicks=clicks, shift=shift))
 
     def up(self, x: float, y: float, button: Button = "left") -> None:
         self.queue.append(_Input("up", (x, y), button))
@@ -142,6 +176,10 @@ class Pointer:
             return None
         return self._screen.to_world(self._view, self.position, None)
 
+    def holds(self, entity: "Entity") -> bool:
+        """Whether the left button went down on the entity or a descendant, and is still down."""
+        return entity in self._pressed.get("left", ())
+
     def on(
         self, kind: PointerKind, handler: Callable[[PointerEvent], object], capture: bool = False
     ) -> Unsubscribe:
@@ -151,10 +189,10 @@ class Pointer:
     def capture(self, entity: "Entity") -> None:
         """Send it every event, wherever the pointer is, until the last button goes up."""
         entity._spot()
-        self._captor = entity
+        self._delivering._captor = entity  # in a handler, the pointer whose event it is
 
     def release(self) -> None:
-        self._captor = None
+        self._delivering._captor = None
 
     # The frame
 
@@ -163,14 +201,28 @@ class Pointer:
         """Whether things that move under a resting pointer have to be noticed."""
         return self.position is not None and self._worlds.hover_matters
 
+    @property
+    def waiting(self) -> bool:
+        return bool(self.queue) or any(touch.queue for touch in self.touches.values())
+
     def flush(self, rehover: bool) -> None:
         if rehover and not self.queue and self.position is not None:
             self._aim(_Input("move", self.position))
         for _ in range(len(self.queue)):
             self._deliver(self.queue.popleft())
+        for touch in list(self.touches.values()):
+            self._delivering = touch
+            try:
+                touch.flush(False)
+                if not (touch._pressed or touch.queue):
+                    del self.touches[touch.id]
+                    touch._deliver(_Input("leave", (0, 0)))
+            finally:
+                self._delivering = self
 
     def dispose(self) -> None:
         self.queue.clear()
+        self.touches.clear()
         self._listeners.clear()
         self._pressed, self._hovered, self._captor, self._view = {}, [], None, None
 
@@ -234,8 +286,8 @@ class Pointer:
                 self._visit(event, entity, capture)
 
     def _event(self, given: _Input, target: "Entity | None") -> PointerEvent:
-        kind, position, button, wheel = given
-        return PointerEvent(kind, position, self._view, target, button, wheel, self._screen)
+        kind, position, button, wheel, clicks, shift = given
+        return PointerEvent(kind, position, self._view, target, button, wheel, self, clicks, shift)
 
     def _visit(self, event: PointerEvent, entity: "Entity | None", capture: bool) -> None:
         listeners = self._listeners if entity is None else entity._listeners

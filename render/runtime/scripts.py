@@ -11,8 +11,8 @@ from render.errors import EngineError, ScriptError, run_all
 from render.pipeline.frame import Frame
 from render.runtime.components import Cleanup, ComponentType
 from render.runtime.events import Event
-from render.runtime.keyboard import KEY_DOWN, KEY_UP
-from render.runtime.pointer import POINTER_KINDS
+from render.runtime.keyboard import KEY_DOWN, KEY_UP, TEXT_TYPED
+from render.runtime.pointer import ENTITY_KINDS
 from render.scene import structure
 from render.scene.sources import AssetError, Problem
 
@@ -21,14 +21,14 @@ if TYPE_CHECKING:
     from render.runtime.entity import Entity
 
 T = TypeVar("T")
-_KEY_METHODS = {"on_key_down": KEY_DOWN, "on_key_up": KEY_UP}
+_KEY_METHODS = {"on_key_down": KEY_DOWN, "on_key_up": KEY_UP, "on_text_typed": TEXT_TYPED}
 
 
 class Script:
     """Define any of `start()`, `update(frame)`, `late_update(frame)` and `stop()`.
 
-    `on_click(event)`, and so for each kind of pointer event, hears the pointer on the entity and
-    its descendants. `on_key_down(key)` and `on_key_up(key)` hear the keyboard.
+    `on_click(event)`, and so for each kind of pointer and control event, hears the entity and its
+    descendants. `on_key_down(key)`, `on_key_up(key)` and `on_text_typed(text)` hear the keyboard.
     """
 
     entity: "Entity"
@@ -79,7 +79,7 @@ class ScriptInstance:
 
     def start(self) -> None:
         self.started = True
-        for kind in POINTER_KINDS:
+        for kind in ENTITY_KINDS:
             if handler := getattr(self.script, f"on_{kind}", None):
                 self.listen(partial(self.entity.on, kind), handler)
         for name, event in _KEY_METHODS.items():

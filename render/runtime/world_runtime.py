@@ -14,7 +14,9 @@ from render.ecs.rows import Rows, as_rows, distinct_objects, objects
 from render.ecs.world import World
 from render.errors import EngineError, run_all
 from render.runtime.components import ComponentColumns, ComponentType, typed
+from render.runtime.controls.layout import Layout
 from render.runtime.entity import Entity
+from render.scene.controls import CONTROLS
 from render.scene.sources import MultiplaneError
 
 if TYPE_CHECKING:
@@ -37,6 +39,7 @@ class WorldRuntime:
         self.written: defaultdict[str, set[int]] = defaultdict(set)
         """Rows that handles wrote in this frame, by field: one journal entry serves them all."""
         self.unhittable_layers: set[str] = set()
+        self.layout = Layout(world)
         self.open_writes = 0
         self.held = True
         self._cursor = JournalCursor(world.journal)
@@ -68,11 +71,12 @@ class WorldRuntime:
 
     def set_component(self, rows: Rows, name: str, values: Any) -> None:
         self.world.set_component(rows, name, values)
-        if values is not None and name in self.tables:
-            # The world ignores a value that equals the authored one; systems may have moved on.
+        if values is not None and (name in self.tables or name in CONTROLS):
+            # The world ignores a value that equals the authored one; play may have moved on.
             self.sync()
             self.world.write_component(rows, name, values)
-            self.tables[name].refresh(rows, force=True)
+            if name in self.tables:
+                self.tables[name].refresh(rows, force=True)
         self.sync()
 
     def check_creating(self) -> None:
@@ -126,6 +130,7 @@ class WorldRuntime:
         try:
             run_all([*(handle._release for handle in handles), self.flush])
         finally:
+            self.world.set_shifts({})
             self.held = False
             for handle in handles:
                 handle._generation = -1

@@ -8,6 +8,7 @@ from typing import Any
 from multiplane import scene as s
 
 WIDTH, HEIGHT = 1920, 1200
+FONT = "Open Sans"
 START = 960, 620
 _GEMS = (1130, 540), (700, 760), (260, 240), (1650, 260), (1690, 1010), (300, 1020)
 _POND = 1330, 850
@@ -88,7 +89,13 @@ def _hero() -> s.EntityData:
 def _hud() -> tuple[s.EntityData, ...]:
     def label(name: str, position: Any, text: str, size: int, **rest: Any) -> s.EntityData:
         words = s.Text(
-            text, font_size=size, bold=True, outline=3, outline_color="#16301f", anchor=(0, 0.5)
+            text,
+            font=FONT,
+            font_size=size,
+            bold=True,
+            outline=3,
+            outline_color="#16301f",
+            anchor=(0, 0.5),
         )
         return _entity(name, position, text=words, **rest)
 
@@ -98,12 +105,44 @@ def _hud() -> tuple[s.EntityData, ...]:
         _entity("Picture", id="minimap", sprite=s.Sprite("view:map")),
         _entity("You", shape=s.Shape("ellipse", (8, 8), "#f0612e", s.Stroke("#ffffff", 2))),
         shape=_panel((208, 148), "#f4ead2", corner_radius=6),
+        pin=s.Pin((1, 0)),
     )
-    score = s.Script("game.py", "Score")
+    health = s.Bar(
+        skin=s.Skin("#16301fcc"), fill=s.Skin("#f0612e", 5), size=(200, 20), anchor=(0, 0)
+    )
+    advice = "Walk with the arrow keys. Click a gem to pick it up. Keep out of the pond."
     return (
-        label("Score", (18, 30), f"Gems: 0 of {len(_GEMS)}", 26, id="score", script=score),
-        label("Help", (18, 516), "Walk with the arrow keys. Click a gem to pick it up.", 17),
+        label("Score", (18, 30), f"Gems: 0 of {len(_GEMS)}", 26, id="score", pin=s.Pin()),
+        _entity("Health", (18, 54), id="health", bar=health, pin=s.Pin()),
+        label("Help", (18, 516), advice, 17, pin=s.Pin((0, 1))),
         minimap,
+        _entity("Game", (0, 0), _menu(), id="game", script=s.Script("game.py", "Game")),
+    )
+
+
+def _menu() -> s.EntityData:
+    def line(name: str, y: int, text: str, size: int, color: str) -> s.EntityData:
+        words = s.Text(text, font=FONT, font_size=size, color=color, bold=size > 20)
+        return _entity(name, (0, y), id=name.lower(), text=words)
+
+    field = s.TextInput(
+        placeholder="Your name",
+        max_length=16,
+        skin=s.Skin("#0d2015", border="#4f7d5a"),
+        selection="#4f9d55",
+        size=(280, 46),
+    )
+    start = s.Button("Play", s.Skin("#e0531f"), size=(280, 48), bold=True)
+    return _entity(
+        "Menu",
+        (480, 270),
+        line("Title", -96, "Gem Meadow", 36, "#f7c948"),
+        line("Best", -50, "No best score yet", 17, "#d7ecd0"),
+        _entity("Name", (0, 8), id="name", textInput=field),
+        _entity("Play", (0, 72), id="play", button=start),
+        id="menu",
+        shape=_panel((360, 280), "#16301ff0", corner_radius=16),
+        pin=s.Pin((0.5, 0.5)),
     )
 
 
@@ -124,12 +163,12 @@ def scene() -> s.Scene:
         _entity("Meadow", shape=s.Shape(size=(WIDTH, HEIGHT), fill="#7dbb5e", anchor=(0, 0))),
         *(_oval("Clover", place, (210, 96), "#8bc668") for place in places(14, 150)),
         _oval("Shore", _POND, (420, 236), "#dfd29a"),
-        _oval("Pond", _POND, (380, 200), _shading("#3e8fc4", "#6cc3dd")),
+        _oval("Pond", _POND, (380, 200), _shading("#3e8fc4", "#6cc3dd"), id="pond"),
         *(_oval("Daisy", place, (8, 6), "#fff8dc") for place in places(40, 40)),
     )
     actors = (*map(_tree, trees), *(_gem(n, at) for n, at in enumerate(_GEMS, 1)), _hero())
     return s.Scene(
-        stage=s.Stage((960, 540), "#23452f"),
+        stage=s.Stage((960, 540), "#23452f", "fixedNarrow"),
         camera=s.Camera(START),
         plan=s.Plan(
             segments=(s.SegmentDefinition(s.RETAINED), s.SegmentDefinition(s.CONTINUOUS, "actors"))

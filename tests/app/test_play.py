@@ -130,10 +130,15 @@ def test_a_scripts_error_pauses_play_with_its_file_and_line(hand, qtbot, dialogs
 
 
 def play_the_example(player, surface, draw):
-    """Picks a gem up and walks right, with real events on a widget or a window."""
+    """Gives a name, picks a gem up and walks right, with real events on a widget or a window."""
     engine = player.engine
     player.step()
     draw()
+    for key in (Qt.Key_A, Qt.Key_D, Qt.Key_Return):
+        QTest.keyClick(surface, key)
+    player.step()
+    draw()
+    assert engine.storage["name"] == "ad"
     scale = min(surface.width() / 960, surface.height() / 540)
     gem = QPoint(surface.width() // 2 + int(170 * scale), surface.height() // 2 - int(106 * scale))
     QTest.mouseClick(surface, Qt.LeftButton, pos=gem)
@@ -144,7 +149,7 @@ def play_the_example(player, surface, draw):
     QTest.keyRelease(surface, Qt.Key_Right)
     player.step()
     draw()
-    assert not player.error and "gem1" not in engine.world and "gem2" in engine.world
+    assert not player.error and not engine.entity("gem1").visible and engine.entity("gem2").visible
     assert engine.entity("score").get("text").text == "Gems: 1 of 6"
     assert engine.entity("hero").position == pytest.approx((960 + 50, 620))
     assert engine.camera.position == pytest.approx((960 + 50, 620))

@@ -1,0 +1,1 @@
+"""What makes controls work in play: their layout, the pointer, the focus and editing."""
