@@ -9,6 +9,7 @@ from app.play_input import PlayInput
 from editor.viewport.pacing import FramePacer
 from render import Engine, MultiplaneError
 from render.gpu.errors import ContextLostError
+from render.sound import Speaker
 
 FRAME_MS = 16
 
@@ -27,6 +28,7 @@ class Player(QObject):
         self.engine, self._request_frame = engine, request_frame
         self.error = ""
         self.pacer = FramePacer(self, request_frame)
+        self._speaker = Speaker()
         self._steps = 0
         self._input = PlayInput(engine)
         self._caret: tuple[object, object] = None, None
@@ -77,6 +79,10 @@ class Player(QObject):
             raise
         engine.present(framebuffer)
         self._follow_caret()
+        if self.paused:
+            self._speaker.stop()
+        else:
+            self._speaker.follow(engine.time, engine.sounds.voices())
         if self.paused or not engine.timed:
             self._timer.stop()
         elif not self._timer.isActive():
@@ -110,6 +116,7 @@ class Player(QObject):
     def close(self) -> None:
         """The context must be current. An error in a script's `stop` is reported like any other."""
         self._timer.stop()
+        self._speaker.stop()
         try:
             self.engine.dispose()
         except* MultiplaneError as errors:

@@ -32,6 +32,7 @@ from render.runtime.timeline import WorldTimeline
 from render.runtime.world_registry import WorldRegistry
 from render.scene.sources import AssetSource, MemoryAssets, Problem, Rgba8
 from render.scene.tree import allow_deepest_nesting
+from render.sound import Sounds, sound_problems
 from render.view import View
 
 T = TypeVar("T")
@@ -70,6 +71,7 @@ class Engine(EntityDirectory):
         self._frames = FrameLoop(worlds, self._output, self.pointer, self.keyboard, self.controls)
         self.groups = self._frames.groups
         self.storage = Storage() if storage is None else storage
+        self.sounds = Sounds(self.assets, self.view, lambda: self.time)
         self._pipes: dict[str, Pipe] = {}
         self._installed: list[Callable[[], object]] = []
         self._renderer: Renderer | None = None
@@ -268,8 +270,8 @@ class Engine(EntityDirectory):
 
     @property
     def timed(self) -> bool:
-        """Whether time alone may change the picture."""
-        return self._frames.timed(self.renderer) or self.storage.waiting
+        """Whether time alone may change the picture, bring a sound, or save the storage."""
+        return self._frames.timed(self.renderer) or self.sounds.timed or self.storage.waiting
 
     def limit_trails(self, seconds: float) -> None:
         """After a jump in time, replay only this much of them: quick to scrub, but not exact."""
@@ -324,7 +326,7 @@ class Engine(EntityDirectory):
         found: list[Problem] = []
         for world, bound in self._worlds.bound.items():
             bound.sync()
-            found += bound.instances.problems()
+            found += [*bound.instances.problems(), *sound_problems(world, self.assets)]
             found += [*renderer.problems(world), *frames.timelines[world].animator.problems()]
         found += [Problem(message, warning=True) for message in self.storage.warnings]
         return [*found, *frames.targets.problems(self.worlds), *self._worlds.scripts.problems]
