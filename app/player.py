@@ -66,7 +66,8 @@ class Player(QObject):
         try:
             for _ in range(steps):
                 engine.step()
-            running = not self.paused and engine.timed
+            # A draft would make a menu hard to read.
+            running = not self.paused and engine.timed and not engine.controls.focused
             with self.pacer.frame(engine, {"play": object()} if running else {}):
                 engine.tick()
         except ContextLostError:

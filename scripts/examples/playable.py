@@ -2,8 +2,12 @@
 
 import math
 import random
+import wave
 from itertools import count
+from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from multiplane import scene as s
 
@@ -110,13 +114,16 @@ def _hud() -> tuple[s.EntityData, ...]:
     health = s.Bar(
         skin=s.Skin("#16301fcc"), fill=s.Skin("#f0612e", 5), size=(200, 20), anchor=(0, 0)
     )
+    chime = s.Properties((s.Property("chime", "file", "chime.wav"),))
     advice = "Walk with the arrow keys. Click a gem to pick it up. Keep out of the pond."
     return (
         label("Score", (18, 30), f"Gems: 0 of {len(_GEMS)}", 26, id="score", pin=s.Pin()),
         _entity("Health", (18, 54), id="health", bar=health, pin=s.Pin()),
         label("Help", (18, 516), advice, 17, pin=s.Pin((0, 1))),
         minimap,
-        _entity("Game", (0, 0), _menu(), id="game", script=s.Script("game.py", "Game")),
+        _entity(
+            "Game", (0, 0), _menu(), id="game", script=s.Script("game.py", "Game"), properties=chime
+        ),
     )
 
 
@@ -144,6 +151,19 @@ def _menu() -> s.EntityData:
         shape=_panel((360, 280), "#16301ff0", corner_radius=16),
         pin=s.Pin((0.5, 0.5)),
     )
+
+
+def write_files(folder: Path) -> None:
+    """The chime is two fading notes, a fifth apart."""
+    rate = 22_050
+    time = np.arange(rate // 2) / rate
+    chime = np.zeros_like(time)
+    for start, pitch in ((0, 880), (0.08, 1320)):
+        age = np.maximum(time - start, 0)
+        chime += np.sin(2 * np.pi * pitch * age) * np.minimum(age * 300, 1) * np.exp(-12 * age)
+    with wave.open(str(folder / "chime.wav"), "wb") as file:
+        file.setparams((1, 2, rate, 0, "NONE", ""))
+        file.writeframes((chime * 9000).astype("<i2").tobytes())
 
 
 def scene() -> s.Scene:

@@ -150,6 +150,7 @@ def play_the_example(player, surface, draw):
     player.step()
     draw()
     assert not player.error and not engine.entity("gem1").visible and engine.entity("gem2").visible
+    assert len(engine.sounds.voices()) == 1
     assert engine.entity("score").get("text").text == "Gems: 1 of 6"
     assert engine.entity("hero").position == pytest.approx((960 + 50, 620))
     assert engine.camera.position == pytest.approx((960 + 50, 620))

@@ -46,12 +46,12 @@ class ControlDrawable(Drawable):
     def __init__(self, control: Control, pieces: list[_Piece], resources: Resources) -> None:
         self.layout = box = box_of(control)
         area = Drawable(Stamp(resources.kept(_TouchArea, _TouchArea), Affine.onto(box)))
-        self._pieces = [(d, *rest) for d, *rest in (_Piece(area), *pieces) if d is not None]
+        self._pieces = [(d, x, y, bright) for d, x, y, bright in (_Piece(area), *pieces) if d]
         self._alpha = 1.0 if getattr(control, "enabled", True) else _DISABLED_ALPHA
         boxes = (Affine(tx=x, ty=y).box(d.bounds) for d, x, y, _ in self._pieces)
         self.bounds = reduce(Box.union, boxes)
-        self.warning = "; ".join(d.warning for d, *_ in self._pieces if d.warning)
-        self.error = "; ".join(d.error for d, *_ in self._pieces if d.error)
+        self.warning = "; ".join(each[0].warning for each in self._pieces if each[0].warning)
+        self.error = "; ".join(each[0].error for each in self._pieces if each[0].error)
 
     def parts(self, area: Box) -> Iterable[Part]:
         for drawable, x, y, brightness in self._pieces:

@@ -81,7 +81,8 @@ class InputLine(PaintedPicture):
         start, end = sorted(map(self._to_qt, (self._caret, self._mark)))
         # Text in two directions of writing is selected in several stretches.
         for run in self._line.glyphRuns(start, end - start) if start < end else ():
-            x0, x1 = (self._left + unit * x for x in run.boundingRect().getCoords()[::2])
+            rect = run.boundingRect()
+            x0, x1 = (self._left + unit * x for x in (rect.left(), rect.right()))
             selected = self.caret_box._replace(x0=round(x0), x1=round(x1))
             painter.fillRect(_rect(selected), qt_color(field.selection))
         if field.editing and not field.editing.blink:

@@ -5,6 +5,7 @@ from render.ecs import World
 from render.ecs.hierarchy import NO_PARENT
 from render.geometry import Box
 from render.projection import Pair, Projection
+from render.scene.controls import Pin
 from render.view import View
 
 
@@ -33,7 +34,8 @@ class Layout:
         seen, stage = _seen(view, projection), projection.stage.size
 
         def moved(row: int, axis: int) -> float:
-            share, scale = world.component(row, "pin").to[axis], projection.scale[axis]
+            pin: Pin = world.component(row, "pin")
+            share, scale = pin.to[axis], projection.scale[axis]
             return round((seen[axis] + share * (seen.size[axis] - stage[axis])) * scale) / scale
 
         shifts = {}

@@ -3,7 +3,7 @@
 import math
 
 from multiplane import ControlEvent, Event, Frame, PointerEvent, Script
-from multiplane.scene import Bar, Shape, Text, TextInput
+from multiplane.scene import Bar, Text, TextInput
 
 PICKED_UP = Event[str]("picked up")
 MEADOW = 1920, 1200
@@ -70,12 +70,12 @@ class Game(Script):
         self.menu, self.hero, self.name = map(engine.entity, ("menu", "hero", "name"))
         self.gems = [each for each in engine.query("script") if each.script(Gem)]
         self.home, self.health = self.hero.position, 1.0
-        self.on(PICKED_UP, self.count)
+        self.on(PICKED_UP, self.pick_up)
         self.name.update(TextInput, text=engine.storage.get("name", ""))
         self.show_menu()
 
     def on_press(self, event: ControlEvent) -> None:
-        self.engine.storage["name"] = self.name.get(TextInput).text.strip()
+        self.engine.storage["name"] = self.name.get("textInput").text.strip()
         self.menu.visible = False
         self.hero.position, self.health = self.home, 1.0
         for gem in self.gems:
@@ -99,10 +99,14 @@ class Game(Script):
     @property
     def wading(self) -> bool:
         pond = self.engine.entity("pond")
-        (x, y), (width, height) = self.hero.position, pond.get(Shape).size
+        (x, y), (width, height) = self.hero.position, pond.get("shape").size
         return math.hypot((x - pond.position[0]) / width, (y - pond.position[1]) / height) < 0.5
 
-    def count(self, name: str = "") -> None:
+    def pick_up(self, name: str) -> None:
+        self.engine.sounds.play(self.entity.properties["chime"])
+        self.count()
+
+    def count(self) -> None:
         self.engine.entity("score").update(Text, text=f"Gems: {self.found} of {len(self.gems)}")
 
     def finish(self) -> None:
