@@ -45,5 +45,5 @@ ACTIONS = [
     _control("button", "Button", "gesture-tap-button", button=Button()),
     _control("bar", "Bar", "battery-70", bar=Bar(0.7, size=(240, 24))),
     _control("text_input", "Text Input", "form-textbox", textInput=TextInput(placeholder="Text")),
-    _control("scroll_area", "Scroll Area", "arrow-up-down", scrollArea=ScrollArea()),
+    _control("scroll_area", "Scroll Area", "arrow-up-down", scrollArea=ScrollArea(size=(280, 200))),
 ]
