@@ -6,6 +6,7 @@ from assets import readers
 from assets.paths import path_uses
 from render.scene import AssetError, AssetPending, Scene
 from render.scene.media import SOUND_SUFFIXES, VIDEO_SUFFIXES
+from render.scene.models import MODEL_SUFFIXES
 from render.scene.sprites import SVG_SUFFIXES
 
 _SUFFIXES = {
@@ -18,6 +19,7 @@ _SUFFIXES = {
     "text": (".glsl", ".frag", ".txt"),
     "video": VIDEO_SUFFIXES,
     "sound": SOUND_SUFFIXES,
+    "model": MODEL_SUFFIXES,
 }
 
 

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 
 from multiplane import scene as s
+from scripts.examples.windmill import write_windmill
 
 WIDTH, HEIGHT = 1920, 1200
 FONT = "Open Sans"
 START = 960, 620
 _GEMS = (1130, 540), (700, 760), (260, 240), (1650, 260), (1690, 1010), (300, 1020)
-_POND = 1330, 850
+_POND, _MILL = (1330, 850), (640, 610)
 _numbers = count(1)
 
 
@@ -65,6 +66,11 @@ def _gem(number: int, position: Any) -> s.EntityData:
         shape=s.Shape("ellipse", (30, 10), "#10301f55"),
         script=s.Script("game.py", "Gem"),
     )
+
+
+def _windmill() -> s.EntityData:
+    mill = s.Model("windmill.glb", 72, (12, 24, 0), shading=0.6, animation="turn")
+    return _entity("Windmill", _MILL, shape=s.Shape("ellipse", (120, 36), "#10301f44"), model=mill)
 
 
 def _hero() -> s.EntityData:
@@ -154,14 +160,19 @@ def _menu() -> s.EntityData:
 
 
 def write_files(folder: Path) -> None:
-    """The chime is two fading notes, a fifth apart."""
+    write_windmill(folder / "windmill.glb")
+    _write_chime(folder / "chime.wav")
+
+
+def _write_chime(path: Path) -> None:
+    """Two fading notes, a fifth apart."""
     rate = 22_050
     time = np.arange(rate // 2) / rate
     chime = np.zeros_like(time)
     for start, pitch in ((0, 880), (0.08, 1320)):
         age = np.maximum(time - start, 0)
         chime += np.sin(2 * np.pi * pitch * age) * np.minimum(age * 300, 1) * np.exp(-12 * age)
-    with wave.open(str(folder / "chime.wav"), "wb") as file:
+    with wave.open(str(path), "wb") as file:
         file.setparams((1, 2, rate, 0, "NONE", ""))
         file.writeframes((chime * 9000).astype("<i2").tobytes())
 
@@ -173,7 +184,7 @@ def scene() -> s.Scene:
         taken: list[tuple[int, int]] = []
         while len(taken) < wanted:
             place = chance.randrange(60, WIDTH - 60), chance.randrange(130, HEIGHT - 30)
-            clear = all(math.dist(place, other) > apart for other in (*taken, *_GEMS, START))
+            clear = all(math.dist(place, other) > apart for other in (*taken, *_GEMS, START, _MILL))
             if clear and math.dist(place, _POND) > 260:
                 taken.append(place)
         return taken
@@ -186,7 +197,12 @@ def scene() -> s.Scene:
         _oval("Pond", _POND, (380, 200), _shading("#3e8fc4", "#6cc3dd"), id="pond"),
         *(_oval("Daisy", place, (8, 6), "#fff8dc") for place in places(40, 40)),
     )
-    actors = (*map(_tree, trees), *(_gem(n, at) for n, at in enumerate(_GEMS, 1)), _hero())
+    actors = (
+        *map(_tree, trees),
+        *(_gem(n, at) for n, at in enumerate(_GEMS, 1)),
+        _windmill(),
+        _hero(),
+    )
     return s.Scene(
         stage=s.Stage((960, 540), "#23452f", "fixedNarrow"),
         camera=s.Camera(START),

@@ -3,8 +3,6 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from render import World
-from render.runtime.controls.layout import Layout
 from render.scene import Bar, Button, ScrollArea, Skin, TextInput
 from render.scene.controls import Editing
 from tests.render import test_cached_equals_live as general
@@ -36,18 +34,10 @@ class ControlImproviser(Improviser):
         self.world.set_component(rows, "scrollArea", area)
 
 
-def laid_out(scene):
-    """The reference is drawn without an engine's frame, which is what scrolls."""
-    world = World(scene)
-    Layout(world).arrange(None)
-    return world
-
-
 edit = st.tuples(st.sampled_from(ControlImproviser.EDITS), general.seeds)
 
 
 @settings(max_examples=3)
 @given(seed=general.seeds, steps=st.lists(edit, min_size=6, max_size=8))
-def test_cached_controls_equal_live(gl, monkeypatch, seed, steps):
-    monkeypatch.setattr(general, "World", laid_out)
+def test_cached_controls_equal_live(gl, seed, steps):
     general.play(seed, steps, False, ControlImproviser)
