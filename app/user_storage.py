@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtCore import QCoreApplication, QSettings, QStandardPaths
 
 
 def user_settings() -> QSettings:
@@ -13,6 +13,6 @@ def user_settings() -> QSettings:
 
 
 def data_folder() -> Path:
-    """The application must have its name by now."""
+    QCoreApplication.setApplicationName("Multiplane")  # the folder is named after it
     location = QStandardPaths.StandardLocation.AppLocalDataLocation
     return Path(os.environ.get("MULTIPLANE_HOME") or QStandardPaths.writableLocation(location))

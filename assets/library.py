@@ -12,6 +12,7 @@ from assets import readers
 from assets.files import StrPath, locate, noting_reads, read_text, real_path
 from assets.layered.parts import split_part
 from assets.prefabs import read_prefab
+from assets.preloading import art_of, kind_of, start_all
 from assets.readers import script_class
 from render.scene import AssetError, AssetPending, BitmapFont, ColorTable, Rgba8, Scene, Sheet
 from render.scene.media import Footage, Recording
@@ -161,6 +162,20 @@ class AssetLibrary:
     def script(self, path: str, class_name: str) -> type:
         return script_class(self._get("script", path), class_name)
 
+    def preload(self, path: str, held: set[str]) -> None:
+        """Read a file and those that it names, which join `held`. Images may stay pending."""
+        held.add(path)
+        was, self.background = self.background, True
+        try:
+            value = self._get(kind_of(path), path)
+        finally:
+            self.background = was
+        start_all(lambda named: self.preload(named, held), _pages(value) | art_of(value))
+
+    def release(self, paths: set[str]) -> None:
+        """Forget these files. They are read again when they are next asked for."""
+        self._entries = {key: entry for key, entry in self._entries.items() if key[1] not in paths}
+
     # Files
 
     def resolve(self, path: str) -> Path:
@@ -206,6 +221,8 @@ class AssetLibrary:
                 raise AssetPending(path)
         elif entry.answer is None and kind == "script":
             self._start(entry, announce=False)
+        elif entry.answer is None and not self.background:  # `preload` began it
+            self.wait()
         if (answer := entry.answer) is None:
             raise AssetPending(path)
         if answer.error is not None:

@@ -52,7 +52,7 @@ def test_the_source_files_that_a_page_names_exist(page):
     assert [name for name in named if not (ROOT / name).exists()] == []
 
 
-@pytest.mark.parametrize("page", ["python-api.md", "extending.md", "prefabs.md"])
+@pytest.mark.parametrize("page", ["python-api.md", "extending.md", "prefabs.md", "controls.md"])
 def test_a_page_that_is_one_program_runs(qapp, tmp_path, monkeypatch, page):
     program = ModuleType("example")
     monkeypatch.chdir(tmp_path)

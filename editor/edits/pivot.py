@@ -12,10 +12,11 @@ from editor.target import EditTarget, entity_title
 from render.ecs.placement import local_matrices
 from render.ecs.rows import as_rows
 from render.geometry import Affine, Box
+from render.scene.controls import CONTROLS
 
 Point = tuple[float, float]
 TIED_TO_THE_ORIGIN = ("light", "particles", "fog", "tileMap")
-ANCHORED = ("sprite", "video", "shape", "text", "bitmapText", "marker")
+ANCHORED = ("sprite", "video", "shape", "text", "bitmapText", "marker", *CONTROLS)
 
 
 class PivotMove:

@@ -12,6 +12,7 @@ from render.ecs.placement import multiplied
 from render.ecs.rows import Column, Rows, as_rows
 from render.geometry import NO_BOX, Affine, Box
 from render.scene import Camera, Marker
+from render.scene.controls import CONTROLS
 from render.scene.lens import lens_for
 
 if TYPE_CHECKING:
@@ -169,7 +170,9 @@ def _is_whole(world: World, row: int) -> bool:
     if world.component(row, "instance") is not None:
         return True
     shown_as = ("sprite", "shape", "text", "bitmapText", "mesh", "tileMap", "light", "marker")
-    has_picture = any(world.component(row, name) for name in (*shown_as, "video", "model"))
+    has_picture = any(
+        world.component(row, name) for name in (*shown_as, "video", "model", *CONTROLS)
+    )
     return bool(world.tree.size[row] > 1) and not has_picture
 
 

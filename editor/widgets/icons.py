@@ -18,11 +18,13 @@ _PICTURED = {
     "particles": "shimmer", "fog": "weather-fog", "light": "lightbulb-on-outline",
     "marker": "map-marker-outline",
     "video": "filmstrip", "sound": "volume-high",
+    "button": "gesture-tap-button", "bar": "battery-70", "textInput": "form-textbox",
+    "scrollArea": "arrow-up-down",
 }  # fmt: skip
 _OTHERS = {
     "occluder": "box-shadow", "shader": "auto-fix", "order": "order-numeric-ascending",
     "clip": "crop", "mask": "drama-masks", "renderGroup": "folder-multiple-image",
-    "emission": "flare",
+    "emission": "flare", "pin": "pin-outline",
     "properties": "tag-outline", "animation": "animation-play-outline", "script": "language-python",
 }  # fmt: skip
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from render.art.resources import Resources
+from render.draw.control_boxes import clip_of
 from render.draw.culling import Culler
 from render.draw.drawable_table import DrawableTable
 from render.draw.instructions import EDGE, Group, InstructionSet
@@ -22,11 +23,10 @@ from render.ecs.columns import INHERIT
 from render.ecs.rows import NO_ROWS, Column, Rows, as_index, grown, ranges
 from render.ecs.snapshot import FILTERS
 from render.filters import describe
-from render.geometry import Box
 from render.scene.filters import Filter
 from render.scene.sources import Problem
 
-GROUPING = (FILTERS, "clip", "mask", "renderGroup")
+GROUPING = (FILTERS, "clip", "scrollArea", "mask", "renderGroup")
 _MAX_OPAQUE_QUADS = 8
 
 
@@ -73,7 +73,9 @@ class InstructionBuilder:
         """Whether the entity is a group now, and whether an isolated one."""
         component = self._world.component
         isolated = bool(enabled(component(row, FILTERS))) or row in self.masked_by
-        return bool(isolated or component(row, "clip") or component(row, "renderGroup")), isolated
+        return bool(
+            isolated or clip_of(self._world, row) or component(row, "renderGroup")
+        ), isolated
 
     def find_masks(self) -> list[int]:
         """Returns the rows that became, or ceased to be, a mask or masked by a certain one."""
@@ -155,8 +157,7 @@ class InstructionBuilder:
         filters = enabled(world.component(row, FILTERS))
         if filters != group.filters:
             group.filters, group.facts = filters, describe(filters, self._resources)
-        clip, mask = world.component(row, "clip"), world.component(row, "mask")
-        group.clip = clip and Box.of(*clip.rect)
+        group.clip, mask = clip_of(world, row), world.component(row, "mask")
         group.inverted_mask = bool(mask and mask.invert)
         group.cached = getattr(world.component(row, "renderGroup"), "cache_as_texture", False)
         group.bounds = group.facts.bounds(group.content.extent)

@@ -247,7 +247,8 @@ class DamageTracker:
                 group.facts = describe(group.filters, self.resources)
                 refiltered.append(group)
         if builder.groups and ChangeKind.PLACED in changes:  # a clip moves with its entity
-            clipping = self.world.store("clip").among(changes.rows(ChangeKind.PLACED, "matrix"))
+            placed = changes.rows(ChangeKind.PLACED, "matrix")
+            clipping = union([self.world.store(n).among(placed) for n in ("clip", "scrollArea")])
             refiltered += [
                 builder.groups[row] for row in clipping.tolist() if row in builder.groups
             ]

@@ -23,6 +23,8 @@ class Placement:
         self.color: Column = np.empty((0, 4), np.float32)
         """Tint and alpha, premultiplied. The layer's own are left out."""
         self.shown: Column = np.empty(0, bool)
+        self.shifts: dict[int, tuple[float, float]] = {}
+        """By row: what pins and scroll areas add to positions."""
 
     def grow(self, capacity: int) -> None:
         self.matrix = grown(self.matrix, capacity, axis=1)
@@ -34,6 +36,8 @@ class Placement:
         for level in tree.levels(rows):
             at = as_index(level)
             local = local_matrices(*[fields[name][at] for name in TRANSFORM_FIELDS])
+            for place in np.flatnonzero(np.isin(level, list(self.shifts))) if self.shifts else ():
+                local[4:, place] += self.shifts[level[place]]
             if tree.parent[level[0]] != NO_PARENT:
                 local = multiplied(self.matrix[:, tree.parent[at]], local)
             self.matrix[:, at] = local

@@ -329,6 +329,12 @@ class World(LayerStack):
             self._placement_cursor.skip()
         return self._placement
 
+    def set_shifts(self, shifts: dict[int, tuple[float, float]]) -> None:
+        """Place these rows so far from their positions, and all others at them."""
+        if changed := shifts.items() ^ self._placement.shifts.items():
+            self._placement.shifts = shifts
+            self.touch(as_rows(sorted({row for row, _ in changed})), "position")
+
     def matrix(self, row: int) -> Affine:
         """From the entity's space to its layer's."""
         return Affine(*self.placement().matrix[:, row].tolist())

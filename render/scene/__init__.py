@@ -7,6 +7,7 @@
 from render.scene.animation import Animation, Ease, Key, Timeline, Track
 from render.scene.color import Rgba, format_color, is_color, parse_color, premultiplied
 from render.scene.components import COMPONENTS
+from render.scene.controls import Bar, Button, Pin, ScrollArea, Skin, TextInput
 from render.scene.fields import BLENDS, LARGEST, NEGLIGIBLE, Blend, Data, Property, about, between
 from render.scene.filters import (
     Bloom,
@@ -107,11 +108,13 @@ __all__ = [
     "AssetError",
     "AssetPending",
     "AssetSource",
+    "Bar",
     "BitmapFont",
     "BitmapText",
     "Blend",
     "Bloom",
     "Blur",
+    "Button",
     "Camera",
     "Chunk",
     "Clip",
@@ -160,6 +163,7 @@ __all__ = [
     "Particles",
     "Pass",
     "PathStep",
+    "Pin",
     "Pixelate",
     "Plan",
     "PluginFilter",
@@ -174,18 +178,21 @@ __all__ = [
     "Scene",
     "ScreenFog",
     "Script",
+    "ScrollArea",
     "SegmentDefinition",
     "Settings",
     "Shader",
     "Shape",
     "Sheet",
     "SheetFrame",
+    "Skin",
     "Sound",
     "Sprite",
     "Stage",
     "Stop",
     "Stroke",
     "Text",
+    "TextInput",
     "TextRun",
     "Tile",
     "TileFrame",

@@ -1,6 +1,7 @@
 """The built-in components, by their name in a file."""
 
 from render.scene.animation import Animation
+from render.scene.controls import CONTROLS, Pin
 from render.scene.fields import Data
 from render.scene.lighting import Emission, Fog, Light, Occluder
 from render.scene.media import Sound, Video
@@ -38,6 +39,8 @@ COMPONENTS: dict[str, type[Data]] = {
     "occluder": Occluder,
     "emission": Emission,
     "shader": Shader,
+    **CONTROLS,
+    "pin": Pin,
     "order": Order,
     "clip": Clip,
     "mask": Mask,

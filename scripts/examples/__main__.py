@@ -30,4 +30,6 @@ for name in sys.argv[1:] or EXAMPLES:
         (folder / "art").mkdir(parents=True)
         for stem, picture in art.pictures().items():
             picture.save(folder / "art" / f"{stem}.png", optimize=True)
+    if layout is playable:
+        playable.write_files(folder)
     save_scene(layout.scene(), folder / f"{name}.scene.json")

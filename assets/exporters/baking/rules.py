@@ -48,6 +48,8 @@ def add_scene_rules(frozen: FrozenWorld, report: ExportReport) -> None:
         rule(APPROXIMATED, "model.animation model.speed model.loop model.period", STILL),
         rule(BAKED, "order*", "into the order"),
         rule(BAKED, "light* occluder* emission*", AS_AT_HOME),
+        rule(DROPPED, "pin*", "it stays where it is at the stage's own size"),
+        rule(APPROXIMATED, "button* bar* textInput* scrollArea*", "a picture that takes no input"),
         rule(DROPPED, "locked renderGroup*", _EDITOR_ONLY),
     )
     for owner in (SCENE, "layer", "entity"):

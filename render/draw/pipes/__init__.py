@@ -5,6 +5,7 @@ from typing import Any
 from render.art.drawable import Drawable
 from render.art.resources import Pipe, Resources
 from render.draw.pipes.bitmap_text import bitmap_text_pipe
+from render.draw.pipes.controls import CONTROL_PIPES
 from render.draw.pipes.mesh import mesh_pipe
 from render.draw.pipes.model import model_pipe
 from render.draw.pipes.particles import particles_pipe
@@ -24,6 +25,7 @@ def _text_pipe(text: Any, resources: Resources) -> Drawable | None:
 PIPES: dict[str, Pipe] = {
     "tileMap": tile_map_pipe,
     "shape": shape_pipe,
+    **CONTROL_PIPES,
     "sprite": sprite_pipe,
     "video": VideoDrawable,
     "mesh": mesh_pipe,

@@ -54,7 +54,7 @@ WHOLE = {
     "model.file": "./mill.glb", "model.animation": "",
 }  # fmt: skip
 """Values that cannot be made from a type alone, by path or by the field's name."""
-NEEDS_A_FONT_FILE = {"text.fontFile"}
+NEEDS_A_FONT_FILE = {"text.fontFile", "button.fontFile", "textInput.fontFile"}
 
 
 def other_value(kind, old):
