@@ -12,8 +12,8 @@ Read `document.world` freely, but author it only through `set`, `update` and `ed
 A refused edit raises `EditError` and changes nothing.
 """
 
-from collections.abc import Callable, Hashable, Iterable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -32,7 +32,7 @@ from editor.commands.values import (
     FieldPath,
     alteration,
     assignment,
-    parts_of,
+    edit_label,
     read,
     read_all,
 )
@@ -44,7 +44,7 @@ from editor.commands.world import (
     WorldCommand,
     rewritten,
 )
-from editor.target import SCENE, EditTarget, Selection, title_of
+from editor.target import SCENE, EditTarget, Selection
 from editor.throttle import Throttle
 from editor.view_state import ViewState
 from history import Command, Gesture, History
@@ -106,6 +106,8 @@ class Document(QObject):
         """The timeline is turning edits into keys, so gestures leave the keys to it."""
         self.around_edit: Callable[[EditTarget], AbstractContextManager[object]] = nullcontext
         """Wraps each value edit, inside its step. The timeline records keys with it."""
+        self.around_step: Callable[[], AbstractContextManager[object]] = nullcontext
+        """Wraps each transaction, inside it. Endless layers follow their art with it."""
         self.view = ViewState()
         self._current_layer: str | None = None
         self._wanted: EditTarget | None = None
@@ -166,9 +168,11 @@ class Document(QObject):
 
     # Undo steps
 
-    def transaction(self, label: str, merge: Hashable = None) -> AbstractContextManager[None]:
+    @contextmanager
+    def transaction(self, label: str, merge: Hashable = None) -> Iterator[None]:
         """A block whose edits are one undo step. An exception rolls them all back."""
-        return self.history.transaction(label, merge)
+        with self.history.transaction(label, merge), self.around_step():
+            yield
 
     def begin(self, label: str = "") -> Gesture:
         """Start an undo step that spans events, such as a drag.
@@ -286,9 +290,7 @@ class Document(QObject):
     def _run_value_edit(
         self, command: Command, target: EditTarget, path: FieldPath, label: str, merge: Hashable
     ) -> None:
-        if not label:
-            names = [str(part) for part in parts_of(path) if not str(part).isdigit()]
-            label = " ".join(["Set", *names, "of", title_of(self.world, target)]).replace("_", " ")
+        label = label or edit_label(self.world, target, path)
         with self.transaction(label, merge), self.around_edit(target):
             if isinstance(command, SetLayers) and command.changes_order:
                 self.run_all(layer_commands(self.world, command.layers), label)

@@ -11,6 +11,7 @@ from editor.context import Editor
 from editor.drops import DraggedAsset
 from editor.edits import layers
 from editor.target import SCENE, EditTarget
+from render.draw.pipes.fonts import DEFAULT_FONT
 from render.scene import Ambient, Blur, Fog, Light, Marker, Particles, Shape, Text, TileMap
 
 DUSK = Ambient(level=0.6, color="#141a33")
@@ -24,16 +25,20 @@ def _add_images(editor: Editor) -> None:
 
 
 def _add_light(editor: Editor) -> None:
+    radius = float(round(max(editor.document.world.settings.stage.size) * 0.45))
+    add_light(editor, Light(radius, "#ffd9a0", 1.4, 1.5), "Light")
+
+
+def add_light(editor: Editor, light: Light, name: str) -> str:
     """The first light brings dusk with it, since in full daylight it would hardly show."""
     document = editor.document
     lights = document.world.stores.get("light")
     is_first = lights is None or not lights.present.any()
-    radius = float(round(max(document.world.settings.stage.size) * 0.45))
-    with document.transaction("Add Light"):
+    with document.transaction(f"Add {name}"):
         if is_first and document.get(SCENE, "ambient") == Ambient():
             document.set(SCENE, "ambient", DUSK)
             editor.say("The scene's ambient was dimmed, so that the light shows")
-        add_at(editor, {"light": Light(radius, "#ffd9a0", 1.4, 1.5)}, "Light")
+        return add_at(editor, {"light": light}, name)
 
 
 def _add_blur(editor: Editor) -> None:
@@ -66,7 +71,7 @@ ACTIONS = [
            section="main", help="Blur the selection, or else the current layer."),
     _entity("rectangle", "Rectangle", "rectangle-outline", shape=Shape(size=(160, 100))),
     _entity("ellipse", "Ellipse", "ellipse-outline", shape=Shape("ellipse")),
-    _entity("text", "Text", "format-text", text=Text("Text", font_size=48)),
+    _entity("text", "Text", "format-text", text=Text("Text", font=DEFAULT_FONT, font_size=48)),
     _entity("particles", "Particles", "shimmer", particles=Particles(prewarm=True)),
     Action("add.fog", "Fog", _add_fog, "Add", icon="mdi6.weather-fog", section="things"),
     _entity("tile_map", "Tile Map", "grid", tileMap=TileMap()),

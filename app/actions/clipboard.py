@@ -22,7 +22,7 @@ from assets import (
 from editor.context import Editor
 from editor.document import Document
 from editor.drops import DraggedAsset, dragged_assets, image_file
-from editor.edits import EditError, entities, layers, transforms
+from editor.edits import EditError, copies, entities, layers, transforms
 from editor.target import EditTarget
 from editor.viewport.gizmo import WidgetTransform
 from render.ecs import EntitySnapshot, InsertionPoint
@@ -73,7 +73,10 @@ def paste(editor: Editor) -> None:
             return
         with document.transaction("Paste"):
             block = EntitySnapshot.of(map_paths(copied, relative)).with_fresh_ids()
-            _bring_into_sight(editor, entities.insert(document, block))
+            ids = entities.insert(document, block)
+            copies.rename(document, document.world.rows(ids))
+            copies.reseed(document, document.world.rows(ids))
+            _bring_into_sight(editor, ids)
 
 
 def _paste_image(editor: Editor, mime: QMimeData) -> None:

@@ -17,6 +17,7 @@ from render.ecs.rows import NO_ROWS, Column, Rows, union
 from render.geometry import Box
 
 MAX_ICONS, MAX_GRIPPED = 400, 8
+_SUN_ICON = "mdi6.white-balance-sunny"
 
 
 class LightsOverlay(Overlay):
@@ -34,12 +35,15 @@ class LightsOverlay(Overlay):
             return
         for row, (x, y) in zip(rows.tolist(), np.rint(places - ICON_RADIUS).tolist(), strict=True):
             kind = "light" if world.component(row, "light") else "fog"
-            badge = _badge(component_icon(kind), world.component(row, kind).color[:7], ratio)
+            value = world.component(row, kind)
+            icon = _SUN_ICON if kind == "light" and value.kind == "sun" else component_icon(kind)
+            badge = _badge(icon, value.color[:7], ratio)
             painter.drawPixmap(QPointF(x, y), badge)
 
     def pick(self, position: Point) -> str | None:
-        rows, places = self._icons(Box(*position, *position))
-        distances = np.hypot(*(places - position).T)
+        rows, places = self._icons(Box(*position, *position).grown(7))
+        on_tag = np.hypot(*(places + ICON_RADIUS - position).T) + ICON_RADIUS - 7
+        distances = np.minimum(np.hypot(*(places - position).T), on_tag)
         near = np.isin(rows, self.viewport.picker.unlocked(rows)) & (distances <= ICON_RADIUS)
         if not near.any():
             return None
@@ -83,14 +87,19 @@ class LightsOverlay(Overlay):
 
 @lru_cache(maxsize=512)
 def _badge(icon: str, color: str, ratio: float) -> QPixmap:
-    side = 2 * ICON_RADIUS
-    badge = QPixmap(round(side * ratio), round(side * ratio))
+    """A thin ring, with its icon at the lower right, so that the lamp shows through."""
+    side, tag = 2 * ICON_RADIUS, QRect(2 * ICON_RADIUS - 7, 2 * ICON_RADIUS - 7, 14, 14)
+    badge = QPixmap(round((side + 8) * ratio), round((side + 8) * ratio))
     badge.setDevicePixelRatio(ratio)
     badge.fill(Qt.GlobalColor.transparent)
+    shade = QColor(OVERLAY_DARK.red(), OVERLAY_DARK.green(), OVERLAY_DARK.blue(), 150)
     with QPainter(badge) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(pen(QColor(color), 1.5 * ratio))
-        painter.setBrush(QColor(OVERLAY_DARK.red(), OVERLAY_DARK.green(), OVERLAY_DARK.blue(), 190))
-        painter.drawEllipse(QRectF(1, 1, side - 2, side - 2))
-        paint_glyph(painter, QRect(4, 4, side - 8, side - 8), icon, OVERLAY_LIGHT)
+        for stroke in (pen(shade, 2 * ratio), pen(QColor(color), ratio)):
+            painter.setPen(stroke)
+            painter.drawEllipse(QRectF(1, 1, side - 2, side - 2))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(shade)
+        painter.drawEllipse(tag)
+        paint_glyph(painter, tag, icon, OVERLAY_LIGHT)
     return badge

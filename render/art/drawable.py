@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from render.art.pictures import AnalyticShape, Picture
+from render.art.rims import Rim
 from render.canvas import Canvas
 from render.ecs import World
 from render.geometry import NO_BOX, Affine, Box
@@ -45,6 +46,8 @@ class Triangles(NamedTuple):
     uvs: Floats
     colors: Floats
     blend: Blend | None = None
+    rim: Rim | None = None
+    """With it, the outer edges are antialiased."""
 
 
 class CustomDraw(NamedTuple):
@@ -55,6 +58,8 @@ class CustomDraw(NamedTuple):
 
 
 Part = Quads | Triangles | CustomDraw
+Twin = Callable[[Picture], Picture]
+"""Gives a picture of the same shape as another, in other colours."""
 
 
 class Material(NamedTuple):
@@ -115,6 +120,8 @@ class Drawable:
     shared = True
     """Entities with equal components may use one object."""
     pickable = True
+    normals: Twin | None = None
+    """Gives the normal map of each of its pictures, if it has relief."""
     warning = ""
     """For the user, when it draws something other than what was asked."""
     error = ""
@@ -156,6 +163,7 @@ class DrawableStack(Drawable):
         self.timed = any(member.timed for member in members)
         self.shared = all(member.shared for member in members)
         self.warning = "; ".join(member.warning for member in members if member.warning)
+        self.normals = next((member.normals for member in members if member.normals), None)
         self.layout = members[0].layout or members[0].bounds
         self.measure()
 

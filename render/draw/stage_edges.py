@@ -31,10 +31,14 @@ class StageEdges:
         self, content: InstructionSet, facts: FilterChainInfo, layer: Layer, size: tuple[int, int]
     ) -> bool:
         """Returns whether the chain with these `facts` now repeats other edges."""
-        stage = Box.of(-layer.offset[0], -layer.offset[1], *size)
-        found = _edges(content, stage, layer.repeat), content.extent if facts.cropped else None
+        found = layer_edges(content, layer, size), content.extent if facts.cropped else None
         before, self._known[content] = self._known.get(content, (NO_EDGES, None)), found
         return found != before
+
+
+def layer_edges(content: InstructionSet, layer: Layer, size: tuple[int, int]) -> Edges:
+    """Of a layer, or of a group in it, on a stage of this size."""
+    return _edges(content, Box.of(-layer.offset[0], -layer.offset[1], *size), layer.repeat)
 
 
 def scene_edges(

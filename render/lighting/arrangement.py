@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from render.geometry import IDENTITY, NO_RECT, Box, Rect
 from render.lighting.lights import PlacedLight
-from render.lighting.shadow_masks import circle_extent
 from render.lighting.world_lights import WorldLights
 from render.projection import Plane, Projection
 from render.scene.tree import Layer
@@ -23,6 +22,8 @@ class SeenLight:
     x: float
     y: float
     rect: Rect
+    scale: float = 1.0
+    """Of its plane against the grid's, which a dolly sets apart."""
     settles_at: int = 0
     """The frame from which it counts as static."""
     moved_at: int = -1
@@ -43,8 +44,8 @@ class LightChanges:
 class Arrangement:
     """Its grid is that of a layer without parallax, so a pan of the camera only shifts it."""
 
-    def __init__(self, source: WorldLights) -> None:
-        self.source = source
+    def __init__(self, source: WorldLights, only_plane: int | None = None) -> None:
+        self.source, self._only_plane = source, only_plane
         self.anchor = Plane(IDENTITY, 0, 0)
         self.focus = NO_RECT
         """The output, on its grid."""
@@ -56,8 +57,8 @@ class Arrangement:
         self._drawn: dict[int, PlacedLight] = {}
         self._projection: Projection | None = None
         self._revision = -1
-        self._origins: dict[int, tuple[float, float]] = {}
-        """Of each plane of the world, on its grid."""
+        self._origins: dict[int, tuple[float, float, float, float]] = {}
+        """Of each plane of the world: its origin and scale on this grid, and its opacity."""
 
     def update(self, projection: Projection) -> LightChanges:
         source, changes, self.frame = self.source, LightChanges(), self.frame + 1
@@ -67,7 +68,7 @@ class Arrangement:
             old_matrix, old_origins = self.anchor.matrix, self._origins
             self._follow(projection)
             changes.everything = old_matrix != self.anchor.matrix or not self._drawn
-            shifted = {n for n, origin in self._origins.items() if origin != old_origins.get(n)}
+            shifted = {n for n, _ in self._origins.items() ^ old_origins.items()}
         if changes.everything:
             changes.everything = bool(self._drawn or source.lights)
             self.static, self.moving, self.punching, self._drawn = {}, {}, {}, {}
@@ -87,11 +88,12 @@ class Arrangement:
         self._projection, self.anchor = projection, projection.plane(_ANCHOR)
         _, x, y, (across, down) = self.anchor
         self.focus = projection.output.shifted(-x, -y)
-        self._origins = {
-            number: projection.plane(layer).to_view.shifted(-x - across, -y - down)[4:]
-            for number, layer in self.source.planes.layers.items()
-            if layer.space == "world"
-        }
+        self._origins, own_scale = {}, projection.lens(_ANCHOR).scale
+        for number, layer in self.source.planes.layers.items():
+            scale, opacity, _ = projection.lens(layer)
+            if layer.space == "world" and opacity and self._only_plane in (None, number):
+                origin = projection.plane(layer).to_view.shifted(-x - across, -y - down)[4:]
+                self._origins[number] = *origin, scale / own_scale, opacity
 
     def _replace(self, row: int, light: PlacedLight | None, changes: LightChanges) -> None:
         if old := self.static.pop(row, None):
@@ -103,7 +105,7 @@ class Arrangement:
             moved = (
                 not old
                 or old.light.shape is not new.light.shape
-                or (old.x, old.y) != (new.x, new.y)
+                or (old.x, old.y, old.scale) != (new.x, new.y, new.scale)
             )
             new.moved_at = self.frame if moved or not old else old.moved_at
             new.settles_at = self.frame + SETTLING_FRAMES
@@ -117,12 +119,16 @@ class Arrangement:
         origin = self._origins.get(shape.plane)
         if origin is None or (settings.mode == "glow" and not settings.punch) or not light.shining:
             return None
-        across, down = shape.place.real, shape.place.imag
+        scale, opacity = origin[2:]
+        if opacity < 1:
+            red, green, blue = light.tint
+            light = light._replace(tint=(red * opacity, green * opacity, blue * opacity))
+        across, down = shape.place.real * scale, shape.place.imag * scale
         x = matrix.a * across + matrix.c * down + origin[0]
         y = matrix.b * across + matrix.d * down + origin[1]
-        wide, high = circle_extent(matrix)
-        wide, high = wide * shape.reach, high * shape.reach
-        return SeenLight(light, x, y, Box(x - wide, y - high, x + wide, y + high).rounded_out())
+        wide, high = (side * scale for side in shape.extent(matrix))
+        rect = Box(x - wide, y - high, x + wide, y + high).rounded_out()
+        return SeenLight(light, x, y, rect, scale)
 
 
 def within(lights: Iterable[SeenLight], area: Rect) -> list[SeenLight]:

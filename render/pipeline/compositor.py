@@ -178,7 +178,7 @@ class Compositor:
         return Image(image.texture, image.x, image.y, projection.output)
 
     def _project(self, view: View, inputs: _Inputs, number: int) -> tuple[Projection, bool]:
-        """The frame's projection, and whether it zooms or turns for the second frame running."""
+        """The frame's projection, and whether its optics change for the second frame running."""
         old, last, settings = self._projection, self._drawn_from, inputs.settings
         if (
             old
@@ -188,11 +188,7 @@ class Compositor:
         ):
             return old, False
         new = self._projection = Projection(view)
-        if old is None or (old.scale, old.camera.zoom, old.camera.rotation) == (
-            new.scale,
-            new.camera.zoom,
-            new.camera.rotation,
-        ):
+        if old is None or old.optics == new.optics:
             return new, False
         before, self._rescaled_in = self._rescaled_in, number
         return new, before == number - 1
@@ -238,6 +234,7 @@ class Compositor:
             view.only_layers,
             view.transparent,
             self.lighting.active,
+            self.lighting.bounce.on,
             self._lights.audiences,
         )
         if wanted != self._arranged_for:
@@ -297,9 +294,10 @@ class Compositor:
             on_screen = layer.layer.space == "screen"
             output, rects, plane = (projection if on_screen else inner).output, [], None
             for span, group, run in layout.spans_of.get(layer, ()):
-                if span.plane != plane:
+                if span.plane != plane or span.defocus.radius:
                     matrix, x, y, fraction = plane = span.plane
                     own = covering(damage.boxes, matrix, damage.margin, output.shifted(-x, -y))
+                    own = span.defocus.spread(own, layer)
                     rects = [rect.grown(any(fraction)).shifted(x, y) for rect in own]
                     (screen if on_screen else world).extend(rects)
                 span.damage(own, damage.reason, layer)

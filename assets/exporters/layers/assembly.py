@@ -55,6 +55,10 @@ def assemble(baker: Baker, output: OutputFolder) -> manifest.Manifest:
         "entity", rule(DROPPED, of_tiles, "tiles are pictures; the Tiled export keeps them")
     )
     baker.report.add(SCENE, rule(KEPT, "stage.sampling stage.pixelSnap stage.scaleMode camera*"))
+    lens = "camera.dolly camera.focus camera.aperture"
+    baker.report.add(SCENE, rule(DROPPED, lens, "the layers are baked sharp, and at one scale"))
+    centred = "the layers line up with the camera at the stage's centre"
+    baker.report.add(SCENE, rule(DROPPED, "stage.parallaxOrigin", centred))
     baker.report.add(
         SCENE,
         rule(BAKED, "plan*", "live layers stay sprites, and cached ones become pictures"),
@@ -154,7 +158,11 @@ def _around(images: list[BakedImage]) -> Box:
 
 def _camera(baker: Baker) -> dict[str, Any]:
     camera, home = baker.settings.camera, [side / 2 for side in baker.frame.size]
-    at_rest = manifest.in_full(camera) | {"position": camera.position or home}
+    at_rest = {
+        "position": camera.position or home,
+        "zoom": camera.zoom,
+        "rotation": camera.rotation,
+    }
     motion, support = motion_of(baker.settings.animation, baker.settings, at_rest, "camera.")
     baker.report.add(SCENE, support)
     return at_rest | {"home": home, "animation": motion}

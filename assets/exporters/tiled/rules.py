@@ -32,6 +32,7 @@ REPEAT = rule(APPROXIMATED, "repeat", "its picture spans the stage, and starts a
 
 def add_map_rules(report: ExportReport) -> None:
     report.add(SCENE, rule(DROPPED, "camera*", "a map has no camera"))
+    report.add(SCENE, rule(KEPT, "stage.parallaxOrigin"))
     report.add("layer", rule(KEPT, "locked"), rule(APPROXIMATED, "space", "it has parallax 0"))
     report.add(
         "entity",

@@ -42,6 +42,7 @@ class MapWriter:
                 below += [layer for layer in group if layer.visible]
             if space == "world" and baker.has_overlays:
                 self._add_over_the_world(below)
+        origin = baker.settings.stage.parallax_origin or (baker.frame.x1 / 2, baker.frame.y1 / 2)
         root = element(
             None,
             "map",
@@ -49,8 +50,8 @@ class MapWriter:
             tiledversion="1.8.0",
             **layers.grid.attributes,
             backgroundcolor=color,
-            parallaxoriginx=baker.frame.x1 / 2,
-            parallaxoriginy=baker.frame.y1 / 2,
+            parallaxoriginx=origin[0],
+            parallaxoriginy=origin[1],
         )
         root.extend(self._tree.finished())
         numbered = [each for each in root.iter() if each.tag in TAGS.values()]

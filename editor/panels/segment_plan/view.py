@@ -210,7 +210,7 @@ class PlanView(OutlinerList):
             painter, 11, area, icon, "accent" if key == self.document.current_layer else "muted"
         )
         room = area.adjusted(32, 0, -SLOT * (SOLO_SLOT + 1 + bool(layer.filters)) - 2, 0)
-        role = "text" if world.layer(key).visible else "disabled"
+        role = "text" if self._solo.shows(key) else "disabled"
         room.adjust(paint_text(painter, room, layer.name or key, role) + 8, 0, 0, 0)
         count = f"{len(world.tree.order(key)):,}"
         if painter.fontMetrics().horizontalAdvance(count) <= room.width():
