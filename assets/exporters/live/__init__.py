@@ -1,0 +1,1 @@
+"""The one compiler behind the exports that keep a scene alive."""
