@@ -73,7 +73,7 @@ def assemble(baker: Baker, output: OutputFolder) -> manifest.Manifest:
         layers=[layer for layer in layers if layer.images or layer.sprites],
         atlases=live.atlas.write(output),
         source_layers=list(map(_described, baker.layers)),
-        markers=markers_of(baker),
+        markers=markers_of(baker.world),
         entities=entities_of(baker, as_rows(live.rows), live.emitters) | live.particles,
     )
 

@@ -9,7 +9,7 @@ from assets.exporters.baking import Baker
 from assets.exporters.layers.manifest import EntityRecord, MarkerRecord, in_full, listed
 from assets.exporters.layers.motion import motion_of
 from assets.exporters.report import KEPT, rule
-from render.ecs import NO_PARENT, Rows
+from render.ecs import NO_PARENT, Rows, World
 from render.ecs.columns import FIELDS
 
 MOVING = ("position", "rotation", "scale", "skew", "alpha", "tint")
@@ -35,7 +35,7 @@ def entities_of(baker: Baker, drawn: Rows, emitters: dict[int, Any]) -> dict[str
             layer=world.tree.layer_of(row) or "",
             parent=None if parent == NO_PARENT else world.ids[parent],
             animation=motion,
-            properties=_properties(baker, row),
+            properties=_properties(world, row),
             components=components,
             **{
                 name: value
@@ -46,9 +46,9 @@ def entities_of(baker: Baker, drawn: Rows, emitters: dict[int, Any]) -> dict[str
     return entities
 
 
-def markers_of(baker: Baker) -> list[MarkerRecord]:
-    world, places = baker.world, []
-    for layer in baker.layers:
+def markers_of(world: World) -> list[MarkerRecord]:
+    places = []
+    for layer in world.layers:
         for row in world.store("marker").among(world.tree.order(layer.id)).tolist():
             matrix = world.matrix(row)
             across, down = matrix.stretch
@@ -60,13 +60,13 @@ def markers_of(baker: Baker) -> list[MarkerRecord]:
                 rotation=round(math.degrees(math.atan2(matrix.b, matrix.a)), 6),
                 scale=(round(across, 6), round(math.copysign(down, matrix.determinant), 6)),
                 skew=round(matrix.skew, 6),
-                properties=_properties(baker, row),
+                properties=_properties(world, row),
                 **in_full(world.component(row, "marker")),
             )
             places.append(place)
     return places
 
 
-def _properties(baker: Baker, row: int) -> list[dict[str, Any]]:
-    properties = baker.world.component(row, "properties")
+def _properties(world: World, row: int) -> list[dict[str, Any]]:
+    properties = world.component(row, "properties")
     return listed(properties.items) if properties else []

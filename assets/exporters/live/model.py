@@ -8,6 +8,7 @@ A frame is: the background and the world's layers, each lit; the look's fog; pun
 look's filters; its post; and last the screen's layers.
 """
 
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 import msgspec
@@ -475,3 +476,10 @@ class LiveScene(Record, kw_only=True):
     pictures: list[Picture]
     shaders: list[Shader]
     properties: dict[str, Any] = {}
+
+
+def walk(nodes: Iterable[Node]) -> Iterator[Node]:
+    """These nodes and all their descendants, each before its children."""
+    for node in nodes:
+        yield node
+        yield from walk(node.children)

@@ -110,7 +110,9 @@ def _written(
         if each.storage == "function":
             taken = [] if each.name in entries else handed(each)
             extras[each.name] = "".join(f", {other.name}" for other in taken)
-            parameters = [f"{way} {declared(type, name)}".strip() for way, type, name in each.members]
+            parameters = [
+                f"{way} {declared(type, name)}".strip() for way, type, name in each.members
+            ]
             parameters += [
                 "inout " * (other.storage == "global") + declared(other.type, other.name)
                 for other in taken

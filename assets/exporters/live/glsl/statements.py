@@ -49,8 +49,7 @@ class ShaderReader(ExpressionReader):
     def _define(self, name: str, type: str, storage: str, kept: bool = False) -> Definition:
         names = (f"mp_{local_name(name).strip('_')}{number or ''}" for number in count())
         name = name if kept else next(each for each in names if each not in self.definitions)
-        self.definitions[name] = Definition(name, type, storage)
-        return self.definitions[name]
+        return self.definitions.setdefault(name, Definition(name, type, storage))
 
     def _qualifiers(self) -> str:
         found = []
@@ -139,7 +138,9 @@ class ShaderReader(ExpressionReader):
         if self.skip("for"):
             return self._loop()
         if word := self.skip("case", "default"):
-            return " ".join([word, *(each.text for each in self.listed(self.assignment, ":"))]) + ":"
+            return (
+                " ".join([word, *(each.text for each in self.listed(self.assignment, ":"))]) + ":"
+            )
         if word := self.skip("return", "break", "continue", "discard"):
             given = [each.as_type(self._returns).text for each in self.listed(self.expression, ";")]
             return " ".join([word, *given]) + ";"

@@ -98,6 +98,8 @@ def constructed(type: str, arguments: Sequence[Value]) -> Value:
     """A scalar, a vector or a matrix, from parts that fit it exactly."""
     made = Value("", type)
     parts = [argument.with_base(made.base) for argument in arguments]
+    if [part.type for part in parts] == [type] and parts[0] is not arguments[0]:
+        return parts[0]
     if made.matrix and not (len(parts) == 1 and (parts[0].matrix or parts[0].size == 1)):
         if any(part.size != made.size for part in parts):
             numbers = [number for part in parts for number in _components(part)]

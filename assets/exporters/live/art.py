@@ -1,0 +1,240 @@
+"""What one entity draws: its drawables as the model's art."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from assets.exporters.live import model
+from assets.exporters.live.compilation import Compilation
+from assets.exporters.live.emitters import emitter_of
+from assets.exporters.live.fog import bank
+from assets.exporters.live.glsl import Untranslatable
+from assets.exporters.live.pictures import Raster
+from assets.exporters.live.rasters import Rasteriser, Usage
+from assets.exporters.live.sprite_shaders import sprite_program
+from assets.exporters.live.stills import baked, can_bake, holding, in_place
+from assets.exporters.live.tiles import tiles_of
+from assets.exporters.live.tracks import Clock, Timeline
+from render.art.drawable import Drawable, DrawableStack, Quads, Stamp, Triangles
+from render.art.pictures import LivePicture
+from render.draw.pipes import PIPES
+from render.draw.pipes.particles import ParticleDrawable
+from render.draw.pipes.sprite import FlipbookDrawable
+from render.draw.pipes.tile_map import TileMapDrawable
+from render.geometry import EVERYWHERE, Affine, Box
+from render.lighting.fog import FogBank
+from render.lighting.glow import GlowDrawable
+from render.scene import NEGLIGIBLE, EntityData, LayerData, parse_color
+
+AnyArt = model.Sprite | model.Mesh | model.Tiles | model.Emitter | model.Patch | model.Glow
+_MOST_QUADS = 4096
+_SMALLEST_PLAIN_RECTANGLE = 1 << 18
+"""In pixels. One this large is a single stretched texel, and has no smoothed edge."""
+_FRAME_RATE, _MOST_FRAMES, _FLIPBOOK_PIXELS = 60, 600, 1 << 22
+"""For keyframes on a shape or a text, which become a flipbook."""
+
+
+class Subject(NamedTuple):
+    """An entity, with what it has from its ancestors."""
+
+    entity: EntityData
+    row: int
+    layer: LayerData
+    timeline: Timeline[EntityData]
+    blend: str
+    scale: float
+    """As `Usage` has it."""
+    motion: Clock
+    """Of the slowest motion among it and its ancestors."""
+
+    @property
+    def title(self) -> str:
+        return f'"{self.entity.name or self.entity.id}"'
+
+    def component_at(self, name: str, time: float) -> Any:
+        return self.timeline.at(time).components[name]
+
+
+class ArtCompiler:
+    """Turns each entity's drawables into art. What has no form of its own there is baked."""
+
+    def __init__(self, work: Compilation) -> None:
+        self._work, self._items = work, work.content.items
+        self._rasteriser = Rasteriser(work.pictures, work.job.scene.stage)
+
+    def of(self, subject: Subject) -> list[AnyArt]:
+        if (drawable := self._items.drawable(subject.row)) is None:
+            return []
+        found: list[AnyArt] = []
+        members = drawable.members if isinstance(drawable, DrawableStack) else [drawable]
+        for member in members:
+            for art in self._member(subject, member):
+                art.blend = member.blend or subject.blend
+                found.append(art)
+        if "shader" in subject.entity.components:
+            self._shade(subject, found)
+        return found
+
+    def _usage(self, subject: Subject, drawable: Drawable) -> Usage:
+        components, masks = subject.entity.components, self._items.emitters.masks
+        image = next(filter(None, (getattr(c, "image", "") for c in components.values())), "")
+        name = PurePosixPath(image).stem or subject.entity.name
+        emission = masks[subject.row] if "emission" in components else None
+        return Usage(name, subject.scale, drawable.normals, emission, "shader" in components)
+
+    def _member(self, subject: Subject, drawable: Drawable) -> Iterator[AnyArt]:
+        work, usage, timeline = self._work, self._usage(subject, drawable), subject.timeline
+        if isinstance(drawable, TileMapDrawable):
+            tile_map = work.world.component(subject.row, "tileMap")
+            yield tiles_of(tile_map, work.resources, self._rasteriser, usage._replace(alone=False))
+        elif isinstance(drawable, ParticleDrawable):
+            picture = work.pictures.whole(
+                usage.name, self._rasteriser.raster(drawable.picture, usage)
+            )
+            width, height = drawable.picture.box.size
+            clocks = timeline.clock("particles"), subject.motion
+            settings_at = partial(subject.component_at, "particles")
+            yield emitter_of(work, subject.row, settings_at, clocks, picture, height / width)
+        elif isinstance(drawable, FogBank):
+            yield bank(work.materials, partial(subject.component_at, "fog"), timeline.clock("fog"))
+        elif isinstance(drawable, GlowDrawable):
+            yield from self._glow(subject, usage)
+        elif flipbook := self._flipbook(subject, drawable, usage):
+            yield flipbook
+        else:
+            if drawable.timed or timeline.moves(*PIPES.keys() - {"particles"}):
+                work.job.note(f"Approximated: The picture of {subject.title} stands still.")
+            yield from self._still(subject, drawable, usage)
+
+    def _glow(self, subject: Subject, usage: Usage) -> Iterator[AnyArt]:
+        light = self._work.world.component(subject.row, "light")
+        if light.mode == "glow" and not (light.punch and subject.layer.space == "world"):
+            yield model.Glow()
+        if light.core and light.area:
+            (width, height), (*color, alpha) = light.area, parse_color(light.color)
+            lit = np.multiply(color, alpha * light.intensity).tolist()
+            yield self._plain(usage, (*lit, 1), Box.of(-width / 2, -height / 2, width, height))
+
+    def _plain(self, usage: Usage, color: tuple[float, ...], box: Box) -> model.Sprite:
+        texel = np.rint(np.clip(color, 0, 1) * 255).astype(np.uint8).reshape(1, 1, 4)
+        frame = self._work.pictures.frame(usage.name, Raster(texel), Affine.onto(box), usage.alone)
+        return model.Sprite(frames=[frame])
+
+    def _flipbook(self, subject: Subject, drawable: Drawable, usage: Usage) -> model.Sprite | None:
+        """Of a sprite's own frames, or of a picture whose fields have keyframes."""
+        own = [name for name in PIPES if name in subject.entity.components and name != "particles"]
+        if isinstance(drawable, FlipbookDrawable):
+            stills, ends, once = drawable.stills, drawable.ends, drawable.once
+            if subject.timeline.moves("sprite"):
+                self._work.job.note(f"Approximated: The flipbook {subject.title} keeps its size.")
+        elif len(own) == 1 and (clock := subject.timeline.clock(*own)).end:
+            stills, ends = self._sampled(subject, own[0], drawable, clock)
+            once = clock.loop is None
+        else:
+            return None
+        frames = []
+        for still, end in zip(stills, ends, strict=True):
+            found = self._frames(still, usage)
+            if found is None or len(found) > 1:
+                return None
+            frames.append(
+                found[0] if found else self._plain(usage, (0,) * 4, Box(0, 0, 1, 1)).frames[0]
+            )
+            frames[-1].until = round(end, 7)
+        return model.Sprite(frames=frames, once=once)
+
+    def _sampled(
+        self, subject: Subject, name: str, first: Drawable, clock: Clock
+    ) -> tuple[list[Drawable], list[float]]:
+        pixels = 1 if name == "sprite" else math.prod(first.bounds.size) * (2 * subject.scale) ** 2
+        most = min(max(int(_FLIPBOOK_PIXELS / max(pixels, 1)), 8), _MOST_FRAMES)
+        count = min(math.ceil(clock.end * _FRAME_RATE), most)
+        stills: list[Drawable] = []
+        ends, last = [], None
+        for index in range(count + (clock.loop is None)):
+            if (value := subject.component_at(name, clock.end * index / count)) != last:
+                stills.append(PIPES[name](last := value, self._work.resources) or Drawable())
+                ends.append(0.0)
+            ends[-1] = clock.end * (index + 1) / count
+        return stills, ends
+
+    def _frames(self, drawable: Drawable, usage: Usage) -> list[model.Frame] | None:
+        """None if it is more than plain quads."""
+        known, stamps = self._work.resources.atlas.pictures, []
+        for part in drawable.parts(EVERYWHERE):
+            if not isinstance(part, Quads) or part.colors is not None or part.blend:
+                return None
+            crops = [()] * len(part.pictures) if part.crops is None else part.crops.T.tolist()
+            for placement, index, crop in zip(part.placement.T, part.pictures, crops, strict=True):
+                stamp = Stamp(known[int(index)], Affine(*placement.tolist()))
+                stamps.append((stamp, Box(*crop or (0, 0, 1, 1))))
+        if len(stamps) > _MOST_QUADS or any(isinstance(s.picture, LivePicture) for s, _ in stamps):
+            return None
+        drawn = (each for each in stamps if not each[0].picture.box.empty)
+        return [f for stamp, crop in drawn for f in self._rasteriser.frames(stamp, usage, crop)]
+
+    def _still(self, subject: Subject, drawable: Drawable, usage: Usage) -> Iterator[AnyArt]:
+        solid, area = drawable.solid, math.prod(drawable.bounds.size) * subject.scale**2
+        if (
+            solid
+            and not solid.form.oval
+            and area >= _SMALLEST_PLAIN_RECTANGLE
+            and not usage.emission
+        ):
+            *color, alpha = solid.color
+            straight = (each / max(alpha, NEGLIGIBLE) for each in color)
+            yield self._plain(usage, (*straight, alpha), drawable.bounds)
+        elif (frames := self._frames(drawable, usage)) is not None:
+            yield from (model.Sprite(frames=[frame]) for frame in frames)
+        elif all(isinstance(part, Triangles) for part in drawable.parts(EVERYWHERE)):
+            yield from (self._mesh(part, usage) for part in drawable.parts(EVERYWHERE))
+        else:
+            yield from self._baked(subject, drawable, usage)
+
+    def _mesh(self, part: Any, usage: Usage) -> model.Mesh:
+        raster = self._rasteriser.raster(part.picture, usage)
+        positions, uvs, colors = (np.ravel(each).round(5).tolist() for each in part[1:4])
+        picture = self._work.pictures.whole(usage.name, raster)
+        return model.Mesh(picture=picture, positions=positions, uvs=uvs, colors=colors)
+
+    def _baked(self, subject: Subject, drawable: Drawable, usage: Usage) -> list[model.Sprite]:
+        work, entity = self._work, subject.entity
+        matrix = work.world.matrix(subject.row)
+        box = matrix.box(drawable.bounds).grown(1)
+        if not can_bake(box) or abs(matrix.determinant) <= NEGLIGIBLE:
+            work.job.note(f"Dropped: The picture of {subject.title} is too large, or has no size.")
+            return []
+        if str(getattr(entity.components.get("sprite"), "image", "")).startswith("view:"):
+            work.job.note(f"Approximated: What {subject.title} shows of a view stands still.")
+        elsewhere = {"clip", "mask", "shader", "light", "particles", "fog", "animation", "view"}
+        own = {name: each for name, each in entity.components.items() if name not in elsewhere}
+        alone = in_place(work, replace(entity, components=own, children=(), filters=()))
+        return baked(work, usage.name, holding(subject.layer, [alone]), box, matrix.inverted())
+
+    def _shade(self, subject: Subject, found: list[AnyArt]) -> None:
+        work, clock = self._work, subject.timeline.clock("shader")
+        shaders = [subject.component_at("shader", time) for time in clock.times]
+        overhang = max(each.sway * (each.kind == "sway") for each in shaders)
+        for art in found:
+            if not isinstance(art, model.Sprite) or any(f.picture < 0 for f in art.frames):
+                work.job.note(f"Dropped: {subject.title} has no shader; only sprites keep theirs.")
+                continue
+            quads = [Affine(*f.matrix) @ Affine.of(scale=f.region[2:]) for f in art.frames]
+            in_layer = work.world.matrix(subject.row) @ quads[0]
+            try:
+                art.material = work.materials.timed(
+                    lambda time, quad=in_layer: sprite_program(  # type: ignore[misc]
+                        subject.component_at("shader", time), work.resources, quad, overhang
+                    ),
+                    clock,
+                )
+            except Untranslatable as error:
+                work.untranslated(subject.title, str(error))
+            for frame in art.frames:
+                wider = Affine(1 + 2 * overhang, tx=-overhang * frame.region[2])
+                frame.matrix = tuple(Affine(*frame.matrix) @ wider)

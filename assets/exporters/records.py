@@ -1,0 +1,22 @@
+"""A scene's values as plain JSON, for readers that do not know the scene format."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import msgspec
+
+from render.scene import Property
+
+
+def in_full(value: msgspec.Struct) -> dict[str, Any]:
+    """With the fields that a scene file leaves out, since a reader cannot know their defaults."""
+    return dict(zip(value.__struct_encode_fields__, msgspec.structs.astuple(value), strict=True))
+
+
+def camel_case(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {re.sub(r"_(.)", lambda m: m[1].upper(), name): value for name, value in values.items()}
+
+
+def by_name(properties: Iterable[Property]) -> dict[str, Any]:
+    return {each.name: each.value for each in properties}
