@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -86,6 +87,7 @@ class MaterialStore:
         return self._pictures.whole(f"{name}-table", raster, data=True)
 
 
+@lru_cache(maxsize=256)
 def as_function(text: str, start: str, *defines: str, parameters: str = "vec2 uv") -> str:
     """A fragment shader as `shade`, which runs the statements in `start` and then its `main`.
 
@@ -103,6 +105,12 @@ def on_canvas(text: str, *defines: str) -> str:
 
 def bound(text: str, expressions: Mapping[str, str]) -> str:
     """With these expressions in place of the uniforms that they are named after."""
+    return _bound(text, tuple(expressions.items()))
+
+
+@lru_cache(maxsize=256)
+def _bound(text: str, pairs: tuple[tuple[str, str], ...]) -> str:
+    expressions = dict(pairs)
     pattern = rf"\buniform\b[^;]*;|(?<![\w.])({'|'.join(expressions)})\b"
     return re.sub(
         pattern,

@@ -90,6 +90,11 @@ def operated(left: Value, sign: str, right: Value) -> Value:
     shift = sign in ("<<", ">>")
     left, right = (left, right.with_base(left.base)) if shift else alike([left, right])
     widest = max(left, right, key=lambda value: (value.size, not value.matrix))
+    if sign in ("&", "|", "^"):  # Godot wants both sides alike
+        left, right = (
+            each if each.type == widest.type else called(widest.type, [each], widest.type)
+            for each in (left, right)
+        )
     type = "bool" if sign in _COMPARISONS else widest.type
     return Value(f"{left.text} {sign} {right.text}", type)
 
