@@ -12,6 +12,7 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import NODEFAULT, Struct, structs
 
+from assets.exporters.topics import is_seen, topic_of
 from render.scene import EntityData, Property, Scene, listed
 
 Owner = tuple[Literal["scene", "layer", "entity"], str]
@@ -19,6 +20,26 @@ SCENE: Owner = ("scene", "")
 OUTCOMES = BAKED, KEPT, APPROXIMATED, DROPPED = "Baked", "Kept", "Approximated", "Dropped"
 """When several rules match a setting, the outcome that is latest in this list wins."""
 _STRUCTURE = frozenset({"id", "layers", "entities", "children"})
+EDITOR_STATE = ("locked", "renderGroup*", "source.*")
+"""It matters only to the editor and its caches, so no report names it."""
+_MOST_TOPICS = 6
+
+
+class ReportLine(str):
+    """A sentence for the user, which knows the paths of the settings that it is about."""
+
+    settings: tuple[str, ...] = ()
+
+
+def in_reading_order(lines: Iterable[str]) -> list[str]:
+    """Warnings, then what looks different, then what only a program would miss, then the baked."""
+
+    def rank(line: str) -> tuple[bool, ...]:
+        unseen = isinstance(line, ReportLine) and not any(map(is_seen, line.settings))
+        changed = line.startswith((DROPPED, APPROXIMATED))
+        return line.startswith(BAKED), unseen, changed, line.startswith(APPROXIMATED)
+
+    return sorted(lines, key=rank)
 
 
 class SupportRule(NamedTuple):
@@ -68,12 +89,11 @@ class ExportReport:
                 all_paths, all_titles = found.setdefault((outcome, why), ({}, []))
                 all_paths |= dict.fromkeys(some)
                 all_titles += titles
-        lines = []
-        for outcome, why in sorted(found, key=lambda key: -OUTCOMES.index(key[0])):
-            if outcome != KEPT:
-                settings, owners = found[outcome, why]
-                lines.append(f"{outcome} ({why}): {', '.join(settings)}; of {listed(owners)}.")
-        return lines
+        return in_reading_order(
+            _line(outcome, why, tuple(settings), owners)
+            for (outcome, why), (settings, owners) in found.items()
+            if outcome != KEPT
+        )
 
     def _owners(self) -> Iterator[tuple[Owner, str, Struct]]:
         yield SCENE, "the scene", self._scene
@@ -110,11 +130,21 @@ class ExportReport:
         return self._known[key]
 
 
+def _line(outcome: str, why: str, settings: tuple[str, ...], owners: list[str]) -> ReportLine:
+    topics = list(dict.fromkeys(map(topic_of, sorted(settings, key=lambda x: not is_seen(x)))))
+    what = f"The {listed(topics, _MOST_TOPICS)} of {listed(owners)}"
+    line = ReportLine(f"{outcome}: {what} ({why}).")
+    line.settings = settings
+    return line
+
+
 def _by_outcome(
     rules: Iterable[SupportRule], paths: Iterable[str]
 ) -> dict[tuple[str, str], list[str]]:
     by_outcome: dict[tuple[str, str], list[str]] = defaultdict(list)
     for path in paths:
+        if _fits(path, EDITOR_STATE):
+            continue
         fitting = [each for each in rules if _fits(path, each.patterns)]
         outcome, _, why = max(
             fitting, key=lambda each: OUTCOMES.index(each.outcome), default=_NO_RULE

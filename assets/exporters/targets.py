@@ -9,6 +9,7 @@ from assets.exporters.job import Job
 from assets.exporters.neutral_paths import with_neutral_paths
 from assets.exporters.output import output_to
 from assets.exporters.provenance import RecordedFolder
+from assets.exporters.report import in_reading_order
 
 
 class ExportFormat(NamedTuple):
@@ -45,4 +46,5 @@ def export_folder(job: Job, target: str, folder: Path) -> Path:
     job = with_neutral_paths(job)
     with output_to(job, folder, RecordedFolder(folder, target)) as output:
         output.write(TARGETS[target].main_file, write(job, output))
+        job.report[:] = in_reading_order(job.report)
     return folder / TARGETS[target].main_file

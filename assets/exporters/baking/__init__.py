@@ -1,4 +1,4 @@
-"""Takes a scene apart into pictures, as at the home camera and time 0."""
+"""Takes a scene apart into pictures, as from one place and at time 0."""
 
 from assets.exporters.baking.baker import Baker, BakeRequest, baking
 from assets.exporters.baking.images import MAX_IMAGE_SIDE, BakedImage, pieces, trimmed

@@ -22,7 +22,7 @@ from render.filters import describe
 from render.geometry import NO_BOX, Affine, Box, Rect
 from render.pipeline import View, Window
 from render.runtime import Engine
-from render.scene import Blend, Camera, Layer, Rgba8, format_color
+from render.scene import Blend, Layer, Rgba8, format_color
 
 MAX_PIXELS = 1 << 29
 """In the rectangle around what is baked together."""
@@ -52,8 +52,8 @@ class Baker(FrozenWorld):
     Exporters get one from `baking`. It reports progress to the job, which may cancel it.
     """
 
-    def __init__(self, job: Job, engine: Engine) -> None:
-        super().__init__(engine, job.scene)
+    def __init__(self, job: Job, engine: Engine, at_camera: bool = False) -> None:
+        super().__init__(engine, job.scene, at_camera)
         self.job, self.report = job, ExportReport(job.scene)
         self._done, self._total = 0, sum(map(len, self.units.values())) + 1
         self._filters = enabled(self.settings.filters)
@@ -230,7 +230,7 @@ class Baker(FrozenWorld):
         return box.rounded_out()
 
     def _view(self, layers: Sequence[Layer], **switches: bool) -> View:
-        view = View(self.world, camera=Camera(), cache=False, post=False)
+        view = View(self.world, camera=self.camera, cache=False, post=False)
         view.only_layers = frozenset(layer.id for layer in layers)
         for name, value in switches.items():
             setattr(view, name, value)

@@ -25,7 +25,8 @@ class FrozenWorld:
     It rearranges that world, so the engine must not be advanced afterwards.
     """
 
-    def __init__(self, engine: Engine, scene: Scene) -> None:
+    def __init__(self, engine: Engine, scene: Scene, at_camera: bool = False) -> None:
+        """`at_camera` looks from where the scene's camera stands, and not from its home."""
         self.world = world = engine.world
         self.renderer = engine.renderer
         engine.advance(0)
@@ -34,10 +35,12 @@ class FrozenWorld:
         self._origins = make_separable(world, scene)
         engine.advance(0)
         self.settings = world.settings
+        self.camera = Camera(self.settings.camera.position if at_camera else None)
+        if self.camera.position:  # a layer that glides would be resampled
+            world.override_settings(Camera, _snapping, ranks.EXPORT)
         self.layers = [world.layer(layer.id) for layer in scene.layers]
         self.frame = Rect(0, 0, *self.settings.stage.size)
-        home = Projection(View(world, camera=Camera()))
-        self._offsets = {layer.id: home.to_output(layer)[4:] for layer in self.layers}
+        self._projection = Projection(View(world, camera=self.camera))
         self.roots = {row: root_of(world, row) for row in world.store("animation").rows().tolist()}
         """What the tracks of animated entities refer to, before anything is hidden."""
         added = [each.name for each in engine.component_types if each.pipe]
@@ -98,7 +101,7 @@ class FrozenWorld:
 
     def origin(self, layer: Layer) -> tuple[float, float]:
         """Where the layer's own origin lies on the stage."""
-        return self._offsets[layer.id]
+        return self._projection.to_output(layer)[4:]
 
     def matrix(self, layer: Layer, row: int) -> Affine:
         """From an entity's space to the stage."""
@@ -180,6 +183,10 @@ class FrozenWorld:
     def _change_layer(self, layer: Layer, undo: ExitStack, key: str, **changes: Any) -> None:
         self.world.override_layer(layer.id, key, partial(replace, **changes), ranks.EXPORT)
         undo.callback(self.world.override_layer, layer.id, key, None)
+
+
+def _snapping(settings: Settings) -> Settings:
+    return replace(settings, stage=replace(settings.stage, pixel_snap=True))
 
 
 def _is_game_component(component: str) -> bool:

@@ -11,9 +11,7 @@ PICTURE = " ".join(f"{name}*" for name in (*DRAWN, "shader", "clip", "mask", "fi
 PLACEMENT = "position rotation scale skew alpha tint blend"
 FLIPBOOK = " ".join(f"sprite.flipbook{x}" for x in ("", ".frames", ".durations", ".fps", ".loop"))
 IN_PICTURES = "into pictures"
-AS_AT_HOME = "as it falls at the home camera and time 0"
 STILL = "it stands still, as at time 0"
-_EDITOR_ONLY = "it only matters to Multiplane's editor and caches"
 _FROZEN_FILTERS = rule(
     APPROXIMATED,
     "filters*.water* filters*.lightShafts*",
@@ -23,12 +21,13 @@ _FROZEN_FILTERS = rule(
 
 def add_scene_rules(frozen: FrozenWorld, report: ExportReport) -> None:
     world = frozen.world
+    place = "scene's own" if frozen.camera.position else "home"
+    light = f"as it falls at the {place} camera and time 0"
     report.add(
         SCENE,
         rule(KEPT, "stage.size properties"),
         rule(BAKED, "stage.background stage.sampling stage.mipmaps filters*", IN_PICTURES),
-        rule(BAKED, "ambient* lightMap* fog*", AS_AT_HOME),
-        rule(DROPPED, "post*", "the post look belongs to the whole frame; apply it in the engine"),
+        rule(BAKED, "ambient* lightMap* fog*", light),
         rule(BAKED, "animation*", STILL),
         rule(DROPPED, "looks*", "one export has one look"),
     )
@@ -38,7 +37,7 @@ def add_scene_rules(frozen: FrozenWorld, report: ExportReport) -> None:
         rule(BAKED, "filters* alpha tint blend offset repeat space", IN_PICTURES),
         rule(BAKED, "animation*", STILL),
         rule(BAKED, "ySort", "into the order"),
-        rule(BAKED, "lighting", AS_AT_HOME),
+        rule(BAKED, "lighting", light),
     )
     report.add(
         "entity",
@@ -46,8 +45,7 @@ def add_scene_rules(frozen: FrozenWorld, report: ExportReport) -> None:
         rule(BAKED, f"animation* {FLIPBOOK} tileMap.tilesets.tiles.frames* fog* view*", STILL),
         rule(BAKED, "video*", STILL),
         rule(BAKED, "order*", "into the order"),
-        rule(BAKED, "light* occluder* emission*", AS_AT_HOME),
-        rule(DROPPED, "locked renderGroup*", _EDITOR_ONLY),
+        rule(BAKED, "light* occluder* emission*", light),
     )
     for owner in (SCENE, "layer", "entity"):
         report.add(owner, _FROZEN_FILTERS)

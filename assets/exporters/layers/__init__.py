@@ -2,14 +2,20 @@
 
 import msgspec
 
-from assets.exporters.baking import baking
+from assets.exporters.baking import Baker
 from assets.exporters.job import Job
 from assets.exporters.layers.assembly import assemble
+from assets.exporters.layers.game_data import game_data
+from assets.exporters.live.compilation import Compilation
 from assets.exporters.output import OutputFolder
 
 __all__ = ["assemble", "write"]
 
 
 def write(job: Job, output: OutputFolder) -> bytes:
-    with baking(job) as baker:
-        return msgspec.json.encode(assemble(baker, output))
+    with job.engine() as engine:
+        data = game_data(Compilation(job, engine), output)  # before the baker rearranges the world
+        baker = Baker(job, engine, at_camera=True)
+        manifest = msgspec.structs.replace(assemble(baker, output), **data)
+    job.report += baker.report.lines()
+    return msgspec.json.encode(manifest)

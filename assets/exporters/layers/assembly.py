@@ -12,6 +12,7 @@ from assets.exporters.layers.entities import entities_of, markers_of
 from assets.exporters.layers.live import LiveSprites
 from assets.exporters.layers.motion import motion_of
 from assets.exporters.output import OutputFolder
+from assets.exporters.records import in_full
 from assets.exporters.report import APPROXIMATED, BAKED, DROPPED, KEPT, SCENE, rule
 from render.canvas.blending import BACKDROP_BLENDS
 from render.ecs.rows import as_rows
@@ -47,13 +48,15 @@ def assemble(baker: Baker, output: OutputFolder) -> manifest.Manifest:
             layers.append(_layer(baker, output, live, list(run)))
         if space == "world":
             layers.append(_extra(output, "Fog", "alpha", baker.screen_fog(), "screen"))
-            layers.append(_extra(output, "Punch lights", "add", baker.punch_lights(), "world"))
+            x, y = map(round, baker.origin(Layer("world")))
+            punches = [each._replace(x=each.x - x, y=each.y - y) for each in baker.punch_lights()]
+            layers.append(_extra(output, "Punch lights", "add", punches, "world"))
     settings, stage = baker.settings, baker.settings.stage
     baker.report.add("layer", rule(KEPT, "space offset"))
     of_tiles = "tileMap.tilesets*.properties tileMap.tilesets.tiles.shapes*"
-    baker.report.add(
-        "entity", rule(DROPPED, of_tiles, "tiles are pictures; the Tiled export keeps them")
-    )
+    baker.report.add("entity", rule(KEPT, of_tiles))
+    why = "not in the pictures: apply its values, and the grade in grade.cube, in the engine"
+    baker.report.add(SCENE, rule(APPROXIMATED, "post*", why))
     baker.report.add(SCENE, rule(KEPT, "stage.sampling stage.pixelSnap stage.scaleMode camera*"))
     lens = "camera.dolly camera.focus camera.aperture"
     baker.report.add(SCENE, rule(DROPPED, lens, "the layers are baked sharp, and at one scale"))
@@ -67,7 +70,7 @@ def assemble(baker: Baker, output: OutputFolder) -> manifest.Manifest:
         else rule(DROPPED, "filters*", "they are off, or need the whole frame"),
     )
     return manifest.Manifest(
-        stage=manifest.in_full(stage) | {"background": color, "pixelSnap": stage.snaps},
+        stage=in_full(stage) | {"background": color, "pixelSnap": stage.snaps},
         camera=_camera(baker),
         properties=manifest.listed(settings.properties),
         layers=[layer for layer in layers if layer.images or layer.sprites],

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from assets.exporters.baking import Baker
-from assets.exporters.layers.manifest import EntityRecord, MarkerRecord, in_full, listed
+from assets.exporters.layers.manifest import EntityRecord, MarkerRecord, listed
 from assets.exporters.layers.motion import motion_of
+from assets.exporters.records import in_full
 from assets.exporters.report import KEPT, rule
 from render.ecs import NO_PARENT, Rows, World
 from render.ecs.columns import FIELDS

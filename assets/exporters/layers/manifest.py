@@ -119,12 +119,15 @@ class Manifest(Record, kw_only=True):
     source_layers: list[dict[str, Any]]
     markers: list[MarkerRecord]
     entities: dict[str, EntityRecord]
+    lights: list[dict[str, Any]] = []
+    occluders: list[dict[str, Any]] = []
+    tile_maps: list[dict[str, Any]] = []
+    pictures: list[str] = []
+    """The files that those three name by index."""
+    ambient: dict[str, Any] = {}
+    post: dict[str, Any] = {}
+    grade: str | None = None
 
 
 def listed(properties: Iterable[Property]) -> list[dict[str, Any]]:
     return [{"name": each.name, "type": each.type, "value": each.value} for each in properties]
-
-
-def in_full(value: msgspec.Struct) -> dict[str, Any]:
-    """With the fields that a scene file leaves out, since a reader cannot know their defaults."""
-    return dict(zip(value.__struct_encode_fields__, msgspec.structs.astuple(value), strict=True))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from assets.exporters.baking import Baker
 from assets.exporters.layers.manifest import EntityRecord, MotionRecord
-from assets.exporters.layers.motion import keys_of
+from assets.exporters.live.tracks import keys_of
 from render.art.drawable import Host, Quads
 from render.art.pictures import Bitmap
 from render.draw.pipes.emitter import STEP, Emitter

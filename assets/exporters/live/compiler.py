@@ -16,6 +16,7 @@ from assets.exporters.live.nodes import NodeCompiler
 from assets.exporters.live.stills import baked, can_bake
 from assets.exporters.live.tracks import Timeline, flat
 from assets.exporters.records import by_name
+from assets.exporters.report import APPROXIMATED, DROPPED, KEPT, SCENE, ExportReport, rule
 from render.draw.instructions import LayerContent
 from render.draw.repeating import endless
 from render.draw.stage_edges import layer_edges
@@ -46,7 +47,18 @@ class Compiled(NamedTuple):
 def compile_scene(job: Job) -> Compiled:
     """Opens an engine of its own, and notes in the job's report what does not arrive whole."""
     with job.engine() as engine:
-        return _SceneCompiler(Compilation(job, engine)).compiled()
+        compiled = _SceneCompiler(Compilation(job, engine)).compiled()
+    report = ExportReport(job.scene)
+    for owner in (SCENE, "layer", "entity"):
+        report.add(owner, rule(KEPT, "*"))
+    report.add(SCENE, rule(APPROXIMATED, "lightMap.bounce", "it stays as it falls at time 0"))
+    report.add(
+        "entity",
+        rule(DROPPED, "sound*", "play it with the game's own audio"),
+        rule(DROPPED, "script*", "Python does not run there; its path arrives as data"),
+    )
+    job.report += report.lines()
+    return compiled
 
 
 class _SceneCompiler:

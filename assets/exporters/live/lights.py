@@ -144,7 +144,7 @@ def _joined(edges: Edges) -> Iterator[list[model.Pair]]:
             while corners[-1] != first and (ends := leaving[corners[-1]]):
                 # Where two outlines touch, the sharpest turn to the right stays on this one.
                 way = (corners[-1] - corners[-2]).conjugate()
-                ends.sort(key=lambda end: np.angle((end - corners[-1]) * way))  # noqa: B023
+                ends.sort(key=lambda end: np.angle((end - corners[-1]) * way))
                 corners.append(ends.pop())
             if corners[-1] == first:
                 yield _points(_turning(np.array(corners[:-1])))

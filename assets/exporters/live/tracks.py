@@ -90,7 +90,7 @@ class Timeline(Generic[S]):
             own = [
                 each for each in self._tracks if f"{each[0].field}.".startswith(f"{prefix}{name}.")
             ]
-            clock = self._unrolled([time for _, curve, _ in own for time in _moments(curve)])
+            clock = self._unrolled([time for _, curve, _ in own for time in moments_of(curve)])
             times = np.array(clock.times)
             values = np.tile(np.array(at_rest[name], float), (len(times), 1))
             for field, _, curves in own:
@@ -211,7 +211,8 @@ def _rounded(table: np.ndarray) -> list[list[float]]:
     return keys
 
 
-def _moments(curve: Curve) -> list[float]:
+def moments_of(curve: Curve) -> list[float]:
+    """The times at which straight lines can follow its easing."""
     moments = list(curve.times)
     for (start, end), ease in zip(pairwise(curve.times), curve.eases, strict=False):
         if ease == "step" or start == end:

@@ -73,7 +73,7 @@ def test_the_report_is_shown_and_a_refusal_names_its_cause(window, dialogs, docu
     document.set(SCENE, "post.preset", "noir")
     assert exports.run(ExportRequest("tiled", str(art / "map")))
     report = window.findChild(QDialog, "report").findChild(QPlainTextEdit)
-    assert "post.preset" in report.toPlainText()
+    assert "post look" in report.toPlainText()
     document.set(EditTarget.entities(["hero"]), "sprite.image", "gone.png")
     assert not exports.run(ExportRequest("png", str(art / "a.png")))
     assert "gone.png" in dialogs.seen[0] and exports.last.kind == "tiled"

@@ -139,7 +139,10 @@ def keyframes():
     """Tracks on filters, shapes, shaders and looks; custom GLSL, groups, depth and blend modes."""
     swelling = {"animation": moving("filters.0.radius", (0, 0), (6, 6))}
     fading = box(20, 14, "#ff0000") | {"animation": moving("shape.fill", "#ff0000", "#00ffff")}
-    melting = {"shader": s.Shader("dissolve", scale=6), "animation": moving("shader.threshold", 0, 1)}
+    melting = {
+        "shader": s.Shader("dissolve", scale=6),
+        "animation": moving("shader.threshold", 0, 1),
+    }
     spin = DISC | {"animation": moving("position.0", -10, 10)}
     return scene(
         layer("Wall", thing("wall", 64, 48, WALL), filters=(s.Custom(fragment=WOBBLE),)),

@@ -39,12 +39,11 @@ def test_a_maps_origin_survives_a_resized_stage(project):
         resized = replace(imported, stage=replace(imported.stage, size=(64, 48)))
         root = ElementTree.parse(project.export(resized, "tiled")).getroot()
         assert tuple(float(root.get(f"parallaxorigin{axis}")) for axis in "xy") == origin
-        assert "parallaxOrigin" not in project.report
+        assert "parallax origin" not in project.report
 
 
 def test_baked_layers_say_that_they_drop_the_lens_and_its_tracks(project):
     camera, tracks = s.Camera(dolly=0.2, aperture=3), moving("camera.focus", 0, 1)
     project.export(replace(DEEP, camera=camera, animation=tracks), "layers")
-    dropped = next(line for line in project.report.splitlines() if "camera.dolly" in line)
-    assert dropped.startswith("Dropped") and "camera.aperture" in dropped
+    assert "Dropped: The dolly and focus of the scene" in project.report
     assert "the tracks on camera.focus stand still" in project.report

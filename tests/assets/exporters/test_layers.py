@@ -13,7 +13,17 @@ from assets.exporters.layers.atlas import PAGE
 from assets.readers import read_sheet
 from render import scene as s
 from tests.assets.exporters.peers import pixels_of, psnr
-from tests.assets.exporters.scenes import DISC, box, layer, lit, moving, scene, thing
+from tests.assets.exporters.scenes import (
+    DISC,
+    TILESET,
+    box,
+    layer,
+    lit,
+    moving,
+    scene,
+    thing,
+    tile_map,
+)
 
 LIVE = s.Plan(segments=(s.SegmentDefinition("CONTINUOUS"),))
 
@@ -60,7 +70,7 @@ def test_a_scene_filter_that_would_make_every_picture_opaque_is_reported(project
     plain = scene(layer("a", thing("a", 30, 30)), layer("b", thing("b", 90, 30), parallax=(2, 2)))
     manifest, folder = export(replace(plain, filters=(opaque,)))
     assert psnr(stacked(manifest, folder), project.render(plain)) > 45
-    assert "Dropped (they are off, or need the whole frame): filters.colorMatrix" in project.report
+    assert project.report.startswith("Dropped: The color matrix filter of the scene (they are off")
 
 
 def test_live_sprites_stay_data_and_share_their_art(project, export):
@@ -136,3 +146,64 @@ def test_an_export_takes_the_chosen_look(project):
     job.look = "black"
     main = export_folder(job, "layers", project.root / "out")
     assert json.loads(main.read_bytes())["stage"]["background"] == "#000000"
+
+
+def test_light_is_baked_as_the_scenes_own_camera_sees_it(project, export):
+    beacon = thing("beacon", 230, 20, {"light": s.Light(15, mode="glow", punch=True)})
+    lamp = thing("lamp", 204, 40, {"light": s.Light(50, layers="all")})
+    far = scene(
+        layer("sky", thing("sky", 150, 48, box(400, 96, "#8090c0")), parallax=(0.3, 1)),
+        layer("play", thing("post", 204, 60, box(6, 30, "#ffffff")), lamp, beacon),
+        camera=s.Camera((204, 48)),
+        ambient=s.Ambient(0.9),
+    )
+    manifest, folder = export(far)
+    for each in manifest["layers"]:
+        each["offset"][0] -= round(140 * each["parallax"][0]) * (each["space"] == "world")
+    punch = manifest["layers"].pop()
+    plain = replace(far, layers=(far.layers[0], layer("play", *far.layers[1].entities[:2])))
+    assert psnr(stacked(manifest, folder), project.render(plain)) > 45
+    assert np.allclose(punch["bounds"], (215, 5, 30, 30), atol=2)
+
+
+def test_lights_occluders_and_tiles_arrive_as_data(project, export):
+    icy = s.Tile(
+        0, shapes=(s.TileShape(size=(8, 2)),), properties=(s.Property("ice", "bool", True),)
+    )
+    ground = tile_map(2, tilesets=(replace(TILESET, tiles=(icy,)),))
+    lamp = thing("lamp", 5, 6, {"light": s.Light(70, "#ff0000"), "occluder": s.Occluder((4, 2))})
+    manifest, folder = export(scene(layer("a", thing("ground", 16, 0, {"tileMap": ground}), lamp)))
+    (light,), (occluder,), (placed,) = (manifest[k] for k in ("lights", "occluders", "tileMaps"))
+    assert light["matrix"] == [1, 0, 0, 1, 5, 6] and light["light"]["layers"] == ["a"]
+    assert (light["light"]["radius"], light["light"]["color"]) == (70, [1, 0, 0])
+    assert occluder["occluder"]["outlines"] == [[[-2, -1], [2, -1], [2, 1], [-2, 1]]]
+    tiles = placed["tileMap"]
+    first = tiles["tiles"][tiles["cells"][0]]
+    assert (tiles["x"], tiles["y"]) == ([0, 8, 0, 8], [0, 0, 8, 8])
+    assert first["properties"] == {"ice": True}
+    assert first["shapes"][0]["points"] == [[0, 0], [8, 0], [8, 2], [0, 2]]
+    (x, y, _, _), page = first["frames"][0]["region"], first["frames"][0]["picture"]
+    art = pixels_of(folder / manifest["pictures"][page])[y : y + 8, x : x + 8]
+    assert np.array_equal(art, pixels_of(project.folder / "tiles.png")[:8, :8])
+
+
+def test_the_cube_grades_as_the_post_does(project, export):
+    plain = scene(
+        layer("a", thing("wall", 64, 48, {"sprite": s.Sprite("tiles.png", size=(128, 96))}))
+    )
+    post = s.Post(saturation=0.5, contrast=1.2, tint=(1.2, 1, 0.7), tint_amount=1, exposure=0.3)
+    graded = replace(plain, post=replace(post, tone_map="filmic"))
+    manifest, folder = export(graded)
+    by_cube = replace(plain, filters=(s.Lut(file=str(folder / manifest["grade"])),))
+    assert manifest["post"]["tintAmount"] == 1
+    assert psnr(project.render(by_cube), project.render(graded, post=True)) > 45
+    assert export(plain)[0]["grade"] is None
+
+
+def test_the_report_puts_what_shows_first_and_leaves_out_locks(project, export):
+    lake = layer("lake", thing("e", 9, 9, locked=True), name="Lake", filters=(s.Water(),), type="x")
+    export(scene(lake))
+    first, second, *baked = project.report.splitlines()
+    assert first.startswith('Approximated: The water filter of layer "Lake" (it stands still')
+    assert second.startswith('Dropped: The type of layer "Lake"')
+    assert all(line.startswith("Baked") for line in baked) and "lock" not in project.report

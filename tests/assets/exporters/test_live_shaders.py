@@ -60,11 +60,16 @@ def test_a_keyframed_blur_changes_its_passes(project):
         chain, area = player.scene.looks[0].filters, FRAME.grown(40)
         for time in (0.3, 1.1, 2.5, 7.4):
             plain = drawn(engine, time, area, scene_filters=False)
-            assert decibels(player.filtered(chain, time, plain, area, FRAME), drawn(engine, time)) > 42
+            assert (
+                decibels(player.filtered(chain, time, plain, area, FRAME), drawn(engine, time)) > 42
+            )
 
 
 def test_the_cameras_blur_goes_by_its_radius(project):
-    with playing(project, scene(BACKDROP, camera=s.Camera(focus=2, aperture=7.3))) as (player, engine):
+    with playing(project, scene(BACKDROP, camera=s.Camera(focus=2, aperture=7.3))) as (
+        player,
+        engine,
+    ):
         chain, area = player.scene.defocus[player.scene.layers[0].defocus], FRAME.grown(40)
         sharp = drawn(engine, 0, area, camera=s.Camera())
         assert decibels(player.filtered(chain, 7.3, sharp, area, FRAME), drawn(engine, 0)) > 42
@@ -129,7 +134,10 @@ def test_particles_are_the_editors_own(project, name):
     components = {"particles": settings.get(name, plain)}
     if name == "moved":
         components["animation"] = moving("position", (0, 0), (80, 20), "sine", "pingpong")
-    with playing(project, scene(layer("main", thing("dust", 0, 0, components)))) as (player, engine):
+    with playing(project, scene(layer("main", thing("dust", 0, 0, components)))) as (
+        player,
+        engine,
+    ):
         (emitter,) = player.scene.layers[0].nodes[0].art
         for time in (0.45, 20.2):
             engine.advance(time)

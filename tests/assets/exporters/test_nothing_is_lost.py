@@ -1,12 +1,14 @@
 """Every declared setting, off its default, changes an export's files or is in its report."""
 
-import re
+from fnmatch import fnmatchcase
 
 import pytest
 from msgspec import inspect
 from msgspec.structs import replace
 
 from assets import load_scene
+from assets.exporters import export_folder
+from assets.exporters.report import EDITOR_STATE
 from render import scene as s
 from render.scene.tiles import TileShape
 from tests.assets.exporters.scenes import DISC, STAGE, TILESET, layer, moving, thing, tile_map
@@ -158,8 +160,16 @@ def cases(level):
     return [(path, scene(layer("x", a)), scene(layer("x", b))) for path, a, b in found], every
 
 
+def reported(project, scene, target):
+    """The paths of the settings that the report is about."""
+    job = project.job(scene)
+    export_folder(job, target, project.root / "reported")
+    return [path for line in job.report for path in getattr(line, "settings", ())]
+
+
 def names(report, path):
-    return re.search(rf"[:,] {re.escape(path)}[.,;]", report) is not None
+    named = any(f"{each}.".startswith(f"{path}.") for each in report)
+    return named or any(fnmatchcase(path, pattern) for pattern in EDITOR_STATE)
 
 
 @pytest.mark.parametrize("level", ["scene", "layer", "entity"])
@@ -170,8 +180,7 @@ def test_a_setting_reaches_the_files_or_the_report(project, target, level):
         every = pairs[0][1]
         for path, _, after in pairs:
             every = merged(every, after, path.split("."))
-    project.export(every, target)
-    report, seen = project.report, {}
+    report, seen = reported(project, every, target), {}
 
     def files(scene):
         key = repr(scene)
@@ -196,7 +205,7 @@ def merged(into, source, parts):
 
 def test_a_bundle_keeps_every_setting_and_a_plan_reports_every_other(project):
     pairs, every = cases("entity")
-    project.export(every, "plan")
-    assert [path for path, *_ in pairs if not names(project.report, path)] == []
+    report = reported(project, every, "plan")
+    assert [path for path, *_ in pairs if not names(report, path)] == []
     bundled = load_scene(project.export(every, "bundle"))
     assert repr(bundled) == repr(load_scene(project.file)).replace("'./", "'")
