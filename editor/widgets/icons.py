@@ -12,17 +12,19 @@ from render.ecs import World
 ICON = 16
 SCENE_ICON, LAYER_ICON, FILTER_ICON = "mdi6.movie-open-outline", "mdi6.layers-outline", "mdi6.blur"
 _PICTURED = {
-    "instance": "cube-outline",
+    "instance": "cube-outline", "model": "cube-scan",
     "sprite": "image-outline", "shape": "shape-outline", "text": "format-text",
     "bitmapText": "format-font", "mesh": "vector-triangle", "tileMap": "grid",
     "particles": "shimmer", "fog": "weather-fog", "light": "lightbulb-on-outline",
     "marker": "map-marker-outline",
     "video": "filmstrip", "sound": "volume-high",
+    "button": "gesture-tap-button", "bar": "battery-70", "textInput": "form-textbox",
+    "scrollArea": "arrow-up-down",
 }  # fmt: skip
 _OTHERS = {
     "occluder": "box-shadow", "shader": "auto-fix", "order": "order-numeric-ascending",
     "clip": "crop", "mask": "drama-masks", "renderGroup": "folder-multiple-image",
-    "emission": "flare",
+    "emission": "flare", "pin": "pin-outline",
     "properties": "tag-outline", "animation": "animation-play-outline", "script": "language-python",
 }  # fmt: skip
 

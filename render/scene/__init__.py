@@ -7,6 +7,7 @@
 from render.scene.animation import Animation, Ease, Key, Timeline, Track
 from render.scene.color import Rgba, format_color, is_color, parse_color, premultiplied
 from render.scene.components import COMPONENTS
+from render.scene.controls import Bar, Button, Pin, ScrollArea, Skin, TextInput
 from render.scene.fields import BLENDS, LARGEST, NEGLIGIBLE, Blend, Data, Property, about, between
 from render.scene.filters import (
     Bloom,
@@ -44,6 +45,7 @@ from render.scene.lighting import (
 )
 from render.scene.looks import find_look, look_of, with_look
 from render.scene.media import Sound, Video
+from render.scene.models import Model
 from render.scene.particles import PARTICLE_PRESETS, Particles
 from render.scene.plan import CONTINUOUS, RETAINED, Plan, SegmentDefinition
 from render.scene.post import PRESETS, Post
@@ -106,11 +108,13 @@ __all__ = [
     "AssetError",
     "AssetPending",
     "AssetSource",
+    "Bar",
     "BitmapFont",
     "BitmapText",
     "Blend",
     "Bloom",
     "Blur",
+    "Button",
     "Camera",
     "Chunk",
     "Clip",
@@ -151,6 +155,7 @@ __all__ = [
     "MemoryAssets",
     "Mesh",
     "Mix",
+    "Model",
     "MultiplaneError",
     "Occluder",
     "Order",
@@ -158,6 +163,7 @@ __all__ = [
     "Particles",
     "Pass",
     "PathStep",
+    "Pin",
     "Pixelate",
     "Plan",
     "PluginFilter",
@@ -172,18 +178,21 @@ __all__ = [
     "Scene",
     "ScreenFog",
     "Script",
+    "ScrollArea",
     "SegmentDefinition",
     "Settings",
     "Shader",
     "Shape",
     "Sheet",
     "SheetFrame",
+    "Skin",
     "Sound",
     "Sprite",
     "Stage",
     "Stop",
     "Stroke",
     "Text",
+    "TextInput",
     "TextRun",
     "Tile",
     "TileFrame",

@@ -1,9 +1,11 @@
 """The built-in components, by their name in a file."""
 
 from render.scene.animation import Animation
+from render.scene.controls import CONTROLS, Pin
 from render.scene.fields import Data
 from render.scene.lighting import Emission, Fog, Light, Occluder
 from render.scene.media import Sound, Video
+from render.scene.models import Model
 from render.scene.particles import Particles
 from render.scene.shapes import Mesh, Shape
 from render.scene.sprites import Shader, Sprite
@@ -27,6 +29,7 @@ COMPONENTS: dict[str, type[Data]] = {
     "text": Text,
     "bitmapText": BitmapText,
     "mesh": Mesh,
+    "model": Model,
     "tileMap": TileMap,
     "particles": Particles,
     "video": Video,
@@ -36,6 +39,8 @@ COMPONENTS: dict[str, type[Data]] = {
     "occluder": Occluder,
     "emission": Emission,
     "shader": Shader,
+    **CONTROLS,
+    "pin": Pin,
     "order": Order,
     "clip": Clip,
     "mask": Mask,

@@ -44,8 +44,11 @@ def add_scene_rules(frozen: FrozenWorld, report: ExportReport) -> None:
         rule(KEPT, "properties* components.* script* marker*"),
         rule(BAKED, f"animation* {FLIPBOOK} tileMap.tilesets.tiles.frames* fog* view*", STILL),
         rule(BAKED, "video*", STILL),
+        rule(APPROXIMATED, "model.animation model.speed model.loop model.period", STILL),
         rule(BAKED, "order*", "into the order"),
         rule(BAKED, "light* occluder* emission*", light),
+        rule(DROPPED, "pin*", "it stays where it is at the stage's own size"),
+        rule(APPROXIMATED, "button* bar* textInput* scrollArea*", "a picture that takes no input"),
     )
     for owner in (SCENE, "layer", "entity"):
         report.add(owner, _FROZEN_FILTERS)

@@ -55,6 +55,8 @@ def compile_scene(job: Job) -> Compiled:
     report.add(
         "entity",
         rule(DROPPED, "sound*", "play it with the game's own audio"),
+        rule(DROPPED, "pin*", "it stays where it is at the stage's own size"),
+        rule(APPROXIMATED, "button* bar* textInput* scrollArea*", "a picture that takes no input"),
         rule(DROPPED, "script*", "Python does not run there; its path arrives as data"),
     )
     job.report += report.lines()

@@ -92,9 +92,16 @@ class Rasteriser:
                 np.asarray(drawn.convert("RGBA")),
                 to_box @ Affine(tx=rect.x0, ty=rect.y0),
             )
-        normals, emission = (twin and _like(pixels, twin(picture)) for twin in twins)
+        normals, emission = (twin and self._like(pixels, twin(picture), scale) for twin in twins)
         smooth = self._smooth(picture) or scale != (1, 1)
         return Raster(pixels, smooth, normals, emission), to_box
+
+    def _like(self, art: Rgba8, twin: Picture, scale: tuple[float, float]) -> Rgba8:
+        """A twin's pixels, laid out as the art's."""
+        pixels = self._make(twin, scale if twin.scalable else (1, 1), None, None)[0].pixels
+        if pixels.shape == art.shape:
+            return pixels
+        return np.dstack([resized(pixels, (art.shape[1], art.shape[0]))[..., :3], art[..., 3]])
 
 
 def _shrunk(straight: Rgba8, size: tuple[int, int]) -> Rgba8:
@@ -102,10 +109,3 @@ def _shrunk(straight: Rgba8, size: tuple[int, int]) -> Rgba8:
         return straight
     image = Image.fromarray(np.ascontiguousarray(straight))
     return np.asarray(image.resize(size, Image.Resampling.BOX))
-
-
-def _like(art: Rgba8, twin: Picture) -> Rgba8:
-    assert isinstance(twin, Bitmap)
-    if twin.straight.shape == art.shape:
-        return twin.straight
-    return np.dstack([resized(twin.straight, (art.shape[1], art.shape[0]))[..., :3], art[..., 3]])

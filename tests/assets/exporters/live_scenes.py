@@ -76,6 +76,7 @@ def lighting():
     tiles = (s.Tile(0, frames=frames), s.Tile(1, shapes=shapes, properties=(s.Property("ice"),)))
     floor = tile_map(24, -4, tilesets=(replace(TILESET, normal_map="auto", tiles=tiles),))
     bumpy = {"sprite": s.Sprite("disc.png", normal_map="auto")}
+    walk = {"animation": moving("position", (40, 70), (96, 56), "sine")}
     chest = {"properties": s.Properties((s.Property("gold", "int", 7),)), "emission": Emission()}
     return scene(
         layer("Floor", thing("tiles", 0, 0, {"tileMap": floor})),
@@ -85,7 +86,7 @@ def lighting():
             thing("crate", 30, 30, box(12, 12, "#a08060") | {"occluder": s.Occluder((12, 12))}),
             thing("chest", 104, 76, DISC | chest, tint="#ffd040"),
             thing(
-                "hero", 40, 70, bumpy | {"animation": moving("position", (40, 70), (96, 56), "sine")},
+                "hero", 40, 70, bumpy | walk,
                 children=(thing("torch", 8, -10, {"light": torch}),),
             ),
             thing("lamp", 10, 10, {"light": cone, "animation": moving("light.radius", 50, 120)},
