@@ -84,7 +84,7 @@ class ArtCompiler:
         components, masks = subject.entity.components, self._items.emitters.masks
         image = next(filter(None, (getattr(c, "image", "") for c in components.values())), "")
         name = PurePosixPath(image).stem or subject.entity.name
-        emission = masks[subject.row] if "emission" in components else None
+        emission = masks[subject.row] if subject.row < len(masks) else None
         return Usage(name, subject.scale, drawable.normals, emission, "shader" in components)
 
     def _member(self, subject: Subject, drawable: Drawable) -> Iterator[AnyArt]:

@@ -1,7 +1,7 @@
 """From a scene to its layers, camera and looks."""
 
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec.structs import asdict
@@ -107,7 +107,9 @@ class _SceneCompiler:
 
     def _camera(self) -> model.Camera:
         camera = self._cameras[0]
-        at_rest = asdict(camera) | {"position": camera.position or self._work.stage.home}
+        at_rest: dict[str, Any] = asdict(camera) | {
+            "position": camera.position or self._work.stage.home
+        }
         return model.Camera(tracks=self._timeline.tracks(at_rest, "camera."), **at_rest)
 
     def _layer(self, layer: LayerData) -> model.Layer:
@@ -115,7 +117,9 @@ class _SceneCompiler:
         timeline: Timeline[Layer] = Timeline(converted(layer, Layer), layer.animation)
         now = timeline.at(0)
         names = "parallax", "offset", "repeat", "alpha"
-        at_rest = {name: getattr(now, name) for name in names} | {"tint": parse_color(now.tint)}
+        at_rest: dict[str, Any] = {name: getattr(now, name) for name in names} | {
+            "tint": parse_color(now.tint)
+        }
         made = model.Layer(
             id=layer.id,
             name=layer.name or layer.id,

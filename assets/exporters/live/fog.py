@@ -61,7 +61,8 @@ def _uniforms(
     fog: ScreenFog, every: Iterable[ScreenFog], height: float, time: float
 ) -> dict[str, object]:
     """In pixels in which the fog's top is y = 0. Bands that this fog lacks are clear."""
-    uniforms = screen_fog(fog, IDENTITY, height, time)[1] | {"uAmbient": (1, 1, 1)}
+    uniforms = screen_fog(fog, IDENTITY, height, time)[1]
+    uniforms["uAmbient"] = 1, 1, 1
     uniforms["uBands"] += (0, 0) * max(max(each.layers for each in every) - fog.layers, 0)
     if not fog.wisps and any(each.wisps for each in every):
         uniforms |= wisp_uniforms(fog, IDENTITY, 0) | {"uBillow": 0}

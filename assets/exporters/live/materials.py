@@ -82,7 +82,7 @@ class MaterialStore:
     def _table(self, name: str, sampled: Sampled) -> int:
         pixels = sampled.texture.writes[0].pixels
         if pixels.dtype != np.uint8:
-            pixels = np.rint(pixels.clip(0, 1) * 255).astype(np.uint8) | np.uint8([0, 0, 0, 255])
+            pixels = np.rint(pixels.clip((0, 0, 0, 1), 1) * 255).astype(np.uint8)
         raster = Raster(pixels.reshape(-1, *pixels.shape[-2:]), sampled.smooth)
         return self._pictures.whole(f"{name}-table", raster, data=True)
 

@@ -113,6 +113,8 @@ class NodeCompiler:
             node.light = self._lights.light(row, light_at, timeline.clock("light"))
         if "occluder" in components:
             node.occluder = self._lights.occluder(row, world.component(row, "occluder"))
+        if (drawable := self._work.content.items.drawable(row)) and drawable.glow:
+            node.emission = 1
         if "emission" in components:
             values, tracks = tabulated_values(
                 lambda time: {"emission": (subject.component_at("emission", time).amount,)},

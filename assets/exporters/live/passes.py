@@ -94,7 +94,7 @@ class ChainPlan:
             "uSceneOrigin": "uFrame.xy" if self._on_screen else "vec2(0.0)",
         }
         uniforms: dict[str, Any] = {}
-        follows = {}
+        follows: dict[str, str] = {}
         for index, (step, then) in enumerate(zip(stage.steps, later.steps, strict=True)):
             for (own, value), (_, soon) in zip(step.uniforms, then.uniforms, strict=True):
                 name = f"{own}_{index}"
@@ -102,7 +102,7 @@ class ChainPlan:
                 if own == "uFrame" and step.frame:
                     uniforms[name] = tuple(a - b for a, b in zip(value, self._frame, strict=True))
                     expressions[name] = f"uFrame + {name}"
-                elif isinstance(value, float) and value != soon:
+                elif isinstance(value, int | float) and value != soon:
                     uniforms[name] = round(math.remainder(soon - value, math.tau) / _MOMENT, 9)
                     expressions[name] = f"{name} * uTime"
                 elif own == "uOrigin" and isinstance(shafts := self._filter_of(step), LightShafts):

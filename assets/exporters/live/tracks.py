@@ -72,7 +72,8 @@ class Timeline(Generic[S]):
     def at(self, time: float) -> S:
         root = self._root
         for field, _, curves in self._tracks:
-            root = written(root, field.parts, field.value(curves.at(time)[0].tolist()))
+            within = ("components",) * (field.parts[0] in getattr(root, "components", ()))
+            root = written(root, (*within, *field.parts), field.value(curves.at(time)[0].tolist()))
         return root
 
     def clock(self, *prefixes: str) -> Clock:
@@ -167,7 +168,7 @@ def _stretch(samples: dict[float, Sample[T]], clock: Clock) -> Stretch[T]:
     if changing:  # all keep the same times, so that a blur's weights still add up to 1
         table = np.hstack(list(changing.values()))
         kept = _fewest(times, table / _tolerance(table))
-        times, kept = [0.0, *times[kept], clock.end], [kept[0], *kept, kept[-1]]
+        times, kept = np.array([0.0, *times[kept], clock.end]), [kept[0], *kept, kept[-1]]
         wanted = np.append(np.diff(times) > 0, True)
         for name, rows in changing.items():
             keys = np.column_stack([times, rows[kept]])[wanted]

@@ -9,7 +9,7 @@ from PIL import Image
 
 from assets.exporters import export_folder
 from assets.exporters.baking import baker
-from assets.exporters.layers.atlas import PAGE
+from assets.exporters.baking.packing import PAGE
 from assets.readers import read_sheet
 from render import scene as s
 from tests.assets.exporters.peers import pixels_of, psnr

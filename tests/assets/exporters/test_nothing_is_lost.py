@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from assets import load_scene
 from assets.exporters import export_folder
+from assets.exporters.live import compile_scene, model
 from assets.exporters.report import EDITOR_STATE
 from render import scene as s
 from render.scene.tiles import TileShape
@@ -194,6 +195,13 @@ def test_a_setting_reaches_the_files_or_the_report(project, target, level):
     unreported = [case for case in pairs if not names(report, case[0])]
     lost = [path for path, before, after in unreported if files(before) == files(after)]
     assert len(pairs) > 15 and not lost
+
+
+def test_the_live_compiler_takes_every_setting_and_keeps_every_entity(project):
+    pairs, every = cases("entity")
+    compiled = compile_scene(project.job(every))
+    ids = {node.id for each in compiled.scene.layers for node in model.walk(each.nodes)}
+    assert ids >= {path for path, *_ in pairs}
 
 
 def merged(into, source, parts):
