@@ -12,4 +12,4 @@ def test_the_report_names_what_stands_still(project, target):
     lake = layer("lake", reed, filters=(s.Water(24),))
     project.export(s.Scene(stage=STAGE, layers=(lake,), filters=(s.LightShafts((9, 9)),)), target)
     still = "".join(line for line in project.report.splitlines() if "stands still" in line)
-    assert all(path in still for path in ("filters.water", "filters.lightShafts", "shader.kind"))
+    assert all(name in still for name in ("water filter", "light shafts filter", "shader"))

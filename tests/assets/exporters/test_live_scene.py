@@ -90,6 +90,21 @@ def test_still_filters_are_baked_unlit_and_moving_ones_stay_passes(project):
     assert psnr(shown, project.render(scene(still))) > 50
 
 
+def test_a_still_group_is_one_sprite_in_its_nodes_space(project):
+    cut = DISC | {"clip": s.Clip((-8, -8, 30, 12)), "mask": s.Mask("stencil")}
+    group = thing("group", 4, 6, cut, filters=(s.Blur((2, 2)),), children=(thing("part", 12, 0),))
+    things = thing("holder", 30, 20, {}, children=(group,)), thing("stencil", 40, 24)
+    made = scene(layer("main", *things, offset=(7, 3)))
+    compiled, nodes = compiled_nodes(project, made)
+    assert nodes["group"].group is None and not nodes["part"].art
+    (frame,) = nodes["group"].art[0].frames
+    shown = Image.new("RGBA", (128, 96))
+    shown.paste(
+        Image.fromarray(compiled.cut(frame)), (41 + int(frame.matrix[4]), 29 + int(frame.matrix[5]))
+    )
+    assert np.array_equal(np.asarray(shown)[..., 3], project.render(made, transparent=True)[..., 3])
+
+
 def test_z_index_and_depth_are_worked_into_the_order(project):
     cape = thing("cape", 3, 0, DISC | {"order": s.Order(depth=-1)})
     front = thing("front", 0, 0, DISC | {"order": s.Order(2)})

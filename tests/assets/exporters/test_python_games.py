@@ -42,7 +42,8 @@ def libraries():
 @pytest.mark.parametrize("code", [PYGAME, ARCADE], ids=["pygame", "arcade"])
 def test_the_game_shows_the_scene_with_its_hero(project, code):
     post = thing("post", 90, 48, box(8, 20, "#a08060") | {"occluder": s.Occluder()})
-    actors = layer("actors", thing("wall", 64, 48, WALL), post, name="Actors")
+    hero = thing("hero", 64, 48, name="Hero")
+    actors = layer("actors", thing("wall", 64, 48, WALL), post, hero)
     level = scene(actors, ambient=s.Ambient(0.8), post=s.Post(vignette=0.5))
     save_scene(level, project.folder / "level.scene.json")
     (project.folder / "main.py").write_text(code)
@@ -54,8 +55,8 @@ def test_the_game_shows_the_scene_with_its_hero(project, code):
         check=True,
         timeout=120,
     )
-    hero = thing("hero", 64, 48, {"shape": s.Shape("ellipse", (12, 12)), "light": s.Light(80)})
-    played = replace(level, layers=(replace(actors, entities=(*actors.entities, hero)),))
+    hero = replace(hero, components=hero.components | {"light": s.Light(80)})
+    played = replace(level, layers=(replace(actors, entities=(*actors.entities[:2], hero)),))
     expected = project.render(played, post=True).astype(float)
     if code is ARCADE:
         expected[-8:, :40, :3] += ((255, 0, 0) - expected[-8:, :40, :3]) * 128 / 255
