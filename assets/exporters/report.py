@@ -22,7 +22,7 @@ OUTCOMES = BAKED, KEPT, APPROXIMATED, DROPPED = "Baked", "Kept", "Approximated",
 _STRUCTURE = frozenset({"id", "layers", "entities", "children"})
 EDITOR_STATE = ("locked", "renderGroup*", "source.*")
 """It matters only to the editor and its caches, so no report names it."""
-_MOST_TOPICS = 6
+_MOST_TOPICS, _MOST_OWNERS = 6, 3
 
 
 class ReportLine(str):
@@ -132,10 +132,16 @@ class ExportReport:
 
 def _line(outcome: str, why: str, settings: tuple[str, ...], owners: list[str]) -> ReportLine:
     topics = list(dict.fromkeys(map(topic_of, sorted(settings, key=lambda x: not is_seen(x)))))
-    what = f"The {listed(topics, _MOST_TOPICS)} of {listed(owners)}"
+    what = f"The {_spoken(topics, _MOST_TOPICS)} of {_spoken(owners, _MOST_OWNERS)}"
     line = ReportLine(f"{outcome}: {what} ({why}).")
     line.settings = settings
     return line
+
+
+def _spoken(names: list[str], most: int) -> str:
+    if 1 < len(names) <= most:
+        return f"{listed(names[:-1], most)} and {names[-1]}"
+    return listed(names, most)
 
 
 def _by_outcome(

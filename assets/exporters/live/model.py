@@ -187,6 +187,7 @@ class Shape(Record, kw_only=True):
     kind: Literal["point", "polygon", "polyline"]
     """Rectangles and ellipses arrive as polygons."""
     points: list[Pair]
+    id: int = 0
     name: str = ""
     type: str = ""
     properties: dict[str, Any] = {}

@@ -177,9 +177,7 @@ class NodeCompiler:
         layer, box = subject.layer, group.bounds.grown(group.facts.margin + 1)
         if (
             not self.is_still(others.astype(int), group.facts)
-            or (
-                subject.motion.end and (group.mask or "displacement" in repr(group.filters).lower())
-            )
+            or (subject.motion.end and (group.mask or group.facts.paths))
             or subject.timeline.moves("filters", *own.keys() - {"light", "occluder"})
             or (drawable and (drawable.timed or drawable.normals or {"light", "emission"} & {*own}))
             or (material and material.timed)

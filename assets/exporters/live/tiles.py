@@ -97,6 +97,7 @@ def _shape(shape: TileShape, matrix: Affine) -> model.Shape:
     return model.Shape(
         kind=kind,
         points=list(map(tuple, points.tolist())),
+        id=shape.id,
         name=shape.name,
         type=shape.type,
         properties=by_name(shape.properties),

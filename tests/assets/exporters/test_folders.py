@@ -38,7 +38,7 @@ def test_the_command_writes_the_main_file_or_nothing(project, target):
     project.job(replace(PLAIN, post=s.Post("noir")))
     done = export()
     assert done.exit_code == 0 and (out / TARGETS[target].main_file).is_file()
-    assert ("post.preset" in done.stderr) == (target != "bundle")
+    assert ("post look" in done.stderr) == (target in ("layers", "tiled", "plan"))
 
 
 @pytest.mark.parametrize("target", ["layers", "tiled"])
