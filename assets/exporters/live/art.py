@@ -20,9 +20,10 @@ from assets.exporters.live.sprite_shaders import sprite_program
 from assets.exporters.live.stills import baked, can_bake, holding, in_place
 from assets.exporters.live.tiles import tiles_of
 from assets.exporters.live.tracks import Clock, Timeline
-from render.art.drawable import Drawable, DrawableStack, Quads, Stamp, Triangles
+from render.art.drawable import Drawable, DrawableStack, Host, Quads, Stamp, Triangles
 from render.art.pictures import LivePicture
 from render.draw.pipes import PIPES
+from render.draw.pipes.model import ModelDrawable
 from render.draw.pipes.particles import ParticleDrawable
 from render.draw.pipes.sprite import FlipbookDrawable
 from render.draw.pipes.tile_map import TileMapDrawable
@@ -30,13 +31,14 @@ from render.geometry import EVERYWHERE, Affine, Box
 from render.lighting.fog import FogBank
 from render.lighting.glow import GlowDrawable
 from render.scene import NEGLIGIBLE, EntityData, LayerData, parse_color
+from render.scene.cycles import whole_cycles
 
 AnyArt = model.Sprite | model.Mesh | model.Tiles | model.Emitter | model.Patch | model.Glow
 _MOST_QUADS = 4096
 _SMALLEST_PLAIN_RECTANGLE = 1 << 18
 """In pixels. One this large is a single stretched texel, and has no smoothed edge."""
 _FRAME_RATE, _MOST_FRAMES, _FLIPBOOK_PIXELS = 60, 600, 1 << 22
-"""For keyframes on a shape or a text, which become a flipbook."""
+"""For a model's animation and for keyframes on a shape or a text, which become flipbooks."""
 
 
 class Subject(NamedTuple):
@@ -135,6 +137,9 @@ class ArtCompiler:
         elif len(own) == 1 and (clock := subject.timeline.clock(*own)).end:
             stills, ends = self._sampled(subject, own[0], drawable, clock)
             once = clock.loop is None
+        elif isinstance(drawable, ModelDrawable) and drawable.timed:
+            stills, ends = self._poses(subject, drawable)
+            once = not subject.entity.components["model"].loop
         else:
             return None
         frames = []
@@ -151,9 +156,7 @@ class ArtCompiler:
     def _sampled(
         self, subject: Subject, name: str, first: Drawable, clock: Clock
     ) -> tuple[list[Drawable], list[float]]:
-        pixels = 1 if name == "sprite" else math.prod(first.bounds.size) * (2 * subject.scale) ** 2
-        most = min(max(int(_FLIPBOOK_PIXELS / max(pixels, 1)), 8), _MOST_FRAMES)
-        count = min(math.ceil(clock.end * _FRAME_RATE), most)
+        count = _frame_count(clock.end, 1 if name == "sprite" else _pixels(first, subject))
         stills: list[Drawable] = []
         ends, last = [], None
         for index in range(count + (clock.loop is None)):
@@ -162,6 +165,21 @@ class ArtCompiler:
                 ends.append(0.0)
             ends[-1] = clock.end * (index + 1) / count
         return stills, ends
+
+    def _poses(self, subject: Subject, first: ModelDrawable) -> tuple[list[Drawable], list[float]]:
+        """One lap of a model's animation. A frame shows the pose in the middle of its time."""
+        work, settings = self._work, subject.entity.components["model"]
+        lap = first.duration / abs(whole_cycles(settings.speed, settings.period, first.duration))
+        count, posed = (
+            _frame_count(lap, _pixels(first, subject)),
+            PIPES["model"](settings, work.resources),
+        )
+        assert posed is not None
+        stills = []
+        for index in range(count + (not settings.loop)):
+            posed.advance(lap * (index + 0.5) / count, Host(work.world, subject.row))
+            stills.append(Drawable(posed.stamp))
+        return stills, [lap * (index + 1) / count for index in range(len(stills))]
 
     def _frames(self, drawable: Drawable, usage: Usage) -> list[model.Frame] | None:
         """None if it is more than plain quads."""
@@ -238,3 +256,12 @@ class ArtCompiler:
             for frame in art.frames:
                 wider = Affine(1 + 2 * overhang, tx=-overhang * frame.region[2])
                 frame.matrix = tuple(Affine(*frame.matrix) @ wider)
+
+
+def _pixels(drawable: Drawable, subject: Subject) -> float:
+    return math.prod(drawable.bounds.size) * (2 * subject.scale) ** 2
+
+
+def _frame_count(seconds: float, pixels: float) -> int:
+    affordable = max(int(_FLIPBOOK_PIXELS / max(pixels, 1)), 8)
+    return min(math.ceil(seconds * _FRAME_RATE), affordable, _MOST_FRAMES)

@@ -15,7 +15,7 @@ from render.lighting.lights import flicker_phase
 from tests.assets.exporters.live_scenes import SCENES, WALL
 from tests.assets.exporters.peers import psnr
 from tests.assets.exporters.reference_player import value_of
-from tests.assets.exporters.scenes import DISC, box, layer, moving, scene, thing, tile_map
+from tests.assets.exporters.scenes import DISC, box, example, layer, moving, scene, thing, tile_map
 
 
 def compiled_nodes(project, made):
@@ -137,3 +137,10 @@ def test_godot_gets_no_global_and_no_hidden_conversion():
         "void mp_add(int n_, inout float mp_sum) { mp_sum += float(n_); } "
         "vec2 f() { float mp_sum = 1.0; mp_add(2, mp_sum); return vec2(mp_sum, 3.0); }"
     )
+
+
+def test_a_models_animation_becomes_a_flipbook(project):
+    compiled, nodes = compiled_nodes(project, example("playable", project.folder))
+    _shadow, sprite = next(node for node in nodes.values() if node.name == "Windmill").art
+    poses = {compiled.cut(frame).tobytes() for frame in sprite.frames}
+    assert len(poses) > 8 and not sprite.once and "Windmill" not in project.report
