@@ -32,7 +32,8 @@ class Box(NamedTuple):
         return self.x1 - self.x0, self.y1 - self.y0
 
     def grown(self, by: float) -> "Box":
-        return Box(self.x0 - by, self.y0 - by, self.x1 + by, self.y1 + by)
+        x0, y0, x1, y1 = self
+        return _new(Box, (x0 - by, y0 - by, x1 + by, y1 + by))
 
     def union(self, other: "Box") -> "Box":
         return Box(
@@ -233,7 +234,7 @@ class Affine(NamedTuple):
         if b or c:
             left, right = left + min(c * y0, c * y1), right + max(c * y0, c * y1)
             top, bottom = top + min(b * x0, b * x1), bottom + max(b * x0, b * x1)
-        return Box(left + tx, top + ty, right + tx, bottom + ty)
+        return _new(Box, (left + tx, top + ty, right + tx, bottom + ty))
 
 
 IDENTITY = Affine()

@@ -36,7 +36,7 @@ class FramePacer(QObject):
         self._request_frame = request_frame
         self._paces: dict[str, _Pace] = {}
         self._seen: Mapping[str, object] = {}
-        self._draft = 1
+        self._draft, self._hurried = 1, False
         self._moving = QTimer(self)
         self._moving.setSingleShot(True)
         self._moving.setInterval(REST_MS)
@@ -57,7 +57,11 @@ class FramePacer(QObject):
             view.draft = self._draft
         renderer = engine.renderer
         started, waited = perf_counter(), renderer.encoder.submit_seconds
-        yield
+        self._hurried = renderer.encoder.hurried = self.enabled and self._moving.isActive()
+        try:
+            yield
+        finally:
+            renderer.encoder.hurried = False
         if gesture:
             sent = perf_counter()
             renderer.device.finish()
@@ -70,7 +74,7 @@ class FramePacer(QObject):
         return self._moving.isActive() or QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
 
     def _rest(self) -> None:
-        if self._draft > 1:
+        if self._draft > 1 or self._hurried:
             self._draft = 1
             self._request_frame()
 

@@ -101,8 +101,16 @@ class Animator:
                         del self._bound[owner]
             if stale:
                 self._tabulate()
-            self.invalidate()
+            if stale or self._may_be_undone(changes):
+                self.invalidate()
             self._cursor.skip()
+
+    def _may_be_undone(self, changes: Changes) -> bool:
+        """Moving the camera, or an entity without tracks, leaves what the tracks wrote."""
+        if not changes.only(ChangeKind.FIELD):
+            return not changes.only(ChangeKind.SETTINGS)
+        store = self._world.stores.get("animation")
+        return store is not None and len(store.among(changes.rows(ChangeKind.FIELD))) > 0
 
     def _rebound(self, changes: Changes) -> Iterator[tuple[Owner, BoundTracks]]:
         world, everything = self._world, changes.everything

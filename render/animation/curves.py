@@ -68,11 +68,12 @@ class Curves:
 
     def at(self, time: float | NDArray[Any]) -> NDArray[np.float64]:
         """[track, lane] at one time; or, of a single track, [time, lane]."""
-        local = self._looped(np.maximum(np.round(time, _TICK), 0))
-        found = np.searchsorted(self._order, self._tracks + 1j * local, "right")
+        local = self._looped(np.maximum(_ticked(time), 0))
+        found = self._order.searchsorted(self._tracks + 1j * local, "right")
         before, after = np.maximum(found - 1, self._first), np.minimum(found, self._last)
         start = self._times[before]
-        way = ((local - start) / np.maximum(self._times[after] - start, 1e-12)).clip(0, 1)
+        way = (local - start) / np.maximum(self._times[after] - start, 1e-12)
+        way = np.minimum(np.maximum(way, 0.0), 1.0)
         for code, ease in self._shaping:
             shaped = self._eases[before] == code
             way[shaped] = ease(way[shaped])
@@ -85,11 +86,15 @@ class Curves:
         if self._paths:
             bent = (self._path_of[before] >= 0) & (after > before)
             values[bent] = self._paths.at(self._path_of[before[bent]], way[bent])
-        np.clip(values, self._low, self._high, out=values)
-        return values
+        return np.minimum(np.maximum(values, self._low), self._high, out=values)
 
     def _looped(self, time: Any) -> Any:
         """The first pass includes its end, so that the last key can be seen."""
         local = np.where(time <= self._periods, time, (time + 1e-10) % self._cycles)
         back = self._mirrored & (local > self._periods)
-        return np.where(back, 2 * self._periods - local, local).round(_TICK)
+        return _ticked(np.where(back, 2 * self._periods - local, local))
+
+
+def _ticked(time: Any) -> Any:
+    """As `np.round`, which is slow to begin."""
+    return np.rint(time * 10.0**_TICK) / 10.0**_TICK

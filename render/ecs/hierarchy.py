@@ -5,7 +5,7 @@ A subtree is therefore a slice, and moving ten thousand entities is a few array 
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -95,8 +95,9 @@ class Hierarchy:
         depth = self.depth[as_index(rows)]
         if depth.min() == depth.max():
             return [rows]
-        by_depth = np.argsort(depth, kind="stable")
-        return np.split(rows[by_depth], np.flatnonzero(np.diff(depth[by_depth])) + 1)
+        by_depth = rows[depth.argsort(kind="stable")]
+        ends = [0, *accumulate(filter(None, np.bincount(depth).tolist()))]
+        return [by_depth[start:stop] for start, stop in pairwise(ends)]
 
     def shape(self, rows: Rows, depth: Rows) -> None:
         """Make fresh rows into subtrees that are in no order yet."""

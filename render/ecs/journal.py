@@ -30,6 +30,8 @@ class ChangeKind(Enum):
     SETTINGS = auto()
     """The key is the field of `Settings`."""
 
+    __hash__ = object.__hash__  # an enum's own runs in Python, dozens of times a frame
+
 
 class _Entry(NamedTuple):
     kind: ChangeKind

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Rows = NDArray[np.intp]
 Column = NDArray[Any]
+_FEW = 32
 NO_ROWS: Rows = np.empty(0, np.intp)
 
 
@@ -20,13 +21,19 @@ def as_index(rows: Rows) -> Rows | slice:
     count = len(rows)
     if count == 1:
         return slice(row := rows.item(0), row + 1)
-    if count and rows[-1] - rows[0] == count - 1 and (count < 3 or (rows[1:] > rows[:-1]).all()):
-        return slice(int(rows[0]), int(rows[0]) + count)
+    if (
+        count
+        and rows.item(-1) - rows.item(0) == count - 1
+        and (count < 3 or (rows[1:] > rows[:-1]).all())
+    ):
+        return slice(rows.item(0), rows.item(0) + count)
     return rows
 
 
 def distinct(values: NDArray[np.integer]) -> Rows:
     """Sorted and without repeats. Several times faster than `np.unique`, which hashes."""
+    if len(values) <= _FEW:
+        return np.array(sorted(set(values.tolist())), np.intp)
     ordered = np.sort(values).astype(np.intp, copy=False)
     keep = np.ones(len(ordered), bool)
     keep[1:] = ordered[1:] != ordered[:-1]
@@ -36,8 +43,8 @@ def distinct(values: NDArray[np.integer]) -> Rows:
 def union(parts: Sequence[Rows]) -> Rows:
     """Every row of the parts once, given that no part repeats a row."""
     parts = [part for part in parts if len(part)]
-    if not parts:
-        return NO_ROWS
+    if len(parts) < 2:
+        return parts[0] if parts else NO_ROWS
     if all(part is parts[0] or np.array_equal(part, parts[0]) for part in parts[1:]):
         return parts[0]
     return distinct(np.concatenate(parts))

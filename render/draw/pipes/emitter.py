@@ -16,6 +16,7 @@ from render.scene.particles import MAX_PARTICLES
 STEP = 1 / 60
 LONGEST_STEERED = 60.0
 """Radial and tangential pushes are followed step by step, for lives up to this many seconds."""
+_LOOKAHEAD = 256
 Numbers = NDArray[Any]
 _RANDOM = (
     *("x", "y", "lifespan", "angle", "speed", "radial", "tangential", "start_size", "end_size"),
@@ -55,6 +56,7 @@ class Emitter:
         pushed = pushed or settings.tangential or settings.tangential_variance
         self.too_long = bool(pushed) and self._longest > LONGEST_STEERED
         self._steered = bool(pushed) and not self.too_long
+        self._ahead: dict[str, tuple[int, Numbers]] = {}
         self._kept: tuple[int, int, Numbers, Numbers] | None = None
         """A step, the first index, and the ways and velocities then."""
 
@@ -70,7 +72,7 @@ class Emitter:
         velocity = self.varied("speed", index) * np.exp(
             1j * np.radians(self.varied("angle", index))
         )
-        velocity = np.broadcast_to(velocity, index.shape).copy()
+        velocity = np.full(index.shape, velocity)
         if self._steered and len(index):
             way, velocity = self._steer(step, index, birth, velocity)
         else:
@@ -125,6 +127,16 @@ class Emitter:
         return way, velocity
 
     def _random(self, name: str, index: Numbers) -> Numbers:
+        """Consecutive particles are hashed ahead, since the next frames ask for nearly the same."""
+        if not len(index) or index.item(-1) - (first := index.item(0)) + 1 != len(index):
+            return self._hashed(name, index)
+        start, kept = self._ahead.get(name, (0, index[:0]))
+        if not start <= first <= start + len(kept) - len(index):
+            kept = self._hashed(name, np.arange(first, first + len(index) + _LOOKAHEAD))
+            self._ahead[name] = (start := first), kept
+        return kept[first - start : first - start + len(index)]
+
+    def _hashed(self, name: str, index: Numbers) -> Numbers:
         """Uniform in −1..1, by the mixing function of SplitMix64."""
         stream = (self._settings.seed * len(_RANDOM) + _RANDOM.index(name) + 1) * 0xD1B54A32D192ED03
         index = index % self._per_period if self._per_period else index

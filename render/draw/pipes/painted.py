@@ -44,6 +44,8 @@ class PaintedPicture(VectorPicture):
 
 _BYTES: tuple[Any, QImage.Format] = np.uint8, QImage.Format.Format_RGBA8888_Premultiplied
 _DEEP: tuple[Any, QImage.Format] = np.uint16, QImage.Format.Format_RGBA64_Premultiplied
+_BAND = 32
+_EACH_CHANNEL = np.full(1, 0x0001_0001_0001_0001, np.uint64)
 _SMOOTH = (
     QPainter.RenderHint.Antialiasing
     | QPainter.RenderHint.TextAntialiasing
@@ -60,6 +62,10 @@ def _dithered(deep: Any, rect: Rect) -> Rgba8:
     """By under a level, so a colour that bytes hold stays as it is. Tiles of a picture join up."""
     across = (np.arange(rect.x0, rect.x1) * 49471).astype(np.uint16)
     down = (np.arange(rect.y0, rect.y1) * 37345).astype(np.uint16)
-    deep -= deep >> 8  # to 256 times the byte
-    deep += ((across + down[:, None]) >> 8)[..., None]
-    return np.asarray(deep >> 8, np.uint8)
+    pixels = np.empty(deep.shape, np.uint8)
+    for top in range(0, len(deep), _BAND):  # a band stays in the processor's cache
+        band, noise = deep[top : top + _BAND], (across + down[top : top + _BAND, None]) >> 8
+        band -= band >> 8  # to 256 times the byte
+        band += (noise * _EACH_CHANNEL).view(np.uint16).reshape(band.shape)
+        np.right_shift(band, 8, out=pixels[top : top + _BAND], casting="unsafe")
+    return pixels

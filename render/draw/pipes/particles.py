@@ -51,6 +51,10 @@ def _color_table(stops: tuple[Stop, ...]) -> Floats:
     return ramp_at(stops, (np.arange(_AGES) + 0.5) / _AGES)
 
 
+def _clipped(values: Any, low: float, high: float) -> Any:
+    return values.clip(low, high) if isinstance(values, np.ndarray) else min(max(values, low), high)
+
+
 def _at_age(table: Floats, flock: ParticleStates) -> Floats:
     return table.take((flock.progress * _AGES).astype(np.intp), axis=-1)
 
@@ -117,7 +121,7 @@ class ParticleDrawable(Drawable):
 
     def _over_life(self, name: str, flock: ParticleStates, low: float, high: float) -> Floats:
         start, end = (
-            np.clip(self._emitter.varied(f"{edge}_{name}", flock.number), low, high)
+            _clipped(self._emitter.varied(f"{edge}_{name}", flock.number), low, high)
             for edge in ("start", "end")
         )
         return start + (end - start) * flock.progress  # type: ignore[no-any-return]
