@@ -73,7 +73,7 @@ def test_every_component_can_be_added_and_undone(panel, document, dialogs, art):
         dialog.selectFile(str(art / "disc.png"))
         dialog.accept()
 
-    before, dialogs.answers = saved(document), [choose_disc] * 6
+    before, dialogs.answers = saved(document), [choose_disc] * len(COMPONENTS)
     document.select(["hat"])
     for name in COMPONENTS:
         panel._add(name)

@@ -120,7 +120,7 @@ def test_markers_are_drawn_by_click_drag_and_corners(hand, document):
 
 def test_each_added_kind_shows_at_once(hand, document):
     before = saved(document)
-    for action in add_content.ACTIONS[2:]:
+    for action in (each for each in add_content.ACTIONS if not each.title.endswith("…")):
         hand.editor.trigger(action.id)
         document.select()
         picture = hand.picture()
