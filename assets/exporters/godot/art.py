@@ -1,0 +1,106 @@
+"""What an entity draws: sprites, meshes, tile maps, particles and fog."""
+
+from typing import Any
+
+import numpy as np
+
+from assets.exporters.godot.lights import add_glow
+from assets.exporters.godot.materials import Lighting, reads_screen
+from assets.exporters.godot.textures import LINEAR, NEAREST
+from assets.exporters.godot.tiles import add_tiles
+from assets.exporters.godot.tscn import Node, built, placement, points, rect, script, vector
+from assets.exporters.godot.workshop import Workshop
+from assets.exporters.live import model
+from render.geometry import Affine, Box
+
+_COPY_VIEWPORT = 2
+
+
+def is_plain_sprite(node: model.Node) -> bool:
+    """Whether the entity's own node can be the Sprite2D."""
+    art = node.art[0] if len(node.art) == 1 else None
+    if not isinstance(art, model.Sprite) or reads_screen(art.blend):
+        return False
+    return all(tuple(frame.matrix[:4]) == (1, 0, 0, 1) for frame in art.frames)
+
+
+def add_art(shop: Workshop, parent: Node, node: model.Node, lighting: Lighting) -> None:
+    for number, art in enumerate(node.art):
+        if isinstance(art, model.Glow):
+            add_glow(shop, parent, node, lighting)
+            continue
+        copy_screen(parent, art.blend)
+        item, pictures = _add_item(shop, parent, node, art)
+        used = [shop.scene.pictures[index] for index in pictures]
+        if (smooth := all(picture.smooth for picture in used)) != shop.scene.smooth:
+            item.values["texture_filter"] = LINEAR if smooth else NEAREST
+        switches = ("RELIEF",) * any(picture.normals is not None for picture in used)
+        material = getattr(art, "material", None)
+        shines = bool(node.emission or "emission" in node.tracks)
+        owner = ascii((node.id, number)) if material or shines else ""
+        switches += ("SHINES",) * shines
+        resource = shop.materials.dress(item, lighting, art.blend, switches, material, owner)
+        if shines and resource.values["metadata/lit"]:
+            resource.values["shader_parameter/emission"] = float(node.emission)
+            if track := node.tracks.get("emission"):
+                shop.animations.key(item, "material:shader_parameter/emission", [track], float)
+
+
+def copy_screen(parent: Node, blend: str) -> None:
+    if reads_screen(blend):
+        parent.add("BackBufferCopy", "Below", copy_mode=_COPY_VIEWPORT)
+
+
+def add_cover(shop: Workshop, parent: Node, name: str, box: Box) -> Node:
+    """A white rectangle, with UVs from 0 to 1."""
+    values = placement(Affine.onto(box))
+    return parent.add("Sprite2D", name, texture=shop.textures.white(), centered=False, **values)
+
+
+def _add_item(shop: Workshop, parent: Node, node: model.Node, art: Any) -> tuple[Node, list[int]]:
+    """The node that draws it, and its pictures."""
+    match art:
+        case model.Sprite():
+            item = parent if parent.type == "Sprite2D" else parent.add("Sprite2D", "Sprite")
+            _show_frames(shop, item, art, item is parent)
+            return item, [frame.picture for frame in art.frames]
+        case model.Tiles():
+            pictures = [frame.picture for tile in art.tiles for frame in tile.frames]
+            return add_tiles(shop, parent, node, art), pictures
+        case model.Mesh():
+            return _add_mesh(shop, parent, art), [art.picture]
+        case model.Emitter():
+            item = parent.add("MultiMeshInstance2D", "Particles", script=script("emitter"))
+            item.values |= {"count": art.count, "bounds": rect(*art.bounds)}
+            item.values["texture"] = shop.textures.picture(art.picture)
+            return item, [art.picture]
+    return add_cover(shop, parent, "Fog", Box(*art.box)), []
+
+
+def _show_frames(shop: Workshop, item: Node, sprite: model.Sprite, offset: bool) -> None:
+    frames = []
+    for frame in sprite.frames:
+        values = {"offset": vector(*frame.matrix[4:])}
+        values = values if offset else placement(Affine(*frame.matrix))
+        texture = shop.textures.picture(frame.picture)
+        frames.append(values | {"texture": texture, "region_rect": built("Rect2", *frame.region)})
+    item.values |= {"centered": False, "region_enabled": True}
+    starts = [0.0, *(frame.until for frame in sprite.frames)]
+    timing = starts.pop(), None if sprite.once else 0.0
+    for name in frames[0]:
+        shop.animations.switch(item, name, starts, [frame[name] for frame in frames], timing)
+
+
+def _add_mesh(shop: Workshop, parent: Node, mesh: model.Mesh) -> Node:
+    colors = np.reshape(mesh.colors, (-1, 4)).astype(float)
+    colors[:, :3] /= np.maximum(colors[:, 3:], 1e-6)
+    triangles = np.arange(len(colors)).reshape(-1, 3)
+    return parent.add(
+        "Polygon2D",
+        "Mesh",
+        texture=shop.textures.picture(mesh.picture),
+        polygon=built("PackedVector2Array", *mesh.positions),
+        uv=points(np.reshape(mesh.uvs, (-1, 2)) * shop.scene.pictures[mesh.picture].size),
+        vertex_colors=built("PackedColorArray", *colors.ravel()),
+        polygons=[built("PackedInt32Array", *corners) for corners in triangles],
+    )

@@ -1,0 +1,38 @@
+"""What the parts of one Godot export share."""
+
+from assets.exporters.godot.animations import Animations
+from assets.exporters.godot.masks import Masks
+from assets.exporters.godot.materials import Materials
+from assets.exporters.godot.textures import Textures
+from assets.exporters.godot.tscn import Node
+from assets.exporters.job import Job
+from assets.exporters.live import Compiled, model
+from assets.exporters.output import OutputFolder
+from render.scene import listed
+
+
+class Workshop:
+    """The compiled scene, the makers of its resources, and the report's lines."""
+
+    def __init__(self, job: Job, compiled: Compiled, output: OutputFolder) -> None:
+        self.job, self.compiled, self.scene, self.output = job, compiled, compiled.scene, output
+        self.textures = Textures(compiled, output)
+        self.animations = Animations()
+        self.materials = Materials(self.scene, output, self.textures, self.animations)
+        self.masks = Masks(self.scene)
+        self.nodes: dict[str, Node] = {}
+        """By an entity's id."""
+        self._approximated: dict[str, dict[str, None]] = {}
+
+    def approximate(self, sentence: str, node: model.Node) -> None:
+        """The names of all nodes with this sentence take the place of its {}."""
+        self._approximated.setdefault(sentence, {})[f'"{node.name or node.id}"'] = None
+
+    def report(self) -> None:
+        for sentence, names in self._approximated.items():
+            self.job.note(f"Approximated: {sentence.format(listed(list(names)))}")
+        if self.masks.ran_out:
+            self.job.note(
+                "Approximated: Godot has too few light masks for so many differently lit layers, "
+                "so the last ones share their lights."
+            )

@@ -1,0 +1,162 @@
+extends Parallax2D
+## Adds the dolly, the camera's blur and repeating lights to Parallax2D.
+## A node that the game puts in here is lit as the layer's own are.
+
+const Chain := preload("chain.gd")
+const View := preload("view.gd")
+const MOST_COPIES := 64
+const COPIED := {
+	"PointLight2D":
+	[
+		&"enabled",
+		&"color",
+		&"energy",
+		&"height",
+		&"texture",
+		&"texture_scale",
+		&"range_item_cull_mask",
+		&"shadow_enabled",
+		&"shadow_filter",
+		&"shadow_filter_smooth",
+		&"shadow_item_cull_mask",
+	],
+	"LightOccluder2D": [&"occluder", &"occluder_light_mask"],
+}
+
+## The box around what one copy draws.
+@export var bounds := Rect2()
+@export var filters: Chain
+@export var defocus: PackedScene
+@export_group("For the game's nodes")
+@export_flags_2d_render var light_range := 1
+@export_flags_2d_render var light_shadows := 1
+@export_flags_2d_render var occluder_mask := 1
+
+## How much of it the dolly leaves.
+var opacity := 1.0
+
+var _blur: Chain
+## By each light and occluder that repeats.
+var _copies: Dictionary[Node2D, Array] = {}
+
+
+func _ready() -> void:
+	ignore_camera_scroll = true
+
+
+## Whatever the game has set by itself stays as it is.
+func adopt(item: CanvasItem) -> void:
+	if item is Light2D:
+		if item.range_item_cull_mask == 1:
+			item.range_item_cull_mask = light_range
+		if item.shadow_item_cull_mask == 1:
+			item.shadow_item_cull_mask = light_shadows
+	elif item is LightOccluder2D:
+		if item.occluder_light_mask == 1:
+			item.occluder_light_mask = occluder_mask
+	elif item.light_mask == 1:
+		item.light_mask = light_mask
+		if item.material == null and not item.get(&"texture") is CanvasTexture:
+			item.material = material
+	if repeat_size and COPIED.has(item.get_class()) and item.get_meta(&"repeats", true):
+		_copies.get_or_add(item, [])
+
+
+func follow_camera(view: View) -> void:
+	var approach := minf(scroll_scale.x * view.dolly, 0.95)
+	var nearness := 1.0 / (1.0 - approach)
+	var drift := (view.camera - view.origin) * (Vector2.ONE - scroll_scale * nearness)
+	var place := scroll_offset * nearness + drift + view.origin * (1.0 - nearness)
+	var placed := Transform2D(0.0, Vector2(nearness, nearness), 0.0, place)
+	if transform != placed:
+		transform = placed
+	opacity = minf((0.95 - approach) / 0.15, 1.0)
+	RenderingServer.canvas_item_set_modulate(get_canvas_item(), Color(modulate, modulate.a * opacity))
+	_focus(view.aperture * absf(scroll_scale.x - view.focus))
+	var seen := global_transform.affine_inverse() * view.area
+	for chain: Chain in [_blur, filters]:
+		seen = chain.area_for(seen) if chain else seen
+	# Only the picture wraps and snaps, so bodies and lights keep their true places.
+	var drawn := transform.translated_local(_repeat_across(seen) + _snap(view))
+	RenderingServer.canvas_item_set_transform(get_canvas_item(), drawn)
+
+
+func copy_lights(view: View) -> void:
+	var seen := global_transform.affine_inverse() * view.area
+	for source: Variant in _copies.keys():
+		var copies: Array = _copies[source]
+		var shifts: Array[Vector2] = []
+		if source.is_visible_in_tree():
+			shifts = _shifts_of(source, seen)
+		while copies.size() > shifts.size():
+			copies.pop_back().free()
+		while copies.size() < shifts.size():
+			copies.append(ClassDB.instantiate(source.get_class()))
+			copies[-1].set_meta(&"repeats", false)
+			copies[-1].set_meta(&"height", source.get_meta(&"height", INF))
+			add_child(copies[-1], false, INTERNAL_MODE_BACK)
+		var within: Transform2D = global_transform.affine_inverse() * source.global_transform
+		for index in shifts.size():
+			copies[index].transform = within.translated(shifts[index])
+			for property: StringName in COPIED[source.get_class()]:
+				copies[index].set(property, source.get(property))
+
+
+func forget(item: Node2D) -> void:
+	for copy: Node2D in _copies.get(item, []):
+		copy.queue_free()
+	_copies.erase(item)
+
+
+func _focus(radius: float) -> void:
+	if _blur == null and radius > 0.0 and defocus:
+		_blur = defocus.instantiate()
+		_blur.source = filters if filters else self
+		_blur.layer = self
+		_blur.z_index = z_index
+		_blur.source.add_sibling(_blur)
+	if _blur:
+		_blur.radius = radius
+
+
+## The first and the last copy of `box` that reach into `seen`.
+func _copies_in(box: Rect2, seen: Rect2) -> Array[Vector2]:
+	var repeats := repeat_size.sign()
+	var step := repeat_size.maxf(0.001)
+	var first := ((seen.position - box.end) / step).ceil() * repeats
+	return [first, ((seen.end - box.position) / step).floor() * repeats]
+
+
+## Returns the shift that puts Godot's copies where they are seen.
+func _repeat_across(seen: Rect2) -> Vector2:
+	if not repeat_size:
+		return Vector2.ZERO
+	var ends := _copies_in(bounds, seen)
+	var count := ends[1] - ends[0]
+	repeat_times = int(maxf(count.x, count.y))
+	return (ends[0] + Vector2.ONE * floorf(repeat_times / 2.0)) * repeat_size
+
+
+func _shifts_of(source: Node2D, seen: Rect2) -> Array[Vector2]:
+	# A shadow may come from outside the view.
+	var box := Rect2(to_local(source.global_position), Vector2.ZERO).grow(seen.size.x / 2.0)
+	if source is PointLight2D:
+		box = global_transform.affine_inverse() * View.reach_of(source)
+	else:
+		box = box.merge(bounds)
+	var ends := _copies_in(box, seen)
+	var shifts: Array[Vector2] = []
+	for row in range(ends[0].y, minf(ends[1].y + 1, ends[0].y + MOST_COPIES)):
+		for column in range(ends[0].x, minf(ends[1].x + 1, ends[0].x + MOST_COPIES)):
+			if (row or column) and shifts.size() < MOST_COPIES:
+				shifts.append(Vector2(column, row) * repeat_size)
+	return shifts
+
+
+func _snap(view: View) -> Vector2:
+	if not view.pixel_snap:
+		return Vector2.ZERO
+	var to_pixels := view.to_pixels * global_transform
+	var whole := (to_pixels.origin + Vector2(0.501, 0.501)).floor()
+	# A little off the pixels' centres, where drivers differ on which texel they take.
+	return to_pixels.affine_inverse() * (whole - Vector2.ONE / 64.0)

@@ -1,0 +1,177 @@
+extends Node2D
+## A scene from Multiplane. It keeps the clock, and follows whichever Camera2D is current.
+
+const Layer := preload("layer.gd")
+const LightMaps := preload("light_maps.gd")
+const Look := preload("look.gd")
+const View := preload("view.gd")
+## Materials divide by the ambient, to add light that CanvasModulate must not dim.
+const DARKEST := Color(0.001, 0.001, 0.001)
+
+## In seconds. All that moves follows it.
+@export var time := 0.0
+@export var playing := true
+@export_group("Camera")
+## Moves into the layers, so near ones grow faster.
+@export var dolly := 0.0
+## The parallax that is sharp.
+@export var focus := 1.0
+## The blur of a layer whose parallax is 1 away from the focus.
+@export var aperture := 0.0
+## Layers line up with the camera here.
+@export var parallax_origin := Vector2.ZERO
+@export var pixel_snap := false
+@export_group("Parts")
+@export var camera: Camera2D
+@export var ambient: CanvasModulate
+@export var background: Sprite2D
+@export var light_maps: LightMaps
+@export var looks: Array[Look] = []
+
+var _view := View.new()
+var _timed: Dictionary[ShaderMaterial, bool] = {}
+## Lit materials, by the light mask of their items.
+var _lit: Dictionary[int, Dictionary] = {}
+var _glide := 1.0
+var _glide_speed := 0.0
+var _look_ambient: Color
+
+@onready var _look := looks[0]
+@onready var _earlier_look := looks[0]
+
+
+func _ready() -> void:
+	# After the game has moved its camera.
+	process_priority = 1000
+	_look_ambient = _look.ambient
+	get_viewport().canvas_cull_mask &= View.GRADED - 1
+	get_tree().node_added.connect(_on_node_added)
+	get_tree().node_removed.connect(_on_node_removed)
+	for node in get_viewport().find_children("*", "CanvasItem", true, false):
+		_on_node_added(node)
+	camera.enabled = get_viewport().get_camera_2d() in [null, camera]
+
+
+func _process(delta: float) -> void:
+	light_maps.restore()
+	_view.time = time
+	_view.playing = playing
+	propagate_call(&"follow_clock", [_view], true)
+	_read_camera()
+	_show_look(delta)
+	propagate_call(&"follow_camera", [_view], true)
+	propagate_call(&"copy_lights", [_view])
+	propagate_call(&"draw_maps", [_view])
+	_feed_materials(light_maps.gather(_view, _lit.keys()))
+	propagate_call(&"draw_passes", [_view])
+	if playing:
+		time += delta
+
+
+## Glides to a look by its name. An empty name is the scene's own look.
+func set_look(title: String, duration := 0.0) -> void:
+	var index := looks.find_custom(func(look: Look) -> bool: return look.title == title)
+	if index < 0:
+		push_error('There is no look "%s".' % title)
+		return
+	_look.lean_towards(_earlier_look.materials(), 0.0)
+	_earlier_look.lean_towards(_look.materials(), 0.0)
+	_earlier_look = _look
+	_look = looks[index]
+	_glide = 0.0
+	_glide_speed = 1.0 / maxf(duration, 1e-6)
+
+
+func _read_camera() -> void:
+	var viewport := get_viewport()
+	if viewport.get_camera_2d():
+		viewport.get_camera_2d().force_update_transform()
+	_view.world = get_world_2d()
+	_view.size = get_viewport_rect().size
+	_view.to_screen = get_canvas_transform()
+	_view.to_pixels = viewport.get_stretch_transform() * _view.to_screen
+	_view.camera = to_local(_view.to_screen.affine_inverse() * (_view.size / 2.0))
+	_view.origin = parallax_origin
+	_view.dolly = dolly
+	_view.focus = focus
+	_view.aperture = aperture
+	_view.pixel_snap = pixel_snap
+	_view.area = _view.frame_in(Transform2D.IDENTITY)
+
+
+func _show_look(delta: float) -> void:
+	var gliding := _glide < 1.0
+	_glide = minf(_glide + delta * _glide_speed, 1.0)
+	var share := ease(_glide, 0.5)
+	var shown := _look if share >= 0.5 else _earlier_look
+	if gliding:
+		_earlier_look.lean_towards(_look.materials(), share * float(shown != _look))
+		_look.lean_towards(_earlier_look.materials(), 1.0 - share)
+	for look in looks:
+		look.visible = look == shown
+		if look.fog:
+			look.fog.visible = look.visible
+	var darkness := _earlier_look.ambient.lerp(_look.ambient, share)
+	if darkness != _look_ambient:
+		_look_ambient = darkness
+		ambient.color = darkness
+	ambient.color = ambient.color.clamp(DARKEST, Color(16.0, 16.0, 16.0))
+	_view.ambient = ambient.color if ambient.visible else Color.WHITE
+	_view.gain = lerpf(_earlier_look.gain, _look.gain, share)
+	_view.past_white = shown.past_white
+	# The look then draws the world into a texture, so the screen need not.
+	visibility_layer = View.GRADED if shown.filters or shown.post else 1
+	if shown.filters:
+		_view.area = shown.filters.area_for(_view.area)
+	if shown.fog:
+		shown.fog.global_transform = _view.to_screen.affine_inverse().scaled_local(_view.size)
+	var covered := _view.area.grow(2.0)
+	background.global_transform = Transform2D(0.0, covered.size, 0.0, covered.position)
+
+
+func _feed_materials(maps: Dictionary) -> void:
+	for shader in _timed:
+		shader.set_shader_parameter(&"uTime", time)
+	var light := _view.ambient
+	for mask in _lit:
+		for shader: ShaderMaterial in _lit[mask]:
+			shader.set_shader_parameter(&"ambient", Vector3(light.r, light.g, light.b))
+			shader.set_shader_parameter(&"mapped_area", View.as_box(_view.area))
+			shader.set_shader_parameter(&"light_map", maps.get(mask))
+			shader.set_shader_parameter(&"has_light_map", mask in maps)
+			shader.set_shader_parameter(&"sun_shadows", _view.sun_shadows)
+
+
+func _on_node_added(node: Node) -> void:
+	var item := node as CanvasItem
+	if item == null or not is_inside_tree() or item.get_viewport() != get_viewport():
+		return
+	if item is Camera2D and item != camera and item.enabled and camera.enabled:
+		camera.enabled = false
+	elif item is PointLight2D:
+		_view.lights.append(item)
+	elif item is LightOccluder2D:
+		_view.occluders.append(item)
+	if not is_ancestor_of(item) or light_maps.is_ancestor_of(item):
+		return
+	item.visibility_layer |= View.CAPTURED
+	var layer := View.layer_of(item) as Layer
+	if layer and layer != item:
+		layer.adopt(item)
+	var shader := item.material as ShaderMaterial
+	if shader and shader.get_meta(&"timed", false):
+		_timed[shader] = true
+	if shader and shader.get_meta(&"lit", false):
+		_lit.get_or_add(item.light_mask, {})[shader] = true
+
+
+func _on_node_removed(node: Node) -> void:
+	if node is PointLight2D:
+		_view.lights.erase(node)
+	elif node is LightOccluder2D:
+		_view.occluders.erase(node)
+	else:
+		return
+	var layer := View.layer_of(node) as Layer
+	if layer:
+		layer.forget(node)

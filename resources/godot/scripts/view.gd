@@ -1,0 +1,64 @@
+extends RefCounted
+## What the scene's nodes need to know about this frame.
+
+## Visibility layers past the 20 that the editor offers.
+const GRADED := 1 << 20
+const CAPTURED := 1 << 21
+const FIRST_LIGHT_MAP := 22
+
+var time := 0.0
+var playing := true
+## The camera's place in the scene, and the place at which all layers line up.
+var camera := Vector2.ZERO
+var origin := Vector2.ZERO
+var dolly := 0.0
+var focus := 1.0
+var aperture := 0.0
+var pixel_snap := false
+var world: World2D
+## The screen's size, and the ways from the world to that size and to its real pixels.
+var size := Vector2.ONE
+var to_screen := Transform2D.IDENTITY
+var to_pixels := Transform2D.IDENTITY
+## The part of the world that is drawn. Filters may need more than the screen shows.
+var area := Rect2()
+var ambient := Color.WHITE
+var gain := 1.0
+var past_white := false
+var sun_shadows: Texture2D
+## All that are in this world, the game's too.
+var lights: Array[PointLight2D] = []
+var occluders: Array[LightOccluder2D] = []
+
+
+## Past `end`, time goes round from `loop` on. A negative `loop` holds the end.
+static func folded(moment: float, end: float, loop: float) -> float:
+	if moment < end:
+		return moment
+	return end if loop < 0.0 or loop >= end else loop + fmod(moment - loop, end - loop)
+
+
+static func layer_of(node: Node) -> Node2D:
+	while node != null and not node.is_in_group(&"multiplane_layers"):
+		node = node.get_parent()
+	return node
+
+
+static func as_box(rect: Rect2) -> Vector4:
+	return Vector4(rect.position.x, rect.position.y, rect.end.x, rect.end.y)
+
+
+## The square that a light shines on, in the world.
+static func reach_of(light: PointLight2D) -> Rect2:
+	var sides := light.texture.get_size() * light.texture_scale if light.texture else Vector2.ZERO
+	return light.global_transform * Rect2(light.offset - sides / 2.0, sides)
+
+
+## What the screen shows of a space.
+func frame_in(to_world: Transform2D) -> Rect2:
+	return (to_screen * to_world).affine_inverse() * Rect2(Vector2.ZERO, size)
+
+
+## Real pixels for each pixel of a space.
+func density_in(to_world: Transform2D) -> Vector2:
+	return (to_pixels * to_world).get_scale().abs()
