@@ -106,7 +106,9 @@ def _placed(layer: model.Layer) -> Iterator[tuple[model.Node, Affine]]:
     waiting = [(node, Affine().shifted(*layer.offset)) for node in layer.nodes]
     while waiting:
         node, parent = waiting.pop()
-        matrix = parent @ Affine.of(node.position, node.rotation, node.scale, node.skew)
+        across = Affine.of(node.position, node.rotation, node.scale)
+        down = Affine.of(node.position, node.rotation + node.skew, node.scale)
+        matrix = parent @ across._replace(c=down.c, d=down.d)
         yield node, matrix
         waiting += [(child, matrix) for child in node.children]
 

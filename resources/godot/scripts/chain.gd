@@ -131,7 +131,9 @@ func _run(view: View) -> void:
 		_result.use_hdr_2d = _input.use_hdr_2d
 		var own := area if step.margin < 0.0 else frame.grow(step.margin)
 		var anchor := own.position if step.margin >= 0.0 else corner if step.sharp else Vector2.ZERO
-		_result.cover(own, step.texels * (density if step.sharp else Vector2.ONE), anchor, _to_world)
+		_result.cover(
+			own, step.texels * (density if step.sharp else Vector2.ONE), anchor, _to_world
+		)
 		_result.take(step)
 		step.shade(_result.area, frame, _to_world, earlier)
 		earlier.insert(earlier.size() - 1, _result)

@@ -71,7 +71,9 @@ func follow_camera(view: View) -> void:
 	if transform != placed:
 		transform = placed
 	opacity = minf((0.95 - approach) / 0.15, 1.0)
-	RenderingServer.canvas_item_set_modulate(get_canvas_item(), Color(modulate, modulate.a * opacity))
+	RenderingServer.canvas_item_set_modulate(
+		get_canvas_item(), Color(modulate, modulate.a * opacity)
+	)
 	_focus(view.aperture * absf(scroll_scale.x - view.focus))
 	var seen := global_transform.affine_inverse() * view.area
 	for chain: Chain in [_blur, filters]:

@@ -61,7 +61,11 @@ func _surplus(view: View, receivers: Array) -> Array[PointLight2D]:
 	# The game's lights come last, and are the first to stay.
 	for index in range(view.lights.size() - 1, -1, -1):
 		var light := view.lights[index]
-		if light.enabled and light.is_visible_in_tree() and View.reach_of(light).intersects(view.area):
+		if (
+			light.enabled
+			and light.is_visible_in_tree()
+			and View.reach_of(light).intersects(view.area)
+		):
 			var reach := light.range_item_cull_mask
 			var reached := receivers.filter(func(mask: int) -> bool: return mask & reach != 0)
 			if reached.any(func(mask: int) -> bool: return counts.get(mask, 0) == MOST):

@@ -26,10 +26,14 @@ func draw_maps(view: View) -> void:
 	for node in view.occluders:
 		var casts := node.occluder and node.occluder_light_mask & sun.shadow_item_cull_mask
 		if casts and node.is_visible_in_tree():
-			var length := minf(node.get_meta(&"height", LONGEST / maxf(slant, 0.0001)) * slant, LONGEST)
+			var length := minf(
+				node.get_meta(&"height", LONGEST / maxf(slant, 0.0001)) * slant, LONGEST
+			)
 			var values := Color(strength, length, node.occluder.cull_mode)
 			var placed := from_world * node.global_transform
-			RenderingServer.canvas_item_add_mesh(get_canvas_item(), _mesh(node.occluder), placed, values)
+			RenderingServer.canvas_item_add_mesh(
+				get_canvas_item(), _mesh(node.occluder), placed, values
+			)
 
 
 ## A quad for each edge. Its UV is the edge's direction, twice as long at the shadow's end.

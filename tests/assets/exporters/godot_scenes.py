@@ -1,0 +1,143 @@
+"""Small scenes with every feature that Godot's export plays, on the `project` fixture's art."""
+
+import numpy as np
+from msgspec.structs import replace
+
+from render import scene as s
+from render.scene.filters import LightShafts, Water
+from render.scene.lighting import Emission
+from render.scene.tiles import Tile, TileFrame, TileShape, with_cells
+from tests.assets.exporters.scenes import (
+    DISC,
+    TILESET,
+    box,
+    layer,
+    moving,
+    scene,
+    thing,
+    tile_map,
+)
+
+NIGHT = s.Ambient(0.75, "#182048")
+BUMPY = {"sprite": s.Sprite("disc.png", normal_map="auto")}
+GROUND = thing("ground", 64, 48, box(400, 300, "#c0b8a8"))
+WOBBLE = """in vec2 vTexCoord;
+out vec4 fragColor;
+uniform sampler2D uTexture;
+uniform float uTime;
+void main() {
+    fragColor = texture(uTexture, vTexCoord) * (0.6 + 0.4 * sin(uTime * 3));
+}
+"""
+
+
+def lamp(key, x, y, radius=60, color="#ffc080", **fields):
+    return thing(key, x, y, {"light": s.Light(radius, color, **fields)})
+
+
+def post(key, x, y, **fields):
+    return thing(key, x, y, box(8, 8, "#808080") | {"occluder": s.Occluder((8, 8), **fields)})
+
+
+def night():
+    """Lights of every kind on several planes, with relief, emission and the camera's depth."""
+    carried = {"animation": moving("position", (30, 70), (100, 60))}
+    spot = s.Light(70, "#80c0ff", 2, cone=70, shadow_softness=2, shadow_strength=0.6)
+    return scene(
+        layer("sky", thing("dusk", 64, 48, box(400, 300, "#8090c0")), lighting="ambient"),
+        layer("far", thing("hill", 20, 20, box(40, 30, "#90c080")), lamp("window", 20, 20, 25),
+              parallax=(0.4, 0.4), repeat=(70, 0)),
+        layer(
+            "main",
+            thing("floor", 64, 80, box(400, 70, "#c0b8a8")),
+            thing("boulder", 50, 58, BUMPY, rotation=40),
+            thing("ember", 110, 80, DISC | {"emission": Emission(1)}, tint="#ff6020"),
+            post("crate", 80, 74),
+            thing("hero", 30, 70, carried, scale=(2, 2), alpha=0.8,
+                  children=(lamp("torch", 0, 0, flicker=s.Flicker(0.4), height=30),)),
+            thing("spot", 120, 50, {"light": spot, "animation": moving("light.radius", 40, 90)},
+                  rotation=150),
+        ),
+        layer("near", thing("leaf", 100, 10, tint="#40a040"), parallax=(1.6, 1.6)),
+        ambient=NIGHT,
+        camera=s.Camera(aperture=4),
+        post=s.Post("adventure"),
+    )  # fmt: skip
+
+
+def moonlit():
+    sun = s.Light(kind="sun", color="#90b0ff", intensity=0.8, elevation=30, shadow_strength=0.8)
+    turning = {"light": sun, "animation": moving("rotation", 20, 70)}
+    things = post("low", 30, 30, height=10), post("high", 80, 20), thing("rock", 30, 70, BUMPY)
+    flare = lamp("flare", 100, 70, 40, intensity=6, shadows=False)
+    return scene(
+        layer("main", GROUND, *things, thing("moon", 0, 0, turning), flare),
+        ambient=NIGHT,
+        post=s.Post(glow=0.4, tone_map="filmic", exposure=0.3),
+    )
+
+
+def crowded():
+    """Forty lights overlap on one picture, and all cast shadows."""
+    places = np.random.default_rng(2).uniform((0, 0), (128, 96), (40, 2)).tolist()
+    colors = "#ff4020", "#20ff40", "#4020ff"
+    lamps = (lamp(f"l{n}", *at, 90, colors[n % 3], intensity=0.3) for n, at in enumerate(places))
+    return scene(layer("main", GROUND, post("crate", 60, 50), *lamps), ambient=s.Ambient(1))
+
+
+def lake():
+    """Filters that move: on an entity, a layer and the scene."""
+    pulse = {"animation": moving("filters.0.radius", (1, 1), (5, 5))}
+    sway = {"shader": s.Shader("sway")}
+    slide = {"animation": moving("position.0", 0, 14)}
+    return scene(
+        layer("sky", thing("sun", 70, 16, tint="#fff0c0"), lighting="none", parallax=(0.3, 0.3)),
+        layer("waves", thing("foam", 20, 30, tint="#80ffff"), filters=(s.Custom(WOBBLE),)),
+        layer(
+            "shore",
+            thing("blurred", 100, 40, DISC | pulse, tint="#ff8080", filters=(s.Blur(),)),
+            thing("reed", 44, 46, DISC | sway, tint="#80ff80"),
+            thing("cut", 70, 48, {"clip": s.Clip((-8, -8, 16, 12))}, rotation=20,
+                  children=(thing("inner", 0, 0, DISC | slide),)),
+            thing("masked", 12, 50, box(30, 14, "#ffff00") | {"mask": s.Mask("stencil")}),
+            thing("stencil", 0, 50, DISC | slide),
+            thing("mist", 64, 40, {"fog": s.Fog(size=(100, 30), wisps=0.6, wisp_size=40)}),
+            thing("fire", 120, 58, {"particles": replace(s.PARTICLE_PRESETS["sparks"], speed=90)}),
+        ),
+        ambient=s.Ambient(0.3, "#203060"),
+        filters=(LightShafts(follow="sun", radius=90), Water(level=60, ripple=2)),
+        post=s.Post("dream"),
+    )  # fmt: skip
+
+
+def tiled():
+    """Every grid, with flips and an animated tile."""
+    frames = TileFrame(0, 0.3), TileFrame(5, 0.2), TileFrame(6, 0.4)
+    sets = (replace(TILESET, tiles=(Tile(0, frames=frames),)),)
+    grids = {
+        (4, 4): {"tile_size": (8, 8)},
+        (64, 4): {"orientation": "isometric", "tile_size": (16, 16)},
+        (4, 56): {"orientation": "staggered", "tile_size": (16, 16), "stagger_index": "even"},
+        (88, 48): {"orientation": "hexagonal", "tile_size": (12, 8), "stagger_axis": "x",
+                   "hex_side": 4},
+    }  # fmt: skip
+    maps = (
+        thing(f"map {at}", *at, {"tileMap": tile_map(4, -1, tilesets=sets, **fields)})
+        for at, fields in grids.items()
+    )
+    made = scene(layer("maps", *maps))
+    return replace(made, stage=replace(made.stage, sampling="nearest"))
+
+
+def room():
+    """A floor from x = 0 to 128, with a wall whose face starts at x = 96."""
+    shape = TileShape(position=(0, 0), size=(8, 8))
+    stone = Tile(1, shapes=(shape,), properties=(s.Property("hardness", "int", 3),))
+    rows = np.arange(12)
+    chunks = with_cells((), np.full(12, 12), rows, np.full(12, 2, np.uint32))
+    walls = s.TileMap((8, 8), tilesets=(replace(TILESET, tiles=(stone,)),), chunks=chunks)
+    return scene(
+        layer("level", GROUND, thing("walls", 0, 0, {"tileMap": walls, "occluder": s.Occluder()})),
+        layer("actors", y_sort=True),
+        ambient=NIGHT,
+    )
