@@ -19,7 +19,7 @@ class Space(IntEnum):
 def fill_chain(
     shop: Workshop, node: Node, chain: model.Chain | None, space: Space, key: str
 ) -> Node:
-    """`key` is the same for this chain in every export. The node's material is left to the caller."""
+    """`key` is the same for this chain in every export. The caller gives the node a material."""
     node.values |= {"script": script("chain"), "space": int(space), "texture_filter": 2}
     if chain is None:
         return node

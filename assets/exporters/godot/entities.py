@@ -76,7 +76,12 @@ def link_masks(shop: Workshop) -> None:
 
 
 def _add_group(
-    shop: Workshop, parent: Node, own: Node, node: model.Node, group: model.Group, lighting: Lighting
+    shop: Workshop,
+    parent: Node,
+    own: Node,
+    node: model.Node,
+    group: model.Group,
+    lighting: Lighting,
 ) -> None:
     blend = group.blend if group.filters or group.mask else "alpha"
     copy_screen(parent, blend)

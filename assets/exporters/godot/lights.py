@@ -30,8 +30,8 @@ _SHAPE = "falloff", "inner", "cone", "cone_softness"
 _SHAPE_STEPS = 24
 _PCF13 = 2
 _SMOOTHING = 50
-"""Godot blurs a shadow by an angle. This is its setting for a source as large as the light's radius,
-where an occluder a third of the way out shades the middle."""
+"""Godot blurs a shadow by an angle. This is its setting for a source as large as the light's
+radius, where an occluder a third of the way out shades the middle."""
 _CULL_NONE, _CULL_CLOCKWISE, _CULL_COUNTERCLOCKWISE = range(3)
 _ABOVE_ALL = 4000
 _STRAIGHT_ABOVE = 1e6
@@ -53,8 +53,11 @@ def add_light(shop: Workshop, parent: Node, node: model.Node, layer: model.Layer
 
 
 def add_glow(shop: Workshop, parent: Node, node: model.Node, lighting: Lighting) -> list[Node]:
-    assert (light := node.light)
-    if light.shadows and any(n.occluder for each in shop.scene.layers for n in model.walk(each.nodes)):
+    light = node.light
+    assert light is not None
+    if light.shadows and any(
+        n.occluder for each in shop.scene.layers for n in model.walk(each.nodes)
+    ):
         shop.approximate("The glow of {} has no shadows.", node)
     glows = []
     for index in range(light.samples):
@@ -138,7 +141,9 @@ def _add_sun(
     bind(sun, "color", light, "color", color)
     bind(sun, "energy", light, "intensity")
     bind(sun, "height", light, "elevation", _sun_height)
-    sun.values["shadow_item_cull_mask"] = partial(shop.masks.light_shadows, (), layer.plane, node.id)
+    sun.values["shadow_item_cull_mask"] = partial(
+        shop.masks.light_shadows, (), layer.plane, node.id
+    )
     if light is next((each for each in suns if each.shadows), None):
         shader = File("Shader", "shaders/sun_shadows.gdshader")
         values = {"resource_local_to_scene": True, "shader": shader}

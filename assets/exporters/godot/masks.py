@@ -18,7 +18,7 @@ _DEFAULT = 1
 
 
 class Masks:
-    """Hands out bits as they are asked for. So ask for a light's masks when all items have theirs."""
+    """Hands out bits on demand, so ask for a light's masks once all items have theirs."""
 
     def __init__(self, scene: model.LiveScene) -> None:
         world = [layer for layer in scene.layers if layer.space == "world"]
@@ -40,7 +40,9 @@ class Masks:
         """The nodes of those outlines."""
         for layer, node, matrix in placed:
             if node.occluder and node.occluder.rule == "traced" and matrix.determinant:
-                near = [n.id for own, n, light in lights if own.plane == layer.plane and light.shadows]
+                near = [
+                    n.id for own, n, light in lights if own.plane == layer.plane and light.shadows
+                ]
                 places = [matrix.inverted().point(*self.matrices[id][4:]) for id in near]
                 if inside := {near[i] for i in _enclosed(node.occluder, places)}:
                     self.lights_inside |= inside

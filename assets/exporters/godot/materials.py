@@ -116,7 +116,10 @@ def reads_screen(blend: str) -> bool:
 
 
 def _item_code(shader: model.Shader | None, blend: str, switches: tuple[str, ...]) -> str:
-    modes = [_RENDER_MODES.get(blend, "blend_premul_alpha"), *["unshaded"] * ("LIT" not in switches)]
+    modes = [
+        _RENDER_MODES.get(blend, "blend_premul_alpha"),
+        *["unshaded"] * ("LIT" not in switches),
+    ]
     defines, functions = list(switches), []
     if shader:
         defines.append(shader.kind.upper())

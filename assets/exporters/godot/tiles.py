@@ -145,7 +145,9 @@ def _frame_pixels(
 
     def placed(index: int) -> Rgba8:
         image = Image.fromarray(shop.compiled.cut(frame, index))
-        return np.array(image.transform(size, Image.Transform.AFFINE, (a, c, x, b, d, y), resampling))
+        return np.array(
+            image.transform(size, Image.Transform.AFFINE, (a, c, x, b, d, y), resampling)
+        )
 
     found = {"art": placed(frame.picture)}
     if picture.emission is not None:

@@ -79,7 +79,9 @@ def _add_layer(shop: Workshop, parent: Node, layer: model.Layer, depth: int) -> 
     if layer.space == "world":
         _follow_camera(shop, own, layer)
     else:
-        steps = [side / step for side, step in zip(shop.scene.size, layer.repeat, strict=True) if step]
+        steps = [
+            side / step for side, step in zip(shop.scene.size, layer.repeat, strict=True) if step
+        ]
         times = 2 * math.ceil(max(steps, default=0)) + 2
         own.values |= {"ignore_camera_scroll": True, "repeat_times": times}
     for node in layer.nodes:
@@ -135,7 +137,10 @@ def _add_look(shop: Workshop, parent: Node, look: model.Look, fog: Node | None) 
     own.values["past_white"] = look.past_white
     shop.animations.bind(own, "ambient", look, "ambient", color)
     shop.animations.bind(own, "gain", look, "gain")
-    for name, chain, space in ("filters", look.filters, Space.WORLD), ("post", look.post, Space.SCREEN):
+    for name, chain, space in (
+        ("filters", look.filters, Space.WORLD),
+        ("post", look.post, Space.SCREEN),
+    ):
         if chain:
             result = own.add("Node2D", name.title(), source=own.values.get("filters"))
             own.values[name] = fill_chain(shop, result, chain, space, look.name)

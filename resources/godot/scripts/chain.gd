@@ -115,8 +115,8 @@ func _run(view: View) -> void:
 		frame = Rect2(bounds.position + layer.to_local(source.global_position) - _home, bounds.size)
 	var area := area_for(frame)
 	var density := view.density_in(to_view)
-	_input.cover(area, density, corner, _to_world)
 	_capture(view)
+	_input.cover(area, density, corner, _to_world)
 	var earlier: Array[Target] = [_input]
 	_result = _input
 	for step in _passes:

@@ -32,6 +32,8 @@ var _view := View.new()
 var _timed: Dictionary[ShaderMaterial, bool] = {}
 ## Lit materials, by the light mask of their items.
 var _lit: Dictionary[int, Dictionary] = {}
+## By the name of a step of the frame: the nodes that have such a method, in the tree's order.
+var _callees: Dictionary[StringName, Array] = {}
 var _glide := 1.0
 var _glide_speed := 0.0
 var _look_ambient: Color
@@ -49,21 +51,22 @@ func _ready() -> void:
 	get_tree().node_removed.connect(_on_node_removed)
 	for node in get_viewport().find_children("*", "CanvasItem", true, false):
 		_on_node_added(node)
-	camera.enabled = get_viewport().get_camera_2d() in [null, camera]
+	if get_viewport().get_camera_2d() == null:
+		camera.enabled = true
 
 
 func _process(delta: float) -> void:
 	light_maps.restore()
 	_view.time = time
 	_view.playing = playing
-	propagate_call(&"follow_clock", [_view], true)
+	_call_all(&"follow_clock")
 	_read_camera()
 	_show_look(delta)
-	propagate_call(&"follow_camera", [_view], true)
-	propagate_call(&"copy_lights", [_view])
-	propagate_call(&"draw_maps", [_view])
+	_call_all(&"follow_camera")
+	_call_all(&"copy_lights")
+	_call_all(&"draw_maps")
 	_feed_materials(light_maps.gather(_view, _lit.keys()))
-	propagate_call(&"draw_passes", [_view])
+	_call_all(&"draw_passes")
 	if playing:
 		time += delta
 
@@ -80,6 +83,15 @@ func set_look(title: String, duration := 0.0) -> void:
 	_look = looks[index]
 	_glide = 0.0
 	_glide_speed = 1.0 / maxf(duration, 1e-6)
+
+
+func _call_all(method: StringName) -> void:
+	if method not in _callees:
+		var nodes := find_children("*", "", true, false)
+		_callees[method] = nodes.filter(func(node: Node) -> bool: return node.has_method(method))
+	for node: Variant in _callees[method]:
+		if is_instance_valid(node) and node.is_inside_tree():
+			node.call(method, _view)
 
 
 func _read_camera() -> void:
@@ -143,6 +155,9 @@ func _feed_materials(maps: Dictionary) -> void:
 
 
 func _on_node_added(node: Node) -> void:
+	for method: StringName in _callees.keys():
+		if node.has_method(method):
+			_callees.erase(method)
 	var item := node as CanvasItem
 	if item == null or not is_inside_tree() or item.get_viewport() != get_viewport():
 		return

@@ -33,7 +33,7 @@ def godot_command(folder):
 
 
 class Godot:
-    """`ask` calls a function of godot_scripts/checks.gd, and fails on any error that Godot prints."""
+    """`ask` calls a function of godot_scripts/checks.gd, and fails if Godot prints an error."""
 
     def __init__(self, folder, process):
         self.folder, self._process, self._numbers = folder, process, count()

@@ -21,12 +21,13 @@ from tests.assets.exporters.scenes import (
 NIGHT = s.Ambient(0.75, "#182048")
 BUMPY = {"sprite": s.Sprite("disc.png", normal_map="auto")}
 GROUND = thing("ground", 64, 48, box(400, 300, "#c0b8a8"))
-WOBBLE = """in vec2 vTexCoord;
+WOBBLE = """#version 330 core
+in vec2 vTextureCoord;
 out vec4 fragColor;
-uniform sampler2D uTexture;
+uniform sampler2D uSampler;
 uniform float uTime;
 void main() {
-    fragColor = texture(uTexture, vTexCoord) * (0.6 + 0.4 * sin(uTime * 3));
+    fragColor = texture(uSampler, vTextureCoord) * (0.6 + 0.4 * sin(uTime * 3));
 }
 """
 
@@ -81,7 +82,7 @@ def crowded():
     """Forty lights overlap on one picture, and all cast shadows."""
     places = np.random.default_rng(2).uniform((0, 0), (128, 96), (40, 2)).tolist()
     colors = "#ff4020", "#20ff40", "#4020ff"
-    lamps = (lamp(f"l{n}", *at, 90, colors[n % 3], intensity=0.3) for n, at in enumerate(places))
+    lamps = (lamp(f"l{n}", *at, 90, colors[n % 3], intensity=0.15) for n, at in enumerate(places))
     return scene(layer("main", GROUND, post("crate", 60, 50), *lamps), ambient=s.Ambient(1))
 
 
