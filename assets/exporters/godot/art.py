@@ -32,8 +32,7 @@ def add_art(shop: Workshop, parent: Node, node: model.Node, lighting: Lighting) 
         copy_screen(parent, art.blend)
         item, pictures = _add_item(shop, parent, node, art)
         used = [shop.scene.pictures[index] for index in pictures]
-        if (smooth := all(picture.smooth for picture in used)) != shop.scene.smooth:
-            item.values["texture_filter"] = LINEAR if smooth else NEAREST
+        item.values["texture_filter"] = LINEAR if all(each.smooth for each in used) else NEAREST
         switches = ("RELIEF",) * any(picture.normals is not None for picture in used)
         material = getattr(art, "material", None)
         shines = bool(node.emission or "emission" in node.tracks)
