@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from assets.exporters.godot.animations import model_name, sampled
+from assets.exporters.godot.masks import is_tiled
 from assets.exporters.godot.materials import UNLIT, Lighting
 from assets.exporters.godot.textures import LINEAR
 from assets.exporters.godot.tscn import (
@@ -34,7 +35,7 @@ _SMOOTHING = 50
 radius, where an occluder a third of the way out shades the middle."""
 _CULL_NONE, _CULL_CLOCKWISE, _CULL_COUNTERCLOCKWISE = range(3)
 _ABOVE_ALL = 4000
-_STRAIGHT_ABOVE = 1e6
+_STRAIGHT_ABOVE = 1e12
 
 
 def add_light(shop: Workshop, parent: Node, node: model.Node, layer: model.Layer) -> None:
@@ -199,13 +200,16 @@ def _add_outlines(
 ) -> None:
     mirrored = shop.masks.matrices[node.id].determinant < 0
     cull = _CULL_CLOCKWISE if mirrored != (role == "entered") else _CULL_COUNTERCLOCKWISE
+    traced = occluder.rule == "traced" and not is_tiled(node)
     for index, outline in enumerate(occluder.outlines):
         shape = {
+            "resource_local_to_scene": traced or None,
             "polygon": points(outline),
             "closed": len(outline) > 2,
             "cull_mode": _CULL_NONE if occluder.rule == "wall" or len(outline) == 2 else cull,
         }
         values = {
+            "script": script("outline") if traced else None,
             "occluder": Resource("OccluderPolygon2D", ascii((node.id, role, index)), shape),
             "occluder_light_mask": mask,
             "metadata/height": occluder.height,

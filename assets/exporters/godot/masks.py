@@ -35,11 +35,11 @@ class Masks:
         self._audiences = {frozenset(light.layers) for *_, light in lights}
         self.suns = [light for *_, light in lights if light.kind == "sun"]
         self.lights_inside: set[str] = set()
-        """Those that stand in a traced outline, and shine out of it."""
+        """Those that stand in a solid tile, and shine out of it."""
         self.enclosing: set[str] = set()
-        """The nodes of those outlines."""
+        """The nodes of those tile maps."""
         for layer, node, matrix in placed:
-            if node.occluder and node.occluder.rule == "traced" and matrix.determinant:
+            if node.occluder and is_tiled(node) and matrix.determinant:
                 near = [
                     n.id for own, n, light in lights if own.plane == layer.plane and light.shadows
                 ]
@@ -73,7 +73,7 @@ class Masks:
         return Lighting("fog", self._bit("fog"), ("LIT",))
 
     def occluder(self, plane: int, outer: bool = True, inner: bool = True) -> int:
-        """`outer` and `inner` are the lights outside and inside traced outlines."""
+        """`outer` and `inner` are the lights outside and inside solid tiles."""
         mask = (self._bit("outer", plane) | _DEFAULT * (plane in self._main)) * outer
         return mask | (self._bit("inner", plane) if inner and self.lights_inside else 0)
 
@@ -98,6 +98,10 @@ class Masks:
 
     def _bit(self, *key: object) -> int:
         return self._bits.setdefault(key, 1 << min(len(self._bits) + 1, _BITS - 1))
+
+
+def is_tiled(node: model.Node) -> bool:
+    return any(isinstance(art, model.Tiles) for art in node.art)
 
 
 def _joined(bits: Iterable[int]) -> int:

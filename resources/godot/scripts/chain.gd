@@ -102,7 +102,7 @@ func _choose_passes(moment: float) -> void:
 
 
 func _run(view: View) -> void:
-	_to_world = layer.global_transform if layer else Transform2D.IDENTITY
+	_to_world = layer.global_transform if layer else view.from_plane
 	if space == Space.SCREEN:
 		_to_world = view.to_screen.affine_inverse()
 	# A screen layer has a canvas of its own.

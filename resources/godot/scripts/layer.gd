@@ -63,14 +63,10 @@ func adopt(item: CanvasItem) -> void:
 
 
 func follow_camera(view: View) -> void:
-	var approach := minf(scroll_scale.x * view.dolly, 0.95)
-	var nearness := 1.0 / (1.0 - approach)
-	var drift := (view.camera - view.origin) * (Vector2.ONE - scroll_scale * nearness)
-	var place := scroll_offset * nearness + drift + view.origin * (1.0 - nearness)
-	var placed := Transform2D(0.0, Vector2(nearness, nearness), 0.0, place)
+	var placed := view.placing(scroll_scale, scroll_offset)
 	if transform != placed:
 		transform = placed
-	opacity = minf((0.95 - approach) / 0.15, 1.0)
+	opacity = clampf((View.NEAREST - scroll_scale.x * view.dolly) / 0.15, 0.0, 1.0)
 	RenderingServer.canvas_item_set_modulate(
 		get_canvas_item(), Color(modulate, modulate.a * opacity)
 	)

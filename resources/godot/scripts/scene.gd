@@ -108,6 +108,7 @@ func _read_camera() -> void:
 	_view.focus = focus
 	_view.aperture = aperture
 	_view.pixel_snap = pixel_snap
+	_view.from_plane = global_transform * _view.placing(Vector2.ONE, Vector2.ZERO)
 	_view.area = _view.frame_in(Transform2D.IDENTITY)
 
 
@@ -134,7 +135,7 @@ func _show_look(delta: float) -> void:
 	# The look then draws the world into a texture, so the screen need not.
 	visibility_layer = View.GRADED if shown.filters or shown.post else 1
 	if shown.filters:
-		_view.area = shown.filters.area_for(_view.area)
+		_view.area = _view.from_plane * shown.filters.area_for(_view.frame_in(_view.from_plane))
 	if shown.fog:
 		shown.fog.global_transform = _view.to_screen.affine_inverse().scaled_local(_view.size)
 	var covered := _view.area.grow(2.0)

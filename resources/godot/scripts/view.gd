@@ -5,6 +5,8 @@ extends RefCounted
 const GRADED := 1 << 20
 const CAPTURED := 1 << 21
 const FIRST_LIGHT_MAP := 22
+## A layer has faded out when its parallax times the dolly reaches this.
+const NEAREST := 0.95
 
 var time := 0.0
 var playing := true
@@ -20,6 +22,8 @@ var world: World2D
 var size := Vector2.ONE
 var to_screen := Transform2D.IDENTITY
 var to_pixels := Transform2D.IDENTITY
+## From a layer with parallax 1 to the world.
+var from_plane := Transform2D.IDENTITY
 ## The part of the world that is drawn. Filters may need more than the screen shows.
 var area := Rect2()
 var ambient := Color.WHITE
@@ -52,6 +56,14 @@ static func as_box(rect: Rect2) -> Vector4:
 static func reach_of(light: PointLight2D) -> Rect2:
 	var sides := light.texture.get_size() * light.texture_scale if light.texture else Vector2.ZERO
 	return light.global_transform * Rect2(light.offset - sides / 2.0, sides)
+
+
+## Where a layer lies in the scene, for the camera to see it at its depth.
+func placing(parallax: Vector2, offset: Vector2) -> Transform2D:
+	var nearness := 1.0 / (1.0 - minf(parallax.x * dolly, NEAREST))
+	var drift := (camera - origin) * (Vector2.ONE - parallax * nearness)
+	var place := offset * nearness + drift + origin * (1.0 - nearness)
+	return Transform2D(0.0, Vector2(nearness, nearness), 0.0, place)
 
 
 ## What the screen shows of a space.

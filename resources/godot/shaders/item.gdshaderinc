@@ -105,7 +105,10 @@ void light() {
 	}
 #ifdef RELIEF
 	vec2 slope = LIGHT_DIRECTION.xy / max(LIGHT_DIRECTION.z, 0.02);
-	power *= item_relief(vec4(0.5 + 0.5 * NORMAL.xy, sun_and_gloss.y, 1.0), slope);
+	// Bounced light comes from all sides. It stands far higher than any lamp.
+	if (LIGHT_POSITION.z < 1e8) {
+		power *= item_relief(vec4(0.5 + 0.5 * NORMAL.xy, sun_and_gloss.y, 1.0), slope);
+	}
 #endif
 	LIGHT = vec4(LIGHT_COLOR.rgb * albedo * power, cover);
 }

@@ -123,7 +123,7 @@ def tiled():
                    "hex_side": 4},
     }  # fmt: skip
     maps = (
-        thing(f"map {at}", *at, {"tileMap": tile_map(4, -1, tilesets=sets, **fields)})
+        thing(f"map {at}", *at, {"tileMap": tile_map(3, -1, tilesets=sets, **fields)})
         for at, fields in grids.items()
     )
     made = scene(layer("maps", *maps))

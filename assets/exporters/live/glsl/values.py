@@ -90,6 +90,8 @@ def operated(left: Value, sign: str, right: Value) -> Value:
     shift = sign in ("<<", ">>")
     left, right = (left, right.with_base(left.base)) if shift else alike([left, right])
     widest = max(left, right, key=lambda value: (value.size, not value.matrix))
+    if sign in ("&", "|", "^") and left.size != right.size:  # Godot takes no scalar here
+        left, right = (constructed(widest.type, [each]) for each in (left, right))
     type = "bool" if sign in _COMPARISONS else widest.type
     return Value(f"{left.text} {sign} {right.text}", type)
 
