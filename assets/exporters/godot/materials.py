@@ -144,8 +144,9 @@ def _renamed(text: str, names: list[str]) -> str:
 
 def _uniform(type: str, *numbers: float) -> Any:
     if type.endswith("]"):
-        whole = type.startswith(("i", "u", "b"))
-        return built("PackedInt32Array" if whole else "PackedFloat32Array", *numbers)
+        # Godot forgets an array of any other type than this.
+        items = "Int32" if type.startswith(("i", "u", "b")) else "Float32"
+        return built(f"Packed{f'Vector{type[3]}' if type[0] == 'v' else items}Array", *numbers)
     scalars: dict[str, Any] = {"float": float, "int": round, "uint": round, "bool": bool}
     if type in scalars:
         return scalars[type](numbers[0])
