@@ -102,7 +102,7 @@ class ChainPlan:
                 if own == "uFrame" and step.frame:
                     uniforms[name] = tuple(a - b for a, b in zip(value, self._frame, strict=True))
                     expressions[name] = f"uFrame + {name}"
-                elif isinstance(value, float) and value != soon:
+                elif isinstance(value, int | float) and value != soon:
                     uniforms[name] = round(math.remainder(soon - value, math.tau) / _MOMENT, 9)
                     expressions[name] = f"{name} * uTime"
                 elif own == "uOrigin" and isinstance(shafts := self._filter_of(step), LightShafts):

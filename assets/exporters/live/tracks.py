@@ -72,7 +72,8 @@ class Timeline(Generic[S]):
     def at(self, time: float) -> S:
         root = self._root
         for field, _, curves in self._tracks:
-            root = written(root, field.parts, field.value(curves.at(time)[0].tolist()))
+            within = ("components",) * (field.parts[0] in getattr(root, "components", ()))
+            root = written(root, (*within, *field.parts), field.value(curves.at(time)[0].tolist()))
         return root
 
     def clock(self, *prefixes: str) -> Clock:
