@@ -61,14 +61,17 @@ func _draw() -> void:
 	draw_colored_polygon(from_space * corners, Color.WHITE, uvs, _result.get_texture())
 
 
-## The part of its space that it reads, to show `frame`.
+## The part of its space that it reads, to show `frame`. A group draws all over that too.
 func area_for(frame: Rect2) -> Rect2:
 	var area := frame.grow(padding * (radius + 1.0))
 	for line in mirrors:
 		area = area.expand(Vector2(area.position.x, minf(2.0 * line - area.end.y, area.position.y)))
+		if space == Space.GROUP:
+			area.end.y = maxf(2.0 * line - area.position.y, area.end.y)
 	for ray in rays:
 		if area.grow(ray.z).has_point(Vector2(ray.x, ray.y)):
-			area = area.expand(Vector2(ray.x, ray.y))
+			var reach := ray.z if space == Space.GROUP else 0.0
+			area = area.merge(Rect2(ray.x, ray.y, 0.0, 0.0).grow(reach))
 	for step in _passes:
 		for place: Vector2 in step.followed(_to_world).values():
 			area = area.expand(place.clamp(frame.position - frame.size, frame.end + frame.size))

@@ -12,6 +12,7 @@ from tests.assets.exporters.scenes import (
     TILESET,
     box,
     layer,
+    lit,
     moving,
     scene,
     thing,
@@ -64,6 +65,13 @@ def night():
         camera=s.Camera(aperture=4),
         post=s.Post("adventure"),
     )  # fmt: skip
+
+
+def misty():
+    """Glows, an area light, fog and a screen layer. A lamp passes through a traced outline."""
+    made = lit()
+    floor = thing("floor", 52, 52, {"sprite": s.Sprite("tiles.png", size=(88, 88))})
+    return replace(made, layers=(layer("floor", floor), *made.layers[1:]))
 
 
 def moonlit():

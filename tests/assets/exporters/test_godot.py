@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+import resources
 from assets.exporters import export_folder
 from render import scene as s
 from tests.assets.exporters import godot_scenes, scenes
@@ -16,11 +17,11 @@ from tests.assets.exporters.godot_scenes import NIGHT, lamp
 from tests.assets.exporters.peers import pixels_of, psnr
 from tests.assets.exporters.scenes import HOSTILE, box, layer, scene, thing
 
-EXAMPLES = (*scenes.EXAMPLES, "playable")
+EXAMPLES = sorted(folder.name for folder in (resources.ROOT / "examples").glob("*/"))
 OWN = {
     each.__name__: each
     for each in (
-        *(scenes.lit, scenes.blended, scenes.animated, godot_scenes.night, godot_scenes.moonlit),
+        *(godot_scenes.misty, scenes.blended, scenes.animated, godot_scenes.night, godot_scenes.moonlit),
         *(godot_scenes.crowded, godot_scenes.lake, godot_scenes.tiled),
     )
 }
