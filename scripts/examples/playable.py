@@ -2,15 +2,21 @@
 
 import math
 import random
+import wave
 from itertools import count
+from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from multiplane import scene as s
+from scripts.examples.windmill import write_windmill
 
 WIDTH, HEIGHT = 1920, 1200
+FONT = "Open Sans"
 START = 960, 620
 _GEMS = (1130, 540), (700, 760), (260, 240), (1650, 260), (1690, 1010), (300, 1020)
-_POND = 1330, 850
+_POND, _MILL = (1330, 850), (640, 610)
 _numbers = count(1)
 
 
@@ -62,6 +68,11 @@ def _gem(number: int, position: Any) -> s.EntityData:
     )
 
 
+def _windmill() -> s.EntityData:
+    mill = s.Model("windmill.glb", 72, (12, 24, 0), shading=0.6, animation="turn")
+    return _entity("Windmill", _MILL, shape=s.Shape("ellipse", (120, 36), "#10301f44"), model=mill)
+
+
 def _hero() -> s.EntityData:
     body = _entity(
         "Body",
@@ -88,7 +99,13 @@ def _hero() -> s.EntityData:
 def _hud() -> tuple[s.EntityData, ...]:
     def label(name: str, position: Any, text: str, size: int, **rest: Any) -> s.EntityData:
         words = s.Text(
-            text, font_size=size, bold=True, outline=3, outline_color="#16301f", anchor=(0, 0.5)
+            text,
+            font=FONT,
+            font_size=size,
+            bold=True,
+            outline=3,
+            outline_color="#16301f",
+            anchor=(0, 0.5),
         )
         return _entity(name, position, text=words, **rest)
 
@@ -98,13 +115,66 @@ def _hud() -> tuple[s.EntityData, ...]:
         _entity("Picture", id="minimap", sprite=s.Sprite("view:map")),
         _entity("You", shape=s.Shape("ellipse", (8, 8), "#f0612e", s.Stroke("#ffffff", 2))),
         shape=_panel((208, 148), "#f4ead2", corner_radius=6),
+        pin=s.Pin((1, 0)),
     )
-    score = s.Script("game.py", "Score")
+    health = s.Bar(
+        skin=s.Skin("#16301fcc"), fill=s.Skin("#f0612e", 5), size=(200, 20), anchor=(0, 0)
+    )
+    chime = s.Properties((s.Property("chime", "file", "chime.wav"),))
+    advice = "Walk with the arrow keys. Click a gem to pick it up. Keep out of the pond."
     return (
-        label("Score", (18, 30), f"Gems: 0 of {len(_GEMS)}", 26, id="score", script=score),
-        label("Help", (18, 516), "Walk with the arrow keys. Click a gem to pick it up.", 17),
+        label("Score", (18, 30), f"Gems: 0 of {len(_GEMS)}", 26, id="score", pin=s.Pin()),
+        _entity("Health", (18, 54), id="health", bar=health, pin=s.Pin()),
+        label("Help", (18, 516), advice, 17, pin=s.Pin((0, 1))),
         minimap,
+        _entity(
+            "Game", (0, 0), _menu(), id="game", script=s.Script("game.py", "Game"), properties=chime
+        ),
     )
+
+
+def _menu() -> s.EntityData:
+    def line(name: str, y: int, text: str, size: int, color: str) -> s.EntityData:
+        words = s.Text(text, font=FONT, font_size=size, color=color, bold=size > 20)
+        return _entity(name, (0, y), id=name.lower(), text=words)
+
+    field = s.TextInput(
+        placeholder="Your name",
+        max_length=16,
+        skin=s.Skin("#0d2015", border="#4f7d5a"),
+        selection="#4f9d55",
+        size=(280, 46),
+    )
+    start = s.Button("Play", s.Skin("#e0531f"), size=(280, 48), bold=True)
+    return _entity(
+        "Menu",
+        (480, 270),
+        line("Title", -96, "Gem Meadow", 36, "#f7c948"),
+        line("Best", -50, "No best score yet", 17, "#d7ecd0"),
+        _entity("Name", (0, 8), id="name", textInput=field),
+        _entity("Play", (0, 72), id="play", button=start),
+        id="menu",
+        shape=_panel((360, 280), "#16301ff0", corner_radius=16),
+        pin=s.Pin((0.5, 0.5)),
+    )
+
+
+def write_files(folder: Path) -> None:
+    write_windmill(folder / "windmill.glb")
+    _write_chime(folder / "chime.wav")
+
+
+def _write_chime(path: Path) -> None:
+    """Two fading notes, a fifth apart."""
+    rate = 22_050
+    time = np.arange(rate // 2) / rate
+    chime = np.zeros_like(time)
+    for start, pitch in ((0, 880), (0.08, 1320)):
+        age = np.maximum(time - start, 0)
+        chime += np.sin(2 * np.pi * pitch * age) * np.minimum(age * 300, 1) * np.exp(-12 * age)
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, rate, 0, "NONE", ""))
+        file.writeframes((chime * 9000).astype("<i2").tobytes())
 
 
 def scene() -> s.Scene:
@@ -114,7 +184,7 @@ def scene() -> s.Scene:
         taken: list[tuple[int, int]] = []
         while len(taken) < wanted:
             place = chance.randrange(60, WIDTH - 60), chance.randrange(130, HEIGHT - 30)
-            clear = all(math.dist(place, other) > apart for other in (*taken, *_GEMS, START))
+            clear = all(math.dist(place, other) > apart for other in (*taken, *_GEMS, START, _MILL))
             if clear and math.dist(place, _POND) > 260:
                 taken.append(place)
         return taken
@@ -124,12 +194,17 @@ def scene() -> s.Scene:
         _entity("Meadow", shape=s.Shape(size=(WIDTH, HEIGHT), fill="#7dbb5e", anchor=(0, 0))),
         *(_oval("Clover", place, (210, 96), "#8bc668") for place in places(14, 150)),
         _oval("Shore", _POND, (420, 236), "#dfd29a"),
-        _oval("Pond", _POND, (380, 200), _shading("#3e8fc4", "#6cc3dd")),
+        _oval("Pond", _POND, (380, 200), _shading("#3e8fc4", "#6cc3dd"), id="pond"),
         *(_oval("Daisy", place, (8, 6), "#fff8dc") for place in places(40, 40)),
     )
-    actors = (*map(_tree, trees), *(_gem(n, at) for n, at in enumerate(_GEMS, 1)), _hero())
+    actors = (
+        *map(_tree, trees),
+        *(_gem(n, at) for n, at in enumerate(_GEMS, 1)),
+        _windmill(),
+        _hero(),
+    )
     return s.Scene(
-        stage=s.Stage((960, 540), "#23452f"),
+        stage=s.Stage((960, 540), "#23452f", "fixedNarrow"),
         camera=s.Camera(START),
         plan=s.Plan(
             segments=(s.SegmentDefinition(s.RETAINED), s.SegmentDefinition(s.CONTINUOUS, "actors"))

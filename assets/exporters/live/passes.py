@@ -94,7 +94,7 @@ class ChainPlan:
             "uSceneOrigin": "uFrame.xy" if self._on_screen else "vec2(0.0)",
         }
         uniforms: dict[str, Any] = {}
-        follows = {}
+        follows: dict[str, str] = {}
         for index, (step, then) in enumerate(zip(stage.steps, later.steps, strict=True)):
             for (own, value), (_, soon) in zip(step.uniforms, then.uniforms, strict=True):
                 name = f"{own}_{index}"

@@ -11,7 +11,10 @@ from render.gpu import Draw, Pass, Program, Sampled, Submission, Texture
 
 HEAD = "#version 300 es\nprecision highp float;precision highp int;precision highp sampler2D;\n"
 QUAD = """out vec2 uv;
-void main() { uv = vec2(gl_VertexID & 1, gl_VertexID >> 1); gl_Position = vec4(2.0 * uv - 1.0, 0, 1); }
+void main() {
+    uv = vec2(gl_VertexID & 1, gl_VertexID >> 1);
+    gl_Position = vec4(2.0 * uv - 1.0, 0, 1);
+}
 """
 CALLS = {"pass": "shade(uv)", "patch": "shade(uv)", "sprite": "shade(uv, vec4(1.0))"}
 CORNERS = """flat out vec4 found;
