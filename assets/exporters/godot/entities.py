@@ -1,6 +1,7 @@
 """Entities, as nodes."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -13,7 +14,12 @@ from assets.exporters.godot.workshop import Workshop
 from assets.exporters.live import model
 
 _ELLIPSE_CORNERS = 32
-_PLACEMENT = {"position": vector, "rotation": math.radians, "scale": vector, "skew": math.radians}
+_PLACEMENT: dict[str, Callable[..., object]] = {
+    "position": vector,
+    "rotation": math.radians,
+    "scale": vector,
+    "skew": math.radians,
+}
 _UNMOVED = model.Node(id="")
 
 

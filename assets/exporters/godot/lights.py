@@ -35,7 +35,7 @@ _SMOOTHING = 50
 radius, where an occluder a third of the way out shades the middle."""
 _CULL_NONE, _CULL_CLOCKWISE, _CULL_COUNTERCLOCKWISE = range(3)
 _ABOVE_ALL = 4000
-_STRAIGHT_ABOVE = 1e12
+_LOWEST, _STRAIGHT_ABOVE = 1e-3, 1e12
 
 
 def add_light(shop: Workshop, parent: Node, node: model.Node, layer: model.Layer) -> None:
@@ -116,7 +116,7 @@ def _add_lamps(
             energy = partial(_energy, share, light.samples)
             bind(lamp, "energy", light, "intensity shadow_strength", energy)
             bind(lamp, "texture_scale", light, "radius", lambda radius: 2 * radius / _SIDE)
-            bind(lamp, "height", light, "height")
+            bind(lamp, "height", light, "height", lambda height: max(float(height), _LOWEST))
             lamp.values |= {
                 "range_item_cull_mask": partial(masks.light_range, light.layers),
                 "shadow_enabled": shadows,

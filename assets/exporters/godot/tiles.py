@@ -26,6 +26,7 @@ from render.scene import Rgba8
 _SQUARE, _ISOMETRIC, _HALF_OFFSET = range(3)
 _STACKED, _STACKED_OFFSET, _DIAMOND_DOWN = 0, 1, 5
 _FARTHEST_CELL = 2**15 - 1
+_VARIANT_TYPES: dict[type, int] = {bool: 1, int: 2, float: 3, str: 4, dict: 27, list: 28}
 
 
 def add_tiles(shop: Workshop, parent: Node, node: model.Node, art: model.Tiles) -> Node:
@@ -35,9 +36,11 @@ def add_tiles(shop: Workshop, parent: Node, node: model.Node, art: model.Tiles) 
             "origin, which Godot cannot hold"
         )
     grid, shift = _grid(art)
-    names = sorted({name for tile in art.tiles for name in _data_of(tile)})
+    types = _data_types(art.tiles)
     tile_set: dict[str, Any] = grid | {"physics_layer_0/collision_layer": 1}
-    tile_set |= {f"custom_data_layer_{index}/name": name for index, name in enumerate(names)}
+    for index, (name, kind) in enumerate(types.items()):
+        layer = f"custom_data_layer_{index}"
+        tile_set |= {f"{layer}/name": name, f"{layer}/type": _VARIANT_TYPES[kind]}
     alike = defaultdict(list)
     for index in sorted(range(len(art.tiles)), key=lambda i: (art.tiles[i].id, art.tiles[i].flips)):
         tile = art.tiles[index]
@@ -45,10 +48,10 @@ def add_tiles(shop: Workshop, parent: Node, node: model.Node, art: model.Tiles) 
     places = np.zeros((len(art.tiles), 4), int)
     for number, (key, indices) in enumerate(sorted(alike.items())):
         tiles = [art.tiles[index] for index in indices]
-        source, cells = _source(shop, ascii((node.id, key)), tiles, art, names, bool(node.occluder))
+        source, cells = _source(shop, ascii((node.id, key)), tiles, art, types, bool(node.occluder))
         tile_set[f"sources/{number}"] = source
         places[indices] = [(number, *cell, 0) for cell in cells]
-    cells = np.column_stack([art.columns, art.rows, places[art.cells]]).astype("<i2")
+    records = np.column_stack([art.columns, art.rows, places[art.cells]]).astype("<i2")
     overlapping = art.orientation != "orthogonal" or any(k[1] != art.tile_size for k in alike)
     return parent.add(
         "TileMapLayer",
@@ -56,7 +59,7 @@ def add_tiles(shop: Workshop, parent: Node, node: model.Node, art: model.Tiles) 
         script=script("tiles") if any(len(tile.frames) > 1 for tile in art.tiles) else None,
         position=vector(*shift),
         y_sort_enabled=overlapping or None,
-        tile_map_data=packed_bytes(bytes(2) + cells.tobytes()),
+        tile_map_data=packed_bytes(bytes(2) + records.tobytes()),
         tile_set=Resource("TileSet", node.id, tile_set),
     )
 
@@ -96,7 +99,7 @@ def _source(
     key: str,
     tiles: list[model.Tile],
     art: model.Tiles,
-    names: list[str],
+    types: dict[str, type],
     walls: bool,
 ) -> tuple[Resource, list[tuple[int, int]]]:
     """An atlas of tiles of one size, flipped as they are used, and each one's place in it."""
@@ -125,7 +128,7 @@ def _source(
             middled = np.array(outline) - np.array(art.tile_size) / 2
             values[f"{x}:{y}/0/physics_layer_0/polygon_{index}/points"] = points(middled)
         for name, value in _data_of(tile).items():
-            values[f"{x}:{y}/0/custom_data_{names.index(name)}"] = value
+            values[f"{x}:{y}/0/custom_data_{[*types].index(name)}"] = types[name](value)
     values["texture"] = shop.textures.with_twins(
         f"tiles-{digest(key)}", pages["art"], pages.get("normals"), pages.get("emission")
     )
@@ -180,4 +183,17 @@ def _data_of(tile: model.Tile) -> dict[str, Any]:
         | {"properties": s.properties}
         for s in tile.shapes
     ]
-    return ({"shapes": shapes} if shapes else {}) | tile.properties
+    found = ({"shapes": shapes} if shapes else {}) | tile.properties
+    return {name: value for name, value in found.items() if name and value is not None}
+
+
+def _data_types(tiles: list[model.Tile]) -> dict[str, type]:
+    """Godot takes one type for each name, so values of several types become floats or text."""
+    found = defaultdict(set)
+    for tile in tiles:
+        for name, value in _data_of(tile).items():
+            found[name].add(type(value) if type(value) in _VARIANT_TYPES else list)
+    return {
+        name: kinds.pop() if len(kinds) == 1 else float if kinds <= {int, float} else str
+        for name, kinds in sorted(found.items())
+    }

@@ -193,7 +193,7 @@ class _Writer:
         head = f'[node name={quoted(node.name)} type="{node.type}"'
         if node.parent:
             head += f" parent={quoted(root.path_to(node.parent))}"
-        values = {} if node.id is None else {ID_KEY: node.id}
+        values: dict[str, Any] = {} if node.id is None else {ID_KEY: node.id}
         # A script's own properties exist only once it is set.
         values |= {"script": node.values.get("script")} | node.values
         links = [name for name, value in values.items() if _is_link(value)]

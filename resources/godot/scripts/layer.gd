@@ -4,6 +4,8 @@ extends Parallax2D
 
 const Chain := preload("chain.gd")
 const View := preload("view.gd")
+## For a light without one, which would only graze art that has relief.
+const LIGHT_HEIGHT := 100.0
 const MOST_COPIES := 64
 const COPIED := {
 	"PointLight2D":
@@ -51,6 +53,8 @@ func adopt(item: CanvasItem) -> void:
 			item.range_item_cull_mask = light_range
 		if item.shadow_item_cull_mask == 1:
 			item.shadow_item_cull_mask = light_shadows
+		if item is PointLight2D and item.height == 0.0:
+			item.height = LIGHT_HEIGHT
 	elif item is LightOccluder2D:
 		if item.occluder_light_mask == 1:
 			item.occluder_light_mask = occluder_mask
@@ -152,9 +156,10 @@ func _shifts_of(source: Node2D, seen: Rect2) -> Array[Vector2]:
 
 
 func _snap(view: View) -> Vector2:
-	if not view.pixel_snap:
-		return Vector2.ZERO
 	var to_pixels := view.to_pixels * global_transform
+	if not view.pixel_snap:
+		# An edge through the pixels' centres falls to the side that it does in the editor.
+		return to_pixels.affine_inverse().y / 128.0
 	var whole := (to_pixels.origin + Vector2(0.501, 0.501)).floor()
 	# A little off the pixels' centres, where drivers differ on which texel they take.
 	return to_pixels.affine_inverse() * (whole - Vector2.ONE / 64.0)

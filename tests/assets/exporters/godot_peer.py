@@ -50,7 +50,7 @@ class Godot:
         for line in self._process.stdout:
             if line.startswith("ANSWER "):
                 assert not any("ERROR" in each for each in said), "".join(said)[:6000]
-                return json.loads(line.removeprefix("ANSWER "))
+                return json.loads(line.removeprefix("ANSWER "), strict=False)
             said.append(line)
         raise AssertionError("Godot ended:\n" + "".join(said))
 

@@ -21,7 +21,13 @@ EXAMPLES = sorted(folder.name for folder in (resources.ROOT / "examples").glob("
 OWN = {
     each.__name__: each
     for each in (
-        *(godot_scenes.misty, scenes.blended, scenes.animated, godot_scenes.night, godot_scenes.moonlit),
+        *(
+            godot_scenes.misty,
+            scenes.blended,
+            scenes.animated,
+            godot_scenes.night,
+            godot_scenes.moonlit,
+        ),
         *(godot_scenes.crowded, godot_scenes.lake, godot_scenes.tiled),
     )
 }
