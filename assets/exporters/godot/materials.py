@@ -4,11 +4,9 @@ import re
 from functools import partial
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from assets.exporters.godot.animations import Animations
 from assets.exporters.godot.textures import Textures
-from assets.exporters.godot.tscn import File, Node, Raw, Resource, built, vector
+from assets.exporters.godot.tscn import File, Node, Resource, built, vector
 from assets.exporters.live import model
 from assets.exporters.live.glsl import for_godot, godot_functions
 from assets.exporters.output import OutputFolder
@@ -79,7 +77,7 @@ class Materials:
 
     def dress_pass(self, node: Node, material: model.Material, owner: str) -> None:
         shader = self._scene.shaders[material.shader]
-        file = self._file(shader.name, lambda: _PASS.format(for_godot(shader)))
+        file = self._file(shader.name, lambda: _PASS.format(_functions(shader)))
         self._material(node, owner, file, material)
         node.values["light_mask"] = 0
 
@@ -123,7 +121,7 @@ def _item_code(shader: model.Shader | None, blend: str, switches: tuple[str, ...
     defines, functions = list(switches), []
     if shader:
         defines.append(shader.kind.upper())
-        functions.append(for_godot(shader))
+        functions.append(_functions(shader))
     if "RELIEF" in switches:
         functions.append(_renamed(source("light/normals.glsl"), ["relief"]))
     if blend in BACKDROP_BLENDS:
@@ -135,6 +133,18 @@ def _item_code(shader: model.Shader | None, blend: str, switches: tuple[str, ...
     head = ["shader_type canvas_item;", f"render_mode {', '.join(modes)};", ""]
     tail = [*(f"#define {each}" for each in defines), '#include "item.gdshaderinc"', ""]
     return "\n".join(head + functions + tail)
+
+
+def _functions(shader: model.Shader) -> str:
+    """A matrix arrives as its columns, since Godot would tween it as a turn and a scale."""
+    text = for_godot(shader)
+    for name, type in shader.uniforms.items():
+        if re.fullmatch(r"mat\d", type):
+            columns = ", ".join(f"{name}[{index}]" for index in range(int(type[3])))
+            parts = text.split(f"uniform {type} {name};")
+            parts = [re.sub(rf"\b{name}\b", f"{type}({columns})", part) for part in parts]
+            text = f"uniform vec{type[3]} {name}[{type[3]}];".join(parts)
+    return text
 
 
 def _renamed(text: str, names: list[str]) -> str:
@@ -154,9 +164,6 @@ def _uniform(type: str, *numbers: float) -> Any:
         return vector(*numbers)
     if type.startswith("bvec"):
         return sum(bool(each) << index for index, each in enumerate(numbers))
-    if type == "mat3":
-        return built("Basis", *np.reshape(numbers, (3, 3)).T.ravel())
-    if type == "mat2":
-        return built("Transform2D", *numbers, 0, 0)
-    whole_vector: Raw = built(f"Vector{len(numbers)}i", *map(round, numbers))
-    return built("Projection", *numbers) if type == "mat4" else whole_vector
+    if type.startswith("mat"):
+        return built(f"PackedVector{type[3]}Array", *numbers)
+    return built(f"Vector{len(numbers)}i", *map(round, numbers))

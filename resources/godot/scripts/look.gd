@@ -38,6 +38,6 @@ func lean_towards(others: Dictionary, share: float) -> void:
 
 
 static func _mixed(from: Variant, to: Variant, share: float) -> Variant:
-	if from is Basis:
-		return Basis(from.x.lerp(to.x, share), from.y.lerp(to.y, share), from.z.lerp(to.z, share))
+	if from is PackedVector3Array:
+		return range(from.size()).map(func(at: int) -> Vector3: return from[at].lerp(to[at], share))
 	return lerp(from, to, share)

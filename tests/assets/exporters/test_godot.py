@@ -11,7 +11,7 @@ from msgspec.structs import replace
 import resources
 from assets.exporters import export_folder
 from render import scene as s
-from tests.assets.exporters import godot_scenes, scenes
+from tests.assets.exporters import godot_scenes, live_scenes, scenes
 from tests.assets.exporters.godot_peer import godot_command, running_godot
 from tests.assets.exporters.godot_scenes import NIGHT, lamp
 from tests.assets.exporters.peers import pixels_of, psnr
@@ -29,6 +29,7 @@ OWN = {
             godot_scenes.moonlit,
         ),
         *(godot_scenes.crowded, godot_scenes.lake, godot_scenes.tiled),
+        *(live_scenes.atmosphere, live_scenes.keyframes),
     )
 }
 MOMENTS = (0.7, (0.11, -0.03)), (2.45, (-0.08, 0.04, 1.25)), (7.3, (0.05, 0.02, 0.9, 0.2))
@@ -102,7 +103,7 @@ def test_the_clock_runs_and_the_scenes_camera_moves(project, godot):
 
 def test_a_look_glides(project, godot):
     def mood(level, vignette):
-        return {"ambient": s.Ambient(level), "post": s.Post(vignette=vignette)}
+        return {"ambient": s.Ambient(level), "post": s.Post(vignette=vignette, saturation=vignette)}
 
     made = scene(layer("main", godot_scenes.GROUND), **mood(0.1, 0.1))
     made = replace(made, looks=(s.Look(HOSTILE, **mood(0.9, 0.9)),))
