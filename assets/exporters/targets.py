@@ -31,6 +31,9 @@ TARGETS = {
         "Tiled Map", "map.tmx", "Tile layers, tile objects and baked image layers."
     ),
     "pixi": ExportFormat("PixiJS Page", "index.html", "A web page with parallax and animation."),
+    "godot": ExportFormat(
+        "Godot Scene", "scene.tscn", "Native nodes for Godot 4, with live light and animation."
+    ),
     "plan": ExportFormat(
         "Segment Plan", "plan.json", "Which layers are cached and which are live."
     ),
