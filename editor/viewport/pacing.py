@@ -14,17 +14,20 @@ from render.runtime import Engine
 BUDGET_S = 0.022
 """For a frame. The rest of a thirtieth of a second is left to Qt."""
 REST_MS = 150
-MAX_DRAFT = 4
+DRAFTS = 1, 2, 4
+"""Few, since each size has caches of its own to fill."""
 _LEAST_DRAWING_S = 0.008
 """Where Python takes the whole budget, a picture that takes this long is not worth shrinking."""
-_QUICK_FRAMES = 8
+_SLACK = 1.3
+_SLOW_FRAMES, _QUICK_FRAMES = 2, 8
+"""So many in a row change the size. One slow frame may only be drawing ahead of a pan."""
 
 
 @dataclass(slots=True)
 class _Pace:
     draft: int = 1
+    slow_frames: int = 0
     quick_frames: int = 0
-    """In a row, that would also have been in time at the next larger size."""
 
 
 class FramePacer(QObject):
@@ -82,7 +85,10 @@ class FramePacer(QObject):
 def _adapt(pace: _Pace, fixed: float, drawing: float) -> None:
     """Both in seconds. Only `drawing` shrinks with the picture."""
     draft, room = pace.draft, max(BUDGET_S - fixed, _LEAST_DRAWING_S)
-    fitting = min(math.ceil(draft * math.sqrt(drawing / room)), MAX_DRAFT)
+    # Enlarging a draft costs the same at any size, so it is shrunk further only for a clear gain.
+    needed = draft * math.sqrt(drawing / room) / (1 if draft == 1 else _SLACK)
+    fitting = next((each for each in DRAFTS if needed <= each), DRAFTS[-1])
+    pace.slow_frames = pace.slow_frames + 1 if fitting > draft else 0
     pace.quick_frames = pace.quick_frames + 1 if fitting < draft else 0
-    if fitting > draft or pace.quick_frames >= _QUICK_FRAMES:
-        pace.draft, pace.quick_frames = max(fitting, 1), 0
+    if pace.slow_frames >= _SLOW_FRAMES or pace.quick_frames >= _QUICK_FRAMES:
+        pace.draft, pace.slow_frames, pace.quick_frames = fitting, 0, 0

@@ -72,8 +72,7 @@ class Renderer:
         image = compositor.render(drawn, time, started)
         if drawn is view:
             return image
-        changed = compositor.report.submitted
-        return self._drafts[view].enlarged(self.encoder, image, view.draft, changed)
+        return self._drafts[view].enlarged(self.encoder, image, view.draft, compositor.report)
 
     def read(self, image: Image, transparent: bool = False) -> Rgba8:
         """With straight alpha; opaque unless `transparent`."""

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from editor.viewport import pacing
+from render.view import Window
 
 pytestmark = pytest.mark.usefixtures("without_panels")
 
@@ -29,7 +30,7 @@ def drag_without_release(hand):
 
 def test_a_slow_drag_is_drawn_smaller_and_exactly_once_the_hand_rests(hand, slow_machine, qtbot):
     end = drag_without_release(hand)
-    assert draft(hand) == pacing.MAX_DRAFT
+    assert draft(hand) == pacing.DRAFTS[-1]
     rough = hand.picture().astype(int)
     qtbot.waitUntil(lambda: hand.picture() is not None and draft(hand) == 1)
     exact = hand.picture()
@@ -54,3 +55,16 @@ def test_caching_can_be_switched_off_and_the_picture_stays(hand, window):
     assert np.abs(hand.picture() - before).max() <= 1
     with hand.viewport.pictures.current() as engine:
         assert engine.renderer.diagnostics(engine.view).cache_bytes == 0
+
+
+def test_a_panned_draft_stays_in_place_and_keeps_its_caches(hand):
+    with hand.viewport.pictures.current() as engine:
+        renderer, view = engine.renderer, engine.view
+        view.draft, (x, y, scale) = 4, view.window
+        for step in range(8):
+            view.window = Window(x + 3 * step / scale, y, scale)
+            rough = renderer.read(renderer.render(view)).astype(float)
+            assert step < 3 or renderer.report(view).quads == 0
+            exact = renderer.capture(view)
+            places = [np.argwhere(each[..., 0] > 128).mean(axis=0) for each in (rough, exact)]
+            assert places[0] == pytest.approx(places[1], abs=1)
