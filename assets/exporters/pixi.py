@@ -1,33 +1,53 @@
-"""A web page that shows the `layers` export in PixiJS 8."""
+"""A web page and a module that play the compiled scene in PixiJS 8."""
 
+import re
 from html import escape
 from string import Template
 
 import msgspec
 
 import resources
-from assets.exporters.baking import baking
+from assets.exporters.baking import png
 from assets.exporters.job import Job
-from assets.exporters.layers import assemble
+from assets.exporters.live import compile_scene, model
+from assets.exporters.live.glsl import for_webgl, included
 from assets.exporters.output import OutputFolder
-from assets.exporters.report import DROPPED, SCENE, rule
-from render.canvas.blending import BACKDROP_BLENDS
+from render.canvas import source
 
 PIXI_VERSION = "8.23.0"
 _FOLDER = resources.ROOT / "pixi"
+_EDITOR_SHADERS = (
+    *("fill.vert", "quad.vert", "rects.vert", "triangle.vert"),
+    *("image.frag", "picture.frag", "scaled.frag", "solid.frag"),
+    *("light/light.vert", "light/shadow.vert", "light/wall.vert"),
+    *("light/light.frag", "light/shadow.frag", "light/soften.frag"),
+    *("light/lit.frag", "light/emission.frag", "light/relief.frag"),
+)
+"""The player sets their switches itself, so they go out as they are written."""
+_CLIP_DISTANCE = re.compile(r"(?m)^\s*gl_ClipDistance\b.*\n")
+"""WebGL has none. The player's scissor does their work."""
 
 
 def write(job: Job, output: OutputFolder) -> bytes:
-    """The scene's own words are only ever in JSON files, but for the page's escaped title."""
-    with baking(job) as baker:
-        manifest = assemble(baker, output)
-        baker.report.add(SCENE, rule(DROPPED, "stage.scaleMode", "the page only shrinks to fit"))
-    if modes := BACKDROP_BLENDS & {layer.blend for layer in manifest.layers}:
-        job.note(
-            "Approximated (PixiJS blends translucent pixels otherwise, and lacks some modes): "
-            f"the blend modes {', '.join(sorted(modes))}."
-        )
+    """The scene's own words are only ever in JSON, but for the page's escaped title."""
+    compiled = compile_scene(job)
+    scene = compiled.scene
+    manifest = msgspec.to_builtins(scene)
+    for picture, pixels in zip(manifest["pictures"], compiled.pixels, strict=True):
+        picture["file"] = output.unique("pictures", picture.pop("name"), ".png")
+        output.write(picture["file"], png(pixels))
+    manifest["glsl"] = {
+        name: _CLIP_DISTANCE.sub("", included(source(name))) for name in _EDITOR_SHADERS
+    } | {shader.name: _with_main(shader) for shader in scene.shaders}
+    for shader in manifest["shaders"]:
+        del shader["source"]
     output.write("layers.json", msgspec.json.encode(manifest))
-    output.write("multiplane.js", (_FOLDER / "multiplane.js").read_bytes())
+    for file in sorted(_FOLDER.rglob("*.js")):
+        output.write(file.relative_to(_FOLDER).as_posix(), file.read_bytes())
     page = Template((_FOLDER / "index.html").read_text("utf-8"))
     return page.substitute(title=escape(job.name), version=PIXI_VERSION).encode(errors="replace")
+
+
+def _with_main(shader: model.Shader) -> str:
+    main = (_FOLDER / "shaders" / f"{shader.kind}.glsl").read_text("utf-8")
+    return for_webgl(shader) + included(main)

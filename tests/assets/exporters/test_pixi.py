@@ -1,65 +1,201 @@
-"""Headless Chromium draws the exported page."""
+"""Headless Chromium plays the export, and its pictures are compared with `render`."""
 
+import shutil
+import subprocess
+
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
 from render import scene as s
-from tests.assets.exporters import scenes
-from tests.assets.exporters.peers import chromium, psnr
+from tests.assets.exporters import live_scenes, scenes
+from tests.assets.exporters.browser import chromium
+from tests.assets.exporters.peers import psnr
+from tests.assets.exporters.scenes import DISC, box, layer, scene, thing
+from tests.manual import ROOT
+
+AWAY = (0.4, 0.11, -0.04), (1.3, -0.073, 0.052, 1.25), (3.1, 0.04, 0.02, 1, 0.12)
+"""A time; the camera's move from home, in stages; and perhaps its zoom and its dolly."""
 
 
 @pytest.fixture(scope="module")
-def show():
-    with chromium() as show:
-        yield show
+def browser():
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture
-def likeness(project, show):
-    """Exports once, and gives the lowest PSNR over some (time, camera) pairs."""
+def likeness(project, browser):
+    """Gives the lowest PSNR at the moments of `AWAY`."""
 
-    def likeness(scene, *moments):
-        folder, found = project.export(scene, "pixi").parent, []
-        for time, camera in moments:
-            query = f"time={time}" + (f"&camera={camera[0]},{camera[1]}" if camera else "")
-            expected = project.render(scene, time=time, camera=camera)
-            found.append(psnr(show(folder, scene.stage.size, query), expected))
+    def likeness(made):
+        (width, height), found = made.stage.size, []
+        home = made.camera.position or (width / 2, height / 2)
+        with browser.game(project.export(made, "pixi").parent) as game:
+            for time, across, down, *lens in AWAY:
+                camera = home[0] + across * width, home[1] + down * height, *lens
+                expected = project.render(made, time=time, camera=camera, post=True)
+                found.append(psnr(game.picture(time, camera), expected))
         return min(found)
 
     return likeness
 
 
 @pytest.mark.parametrize("name", scenes.EXAMPLES)
-def test_the_examples_at_home_and_unlit_at_a_second_camera(project, likeness, name):
-    example = scenes.example(name, project.folder)
-    width, height = example.stage.size
-    assert likeness(example, (0, None)) >= 35
-    assert likeness(scenes.unlit(example), (0, (width / 2 + 137, height / 2 - 21))) >= 35
+def test_the_examples_away_from_home(project, likeness, name):
+    assert likeness(scenes.example(name, project.folder)) >= 35
 
 
-def test_light_fog_and_the_hud(likeness):
-    assert likeness(scenes.lit(), (0, None)) >= 35
+@pytest.mark.parametrize(
+    "make",
+    [
+        *(scenes.blended, scenes.animated, live_scenes.turned, live_scenes.shadows),
+        *(live_scenes.soft_light, live_scenes.depth, live_scenes.atmosphere),
+    ],
+)
+def test_every_feature_away_from_home(likeness, make):
+    assert likeness(make()) >= 35
 
 
-def test_blending_parallax_and_repeat(likeness):
-    assert likeness(scenes.blended(), (0, None), (0, (21, 60))) >= 35
-
-
-def test_animation(likeness):
-    assert likeness(scenes.animated(), (0, None), (0.5, None), (4.5, None)) >= 35
-
-
-def test_the_clock_runs_unless_it_is_stopped(project, show):
-    wait = s.Track("alpha", (s.Key(0, 1, "step"), s.Key(1e-3, 0)))
-    fading = scenes.thing("a", 64, 48, scenes.DISC | {"animation": s.Animation("once", (wait,))})
-    made = scenes.scene(scenes.layer("main", fading))
-    folder = project.export(made, "pixi").parent
-    assert psnr(show(folder, made.stage.size, ""), project.render(made, time=1)) >= 35
-
-
-def test_the_scenes_camera_and_names_that_look_like_code(project, likeness):
+def test_the_page_shows_the_moment_in_its_address(project, browser):
+    """A light reaches a far layer where it is seen, and `none` replaces only its own pixels."""
     project.file = project.folder / "<script>throw 1.scene.json"
-    sprite = scenes.thing(scenes.HOSTILE, 60, 40, name="__proto__", tint="#ff8000")
-    made = scenes.scene(scenes.layer(scenes.HOSTILE, sprite, scenes.thing("constructor", 80, 60)))
-    live = s.Plan(segments=(s.SegmentDefinition("CONTINUOUS"),))
-    assert likeness(replace(made, camera=s.Camera((70, 40), 1.5, 20), plan=live), (0, None)) >= 35
+    lamp = {"light": s.Light(70, layers="all"), "animation": scenes.moving("alpha", 0.2, 1)}
+    made = scene(
+        layer(scenes.HOSTILE, thing("__proto__", 150, 48, box(400, 200, "#8090c0")),
+              parallax=(0.3, 1)),
+        layer("play", thing("constructor", 200, 30, lamp), thing("a", 180, 40, blend="none"),
+              thing("b", 225, 66, blend="none")),
+        camera=s.Camera((200, 48)),
+        ambient=s.Ambient(0.9),
+    )  # fmt: skip
+    folder = project.export(made, "pixi").parent
+    assert psnr(browser.show(folder), project.render(made)) >= 40
+    expected = project.render(made, time=1.5, camera=(190, 40, 1.2, 0.1))
+    assert psnr(browser.show(folder, "camera=190,40,1.2,0.1&time=1.5"), expected) >= 35
+    (picture, *_) = (folder / "pictures").iterdir()
+    picture.unlink()
+    assert f"{picture.name}: the server answers 404" in browser.show(folder, faults=["404"])
+
+
+def test_the_clock_runs_unless_it_is_stopped(project, browser):
+    wait = s.Track("alpha", (s.Key(0, 1, "step"), s.Key(1e-3, 0)))
+    made = scene(layer("main", thing("a", 64, 48, DISC | {"animation": s.Animation("once", (wait,))})))
+    folder = project.export(made, "pixi").parent
+    assert psnr(browser.show(folder, ""), project.render(made, time=1)) >= 45
+
+
+def test_a_hero_carries_a_torch_through_the_dungeon(project, browser):
+    """The game's sprite, graphics and light look as the same things do in the editor."""
+    dungeon = scenes.example("dungeon", project.folder)
+    folder = project.export(dungeon, "pixi").parent
+    shutil.copy(project.folder / "tiles.png", folder / "hero.png")
+    pillar = next(each for each in dungeon.layers[1].entities if "illar" in each.name)
+    x, y = pillar.position
+
+    def with_hero(place):
+        parts = {"sprite": s.Sprite("tiles.png", anchor=(0.5, 1))}
+        shield = thing("shield", place[0] + 20, place[1], box(6, 10, "#e0c040"))
+        torch = thing("torch", place[0] - 18, place[1], {"light": s.Light(90, "#ffb060", 1.4)})
+        props = dungeon.layers[1]
+        props = replace(props, entities=(*props.entities, thing("me", *place, parts), shield, torch))
+        return replace(dungeon, layers=(dungeon.layers[0], props, *dungeon.layers[2:]))
+
+    with browser.game(folder) as game:
+        game.run("""
+            const texture = await PIXI.Assets.load("hero.png");
+            texture.source.scaleMode = "nearest";
+            window.hero = new PIXI.Sprite({ texture, anchor: { x: 0.5, y: 1 } });
+            window.shield = new PIXI.Graphics().rect(-3, -5, 6, 10).fill("#e0c040");
+            scene.layer("Props").addChild(hero, shield);
+            window.torch = scene.addLight("Props", { radius: 90, color: "#ffb060", intensity: 1.4 });
+        """)
+        for time, (left, top) in enumerate([(x, y - 5), (x, y + 7), (x + 90, y + 30)]):
+            game.run(f"""
+                hero.position.set({left}, {top});
+                shield.position.set(hero.x + 20, hero.y);
+                torch.position = [hero.x - 18, hero.y];
+            """)
+            options = {"time": time, "camera": (left, top), "post": True}
+            near = np.s_[104:184, 216:296]
+            expected = project.render(with_hero((left, top)), **options)
+            assert psnr(game.picture(time, (left, top))[near], expected[near]) >= 40
+        game.picture(time, (left + 9, top))
+        assert game.run("return scene.view.counts.shadowsBuilt") == 0
+        game.run("scene.remove(torch); hero.destroy(); shield.visible = false")
+        assert psnr(game.picture(time, (left, top)), project.render(dungeon, **options)) >= 40
+
+
+def test_what_the_game_reads_and_changes(project, browser):
+    gold = s.Properties((s.Property("gold", "int", 7),))
+    spikes = s.Tile(0, properties=gold.items, shapes=(s.TileShape("rect", (1, 2), (4, 3)),))
+    tiles = scenes.tile_map(1, tilesets=(replace(scenes.TILESET, tiles=(spikes,)),))
+    chest = thing("c", 30, 30, DISC | {"properties": gold}, name="Chest")
+    door = thing("door", 5, 0, {"marker": s.Marker(type="exit"), "properties": gold})
+    fixed = thing("map", 80, 10, {"tileMap": tiles}), thing("room", 9, 9, {}, children=(door,))
+    night = s.Look("night", ambient=s.Ambient(0.8, "#000040"), post=s.Post(vignette=0.5))
+    made = scene(layer("main", chest, *fixed), layer("e", name="Empty"), looks=(night,))
+    with browser.game(project.export(made, "pixi").parent) as game:
+        (marker,) = game.run("return scene.markers")
+        assert (marker["position"], marker["properties"]) == ([14, 9], {"gold": 7})
+        (cell,) = game.run("return scene.cells('map')")
+        assert cell["properties"] == game.run("return scene.entity('Chest').properties")
+        assert sorted(cell["shapes"][0]["points"]) == [[81, 12], [81, 15], [85, 12], [85, 15]]
+        assert "Empty" in game.run("try { scene.layer('Emty') } catch (e) { return e.message }")
+
+        game.picture(0, (84, 48))
+        place = game.run("const { x, y } = scene.layer('Empty').toGlobal({x: 50, y: 50}); return [x, y]")
+        assert place == [30, 50]
+
+        game.run("scene.manifest.entities.c.position = [60, 70]; scene.setLook('night', 2)")
+        moved = replace(made, layers=(layer("main", replace(chest, position=(60, 70)), *fixed),))
+        day, dark = project.render(moved), project.render(s.with_look(moved, night), post=True)
+        assert psnr(game.picture(1), 0.25 * day + 0.75 * dark) >= 45
+        assert psnr(game.picture(2), dark) >= 45
+
+        game.run("""
+            const context = app.renderer.gl.getExtension("WEBGL_lose_context");
+            const next = (name) => new Promise((done) => app.canvas.addEventListener(name, done));
+            context.loseContext();
+            await next("webglcontextlost");
+            setTimeout(() => context.restoreContext());
+            await next("webglcontextrestored");
+        """)
+        assert psnr(game.picture(2), dark) >= 45
+
+
+def test_destroy_frees_all_that_a_scene_made(project, browser):
+    with browser.game(project.export(scenes.lit(), "pixi").parent) as game:
+        made, left, hero_lives = game.run("""
+            app.render();
+            const { gl } = app.renderer, made = [];
+            for (const kind of ["Texture", "Framebuffer", "Program", "Buffer", "Sampler"]) {
+                const create = gl[`create${kind}`].bind(gl);
+                gl[`create${kind}`] = () => made[made.push([kind, create()]) - 1][1];
+            }
+            const second = await loadScene("layers.json"), hero = new PIXI.Sprite(PIXI.Texture.EMPTY);
+            second.layer("actors").addChild(hero);
+            app.stage.addChild(second.view);
+            app.render();
+            second.destroy();
+            app.render();
+            const left = made.filter(([kind, object]) => gl[`is${kind}`](object));
+            return [made.length, left.map(([kind]) => kind), !hero.destroyed];
+        """)
+        assert made > 20 and left == [] and hero_lives
+        assert psnr(game.picture(), project.render(scenes.lit())) >= 40
+
+
+def test_a_bundle_by_vite_with_a_mode_that_reads_what_is_below(project, browser):
+    modules = ROOT / "node_modules"
+    if not (modules / "vite").is_dir():
+        pytest.skip("needs `npm install` in the repository")
+    made = scene(layer("a", thing("h", 50, 50, box(60, 40, "#ff8000")), blend="overlay"))
+    folder = project.export(made, "pixi").parent
+    (folder / "node_modules").symlink_to(modules)
+    (folder / "public").mkdir()
+    for name in ("layers.json", "pictures"):
+        (folder / name).rename(folder / "public" / name)
+    command = ["node", modules / "vite/bin/vite.js", "build", "--minify", "false"]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=120)
+    assert psnr(browser.show(folder / "dist"), project.render(made)) >= 45

@@ -1,0 +1,45 @@
+import { valuesAt } from "../tracks.js";
+
+/** @import { Device } from "../gpu/device.js" */
+/** @import { Sampled, Uniforms } from "../gpu/program.js" */
+/** @import { Manifest, Material } from "../model.js" */
+
+/** A scene's pictures and materials, as one device takes them. */
+export class Assets {
+  /** @type {Sampled[]} */
+  #sampled = [];
+
+  /** @param {Device} device @param {Manifest} manifest @param {ImageBitmap[]} bitmaps */
+  constructor(device, manifest, bitmaps) {
+    this.device = device;
+    this.manifest = manifest;
+    this.bitmaps = bitmaps;
+  }
+
+  /** The same object each time, so that quads can be batched by it. @param {number} index */
+  picture(index) {
+    return (this.#sampled[index] ??= { texture: this.device.texture(this.bitmaps[index]), smooth: this.manifest.pictures[index].smooth });
+  }
+
+  /** How a material samples one of its textures. @param {Material} material @param {string} name */
+  sampling({ shader }, name) {
+    const { nearest, repeating } = this.manifest.shaders[shader];
+    return { smooth: !nearest.includes(name), repeat: repeating.includes(name) };
+  }
+
+  /** The name of its GLSL. @param {Material} material */
+  source({ shader }) {
+    return this.manifest.shaders[shader].name;
+  }
+
+  /** @param {Material} material @param {number} time @returns {Uniforms} */
+  uniforms(material, time) {
+    /** @type {Uniforms} */
+    const uniforms = { ...material.uniforms, uTime: time };
+    for (const name in material.tracks) uniforms[name] = valuesAt(material.tracks[name], time);
+    for (const [name, index] of Object.entries(material.pictures)) {
+      uniforms[name] = { texture: this.picture(index).texture, ...this.sampling(material, name) };
+    }
+    return uniforms;
+  }
+}

@@ -1,0 +1,34 @@
+import { RADIANS, clamp, pointThrough, scaling, shifted } from "./geometry.js";
+
+/** @import { Camera, Layer, Manifest } from "./model.js" */
+/**
+ * @typedef {object} Lens How the camera sees a layer.
+ * @property {number[]} matrix From the layer to the frame's pixels.
+ * @property {number} opacity
+ * @property {number} blur A radius, in the layer's pixels.
+ */
+
+const FADE_START = 0.8, FADE_END = 0.95;
+
+/**
+ * `resolution` is the frame's pixels for each pixel of the stage.
+ * @type {(layer: Pick<Layer, "space" | "parallax" | "offset">, camera: Camera, scene: Manifest, resolution: number) => Lens}
+ */
+export function lensFor({ space, parallax, offset }, camera, { size, parallaxOrigin: origin, pixelSnap }, resolution) {
+  const snapped = (/** @type {number} */ value) => (pixelSnap ? Math.floor(value + 0.5 + 1 / 2048) : value);
+  if (space === "screen") {
+    const [x, y] = offset.map((each) => snapped(each * resolution));
+    return { matrix: shifted(scaling([resolution, resolution]), x, y), opacity: 1, blur: 0 };
+  }
+  const approach = Math.min(parallax[0] * camera.dolly, FADE_END), zoom = (resolution * camera.zoom) / (1 - approach);
+  const cos = zoom * Math.cos(camera.rotation * RADIANS), sin = zoom * Math.sin(camera.rotation * RADIANS);
+  const turned = [cos, -sin, sin, cos, 0, 0], home = size.map((side) => side / 2);
+  const [x, y] = offset.map((own, axis) => own + home[axis] - origin[axis] - parallax[axis] * (camera.position[axis] - origin[axis]));
+  const move = pointThrough(turned, x, y), pivot = pointThrough(turned, home[0], home[1]);
+  const [left, top] = home.map((middle, axis) => middle * resolution - pivot[axis] + snapped(move[axis]));
+  return {
+    matrix: shifted(turned, left, top),
+    opacity: clamp((FADE_END - approach) / (FADE_END - FADE_START), 0, 1),
+    blur: camera.aperture * Math.abs(parallax[0] - camera.focus),
+  };
+}

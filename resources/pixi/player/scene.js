@@ -1,0 +1,181 @@
+import { Color } from "pixi.js";
+import { IDENTITY, RADIANS, clamp, determinant, multiplied, pointThrough, stretch } from "./geometry.js";
+import { localMatrix } from "./placing.js";
+import { animate } from "./tracks.js";
+import { SceneView } from "./view.js";
+
+/** @import { ColorSource } from "pixi.js" */
+/** @import { Camera, Entity, Layer, Light, Look, Manifest } from "./model.js" */
+/**
+ * @typedef {Partial<Omit<Light, "color" | "flicker">> & {
+ *   position?: number[], rotation?: number, color?: ColorSource, flicker?: number
+ * }} NewLight `flicker` is the share of its power that comes and goes.
+ */
+
+/** A loaded scene. Put its `view` on the stage, and call `update` before each frame. */
+export class Scene {
+  /** What the game sets here wins over the scene's own camera. @type {Partial<Camera>} */
+  camera = {};
+  /** No scene needs PixiJS's back buffer. */
+  readsBelow = false;
+  #time = 0;
+  #fade;
+
+  /** @param {Manifest} manifest @param {ImageBitmap[]} bitmaps */
+  constructor(manifest, bitmaps) {
+    /** @type {Record<string, Entity>} */
+    const entities = Object.create(null);
+    for (const { entity } of walk(manifest.layers)) entities[entity.id] = entity;
+    const stage = { size: manifest.size, background: new Color(manifest.background).toHex() };
+    /** All that was exported, with the entities by id. */
+    this.manifest = Object.assign(manifest, { entities, stage, markers: markersOf(manifest.layers) });
+    /** Each with its place in its layer. */
+    this.markers = this.manifest.markers;
+    this.#fade = { from: new Map([[manifest.looks[0], 1]]), to: manifest.looks[0], start: 0, duration: 0 };
+    this.view = new SceneView(manifest, bitmaps, this.#shot());
+    this.update(0);
+  }
+
+  /** The camera as of the last `update`. */
+  get currentCamera() {
+    return this.view.shot.camera;
+  }
+
+  /** Goes to any time, forwards or backwards. @param {number} seconds */
+  update(seconds) {
+    const { camera, looks, layers } = this.manifest;
+    this.#time = seconds;
+    for (const each of [camera, ...looks, ...layers]) animate(each, seconds);
+    for (const layer of layers) animateAll(layer.nodes, seconds);
+    this.view.show(this.#shot());
+  }
+
+  /** A container for the game's objects, which are lit, sorted and graded with the layer. @param {string} name Or an id. */
+  layer(name) {
+    return this.view.holders[this.manifest.layers.indexOf(this.#layer(name))];
+  }
+
+  /** The first with this name, or else the one with this id. @param {string} name */
+  entity(name) {
+    return this.#located(name).entity;
+  }
+
+  /** The filled cells of a tile map, with their corners and collision shapes in the layer's space. @param {string} name */
+  cells(name) {
+    const { entity, matrix } = this.#located(name), placed = (/** @type {number[]} */ [x, y]) => pointThrough(matrix, x, y);
+    return entity.art.flatMap((art) => art.kind !== "tiles" ? [] : art.cells.map((index, cell) => {
+      const { tileset, id, solid, properties, shapes } = art.tiles[index], x = art.x[cell], y = art.y[cell];
+      return {
+        column: art.columns[cell], row: art.rows[cell], position: placed([x, y]), size: art.tileSize, tileset, id, solid, properties,
+        shapes: shapes.map((shape) => ({ ...shape, points: shape.points.map(([u, v]) => placed([x + u, y + v])) })),
+      };
+    }));
+  }
+
+  /**
+   * Returns its entity: move that, or change its `light`. By default it lights the layers that move with this one.
+   * @param {string} layerName @param {NewLight} settings
+   */
+  addLight(layerName, { position = [0, 0], rotation = 0, color = 0xffffff, flicker = 0, ...settings } = {}) {
+    const layer = this.#layer(layerName), { layers } = this.manifest, phase = 2.4 * layer.nodes.length;
+    /** @type {Light} */
+    const light = {
+      kind: "point", mode: "illuminate", intensity: 1, radius: 200, falloff: 2, inner: 0, cone: 0, coneSoftness: 0.25,
+      shadows: true, shadowSoftness: 0, shadowStrength: 1, height: 100, elevation: 45, span: [0, 0], samples: 1,
+      picture: null, occluders: [], repeats: false, tracks: {}, ...settings,
+      color: new Color(color).toRgbArray(),
+      flicker: flicker ? [[1 - flicker / 2, 0, 0], [flicker / 4, 4.41, phase], [flicker / 4, 9.59, 2 * phase]] : [],
+      layers: (settings.layers?.map((name) => this.#layer(name)) ?? layers.filter(({ plane }) => plane === layer.plane)).map(({ id }) => id),
+    };
+    /** @type {Entity & {light: Light}} */
+    const entity = {
+      id: "", name: "", position, rotation, scale: [1, 1], skew: 0, visible: true, alpha: 1, tint: [1, 1, 1, 1], order: 0,
+      art: light.mode === "glow" ? [{ kind: "glow", blend: "add" }] : [], emission: 0, light, occluder: null, group: null,
+      isMask: false, marker: null, properties: {}, components: {}, children: [], tracks: {},
+    };
+    layer.nodes.push(entity);
+    return entity;
+  }
+
+  /** Takes out a light or any other entity, with its descendants. @param {Entity} entity */
+  remove(entity) {
+    const { siblings } = [...walk(this.manifest.layers)].find((each) => each.entity === entity) ?? {};
+    siblings?.splice(siblings.indexOf(entity), 1);
+  }
+
+  /** Fades to a look, from the time of the last `update` on. @param {string | null} name null is the scene as it is saved. */
+  setLook(name, seconds = 0) {
+    const to = named(this.manifest.looks, name ?? "", "look");
+    this.#fade = { from: this.#weights(), to, start: this.#time, duration: seconds };
+    this.view.show(this.#shot());
+  }
+
+  /** Frees all that was loaded, and takes `view` off the stage. The game's own objects are left whole. */
+  destroy() {
+    this.view.destroy();
+  }
+
+  #shot() {
+    const { position, zoom, rotation, dolly, focus, aperture } = this.manifest.camera;
+    const chosen = Object.fromEntries(Object.entries(this.camera).filter(([, value]) => value !== undefined));
+    return { time: this.#time, looks: this.#weights(), camera: { position, zoom, rotation, dolly, focus, aperture, ...chosen } };
+  }
+
+  /** @returns {Map<Look, number>} */
+  #weights() {
+    const { from, to, start, duration } = this.#fade;
+    const left = duration > 0 ? (1 - clamp((this.#time - start) / duration, 0, 1)) ** 2 : 0;
+    const kept = [...from].filter(([look, weight]) => look !== to && weight * left > 0.002);
+    const weights = new Map(kept.map(([look, weight]) => [look, weight * left]));
+    return weights.set(to, 1 - [...weights.values()].reduce((sum, weight) => sum + weight, 0));
+  }
+
+  /** @param {string} name */
+  #layer(name) {
+    return named(this.manifest.layers, name, "layer");
+  }
+
+  /** @param {string} name */
+  #located(name) {
+    return named([...walk(this.manifest.layers)].map((each) => ({ ...each, name: each.entity.name, id: each.entity.id })), name, "entity");
+  }
+}
+
+/** @template {{name: string, id?: string}} T @param {T[]} all @param {string} name @param {string} kind */
+function named(all, name, kind) {
+  const found = all.find((each) => each.name === name) ?? all.find((each) => each.id === name);
+  if (found) return found;
+  const known = [...new Set(all.map((each) => each.name || each.id).filter(Boolean))].slice(0, 20);
+  throw new Error(`Multiplane: there is no ${kind} ${JSON.stringify(name)}; the scene has ${JSON.stringify(known)}`);
+}
+
+/** @type {(entities: Entity[], time: number) => void} */
+function animateAll(entities, time) {
+  for (const entity of entities) {
+    animate(entity, time);
+    if (entity.light) animate(entity.light, time);
+    animateAll(entity.children, time);
+  }
+}
+
+/** Every entity, with its matrix in its layer. @param {Layer[]} layers */
+function* walk(layers) {
+  /** @type {(layer: Layer, siblings: Entity[], outer: number[]) => Generator<{layer: Layer, siblings: Entity[], entity: Entity, matrix: number[]}>} */
+  function* within(layer, siblings, outer) {
+    for (const entity of siblings) {
+      const matrix = multiplied(outer, localMatrix(entity));
+      yield { layer, siblings, entity, matrix };
+      yield* within(layer, entity.children, matrix);
+    }
+  }
+  for (const layer of layers) yield* within(layer, layer.nodes, IDENTITY);
+}
+
+/** @param {Layer[]} layers */
+function markersOf(layers) {
+  return [...walk(layers)].flatMap(({ entity: { id, name, marker, properties }, layer, matrix }) => {
+    const [across, down] = stretch(matrix), rotation = Math.atan2(matrix[1], matrix[0]) / RADIANS;
+    const scale = [across, down * Math.sign(determinant(matrix))];
+    return marker ? [{ ...marker, id, name, layer: layer.id, position: matrix.slice(4), rotation, scale, properties }] : [];
+  });
+}

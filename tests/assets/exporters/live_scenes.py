@@ -1,0 +1,109 @@
+"""Small scenes that between them have every feature that a live export plays."""
+
+from msgspec.structs import replace
+
+from render import scene as s
+from render.scene.filters import LightShafts, Water
+from render.scene.lighting import Emission
+from render.scene.sprites import Relief
+from render.scene.tiles import TileFrame
+from tests.assets.exporters import scenes
+from tests.assets.exporters.scenes import DISC, box, layer, moving, scene, thing
+
+RIPPLE = """
+in vec2 vTextureCoord;
+uniform sampler2D uSampler;
+uniform float uTime;
+out vec4 color;
+void main() {
+    color = texture(uSampler, vTextureCoord);
+    color.rgb *= 0.75 + sin(9 * vTextureCoord.y + uTime) / 4;
+}
+"""
+HOOK = ((-14, -9), (14, -9), (14, 9), (7, 9), (7, -2), (-14, -2))
+
+
+def floor(**fields):
+    return layer("floor", thing("floor", 64, 48, box(400, 300, "#c0b8a8")), **fields)
+
+
+def shadows():
+    """Every kind of light and of occluder, with relief and emission."""
+    bumpy = {"sprite": s.Sprite("disc.png", normal_map="auto", relief=Relief(gloss=0.4))}
+    torch = s.Light(110, "#ffc080", 1.3, shadow_softness=3, flicker=s.Flicker(0.4), height=40)
+    spot = s.Light(90, "#80c0ff", cone=70, inner=0.2, falloff=1, image="tiles.png")
+    sun = s.Light(color="#406050", kind="sun", elevation=35, shadow_softness=12)
+    walk = {"animation": moving("position", (30, 60), (100, 56), "sine", "pingpong")}
+    turn = {"animation": moving("rotation", 0, 90)}
+    wall = {"tileMap": scenes.tile_map(2), "occluder": s.Occluder(height=12)}
+    return scene(
+        floor(),
+        layer(
+            "props",
+            thing("hook", 60, 34, {"occluder": s.Occluder(points=HOOK, height=25)} | turn),
+            thing("crate", 100, 76, {"occluder": s.Occluder((12, 8), self_shadow=True)}),
+            thing("fence", 20, 30, {"occluder": s.Occluder(points=((0, 0), (8, 14)), height=9)}),
+            thing("wall", 16, 72, wall),
+            thing("ember", 84, 20, DISC | {"emission": Emission(1.5)}, tint="#a04010"),
+            thing("rock", 76, 28, bumpy | {"occluder": s.Occluder(height=10)}, scale=(-1, 1)),
+            thing("hero", 30, 60, {"light": torch} | walk),
+            thing("spot", 130, 6, {"light": spot}, rotation=140),
+            thing("sun", 0, 0, {"light": sun}, rotation=30),
+            y_sort=True,
+        ),
+        ambient=s.Ambient(0.85, "#102040"),
+        post=s.Post("adventure", tone_map="filmic", exposure=0.3),
+    )
+
+
+def soft_light():
+    return replace(shadows(), light_map=s.LightMap(True, 1.2, 4, bounce=0.6), post=s.Post("noir"))
+
+
+def depth():
+    """A blurring camera, over layers that repeat with their lights."""
+    lamp = DISC | {"light": s.Light(40, "#ffe0a0", 2)}
+    post = box(6, 30, "#806040") | {"occluder": s.Occluder((6, 30))}
+    return scene(
+        floor(parallax=(0.2, 0.2), lighting="ambient"),
+        layer("street", thing("road", 35, 70, box(70, 40, "#909090")), thing("lamp", 20, 50, lamp),
+              thing("post", 44, 60, post), parallax=(0.7, 1), repeat=(70, 0)),
+        layer("near", thing("leaf", 30, 20, tint="#208020", scale=(2, 2)),
+              thing("spark", 90, 30, tint="#806020", blend="add"), parallax=(1.6, 1.2)),
+        camera=s.Camera(focus=0.7, aperture=4),
+        animation=moving("camera.focus", 0.7, 1.4),
+        ambient=s.Ambient(0.6),
+        post=s.Post("dream", lens=0.3),
+    )  # fmt: skip
+
+
+def atmosphere():
+    """Water, shafts, wisps, particles, shaders, and groups in which something moves."""
+    flow = s.Tile(0, frames=(TileFrame(0, 0.4), TileFrame(5, 0.3)))
+    tiles = scenes.tile_map(4, tilesets=(replace(scenes.TILESET, tiles=(flow,)),))
+    sparks = s.Particles(
+        max_particles=30, speed=30, speed_variance=10, angle_variance=60, blend="add", prewarm=True
+    )
+    slide = DISC | {"animation": moving("position", (-10, 0), (14, 6))}
+    cut = {"clip": s.Clip((-14, -8, 28, 14))}
+    pulse = DISC | {"animation": moving("filters.0.strength", 0, 3)}
+    return scene(
+        layer("sky", thing("moon", 90, 14, tint="#fff0c0"), parallax=(0.3, 0.3)),
+        layer("haze", thing("bank", 30, 16, box(40, 20, "#c080a0")),
+              filters=(s.Custom(fragment=RIPPLE),)),
+        layer(
+            "shore",
+            thing("tiles", 4, 28, {"tileMap": tiles}),
+            thing("reed", 50, 46, DISC | {"shader": s.Shader("sway", sway=0.3)}, tint="#40c040"),
+            thing("sparks", 72, 56, {"particles": sparks}, tint="#ff8030"),
+            thing("window", 110, 44, cut, children=(thing("bird", 0, 0, slide, tint="#ff4040"),)),
+            thing("charm", 64, 20, pulse, filters=(s.Glow(color="#00ffff"),), scale=(0.5, 0.5)),
+            thing("mist", 64, 50, {"fog": s.Fog(size=(120, 24), wisps=0.8, wisp_size=40)}),
+        ),
+        filters=(LightShafts(follow="moon", radius=90), Water(level=62, ripple=2, color="#a0c0ff")),
+        post=s.Post(vignette=0.4, glow=0.3),
+    )  # fmt: skip
+
+
+def turned():
+    return replace(scenes.lit(), camera=s.Camera(rotation=20), post=s.Post("retro", posterize=0))
