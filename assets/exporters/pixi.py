@@ -49,5 +49,9 @@ def write(job: Job, output: OutputFolder) -> bytes:
 
 
 def _with_main(shader: model.Shader) -> str:
+    """Its uniforms get the prefix that the player knows, since ours may have the same names."""
+    text = for_webgl(shader)
+    for name in shader.uniforms:
+        text = re.sub(rf"(?<![\w.]){name}\b", f"own0{name}", text)
     main = (_FOLDER / "shaders" / f"{shader.kind}.glsl").read_text("utf-8")
-    return for_webgl(shader) + included(main)
+    return text + included(main)

@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from render import scene as s
-from tests.assets.exporters import live_scenes, scenes
+from tests.assets.exporters import pixi_scenes, scenes
 from tests.assets.exporters.browser import chromium
 from tests.assets.exporters.peers import psnr
 from tests.assets.exporters.scenes import DISC, box, layer, scene, thing
@@ -49,8 +49,8 @@ def test_the_examples_away_from_home(project, likeness, name):
 @pytest.mark.parametrize(
     "make",
     [
-        *(scenes.blended, scenes.animated, live_scenes.turned, live_scenes.shadows),
-        *(live_scenes.soft_light, live_scenes.depth, live_scenes.atmosphere),
+        *(scenes.blended, scenes.animated, pixi_scenes.turned, pixi_scenes.shadows),
+        *(pixi_scenes.soft_light, pixi_scenes.bounced, pixi_scenes.depth, pixi_scenes.atmosphere),
     ],
 )
 def test_every_feature_away_from_home(likeness, make):

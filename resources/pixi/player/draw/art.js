@@ -90,7 +90,7 @@ export function drawArt(batch, item, factors, channel, moment, area) {
  */
 export function drawMaterial(canvas, material, placement, factors, color, { assets, time }, picture) {
   const shader = { vertex: "quad.vert", fragment: assets.source(material), defines: ["TINTED", "LOCAL_UV"] };
-  drawQuad(canvas, picture, placement, factors, { color, shader, uniforms: assets.uniforms(material, time) });
+  drawQuad(canvas, picture, placement, factors, { color, shader, uniforms: assets.uniforms(material, time, { uPicture: picture }) });
 }
 
 /** @param {MeshArt} mesh */

@@ -32,14 +32,18 @@ export class Assets {
     return this.manifest.shaders[shader].name;
   }
 
-  /** @param {Material} material @param {number} time @returns {Uniforms} */
-  uniforms(material, time) {
+  /**
+   * Under the names that they have in the export's GLSL.
+   * @param {Material} material @param {number} time @param {Uniforms} given Those that the player sets.
+   * @returns {Uniforms}
+   */
+  uniforms(material, time, given = {}) {
     /** @type {Uniforms} */
     const uniforms = { ...material.uniforms, uTime: time };
     for (const name in material.tracks) uniforms[name] = valuesAt(material.tracks[name], time);
     for (const [name, index] of Object.entries(material.pictures)) {
       uniforms[name] = { texture: this.picture(index).texture, ...this.sampling(material, name) };
     }
-    return uniforms;
+    return Object.fromEntries(Object.entries({ ...uniforms, ...given }).map(([name, value]) => [`own0${name}`, value]));
   }
 }

@@ -53,14 +53,15 @@ export function drawFiltered(canvas, chain, setting, blend, paint) {
   for (const { material, inputs, scale, sharp, frame: margin, follows } of passes) {
     const own = scale.map((each) => (sharp ? each * density : Math.min(each, 2 * density, largest)));
     const result = target(own, margin === null ? undefined : grown(frame, margin));
-    const uniforms = assets.uniforms(material, time);
-    Object.assign(uniforms, { uArea: result.box, uFrame: frame, uTargetSize: sizeOf(result.image.rect) });
+    /** @type {import("../gpu/program.js").Uniforms} */
+    const uniforms = { uArea: result.box, uFrame: frame };
     for (const [name, index] of Object.entries(inputs)) {
       uniforms[name] = { texture: results[index + 1].image.texture, ...assets.sampling(material, name) };
       uniforms[`${name}Area`] = results[index + 1].box;
     }
-    for (const [name, id] of Object.entries(follows)) uniforms[name] = setting.placeOf?.(id) ?? uniforms[name];
-    result.image.draw({ fragment: assets.source(material) }, uniforms);
+    for (const [name, id] of Object.entries(follows)) uniforms[name] = setting.placeOf?.(id) ?? material.uniforms[name];
+    const uTargetSize = sizeOf(result.image.rect);
+    result.image.draw({ fragment: assets.source(material) }, { ...assets.uniforms(material, time, uniforms), uTargetSize });
     results.push(result);
   }
   const { image, box } = results[results.length - 1];

@@ -1,6 +1,6 @@
-import { boxThrough, copiesWithin, covering, determinant, grown, inverted, isEmpty, meet, multiplied, pointThrough } from "../geometry.js";
+import { boxThrough, copiesWithin, covering, determinant, grown, inverted, isEmpty, meet, multiplied, pointThrough, shifted } from "../geometry.js";
 import { COVERAGE, FACTORS, KEEP_INSIDE, TRANSMITTANCE } from "../gpu/blending.js";
-import { WHITE, planeUniforms, rectangle } from "../gpu/canvas.js";
+import { CLEAR, WHITE, planeUniforms, rectangle } from "../gpu/canvas.js";
 import { boxAround } from "../placing.js";
 import { drawArt, hasNormals } from "./art.js";
 import { drawFiltered } from "./chain.js";
@@ -8,7 +8,7 @@ import { QuadBatch } from "./quads.js";
 
 /** @import { Affine } from "../geometry.js" */
 /** @import { Canvas } from "../gpu/canvas.js" */
-/** @import { Moment } from "../frame.js" */
+/** @import { Moment, View } from "../frame.js" */
 /** @import { GroupArt, Item, PlacedLayer } from "../placing.js" */
 /** @typedef {"color" | "normals" | "shining" | "emission"} Channel
  * `shining` is the colour of what emits, and `emission` is that times its amount and its mask. */
@@ -16,6 +16,16 @@ import { QuadBatch } from "./quads.js";
 /** @typedef {{matrix: Affine, tint: number[], placed: PlacedLayer}} Style What is the same for all of a layer. */
 
 const DRAWING = ["alpha", "add", "screen", "none"], HIDING = ["alpha", "erase", "none"];
+
+/** Whether one picture holds both their colour and how much they let through. @type {(items: Item[]) => boolean} */
+const arePlain = (items) =>
+  items.every(({ art }) => (art.blend === "alpha" || art.blend === "add") && (art.kind !== "group" || arePlain(art.items)));
+
+/** The mode in which a picture of a piece stands for it, if there is one. @param {Piece} piece */
+export function regrouped({ blend, items, placed }) {
+  if (blend === "screen" || blend === "multiply") return blend;
+  return (blend === "alpha" || blend === "add") && (placed.layer.filters || arePlain(items)) ? "alpha" : null;
+}
 
 /** Draws one channel of layers, unlit. In all but `color`, what has nothing to say only covers what is below. */
 export class Painter {
@@ -35,8 +45,32 @@ export class Painter {
     return emission > 0 && DRAWING.includes(art.blend);
   }
 
+  /**
+   * Neighbours that move together are flattened and then moved by their fraction, so that hard edges glide.
+   * @param {Canvas} canvas @param {Piece[]} pieces @param {View} view
+   */
+  draw(canvas, pieces, view) {
+    for (let start = 0, end = 0; start < pieces.length; start = end) {
+      const { blend, placed: { lens: { fraction } } } = pieces[start], mode = regrouped(pieces[start]);
+      const joins = (/** @type {Piece} */ next) => regrouped(next) === mode && `${next.placed.lens.fraction}` === `${fraction}`;
+      while (end < pieces.length && joins(pieces[end])) end++;
+      const together = pieces.slice(start, end);
+      if (!mode || !fraction.some(Boolean)) {
+        for (const piece of together) this.#drawPiece(canvas, piece, view.of(piece.placed.lens));
+        continue;
+      }
+      this.#isolated(canvas, together.flatMap(({ items }) => items), mode, (painter, onto, mode) => {
+        const { format } = onto.texture, color = blend === "multiply" ? WHITE : CLEAR;
+        const picture = onto.scratch(grown(onto.clip, 1), { format, color }).with({ blending: COVERAGE });
+        for (const piece of together) painter.#drawPiece(picture, piece, shifted(view.of(piece.placed.lens), -fraction[0], -fraction[1]));
+        onto.drawImage(picture, mode, fraction);
+        picture.release();
+      });
+    }
+  }
+
   /** With its layer's copies, filters and blur. @param {Canvas} canvas @param {Piece} piece @param {Affine} matrix */
-  drawPiece(canvas, piece, matrix) {
+  #drawPiece(canvas, piece, matrix) {
     const { placed: { layer, lens } } = piece, { assets } = this.moment;
     if (layer.defocus === null || lens.blur < 0.01) return this.#drawFilteredPiece(canvas, piece, matrix);
     const chain = assets.manifest.defocus[layer.defocus], blend = piece.blend === "none" ? "alpha" : piece.blend;

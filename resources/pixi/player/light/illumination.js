@@ -1,7 +1,7 @@
 // Gathers the light that falls on a run of layers, as light/illumination.glsl reads it.
 
 import { drawQuad, onto } from "../draw/quads.js";
-import { covering, grown, multiplied, scaling, stretch } from "../geometry.js";
+import { covering, grown, multiplied, scaling, shifted, stretch } from "../geometry.js";
 import { ADD_COLOR, FACTORS } from "../gpu/blending.js";
 import { switchedOn } from "../gpu/canvas.js";
 import { tinted } from "../placing.js";
@@ -23,10 +23,10 @@ const ONLY_ALPHA = ["ZERO", "ONE", "ONE", "ONE"];
 export function illumination(canvas, { lights, shadows, bounced }, normals, view, moment) {
   const { look } = view, softness = look.softness * stretch(view.of(moment.anchor))[0];
 
-  /** @param {Canvas} map @param {Omit<import("./lights.js").Manner, "tint">} manner */
-  function gather(map, manner) {
+  /** @param {Canvas} map @param {Omit<import("./lights.js").Manner, "tint">} manner @param {number[]} origin Of the map's grid. */
+  function gather(map, manner, [x, y] = [0, 0]) {
     for (const placed of lights) {
-      const toMap = multiplied(scaling(map.scale), view.of(placed.layer.lens));
+      const toMap = multiplied(scaling(map.scale), shifted(view.of(placed.layer.lens), -x, -y));
       drawLight(map, placed, toMap, moment, { ...manner, shadows, tint: tinted(placed.color, placed.layer.tint) });
     }
     return map;
@@ -40,8 +40,13 @@ export function illumination(canvas, { lights, shadows, bounced }, normals, view
 
   /** @type {Record<string, Canvas>} */
   const maps = {};
+  let anchored = {};
   if (lights.length && softness) {
-    maps.uMap = softened(canvas, softness, (map, walls) => gather(map, { factors: ADD_COLOR, walls }));
+    // A coarse grid moves with the world, or its texels would crawl.
+    const { fraction } = moment.anchor, [x, y] = fraction.map((part, axis) => Math.floor(view.of(moment.anchor)[4 + axis] - part + 1e-6));
+    const origin = [x + fraction[0], y + fraction[1]], own = canvas.shifted(-x, -y);
+    maps.uMap = softened(own, softness, (map, walls) => gather(map, { factors: ADD_COLOR, walls }, origin));
+    anchored = own.reading(maps.uMap, "uMap", fraction);
     if (normals) maps.uRelief = withRelief(normals, "CHANGE_ONLY");
   } else if (lights.length) maps.uMap = normals ? withRelief(normals) : gather(sharp(), { factors: ADD_COLOR });
   const bounce = bounced?.layer.bounce;
@@ -53,7 +58,7 @@ export function illumination(canvas, { lights, shadows, bounced }, normals, view
   const uniforms = { uAmbient: look.ambient, uGain: look.gain, uBounceGain: look.gain * (bounce?.gain ?? 0) };
   for (const name in maps) Object.assign(uniforms, canvas.reading(maps[name], name));
   return {
-    uniforms,
+    uniforms: { ...uniforms, ...anchored },
     defines: switchedOn({ MAP: maps.uMap, SHARP_RELIEF: maps.uRelief, BOUNCE: maps.uBounce, PAST_WHITE: look.pastWhite }),
     release: () => Object.values(maps).forEach((map) => map.release()),
   };

@@ -1,6 +1,6 @@
 // Cuts layers into runs that are lit alike, and draws them.
 
-import { Painter } from "../draw/painter.js";
+import { Painter, regrouped } from "../draw/painter.js";
 import { boxThrough, covering, grown, isEmpty } from "../geometry.js";
 import { ADD_COLOR, COVERAGE, FACTORS, MULTIPLY_ALL, TRANSMITTANCE } from "../gpu/blending.js";
 import { CLEAR, WHITE } from "../gpu/canvas.js";
@@ -12,7 +12,7 @@ import { illumination } from "./illumination.js";
 /** @import { Blending } from "../gpu/blending.js" */
 /** @import { Canvas } from "../gpu/canvas.js" */
 /** @import { Format } from "../gpu/device.js" */
-/** @import { Item, PlacedLayer } from "../placing.js" */
+/** @import { PlacedLayer } from "../placing.js" */
 /** @import { Lighting } from "./illumination.js" */
 /** @typedef {{lighting: Lighting | null, pieces: Piece[]}} Run */
 
@@ -25,8 +25,7 @@ export function drawLayers(canvas, layers, view, moment, background) {
     const ground = index ? undefined : background;
     if (run.lighting) return drawLit(canvas, run.pieces, run.lighting, ground, view, moment);
     if (ground) canvas.draw({ fragment: "solid.frag" }, { uColor: ground });
-    const painter = new Painter(moment);
-    for (const piece of run.pieces) painter.drawPiece(canvas, piece, view.of(piece.placed.lens));
+    new Painter(moment).draw(canvas, run.pieces, view);
   });
 }
 
@@ -60,23 +59,19 @@ function alike(a, b) {
   return sameLights && (a.shadows === b.shadows || !a.lights.length) && a.bounced?.layer.bounce?.picture === b.bounced?.layer.bounce?.picture;
 }
 
-/** Modes that read what is below are not lit, and a blurred layer is blurred mode by mode. @param {PlacedLayer} placed */
+/** One for each stretch of a blend mode. Unless they are blurred, `alpha` and `add` go together. @param {PlacedLayer} placed */
 function piecesOf(placed) {
   const { layer, items, lens } = placed;
   if (layer.filters) return [{ placed, items, blend: layer.blend }];
   /** @type {Piece[]} */
   const pieces = [];
   for (const item of items) {
-    const blend = lens.blur || !(item.art.blend in FACTORS) ? item.art.blend : "alpha", last = pieces.at(-1);
+    const blend = item.art.blend === "add" && !lens.blur ? "alpha" : item.art.blend, last = pieces.at(-1);
     if (last?.blend === blend) last.items.push(item);
     else pieces.push({ placed, items: [item], blend });
   }
   return pieces;
 }
-
-/** Whether one picture holds both their colour and how much they let through. @type {(items: Item[]) => boolean} */
-const arePlain = (items) =>
-  items.every(({ art }) => (art.blend === "alpha" || art.blend === "add") && (art.kind !== "group" || arePlain(art.items)));
 
 /**
  * The pieces are flattened unlit to a colour C and a transmittance T, and drawn as I·C + T·below.
@@ -85,13 +80,13 @@ const arePlain = (items) =>
  */
 function drawLit(canvas, pieces, lighting, ground, view, moment) {
   if (!ground && !pieces.length) return;
-  const plain = pieces.every(({ blend, items }) => (blend === "alpha" || blend === "add") && arePlain(items));
+  const plain = pieces.every((piece) => regrouped(piece) === "alpha");
 
   /** @param {Canvas} within @param {Channel} channel @param {{color?: number[], blending?: Blending, format?: Format}} options */
   function flattened(within, channel, { color = CLEAR, blending = FACTORS, format = "deep" } = {}) {
     const painter = new Painter(moment, channel), picture = within.scratch(within.clip, { color, format });
     const first = pieces.findIndex(({ items }) => channel === "color" || items.some((item) => painter.has(item)));
-    for (const piece of pieces.slice(first)) painter.drawPiece(picture.with({ blending }), piece, view.of(piece.placed.lens));
+    painter.draw(picture.with({ blending }), pieces.slice(first), view);
     return picture;
   }
   /** The part of the canvas on which a channel may hold anything. @param {Channel} channel */

@@ -57,7 +57,18 @@ def shadows():
 
 
 def soft_light():
-    return replace(shadows(), light_map=s.LightMap(True, 1.2, 4, bounce=0.6), post=s.Post("noir"))
+    return replace(shadows(), light_map=s.LightMap(True, 0.7, 4), post=s.Post("horror"))
+
+
+def bounced():
+    wall = box(8, 50, "#e03020") | {"occluder": s.Occluder((8, 50))}
+    lamp = thing("lamp", 50, 40, {"light": s.Light(80)})
+    return scene(
+        floor(),
+        layer("room", thing("wall", 76, 44, wall), lamp),
+        ambient=s.Ambient(0.95),
+        light_map=s.LightMap(intensity=0.8, bounce=0.9),
+    )
 
 
 def depth():
