@@ -90,6 +90,11 @@ def operated(left: Value, sign: str, right: Value) -> Value:
     shift = sign in ("<<", ">>")
     left, right = (left, right.with_base(left.base)) if shift else alike([left, right])
     widest = max(left, right, key=lambda value: (value.size, not value.matrix))
+    if sign in ("&", "|", "^"):  # Godot wants both sides alike
+        left, right = (
+            each if each.type == widest.type else called(widest.type, [each], widest.type)
+            for each in (left, right)
+        )
     type = "bool" if sign in _COMPARISONS else widest.type
     return Value(f"{left.text} {sign} {right.text}", type)
 
@@ -98,6 +103,8 @@ def constructed(type: str, arguments: Sequence[Value]) -> Value:
     """A scalar, a vector or a matrix, from parts that fit it exactly."""
     made = Value("", type)
     parts = [argument.with_base(made.base) for argument in arguments]
+    if [part.type for part in parts] == [type] and parts[0] is not arguments[0]:
+        return parts[0]
     if made.matrix and not (len(parts) == 1 and (parts[0].matrix or parts[0].size == 1)):
         if any(part.size != made.size for part in parts):
             numbers = [number for part in parts for number in _components(part)]
