@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -149,7 +150,7 @@ def _joined(edges: Edges) -> Iterator[list[model.Pair]]:
             if corners[-1] == first:
                 yield _points(_turning(np.array(corners[:-1])))
             else:
-                yield from map(_points, zip(corners, corners[1:], strict=False))
+                yield from map(_points, pairwise(corners))
 
 
 def _turning(corners: Edges) -> Edges:
