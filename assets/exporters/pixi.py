@@ -3,16 +3,21 @@
 import re
 from html import escape
 from string import Template
+from typing import Any
 
 import msgspec
 
 import resources
 from assets.exporters.baking import png
 from assets.exporters.job import Job
-from assets.exporters.live import compile_scene, model
+from assets.exporters.layers.entities import markers_of
+from assets.exporters.layers.manifest import listed
+from assets.exporters.live import Compiled, compile_scene, model
 from assets.exporters.live.glsl import for_webgl, included
 from assets.exporters.output import OutputFolder
+from assets.exporters.records import in_full
 from render.canvas import source
+from render.ecs import World
 
 PIXI_VERSION = "8.23.0"
 _FOLDER = resources.ROOT / "pixi"
@@ -30,22 +35,31 @@ _CLIP_DISTANCE = re.compile(r"(?m)^\s*gl_ClipDistance\b.*\n")
 
 def write(job: Job, output: OutputFolder) -> bytes:
     """The scene's own words are only ever in JSON, but for the page's escaped title."""
-    compiled = compile_scene(job)
-    scene = compiled.scene
-    manifest = msgspec.to_builtins(scene)
-    for picture, pixels in zip(manifest["pictures"], compiled.pixels, strict=True):
-        picture["file"] = output.unique("pictures", picture.pop("name"), ".png")
-        output.write(picture["file"], png(pixels))
-    manifest["glsl"] = {
-        name: _CLIP_DISTANCE.sub("", included(source(name))) for name in _EDITOR_SHADERS
-    } | {shader.name: _with_main(shader) for shader in scene.shaders}
-    for shader in manifest["shaders"]:
-        del shader["source"]
+    live, settings = _written(compile_scene(job), output), job.scene
+    manifest = {
+        "format": "multiplane-pixi",
+        "stage": in_full(settings.stage),
+        "properties": listed(settings.properties),
+        "markers": markers_of(World(settings)),
+        "live": live,
+    }
     output.write("layers.json", msgspec.json.encode(manifest))
     for file in sorted(_FOLDER.rglob("*.js")):
         output.write(file.relative_to(_FOLDER).as_posix(), file.read_bytes())
     page = Template((_FOLDER / "index.html").read_text("utf-8"))
     return page.substitute(title=escape(job.name), version=PIXI_VERSION).encode(errors="replace")
+
+
+def _written(compiled: Compiled, output: OutputFolder) -> dict[str, Any]:
+    """Writes the pictures. Returns the scene with their files' names, and with all its GLSL."""
+    live: dict[str, Any] = msgspec.to_builtins(compiled.scene)
+    for picture, pixels in zip(live["pictures"], compiled.pixels, strict=True):
+        picture["file"] = output.unique("pictures", picture.pop("name"), ".png")
+        output.write(picture["file"], png(pixels))
+    for shader in live["shaders"]:
+        del shader["source"]
+    glsl = {name: _CLIP_DISTANCE.sub("", included(source(name))) for name in _EDITOR_SHADERS}
+    return live | {"glsl": glsl | {each.name: _with_main(each) for each in compiled.scene.shaders}}
 
 
 def _with_main(shader: model.Shader) -> str:

@@ -18,8 +18,8 @@ export async function loadScene(address) {
   const base = new URL(address, document.baseURI);
   /** @type {import("./player/model.js").Manifest} */
   const manifest = await read(base, (response) => response.json());
-  if (manifest?.format !== "multiplane-live") throw new Error(`Multiplane: ${base} is not from a pixi export`);
-  const bitmaps = await Promise.all(manifest.pictures.map(({ file, data }) => read(new URL(file, base), async (response) =>
+  if (manifest?.format !== "multiplane-pixi") throw new Error(`Multiplane: ${base} is not from a pixi export`);
+  const bitmaps = await Promise.all(manifest.live.pictures.map(({ file, data }) => read(new URL(file, base), async (response) =>
     createImageBitmap(await response.blob(), { premultiplyAlpha: data ? "none" : "premultiply", colorSpaceConversion: "none" }))));
   return new Scene(manifest, bitmaps);
 }

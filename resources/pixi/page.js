@@ -6,7 +6,7 @@ import { loadScene } from "./multiplane.js";
 
 async function show() {
   const scene = await loadScene("layers.json");
-  const [width, height] = scene.manifest.size, query = new URLSearchParams(location.search);
+  const [width, height] = scene.manifest.stage.size, query = new URLSearchParams(location.search);
   const numbers = (/** @type {string} */ name) => {
     const found = query.get(name)?.split(",").map(Number) ?? [];
     if (!found.every(Number.isFinite)) throw new Error(`Multiplane: ?${name}= takes numbers, not "${query.get(name)}"`);

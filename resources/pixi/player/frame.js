@@ -32,7 +32,7 @@ import { tinted } from "./placing.js";
 
 /** Returns a canvas with the frame, to be released. @param {Canvas} output @param {Look} look @param {Moment} moment */
 export function paintFrame(output, look, moment) {
-  const { assets, time, frame } = moment, { size } = assets.manifest;
+  const { assets, time, frame } = moment, { size } = assets.live;
   const canvas = output.scratch(frame, { format: look.pastWhite ? "float" : "deep" });
   /** @type {(from: Affine, to: Affine) => View} */
   const regridded = (from, to) => {
@@ -63,7 +63,7 @@ export function paintFrame(output, look, moment) {
 function paintWorld(canvas, view, moment) {
   const { look } = view, inWorld = (/** @type {PlacedLayer} */ { layer }) => layer.space === "world";
   canvas = canvas.with({ blending: look.pastWhite ? PAST_WHITE : FACTORS });
-  drawLayers(canvas, moment.layers.filter(inWorld), view, moment, [...moment.assets.manifest.background.slice(0, 3), 1]);
+  drawLayers(canvas, moment.layers.filter(inWorld), view, moment, [...moment.assets.live.background.slice(0, 3), 1]);
   const lights = moment.lights.filter(({ layer }) => inWorld(layer));
   if (look.fog) {
     const fog = canvas.scratch(), lighting = { lights: lights.filter(({ light }) => light.mode === "illuminate"), shadows: false };

@@ -147,8 +147,7 @@
  */
 /** @typedef {{position: number[], zoom: number, rotation: number, dolly: number, focus: number, aperture: number}} Camera */
 /**
- * @typedef {object} Manifest
- * @property {string} format
+ * @typedef {object} LiveScene
  * @property {number[]} size
  * @property {number[]} background
  * @property {boolean} smooth
@@ -162,6 +161,16 @@
  * @property {ShaderFacts[]} shaders
  * @property {Record<string, string>} glsl
  * @property {Properties} properties
+ */
+/** @typedef {{name: string, type: string, value: any}[]} PropertyList */
+/** @typedef {{id: string, name: string, layer: string, position: number[], rotation: number, scale: number[]}} Place */
+/**
+ * @typedef {object} Manifest The file's root. But for `live`, it is as in a `layers` export.
+ * @property {string} format
+ * @property {{size: number[], background: string, scaleMode: string}} stage
+ * @property {PropertyList} properties
+ * @property {(Marker & Place & {properties: PropertyList})[]} markers
+ * @property {LiveScene} live
  */
 
 export {};

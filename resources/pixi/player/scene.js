@@ -1,5 +1,5 @@
 import { Color } from "pixi.js";
-import { IDENTITY, RADIANS, clamp, determinant, multiplied, pointThrough, stretch } from "./geometry.js";
+import { IDENTITY, clamp, multiplied, pointThrough } from "./geometry.js";
 import { localMatrix } from "./placing.js";
 import { animate } from "./tracks.js";
 import { SceneView } from "./view.js";
@@ -25,14 +25,16 @@ export class Scene {
   constructor(manifest, bitmaps) {
     /** @type {Record<string, Entity>} */
     const entities = Object.create(null);
-    for (const { entity } of walk(manifest.layers)) entities[entity.id] = entity;
-    const stage = { size: manifest.size, background: new Color(manifest.background).toHex() };
-    /** All that was exported, with the entities by id. */
-    this.manifest = Object.assign(manifest, { entities, stage, markers: markersOf(manifest.layers) });
+    const { live, markers } = manifest;
+    for (const { entity } of walk(live.layers)) entities[entity.id] = entity;
+    /** The export's file, with the entities by id. */
+    this.manifest = { ...manifest, entities };
+    /** The layers and the looks, as plain objects that may be changed. */
+    this.live = live;
     /** Each with its place in its layer. */
-    this.markers = this.manifest.markers;
-    this.#fade = { from: new Map([[manifest.looks[0], 1]]), to: manifest.looks[0], start: 0, duration: 0 };
-    this.view = new SceneView(manifest, bitmaps, this.#shot());
+    this.markers = markers.map((marker) => ({ ...marker, properties: entities[marker.id]?.properties ?? {} }));
+    this.#fade = { from: new Map([[live.looks[0], 1]]), to: live.looks[0], start: 0, duration: 0 };
+    this.view = new SceneView(live, bitmaps, this.#shot());
     this.update(0);
   }
 
@@ -43,7 +45,7 @@ export class Scene {
 
   /** Goes to any time, forwards or backwards. @param {number} seconds */
   update(seconds) {
-    const { camera, looks, layers } = this.manifest;
+    const { camera, looks, layers } = this.live;
     this.#time = seconds;
     for (const each of [camera, ...looks, ...layers]) animate(each, seconds);
     for (const layer of layers) animateAll(layer.nodes, seconds);
@@ -52,7 +54,7 @@ export class Scene {
 
   /** A container for the game's objects, which are lit, sorted and graded with the layer. @param {string} name Or an id. */
   layer(name) {
-    return this.view.holders[this.manifest.layers.indexOf(this.#layer(name))];
+    return this.view.holders[this.live.layers.indexOf(this.#layer(name))];
   }
 
   /** The first with this name, or else the one with this id. @param {string} name */
@@ -77,7 +79,7 @@ export class Scene {
    * @param {string} layerName @param {NewLight} settings
    */
   addLight(layerName, { position = [0, 0], rotation = 0, color = 0xffffff, flicker = 0, ...settings } = {}) {
-    const layer = this.#layer(layerName), { layers } = this.manifest, phase = 2.4 * layer.nodes.length;
+    const layer = this.#layer(layerName), { layers } = this.live, phase = 2.4 * layer.nodes.length;
     /** @type {Light} */
     const light = {
       kind: "point", mode: "illuminate", intensity: 1, radius: 200, falloff: 2, inner: 0, cone: 0, coneSoftness: 0.25,
@@ -99,13 +101,13 @@ export class Scene {
 
   /** Takes out a light or any other entity, with its descendants. @param {Entity} entity */
   remove(entity) {
-    const { siblings } = [...walk(this.manifest.layers)].find((each) => each.entity === entity) ?? {};
+    const { siblings } = [...walk(this.live.layers)].find((each) => each.entity === entity) ?? {};
     siblings?.splice(siblings.indexOf(entity), 1);
   }
 
   /** Fades to a look, from the time of the last `update` on. @param {string | null} name null is the scene as it is saved. */
   setLook(name, seconds = 0) {
-    const to = named(this.manifest.looks, name ?? "", "look");
+    const to = named(this.live.looks, name ?? "", "look");
     this.#fade = { from: this.#weights(), to, start: this.#time, duration: seconds };
     this.view.show(this.#shot());
   }
@@ -116,7 +118,7 @@ export class Scene {
   }
 
   #shot() {
-    const { position, zoom, rotation, dolly, focus, aperture } = this.manifest.camera;
+    const { position, zoom, rotation, dolly, focus, aperture } = this.live.camera;
     const chosen = Object.fromEntries(Object.entries(this.camera).filter(([, value]) => value !== undefined));
     return { time: this.#time, looks: this.#weights(), camera: { position, zoom, rotation, dolly, focus, aperture, ...chosen } };
   }
@@ -132,12 +134,12 @@ export class Scene {
 
   /** @param {string} name */
   #layer(name) {
-    return named(this.manifest.layers, name, "layer");
+    return named(this.live.layers, name, "layer");
   }
 
   /** @param {string} name */
   #located(name) {
-    return named([...walk(this.manifest.layers)].map((each) => ({ ...each, name: each.entity.name, id: each.entity.id })), name, "entity");
+    return named([...walk(this.live.layers)].map((each) => ({ ...each, name: each.entity.name, id: each.entity.id })), name, "entity");
   }
 }
 
@@ -169,13 +171,4 @@ function* walk(layers) {
     }
   }
   for (const layer of layers) yield* within(layer, layer.nodes, IDENTITY);
-}
-
-/** @param {Layer[]} layers */
-function markersOf(layers) {
-  return [...walk(layers)].flatMap(({ entity: { id, name, marker, properties }, layer, matrix }) => {
-    const [across, down] = stretch(matrix), rotation = Math.atan2(matrix[1], matrix[0]) / RADIANS;
-    const scale = [across, down * Math.sign(determinant(matrix))];
-    return marker ? [{ ...marker, id, name, layer: layer.id, position: matrix.slice(4), rotation, scale, properties }] : [];
-  });
 }

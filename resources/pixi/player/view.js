@@ -10,7 +10,7 @@ import { PlacedLayer } from "./placing.js";
 import { lensFor } from "./projection.js";
 
 /** @import { DestroyOptions, Renderer, RenderOptions, WebGLRenderer } from "pixi.js" */
-/** @import { Camera, Look, Manifest } from "./model.js" */
+/** @import { Camera, Look, LiveScene } from "./model.js" */
 /** @import { Item } from "./placing.js" */
 /** @typedef {{time: number, camera: Camera, looks: Map<Look, number>}} Shot What to show; the looks have weights. */
 
@@ -57,20 +57,20 @@ export class SceneView extends Container {
   #texture;
   #picture;
 
-  /** @param {Manifest} manifest @param {ImageBitmap[]} bitmaps @param {Shot} shot */
-  constructor(manifest, bitmaps, shot) {
+  /** @param {LiveScene} live @param {ImageBitmap[]} bitmaps @param {Shot} shot */
+  constructor(live, bitmaps, shot) {
     super({ label: "Multiplane scene" });
-    this.manifest = manifest;
+    this.live = live;
     this.bitmaps = bitmaps;
     this.shot = shot;
-    const [width, height] = manifest.size;
-    this.#texture = RenderTexture.create({ width, height, dynamic: true, scaleMode: manifest.smooth ? "linear" : "nearest" });
+    const [width, height] = live.size;
+    this.#texture = RenderTexture.create({ width, height, dynamic: true, scaleMode: live.smooth ? "linear" : "nearest" });
     this.#picture = this.addChild(new Sprite({ texture: this.#texture, y: height, scale: { x: 1, y: -1 } }));
     // PixiJS places these and sends them pointer events, but does not draw them.
     const hidden = this.addChild(new Container());
     hidden.includeInBuild = false;
     /** For each layer, the game's objects in it. */
-    this.holders = manifest.layers.map(({ name }) => hidden.addChild(new Container({ label: name })));
+    this.holders = live.layers.map(({ name }) => hidden.addChild(new Container({ label: name })));
     views.add(this);
     this.#picture.onRender = (renderer) => this.#join(/** @type {WebGLRenderer} */ (renderer));
   }
@@ -78,7 +78,7 @@ export class SceneView extends Container {
   /** @param {Shot} shot */
   show(shot) {
     this.shot = shot;
-    this.manifest.layers.forEach((layer, index) => {
+    this.live.layers.forEach((layer, index) => {
       const { matrix } = this.#lens(layer, this.resolution ?? 1), shrink = 1 / (this.resolution ?? 1);
       this.holders[index].setFromMatrix(new Matrix(...multiplied(scaling([shrink, shrink]), matrix)));
     });
@@ -94,15 +94,15 @@ export class SceneView extends Container {
 
   /** @param {WebGLRenderer} renderer */
   draw(renderer) {
-    const { manifest, shot: { time, looks } } = this, { source } = this.#texture;
-    if (this.#assets?.device.gl !== renderer.gl) this.#assets = new Assets(new Device(renderer.gl, manifest.glsl), manifest, this.bitmaps);
+    const { live, shot: { time, looks } } = this, { source } = this.#texture;
+    if (this.#assets?.device.gl !== renderer.gl) this.#assets = new Assets(new Device(renderer.gl, live.glsl), live, this.bitmaps);
     if (!this.#assets || renderer.gl.isContextLost()) return;
     const assets = this.#assets, { device } = assets, resolution = this.resolution ?? renderer.resolution;
-    if (source.resolution !== resolution) this.#texture.resize(manifest.size[0], manifest.size[1], resolution);
+    if (source.resolution !== resolution) this.#texture.resize(live.size[0], live.size[1], resolution);
     const { pixelWidth: width, pixelHeight: height } = source, frame = [0, 0, width, height];
 
     const guests = new Guests(renderer, frame);
-    const layers = manifest.layers.flatMap((layer, index) => {
+    const layers = live.layers.flatMap((layer, index) => {
       const lens = this.#lens(layer, resolution), holder = this.holders[index];
       if (!layer.visible || !holder.visible || !lens.opacity) return [];
       return [new PlacedLayer(layer, lens, guests.of(holder, layer.filters ? "alpha" : layer.blend, lens.matrix), holder.alpha)];
@@ -154,7 +154,7 @@ export class SceneView extends Container {
 
   /** @param {Parameters<typeof lensFor>[0]} layer @param {number} resolution */
   #lens(layer, resolution) {
-    return lensFor(layer, this.shot.camera, this.manifest, resolution);
+    return lensFor(layer, this.shot.camera, this.live, resolution);
   }
 
   /** A renderer that is older than this module has no `SceneSystem`. It gets one, and draws again.

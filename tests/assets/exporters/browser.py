@@ -24,6 +24,7 @@ QUIET = (
     *("--use-angle=swiftshader", "--enable-unsafe-swiftshader"),
 )
 GAME = """<!doctype html><link rel="icon" href="data:,"><body>
+<script>onerror = () => { document.body.dataset.ready = "failed"; };</script>
 <script type="importmap">{"imports": {"pixi.js": "/pixi.js@VERSION/dist/pixi.min.mjs"}}</script>
 <script type="module">
   import * as PIXI from "pixi.js";

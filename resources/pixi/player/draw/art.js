@@ -33,7 +33,7 @@ export function hasNormals(art, pictures) {
  * @param {Box} area The part of the layer that is seen.
  */
 export function drawArt(batch, item, factors, channel, moment, area) {
-  const { art, matrix } = item, { assets, time } = moment, { pictures } = assets.manifest, { canvas } = batch;
+  const { art, matrix } = item, { assets, time } = moment, { pictures } = assets.live, { canvas } = batch;
   const [red, green, blue, alpha] = item.color, share = channel === "emission" ? item.emission : 1;
   const color = channel === "normals" ? [alpha, alpha, alpha, alpha] : [red * share, green * share, blue * share, alpha];
   const twin = (/** @type {number} */ index) =>

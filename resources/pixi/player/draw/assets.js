@@ -2,34 +2,34 @@ import { valuesAt } from "../tracks.js";
 
 /** @import { Device } from "../gpu/device.js" */
 /** @import { Sampled, Uniforms } from "../gpu/program.js" */
-/** @import { Manifest, Material } from "../model.js" */
+/** @import { LiveScene, Material } from "../model.js" */
 
 /** A scene's pictures and materials, as one device takes them. */
 export class Assets {
   /** @type {Sampled[]} */
   #sampled = [];
 
-  /** @param {Device} device @param {Manifest} manifest @param {ImageBitmap[]} bitmaps */
-  constructor(device, manifest, bitmaps) {
+  /** @param {Device} device @param {LiveScene} live @param {ImageBitmap[]} bitmaps */
+  constructor(device, live, bitmaps) {
     this.device = device;
-    this.manifest = manifest;
+    this.live = live;
     this.bitmaps = bitmaps;
   }
 
   /** The same object each time, so that quads can be batched by it. @param {number} index */
   picture(index) {
-    return (this.#sampled[index] ??= { texture: this.device.texture(this.bitmaps[index]), smooth: this.manifest.pictures[index].smooth });
+    return (this.#sampled[index] ??= { texture: this.device.texture(this.bitmaps[index]), smooth: this.live.pictures[index].smooth });
   }
 
   /** How a material samples one of its textures. @param {Material} material @param {string} name */
   sampling({ shader }, name) {
-    const { nearest, repeating } = this.manifest.shaders[shader];
+    const { nearest, repeating } = this.live.shaders[shader];
     return { smooth: !nearest.includes(name), repeat: repeating.includes(name) };
   }
 
   /** The name of its GLSL. @param {Material} material */
   source({ shader }) {
-    return this.manifest.shaders[shader].name;
+    return this.live.shaders[shader].name;
   }
 
   /**

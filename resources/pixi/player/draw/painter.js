@@ -41,7 +41,7 @@ export class Painter {
   has({ art, emission }) {
     if (this.channel === "color") return true;
     if (art.kind === "group") return art.items.some((item) => this.has(item));
-    if (this.channel === "normals") return HIDING.includes(art.blend) && hasNormals(art, this.moment.assets.manifest.pictures);
+    if (this.channel === "normals") return HIDING.includes(art.blend) && hasNormals(art, this.moment.assets.live.pictures);
     return emission > 0 && DRAWING.includes(art.blend);
   }
 
@@ -73,7 +73,7 @@ export class Painter {
   #drawPiece(canvas, piece, matrix) {
     const { placed: { layer, lens } } = piece, { assets } = this.moment;
     if (layer.defocus === null || lens.blur < 0.01) return this.#drawFilteredPiece(canvas, piece, matrix);
-    const chain = assets.manifest.defocus[layer.defocus], blend = piece.blend === "none" ? "alpha" : piece.blend;
+    const chain = assets.live.defocus[layer.defocus], blend = piece.blend === "none" ? "alpha" : piece.blend;
     const setting = { assets, matrix, frame: this.#frameIn(piece.placed), time: lens.blur, padding: chain.padding * (lens.blur + 1) };
     this.#isolated(canvas, piece.items, blend, (painter, onto, mode) => {
       drawFiltered(onto, chain, setting, mode, (inner, toInner) => {
