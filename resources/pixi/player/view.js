@@ -67,7 +67,7 @@ export class SceneView extends Container {
     this.#texture = RenderTexture.create({ width, height, dynamic: true, scaleMode: live.smooth ? "linear" : "nearest" });
     this.#picture = this.addChild(new Sprite({ texture: this.#texture, y: height, scale: { x: 1, y: -1 } }));
     // PixiJS places these and sends them pointer events, but does not draw them.
-    const hidden = this.addChild(new Container());
+    const hidden = this.addChild(new Container({ isRenderGroup: true }));
     hidden.includeInBuild = false;
     /** For each layer, the game's objects in it. */
     this.holders = live.layers.map(({ name }) => hidden.addChild(new Container({ label: name })));

@@ -1,25 +1,13 @@
-"""Small scenes that between them have every feature that a live export plays."""
+"""Small scenes for what the web player works out itself: shadows, soft light and the lens."""
 
 from msgspec.structs import replace
 
 from render import scene as s
-from render.scene.filters import LightShafts, Water
 from render.scene.lighting import Emission
 from render.scene.sprites import Relief
-from render.scene.tiles import TileFrame
 from tests.assets.exporters import scenes
 from tests.assets.exporters.scenes import DISC, box, layer, moving, scene, thing
 
-RIPPLE = """
-in vec2 vTextureCoord;
-uniform sampler2D uSampler;
-uniform float uTime;
-out vec4 color;
-void main() {
-    color = texture(uSampler, vTextureCoord);
-    color.rgb *= 0.75 + sin(9 * vTextureCoord.y + uTime) / 4;
-}
-"""
 HOOK = ((-14, -9), (14, -9), (14, 9), (7, 9), (7, -2), (-14, -2))
 
 
@@ -60,17 +48,6 @@ def soft_light():
     return replace(shadows(), light_map=s.LightMap(True, 0.7, 4), post=s.Post("horror"))
 
 
-def bounced():
-    wall = box(8, 50, "#e03020") | {"occluder": s.Occluder((8, 50))}
-    lamp = thing("lamp", 50, 40, {"light": s.Light(80)})
-    return scene(
-        floor(),
-        layer("room", thing("wall", 76, 44, wall), lamp),
-        ambient=s.Ambient(0.95),
-        light_map=s.LightMap(intensity=0.8, bounce=0.9),
-    )
-
-
 def depth():
     """A blurring camera, over layers that repeat with their lights."""
     lamp = DISC | {"light": s.Light(40, "#ffe0a0", 2)}
@@ -85,34 +62,6 @@ def depth():
         animation=moving("camera.focus", 0.7, 1.4),
         ambient=s.Ambient(0.6),
         post=s.Post("dream", lens=0.3),
-    )  # fmt: skip
-
-
-def atmosphere():
-    """Water, shafts, wisps, particles, shaders, and groups in which something moves."""
-    flow = s.Tile(0, frames=(TileFrame(0, 0.4), TileFrame(5, 0.3)))
-    tiles = scenes.tile_map(4, tilesets=(replace(scenes.TILESET, tiles=(flow,)),))
-    sparks = s.Particles(
-        max_particles=30, speed=30, speed_variance=10, angle_variance=60, blend="add", prewarm=True
-    )
-    slide = DISC | {"animation": moving("position", (-10, 0), (14, 6))}
-    cut = {"clip": s.Clip((-14, -8, 28, 14))}
-    pulse = DISC | {"animation": moving("filters.0.strength", 0, 3)}
-    return scene(
-        layer("sky", thing("moon", 90, 14, tint="#fff0c0"), parallax=(0.3, 0.3)),
-        layer("haze", thing("bank", 30, 16, box(40, 20, "#c080a0")),
-              filters=(s.Custom(fragment=RIPPLE),)),
-        layer(
-            "shore",
-            thing("tiles", 4, 28, {"tileMap": tiles}),
-            thing("reed", 50, 46, DISC | {"shader": s.Shader("sway", sway=0.3)}, tint="#40c040"),
-            thing("sparks", 72, 56, {"particles": sparks}, tint="#ff8030"),
-            thing("window", 110, 44, cut, children=(thing("bird", 0, 0, slide, tint="#ff4040"),)),
-            thing("charm", 64, 20, pulse, filters=(s.Glow(color="#00ffff"),), scale=(0.5, 0.5)),
-            thing("mist", 64, 50, {"fog": s.Fog(size=(120, 24), wisps=0.8, wisp_size=40)}),
-        ),
-        filters=(LightShafts(follow="moon", radius=90), Water(level=62, ripple=2, color="#a0c0ff")),
-        post=s.Post(vignette=0.4, glow=0.3),
     )  # fmt: skip
 
 

@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from render import scene as s
-from tests.assets.exporters import pixi_scenes, scenes
+from tests.assets.exporters import live_scenes, pixi_scenes, scenes
 from tests.assets.exporters.browser import chromium
 from tests.assets.exporters.peers import psnr
 from tests.assets.exporters.scenes import DISC, box, layer, scene, thing
@@ -49,8 +49,9 @@ def test_the_examples_away_from_home(project, likeness, name):
 @pytest.mark.parametrize(
     "make",
     [
-        *(scenes.blended, scenes.animated, pixi_scenes.turned, pixi_scenes.shadows),
-        *(pixi_scenes.soft_light, pixi_scenes.bounced, pixi_scenes.depth, pixi_scenes.atmosphere),
+        *live_scenes.SCENES.values(),
+        *(scenes.blended, pixi_scenes.turned, pixi_scenes.shadows),
+        *(pixi_scenes.soft_light, pixi_scenes.depth),
     ],
 )
 def test_every_feature_away_from_home(likeness, make):
@@ -80,7 +81,9 @@ def test_the_page_shows_the_moment_in_its_address(project, browser):
 
 def test_the_clock_runs_unless_it_is_stopped(project, browser):
     wait = s.Track("alpha", (s.Key(0, 1, "step"), s.Key(1e-3, 0)))
-    made = scene(layer("main", thing("a", 64, 48, DISC | {"animation": s.Animation("once", (wait,))})))
+    made = scene(
+        layer("main", thing("a", 64, 48, DISC | {"animation": s.Animation("once", (wait,))}))
+    )
     folder = project.export(made, "pixi").parent
     assert psnr(browser.show(folder, ""), project.render(made, time=1)) >= 45
 
@@ -88,6 +91,7 @@ def test_the_clock_runs_unless_it_is_stopped(project, browser):
 def test_a_hero_carries_a_torch_through_the_dungeon(project, browser):
     """The game's sprite, graphics and light look as the same things do in the editor."""
     dungeon = scenes.example("dungeon", project.folder)
+    dungeon = replace(dungeon, light_map=s.LightMap())  # a game's light does not bounce
     folder = project.export(dungeon, "pixi").parent
     shutil.copy(project.folder / "tiles.png", folder / "hero.png")
     pillar = next(each for each in dungeon.layers[1].entities if "illar" in each.name)
@@ -98,7 +102,9 @@ def test_a_hero_carries_a_torch_through_the_dungeon(project, browser):
         shield = thing("shield", place[0] + 20, place[1], box(6, 10, "#e0c040"))
         torch = thing("torch", place[0] - 18, place[1], {"light": s.Light(90, "#ffb060", 1.4)})
         props = dungeon.layers[1]
-        props = replace(props, entities=(*props.entities, thing("me", *place, parts), shield, torch))
+        props = replace(
+            props, entities=(*props.entities, thing("me", *place, parts), shield, torch)
+        )
         return replace(dungeon, layers=(dungeon.layers[0], props, *dungeon.layers[2:]))
 
     with browser.game(folder) as game:
@@ -108,7 +114,7 @@ def test_a_hero_carries_a_torch_through_the_dungeon(project, browser):
             window.hero = new PIXI.Sprite({ texture, anchor: { x: 0.5, y: 1 } });
             window.shield = new PIXI.Graphics().rect(-3, -5, 6, 10).fill("#e0c040");
             scene.layer("Props").addChild(hero, shield);
-            window.torch = scene.addLight("Props", { radius: 90, color: "#ffb060", intensity: 1.4 });
+            window.torch = scene.addLight("Props", {radius: 90, color: "#ffb060", intensity: 1.4});
         """)
         for time, (left, top) in enumerate([(x, y - 5), (x, y + 7), (x + 90, y + 30)]):
             game.run(f"""
@@ -144,7 +150,9 @@ def test_what_the_game_reads_and_changes(project, browser):
         assert "Empty" in game.run("try { scene.layer('Emty') } catch (e) { return e.message }")
 
         game.picture(0, (84, 48))
-        place = game.run("const { x, y } = scene.layer('Empty').toGlobal({x: 50, y: 50}); return [x, y]")
+        place = game.run(
+            "const { x, y } = scene.layer('Empty').toGlobal({x: 50, y: 50}); return [x, y]"
+        )
         assert place == [30, 50]
 
         game.run("scene.manifest.entities.c.position = [60, 70]; scene.setLook('night', 2)")
@@ -173,7 +181,8 @@ def test_destroy_frees_all_that_a_scene_made(project, browser):
                 const create = gl[`create${kind}`].bind(gl);
                 gl[`create${kind}`] = () => made[made.push([kind, create()]) - 1][1];
             }
-            const second = await loadScene("layers.json"), hero = new PIXI.Sprite(PIXI.Texture.EMPTY);
+            const second = await loadScene("layers.json");
+            const hero = new PIXI.Sprite(PIXI.Texture.EMPTY);
             second.layer("actors").addChild(hero);
             app.stage.addChild(second.view);
             app.render();

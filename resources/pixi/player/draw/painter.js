@@ -185,9 +185,9 @@ export class Painter {
     return canvas.scratch(canvas.clipped(grown(covering(boxThrough(matrix, box)), 2)).clip, { format: canvas.texture.format });
   }
 
-  /** What the camera sees of a layer. @param {PlacedLayer} placed */
+  /** What the camera sees of a layer before it glides. @param {PlacedLayer} placed */
   #frameIn({ lens }) {
-    return boxThrough(inverted(lens.matrix), this.moment.frame);
+    return boxThrough(inverted(shifted(lens.matrix, -lens.fraction[0], -lens.fraction[1])), this.moment.frame);
   }
 
   /** @param {PlacedLayer} placed @param {Affine} matrix @param {number[]} frame */
