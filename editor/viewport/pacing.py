@@ -14,17 +14,20 @@ from render.runtime import Engine
 BUDGET_S = 0.022
 """For a frame. The rest of a thirtieth of a second is left to Qt."""
 REST_MS = 150
-MAX_DRAFT = 4
+DRAFTS = 1, 2, 4
+"""Few, since each size has caches of its own to fill."""
 _LEAST_DRAWING_S = 0.008
 """Where Python takes the whole budget, a picture that takes this long is not worth shrinking."""
-_QUICK_FRAMES = 8
+_SLACK = 1.3
+_SLOW_FRAMES, _QUICK_FRAMES = 2, 8
+"""So many in a row change the size. One slow frame may only be drawing ahead of a pan."""
 
 
 @dataclass(slots=True)
 class _Pace:
     draft: int = 1
+    slow_frames: int = 0
     quick_frames: int = 0
-    """In a row, that would also have been in time at the next larger size."""
 
 
 class FramePacer(QObject):
@@ -36,7 +39,7 @@ class FramePacer(QObject):
         self._request_frame = request_frame
         self._paces: dict[str, _Pace] = {}
         self._seen: Mapping[str, object] = {}
-        self._draft = 1
+        self._draft, self._hurried = 1, False
         self._moving = QTimer(self)
         self._moving.setSingleShot(True)
         self._moving.setInterval(REST_MS)
@@ -57,7 +60,11 @@ class FramePacer(QObject):
             view.draft = self._draft
         renderer = engine.renderer
         started, waited = perf_counter(), renderer.encoder.submit_seconds
-        yield
+        self._hurried = renderer.encoder.hurried = self.enabled and self._moving.isActive()
+        try:
+            yield
+        finally:
+            renderer.encoder.hurried = False
         if gesture:
             sent = perf_counter()
             renderer.device.finish()
@@ -70,7 +77,7 @@ class FramePacer(QObject):
         return self._moving.isActive() or QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
 
     def _rest(self) -> None:
-        if self._draft > 1:
+        if self._draft > 1 or self._hurried:
             self._draft = 1
             self._request_frame()
 
@@ -78,7 +85,10 @@ class FramePacer(QObject):
 def _adapt(pace: _Pace, fixed: float, drawing: float) -> None:
     """Both in seconds. Only `drawing` shrinks with the picture."""
     draft, room = pace.draft, max(BUDGET_S - fixed, _LEAST_DRAWING_S)
-    fitting = min(math.ceil(draft * math.sqrt(drawing / room)), MAX_DRAFT)
+    # Enlarging a draft costs the same at any size, so it is shrunk further only for a clear gain.
+    needed = draft * math.sqrt(drawing / room) / (1 if draft == 1 else _SLACK)
+    fitting = next((each for each in DRAFTS if needed <= each), DRAFTS[-1])
+    pace.slow_frames = pace.slow_frames + 1 if fitting > draft else 0
     pace.quick_frames = pace.quick_frames + 1 if fitting < draft else 0
-    if fitting > draft or pace.quick_frames >= _QUICK_FRAMES:
-        pace.draft, pace.quick_frames = max(fitting, 1), 0
+    if pace.slow_frames >= _SLOW_FRAMES or pace.quick_frames >= _QUICK_FRAMES:
+        pace.draft, pace.slow_frames, pace.quick_frames = fitting, 0, 0
