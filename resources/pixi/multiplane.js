@@ -19,8 +19,16 @@ export async function loadScene(address) {
   /** @type {import("./player/model.js").Manifest} */
   const manifest = await read(base, (response) => response.json());
   if (manifest?.format !== "multiplane-pixi") throw new Error(`Multiplane: ${base} is not from a pixi export`);
-  const bitmaps = await Promise.all(manifest.live.pictures.map(({ file, data }) => read(new URL(file, base), async (response) =>
-    createImageBitmap(await response.blob(), { premultiplyAlpha: data ? "none" : "premultiply", colorSpaceConversion: "none" }))));
+  const bitmaps = await Promise.all(
+    manifest.live.pictures.map(({ file, data }) =>
+      read(new URL(file, base), async (response) =>
+        createImageBitmap(await response.blob(), {
+          premultiplyAlpha: data ? "none" : "premultiply",
+          colorSpaceConversion: "none",
+        }),
+      ),
+    ),
+  );
   return new Scene(manifest, bitmaps);
 }
 

@@ -6,7 +6,8 @@ import { loadScene } from "./multiplane.js";
 
 async function show() {
   const scene = await loadScene("layers.json");
-  const [width, height] = scene.manifest.stage.size, query = new URLSearchParams(location.search);
+  const [width, height] = scene.manifest.stage.size,
+    query = new URLSearchParams(location.search);
   const numbers = (/** @type {string} */ name) => {
     const found = query.get(name)?.split(",").map(Number) ?? [];
     if (!found.every(Number.isFinite)) throw new Error(`Multiplane: ?${name}= takes numbers, not "${query.get(name)}"`);
@@ -29,7 +30,8 @@ async function show() {
     if (!app.ticker.started) app.render();
   }
   app.canvas.addEventListener("pointermove", ({ buttons, movementX, movementY }) => {
-    const { position, zoom } = scene.currentCamera, step = width / app.canvas.clientWidth / zoom;
+    const { position, zoom } = scene.currentCamera,
+      step = width / app.canvas.clientWidth / zoom;
     if (buttons) look({ position: [position[0] - movementX * step, position[1] - movementY * step] });
   });
   app.canvas.addEventListener("wheel", (event) => {

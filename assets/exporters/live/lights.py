@@ -29,7 +29,7 @@ _NUMBERS = (
     *("shadow_strength", "height", "elevation"),
 )
 _RULES: dict[Rule, Any] = {Rule.WALL: "wall", Rule.CONVEX: "convex", Rule.CONCAVE: "concave"}
-_BOUNCE_SCALE, _BOUNCE_SIDE = 0.5, 2048
+_BOUNCE_SCALE, _BOUNCE_SIDE = 1.0, 2048
 
 
 class LightCompiler:

@@ -32,7 +32,8 @@ import { tinted } from "./placing.js";
 
 /** Returns a canvas with the frame, to be released. @param {Canvas} output @param {Look} look @param {Moment} moment */
 export function paintFrame(output, look, moment) {
-  const { assets, time, frame } = moment, { size } = assets.live;
+  const { assets, time, frame } = moment,
+    { size } = assets.live;
   const canvas = output.scratch(frame, { format: look.pastWhite ? "float" : "deep" });
   /** @type {(from: Affine, to: Affine) => View} */
   const regridded = (from, to) => {
@@ -43,30 +44,45 @@ export function paintFrame(output, look, moment) {
   /** @param {Canvas} target @param {View} view */
   function paintFiltered(target, view) {
     if (!look.filters) return paintWorld(target, view, moment);
-    const fromFrame = inverted(moment.anchor.matrix), seen = boxThrough(fromFrame, frame);
+    const fromFrame = inverted(moment.anchor.matrix),
+      seen = boxThrough(fromFrame, frame);
     const placeOf = (/** @type {string} */ id) => {
       const place = moment.placeOf(id);
       return place && pointThrough(fromFrame, place[0], place[1]);
     };
     const setting = { assets, time, placeOf, matrix: view.of(moment.anchor), frame: seen, origin: seen.slice(0, 2) };
-    drawFiltered(target, look.filters, setting, null, (inner, matrix) => paintWorld(inner, regridded(moment.anchor.matrix, matrix), moment));
+    drawFiltered(target, look.filters, setting, null, (inner, matrix) =>
+      paintWorld(inner, regridded(moment.anchor.matrix, matrix), moment),
+    );
   }
 
-  const direct = regridded(IDENTITY, IDENTITY), stage = [0, 0, ...size], matrix = scaling([frame[2] / size[0], frame[3] / size[1]]);
+  const direct = regridded(IDENTITY, IDENTITY),
+    stage = [0, 0, ...size],
+    matrix = scaling([frame[2] / size[0], frame[3] / size[1]]);
   if (!look.post) paintFiltered(canvas, direct);
-  else drawFiltered(canvas, look.post, { assets, time, matrix, frame: stage, bounds: stage }, null, (inner) => paintFiltered(inner, direct));
-  drawLayers(canvas, moment.layers.filter(({ layer }) => layer.space === "screen"), direct, moment);
+  else
+    drawFiltered(canvas, look.post, { assets, time, matrix, frame: stage, bounds: stage }, null, (inner) =>
+      paintFiltered(inner, direct),
+    );
+  drawLayers(
+    canvas,
+    moment.layers.filter(({ layer }) => layer.space === "screen"),
+    direct,
+    moment,
+  );
   return canvas;
 }
 
 /** @param {Canvas} canvas @param {View} view @param {Moment} moment */
 function paintWorld(canvas, view, moment) {
-  const { look } = view, inWorld = (/** @type {PlacedLayer} */ { layer }) => layer.space === "world";
+  const { look } = view,
+    inWorld = (/** @type {PlacedLayer} */ { layer }) => layer.space === "world";
   canvas = canvas.with({ blending: look.pastWhite ? PAST_WHITE : FACTORS });
   drawLayers(canvas, moment.layers.filter(inWorld), view, moment, [...moment.assets.live.background.slice(0, 3), 1]);
   const lights = moment.lights.filter(({ layer }) => inWorld(layer));
   if (look.fog) {
-    const fog = canvas.scratch(), lighting = { lights: lights.filter(({ light }) => light.mode === "illuminate"), shadows: false };
+    const fog = canvas.scratch(),
+      lighting = { lights: lights.filter(({ light }) => light.mode === "illuminate"), shadows: false };
     drawMaterial(fog, look.fog, view.of({ matrix: onto(moment.frame) }), null, WHITE, moment);
     const { defines, uniforms, release } = illumination(canvas, lighting, null, view, moment);
     canvas.draw({ fragment: "light/lit.frag", defines }, { ...uniforms, ...canvas.reading(fog, "uImage") }, "alpha");

@@ -8,11 +8,17 @@ export const RADIANS = Math.PI / 180;
 
 /** `inner` first, then `outer`. @type {(outer: Affine, inner: Affine) => Affine} */
 export function multiplied(outer, inner) {
-  const a = outer[0], b = outer[1], c = outer[2], d = outer[3];
+  const a = outer[0],
+    b = outer[1],
+    c = outer[2],
+    d = outer[3];
   return [
-    a * inner[0] + c * inner[1], b * inner[0] + d * inner[1],
-    a * inner[2] + c * inner[3], b * inner[2] + d * inner[3],
-    a * inner[4] + c * inner[5] + outer[4], b * inner[4] + d * inner[5] + outer[5],
+    a * inner[0] + c * inner[1],
+    b * inner[0] + d * inner[1],
+    a * inner[2] + c * inner[3],
+    b * inner[2] + d * inner[3],
+    a * inner[4] + c * inner[5] + outer[4],
+    b * inner[4] + d * inner[5] + outer[5],
   ];
 }
 
@@ -21,7 +27,8 @@ export const determinant = (matrix) => matrix[0] * matrix[3] - matrix[1] * matri
 
 /** @type {(matrix: Affine) => Affine} */
 export function inverted(matrix) {
-  const [a, b, c, d, x, y] = matrix, size = determinant(matrix);
+  const [a, b, c, d, x, y] = matrix,
+    size = determinant(matrix);
   return [d, -b, -c, a, c * y - d * x, b * x - a * y].map((each) => each / size);
 }
 
@@ -40,9 +47,14 @@ export const pointThrough = (m, x, y) => [m[0] * x + m[2] * y + m[4], m[1] * x +
 /** @type {(matrix: Affine, box: Box) => Box} */
 export function boxThrough(m, box) {
   if (box[0] > box[2]) return NO_BOX;
-  const wide = (box[2] - box[0]) / 2, high = (box[3] - box[1]) / 2, across = box[0] + wide, down = box[1] + high;
-  const x = m[0] * across + m[2] * down + m[4], y = m[1] * across + m[3] * down + m[5];
-  const width = Math.abs(m[0]) * wide + Math.abs(m[2]) * high, height = Math.abs(m[1]) * wide + Math.abs(m[3]) * high;
+  const wide = (box[2] - box[0]) / 2,
+    high = (box[3] - box[1]) / 2,
+    across = box[0] + wide,
+    down = box[1] + high;
+  const x = m[0] * across + m[2] * down + m[4],
+    y = m[1] * across + m[3] * down + m[5];
+  const width = Math.abs(m[0]) * wide + Math.abs(m[2]) * high,
+    height = Math.abs(m[1]) * wide + Math.abs(m[3]) * high;
   return [x - width, y - height, x + width, y + height];
 }
 
@@ -53,8 +65,12 @@ export const grown = ([x0, y0, x1, y1], across, down = across) => [x0 - across, 
 export const moved = ([x0, y0, x1, y1], x, y) => [x0 + x, y0 + y, x1 + x, y1 + y];
 
 /** @type {(a: Box, b: Box) => Box} */
-export const intersection = (a, b) =>
-  [Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])];
+export const intersection = (a, b) => [
+  Math.max(a[0], b[0]),
+  Math.max(a[1], b[1]),
+  Math.min(a[2], b[2]),
+  Math.min(a[3], b[3]),
+];
 
 /** @type {(a: Box, b: Box) => Box} */
 export const union = (a, b) => [Math.min(a[0], b[0]), Math.min(a[1], b[1]), Math.max(a[2], b[2]), Math.max(a[3], b[3])];
@@ -70,7 +86,9 @@ export const sizeOf = ([x0, y0, x1, y1]) => [x1 - x0, y1 - y0];
 
 /** The pixels that cover a box, on a grid that is finer by `scale`. @type {(box: Box, scale?: number[]) => Box} */
 export const covering = (box, scale = [1, 1]) =>
-  box.map((edge, side) => side < 2 ? Math.floor(edge * scale[side] + 1e-3) : Math.ceil(edge * scale[side - 2] - 1e-3));
+  box.map((edge, side) =>
+    side < 2 ? Math.floor(edge * scale[side] + 1e-3) : Math.ceil(edge * scale[side - 2] - 1e-3),
+  );
 
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -87,9 +105,11 @@ const MOST_COPIES = 4096;
 export function copiesWithin(box, steps, area) {
   if (box[0] > box[2]) return [];
   const [xs, ys] = steps.map((step, axis) => {
-    const low = area[axis] - box[axis + 2], high = area[axis + 2] - box[axis];
+    const low = area[axis] - box[axis + 2],
+      high = area[axis + 2] - box[axis];
     if (!step) return low <= 0 && high >= 0 ? [0] : [];
-    const first = Math.ceil(low / step), length = Math.min(Math.floor(high / step) - first + 1, MOST_COPIES);
+    const first = Math.ceil(low / step),
+      length = Math.min(Math.floor(high / step) - first + 1, MOST_COPIES);
     return Array.from({ length }, (_, index) => (first + index) * step);
   });
   return ys.slice(0, MOST_COPIES / xs.length).flatMap((y) => xs.map((x) => [x, y]));

@@ -2,7 +2,17 @@
 
 import { Matrix, Sprite, TexturePool } from "pixi.js";
 import { onto } from "./draw/quads.js";
-import { boxThrough, covering, grown, intersection, inverted, isEmpty, multiplied, shifted, sizeOf } from "./geometry.js";
+import {
+  boxThrough,
+  covering,
+  grown,
+  intersection,
+  inverted,
+  isEmpty,
+  multiplied,
+  shifted,
+  sizeOf,
+} from "./geometry.js";
 import { premultiplied } from "./placing.js";
 
 /** @import { Container, Texture, WebGLRenderer } from "pixi.js" */
@@ -32,16 +42,26 @@ export class Guests {
     return holder.children.flatMap((child) => {
       if (!child.visible || !child.renderable) return [];
       child.updateLocalTransform();
-      const { a, b, c, d, tx, ty } = child.localTransform, local = [a, b, c, d, tx, ty];
-      const plain = child instanceof Sprite && !child.children.length && !child.effects?.length && !child.texture.rotate;
+      const { a, b, c, d, tx, ty } = child.localTransform,
+        local = [a, b, c, d, tx, ty];
+      const plain =
+        child instanceof Sprite && !child.children.length && !child.effects?.length && !child.texture.rotate;
       const quad = plain ? spriteQuad(child, local) : this.#rendered(child, local, toFrame);
       if (!quad) return [];
-      const { texture, matrix, color } = quad, { x0, y0, x2, y2 } = texture.uvs;
-      const blend = BLENDS.includes(child.blendMode) ? child.blendMode : child.blendMode === "inherit" ? layerBlend : "alpha";
+      const { texture, matrix, color } = quad,
+        { x0, y0, x2, y2 } = texture.uvs;
+      const blend = BLENDS.includes(child.blendMode)
+        ? child.blendMode
+        : child.blendMode === "inherit"
+          ? layerBlend
+          : "alpha";
       /** @type {Item} */
       const item = {
         art: { kind: "guest", blend, picture: this.#sampled(texture), region: [x0, y0, x2, y2] },
-        matrix, color, box: boxThrough(matrix, [0, 0, 1, 1]), emission: /** @type {any} */ (child).emission ?? 0,
+        matrix,
+        color,
+        box: boxThrough(matrix, [0, 0, 1, 1]),
+        emission: /** @type {any} */ (child).emission ?? 0,
       };
       return [{ order: child.zIndex, y: child.y, item }];
     });
@@ -54,11 +74,15 @@ export class Guests {
 
   /** @param {Container} child @param {Affine} local @param {Affine} toFrame */
   #rendered(child, local, toFrame) {
-    const { minX, minY, maxX, maxY } = child.getLocalBounds(), matrix = multiplied(toFrame, local);
+    const { minX, minY, maxX, maxY } = child.getLocalBounds(),
+      matrix = multiplied(toFrame, local);
     const padding = 1 + (child.filters ?? []).reduce((sum, filter) => sum + filter.padding, 0);
-    const rect = covering(intersection(grown(boxThrough(matrix, [minX, minY, maxX, maxY]), padding), grown(this.frame, MARGIN)));
+    const rect = covering(
+      intersection(grown(boxThrough(matrix, [minX, minY, maxX, maxY]), padding), grown(this.frame, MARGIN)),
+    );
     if (isEmpty(rect)) return null;
-    const [width, height] = sizeOf(rect), texture = TexturePool.getOptimalTexture(width, height, 1, this.renderer.view.antialias);
+    const [width, height] = sizeOf(rect),
+      texture = TexturePool.getOptimalTexture(width, height, 1, this.renderer.view.antialias);
     this.#borrowed.push(texture);
     const transform = new Matrix(...shifted(matrix, -rect[0], -rect[1]));
     this.renderer.render({ container: child, target: texture, transform, clear: true, clearColor: [0, 0, 0, 0] });
@@ -69,12 +93,18 @@ export class Guests {
   #sampled({ source }) {
     this.renderer.texture.bindSource(source);
     const handle = this.renderer.texture.getGlSource(source).texture;
-    return { texture: { handle, width: source.pixelWidth, height: source.pixelHeight }, smooth: source.scaleMode !== "nearest" };
+    return {
+      texture: { handle, width: source.pixelWidth, height: source.pixelHeight },
+      smooth: source.scaleMode !== "nearest",
+    };
   }
 }
 
 /** @param {Sprite} sprite @param {Affine} local */
 function spriteQuad({ texture, visualBounds: { minX, minY, maxX, maxY }, tint, alpha }, local) {
-  const color = premultiplied([16, 8, 0].map((shift) => ((tint >> shift) & 255) / 255), alpha);
+  const color = premultiplied(
+    [16, 8, 0].map((shift) => ((tint >> shift) & 255) / 255),
+    alpha,
+  );
   return { texture, color, matrix: multiplied(local, onto([minX, minY, maxX, maxY])) };
 }

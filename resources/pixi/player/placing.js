@@ -21,18 +21,23 @@ import { IDENTITY, NO_BOX, RADIANS, boxThrough, grown, intersection, multiplied,
 /** @typedef {{occluder: Occluder, layer: Layer, matrix: Affine, tiled: boolean, only?: Light}} PlacedOccluder */
 
 /** @type {(tint: number[], alpha: number) => number[]} */
-export const premultiplied = ([red, green, blue, own = 1], alpha) => [red, green, blue, 1].map((each) => each * own * alpha);
+export const premultiplied = ([red, green, blue, own = 1], alpha) =>
+  [red, green, blue, 1].map((each) => each * own * alpha);
 
 /** @type {(a: number[], b: number[]) => number[]} */
 export const tinted = (a, b) => [a[0] * b[0], a[1] * b[1], a[2] * b[2], a[3] * b[3]];
 
 /** From an entity's space to its parent's. @type {(entity: Entity) => Affine} */
 export function localMatrix({ position, rotation, skew, scale }) {
-  const across = rotation * RADIANS, down = (rotation + skew) * RADIANS;
+  const across = rotation * RADIANS,
+    down = (rotation + skew) * RADIANS;
   return [
-    Math.cos(across) * scale[0], Math.sin(across) * scale[0],
-    -Math.sin(down) * scale[1], Math.cos(down) * scale[1],
-    position[0], position[1],
+    Math.cos(across) * scale[0],
+    Math.sin(across) * scale[0],
+    -Math.sin(down) * scale[1],
+    Math.cos(down) * scale[1],
+    position[0],
+    position[1],
   ];
 }
 
@@ -71,25 +76,37 @@ export class PlacedLayer {
   /** @param {Entity} node @param {Affine} outer @param {number[]} inherited @param {Item[]} into */
   #place(node, outer, inherited, into) {
     if (!node.visible) return;
-    const matrix = multiplied(outer, localMatrix(node)), color = tinted(inherited, premultiplied(node.tint, node.alpha));
-    const { layer } = this, { group, emission } = node;
+    const matrix = multiplied(outer, localMatrix(node)),
+      color = tinted(inherited, premultiplied(node.tint, node.alpha));
+    const { layer } = this,
+      { group, emission } = node;
     this.matrices.set(node.id, matrix);
     if (node.isMask) this.masks.set(node.id, (into = []));
     const light = node.light ? { light: node.light, layer: this, matrix, color } : undefined;
     if (light) {
       this.lights.push(light);
-      for (const occluder of light.light.occluders) this.occluders.push({ occluder, layer, matrix, tiled: false, only: light.light });
+      for (const occluder of light.light.occluders)
+        this.occluders.push({ occluder, layer, matrix, tiled: false, only: light.light });
     }
     if (node.occluder) {
-      this.occluders.push({ occluder: node.occluder, layer, matrix, tiled: node.art.some(({ kind }) => kind === "tiles") });
+      this.occluders.push({
+        occluder: node.occluder,
+        layer,
+        matrix,
+        tiled: node.art.some(({ kind }) => kind === "tiles"),
+      });
     }
 
     const items = group ? [] : into;
-    for (const art of node.art) items.push({ art, matrix, color, emission, light, box: boundsOf(art, matrix, node.light) });
+    for (const art of node.art)
+      items.push({ art, matrix, color, emission, light, box: boundsOf(art, matrix, node.light) });
     for (const child of node.children) this.#place(child, matrix, color, items);
     if (!group) return;
     const frame = boxAround(items);
-    let box = group.filters?.mirrors.length || group.filters?.rays.length ? [-1e9, -1e9, 1e9, 1e9] : grown(frame, group.filters?.padding ?? 0);
+    let box =
+      group.filters?.mirrors.length || group.filters?.rays.length
+        ? [-1e9, -1e9, 1e9, 1e9]
+        : grown(frame, group.filters?.padding ?? 0);
     if (group.clip) box = intersection(box, boxThrough(matrix, group.clip));
     into.push({ art: { kind: "group", blend: group.blend, group, items, frame }, matrix, color, emission: 0, box });
   }

@@ -64,14 +64,31 @@ export class Scene {
 
   /** The filled cells of a tile map, with their corners and collision shapes in the layer's space. @param {string} name */
   cells(name) {
-    const { entity, matrix } = this.#located(name), placed = (/** @type {number[]} */ [x, y]) => pointThrough(matrix, x, y);
-    return entity.art.flatMap((art) => art.kind !== "tiles" ? [] : art.cells.map((index, cell) => {
-      const { tileset, id, solid, properties, shapes } = art.tiles[index], x = art.x[cell], y = art.y[cell];
-      return {
-        column: art.columns[cell], row: art.rows[cell], position: placed([x, y]), size: art.tileSize, tileset, id, solid, properties,
-        shapes: shapes.map((shape) => ({ ...shape, points: shape.points.map(([u, v]) => placed([x + u, y + v])) })),
-      };
-    }));
+    const { entity, matrix } = this.#located(name),
+      placed = (/** @type {number[]} */ [x, y]) => pointThrough(matrix, x, y);
+    return entity.art.flatMap((art) =>
+      art.kind !== "tiles"
+        ? []
+        : art.cells.map((index, cell) => {
+            const { tileset, id, solid, properties, shapes } = art.tiles[index],
+              x = art.x[cell],
+              y = art.y[cell];
+            return {
+              column: art.columns[cell],
+              row: art.rows[cell],
+              position: placed([x, y]),
+              size: art.tileSize,
+              tileset,
+              id,
+              solid,
+              properties,
+              shapes: shapes.map((shape) => ({
+                ...shape,
+                points: shape.points.map(([u, v]) => placed([x + u, y + v])),
+              })),
+            };
+          }),
+    );
   }
 
   /**
@@ -79,21 +96,66 @@ export class Scene {
    * @param {string} layerName @param {NewLight} settings
    */
   addLight(layerName, { position = [0, 0], rotation = 0, color = 0xffffff, flicker = 0, ...settings } = {}) {
-    const layer = this.#layer(layerName), { layers } = this.live, phase = 2.4 * layer.nodes.length;
+    const layer = this.#layer(layerName),
+      { layers } = this.live,
+      phase = 2.4 * layer.nodes.length;
     /** @type {Light} */
     const light = {
-      kind: "point", mode: "illuminate", intensity: 1, radius: 200, falloff: 2, inner: 0, cone: 0, coneSoftness: 0.25,
-      shadows: true, shadowSoftness: 0, shadowStrength: 1, height: 100, elevation: 45, span: [0, 0], samples: 1,
-      picture: null, occluders: [], repeats: false, tracks: {}, ...settings,
+      kind: "point",
+      mode: "illuminate",
+      intensity: 1,
+      radius: 200,
+      falloff: 2,
+      inner: 0,
+      cone: 0,
+      coneSoftness: 0.25,
+      shadows: true,
+      shadowSoftness: 0,
+      shadowStrength: 1,
+      height: 100,
+      elevation: 45,
+      span: [0, 0],
+      samples: 1,
+      picture: null,
+      occluders: [],
+      repeats: false,
+      tracks: {},
+      ...settings,
       color: new Color(color).toRgbArray(),
-      flicker: flicker ? [[1 - flicker / 2, 0, 0], [flicker / 4, 4.41, phase], [flicker / 4, 9.59, 2 * phase]] : [],
-      layers: (settings.layers?.map((name) => this.#layer(name)) ?? layers.filter(({ plane }) => plane === layer.plane)).map(({ id }) => id),
+      flicker: flicker
+        ? [
+            [1 - flicker / 2, 0, 0],
+            [flicker / 4, 4.41, phase],
+            [flicker / 4, 9.59, 2 * phase],
+          ]
+        : [],
+      layers: (
+        settings.layers?.map((name) => this.#layer(name)) ?? layers.filter(({ plane }) => plane === layer.plane)
+      ).map(({ id }) => id),
     };
     /** @type {Entity & {light: Light}} */
     const entity = {
-      id: "", name: "", position, rotation, scale: [1, 1], skew: 0, visible: true, alpha: 1, tint: [1, 1, 1, 1], order: 0,
-      art: light.mode === "glow" ? [{ kind: "glow", blend: "add" }] : [], emission: 0, light, occluder: null, group: null,
-      isMask: false, marker: null, properties: {}, components: {}, children: [], tracks: {},
+      id: "",
+      name: "",
+      position,
+      rotation,
+      scale: [1, 1],
+      skew: 0,
+      visible: true,
+      alpha: 1,
+      tint: [1, 1, 1, 1],
+      order: 0,
+      art: light.mode === "glow" ? [{ kind: "glow", blend: "add" }] : [],
+      emission: 0,
+      light,
+      occluder: null,
+      group: null,
+      isMask: false,
+      marker: null,
+      properties: {},
+      components: {},
+      children: [],
+      tracks: {},
     };
     layer.nodes.push(entity);
     return entity;
@@ -120,7 +182,11 @@ export class Scene {
   #shot() {
     const { position, zoom, rotation, dolly, focus, aperture } = this.live.camera;
     const chosen = Object.fromEntries(Object.entries(this.camera).filter(([, value]) => value !== undefined));
-    return { time: this.#time, looks: this.#weights(), camera: { position, zoom, rotation, dolly, focus, aperture, ...chosen } };
+    return {
+      time: this.#time,
+      looks: this.#weights(),
+      camera: { position, zoom, rotation, dolly, focus, aperture, ...chosen },
+    };
   }
 
   /** @returns {Map<Look, number>} */
@@ -139,7 +205,11 @@ export class Scene {
 
   /** @param {string} name */
   #located(name) {
-    return named([...walk(this.live.layers)].map((each) => ({ ...each, name: each.entity.name, id: each.entity.id })), name, "entity");
+    return named(
+      [...walk(this.live.layers)].map((each) => ({ ...each, name: each.entity.name, id: each.entity.id })),
+      name,
+      "entity",
+    );
   }
 }
 

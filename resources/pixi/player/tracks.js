@@ -9,13 +9,16 @@ export const folded = (time, end, loop) =>
 /** @type {(track: Track, time: number) => number[]} */
 export function valuesAt({ keys, loop }, time) {
   time = folded(Math.max(time, 0), keys[keys.length - 1][0], loop);
-  let before = 0, after = keys.length;
+  let before = 0,
+    after = keys.length;
   while (after - before > 1) {
     const middle = (before + after) >> 1;
     if (keys[middle][0] <= time) before = middle;
     else after = middle;
   }
-  const from = keys[before], to = keys[after] ?? from, share = to === from ? 0 : (time - from[0]) / (to[0] - from[0]);
+  const from = keys[before],
+    to = keys[after] ?? from,
+    share = to === from ? 0 : (time - from[0]) / (to[0] - from[0]);
   return from.slice(1).map((value, lane) => value + (to[lane + 1] - value) * share);
 }
 

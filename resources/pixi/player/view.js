@@ -64,7 +64,12 @@ export class SceneView extends Container {
     this.bitmaps = bitmaps;
     this.shot = shot;
     const [width, height] = live.size;
-    this.#texture = RenderTexture.create({ width, height, dynamic: true, scaleMode: live.smooth ? "linear" : "nearest" });
+    this.#texture = RenderTexture.create({
+      width,
+      height,
+      dynamic: true,
+      scaleMode: live.smooth ? "linear" : "nearest",
+    });
     this.#picture = this.addChild(new Sprite({ texture: this.#texture, y: height, scale: { x: 1, y: -1 } }));
     // PixiJS places these and sends them pointer events, but does not draw them.
     const hidden = this.addChild(new Container({ isRenderGroup: true }));
@@ -79,7 +84,8 @@ export class SceneView extends Container {
   show(shot) {
     this.shot = shot;
     this.live.layers.forEach((layer, index) => {
-      const { matrix } = this.#lens(layer, this.resolution ?? 1), shrink = 1 / (this.resolution ?? 1);
+      const { matrix } = this.#lens(layer, this.resolution ?? 1),
+        shrink = 1 / (this.resolution ?? 1);
       this.holders[index].setFromMatrix(new Matrix(...multiplied(scaling([shrink, shrink]), matrix)));
     });
   }
@@ -94,25 +100,48 @@ export class SceneView extends Container {
 
   /** @param {WebGLRenderer} renderer */
   draw(renderer) {
-    const { live, shot: { time, looks } } = this, { source } = this.#texture;
-    if (this.#assets?.device.gl !== renderer.gl) this.#assets = new Assets(new Device(renderer.gl, live.glsl), live, this.bitmaps);
+    const {
+        live,
+        shot: { time, looks },
+      } = this,
+      { source } = this.#texture;
+    if (this.#assets?.device.gl !== renderer.gl)
+      this.#assets = new Assets(new Device(renderer.gl, live.glsl), live, this.bitmaps);
     if (!this.#assets || renderer.gl.isContextLost()) return;
-    const assets = this.#assets, { device } = assets, resolution = this.resolution ?? renderer.resolution;
+    const assets = this.#assets,
+      { device } = assets,
+      resolution = this.resolution ?? renderer.resolution;
     if (source.resolution !== resolution) this.#texture.resize(live.size[0], live.size[1], resolution);
-    const { pixelWidth: width, pixelHeight: height } = source, frame = [0, 0, width, height];
+    const { pixelWidth: width, pixelHeight: height } = source,
+      frame = [0, 0, width, height];
 
     const guests = new Guests(renderer, frame);
     const layers = live.layers.flatMap((layer, index) => {
-      const lens = this.#lens(layer, resolution), holder = this.holders[index];
+      const lens = this.#lens(layer, resolution),
+        holder = this.holders[index];
       if (!layer.visible || !holder.visible || !lens.opacity) return [];
-      return [new PlacedLayer(layer, lens, guests.of(holder, layer.filters ? "alpha" : layer.blend, lens.matrix), holder.alpha)];
+      return [
+        new PlacedLayer(
+          layer,
+          lens,
+          guests.of(holder, layer.filters ? "alpha" : layer.blend, lens.matrix),
+          holder.alpha,
+        ),
+      ];
     });
     this.#shadows.begin(layers.flatMap(({ occluders }) => occluders));
     const moment = {
-      assets, time, frame, layers, shadows: this.#shadows, anchor: this.#lens(ANCHOR, resolution),
-      lights: layers.flatMap(({ lights }) => lights), shining: layers.some(({ items }) => outshine(items)),
+      assets,
+      time,
+      frame,
+      layers,
+      shadows: this.#shadows,
+      anchor: this.#lens(ANCHOR, resolution),
+      lights: layers.flatMap(({ lights }) => lights),
+      shining: layers.some(({ items }) => outshine(items)),
       placeOf(/** @type {string} */ id) {
-        const placed = layers.find(({ matrices }) => matrices.has(id)), matrix = placed?.matrices.get(id);
+        const placed = layers.find(({ matrices }) => matrices.has(id)),
+          matrix = placed?.matrices.get(id);
         return placed && matrix && pointThrough(placed.lens.matrix, matrix[4], matrix[5]);
       },
     };
@@ -124,7 +153,8 @@ export class SceneView extends Container {
       const output = new Canvas(device, device.adopt({ handle, width, height }), frame);
       output.draw({ fragment: "solid.frag" }, { uColor: [0, 0, 0, 1] });
       for (const [look, weight] of looks) {
-        const picture = paintFrame(output, look, moment), shader = { fragment: "image.frag", defines: ["DITHER"] };
+        const picture = paintFrame(output, look, moment),
+          shader = { fragment: "image.frag", defines: ["DITHER"] };
         device.gl.blendColor(0, 0, 0, weight);
         output.draw(shader, output.reading(picture, "uImage"), ADD_SHARE);
         picture.release();
@@ -169,4 +199,5 @@ export class SceneView extends Container {
 }
 
 /** @type {(items: Item[]) => boolean} */
-const outshine = (items) => items.some(({ emission, art }) => emission > 1 || (art.kind === "group" && outshine(art.items)));
+const outshine = (items) =>
+  items.some(({ emission, art }) => emission > 1 || (art.kind === "group" && outshine(art.items)));

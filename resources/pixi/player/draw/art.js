@@ -22,7 +22,8 @@ const meshVertices = new WeakMap();
 
 /** @type {(art: Item["art"], pictures: Picture[]) => boolean} */
 export function hasNormals(art, pictures) {
-  const any = (/** @type {{picture: number}[]} */ parts) => parts.some(({ picture }) => pictures[picture].normals !== null);
+  const any = (/** @type {{picture: number}[]} */ parts) =>
+    parts.some(({ picture }) => pictures[picture].normals !== null);
   if (art.kind === "tiles") return art.tiles.some(({ frames }) => any(frames));
   return art.kind === "sprite" ? any(art.frames) : art.kind === "mesh" && any([art]);
 }
@@ -33,44 +34,71 @@ export function hasNormals(art, pictures) {
  * @param {Box} area The part of the layer that is seen.
  */
 export function drawArt(batch, item, factors, channel, moment, area) {
-  const { art, matrix } = item, { assets, time } = moment, { pictures } = assets.live, { canvas } = batch;
-  const [red, green, blue, alpha] = item.color, share = channel === "emission" ? item.emission : 1;
-  const color = channel === "normals" ? [alpha, alpha, alpha, alpha] : [red * share, green * share, blue * share, alpha];
+  const { art, matrix } = item,
+    { assets, time } = moment,
+    { pictures } = assets.live,
+    { canvas } = batch;
+  const [red, green, blue, alpha] = item.color,
+    share = channel === "emission" ? item.emission : 1;
+  const color =
+    channel === "normals" ? [alpha, alpha, alpha, alpha] : [red * share, green * share, blue * share, alpha];
   const twin = (/** @type {number} */ index) =>
     assets.picture((channel === "normals" || channel === "emission" ? pictures[index][channel] : null) ?? index);
 
   /** @param {Frame} frame @param {number[]} outer */
   function addFrame(frame, outer) {
-    const [x, y, width, height] = frame.region, { size: [across, down], normals } = pictures[frame.picture];
+    const [x, y, width, height] = frame.region,
+      {
+        size: [across, down],
+        normals,
+      } = pictures[frame.picture];
     const flat = channel === "normals" && normals === null;
-    batch.use(twin(frame.picture), flat ? TRANSMITTANCE.alpha : factors, channel === "normals" && !flat ? NORMALS : PICTURE);
-    batch.add(multiplied(outer, placementOf(frame)), [x / across, y / down, (x + width) / across, (y + height) / down], color);
+    batch.use(
+      twin(frame.picture),
+      flat ? TRANSMITTANCE.alpha : factors,
+      channel === "normals" && !flat ? NORMALS : PICTURE,
+    );
+    batch.add(
+      multiplied(outer, placementOf(frame)),
+      [x / across, y / down, (x + width) / across, (y + height) / down],
+      color,
+    );
   }
 
   if (art.kind === "guest") {
     batch.use(art.picture, factors, PICTURE);
     return batch.add(matrix, art.region, color);
   }
-  if (art.kind === "sprite" && (!art.material || channel === "normals")) return addFrame(frameAt(art.frames, time, art.once), matrix);
+  if (art.kind === "sprite" && (!art.material || channel === "normals"))
+    return addFrame(frameAt(art.frames, time, art.once), matrix);
   if (art.kind === "tiles") {
-    const seen = boxThrough(inverted(matrix), area), frames = art.tiles.map((tile) => tile.frames.length && frameAt(tile.frames, time));
+    const seen = boxThrough(inverted(matrix), area),
+      frames = art.tiles.map((tile) => tile.frames.length && frameAt(tile.frames, time));
     return chunksOf(art).forEach((box, chunk) => {
       const end = meet(box, seen) ? Math.min((chunk + 1) * CELLS_IN_CHUNK, art.cells.length) : 0;
       for (let cell = chunk * CELLS_IN_CHUNK; cell < end; cell++) {
-        const frame = frames[art.cells[cell]], x = art.x[cell], y = art.y[cell];
+        const frame = frames[art.cells[cell]],
+          x = art.x[cell],
+          y = art.y[cell];
         if (frame) addFrame(frame, shifted(matrix, matrix[0] * x + matrix[2] * y, matrix[1] * x + matrix[3] * y));
       }
     });
   }
 
   batch.flush();
-  const toGrid = multiplied(batch.matrix, matrix), tint = tinted(color, batch.tint);
+  const toGrid = multiplied(batch.matrix, matrix),
+    tint = tinted(color, batch.tint);
   if (art.kind === "glow") {
-    if (item.light && factors !== TRANSMITTANCE.add) drawLight(canvas, item.light, batch.matrix, moment, { factors, tint, alone: true });
+    if (item.light && factors !== TRANSMITTANCE.add)
+      drawLight(canvas, item.light, batch.matrix, moment, { factors, tint, alone: true });
   } else if (art.kind === "mesh") {
-    const shader = channel === "normals" ? NORMALS : PICTURE, defines = [...shader.defines, "VERTEX_COLORS"];
+    const shader = channel === "normals" ? NORMALS : PICTURE,
+      defines = [...shader.defines, "VERTEX_COLORS"];
     const uniforms = { ...pictureUniforms(twin(art.picture), toGrid, tint), uRegion: [0, 0, 1, 1] };
-    canvas.draw({ ...shader, vertex: "triangle.vert", defines }, uniforms, factors, { layout: VERTEX, data: verticesOf(art) });
+    canvas.draw({ ...shader, vertex: "triangle.vert", defines }, uniforms, factors, {
+      layout: VERTEX,
+      data: verticesOf(art),
+    });
   } else if (art.kind === "emitter") {
     const uniforms = { ...assets.uniforms(art.material, time), ...pictureUniforms(twin(art.picture), toGrid, tint) };
     const shader = { ...PICTURE, vertex: assets.source(art.material) };
@@ -78,7 +106,15 @@ export function drawArt(batch, item, factors, channel, moment, area) {
   } else if (art.kind !== "group" && art.material) {
     const frame = art.kind === "sprite" ? frameAt(art.frames, time, art.once) : undefined;
     const placement = art.kind === "patch" ? onto(art.box) : placementOf(/** @type {Frame} */ (frame));
-    drawMaterial(canvas, art.material, multiplied(toGrid, placement), factors, tint, moment, frame && twin(frame.picture));
+    drawMaterial(
+      canvas,
+      art.material,
+      multiplied(toGrid, placement),
+      factors,
+      tint,
+      moment,
+      frame && twin(frame.picture),
+    );
   }
 }
 
@@ -90,7 +126,11 @@ export function drawArt(batch, item, factors, channel, moment, area) {
  */
 export function drawMaterial(canvas, material, placement, factors, color, { assets, time }, picture) {
   const shader = { vertex: "quad.vert", fragment: assets.source(material), defines: ["TINTED", "LOCAL_UV"] };
-  drawQuad(canvas, picture, placement, factors, { color, shader, uniforms: assets.uniforms(material, time, { uPicture: picture }) });
+  drawQuad(canvas, picture, placement, factors, {
+    color,
+    shader,
+    uniforms: assets.uniforms(material, time, { uPicture: picture }),
+  });
 }
 
 /** @param {MeshArt} mesh */
@@ -99,7 +139,10 @@ function verticesOf(mesh) {
   if (!data) {
     data = new Float32Array(4 * mesh.positions.length);
     for (let at = 0; at < mesh.positions.length; at += 2) {
-      data.set([...mesh.positions.slice(at, at + 2), ...mesh.uvs.slice(at, at + 2), ...mesh.colors.slice(2 * at, 2 * at + 4)], 4 * at);
+      data.set(
+        [...mesh.positions.slice(at, at + 2), ...mesh.uvs.slice(at, at + 2), ...mesh.colors.slice(2 * at, 2 * at + 4)],
+        4 * at,
+      );
     }
     meshVertices.set(mesh, data);
   }

@@ -18,7 +18,10 @@ export class Assets {
 
   /** The same object each time, so that quads can be batched by it. @param {number} index */
   picture(index) {
-    return (this.#sampled[index] ??= { texture: this.device.texture(this.bitmaps[index]), smooth: this.live.pictures[index].smooth });
+    return (this.#sampled[index] ??= {
+      texture: this.device.texture(this.bitmaps[index]),
+      smooth: this.live.pictures[index].smooth,
+    });
   }
 
   /** How a material samples one of its textures. @param {Material} material @param {string} name */

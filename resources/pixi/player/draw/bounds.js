@@ -47,7 +47,8 @@ export const placementOf = ({ matrix, region }) => multiplied(matrix, [region[2]
 /** @type {(numbers: number[]) => Box} */
 export function aroundPoints(numbers) {
   let box = NO_BOX;
-  for (let at = 0; at < numbers.length; at += 2) box = union(box, [numbers[at], numbers[at + 1], numbers[at], numbers[at + 1]]);
+  for (let at = 0; at < numbers.length; at += 2)
+    box = union(box, [numbers[at], numbers[at + 1], numbers[at], numbers[at + 1]]);
   return box;
 }
 

@@ -1,6 +1,19 @@
 // Runs the passes of a filter chain. Their textures have the top row first, unlike a canvas's.
 
-import { boxThrough, covering, grown, intersection, inverted, isEmpty, meet, moved, multiplied, sizeOf, stretch, union } from "../geometry.js";
+import {
+  boxThrough,
+  covering,
+  grown,
+  intersection,
+  inverted,
+  isEmpty,
+  meet,
+  moved,
+  multiplied,
+  sizeOf,
+  stretch,
+  union,
+} from "../geometry.js";
 import { folded } from "../tracks.js";
 import { drawQuad, onto } from "./quads.js";
 
@@ -29,8 +42,10 @@ const LARGEST_SIDE = 8192;
  * @param {(canvas: Canvas, matrix: Affine) => void} paint
  */
 export function drawFiltered(canvas, chain, setting, blend, paint) {
-  const { assets, matrix, frame, time, origin: [left, top] = [0, 0] } = setting, { format } = canvas.texture;
-  const now = folded(time, chain.end, chain.loop), { passes } = chain.lists.findLast(({ start }) => start <= now) ?? chain.lists[0];
+  const { assets, matrix, frame, time, origin: [left, top] = [0, 0] } = setting,
+    { format } = canvas.texture;
+  const now = folded(time, chain.end, chain.loop),
+    { passes } = chain.lists.findLast(({ start }) => start <= now) ?? chain.lists[0];
   const area = areaOf(chain, passes, setting, boxThrough(inverted(matrix), canvas.clip));
   if (isEmpty(area)) return;
   const largest = (Math.min(canvas.device.largestSide, LARGEST_SIDE) - 34) / Math.max(...sizeOf(area));
@@ -39,14 +54,24 @@ export function drawFiltered(canvas, chain, setting, blend, paint) {
   /** A target on whole texels, and the box that it covers. @param {number[]} scale @param {Box} [exactly] */
   function target(scale, exactly) {
     const rect = covering(moved(exactly ?? area, -left, -top), scale);
-    const box = exactly ?? moved(rect.map((edge, side) => edge / scale[side % 2]), left, top);
+    const box =
+      exactly ??
+      moved(
+        rect.map((edge, side) => edge / scale[side % 2]),
+        left,
+        top,
+      );
     return { image: canvas.scratch(rect, { format, exact: true }), box };
   }
 
-  const input = target([density, density]), upright = canvas.scratch(input.image.rect, { format });
+  const input = target([density, density]),
+    upright = canvas.scratch(input.image.rect, { format });
   paint(upright, [density, 0, 0, density, -left * density, -top * density]);
   const { width, height } = upright.texture;
-  input.image.draw({ fragment: "image.frag" }, { uImage: { texture: upright.texture }, uLookup: [1 / width, -1 / height, 0, 1] });
+  input.image.draw(
+    { fragment: "image.frag" },
+    { uImage: { texture: upright.texture }, uLookup: [1 / width, -1 / height, 0, 1] },
+  );
   upright.release();
 
   const results = [input];
@@ -61,7 +86,10 @@ export function drawFiltered(canvas, chain, setting, blend, paint) {
     }
     for (const [name, id] of Object.entries(follows)) uniforms[name] = setting.placeOf?.(id) ?? material.uniforms[name];
     const uTargetSize = sizeOf(result.image.rect);
-    result.image.draw({ fragment: assets.source(material) }, { ...assets.uniforms(material, time, uniforms), uTargetSize });
+    result.image.draw(
+      { fragment: assets.source(material) },
+      { ...assets.uniforms(material, time, uniforms), uTargetSize },
+    );
     results.push(result);
   }
   const { image, box } = results[results.length - 1];

@@ -1,4 +1,16 @@
-import { boxThrough, copiesWithin, covering, determinant, grown, inverted, isEmpty, meet, multiplied, pointThrough, shifted } from "../geometry.js";
+import {
+  boxThrough,
+  copiesWithin,
+  covering,
+  determinant,
+  grown,
+  inverted,
+  isEmpty,
+  meet,
+  multiplied,
+  pointThrough,
+  shifted,
+} from "../geometry.js";
 import { COVERAGE, FACTORS, KEEP_INSIDE, TRANSMITTANCE } from "../gpu/blending.js";
 import { CLEAR, WHITE, planeUniforms, rectangle } from "../gpu/canvas.js";
 import { boxAround } from "../placing.js";
@@ -15,11 +27,14 @@ import { QuadBatch } from "./quads.js";
 /** @typedef {{placed: PlacedLayer, items: Item[], blend: string}} Piece A stretch of a layer. */
 /** @typedef {{matrix: Affine, tint: number[], placed: PlacedLayer}} Style What is the same for all of a layer. */
 
-const DRAWING = ["alpha", "add", "screen", "none"], HIDING = ["alpha", "erase", "none"];
+const DRAWING = ["alpha", "add", "screen", "none"],
+  HIDING = ["alpha", "erase", "none"];
 
 /** Whether one picture holds both their colour and how much they let through. @type {(items: Item[]) => boolean} */
 const arePlain = (items) =>
-  items.every(({ art }) => (art.blend === "alpha" || art.blend === "add") && (art.kind !== "group" || arePlain(art.items)));
+  items.every(
+    ({ art }) => (art.blend === "alpha" || art.blend === "add") && (art.kind !== "group" || arePlain(art.items)),
+  );
 
 /** The mode in which a picture of a piece stands for it, if there is one. @param {Piece} piece */
 export function regrouped({ blend, items, placed }) {
@@ -41,7 +56,8 @@ export class Painter {
   has({ art, emission }) {
     if (this.channel === "color") return true;
     if (art.kind === "group") return art.items.some((item) => this.has(item));
-    if (this.channel === "normals") return HIDING.includes(art.blend) && hasNormals(art, this.moment.assets.live.pictures);
+    if (this.channel === "normals")
+      return HIDING.includes(art.blend) && hasNormals(art, this.moment.assets.live.pictures);
     return emission > 0 && DRAWING.includes(art.blend);
   }
 
@@ -51,34 +67,59 @@ export class Painter {
    */
   draw(canvas, pieces, view) {
     for (let start = 0, end = 0; start < pieces.length; start = end) {
-      const { blend, placed: { lens: { fraction } } } = pieces[start], mode = regrouped(pieces[start]);
-      const joins = (/** @type {Piece} */ next) => regrouped(next) === mode && `${next.placed.lens.fraction}` === `${fraction}`;
+      const {
+          blend,
+          placed: {
+            lens: { fraction },
+          },
+        } = pieces[start],
+        mode = regrouped(pieces[start]);
+      const joins = (/** @type {Piece} */ next) =>
+        regrouped(next) === mode && `${next.placed.lens.fraction}` === `${fraction}`;
       while (end < pieces.length && joins(pieces[end])) end++;
       const together = pieces.slice(start, end);
       if (!mode || !fraction.some(Boolean)) {
         for (const piece of together) this.#drawPiece(canvas, piece, view.of(piece.placed.lens));
         continue;
       }
-      this.#isolated(canvas, together.flatMap(({ items }) => items), mode, (painter, onto, mode) => {
-        const { format } = onto.texture, color = blend === "multiply" ? WHITE : CLEAR;
-        const picture = onto.scratch(grown(onto.clip, 1), { format, color }).with({ blending: COVERAGE });
-        for (const piece of together) painter.#drawPiece(picture, piece, shifted(view.of(piece.placed.lens), -fraction[0], -fraction[1]));
-        onto.drawImage(picture, mode, fraction);
-        picture.release();
-      });
+      this.#isolated(
+        canvas,
+        together.flatMap(({ items }) => items),
+        mode,
+        (painter, onto, mode) => {
+          const { format } = onto.texture,
+            color = blend === "multiply" ? WHITE : CLEAR;
+          const picture = onto.scratch(grown(onto.clip, 1), { format, color }).with({ blending: COVERAGE });
+          for (const piece of together)
+            painter.#drawPiece(picture, piece, shifted(view.of(piece.placed.lens), -fraction[0], -fraction[1]));
+          onto.drawImage(picture, mode, fraction);
+          picture.release();
+        },
+      );
     }
   }
 
   /** With its layer's copies, filters and blur. @param {Canvas} canvas @param {Piece} piece @param {Affine} matrix */
   #drawPiece(canvas, piece, matrix) {
-    const { placed: { layer, lens } } = piece, { assets } = this.moment;
+    const {
+        placed: { layer, lens },
+      } = piece,
+      { assets } = this.moment;
     if (layer.defocus === null || lens.blur < 0.01) return this.#drawFilteredPiece(canvas, piece, matrix);
-    const chain = assets.live.defocus[layer.defocus], blend = piece.blend === "none" ? "alpha" : piece.blend;
-    const setting = { assets, matrix, frame: this.#frameIn(piece.placed), time: lens.blur, padding: chain.padding * (lens.blur + 1) };
+    const chain = assets.live.defocus[layer.defocus],
+      blend = piece.blend === "none" ? "alpha" : piece.blend;
+    const setting = {
+      assets,
+      matrix,
+      frame: this.#frameIn(piece.placed),
+      time: lens.blur,
+      padding: chain.padding * (lens.blur + 1),
+    };
     this.#isolated(canvas, piece.items, blend, (painter, onto, mode) => {
       drawFiltered(onto, chain, setting, mode, (inner, toInner) => {
         // On a clear picture, most modes would draw nothing.
-        const blending = blend === "add" || blend === "screen" ? FACTORS : { ...COVERAGE, [piece.blend]: FACTORS.alpha };
+        const blending =
+          blend === "add" || blend === "screen" ? FACTORS : { ...COVERAGE, [piece.blend]: FACTORS.alpha };
         painter.#drawFilteredPiece(inner.with({ blending }), piece, toInner);
       });
     });
@@ -105,8 +146,13 @@ export class Painter {
 
   /** @param {Canvas} canvas @param {Item[]} items @param {Style} style */
   #drawItems(canvas, items, style) {
-    const area = boxThrough(inverted(style.matrix), grown(canvas.clip, 1)), { moment, channel } = this;
-    const batch = new QuadBatch(canvas, style.matrix, channel === "normals" ? WHITE.map(() => style.tint[3]) : style.tint);
+    const area = boxThrough(inverted(style.matrix), grown(canvas.clip, 1)),
+      { moment, channel } = this;
+    const batch = new QuadBatch(
+      canvas,
+      style.matrix,
+      channel === "normals" ? WHITE.map(() => style.tint[3]) : style.tint,
+    );
     for (const item of items) {
       const { art } = item;
       if (!meet(item.box, area) || !determinant(item.matrix)) continue;
@@ -130,15 +176,21 @@ export class Painter {
 
   /** Filtered, masked, and then clipped. @param {Canvas} canvas @param {Item} item @param {GroupArt} art @param {Style} style */
   #drawGroup(canvas, item, { group: { filters, mask, invertMask, clip }, items, frame, blend }, style) {
-    const toGrid = multiplied(style.matrix, item.matrix), upright = Math.abs(toGrid[1]) + Math.abs(toGrid[2]) < 1e-9;
+    const toGrid = multiplied(style.matrix, item.matrix),
+      upright = Math.abs(toGrid[1]) + Math.abs(toGrid[2]) < 1e-9;
     if (clip && upright) canvas = canvas.clipped(boxThrough(toGrid, clip).map((edge) => Math.ceil(edge - 0.5005)));
     if (isEmpty(canvas.clip)) return;
     if (!filters && !mask && (!clip || upright)) return this.#drawItems(canvas, items, style);
     this.#isolated(canvas, items, blend, (painter, onto, mode) => {
       const picture = this.#scratchFor(onto, item, style);
       if (filters && painter.channel !== "normals") {
-        const setting = { ...this.#setting(style.placed, style.matrix, frame), bounds: grown(item.box, filters.padding + 2) };
-        drawFiltered(picture, filters, setting, "alpha", (inner, matrix) => painter.#drawItems(inner, items, { ...style, matrix }));
+        const setting = {
+          ...this.#setting(style.placed, style.matrix, frame),
+          bounds: grown(item.box, filters.padding + 2),
+        };
+        drawFiltered(picture, filters, setting, "alpha", (inner, matrix) =>
+          painter.#drawItems(inner, items, { ...style, matrix }),
+        );
       } else painter.#drawItems(picture, items, style);
 
       /** @param {string | string[]} factors @param {(stencil: Canvas) => void} paint */
@@ -149,9 +201,13 @@ export class Painter {
         stencil.release();
       }
       const masking = (mask && this.moment.layers.find(({ masks }) => masks.has(mask))?.masks.get(mask)) || [];
-      if (mask) cut(invertMask ? "erase" : KEEP_INSIDE, (stencil) => this.colors.#drawItems(stencil, masking, { ...style, tint: WHITE }));
+      if (mask)
+        cut(invertMask ? "erase" : KEEP_INSIDE, (stencil) =>
+          this.colors.#drawItems(stencil, masking, { ...style, tint: WHITE }),
+        );
       if (clip && !upright) {
-        const shader = { vertex: "rects.vert", fragment: "solid.frag" }, uniforms = { ...planeUniforms(toGrid), uColor: WHITE };
+        const shader = { vertex: "rects.vert", fragment: "solid.frag" },
+          uniforms = { ...planeUniforms(toGrid), uColor: WHITE };
         cut(KEEP_INSIDE, (stencil) => stencil.draw(shader, uniforms, null, rectangle(clip)));
       }
       onto.drawImage(picture, mode);
@@ -182,7 +238,9 @@ export class Painter {
 
   /** @param {Canvas} canvas @param {Item} item @param {Style} style */
   #scratchFor(canvas, { box }, { matrix }) {
-    return canvas.scratch(canvas.clipped(grown(covering(boxThrough(matrix, box)), 2)).clip, { format: canvas.texture.format });
+    return canvas.scratch(canvas.clipped(grown(covering(boxThrough(matrix, box)), 2)).clip, {
+      format: canvas.texture.format,
+    });
   }
 
   /** What the camera sees of a layer before it glides. @param {PlacedLayer} placed */
@@ -193,9 +251,15 @@ export class Painter {
   /** @param {PlacedLayer} placed @param {Affine} matrix @param {number[]} frame */
   #setting({ lens }, matrix, frame) {
     const { assets, time, placeOf } = this.moment;
-    return { assets, time, matrix, frame, placeOf: (/** @type {string} */ id) => {
-      const place = placeOf(id);
-      return place && pointThrough(inverted(lens.matrix), place[0], place[1]);
-    } };
+    return {
+      assets,
+      time,
+      matrix,
+      frame,
+      placeOf: (/** @type {string} */ id) => {
+        const place = placeOf(id);
+        return place && pointThrough(inverted(lens.matrix), place[0], place[1]);
+      },
+    };
   }
 }

@@ -10,7 +10,11 @@ const QUAD = { aAxes: 4, aOrigin: 2, aRegion: 4, aColor: 4 };
 const FLOATS = 14;
 const records = new Float32Array(FLOATS * 8192);
 export const PICTURE = { vertex: "quad.vert", fragment: "picture.frag", defines: ["TINTED"] };
-export const NORMALS = { vertex: "quad.vert", fragment: "light/relief.frag", defines: ["TINTED", "LOCAL_UV", "NORMALS"] };
+export const NORMALS = {
+  vertex: "quad.vert",
+  fragment: "light/relief.frag",
+  defines: ["TINTED", "LOCAL_UV", "NORMALS"],
+};
 
 /** From the unit square. @type {(box: Box) => Affine} */
 export const onto = ([x0, y0, x1, y1]) => [x1 - x0, 0, 0, y1 - y0, x0, y0];
@@ -20,7 +24,8 @@ export const onto = ([x0, y0, x1, y1]) => [x1 - x0, 0, 0, y1 - y0, x0, y0];
  * @type {(picture: Sampled | undefined, matrix: Affine, tint: number[]) => Uniforms}
  */
 export function pictureUniforms(picture, matrix, tint) {
-  const nudge = !picture || picture.smooth ? [0, 0] : [1 / 256 / picture.texture.width, 1 / 256 / picture.texture.height];
+  const nudge =
+    !picture || picture.smooth ? [0, 0] : [1 / 256 / picture.texture.width, 1 / 256 / picture.texture.height];
   return { uPicture: picture, uNudge: nudge, uTint: tint, uAxes: matrix.slice(0, 4), uOrigin: matrix.slice(4) };
 }
 
@@ -30,9 +35,19 @@ export function pictureUniforms(picture, matrix, tint) {
  * @param {string | Factors} blend
  * @param {{region?: Box, color?: number[], shader?: Shader, uniforms?: Uniforms}} options
  */
-export function drawQuad(canvas, picture, placement, blend, { region = UNIT_BOX, color = WHITE, shader = PICTURE, uniforms } = {}) {
+export function drawQuad(
+  canvas,
+  picture,
+  placement,
+  blend,
+  { region = UNIT_BOX, color = WHITE, shader = PICTURE, uniforms } = {},
+) {
   const data = new Float32Array([...placement, ...region, ...color]);
-  canvas.draw(shader, { ...uniforms, ...pictureUniforms(picture, IDENTITY, WHITE) }, blend, { layout: QUAD, data, corners: 4 });
+  canvas.draw(shader, { ...uniforms, ...pictureUniforms(picture, IDENTITY, WHITE) }, blend, {
+    layout: QUAD,
+    data,
+    corners: 4,
+  });
 }
 
 /** Collects quads until one comes that cannot share their draw. Flush it before anything else is drawn. */
@@ -50,7 +65,8 @@ export class QuadBatch {
 
   /** For the quads that follow. @param {Sampled} picture @param {string | Factors} blend @param {Shader} shader */
   use(picture, blend, shader) {
-    const state = this.#state, same = state?.picture.texture.handle === picture.texture.handle && state.picture.smooth === picture.smooth;
+    const state = this.#state,
+      same = state?.picture.texture.handle === picture.texture.handle && state.picture.smooth === picture.smooth;
     if (same && state.blend === blend && state.shader === shader) return;
     this.flush();
     this.#state = { picture, blend, shader };
@@ -67,8 +83,13 @@ export class QuadBatch {
 
   flush() {
     if (!this.#state || !this.#count) return;
-    const { picture, blend, shader } = this.#state, data = records.subarray(0, FLOATS * this.#count);
-    this.canvas.draw(shader, pictureUniforms(picture, this.matrix, this.tint), blend, { layout: QUAD, data, corners: 4 });
+    const { picture, blend, shader } = this.#state,
+      data = records.subarray(0, FLOATS * this.#count);
+    this.canvas.draw(shader, pictureUniforms(picture, this.matrix, this.tint), blend, {
+      layout: QUAD,
+      data,
+      corners: 4,
+    });
     this.#count = 0;
   }
 }

@@ -35,8 +35,12 @@ export class Canvas {
    * @param {{scale?: number[], format?: Format, color?: number[], exact?: boolean}} options
    */
   scratch(rect = this.clip, { scale = [1, 1], format = "deep", color = CLEAR, exact = false } = {}) {
-    const { device } = this, { gl } = device, step = exact ? 1 : SIZE_STEP;
-    const [width, height] = sizeOf(rect).map((side) => Math.min(Math.ceil(Math.max(side, 1) / step) * step, device.largestSide));
+    const { device } = this,
+      { gl } = device,
+      step = exact ? 1 : SIZE_STEP;
+    const [width, height] = sizeOf(rect).map((side) =>
+      Math.min(Math.ceil(Math.max(side, 1) / step) * step, device.largestSide),
+    );
     const canvas = new Canvas(device, device.borrow(width, height, format), rect, scale);
     gl.bindFramebuffer(gl.FRAMEBUFFER, canvas.texture.framebuffer);
     gl.scissor(0, 0, width, height);
@@ -70,7 +74,9 @@ export class Canvas {
    * @param {Canvas} image @param {number[]} fraction
    */
   lookup(image, [x, y]) {
-    const across = image.scale[0] / this.scale[0], down = image.scale[1] / this.scale[1], { width, height } = image.texture;
+    const across = image.scale[0] / this.scale[0],
+      down = image.scale[1] / this.scale[1],
+      { width, height } = image.texture;
     return [
       across / width,
       down / height,
@@ -81,7 +87,8 @@ export class Canvas {
 
   /** In UV, the centres of the outermost texels of a part. */
   limits(part = this.rect) {
-    const [x0, y0, x1, y1] = moved(part, -this.rect[0], -this.rect[1]), { width, height } = this.texture;
+    const [x0, y0, x1, y1] = moved(part, -this.rect[0], -this.rect[1]),
+      { width, height } = this.texture;
     return [(x0 + 0.5) / width, 1 - (y1 - 0.5) / height, (x1 - 0.5) / width, 1 - (y0 + 0.5) / height];
   }
 
@@ -108,7 +115,14 @@ export class Canvas {
    */
   draw(shader, uniforms, blend = null, vertices) {
     if (isEmpty(this.clip) || vertices?.data?.length === 0) return;
-    const { device, texture, rect: [x, y], clip } = this, { gl } = device, side = Math.max(texture.width, texture.height);
+    const {
+        device,
+        texture,
+        rect: [x, y],
+        clip,
+      } = this,
+      { gl } = device,
+      side = Math.max(texture.width, texture.height);
     const factors = typeof blend === "string" ? this.blending[blend] : blend;
     uniforms = { ...uniforms, uCanvas: [x, y, texture.width, texture.height], uViewport: [x, y, 2 / side] };
     const below = factors === undefined ? this.scratch(clip, { format: texture.format }) : null;

@@ -33,14 +33,21 @@ export class Device {
    * @param {Record<string, string>} sources GLSL by name.
    */
   constructor(gl, sources) {
-    if (!gl?.createSampler || !(gl.getExtension("EXT_color_buffer_float") ?? gl.getExtension("EXT_color_buffer_half_float"))) {
+    if (
+      !gl?.createSampler ||
+      !(gl.getExtension("EXT_color_buffer_float") ?? gl.getExtension("EXT_color_buffer_half_float"))
+    ) {
       throw new Error('Multiplane needs WebGL 2 with float targets. Start PixiJS with `preference: "webgl"`.');
     }
     this.gl = gl;
     this.sources = sources;
     /** @type {number} */
     this.largestSide = gl.getParameter(gl.MAX_TEXTURE_SIZE);
-    this.formats = { bytes: gl.RGBA8, deep: gl.getExtension("EXT_texture_norm16")?.RGBA16_EXT ?? gl.RGBA8, float: gl.RGBA16F };
+    this.formats = {
+      bytes: gl.RGBA8,
+      deep: gl.getExtension("EXT_texture_norm16")?.RGBA16_EXT ?? gl.RGBA8,
+      float: gl.RGBA16F,
+    };
     this.buffer = gl.createBuffer();
     this.outside = gl.createFramebuffer();
     this.samplers = [0, 1, 2, 3].map((kind) => {
@@ -84,9 +91,12 @@ export class Device {
    */
   borrow(width, height, format) {
     let found;
-    for (const each of this.#idle) if (each.width === width && each.height === height && each.format === format) found = each;
+    for (const each of this.#idle)
+      if (each.width === width && each.height === height && each.format === format) found = each;
     if (!found) {
-      const { gl } = this, handle = gl.createTexture(), framebuffer = gl.createFramebuffer();
+      const { gl } = this,
+        handle = gl.createTexture(),
+        framebuffer = gl.createFramebuffer();
       gl.bindTexture(gl.TEXTURE_2D, handle);
       gl.texStorage2D(gl.TEXTURE_2D, 1, this.formats[format], width, height);
       gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
@@ -115,7 +125,8 @@ export class Device {
   texture(bitmap) {
     let texture = this.#uploads.get(bitmap);
     if (!texture) {
-      const { gl } = this, { width, height } = bitmap;
+      const { gl } = this,
+        { width, height } = bitmap;
       this.#uploads.set(bitmap, (texture = { handle: gl.createTexture(), width, height }));
       gl.bindTexture(gl.TEXTURE_2D, texture.handle);
       gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, gl.RGBA, gl.UNSIGNED_BYTE, bitmap);
@@ -130,7 +141,8 @@ export class Device {
    * @param {Vertices} [vertices]
    */
   draw(shader, uniforms, factors, vertices) {
-    const { gl } = this, key = `${shader.vertex} ${shader.fragment} ${shader.defines}`;
+    const { gl } = this,
+      key = `${shader.vertex} ${shader.fragment} ${shader.defines}`;
     let program = this.#programs.get(key);
     if (!program) this.#programs.set(key, (program = new Program(gl, this.sources, shader)));
     program.use(uniforms, vertices?.layout ?? {}, Boolean(vertices?.corners));
@@ -148,7 +160,8 @@ export class Device {
     } else gl.disable(gl.BLEND);
     this.drawCalls++;
     if (!vertices) return gl.drawArrays(gl.TRIANGLES, 0, 3);
-    const { data, layout, corners } = vertices, count = vertices.count ?? (data?.length ?? 0) / floatsIn(layout);
+    const { data, layout, corners } = vertices,
+      count = vertices.count ?? (data?.length ?? 0) / floatsIn(layout);
     if (data) gl.bufferData(gl.ARRAY_BUFFER, data, gl.STREAM_DRAW);
     if (corners) gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, corners, count);
     else gl.drawArrays(gl.TRIANGLES, 0, count);

@@ -10,11 +10,25 @@
 
 const HEAD = ["float", "int", "sampler2D"].map((type) => `precision highp ${type};\n`).join("");
 const SETTERS = {
-  FLOAT: "1fv", FLOAT_VEC2: "2fv", FLOAT_VEC3: "3fv", FLOAT_VEC4: "4fv",
-  INT: "1iv", INT_VEC2: "2iv", INT_VEC3: "3iv", INT_VEC4: "4iv",
-  BOOL: "1fv", BOOL_VEC2: "2fv", BOOL_VEC3: "3fv", BOOL_VEC4: "4fv",
-  UNSIGNED_INT: "1uiv", UNSIGNED_INT_VEC2: "2uiv", UNSIGNED_INT_VEC3: "3uiv", UNSIGNED_INT_VEC4: "4uiv",
-  FLOAT_MAT2: "Matrix2fv", FLOAT_MAT3: "Matrix3fv", FLOAT_MAT4: "Matrix4fv",
+  FLOAT: "1fv",
+  FLOAT_VEC2: "2fv",
+  FLOAT_VEC3: "3fv",
+  FLOAT_VEC4: "4fv",
+  INT: "1iv",
+  INT_VEC2: "2iv",
+  INT_VEC3: "3iv",
+  INT_VEC4: "4iv",
+  BOOL: "1fv",
+  BOOL_VEC2: "2fv",
+  BOOL_VEC3: "3fv",
+  BOOL_VEC4: "4fv",
+  UNSIGNED_INT: "1uiv",
+  UNSIGNED_INT_VEC2: "2uiv",
+  UNSIGNED_INT_VEC3: "3uiv",
+  UNSIGNED_INT_VEC4: "4uiv",
+  FLOAT_MAT2: "Matrix2fv",
+  FLOAT_MAT3: "Matrix3fv",
+  FLOAT_MAT4: "Matrix4fv",
 };
 
 /** @type {(layout: Layout) => number} */
@@ -65,7 +79,8 @@ export class Program {
   /** @param {WebGLActiveInfo} uniform */
   #addUniform({ name, type }) {
     /** @type {any} */
-    const gl = this.gl, place = gl.getUniformLocation(this.program, name);
+    const gl = this.gl,
+      place = gl.getUniformLocation(this.program, name);
     const kind = Object.entries(SETTERS).find(([constant]) => gl[constant] === type)?.[1];
     if (!kind) return gl.uniform1i(place, this.samplers.push(name) - 1);
     const set = gl[`uniform${kind}`].bind(gl, place, ...(kind.startsWith("Matrix") ? [false] : []));
@@ -79,7 +94,8 @@ export class Program {
    * @param {boolean} instanced
    */
   use(uniforms, layout, instanced) {
-    const { gl } = this, stride = 4 * floatsIn(layout);
+    const { gl } = this,
+      stride = 4 * floatsIn(layout);
     gl.useProgram(this.program);
     for (const [name, set] of this.setters) {
       const value = /** @type {number | number[] | undefined} */ (uniforms[name]);

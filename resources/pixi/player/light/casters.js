@@ -36,10 +36,13 @@ export const sunSpread = ({ softness }) => Math.min(softness / 400, 0.5);
  * @param {Outline[]} outlines @param {Source} source
  */
 export function findCasters(outlines, source) {
-  const { slant } = source, reach = source.radius + (slant ? 0 : source.softness);
+  const { slant } = source,
+    reach = source.radius + (slant ? 0 : source.softness);
   const seen = outlines.map(({ edges, rule, solid, height }) => {
-    const all = measured(edges, reach), list = solid && !slant ? all.filter(({ inward }) => inward <= 0) : all;
-    const inside = !solid && isInside(all), entering = rule === (inside ? "traced" : "wall");
+    const all = measured(edges, reach),
+      list = solid && !slant ? all.filter(({ inward }) => inward <= 0) : all;
+    const inside = !solid && isInside(all),
+      entering = rule === (inside ? "traced" : "wall");
     return { list, inside, rule, height, way: entering ? -1 : 1 };
   });
   // A source that reached through a wall would shine on its far side.
@@ -48,9 +51,13 @@ export function findCasters(outlines, source) {
     for (const edge of list) if (edge.near && way * edge.inward > EDGE_ON) softness = Math.min(softness, edge.distance);
   }
   /** @type {number[][]} */
-  const plain = [], spared = [], walls = [];
+  const plain = [],
+    spared = [],
+    walls = [];
   for (const { list, way, inside, rule, height } of seen) {
-    const shadows = slant ? underSun(list, rule, height, source, slant) : underPoint(list, way, height, softness, source);
+    const shadows = slant
+      ? underSun(list, rule, height, source, slant)
+      : underPoint(list, way, height, softness, source);
     for (const shadow of shadows) walls.push(shadow.slice(0, 4));
     if (rule === "wall" || rule === "convex" || !shadows.length) {
       for (const shadow of shadows) plain.push(shadow);
@@ -71,8 +78,10 @@ export function findCasters(outlines, source) {
 function measured(edges, reach) {
   return edges.map(([x0, y0, x1, y1]) => {
     const length = Math.hypot(x1 - x0, y1 - y0) || 1e-150;
-    const alongX = (x1 - x0) / length, alongY = (y1 - y0) / length;
-    const before = x0 * alongX + y0 * alongY, inward = x0 * alongY - y0 * alongX;
+    const alongX = (x1 - x0) / length,
+      alongY = (y1 - y0) / length;
+    const before = x0 * alongX + y0 * alongY,
+      inward = x0 * alongY - y0 * alongX;
     const distance = Math.hypot(Math.max(before, -before - length, 0), inward);
     // A far longer edge would be too much for the shader's numbers.
     const [from, to] = length > 64 * reach ? [-2, 2].map((end) => clamp(end * reach - before, 0, length)) : [0, length];
@@ -104,8 +113,10 @@ function underPoint(list, way, height, softness, source) {
 
 /** @type {(list: Edge[], rule: Rule, height: number, sun: Source, slant: number[]) => number[][]} */
 function underSun(list, rule, height, sun, slant) {
-  const steepness = Math.hypot(...slant), [headingX, headingY] = slant.map((each) => each / steepness);
-  const length = Math.min(height * steepness, LONGEST_SUN_SHADOW), spread = sunSpread(sun);
+  const steepness = Math.hypot(...slant),
+    [headingX, headingY] = slant.map((each) => each / steepness);
+  const length = Math.min(height * steepness, LONGEST_SUN_SHADOW),
+    spread = sunSpread(sun);
   const around = sun.radius + 2 * length * spread;
   return list.flatMap((edge) => {
     const [x0, y0, x1, y1] = edge.ends;

@@ -21,7 +21,8 @@ const ONLY_ALPHA = ["ZERO", "ONE", "ONE", "ONE"];
  * @param {Canvas} canvas @param {Lighting} lighting @param {Canvas | null} normals @param {View} view @param {Moment} moment
  */
 export function illumination(canvas, { lights, shadows, bounced }, normals, view, moment) {
-  const { look } = view, softness = look.softness * stretch(view.of(moment.anchor))[0];
+  const { look } = view,
+    softness = look.softness * stretch(view.of(moment.anchor))[0];
 
   /** @param {Canvas} map @param {Omit<import("./lights.js").Manner, "tint">} manner @param {number[]} origin Of the map's grid. */
   function gather(map, manner, [x, y] = [0, 0]) {
@@ -35,7 +36,11 @@ export function illumination(canvas, { lights, shadows, bounced }, normals, view
   /** @param {Canvas} image @param {string[]} more */
   function withRelief(image, ...more) {
     const map = sharp();
-    return gather(map, { factors: FACTORS.add, defines: ["RELIEF", ...more], uniforms: map.reading(image, "uNormals") });
+    return gather(map, {
+      factors: FACTORS.add,
+      defines: ["RELIEF", ...more],
+      uniforms: map.reading(image, "uNormals"),
+    });
   }
 
   /** @type {Record<string, Canvas>} */
@@ -43,8 +48,10 @@ export function illumination(canvas, { lights, shadows, bounced }, normals, view
   let anchored = {};
   if (lights.length && softness) {
     // A coarse grid moves with the world, or its texels would crawl.
-    const { fraction } = moment.anchor, [x, y] = fraction.map((part, axis) => Math.floor(view.of(moment.anchor)[4 + axis] - part + 1e-6));
-    const origin = [x + fraction[0], y + fraction[1]], own = canvas.shifted(-x, -y);
+    const { fraction } = moment.anchor,
+      [x, y] = fraction.map((part, axis) => Math.floor(view.of(moment.anchor)[4 + axis] - part + 1e-6));
+    const origin = [x + fraction[0], y + fraction[1]],
+      own = canvas.shifted(-x, -y);
     maps.uMap = softened(own, softness, (map, walls) => gather(map, { factors: ADD_COLOR, walls }, origin));
     anchored = own.reading(maps.uMap, "uMap", fraction);
     if (normals) maps.uRelief = withRelief(normals, "CHANGE_ONLY");
@@ -52,14 +59,24 @@ export function illumination(canvas, { lights, shadows, bounced }, normals, view
   const bounce = bounced?.layer.bounce;
   if (bounce) {
     const placement = multiplied(view.of(bounced.lens), onto(bounce.box));
-    drawQuad((maps.uBounce = canvas.scratch()), { ...moment.assets.picture(bounce.picture), smooth: true }, placement, null);
+    drawQuad(
+      (maps.uBounce = canvas.scratch()),
+      { ...moment.assets.picture(bounce.picture), smooth: true },
+      placement,
+      null,
+    );
   }
   /** @type {Uniforms} */
   const uniforms = { uAmbient: look.ambient, uGain: look.gain, uBounceGain: look.gain * (bounce?.gain ?? 0) };
   for (const name in maps) Object.assign(uniforms, canvas.reading(maps[name], name));
   return {
     uniforms: { ...uniforms, ...anchored },
-    defines: switchedOn({ MAP: maps.uMap, SHARP_RELIEF: maps.uRelief, BOUNCE: maps.uBounce, PAST_WHITE: look.pastWhite }),
+    defines: switchedOn({
+      MAP: maps.uMap,
+      SHARP_RELIEF: maps.uRelief,
+      BOUNCE: maps.uBounce,
+      PAST_WHITE: look.pastWhite,
+    }),
     release: () => Object.values(maps).forEach((map) => map.release()),
   };
 }
@@ -69,9 +86,11 @@ export function illumination(canvas, { lights, shadows, bounced }, normals, view
  * @param {Canvas} canvas @param {number} softness @param {(map: Canvas, walls: number[]) => void} paint
  */
 function softened(canvas, softness, paint) {
-  const shrink = 2 ** -Math.min(Math.ceil(Math.log2(Math.max(softness / WIDEST_BLUR, 2))), 10), scale = [shrink, shrink];
+  const shrink = 2 ** -Math.min(Math.ceil(Math.log2(Math.max(softness / WIDEST_BLUR, 2))), 10),
+    scale = [shrink, shrink];
   const radius = Math.min(Math.sqrt(1 + softness * (softness + 2) * shrink ** 2) - 1, 2 * WIDEST_BLUR);
-  const rect = grown(covering(canvas.clip, scale), Math.ceil(radius) + 3), walls = /** @type {number[]} */ ([]);
+  const rect = grown(covering(canvas.clip, scale), Math.ceil(radius) + 3),
+    walls = /** @type {number[]} */ ([]);
   const [map, across] = [0, 1].map(() => canvas.scratch(rect, { scale, format: "float" }));
   paint(map, walls);
   const vertices = { layout: { aEdge: 4 }, data: new Float32Array(walls), corners: 4 };

@@ -35,7 +35,9 @@ function runsOf(layers, { look }, { lights, shining }) {
   function lightingOf(placed) {
     const { id = "", space = "world", lighting = "full", bounce = null } = placed?.layer ?? {};
     if (space === "screen" || lighting === "none") return null;
-    const own = lights.filter(({ light }) => lighting !== "ambient" && light.mode === "illuminate" && light.layers.includes(id));
+    const own = lights.filter(
+      ({ light }) => lighting !== "ambient" && light.mode === "illuminate" && light.layers.includes(id),
+    );
     const unchanged = !own.length && !bounce && !shining && look.ambient.every((lane) => lane === 1);
     return unchanged ? null : { lights: own, shadows: lighting === "full", bounced: bounce ? placed : undefined };
   }
@@ -44,7 +46,8 @@ function runsOf(layers, { look }, { lights, shining }) {
   for (const placed of layers) {
     const own = lightingOf(placed);
     for (const piece of piecesOf(placed)) {
-      const lighting = piece.blend in FACTORS ? own : null, last = runs[runs.length - 1];
+      const lighting = piece.blend in FACTORS ? own : null,
+        last = runs[runs.length - 1];
       if (alike(last.lighting, lighting)) last.pieces.push(piece);
       else runs.push({ lighting, pieces: [piece] });
     }
@@ -56,7 +59,11 @@ function runsOf(layers, { look }, { lights, shining }) {
 function alike(a, b) {
   if (!a || !b) return a === b;
   const sameLights = a.lights.length === b.lights.length && a.lights.every((light, index) => light === b.lights[index]);
-  return sameLights && (a.shadows === b.shadows || !a.lights.length) && a.bounced?.layer.bounce?.picture === b.bounced?.layer.bounce?.picture;
+  return (
+    sameLights &&
+    (a.shadows === b.shadows || !a.lights.length) &&
+    a.bounced?.layer.bounce?.picture === b.bounced?.layer.bounce?.picture
+  );
 }
 
 /** One for each stretch of a blend mode. Unless they are blurred, `alpha` and `add` go together. @param {PlacedLayer} placed */
@@ -66,7 +73,8 @@ function piecesOf(placed) {
   /** @type {Piece[]} */
   const pieces = [];
   for (const item of items) {
-    const blend = item.art.blend === "add" && !lens.blur ? "alpha" : item.art.blend, last = pieces.at(-1);
+    const blend = item.art.blend === "add" && !lens.blur ? "alpha" : item.art.blend,
+      last = pieces.at(-1);
     if (last?.blend === blend) last.items.push(item);
     else pieces.push({ placed, items: [item], blend });
   }
@@ -84,7 +92,8 @@ function drawLit(canvas, pieces, lighting, ground, view, moment) {
 
   /** @param {Canvas} within @param {Channel} channel @param {{color?: number[], blending?: Blending, format?: Format}} options */
   function flattened(within, channel, { color = CLEAR, blending = FACTORS, format = "deep" } = {}) {
-    const painter = new Painter(moment, channel), picture = within.scratch(within.clip, { color, format });
+    const painter = new Painter(moment, channel),
+      picture = within.scratch(within.clip, { color, format });
     const first = pieces.findIndex(({ items }) => channel === "color" || items.some((item) => painter.has(item)));
     painter.draw(picture.with({ blending }), pieces.slice(first), view);
     return picture;
@@ -92,14 +101,25 @@ function drawLit(canvas, pieces, lighting, ground, view, moment) {
   /** The part of the canvas on which a channel may hold anything. @param {Channel} channel */
   function partWith(channel) {
     const painter = new Painter(moment, channel);
-    return canvas.clipped(grown(covering(boxAround(pieces.flatMap(({ placed: { layer, lens }, items }) => {
-      const own = items.filter((item) => painter.has(item)), spreads = layer.filters || lens.blur || layer.repeat.some(Boolean);
-      return own.length ? [{ box: spreads ? canvas.clip : boxThrough(view.of(lens), boxAround(own)) }] : [];
-    }))), 2));
+    return canvas.clipped(
+      grown(
+        covering(
+          boxAround(
+            pieces.flatMap(({ placed: { layer, lens }, items }) => {
+              const own = items.filter((item) => painter.has(item)),
+                spreads = layer.filters || lens.blur || layer.repeat.some(Boolean);
+              return own.length ? [{ box: spreads ? canvas.clip : boxThrough(view.of(lens), boxAround(own)) }] : [];
+            }),
+          ),
+        ),
+        2,
+      ),
+    );
   }
 
   const normals = lighting.lights.length && !isEmpty(partWith("normals").clip) ? flattened(canvas, "normals") : null;
-  const light = illumination(canvas, lighting, normals, view, moment), { defines } = light;
+  const light = illumination(canvas, lighting, normals, view, moment),
+    { defines } = light;
   normals?.release();
   if (!ground && !plain) {
     const through = flattened(canvas, "color", { color: WHITE, blending: TRANSMITTANCE });
@@ -108,13 +128,23 @@ function drawLit(canvas, pieces, lighting, ground, view, moment) {
   }
   const unlit = flattened(canvas, "color", { color: ground, blending: plain && !ground ? COVERAGE : FACTORS });
   const blend = ground ? null : plain ? "alpha" : "add";
-  canvas.draw({ fragment: "light/lit.frag", defines }, { ...light.uniforms, ...canvas.reading(unlit, "uImage") }, blend);
+  canvas.draw(
+    { fragment: "light/lit.frag", defines },
+    { ...light.uniforms, ...canvas.reading(unlit, "uImage") },
+    blend,
+  );
   unlit.release();
 
   const glowing = partWith("shining");
   if (!isEmpty(glowing.clip)) {
-    const color = flattened(glowing, "shining"), weighted = flattened(glowing, "emission", { format: "float" });
-    const uniforms = { ...light.uniforms, ...canvas.reading(color, "uImage"), ...canvas.reading(weighted, "uWeighted"), uAmount: 1 };
+    const color = flattened(glowing, "shining"),
+      weighted = flattened(glowing, "emission", { format: "float" });
+    const uniforms = {
+      ...light.uniforms,
+      ...canvas.reading(color, "uImage"),
+      ...canvas.reading(weighted, "uWeighted"),
+      uAmount: 1,
+    };
     glowing.draw({ fragment: "light/emission.frag", defines: [...defines, "WEIGHTED"] }, uniforms, ADD_COLOR);
     color.release();
     weighted.release();
