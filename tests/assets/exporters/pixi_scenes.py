@@ -1,0 +1,69 @@
+"""Small scenes for what the web player works out itself: shadows, soft light and the lens."""
+
+from msgspec.structs import replace
+
+from render import scene as s
+from render.scene.lighting import Emission
+from render.scene.sprites import Relief
+from tests.assets.exporters import scenes
+from tests.assets.exporters.scenes import DISC, box, layer, moving, scene, thing
+
+HOOK = ((-14, -9), (14, -9), (14, 9), (7, 9), (7, -2), (-14, -2))
+
+
+def floor(**fields):
+    return layer("floor", thing("floor", 64, 48, box(400, 300, "#c0b8a8")), **fields)
+
+
+def shadows():
+    """Every kind of light and of occluder, with relief and emission."""
+    bumpy = {"sprite": s.Sprite("disc.png", normal_map="auto", relief=Relief(gloss=0.4))}
+    torch = s.Light(110, "#ffc080", 1.3, shadow_softness=3, flicker=s.Flicker(0.4), height=40)
+    spot = s.Light(90, "#80c0ff", cone=70, inner=0.2, falloff=1, image="tiles.png")
+    sun = s.Light(color="#406050", kind="sun", elevation=35, shadow_softness=12)
+    walk = {"animation": moving("position", (30, 60), (100, 56), "sine", "pingpong")}
+    turn = {"animation": moving("rotation", 0, 90)}
+    wall = {"tileMap": scenes.tile_map(2), "occluder": s.Occluder(height=12)}
+    return scene(
+        floor(),
+        layer(
+            "props",
+            thing("hook", 60, 34, {"occluder": s.Occluder(points=HOOK, height=25)} | turn),
+            thing("crate", 100, 76, {"occluder": s.Occluder((12, 8), self_shadow=True)}),
+            thing("fence", 20, 30, {"occluder": s.Occluder(points=((0, 0), (8, 14)), height=9)}),
+            thing("wall", 16, 72, wall),
+            thing("ember", 84, 20, DISC | {"emission": Emission(1.5)}, tint="#a04010"),
+            thing("rock", 76, 28, bumpy | {"occluder": s.Occluder(height=10)}, scale=(-1, 1)),
+            thing("hero", 30, 60, {"light": torch} | walk),
+            thing("spot", 130, 6, {"light": spot}, rotation=140),
+            thing("sun", 0, 0, {"light": sun}, rotation=30),
+            y_sort=True,
+        ),
+        ambient=s.Ambient(0.85, "#102040"),
+        post=s.Post("adventure", tone_map="filmic", exposure=0.3),
+    )
+
+
+def soft_light():
+    return replace(shadows(), light_map=s.LightMap(True, 0.7, 4), post=s.Post("horror"))
+
+
+def depth():
+    """A blurring camera, over layers that repeat with their lights."""
+    lamp = DISC | {"light": s.Light(40, "#ffe0a0", 2)}
+    post = box(6, 30, "#806040") | {"occluder": s.Occluder((6, 30))}
+    return scene(
+        floor(parallax=(0.2, 0.2), lighting="ambient"),
+        layer("street", thing("road", 35, 70, box(70, 40, "#909090")), thing("lamp", 20, 50, lamp),
+              thing("post", 44, 60, post), parallax=(0.7, 1), repeat=(70, 0)),
+        layer("near", thing("leaf", 30, 20, tint="#208020", scale=(2, 2)),
+              thing("spark", 90, 30, tint="#806020", blend="add"), parallax=(1.6, 1.2)),
+        camera=s.Camera(focus=0.7, aperture=4),
+        animation=moving("camera.focus", 0.7, 1.4),
+        ambient=s.Ambient(0.6),
+        post=s.Post("dream", lens=0.3),
+    )  # fmt: skip
+
+
+def turned():
+    return replace(scenes.lit(), camera=s.Camera(rotation=20), post=s.Post("retro", posterize=0))
