@@ -30,7 +30,7 @@ TARGETS = {
     "tiled": ExportFormat(
         "Tiled Map", "map.tmx", "Tile layers, tile objects and baked image layers."
     ),
-    "pixi": ExportFormat("PixiJS Page", "index.html", "A web page with parallax and animation."),
+    "pixi": ExportFormat("PixiJS Page", "index.html", "A web page and a module that play it live."),
     "godot": ExportFormat(
         "Godot Scene", "scene.tscn", "Native nodes for Godot 4, with live light and animation."
     ),

@@ -59,14 +59,14 @@ def test_a_folder_export_stops_at_a_file_of_the_users_until_it_is_forced(run, ta
 
 
 def test_a_copied_export_is_still_known_and_loses_only_its_own_stale_files(project):
-    out = shutil.copytree(project.export(ONE, "pixi").parent, project.root / "copy")
-    for text in (out / RECORD, out / "index.html"):  # as git checks them out on Windows
+    out = shutil.copytree(project.export(ONE, "layers").parent, project.root / "copy")
+    for text in (out / RECORD, out / "layers.json"):  # as git checks them out on Windows
         text.write_bytes(text.read_bytes().replace(b"\n", b"\r\n"))
     (out / "baked" / "mine.png").write_text("mine")
-    export_folder(project.job(OTHER), "pixi", out)
+    export_folder(project.job(OTHER), "layers", out)
     assert names(out / "baked") == ["mine.png", "sky.png"]
     (out / "baked" / "sky.png").write_text("painted over")
-    export_folder(job := project.job(ONE), "pixi", out)
+    export_folder(job := project.job(ONE), "layers", out)
     assert names(out / "baked") == ["hill.png", "mine.png", "sky.png"]
     assert "baked/sky.png" in job.report[-1]
 
@@ -143,7 +143,7 @@ def test_force_never_replaces_the_scenes_art_under_any_name(run, project):
 def test_a_file_that_is_held_open_is_waited_for_or_else_nothing_changes(
     project, monkeypatch, refusals
 ):
-    main = project.export(ONE, "pixi")
+    main = project.export(ONE, "layers")
     before, replace, left = contents(main.parent), os.replace, iter(range(refusals))
 
     def held(file, to):
@@ -155,11 +155,11 @@ def test_a_file_that_is_held_open_is_waited_for_or_else_nothing_changes(
     monkeypatch.setattr(os, "replace", held)
     monkeypatch.setattr("time.sleep", lambda _: None)
     if refusals == 2:
-        export_folder(job, "pixi", main.parent)
+        export_folder(job, "layers", main.parent)
         assert names(main.parent / "baked") == ["sky.png"]
     else:
-        with pytest.raises(s.MultiplaneError, match=r"index\.html: .*another program has it open"):
-            export_folder(job, "pixi", main.parent)
+        with pytest.raises(s.MultiplaneError, match=r"layers\.json: .*another program has it"):
+            export_folder(job, "layers", main.parent)
         assert contents(main.parent) == before
 
 

@@ -15,7 +15,8 @@ from scipy.ndimage import minimum_filter
 
 from assets import AssetLibrary
 from render.scene import EntityData, LayerData, Model, Scene, Stage
-from tests.assets.exporters.peers import CACHE, QUIET, program
+from tests.assets.exporters.browser import CACHE, QUIET
+from tests.assets.exporters.peers import program
 from tests.render.models.samples import sampler
 
 THREE = "three@0.188.0"
