@@ -19,6 +19,34 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+THOROUGH = (
+    "test_random_walk.py",
+    "test_soak.py",
+    "test_extremes.py",
+    "test_plan_property.py",
+    "test_filter_panel.py",
+    "test_post_presets.py",
+    "test_three_js.py",
+    "test_python_games.py",
+    "test_the_yardstick_job",
+    "test_a_thousand_frames_of_edits",
+    "test_games_find_the_same_in_real_maps",
+    "test_tiled_draws_the_examples",
+    "test_a_setting_reaches_the_files_or_the_report",
+)
+"""Parts of the ids of tests that take long. Without them the rest fit into CI's ten minutes."""
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out the tests that take longest")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--quick"):
+        slow = {item for item in items if any(part in item.nodeid for part in THOROUGH)}
+        config.hook.pytest_deselected(items=list(slow))
+        items[:] = [item for item in items if item not in slow]
+
 
 @pytest.fixture(scope="session")
 def shared():

@@ -19,6 +19,8 @@ T = TypeVar("T")
 Values = Mapping[str, Numbers]
 _EASED_SAMPLES = 128
 """Between two eased keys. Those that lie on a line are dropped afterwards."""
+_BEZIER_SAMPLES = 1024
+"""Where handles shape the way, which may be as steep or as bent as they like."""
 _FIRST_SAMPLES = 7
 """Between two keys, before a search for the places that need more."""
 _MOST_SAMPLES = 4000
@@ -214,10 +216,13 @@ def _rounded(table: np.ndarray) -> list[list[float]]:
 
 def moments_of(curve: Curve) -> list[float]:
     """The times at which straight lines can follow its easing."""
-    moments = list(curve.times)
-    for (start, end), ease in zip(pairwise(curve.times), curve.eases, strict=False):
+    moments, bent = list(curve.times), {bend[0] for bend in curve.bends}
+    for at, (start, end) in enumerate(pairwise(curve.times)):
+        ease = curve.eases[at]
         if ease == "step" or start == end:
             moments.append(max(end - _JUMP, 0))
+        elif isinstance(ease, tuple) or at in bent:
+            moments += np.linspace(start, end, _BEZIER_SAMPLES, endpoint=False).tolist()
         elif ease != "linear":
             moments += np.linspace(start, end, _EASED_SAMPLES, endpoint=False).tolist()
     return moments

@@ -13,8 +13,9 @@ from msgspec.structs import replace
 
 from assets import save_scene
 from render import scene as s
+from tests.assets.exporters.browser import CACHE
 from tests.assets.exporters.live_scenes import WALL
-from tests.assets.exporters.peers import CACHE, program, psnr
+from tests.assets.exporters.peers import program, psnr
 from tests.assets.exporters.scenes import box, layer, scene, thing
 
 ROOT = Path(__file__).parents[3]
