@@ -32,6 +32,7 @@ THOROUGH = (
     "test_a_thousand_frames_of_edits",
     "test_games_find_the_same_in_real_maps",
     "test_tiled_draws_the_examples",
+    "test_the_live_compiler_takes_every_setting",
     "test_a_setting_reaches_the_files_or_the_report",
 )
 """Parts of the ids of tests that take long. Without them the rest fit into CI's ten minutes."""

@@ -26,6 +26,7 @@ _SLOW_FRAMES, _QUICK_FRAMES = 2, 8
 @dataclass(slots=True)
 class _Pace:
     draft: int = 1
+    was_late: bool = False
     slow_frames: int = 0
     quick_frames: int = 0
 
@@ -56,11 +57,12 @@ class FramePacer(QObject):
         if gesture:
             pace = self._paces.setdefault(gesture, _Pace())
             self._draft = pace.draft if self.enabled and self._is_moving() else 1
+            self._hurried = self.enabled and pace.was_late and self._moving.isActive()
         for view in engine.views:
             view.draft = self._draft
         renderer = engine.renderer
         started, waited = perf_counter(), renderer.encoder.submit_seconds
-        self._hurried = renderer.encoder.hurried = self.enabled and self._moving.isActive()
+        renderer.encoder.hurried = self._hurried
         try:
             yield
         finally:
@@ -69,6 +71,7 @@ class FramePacer(QObject):
             sent = perf_counter()
             renderer.device.finish()
             submitting = renderer.encoder.submit_seconds - waited
+            pace.was_late |= perf_counter() - started > BUDGET_S
             if self._draft == before == pace.draft:  # another size begins with empty caches
                 _adapt(pace, sent - started - submitting, perf_counter() - sent + submitting)
             self._moving.start()
@@ -78,7 +81,7 @@ class FramePacer(QObject):
 
     def _rest(self) -> None:
         if self._draft > 1 or self._hurried:
-            self._draft = 1
+            self._draft, self._hurried = 1, False
             self._request_frame()
 
 

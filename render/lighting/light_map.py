@@ -18,8 +18,6 @@ _WIDEST_BLUR = 12
 """In texels. For a wider one the map is made coarser."""
 _WALL_REACH = 2
 """In texels: how far light/soften.frag looks for a wall's darker side."""
-MAX_IN_HALF_FLOATS = 48
-"""With more lights than this, the rounding of so many sums would show."""
 ONLY_COLOR: Factors = ("1", "1", "0", "1")
 
 
@@ -32,14 +30,13 @@ class MapResolution(NamedTuple):
     format: Format = "rgba32f"
 
     @classmethod
-    def of(cls, reduced: bool, softness: float, half_floats: bool) -> "MapResolution":
+    def of(cls, reduced: bool, softness: float) -> "MapResolution":
         """`softness` is in output pixels."""
-        format: Format = "rgba16f" if half_floats else "rgba32f"
         if not reduced:
-            return cls(format=format)
+            return cls()
         scale = 2.0 ** -min(math.ceil(math.log2(max(softness / _WIDEST_BLUR, 2))), 10)
         variance = softness * (softness + 2) / 6 * scale**2
-        return cls(scale, min(math.sqrt(1 + 6 * variance) - 1, 2 * _WIDEST_BLUR), format)
+        return cls(scale, min(math.sqrt(1 + 6 * variance) - 1, 2 * _WIDEST_BLUR))
 
     @property
     def texel_reach(self) -> int:

@@ -13,7 +13,7 @@ from render.lighting.casters import ShadowWork
 from render.lighting.endless import within_area
 from render.lighting.fog import drifts, screen_fog
 from render.lighting.light_batch import LightBatch
-from render.lighting.light_map import MAX_IN_HALF_FLOATS, LightMap, MapResolution
+from render.lighting.light_map import LightMap, MapResolution
 from render.lighting.lights import Audience
 from render.lighting.relief_map import Normals, ReliefMap
 from render.lighting.world_lights import WorldLights
@@ -41,11 +41,11 @@ def past_white(canvas: Canvas) -> bool:
 class ViewLighting:
     """Owns one view's light maps, and draws its screen fog and punch lights."""
 
-    def __init__(self, lights: WorldLights, software: bool) -> None:
+    def __init__(self, lights: WorldLights) -> None:
         self.active = False
         """After `update`: whether illumination is anything but 1."""
         self.bounce = ViewBounce(lights)
-        self._lights, self._software = lights, software
+        self._lights = lights
         self._arrangement = Arrangement(lights)
         self._maps: dict[Lighting, LightMap] = {}
         self._relief_maps: dict[Normals, ReliefMap] = {}
@@ -207,16 +207,15 @@ class ViewLighting:
 
     def _tune(self, settings: Settings, changes: LightChanges) -> bool:
         """Follow the ambient and the light map. Returns whether either changed."""
-        half_floats = not self._software and len(self._lights.lights) <= MAX_IN_HALF_FLOATS
-        seen = settings.ambient, settings.light_map, half_floats
+        seen = settings.ambient, settings.light_map
         if seen == self._settings_seen and not changes.everything:
             return False
-        ambient, light_map, _ = self._settings_seen = seen
+        ambient, light_map = self._settings_seen = seen
         *color, alpha = parse_color(ambient.color)
         level = tuple(1 + (channel - 1) * ambient.level * alpha for channel in color)
         self._uniforms = {"uAmbient": level, "uGain": light_map.intensity}
         softness = light_map.softness * max(self._arrangement.anchor.matrix.stretch)
-        resolution = MapResolution.of(light_map.enabled, softness, half_floats)
+        resolution = MapResolution.of(light_map.enabled, softness)
         if resolution != self._resolution:
             self._resolution, self._maps, self._relief_maps = resolution, {}, {}
         return True

@@ -60,7 +60,7 @@ class Compositor:
 
     def _reset(self) -> None:
         self.painter = Painter(self.content)
-        self.lighting = ViewLighting(self._lights, self._encoder.device.software)
+        self.lighting = ViewLighting(self._lights)
         self.layout = Layout(self.painter, self.lighting)
         self._filters = SceneFilters(self.content)
         self._post = PostPass()

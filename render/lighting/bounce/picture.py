@@ -28,7 +28,7 @@ def bounce_picture(
     view = replace(view, window=view.window or Window(), camera=Camera(), parallax=False, tile=None)
     width, height = Projection(view).output.size
     light = np.zeros((height, width, 3), np.float32)
-    lighting = ViewLighting(lights, encoder.device.software)
+    lighting = ViewLighting(lights)
     for y, x in product(range(0, height, _TILE), range(0, width, _TILE)):
         part = light[y : y + _TILE, x : x + _TILE]
         projection = Projection(replace(view, tile=(x, y, part.shape[1], part.shape[0])))
