@@ -29,6 +29,8 @@ THOROUGH = (
     "test_three_js.py",
     "test_python_games.py",
     "test_the_yardstick_job",
+    "away_from_home[sea-chart]",
+    "with_post[sea-chart]",
     "test_a_thousand_frames_of_edits",
     "test_games_find_the_same_in_real_maps",
     "test_tiled_draws_the_examples",

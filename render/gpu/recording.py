@@ -71,6 +71,7 @@ class Recording:
         self._target = self._scissor = self._viewport = self._program = self._array = _UNKNOWN
         self._blend = self._stencil = self._writing = self._unit = self._clear_color = _UNKNOWN
         self._streaming = False
+        self._only_cleared: Texture | None = None
         self._most_copied = _QUICKER_COPIED if once else -1  # a replay reads arrays again
         for command in commands:
             if isinstance(command, Pass):
@@ -137,6 +138,9 @@ class Recording:
         source, (x, y, width, height), target, to_x, to_y = copy
         self._binding(source)  # for `rewind`
         self._binding(target)
+        if source is self._only_cleared:
+            # Mesa 22's zink puts a clear off until a draw, and a copy would miss it.
+            self.calls.append((GL.glFlush, ()))
         reading = GL.GL_READ_FRAMEBUFFER, self._objects.framebuffer(source)
         self.calls.append((self._gl.bind_framebuffer, reading))
         self._aim_at(self._objects.framebuffer(target))
@@ -169,6 +173,7 @@ class Recording:
                 calls += _CLEAR_DEPTH
         for draw in draws:
             self._draw(draw, target)
+        self._only_cleared = None if draws else target
         self._draws += draws
         self.draw_calls = len(self._draws)
         self._pass_ends.append(self.draw_calls)
