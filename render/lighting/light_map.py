@@ -18,6 +18,8 @@ _WIDEST_BLUR = 12
 """In texels. For a wider one the map is made coarser."""
 _WALL_REACH = 2
 """In texels: how far light/soften.frag looks for a wall's darker side."""
+_FORMAT: Format = "rgba32f"
+"""Half floats stray by over a level from the formula."""
 ONLY_COLOR: Factors = ("1", "1", "0", "1")
 
 
@@ -27,7 +29,6 @@ class MapResolution(NamedTuple):
     scale: float = 1.0
     blur: float = 0.0
     """A radius in texels."""
-    format: Format = "rgba32f"
 
     @classmethod
     def of(cls, reduced: bool, softness: float) -> "MapResolution":
@@ -65,8 +66,8 @@ class LightMap:
         self._arrangement, self._audiences = arrangement, audiences
         self._shadows, self._resolution = shadows, resolution
         self._scale = resolution.scale, resolution.scale
-        self._static = Surface(self._scale, resolution.format, _LOOKAHEAD)
-        self._total = Surface(self._scale, resolution.format)
+        self._static = Surface(self._scale, _FORMAT, _LOOKAHEAD)
+        self._total = Surface(self._scale, _FORMAT)
         self._batches: list[tuple[LightBatch, ShadowMasks]] = []
         """The moving lights, as of `_batched_for`: a frame and an area."""
         self._batched_for = -1, NO_RECT
@@ -165,13 +166,9 @@ class LightMap:
             self._add(canvas, batch, masks)
 
     def _paint_total(self, canvas: Canvas) -> None:
-        encoder, (_, blur, format), reach = (
-            canvas.encoder,
-            self._resolution,
-            self._resolution.texel_reach,
-        )
+        encoder, blur, reach = canvas.encoder, self._resolution.blur, self._resolution.texel_reach
         area, window = canvas.clip.grown(reach), canvas.window.grown(reach)
-        sharp = Canvas.scratch(encoder, area, self._scale, format) if reach else canvas
+        sharp = Canvas.scratch(encoder, area, self._scale, _FORMAT) if reach else canvas
         if self._static.can_keep(encoder, window):
             sharp.copy(self._static.image(encoder, window, self._paint_static))
         else:
@@ -181,7 +178,7 @@ class LightMap:
         if not reach:
             return
         across = Canvas.scratch(
-            encoder, area._replace(x0=canvas.clip.x0, x1=canvas.clip.x1), self._scale, format
+            encoder, area._replace(x0=canvas.clip.x0, x1=canvas.clip.x1), self._scale, _FORMAT
         )
         for target, image, step in ((across, sharp.image, (1, 0)), (canvas, across.image, (0, 1))):
             uniforms = target.reading(image) | {"uStep": step, "uRadius": blur}

@@ -37,7 +37,7 @@ class ReliefMap(LightMap):
         resolution: MapResolution,
         normals: Normals,
     ) -> None:
-        super().__init__(arrangement, audiences, shadows, MapResolution(format=resolution.format))
+        super().__init__(arrangement, audiences, shadows, MapResolution())
         self.change_only = resolution.scale != 1
         self._normals = normals
         self._placing: object = None
