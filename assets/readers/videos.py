@@ -65,6 +65,12 @@ class VideoFile:
         self._ahead = min(max(AHEAD_BYTES // self.first_frame.nbytes, 1), AHEAD_FRAMES)
         self._playheads: dict[tuple[float, bool], _Playhead] = {}
 
+    @property
+    def times(self) -> list[float]:
+        """The seconds at which each frame begins."""
+        stamps, _, _, tick = self._index
+        return [(stamp - stamps[0]) * tick for stamp in stamps]
+
     def frame(self, time: float, start: float = 0.0, loop: bool = True) -> Rgba8:
         number = self._index.number_at(time - start, loop)
         if number == 0:
@@ -96,6 +102,12 @@ def index_of(container: InputContainer, stream: VideoStream) -> FrameIndex:
     return FrameIndex(
         shown, sorted(keys), even if even > last and abs(even - end) < 2 else end, tick
     )
+
+
+def has_webm_alpha(stream: VideoStream) -> bool:
+    """Such alpha travels beside the frames, so their pixel format does not tell of it."""
+    tags = {name.lower(): value for name, value in stream.metadata.items()}
+    return tags.get("alpha_mode") == "1" and stream.codec_context.name in _ALPHA_DECODERS
 
 
 def _picture_stream(container: InputContainer) -> VideoStream:
@@ -175,8 +187,7 @@ def _frames_from(file: Path, key: int) -> Iterator[av.VideoFrame]:
     with opened(file) as container:
         stream = _picture_stream(container)
         codec = stream.codec_context
-        tags = {name.lower(): value for name, value in stream.metadata.items()}
-        if tags.get("alpha_mode") == "1" and codec.name in _ALPHA_DECODERS:
+        if has_webm_alpha(stream):
             codec = cast(
                 av.VideoCodecContext, av.CodecContext.create(_ALPHA_DECODERS[codec.name], "r")
             )

@@ -13,7 +13,7 @@ from av.video.stream import VideoStream
 
 from assets.exporters.clips.soundtrack import Soundtrack
 from assets.exporters.clips.streaming import Encoding, Frames
-from render.scene import MultiplaneError
+from render.scene import MultiplaneError, Rgba8
 from render.scene.media import SAMPLE_RATE
 
 _BT709, _SRGB = 1, 13
@@ -49,34 +49,63 @@ _FORMATS = {
 
 
 def write_video(file: Path, encoding: Encoding, frames: Frames, soundtrack: Soundtrack) -> None:
-    """An odd side grows by one pixel, which repeats the edge: the codecs need even ones."""
-    kind = _FORMATS[file.suffix.lower()]
+    kind = _FORMATS[suffix := file.suffix.lower()]
     # With the index first, a browser starts to play before the whole file has come.
     options = {} if kind.container == "webm" else {"movflags": "+faststart+write_colr"}
-    width, height = encoding.size
-    padding = (0, height % 2), (0, width % 2), (0, 0)
     try:
         with av.open(str(file.absolute()), "w", kind.container, options) as container:
-            picture, reformatter = _add_picture(container, kind, encoding), VideoReformatter()
+            picture = PictureEncoder(container, suffix, encoding)
             sound = _SoundEncoder(container, kind, soundtrack) if soundtrack.audible else None
             for number, pixels in enumerate(frames):
-                even = np.pad(pixels, padding, "edge") if width % 2 or height % 2 else pixels
-                frame = reformatter.reformat(
-                    av.VideoFrame.from_numpy_buffer(even, "rgba"),
-                    format=picture.pix_fmt,
-                    dst_colorspace=Colorspace.ITU709,
-                    dst_color_range=ColorRange.MPEG,
-                    interpolation=Interpolation.AREA,
-                )
-                frame.pts, frame.color_primaries, frame.color_trc = number, _BT709, kind.curve
-                container.mux(picture.encode(frame))
+                picture.add(pixels, number)
                 if sound:
                     sound.catch_up()
-            container.mux(picture.encode(None))
+            picture.finish()
             if sound:
                 sound.finish()
     except av.FFmpegError as error:
         raise MultiplaneError(f"{file.name}: cannot write the video: {error.strerror}") from None
+
+
+class PictureEncoder:
+    """Adds a stream of pictures to a file. Stamps count frames, or else `tick`s of a second."""
+
+    def __init__(
+        self,
+        container: OutputContainer,
+        suffix: str,
+        encoding: Encoding,
+        tick: Fraction | None = None,
+    ) -> None:
+        kind, rate = _FORMATS[suffix], Fraction(encoding.fps).limit_denominator(1001)
+        stream = container.add_stream(kind.codec, rate, dict(kind.options))
+        assert isinstance(stream, VideoStream)
+        stream.width, stream.height = (side + side % 2 for side in encoding.size)
+        stream.pix_fmt = kind.transparent if encoding.transparent else kind.opaque
+        codec = stream.codec_context
+        codec.colorspace, codec.color_primaries, codec.color_trc = _BT709, _BT709, kind.curve
+        codec.color_range, codec.thread_type = ColorRange.MPEG, "AUTO"
+        codec.time_base = tick or 1 / rate
+        self._container, self._stream, self._curve = container, stream, kind.curve
+        self._reformatter = VideoReformatter()
+
+    def add(self, pixels: Rgba8, stamp: int) -> None:
+        """An odd side grows by one pixel, which repeats the edge: the codecs need even ones."""
+        down, across = (side % 2 for side in pixels.shape[:2])
+        if down or across:
+            pixels = np.pad(pixels, ((0, down), (0, across), (0, 0)), "edge")
+        frame = self._reformatter.reformat(
+            av.VideoFrame.from_numpy_buffer(pixels, "rgba"),
+            format=self._stream.pix_fmt,
+            dst_colorspace=Colorspace.ITU709,
+            dst_color_range=ColorRange.MPEG,
+            interpolation=Interpolation.AREA,
+        )
+        frame.pts, frame.color_primaries, frame.color_trc = stamp, _BT709, self._curve
+        self._container.mux(self._stream.encode(frame))
+
+    def finish(self) -> None:
+        self._container.mux(self._stream.encode(None))
 
 
 class _SoundEncoder:
@@ -97,15 +126,3 @@ class _SoundEncoder:
     def finish(self) -> None:
         self.catch_up()
         self._container.mux(self._stream.encode(None))
-
-
-def _add_picture(container: OutputContainer, kind: _Format, encoding: Encoding) -> VideoStream:
-    rate = Fraction(encoding.fps).limit_denominator(1001)
-    stream = container.add_stream(kind.codec, rate, dict(kind.options))
-    assert isinstance(stream, VideoStream)
-    stream.width, stream.height = (side + side % 2 for side in encoding.size)
-    stream.pix_fmt = kind.transparent if encoding.transparent else kind.opaque
-    codec = stream.codec_context
-    codec.colorspace, codec.color_primaries, codec.color_trc = _BT709, _BT709, kind.curve
-    codec.color_range, codec.thread_type = ColorRange.MPEG, "AUTO"
-    return stream

@@ -27,6 +27,7 @@ from render.draw.pipes.model import ModelDrawable
 from render.draw.pipes.particles import ParticleDrawable
 from render.draw.pipes.sprite import FlipbookDrawable
 from render.draw.pipes.tile_map import TileMapDrawable
+from render.draw.pipes.video import VideoDrawable
 from render.geometry import EVERYWHERE, Affine, Box
 from render.lighting.fog import FogBank
 from render.lighting.glow import GlowDrawable
@@ -106,6 +107,8 @@ class ArtCompiler:
             yield bank(work.materials, partial(subject.component_at, "fog"), timeline.clock("fog"))
         elif isinstance(drawable, GlowDrawable):
             yield from self._glow(subject, usage)
+        elif isinstance(drawable, VideoDrawable):
+            yield self._video(subject, drawable, usage)
         elif flipbook := self._flipbook(subject, drawable, usage):
             yield flipbook
         else:
@@ -121,6 +124,14 @@ class ArtCompiler:
             (width, height), (*color, alpha) = light.area, parse_color(light.color)
             lit = np.multiply(color, alpha * light.intensity).tolist()
             yield self._plain(usage, (*lit, 1), Box.of(-width / 2, -height / 2, width, height))
+
+    def _video(self, subject: Subject, drawable: Drawable, usage: Usage) -> model.Sprite:
+        work, video = self._work, self._work.world.component(subject.row, "video")
+        if subject.timeline.moves("video"):
+            work.job.note(f"Approximated: The video of {subject.title} ignores its keys.")
+        playback = work.playback(video.file, video.start, video.loop)
+        usage = usage._replace(name=PurePosixPath(video.file).stem, alone=True, video=playback)
+        return model.Sprite(frames=self._frames(drawable, usage) or [])
 
     def _plain(self, usage: Usage, color: tuple[float, ...], box: Box) -> model.Sprite:
         texel = np.rint(np.clip(color, 0, 1) * 255).astype(np.uint8).reshape(1, 1, 4)

@@ -1,23 +1,33 @@
 """What the parts of the compiler share."""
 
+from contextlib import suppress
+from pathlib import PurePosixPath
+
 from assets.exporters.job import Job
 from assets.exporters.live.materials import MaterialStore
+from assets.exporters.live.model import Playback
 from assets.exporters.live.pictures import PictureStore
-from assets.paths import used_paths
+from assets.exporters.media import MediaFormats, MediaStore
+from assets.paths import path_uses, used_paths
+from render.canvas import FULL_SCALE
 from render.draw.instructions import InstructionSet
 from render.draw.pipes import PIPES
 from render.filters import FilterContext
+from render.filters.plan import FilterPlan
+from render.filters.textures import image_texture
 from render.geometry import IDENTITY
+from render.gpu import Texture
 from render.projection import Projection
 from render.runtime import Engine
-from render.scene import Camera, EntityData
+from render.scene import AssetError, Camera, EntityData
+from render.scene.media import is_video
 from render.view import View
 
 
 class Compilation:
     """One run of the compiler: the engine at time 0, and the pictures and shaders so far."""
 
-    def __init__(self, job: Job, engine: Engine) -> None:
+    def __init__(self, job: Job, engine: Engine, formats: MediaFormats) -> None:
         engine.advance(0)
         if len(engine.world.store("view").rows()):  # only the engine draws what `view:NAME` shows
             engine.capture(0, View(engine.world, size=(1, 1)))
@@ -30,7 +40,29 @@ class Compilation:
         self.zoom = self.world.settings.camera.zoom
         """The closest that the scene's own camera comes."""
         self.pictures = PictureStore()
-        self.materials = MaterialStore(self.pictures)
+        self.materials = MaterialStore(self.pictures, self._video_in)
+        self.media = MediaStore(job, formats)
+        uses = path_uses(job.scene)
+        self._sampled_videos = [path for path, kind in uses if kind == "image" and is_video(path)]
+
+    def playback(self, path: str, start: float = 0, loop: bool = True) -> Playback | None:
+        """None, and a line in the report, where the engine plays no video."""
+        if self.media.formats.video:
+            return Playback(media=self.media.video(path), start=start, loop=loop)
+        self.job.note(
+            f"Approximated: The video {PurePosixPath(path).name} stands still at its first frame, "
+            "since this engine does not play its format."
+        )
+        return None
+
+    def _video_in(self, texture: Texture) -> Playback | None:
+        """If it is the first frame of a video that a filter samples."""
+        context = FilterContext(self.resources, IDENTITY, None, self.stage.frame, 0)
+        for path in self._sampled_videos:
+            with suppress(AssetError):  # a disabled filter may name anything
+                if image_texture(FilterPlan(context, FULL_SCALE, 0), path) is texture:
+                    return self.playback(path)
+        return None
 
     def context_of(self, content: InstructionSet) -> FilterContext:
         """For the filters of a layer or a group."""

@@ -15,6 +15,7 @@ from assets.exporters.live.looks import LookCompiler
 from assets.exporters.live.nodes import NodeCompiler
 from assets.exporters.live.stills import baked, can_bake
 from assets.exporters.live.tracks import Timeline, flat
+from assets.exporters.media import MediaFormats, MediaStore
 from assets.exporters.records import by_name
 from assets.exporters.report import APPROXIMATED, DROPPED, KEPT, SCENE, ExportReport, rule
 from render.draw.instructions import LayerContent
@@ -28,6 +29,7 @@ from render.scene.tree import converted
 
 _WIDEST_DEFOCUS = 32.0
 """The table of the camera's blur goes at least this far, for a game that sets its own."""
+_SOUND_ONLY = MediaFormats()
 _CLOSEST_DOLLY = 4.0
 """Art is not drawn finer for a layer that the camera enlarges more than this."""
 
@@ -37,6 +39,8 @@ class Compiled(NamedTuple):
 
     scene: model.LiveScene
     pixels: list[Rgba8]
+    media: MediaStore
+    """Its `write` puts the files of `scene.media` into an export, and gives them their paths."""
 
     def cut(self, frame: model.Frame, picture: int | None = None) -> Rgba8:
         """A frame's pixels, from its own picture or from one that is laid out alike."""
@@ -44,17 +48,16 @@ class Compiled(NamedTuple):
         return self.pixels[frame.picture if picture is None else picture][y:, x:][:height, :width]
 
 
-def compile_scene(job: Job) -> Compiled:
+def compile_scene(job: Job, formats: MediaFormats = _SOUND_ONLY) -> Compiled:
     """Opens an engine of its own, and notes in the job's report what does not arrive whole."""
     with job.engine() as engine:
-        compiled = _SceneCompiler(Compilation(job, engine)).compiled()
+        compiled = _SceneCompiler(Compilation(job, engine, formats)).compiled()
     report = ExportReport(job.scene)
     for owner in (SCENE, "layer", "entity"):
         report.add(owner, rule(KEPT, "*"))
     report.add(SCENE, rule(APPROXIMATED, "lightMap.bounce", "it stays as it falls at time 0"))
     report.add(
         "entity",
-        rule(DROPPED, "sound*", "play it with the game's own audio"),
         rule(DROPPED, "pin*", "it stays where it is at the stage's own size"),
         rule(APPROXIMATED, "button* bar* textInput* scrollArea*", "a picture that takes no input"),
         rule(DROPPED, "script*", "Python does not run there; its path arrives as data"),
@@ -100,10 +103,11 @@ class _SceneCompiler:
             ],
             pictures=work.pictures.pictures,
             shaders=work.materials.shaders,
+            media=work.media.files,
             properties=by_name(self._scene.properties),
         )
         work.pictures.finish()
-        return Compiled(scene, work.pictures.pixels)
+        return Compiled(scene, work.pictures.pixels, work.media)
 
     def _camera(self) -> model.Camera:
         camera = self._cameras[0]

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from assets.exporters.live.glsl import included, uniforms_of
-from assets.exporters.live.model import Material, Numbers, Shader, Track
+from assets.exporters.live.model import Material, Numbers, Playback, Shader, Track
 from assets.exporters.live.pictures import PictureStore, Raster, unique_name
 from assets.exporters.live.tracks import Clock, flat, tabulated_values
-from render.gpu import Sampled
+from render.gpu import Sampled, Texture
 from render.gpu.source_text import without_comments
 
 _INTERFACE = re.compile(
@@ -44,9 +44,11 @@ class Program(NamedTuple):
 class MaterialStore:
     """Collects shaders, each once, and hands the textures that they read to `pictures`."""
 
-    def __init__(self, pictures: PictureStore) -> None:
+    def __init__(
+        self, pictures: PictureStore, video_of: Callable[[Texture], Playback | None]
+    ) -> None:
         self.shaders: list[Shader] = []
-        self._pictures = pictures
+        self._pictures, self._video_of = pictures, video_of
         self._known: dict[Any, int] = {}
         self._names: set[str] = set()
 
@@ -84,6 +86,7 @@ class MaterialStore:
         if pixels.dtype != np.uint8:
             pixels = np.rint(pixels.clip((0, 0, 0, 1), 1) * 255).astype(np.uint8)
         raster = Raster(pixels.reshape(-1, *pixels.shape[-2:]), sampled.smooth)
+        raster = raster._replace(video=self._video_of(sampled.texture))
         return self._pictures.whole(f"{name}-table", raster, data=True)
 
 

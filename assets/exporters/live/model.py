@@ -13,6 +13,8 @@ from typing import Any, Literal
 
 import msgspec
 
+from assets.exporters.media import Media
+
 Pair = tuple[float, float]
 Numbers = tuple[float, ...]
 
@@ -39,6 +41,15 @@ class Animated(Record, kw_only=True):
     """By the name of a field, as JSON spells it. Write each into its field for every frame."""
 
 
+class Playback(Record, kw_only=True):
+    """At the time t, the frame of a video at max(t - start, 0). It has straight alpha."""
+
+    media: int
+    start: float = 0
+    loop: bool = True
+    """Take that time modulo the file's duration. Otherwise the last frame stays."""
+
+
 class Picture(Record, kw_only=True):
     """A texture without mipmaps. Its pixels are in `Compiled.pixels`, under the same index."""
 
@@ -54,6 +65,8 @@ class Picture(Record, kw_only=True):
     picture's right and DOWN; blue is the gloss. light/normals.glsl turns and applies them."""
     emission: int | None = None
     """A picture with the same layout and alpha: the part of the art that shines. None: all."""
+    video: Playback | None = None
+    """Its frames take the picture's place, which holds the first. Never on an atlas."""
 
 
 class Shader(Record, kw_only=True):
@@ -310,6 +323,22 @@ class Light(Animated, kw_only=True):
     """With a repeating layer."""
 
 
+class Sound(Animated, kw_only=True):
+    """Heard from `start` on, unless its node, an ancestor or its layer is hidden.
+
+    With a `range` r, and the node's origin seen at (x, y) from the stage's middle, the gain is
+    volume·max(1 - √(x² + y²)/r, 0). The left ear gets min(1 - x/r, 1) of it, and the right ear
+    min(1 + x/r, 1). A mono file gives all of itself to both.
+    """
+
+    media: int
+    start: float = 0
+    loop: bool = False
+    volume: float = 1
+    """A factor."""
+    range: float | None = None
+
+
 class Group(Record, kw_only=True):
     """A node and its descendants are drawn as one picture: filtered, masked, and then clipped.
 
@@ -362,6 +391,7 @@ class Node(Animated, kw_only=True):
     """With the illumination I, its art is I·colour + max(emission·own - I·colour, 0), where own
     is the picture's `emission`, or else the colour. It does not pass to children."""
     light: Light | None = None
+    sound: Sound | None = None
     occluder: Occluder | None = None
     group: Group | None = None
     is_mask: bool = False
@@ -453,7 +483,7 @@ class Camera(Animated, kw_only=True):
 
 
 class LiveScene(Record, kw_only=True):
-    """The root. Pictures and shaders are named everywhere by their index in its lists."""
+    """The root. Pictures, shaders and media are named everywhere by their index in its lists."""
 
     format: str = "multiplane-live"
     version: int = 1
@@ -476,6 +506,7 @@ class LiveScene(Record, kw_only=True):
     aperture·|parallax.x - focus|. Their `padding` is for each pixel of that radius + 1."""
     pictures: list[Picture]
     shaders: list[Shader]
+    media: list[Media] = []
     properties: dict[str, Any] = {}
 
 

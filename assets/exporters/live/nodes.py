@@ -14,6 +14,7 @@ from assets.exporters.live.chains import filter_chain
 from assets.exporters.live.compilation import Compilation
 from assets.exporters.live.lights import LightCompiler
 from assets.exporters.live.ordering import in_order
+from assets.exporters.live.sounds import sound_of
 from assets.exporters.live.stills import baked, can_bake, holding, in_place
 from assets.exporters.live.tracks import Clock, Timeline, tabulated_values
 from assets.exporters.records import by_name
@@ -85,6 +86,8 @@ class NodeCompiler:
         if drawn:
             node.art = self._art.of(subject)
         self._add_light(node, subject)
+        if "sound" in components:
+            node.sound = sound_of(work.job, work.media, world, row, subject.title)
         node.children = [self._node(child, subject, drawn, turning) for child in entity.children]
         return node
 

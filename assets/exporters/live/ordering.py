@@ -46,6 +46,7 @@ def _by_depth(
             return None
         copy = replace(node, id=f"{node.id}@{depth:g}", children=children, art=[], group=None)
         copy = replace(copy, light=None, occluder=None, marker=None, properties={}, components={})
+        copy.sound = None
         if own:
             copy.art, copy.group, copy.light = node.art, node.group, node.light
             node.art, node.group, node.light = [], None, None

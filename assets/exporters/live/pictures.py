@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from assets.exporters.baking.packing import packed, page_of
-from assets.exporters.live.model import Frame, Picture
+from assets.exporters.live.model import Frame, Picture, Playback
 from render.geometry import Affine
 from render.scene import Rgba8
 
@@ -22,6 +22,7 @@ class Raster(NamedTuple):
     smooth: bool = True
     normals: Rgba8 | None = None
     emission: Rgba8 | None = None
+    video: Playback | None = None
 
     def cut(self, x0: int, y0: int, x1: int, y1: int) -> "Raster":
         pixels, normals, emission = (
@@ -48,7 +49,7 @@ class PictureStore:
 
     def whole(self, name: str, raster: Raster, data: bool = False) -> int:
         """The index of a picture that holds just this."""
-        key = self._key(raster), data
+        key = self._key(raster), data, repr(raster.video)
         if key not in self._whole:
             self._whole[key] = self._add(name, raster, data)
         return self._whole[key]
@@ -88,7 +89,7 @@ class PictureStore:
         return self._digests[id(pixels)][1]
 
     def _add(self, name: str, raster: Raster, data: bool = False) -> int:
-        name, (pixels, smooth, *twins) = unique_name(name, self._names), raster
+        name, (pixels, smooth, *twins, video) = unique_name(name, self._names), raster
         normals, emission = (
             None if each is None else self._add(f"{name}-{kind}", Raster(each, smooth))
             for kind, each in zip(("normals", "emission"), twins, strict=True)
@@ -99,6 +100,7 @@ class PictureStore:
                 name=name, size=size, smooth=smooth, data=data, normals=normals, emission=emission
             )
         )
+        self.pictures[-1].video = video
         self.pixels.append(np.ascontiguousarray(pixels))
         return len(self.pictures) - 1
 

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from assets.exporters.baking.images import MAX_IMAGE_SIDE, pieces
-from assets.exporters.live.model import Frame
+from assets.exporters.live.model import Frame, Playback
 from assets.exporters.live.pictures import PictureStore, Raster
 from render.art.drawable import Stamp, Twin
 from render.art.pictures import Bitmap, Picture, resized
@@ -31,6 +31,8 @@ class Usage(NamedTuple):
     emission: Twin | None = None
     alone: bool = False
     """Each frame is a whole picture."""
+    video: Playback | None = None
+    """What plays in that picture."""
 
 
 class Rasteriser:
@@ -58,6 +60,7 @@ class Rasteriser:
         for part in [wanted] if usage.alone else pieces(wanted, MAX_IMAGE_SIDE):
             matrix = placement @ to_box @ Affine(tx=part.x0, ty=part.y0)
             own = raster if part == whole else raster.cut(*part)
+            own = own._replace(video=usage.video)
             yield self._pictures.frame(usage.name, own, matrix, usage.alone)
 
     def _scale(self, picture: Picture, shown: list[float]) -> tuple[float, float]:
