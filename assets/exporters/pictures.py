@@ -146,7 +146,8 @@ def export_picture(job: Job, file: Path, options: PictureOptions) -> None:
 def _frame_count(job: Job, options: PictureOptions) -> int:
     if options.frames is not None:
         return max(options.frames, 1)
-    seconds = options.seconds or animation_length(expanded(job.scene, job.assets), options.loop)
+    assets = job.assets
+    seconds = options.seconds or animation_length(expanded(job.scene, assets), assets, options.loop)
     return max(round(seconds * options.fps), 1)
 
 
@@ -196,7 +197,7 @@ def _draw(
     with job.engine() as engine:
         view = aim(engine)
         if soundtrack:
-            soundtrack.attach(engine, options.time, options.fps, numbers[overlap:])
+            soundtrack.attach(engine, options.time, options.fps, numbers[overlap:], options.loop)
 
         def frames() -> Iterator[Rgba8]:
             for done, number in enumerate(numbers):

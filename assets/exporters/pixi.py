@@ -14,6 +14,7 @@ from assets.exporters.layers.entities import markers_of
 from assets.exporters.layers.manifest import listed
 from assets.exporters.live import Compiled, compile_scene, model
 from assets.exporters.live.glsl import for_webgl, included
+from assets.exporters.media import BROWSER_FORMATS
 from assets.exporters.output import OutputFolder
 from assets.exporters.records import in_full
 from render.canvas import source
@@ -35,7 +36,7 @@ _CLIP_DISTANCE = re.compile(r"(?m)^\s*gl_ClipDistance\b.*\n")
 
 def write(job: Job, output: OutputFolder) -> bytes:
     """The scene's own words are only ever in JSON, but for the page's escaped title."""
-    live, settings = _written(compile_scene(job), output), job.scene
+    live, settings = _written(compile_scene(job, BROWSER_FORMATS), output), job.scene
     manifest = {
         "format": "multiplane-pixi",
         "stage": in_full(settings.stage),
@@ -51,7 +52,8 @@ def write(job: Job, output: OutputFolder) -> bytes:
 
 
 def _written(compiled: Compiled, output: OutputFolder) -> dict[str, Any]:
-    """Writes the pictures. Returns the scene with their files' names, and with all its GLSL."""
+    """Writes the pictures and media. Returns the scene with their files' names, and all GLSL."""
+    compiled.media.write(output)
     live: dict[str, Any] = msgspec.to_builtins(compiled.scene)
     for picture, pixels in zip(live["pictures"], compiled.pixels, strict=True):
         picture["file"] = output.unique("pictures", picture.pop("name"), ".png")
@@ -59,6 +61,7 @@ def _written(compiled: Compiled, output: OutputFolder) -> dict[str, Any]:
     for shader in live["shaders"]:
         del shader["source"]
     glsl = {name: _CLIP_DISTANCE.sub("", included(source(name))) for name in _EDITOR_SHADERS}
+    glsl["guest.frag"] = included((_FOLDER / "shaders" / "guest.frag").read_text("utf-8"))
     return live | {"glsl": glsl | {each.name: _with_main(each) for each in compiled.scene.shaders}}
 
 

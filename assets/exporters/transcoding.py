@@ -13,7 +13,7 @@ from assets.exporters.clips.streaming import Encoding
 from assets.exporters.clips.video import PictureEncoder
 from assets.readers.containers import opened
 from assets.readers.videos import VideoFile, has_webm_alpha, index_of
-from render.scene import MultiplaneError
+from render.scene import AssetError, MultiplaneError
 from render.scene.media import SAMPLE_RATE, Recording
 
 _SOUND_CODECS = {
@@ -92,6 +92,8 @@ def write_vp9(
             progress(number, len(times))
             encoder.add(video.frame(time), round(time / _MILLISECOND))
         encoder.finish()
+    if video.damage:
+        raise AssetError(video.damage)
 
 
 @contextmanager

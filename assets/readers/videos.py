@@ -62,6 +62,7 @@ class VideoFile:
         width, height = first.width * aspect, float(first.height)
         self.size = (height, width) if _quarter_turns(first) % 2 else (width, height)
         self.duration = self._index.duration
+        self.damage = ""
         self._ahead = min(max(AHEAD_BYTES // self.first_frame.nbytes, 1), AHEAD_FRAMES)
         self._playheads: dict[tuple[float, bool], _Playhead] = {}
 
@@ -79,7 +80,12 @@ class VideoFile:
         self._playheads[start, loop] = playhead or _Playhead(self._file, self._index, self._ahead)
         if len(self._playheads) > MAX_PLAYHEADS:
             del self._playheads[next(iter(self._playheads))]
-        return self._playheads[start, loop].frame(number)
+        playhead = self._playheads[start, loop]
+        try:
+            playhead.shown = playhead.frame(number)
+        except AssetError as error:
+            self.damage = self.damage or str(error)
+        return self.first_frame if playhead.shown is None else playhead.shown
 
 
 def index_of(container: InputContainer, stream: VideoStream) -> FrameIndex:
@@ -128,6 +134,8 @@ class _Playhead:
         self._decoder = _Decoder(file, index)
         self._worker = ThreadPoolExecutor(1, "video")
         self._frames: dict[int, Future[Rgba8]] = {}
+        self.shown: Rgba8 | None = None
+        """The last frame that was whole."""
 
     def frame(self, number: int) -> Rgba8:
         if number != self._last:

@@ -11,7 +11,7 @@ import { Scene } from "./player/scene.js";
 export { Scene };
 
 /**
- * @param {string | URL} address Of an export's `layers.json`. Its pictures lie beside it.
+ * @param {string | URL} address Of an export's `layers.json`. Its pictures and media lie beside it.
  * @returns {Promise<Scene>}
  */
 export async function loadScene(address) {
@@ -19,7 +19,7 @@ export async function loadScene(address) {
   /** @type {import("./player/model.js").Manifest} */
   const manifest = await read(base, (response) => response.json());
   if (manifest?.format !== "multiplane-pixi") throw new Error(`Multiplane: ${base} is not from a pixi export`);
-  const bitmaps = await Promise.all(
+  const pictures = Promise.all(
     manifest.live.pictures.map(({ file, data }) =>
       read(new URL(file, base), async (response) =>
         createImageBitmap(await response.blob(), {
@@ -29,7 +29,23 @@ export async function loadScene(address) {
       ),
     ),
   );
-  return new Scene(manifest, bitmaps);
+  const media = Promise.all(
+    manifest.live.media.map(({ file, kind }) =>
+      read(new URL(file, base), async (response) =>
+        kind === "video" ? response.blob() : decodedSound(await response.arrayBuffer(), file),
+      ),
+    ),
+  );
+  return new Scene(manifest, ...(await Promise.all([pictures, media])));
+}
+
+/** A browser that lacks its format still plays the scene. @param {ArrayBuffer} bytes @param {string} file */
+async function decodedSound(bytes, file) {
+  try {
+    return await new OfflineAudioContext(2, 1, 48000).decodeAudioData(bytes);
+  } catch (error) {
+    console.warn(`Multiplane: this browser cannot play ${file}, so it is silent: ${error}`);
+  }
 }
 
 /** @template T @param {URL} address @param {(response: Response) => Promise<T>} decode */

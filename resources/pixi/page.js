@@ -39,8 +39,9 @@ async function show() {
     look({ zoom: Math.min(Math.max(scene.currentCamera.zoom * 0.999 ** event.deltaY, 0.1), 16) });
   });
 
-  look({});
-  app.ticker.add(({ deltaMS }) => scene.update((seconds += deltaMS / 1000)));
+  await scene.seek(seconds);
+  app.render();
+  app.ticker.add(({ elapsedMS }) => scene.update((seconds += elapsedMS / 1000)));
   if (!query.has("time")) app.start();
   document.body.dataset.ready = "true";
 }

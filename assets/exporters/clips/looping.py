@@ -28,7 +28,7 @@ from render.ecs import World
 from render.pipeline import View
 from render.runtime import Engine
 from render.runtime.mood import Mood
-from render.scene import Animation, Flipbook, Rgba8, Scene, Sprite, listed
+from render.scene import Animation, Flipbook, Rgba8, Scene, Sprite, Video, listed
 
 _DISSOLVE_SECONDS = 1.0
 _MOST_HALVINGS = 4
@@ -80,6 +80,8 @@ def looped(job: Job, loop: Retiming, aim: Callable[[Engine], View]) -> tuple[Job
     overlap = min(loop.frames // 2, math.ceil(_DISSOLVE_SECONDS * loop.frames / loop.length))
     # The second lap has frames before its first. But a script would have done its part by then.
     first = overlap if scripted else loop.frames
+    if not scripted:
+        result.scene = rewritten(result.scene, partial(_a_lap_later, job, loop))
     return result, range(first - overlap, first + loop.frames)
 
 
@@ -105,6 +107,16 @@ def _mixed(one: Rgba8, other: Rgba8, share: float) -> Rgba8:
     mix = np.asarray(Image.blend(first, second, share).convert("RGBA"))
     same = one.view(np.uint32) == other.view(np.uint32)
     return np.where(same, one.view(np.uint32), mix.view(np.uint32)).view(np.uint8)
+
+
+def _a_lap_later(job: Job, loop: Retiming, value: Any) -> Any:
+    """A video shows in the second lap what it would in the first, which is the one heard."""
+    if not isinstance(value, Video):
+        return value
+    start = value.start + loop.length
+    if value.loop and value.start <= loop.start:
+        start %= job.assets.video(value.file).duration
+    return replace(value, start=start)
 
 
 def _at_its_end(ended: set[Animation], owner: Any) -> Any:

@@ -1,6 +1,7 @@
 """Makes a scene repeat after a given time, by changing its speeds as little as it can."""
 
 from collections.abc import Callable, Iterator, Set
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from itertools import repeat
@@ -15,6 +16,8 @@ from render.ecs import World
 from render.scene import Animation, Data, Ease, EntityData, Flipbook, Key, Sprite, Tile, Track
 from render.scene.cycles import RATE_UNIT, whole_cycles
 from render.scene.declarations import choices, declared_fields
+from render.scene.media import Footage, Recording
+from render.scene.sources import AssetError, AssetPending, AssetSource
 
 _MOST_HURRY = 2.0
 """What would have to run faster than this to come round is brought back in another way."""
@@ -22,15 +25,30 @@ _MOST_KEYS = 600
 _STILL_SCENE_SECONDS = 4.0
 
 
-def animation_length(world: World, loop: bool = False) -> float:
-    """The loop range, or up to the last key. In a loop, a ping-pong also needs its way back."""
+def animation_length(world: World, assets: AssetSource, loop: bool = False) -> float:
+    """The loop range, or up to the last key and the end of each video and sound.
+
+    In a loop, a ping-pong also needs its way back. A sound that loops has no end.
+    """
     if span := world.authored_settings.timeline.loop_range:
         return span[1] - span[0]
     store = world.stores.get("animation")
     animations = [store.authored[row] for row in store.rows().tolist()] if store else []
     animations += [world.authored_settings.animation, *(x.animation for x in world.authored_layers)]
     length = _cycle if loop else duration_of
-    return max((length(each) for each in animations if _moves(each)), default=_STILL_SCENE_SECONDS)
+    seen = [*map(length, filter(_moves, animations)), *_ends(world, "video", assets.video)]
+    return max(*(seen or [_STILL_SCENE_SECONDS]), *_ends(world, "sound", assets.sound), 0)
+
+
+def _ends(world: World, kind: str, read: Callable[[str], Footage | Recording]) -> Iterator[float]:
+    """Of the videos or the sounds that are not hidden."""
+    store = world.stores.get(kind)
+    for row in store.rows().tolist() if store else ():
+        clip, layer_id = world.authored_component(row, kind), world.tree.layer_of(row)
+        shows = layer_id and world.layer(layer_id).visible and world.placement().shown[row]
+        if shows and not (kind == "sound" and clip.loop):
+            with suppress(AssetError, AssetPending):
+                yield clip.start + read(clip.file).duration
 
 
 def rewritten(value: Any, change: Callable[[Any], Any]) -> Any:

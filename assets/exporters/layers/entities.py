@@ -9,9 +9,10 @@ from assets.exporters.baking import Baker
 from assets.exporters.layers.manifest import EntityRecord, MarkerRecord, listed
 from assets.exporters.layers.motion import motion_of
 from assets.exporters.records import in_full
-from assets.exporters.report import KEPT, rule
+from assets.exporters.report import DROPPED, KEPT, rule
 from render.ecs import NO_PARENT, Rows, World
 from render.ecs.columns import FIELDS
+from render.ecs.rows import union
 
 MOVING = ("position", "rotation", "scale", "skew", "alpha", "tint")
 
@@ -19,7 +20,12 @@ MOVING = ("position", "rotation", "scale", "skew", "alpha", "tint")
 def entities_of(baker: Baker, drawn: Rows, emitters: dict[int, Any]) -> dict[str, EntityRecord]:
     """The entities that have sprites or game data, and their ancestors, by id."""
     world = baker.world
-    rows = baker.with_ancestors(np.union1d(drawn, baker.rows_with_game_data()))
+    sounding = world.store("sound").rows()
+    sounding = sounding[world.placement().shown[sounding]]
+    baker.report.add("entity", rule(KEPT, "sound*"))
+    hidden = np.setdiff1d(world.store("sound").rows(), sounding)
+    baker.report.add_entities(baker.ids(hidden), rule(DROPPED, "sound*", "it is hidden"))
+    rows = baker.with_ancestors(union([drawn, sounding, baker.rows_with_game_data()]))
     baker.report.add_entities(baker.ids(rows), rule(KEPT, " ".join(("name", *MOVING))))
     entities = {}
     for row in rows.tolist():

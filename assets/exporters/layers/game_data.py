@@ -1,4 +1,4 @@
-"""What an engine needs to light, collide and grade by itself, beside the baked pictures."""
+"""What an engine needs to light, collide, grade and play by itself, beside the baked pictures."""
 
 from functools import partial
 from typing import Any
@@ -10,6 +10,7 @@ from assets.exporters.layers.grade import grade_cube
 from assets.exporters.live.compilation import Compilation
 from assets.exporters.live.lights import LightCompiler
 from assets.exporters.live.rasters import Rasteriser, Usage
+from assets.exporters.live.sounds import sound_of
 from assets.exporters.live.tiles import tiles_of
 from assets.exporters.live.tracks import Timeline
 from assets.exporters.output import OutputFolder
@@ -19,6 +20,7 @@ from render.post.presets import resolved
 from render.scene import EntityData, Light
 
 _GRADE = "grade.cube"
+_PICTURES = "tileMap", "video"
 
 
 def game_data(work: Compilation, output: OutputFolder) -> dict[str, Any]:
@@ -38,6 +40,16 @@ def game_data(work: Compilation, output: OutputFolder) -> dict[str, Any]:
         tile_map = world.component(row, "tileMap")
         return tiles_of(tile_map, work.resources, rasteriser, Usage("tiles", 1))
 
+    def sound(row: int) -> Any:
+        title = f'"{world.evaluated["name"][row] or world.ids[row]}"'
+        return sound_of(work, row, title)
+
+    def video(row: int) -> Any:
+        own = world.component(row, "video")
+        size = own.size or work.job.assets.video(own.file).size
+        playback = work.playback(own.file, own.start, own.loop)
+        return playback and in_full(playback) | {"size": size, "anchor": own.anchor}
+
     fields: dict[str, Any] = {
         field: [
             _placed(work, row) | {component: made}
@@ -48,9 +60,12 @@ def game_data(work: Compilation, output: OutputFolder) -> dict[str, Any]:
             ("lights", "light", light),
             ("occluders", "occluder", occluder),
             ("tile_maps", "tileMap", tiles),
+            ("sounds", "sound", sound),
+            ("videos", "video", video),
         )
     }
     work.pictures.finish()
+    work.media.write(output)
     files = [f"unlit/{picture.name}.png" for picture in work.pictures.pictures]
     for file, pixels in zip(files, work.pictures.pixels, strict=True):
         output.write(file, png(pixels))
@@ -59,6 +74,7 @@ def game_data(work: Compilation, output: OutputFolder) -> dict[str, Any]:
         output.write(_GRADE, cube)
     return fields | {
         "pictures": files,
+        "media": work.media.files,
         "ambient": in_full(settings.ambient),
         "post": camel_case(post._asdict()),
         "grade": _GRADE if cube else None,
@@ -73,7 +89,7 @@ def _light_at(timeline: Timeline[EntityData], time: float) -> Light:
 def _shown(work: Compilation, component: str) -> list[int]:
     """What never shows may be private."""
     rows, placement = work.world.store(component).rows(), work.world.placement()
-    seen = placement.shown[rows] & ((placement.color[rows, 3] > 0) | (component != "tileMap"))
+    seen = placement.shown[rows] & ((placement.color[rows, 3] > 0) | (component not in _PICTURES))
     shown: list[int] = rows[seen].tolist()
     return shown
 

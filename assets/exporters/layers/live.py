@@ -59,7 +59,7 @@ class LiveSprites:
             for unit in units
             if unit.row in self._moving
             or isinstance(unit.drawable, FlipbookDrawable)
-            or "particles" in unit.parts
+            or unit.parts & {"particles", "video"}
         }
         if layer.id in self._live_layers:
             planned = [unit for unit in units if unit.plain or not self._is_scenery(unit)]
@@ -92,6 +92,8 @@ class LiveSprites:
         baker.report_baked(
             [unit for unit in units if isinstance(unit.drawable, FlipbookDrawable)], _FLIPPING
         )
+        playing = as_rows([unit.row for unit in units if "video" in unit.parts])
+        baker.report.add_entities(baker.ids(playing), _PLAYING)
         if layer.filters:
             apart = rule(APPROXIMATED, "filters*", "each live sprite is filtered by itself")
             baker.report.add(("layer", layer.id), apart)
@@ -174,6 +176,9 @@ class LiveSprites:
 
 
 _FLIPPING = rule(KEPT, FLIPBOOK)
+_PLAYING = rule(
+    APPROXIMATED, "video*", "its sprite is the first frame; the file has no light or filter"
+)
 
 
 def _from_pixels(drawable: Drawable) -> Affine:

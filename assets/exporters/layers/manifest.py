@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from assets.exporters.media import Media
 from render.scene import Property
 
 Pair = tuple[float, float]
@@ -124,6 +125,10 @@ class Manifest(Record, kw_only=True):
     tile_maps: list[dict[str, Any]] = []
     pictures: list[str] = []
     """The files that those three name by index."""
+    sounds: list[dict[str, Any]] = []
+    videos: list[dict[str, Any]] = []
+    media: list[Media] = []
+    """The files that those two name by index."""
     ambient: dict[str, Any] = {}
     post: dict[str, Any] = {}
     grade: str | None = None

@@ -13,6 +13,8 @@ from render.animation.binding import bind
 from render.animation.curves import Curve, Curves
 from render.scene import Animation
 
+_KEPT_WITH_THE_SOUND = "sound.volume", "sound.range"
+
 
 def motion_of(
     animation: Animation | None, root: Struct, at_rest: Mapping[str, Any], prefix: str = ""
@@ -24,7 +26,7 @@ def motion_of(
         name, _, lane = field.field.removeprefix(prefix).partition(".")
         if field.field.startswith(prefix) and name in at_rest:
             curves.setdefault(name, []).append((slice(None) if not lane else [int(lane)], curve))
-        else:
+        elif field.field not in _KEPT_WITH_THE_SOUND:
             others.append(field.field)
     why = f"the tracks on {', '.join(others)} stand still, as at time 0"
     support = rule(APPROXIMATED, "animation*", why) if others else rule(KEPT, "animation*")

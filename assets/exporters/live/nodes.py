@@ -87,7 +87,7 @@ class NodeCompiler:
             node.art = self._art.of(subject)
         self._add_light(node, subject)
         if "sound" in components:
-            node.sound = sound_of(work.job, work.media, world, row, subject.title)
+            node.sound = sound_of(work, row, subject.title)
         node.children = [self._node(child, subject, drawn, turning) for child in entity.children]
         return node
 

@@ -5,7 +5,7 @@ from render.art.pictures import Bitmap
 from render.art.resources import Resources
 from render.geometry import Affine
 from render.scene.media import Video
-from render.scene.sources import AssetError, Rgba8
+from render.scene.sources import Rgba8
 
 
 class _Frame(Bitmap):
@@ -25,13 +25,10 @@ class VideoDrawable(Drawable):
         self._take(self._footage.first_frame)
 
     def advance(self, time: float, host: Host) -> bool:
-        try:
-            pixels = self._footage.frame(time, self._video.start, self._video.loop)
-        except AssetError as error:
-            is_news, self.warning = not self.warning, self.warning or str(error)
-            return is_news
-        if pixels is self._pixels:
+        pixels = self._footage.frame(time, self._video.start, self._video.loop)
+        if pixels is self._pixels and self.warning == self._footage.damage:
             return False
+        self.warning = self._footage.damage
         self._take(pixels)
         return True
 

@@ -19,11 +19,23 @@ import { premultiplied } from "./placing.js";
 /** @import { Affine, Box } from "./geometry.js" */
 /** @import { Sampled } from "./gpu/program.js" */
 /** @import { Item } from "./placing.js" */
-/** @typedef {{kind: "guest", blend: string, picture: Sampled, region: Box}} GuestArt */
+/** @import { Occluder } from "./model.js" */
+/** @typedef {{kind: "guest", blend: string, picture: Sampled, region: Box, relief?: import("./gpu/program.js").Uniforms}} GuestArt */
+/** @typedef {{order: number, y: number, item?: Item, occluder?: Occluder, matrix: Affine}} Guest */
+/** @typedef {{size?: number[], points?: number[][], height?: number, selfShadow?: boolean}} GuestOccluder */
+/**
+ * @typedef {object} GuestFields What a game may set on its objects. They mean what they do in the editor.
+ * @property {number} [emission]
+ * @property {GuestOccluder} [occluder] In the object's own space. Give it a new one to change it.
+ * @property {Texture} [normalMap] For a plain sprite. It is laid out as the image that the sprite's texture is cut from.
+ * @property {{gloss?: number, flipGreen?: boolean}} [relief]
+ */
 
 /** Filters and blurred layers read a little past the frame. */
 const MARGIN = 32;
 const BLENDS = ["add", "multiply", "screen", "erase", "none"];
+/** @type {WeakMap<GuestOccluder, Occluder>} */
+const occluders = new WeakMap();
 
 /** One frame's guests. A plain sprite is drawn from its own texture; PixiJS first renders any other object to one. */
 export class Guests {
@@ -36,10 +48,10 @@ export class Guests {
     this.frame = frame;
   }
 
-  /** @param {Container} holder @param {string} layerBlend @param {Affine} toFrame From the layer. */
+  /** @param {Container} holder @param {string} layerBlend @param {Affine} toFrame From the layer. @returns {Guest[]} */
   of(holder, layerBlend, toFrame) {
     if (holder.sortableChildren) holder.sortChildren();
-    return holder.children.flatMap((child) => {
+    return holder.children.flatMap((/** @type {Container & GuestFields} */ child) => {
       if (!child.visible || !child.renderable) return [];
       child.updateLocalTransform();
       const { a, b, c, d, tx, ty } = child.localTransform,
@@ -47,7 +59,18 @@ export class Guests {
       const plain =
         child instanceof Sprite && !child.children.length && !child.effects?.length && !child.texture.rotate;
       const quad = plain ? spriteQuad(child, local) : this.#rendered(child, local, toFrame);
-      if (!quad) return [];
+      const guest = {
+        order: child.zIndex,
+        y: child.y,
+        matrix: local,
+        occluder: child.occluder && occluderOf(child.occluder),
+      };
+      if (!quad) return [guest];
+      const { normalMap, relief: { gloss = 0, flipGreen = false } = {} } = child;
+      const relief =
+        plain && normalMap
+          ? { uNormalMap: this.#sampled(normalMap), uGloss: gloss, uGreen: flipGreen ? 1 : -1 }
+          : undefined;
       const { texture, matrix, color } = quad,
         { x0, y0, x2, y2 } = texture.uvs;
       const blend = BLENDS.includes(child.blendMode)
@@ -57,13 +80,13 @@ export class Guests {
           : "alpha";
       /** @type {Item} */
       const item = {
-        art: { kind: "guest", blend, picture: this.#sampled(texture), region: [x0, y0, x2, y2] },
+        art: { kind: "guest", blend, picture: this.#sampled(texture), region: [x0, y0, x2, y2], relief },
         matrix,
         color,
         box: boxThrough(matrix, [0, 0, 1, 1]),
-        emission: /** @type {any} */ (child).emission ?? 0,
+        emission: child.emission ?? 0,
       };
-      return [{ order: child.zIndex, y: child.y, item }];
+      return [{ ...guest, item }];
     });
   }
 
@@ -98,6 +121,35 @@ export class Guests {
       smooth: source.scaleMode !== "nearest",
     };
   }
+}
+
+/** @param {GuestOccluder} given */
+function occluderOf(given) {
+  let occluder = occluders.get(given);
+  if (!occluder) {
+    const { size, points, height = null, selfShadow = false } = given;
+    if (!size && !(points && points.length > 1)) throw new Error("Multiplane: an occluder needs a `size` or `points`");
+    const [x, y] = (size ?? []).map((side) => side / 2);
+    const corners = points ?? [
+      [-x, -y],
+      [x, -y],
+      [x, y],
+      [-x, y],
+    ];
+    const area = corners.reduce((sum, [u, v], at) => {
+      const next = corners[(at + 1) % corners.length];
+      return sum + u * next[1] - v * next[0];
+    }, 0);
+    const isWall = corners.length === 2 || (selfShadow && height === null);
+    occluder = {
+      outlines: [area < 0 ? [...corners].reverse() : corners],
+      rule: isWall ? "wall" : points ? "concave" : "convex",
+      height,
+      repeats: true,
+    };
+    occluders.set(given, occluder);
+  }
+  return occluder;
 }
 
 /** @param {Sprite} sprite @param {Affine} local */

@@ -1,5 +1,5 @@
 // The types of what `layers.json` holds. Lengths are pixels with y down, angles are degrees clockwise, times are
-// seconds, and colours are sRGB numbers from 0 to 1. Pictures and shaders are named by their index.
+// seconds, and colours are sRGB numbers from 0 to 1. Pictures, shaders and media are named by their index.
 
 /** @typedef {{keys: number[][], loop: number | null}} Track Each key is a time, and then numbers. */
 /** @typedef {Record<string, Track>} Tracks By the field that each moves. */
@@ -12,6 +12,18 @@
  * @property {boolean} data It is not premultiplied on the way to the GPU.
  * @property {number | null} normals
  * @property {number | null} emission
+ * @property {Playback | null} video Its frames take the picture's place.
+ */
+/** @typedef {{file: string, kind: "video" | "sound", container: string, codec: string, duration: number, alpha: boolean}} Media */
+/** @typedef {{media: number, start: number, loop: boolean}} Playback */
+/**
+ * @typedef {object} Sound The fields are the editor's.
+ * @property {number} media
+ * @property {number} start Set it to the scene's time to play the sound now.
+ * @property {boolean} loop
+ * @property {number} volume
+ * @property {number | null} range
+ * @property {Tracks} tracks
  */
 /** @typedef {{name: string, nearest: string[], repeating: string[]}} ShaderFacts */
 /** @typedef {{shader: number, uniforms: Record<string, number[]>, pictures: Record<string, number>, tracks: Tracks}} Material */
@@ -102,6 +114,7 @@
  * @property {Art[]} art
  * @property {number} emission
  * @property {Light | null} light
+ * @property {Sound | null} sound
  * @property {Occluder | null} occluder
  * @property {Group | null} group
  * @property {boolean} isMask
@@ -159,6 +172,7 @@
  * @property {Chain[]} defocus
  * @property {Picture[]} pictures
  * @property {ShaderFacts[]} shaders
+ * @property {Media[]} media
  * @property {Record<string, string>} glsl
  * @property {Properties} properties
  */

@@ -4,7 +4,7 @@ import { boundsOf } from "./draw/bounds.js";
 import { IDENTITY, NO_BOX, RADIANS, boxThrough, grown, intersection, multiplied, union } from "./geometry.js";
 
 /** @import { Affine, Box } from "./geometry.js" */
-/** @import { GuestArt } from "./guests.js" */
+/** @import { Guest, GuestArt } from "./guests.js" */
 /** @import { Art, Entity, Group, Layer, Light, Occluder } from "./model.js" */
 /** @import { Lens } from "./projection.js" */
 /**
@@ -59,7 +59,7 @@ export class PlacedLayer {
 
   /**
    * @param {Layer} layer @param {Lens} lens
-   * @param {{order: number, y: number, item: Item}[]} guests The game's own objects.
+   * @param {Guest[]} guests The game's own objects.
    */
   constructor(layer, lens, guests, alpha = 1) {
     this.layer = layer;
@@ -69,8 +69,10 @@ export class PlacedLayer {
     if (layer.ySort) members.sort((a, b) => a.order - b.order || a.y - b.y);
     for (const member of members) {
       if ("node" in member) this.#place(member.node, IDENTITY, [1, 1, 1, 1], this.items);
-      else this.items.push(member.item);
+      else if (member.item) this.items.push(member.item);
     }
+    for (const { occluder, matrix } of guests)
+      if (occluder) this.occluders.push({ occluder, layer, matrix, tiled: false });
   }
 
   /** @param {Entity} node @param {Affine} outer @param {number[]} inherited @param {Item[]} into */

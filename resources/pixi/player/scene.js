@@ -1,5 +1,8 @@
 import { Color } from "pixi.js";
 import { IDENTITY, clamp, multiplied, pointThrough } from "./geometry.js";
+import { Clock } from "./media/clock.js";
+import { Sounds } from "./media/sounds.js";
+import { VideoPlayer } from "./media/video.js";
 import { localMatrix } from "./placing.js";
 import { animate } from "./tracks.js";
 import { SceneView } from "./view.js";
@@ -18,11 +21,13 @@ export class Scene {
   camera = {};
   /** No scene needs PixiJS's back buffer. */
   readsBelow = false;
-  #time = 0;
+  #clock = new Clock(() => this.#followClock());
   #fade;
+  /** By the index of the picture that each plays in. @type {Map<number, VideoPlayer>} */
+  #videos = new Map();
 
-  /** @param {Manifest} manifest @param {ImageBitmap[]} bitmaps */
-  constructor(manifest, bitmaps) {
+  /** @param {Manifest} manifest @param {ImageBitmap[]} bitmaps @param {(Blob | AudioBuffer | undefined)[]} media */
+  constructor(manifest, bitmaps, media) {
     /** @type {Record<string, Entity>} */
     const entities = Object.create(null);
     const { live, markers } = manifest;
@@ -34,7 +39,20 @@ export class Scene {
     /** Each with its place in its layer. */
     this.markers = markers.map((marker) => ({ ...marker, properties: entities[marker.id]?.properties ?? {} }));
     this.#fade = { from: new Map([[live.looks[0], 1]]), to: live.looks[0], start: 0, duration: 0 };
-    this.view = new SceneView(live, bitmaps, this.#shot());
+    live.pictures.forEach(({ video }, index) => {
+      const file = video && media[video.media];
+      if (video && file instanceof Blob)
+        this.#videos.set(index, new VideoPlayer(video, live.media[video.media], file, this.#clock));
+    });
+    this.sounds = new Sounds(
+      live,
+      media.map((each) => (each instanceof AudioBuffer ? each : undefined)),
+    );
+    this.view = new SceneView(live, bitmaps, this.#videos, this.#shot());
+    this.view.once("destroyed", () => {
+      this.#clock.stop();
+      for (const each of [this.sounds, ...this.#videos.values()]) each.destroy();
+    });
     this.update(0);
   }
 
@@ -45,11 +63,32 @@ export class Scene {
 
   /** Goes to any time, forwards or backwards. @param {number} seconds */
   update(seconds) {
+    this.#clock.follow(seconds);
+    this.#show(seconds);
+  }
+
+  /** Goes to a time and rests there. Resolves when every video has its frame of that time. @param {number} seconds */
+  async seek(seconds) {
+    this.#clock.follow(seconds);
+    this.#clock.stop();
+    this.#show(seconds);
+    await Promise.all([...this.#videos.values()].map((video) => video.settled()));
+  }
+
+  /** @param {number} seconds */
+  #show(seconds) {
     const { camera, looks, layers } = this.live;
-    this.#time = seconds;
     for (const each of [camera, ...looks, ...layers]) animate(each, seconds);
     for (const layer of layers) animateAll(layer.nodes, seconds);
     this.view.show(this.#shot());
+    this.#followClock();
+  }
+
+  #followClock() {
+    for (const video of this.#videos.values()) video.follow();
+    const shows = (/** @type {Layer} */ layer) =>
+      layer.visible && this.view.holders[this.live.layers.indexOf(layer)].visible;
+    this.sounds.follow(this.#clock, this.currentCamera, shows);
   }
 
   /** A container for the game's objects, which are lit, sorted and graded with the layer. @param {string} name Or an id. */
@@ -148,6 +187,7 @@ export class Scene {
       art: light.mode === "glow" ? [{ kind: "glow", blend: "add" }] : [],
       emission: 0,
       light,
+      sound: null,
       occluder: null,
       group: null,
       isMask: false,
@@ -165,16 +205,17 @@ export class Scene {
   remove(entity) {
     const { siblings } = [...walk(this.live.layers)].find((each) => each.entity === entity) ?? {};
     siblings?.splice(siblings.indexOf(entity), 1);
+    this.sounds.forget(entity);
   }
 
   /** Fades to a look, from the time of the last `update` on. @param {string | null} name null is the scene as it is saved. */
   setLook(name, seconds = 0) {
     const to = named(this.live.looks, name ?? "", "look");
-    this.#fade = { from: this.#weights(), to, start: this.#time, duration: seconds };
+    this.#fade = { from: this.#weights(), to, start: this.#clock.time, duration: seconds };
     this.view.show(this.#shot());
   }
 
-  /** Frees all that was loaded, and takes `view` off the stage. The game's own objects are left whole. */
+  /** Frees all that was loaded, stops its sound, and takes `view` off the stage. The game's own objects are left whole. */
   destroy() {
     this.view.destroy();
   }
@@ -183,7 +224,7 @@ export class Scene {
     const { position, zoom, rotation, dolly, focus, aperture } = this.live.camera;
     const chosen = Object.fromEntries(Object.entries(this.camera).filter(([, value]) => value !== undefined));
     return {
-      time: this.#time,
+      time: this.#clock.time,
       looks: this.#weights(),
       camera: { position, zoom, rotation, dolly, focus, aperture, ...chosen },
     };
@@ -192,7 +233,7 @@ export class Scene {
   /** @returns {Map<Look, number>} */
   #weights() {
     const { from, to, start, duration } = this.#fade;
-    const left = duration > 0 ? (1 - clamp((this.#time - start) / duration, 0, 1)) ** 2 : 0;
+    const left = duration > 0 ? (1 - clamp((this.#clock.time - start) / duration, 0, 1)) ** 2 : 0;
     const kept = [...from].filter(([look, weight]) => look !== to && weight * left > 0.002);
     const weights = new Map(kept.map(([look, weight]) => [look, weight * left]));
     return weights.set(to, 1 - [...weights.values()].reduce((sum, weight) => sum + weight, 0));
@@ -226,6 +267,7 @@ function animateAll(entities, time) {
   for (const entity of entities) {
     animate(entity, time);
     if (entity.light) animate(entity.light, time);
+    if (entity.sound) animate(entity.sound, time);
     animateAll(entity.children, time);
   }
 }

@@ -11,6 +11,7 @@ import { lensFor } from "./projection.js";
 
 /** @import { DestroyOptions, Renderer, RenderOptions, WebGLRenderer } from "pixi.js" */
 /** @import { Camera, Look, LiveScene } from "./model.js" */
+/** @import { VideoPlayer } from "./media/video.js" */
 /** @import { Item } from "./placing.js" */
 /** @typedef {{time: number, camera: Camera, looks: Map<Look, number>}} Shot What to show; the looks have weights. */
 
@@ -57,11 +58,12 @@ export class SceneView extends Container {
   #texture;
   #picture;
 
-  /** @param {LiveScene} live @param {ImageBitmap[]} bitmaps @param {Shot} shot */
-  constructor(live, bitmaps, shot) {
+  /** @param {LiveScene} live @param {ImageBitmap[]} bitmaps @param {Map<number, VideoPlayer>} videos @param {Shot} shot */
+  constructor(live, bitmaps, videos, shot) {
     super({ label: "Multiplane scene" });
     this.live = live;
     this.bitmaps = bitmaps;
+    this.videos = videos;
     this.shot = shot;
     const [width, height] = live.size;
     this.#texture = RenderTexture.create({
@@ -150,6 +152,7 @@ export class SceneView extends Container {
     const handle = renderer.texture.getGlSource(source).texture;
     device.begin();
     try {
+      this.videos.forEach((video, index) => assets.showVideo(index, video));
       const output = new Canvas(device, device.adopt({ handle, width, height }), frame);
       output.draw({ fragment: "solid.frag" }, { uColor: [0, 0, 0, 1] });
       for (const [look, weight] of looks) {

@@ -5,6 +5,7 @@ from PIL import Image
 from assets import save_scene
 from assets.exporters import Job, PictureOptions, export_folder, export_picture
 from scripts.examples.windmill import write_windmill
+from tests.assets.exporters.browser import chromium
 from tests.assets.exporters.peers import pixels_of
 from tests.assets.media_files import counting, write_video, write_wav
 
@@ -53,6 +54,12 @@ class Project:
         file = self.root / "render.png"
         export_picture(self.job(scene), file, PictureOptions(**{"post": False} | options))
         return pixels_of(file)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture

@@ -149,4 +149,4 @@ def test_what_a_script_moves_dissolves(project):
 def test_a_loop_gives_a_ping_pong_time_for_its_way_back():
     there = sliding("pingpong", (0, 20), (1.5, 100))
     world = World(replace(there, animation=keyed("once", (0, 1), (2, 2), field="camera.zoom")))
-    assert (animation_length(world), animation_length(world, loop=True)) == (2, 3)
+    assert [animation_length(world, None, loop) for loop in (False, True)] == [2, 3]

@@ -1,5 +1,7 @@
 """Video and sound in the compiled scene, and the files that carry them."""
 
+import json
+
 import av
 import numpy as np
 import pytest
@@ -100,3 +102,19 @@ def test_a_sound_that_the_engine_plays_is_copied(project):
     assert carried(project, "sound", "beep.wav")[1].read_bytes() == (
         (project.folder / "beep.wav").read_bytes()
     )
+
+
+def test_layers_carries_them_as_files_and_data(project):
+    bell = {"sound": s.Sound("beep.wav", 1, range=90), "animation": moving("sound.volume", 0, 2)}
+    film = {"video": s.Video("clip.mov", size=(64, 32), start=2)}
+    main = project.export(scene(layer("a", thing("b", 5, 6, bell), thing("f", 70, 50, film))), "layers")
+    manifest = json.loads(main.read_text())
+    (sound,), (video,), media = manifest["sounds"], manifest["videos"], manifest["media"]
+    assert (sound["id"], sound["matrix"][4:], sound["sound"]["range"]) == ("b", [5, 6], 90)
+    assert sound["sound"]["tracks"]["volume"]["keys"] == [[0, 0], [2, 2]]
+    assert (video["id"], video["video"]["size"], video["video"]["start"]) == ("f", [64, 32], 2)
+    assert len(read_sound(main.parent / media[sound["sound"]["media"]]["file"]).samples) == 48
+    assert read_video(main.parent / media[video["video"]["media"]]["file"]).size == (32, 16)
+    # The frame is a sprite of its own, so no baked picture shows through the video.
+    assert [(x["images"], x["sprites"][0]["entity"]) for x in manifest["layers"]] == [([], "f")]
+    assert "sound" not in project.report and "first frame" in project.report

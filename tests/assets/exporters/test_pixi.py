@@ -9,19 +9,12 @@ from msgspec.structs import replace
 
 from render import scene as s
 from tests.assets.exporters import live_scenes, pixi_scenes, scenes
-from tests.assets.exporters.browser import chromium
 from tests.assets.exporters.peers import psnr
 from tests.assets.exporters.scenes import DISC, box, layer, scene, thing
 from tests.manual import ROOT
 
 AWAY = (0.4, 0.11, -0.04), (1.3, -0.073, 0.052, 1.25), (3.1, 0.04, 0.02, 1, 0.12)
 """A time; the camera's move from home, in stages; and perhaps its zoom and its dolly."""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

@@ -6,11 +6,13 @@ import pytest
 
 from assets import AssetLibrary, load_scene
 from assets.exporters import PictureOptions, export_picture
+from assets.exporters.clips.retiming import animation_length
 from assets.readers import read_sound, read_video
+from render.ecs import World
 from render.scene import Animation, Key, MultiplaneError, Scene, Script, Sound, Stage, Track, Video
 from render.scene import EntityData as Entity
 from render.scene import LayerData as Layer
-from tests.assets.media_files import RATE, sound_in, tone, write_wav
+from tests.assets.media_files import RATE, counting, sound_in, tone, write_video, write_wav
 
 TIMES = np.arange(RATE) / RATE
 LOW, HIGH = tone(200, 0.25), tone(700, 0.3)
@@ -75,6 +77,41 @@ def test_a_late_clip_and_a_loop_have_the_sound_of_their_time(export):
     scene = staged(heard("it", Sound("high.wav", 0.4), more={"video": Video("clip.mov", False)}))
     assert np.abs(sound_in(export(scene, time=0.5)) - placed(HIGH[4800:], 0)).max() < 1e-4
     assert np.abs(sound_in(export(scene, loop=True)) - placed(HIGH, 0.4)).max() < 1e-4
+
+
+def test_in_a_loop_a_sound_rings_on_into_the_start(export):
+    made = staged(heard("bell", Sound("high.wav", 0.9)), heard("hum", Sound("low.wav", loop=True)))
+    expected = np.roll(placed(HIGH, 0), round(0.9 * RATE)) + np.tile(LOW, 4)[:, None]
+    assert np.abs(sound_in(export(made, loop=True)) - expected).max() < 2e-4
+
+
+def test_in_a_loop_longer_music_fades_into_its_beginning(export, project):
+    write_wav(project.folder / "music.wav", music := tone(200.3, 2))
+    turn = np.pi / 2 * np.minimum(2 * TIMES, 1)
+    expected = music[:RATE] * np.sin(turn) + music[RATE:] * np.cos(turn)
+    found = sound_in(export(staged(heard("it", Sound("music.wav"))), loop=True))
+    assert np.abs(found - expected[:, None]).max() < 0.01  # the gains glide once a frame
+
+
+def test_a_looped_video_stays_with_its_sound(export, project):
+    write_video(project.folder / "long.mov", counting(15), "png", "rgba", 10)
+    for loop in (False, True):
+        film = Entity("it", position=(16, 8), components={"video": Video("long.mov", loop)})
+        found = read_video(export(staged(film), loop=True))
+        greys = [found.frame(number / 10)[8, 4, 0] for number in range(5)]
+        assert greys == pytest.approx(20 + 5 * np.arange(5), abs=1)
+
+
+def test_a_clip_lasts_until_its_videos_and_sounds_have_ended(export, project):
+    def length(*entities):
+        return animation_length(World(staged(*entities)), AssetLibrary(project.folder))
+
+    film = Entity("film", components={"video": Video("clip.mov", start=1)})
+    assert length(film) == pytest.approx(1 + 2 / 30)
+    assert length(film, heard("it", Sound("high.wav", 2))) == pytest.approx(2.3)
+    assert length(heard("it", Sound("high.wav"))) == 4
+    assert length(heard("it", Sound("high.wav", 9, loop=True))) == 4
+    assert length(heard("it", Sound("high.wav", 9), visible=False)) == 4
 
 
 def test_a_missing_sound_stops_an_export(export):

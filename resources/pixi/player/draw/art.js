@@ -16,6 +16,7 @@ import { NORMALS, PICTURE, drawQuad, onto, pictureUniforms } from "./quads.js";
 /** @import { Channel } from "./painter.js" */
 /** @import { QuadBatch } from "./quads.js" */
 
+const GUEST_NORMALS = { ...NORMALS, fragment: "guest.frag" };
 const VERTEX = { aPosition: 2, aUv: 2, aColor: 4 };
 /** @type {WeakMap<MeshArt, Float32Array>} */
 const meshVertices = new WeakMap();
@@ -24,6 +25,7 @@ const meshVertices = new WeakMap();
 export function hasNormals(art, pictures) {
   const any = (/** @type {{picture: number}[]} */ parts) =>
     parts.some(({ picture }) => pictures[picture].normals !== null);
+  if (art.kind === "guest") return Boolean(art.relief);
   if (art.kind === "tiles") return art.tiles.some(({ frames }) => any(frames));
   return art.kind === "sprite" ? any(art.frames) : art.kind === "mesh" && any([art]);
 }
@@ -65,6 +67,16 @@ export function drawArt(batch, item, factors, channel, moment, area) {
     );
   }
 
+  if (art.kind === "guest" && channel === "normals") {
+    batch.flush();
+    const options = {
+      region: art.region,
+      color: tinted(color, batch.tint),
+      shader: GUEST_NORMALS,
+      uniforms: art.relief,
+    };
+    return drawQuad(canvas, art.picture, multiplied(batch.matrix, matrix), factors, options);
+  }
   if (art.kind === "guest") {
     batch.use(art.picture, factors, PICTURE);
     return batch.add(matrix, art.region, color);

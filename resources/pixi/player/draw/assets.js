@@ -8,6 +8,8 @@ import { valuesAt } from "../tracks.js";
 export class Assets {
   /** @type {Sampled[]} */
   #sampled = [];
+  /** Of the frame that each video's picture holds. @type {(number | undefined)[]} */
+  #stamps = [];
 
   /** @param {Device} device @param {LiveScene} live @param {ImageBitmap[]} bitmaps */
   constructor(device, live, bitmaps) {
@@ -22,6 +24,16 @@ export class Assets {
       texture: this.device.texture(this.bitmaps[index]),
       smooth: this.live.pictures[index].smooth,
     });
+  }
+
+  /** Puts a video's frame in a picture's place. @param {number} index @param {import("../media/video.js").VideoPlayer} video */
+  showVideo(index, { stamp, element }) {
+    if (stamp === undefined || stamp === this.#stamps[index]) return;
+    this.#stamps[index] = stamp;
+    // The picture is halved as often as the scene shows it small.
+    const [width, height] = this.live.pictures[index].size,
+      halvings = Math.round(Math.log2(Math.min(element.videoWidth / width, element.videoHeight / height)));
+    this.device.replace(this.picture(index).texture, element, Math.max(halvings, 0));
   }
 
   /** How a material samples one of its textures. @param {Material} material @param {string} name */

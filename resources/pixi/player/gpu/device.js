@@ -134,6 +134,22 @@ export class Device {
     return texture;
   }
 
+  /** With a video's frame, of which it shows a mipmap. @param {Texture} texture @param {HTMLVideoElement} video @param {number} level */
+  replace({ handle }, video, level) {
+    const { gl } = this,
+      conversion = gl.getParameter(gl.UNPACK_COLORSPACE_CONVERSION_WEBGL);
+    gl.bindTexture(gl.TEXTURE_2D, handle);
+    gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, true);
+    gl.pixelStorei(gl.UNPACK_COLORSPACE_CONVERSION_WEBGL, gl.NONE);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, gl.RGBA, gl.UNSIGNED_BYTE, video);
+    gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, false);
+    gl.pixelStorei(gl.UNPACK_COLORSPACE_CONVERSION_WEBGL, conversion);
+    if (!level) return;
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_BASE_LEVEL, 0);
+    gl.generateMipmap(gl.TEXTURE_2D);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_BASE_LEVEL, level);
+  }
+
   /**
    * Into the bound framebuffer.
    * @param {Shader} shader @param {Uniforms} uniforms
