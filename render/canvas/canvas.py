@@ -81,10 +81,15 @@ class Canvas:
 
     @classmethod
     def scratch(
-        cls, encoder: Encoder, rect: Rect, scale: Scale = FULL_SCALE, format: Format = DEEP
+        cls,
+        encoder: Encoder,
+        rect: Rect,
+        scale: Scale = FULL_SCALE,
+        format: Format = DEEP,
+        exact: bool = False,
     ) -> "Canvas":
         """On a borrowed texture, not cleared."""
-        texture = encoder.borrow(rect.size, format)
+        texture = encoder.borrow(rect.size, format, exact)
         return cls(encoder, Image(texture, rect.x0, rect.y0, rect, scale), rect, rect)
 
     @property

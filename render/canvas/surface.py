@@ -29,16 +29,17 @@ class Surface:
         lookahead: int = 0,
         essential: bool = False,
         expendable: bool = False,
+        exact: bool = False,
     ) -> None:
         """A pan paints `lookahead` pixels further than needed, so the next ones paint nothing.
 
         An `essential` surface is kept whatever the budget, and with caching off. An `expendable`
-        one leaves half of the budget to the others.
+        one leaves half of the budget to the others. An `exact` one has no texel to spare.
         """
         self.scale, self.format = scale, format
         self.kept: Image | None = None
         self.textures_made = 0
-        self._lookahead, self._essential = lookahead, essential
+        self._lookahead, self._essential, self._exact = lookahead, essential, exact
         self._share = 0.5 if expendable else 1.0
         self._dirty: list[Rect] = []
         self._encoder: Encoder | None = None
@@ -110,7 +111,7 @@ class Surface:
         """
         if not (keep and self.can_keep(encoder, window)):
             self.release()
-            canvas = Canvas.scratch(encoder, needed or window, self.scale, self.format)
+            canvas = Canvas.scratch(encoder, needed or window, self.scale, self.format, self._exact)
             if not keep:
                 canvas.window = window
             paint(canvas)
@@ -143,7 +144,8 @@ class Surface:
             shared = rect.intersect(old.rect)
         if shared.empty:
             self.release()  # first, so that the same texture serves again
-        moved = Image(encoder.take(size, self.format), rect.x0, rect.y0, rect, self.scale)
+        texture = encoder.take(size, self.format, self._exact)
+        moved = Image(texture, rect.x0, rect.y0, rect, self.scale)
         self.textures_made += old is None or old.texture.bytes != moved.texture.bytes
         if old and not shared.empty:
             Canvas(encoder, moved, shared, rect).copy(old)

@@ -42,7 +42,7 @@ class Device:
         self.max_point_size = float(GL.glGetFloatv(GL.GL_POINT_SIZE_RANGE)[1]) * self.software
         self.max_texture_units = int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_IMAGE_UNITS))
         self.submissions = self.replays = self.draw_calls = self.gl_calls = 0
-        self._objects = GlObjects(packs=self.software)
+        self._objects = GlObjects(self.software)
         self._last: Recording | None = None
         self._last_version: object = None
 

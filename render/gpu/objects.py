@@ -72,9 +72,9 @@ class _Holding:
 class GlObjects:
     """The OpenGL objects behind plain data. Each lives as long as its data."""
 
-    def __init__(self, packs: bool) -> None:
-        """`packs` allows `packed_framebuffer`, which needs OpenGL 4.3."""
-        self._packs = packs
+    def __init__(self, software: bool) -> None:
+        """`software` allows llvmpipe's short cuts, which need OpenGL 4.4."""
+        self.software = software
         self.calls = DirectCalls()
         self.counts: defaultdict[str, ObjectCount] = defaultdict(ObjectCount)
         self.uploaded_bytes = 0
@@ -106,7 +106,7 @@ class GlObjects:
             GL.glBindTexture(target, name)
             pending = texture.version - held.version
             if held.shape != shape:
-                _allocate(target, texture, self._packs)
+                _allocate(target, texture, self.software)
                 self._weigh(held, "textures", texture.bytes)
                 held.shape, pending = shape, len(texture.writes)
             for write in texture.writes[max(0, len(texture.writes) - pending) :]:

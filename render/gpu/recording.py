@@ -1,6 +1,7 @@
 """Turns commands into a list of OpenGL calls, without those that would change nothing."""
 
 import operator
+import struct
 import time
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -22,6 +23,7 @@ from render.gpu.data import (
     Stencil,
     Texture,
 )
+from render.gpu.direct import direct
 from render.gpu.errors import GpuError
 from render.gpu.objects import TARGETS, GlObjects, pointer
 from render.gpu.programs import Call, LinkedProgram
@@ -150,10 +152,16 @@ class Recording:
 
     def _pass(self, step: Pass) -> None:
         (target, scissor, draws, clear, packed), calls = step, self.calls
-        self._binding(target)
+        _, name = self._binding(target)
         stencilled = False
         for draw in draws:
             stencilled = stencilled or draw.stencil is not None or draw.solid is not None
+        if clear and self._objects.software and not stencilled and _is_part(scissor, target):
+            # llvmpipe clears a part by drawing a quad, which takes seven times as long as this.
+            x, y, width, height = scissor
+            place = name, 0, x, y, 0, width, height, 1
+            color, clear = (GL.GL_RGBA, GL.GL_FLOAT, struct.pack("4f", *clear)), None
+            calls.append((direct("glClearTexSubImage"), place + color))
         if packed:
             self._aim_at(self._objects.packed_framebuffer(target))
         else:
@@ -294,6 +302,12 @@ class Recording:
             upload = (GL.GL_ARRAY_BUFFER, size, data, GL.GL_STREAM_DRAW)
             calls.append((self._gl.buffer_data, upload))
         return len(records)
+
+
+def _is_part(area: Area, texture: Texture) -> bool:
+    x, y, width, height = area
+    spare = min(x, y, texture.width - x - width, texture.height - y - height)
+    return spare >= 0 and (width, height) != (texture.width, texture.height)
 
 
 def _lap(lap: Lap) -> None:

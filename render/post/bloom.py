@@ -12,7 +12,7 @@ from render.canvas import Canvas, Encoder, Image, Surface, shader
 from render.geometry import Rect
 from render.gpu.data import Format
 from render.post.presets import PostValues
-from render.post.sampling import reach_from, reading
+from render.post.sampling import is_whole, reach_from, reading
 from render.projection import Projection
 from render.scene.lighting import BRIGHTEST
 
@@ -57,7 +57,7 @@ class BloomPass:
         self._blur_reach = 1 if self._tent else math.ceil(max(self._steps) * _FARTHEST_TAP) + 1
         self._tap_reach = math.ceil((3 if self._coarse else 2) * max(self._stage_scale)) + 1
         self.format: Format = format_for(values)
-        self._surface = Surface(self.scale, self.format)
+        self._surface = Surface(self.scale, self.format, exact=True)
 
     def damage(self, rects: Iterable[Rect]) -> list[Rect]:
         """The input changed here. Returns where the bloom does, on the same grid."""
@@ -122,8 +122,9 @@ class BloomPass:
         uniforms: dict[str, object],
         *switches: str,
     ) -> None:
-        inside = self.frame.contains(canvas.window)
-        program = shader(f"post/{name}.frag").defining(*switches, *["INSIDE"] * inside)
+        if self.frame.contains(canvas.window):
+            switches += ("INSIDE", "WHOLE") if is_whole(image, frame) else ("INSIDE",)
+        program = shader(f"post/{name}.frag").defining(*switches)
         canvas.draw(
             program, uniforms | reading(canvas, image, frame) | {"uInside": tuple(self.frame)}
         )

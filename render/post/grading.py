@@ -15,7 +15,7 @@ from render.gpu import Sampled
 from render.gpu.data import Factors, Format
 from render.post.bloom import BloomPass, format_for, headroom_for
 from render.post.presets import PostValues, resolved
-from render.post.sampling import reach_from, reading
+from render.post.sampling import is_whole, reach_from, reading
 from render.projection import Projection
 from render.scene import Blend, Post
 
@@ -40,7 +40,7 @@ class PostPass:
         self.timed = False
         self.smooth = self.noisy = False
         """Whether its gradients want dither, and whether its grain or steps rule that out."""
-        self._input = Surface()
+        self._input = Surface(exact=True)
         self._bloom: BloomPass | None = None
         self._bloom_setup: Any = None
         self._setup: Any = None
@@ -83,11 +83,11 @@ class PostPass:
         uniforms = self._uniforms | reading(canvas, source, self._inside) | {"uTick": self._tick}
         uniforms["uTexels"] = Sampled(source.texture)
         glow = bloom and bloom.image(encoder, bloom.area(self._through_lens(shown)), source)
+        inside, whole = self._inside.contains(canvas.window), is_whole(source, self._inside)
         if bloom and glow:
             uniforms |= reading(canvas, glow, bloom.frame, "uBloom")
-        canvas.draw(
-            self._shader.defining(*["INSIDE"] * self._inside.contains(canvas.window)), uniforms
-        )
+            whole &= is_whole(glow, bloom.frame)
+        canvas.draw(self._shader.defining(*["INSIDE"] * inside, *["WHOLE"] * whole), uniforms)
         for image in (source, glow) if glow else (source,):
             encoder.give_back(image.texture)
 
@@ -102,7 +102,7 @@ class PostPass:
         format: Format = "rgba8" if resampled else DEEP
         format = "rgba32f" if "filmic" in self._operations else format
         if not self.active or format != self._input.format:
-            self._input = Surface(format=format)
+            self._input = Surface(format=format, exact=True)
         bloom_setup = "bloom" in self._operations and (
             (values.bloom_threshold, values.bloom_radius, format_for(values)),
             (values.exposure, values.tone_map),

@@ -21,3 +21,8 @@ def reading(canvas: Canvas, image: Image, frame: Rect, name: str = "uImage") -> 
 def reach_from(rect: Rect, reached: Rect, frame: Rect) -> Rect:
     """What the pixels of `rect` read, when they would read `reached` but for the frame."""
     return reached.intersect(frame) if frame.contains(rect) else reached
+
+
+def is_whole(image: Image, frame: Rect) -> bool:
+    """Whether its texture holds just what lies in the frame, so that reading needs no limits."""
+    return image.rect.intersect(frame).size == (image.texture.width, image.texture.height)

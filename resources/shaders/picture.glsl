@@ -1,9 +1,9 @@
 // What a fragment of a quad or triangle knows: its picture, and vColor to tint it with.
 #ifdef POINTS
-flat in vec4 vUvAxes, vMiddle, vLimits;
+// From the point's square to the picture's unit square; and that picture's corner and size.
+flat in vec4 vToUnit, vPlace;
 vec2 pointUv() {
-    vec2 away = gl_FragCoord.xy - vMiddle.xy;
-    return clamp(vMiddle.zw + vUvAxes.xy * away.x + vUvAxes.zw * away.y, vLimits.xy, vLimits.zw);
+    return vPlace.xy + vPlace.zw * clamp(mat2(vToUnit) * (gl_PointCoord - 0.5) + 0.5, 0.0, 1.0);
 }
 #define vUv pointUv()
 #else

@@ -5,7 +5,7 @@ in vec4 aAxes, aRegion, aColor;
 in vec2 aOrigin;
 in float aPage, aRadius;
 uniform vec4 uTint;
-flat out vec4 vUvAxes, vMiddle, vLimits;
+flat out vec4 vToUnit, vPlace;
 flat out float vPage;
 #ifdef TINTED
 flat out vec4 vColor;
@@ -16,11 +16,9 @@ void main() {
     vec2 middle = onGrid(aOrigin + 0.5 * (aAxes.xy + aAxes.zw));
     gl_Position = clipPosition(middle);
     gl_PointSize = 2.0 * aRadius * max(length(rows[0]), length(rows[1]));
-    mat2 toUnit = inverse(axes);
-    vec2 size = aRegion.zw - aRegion.xy, onTarget = middle - uCanvas.xy;
-    vUvAxes = vec4(toUnit[0] * size, -toUnit[1] * size);
-    vMiddle = vec4(onTarget.x, uCanvas.w - onTarget.y, aRegion.xy + 0.5 * size);
-    vLimits = aRegion;
+    mat2 toUnit = inverse(axes) * gl_PointSize;
+    vToUnit = vec4(toUnit[0], toUnit[1]);
+    vPlace = vec4(aRegion.xy, aRegion.zw - aRegion.xy);
     vPage = aPage;
 #ifdef TINTED
     vColor = aColor * uTint;

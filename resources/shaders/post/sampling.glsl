@@ -16,7 +16,12 @@ bool inFrame() {
 // `offset` is in the canvas's pixels, with y down.
 vec4 sampleNear(sampler2D image, vec4 lookup, vec4 limits, vec2 offset) {
     vec2 uv = (gl_FragCoord.xy + vec2(offset.x, -offset.y)) * lookup.xy + lookup.zw;
+#if defined(INSIDE) && defined(WHOLE)
+    // The limits are the texture's own edges, at which the sampler stops.
+    return texture(image, uv);
+#else
     return texture(image, clamp(uv, limits.xy, limits.zw));
+#endif
 }
 
 vec4 inputNear(vec2 offset) {
