@@ -106,6 +106,8 @@ class Rect(NamedTuple):
 
     def intersect(self, other: "Rect") -> "Rect":
         (x0, y0, x1, y1), (left, top, right, bottom) = self, other
+        if x0 >= left and y0 >= top and x1 <= right and y1 <= bottom:
+            return self
         if x0 > left:
             left = x0
         if y0 > top:
@@ -177,14 +179,9 @@ class Affine(NamedTuple):
     def __matmul__(self, inner: "Affine") -> "Affine":
         """This after `inner`."""
         a, b, c, d, tx, ty = self
-        return Affine(
-            a * inner.a + c * inner.b,
-            b * inner.a + d * inner.b,
-            a * inner.c + c * inner.d,
-            b * inner.c + d * inner.d,
-            a * inner.tx + c * inner.ty + tx,
-            b * inner.tx + d * inner.ty + ty,
-        )
+        e, f, g, h, x, y = inner
+        axes = a * e + c * f, b * e + d * f, a * g + c * h, b * g + d * h
+        return _new(Affine, (*axes, a * x + c * y + tx, b * x + d * y + ty))
 
     @property
     def determinant(self) -> float:
@@ -210,10 +207,12 @@ class Affine(NamedTuple):
         """Raises `ZeroDivisionError` if it flattens the plane."""
         a, b, c, d, tx, ty = self
         k = 1 / (a * d - b * c)
-        return Affine(d * k, -b * k, -c * k, a * k, (c * ty - d * tx) * k, (b * tx - a * ty) * k)
+        x, y = (c * ty - d * tx) * k, (b * tx - a * ty) * k
+        return _new(Affine, (d * k, -b * k, -c * k, a * k, x, y))
 
     def shifted(self, x: float, y: float) -> "Affine":
-        return Affine(self.a, self.b, self.c, self.d, self.tx + x, self.ty + y)
+        a, b, c, d, tx, ty = self
+        return _new(Affine, (a, b, c, d, tx + x, ty + y))
 
     def point(self, x: float, y: float) -> tuple[float, float]:
         return self.a * x + self.c * y + self.tx, self.b * x + self.d * y + self.ty

@@ -6,7 +6,7 @@ has a grid of its own, shifted against that, so that a pan only shifts its cache
 
 import copy
 import math
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -66,7 +66,6 @@ class Projection:
         self._parallax, self._fitted = view.parallax, view.fitted
         self._snaps = self.stage.snaps
         self._planes: dict[object, Plane] = {}
-        self._at_home: dict[float, Affine] = {}
         self._snap: Pair = 1.0, 1.0
         """One output pixel, on this grid."""
         width, height = view.size or self.stage.size
@@ -86,6 +85,9 @@ class Projection:
             x, y = view.window.x * view.window.scale, view.window.y * view.window.scale
             left, top = _nearest(x), _nearest(y)
             self._fraction = (0.0, 0.0) if self._snaps else (_tidy(left - x), _tidy(top - y))
+        across, down = self.stage_size if self._fitted else self.stage.size
+        self.home: Pair = across / 2, down / 2
+        self._deep = view.parallax and bool(self.camera.dolly or self.camera.aperture)
         self.output = Rect(left, top, left + width, top + height)
         """The part of the grid that the output shows."""
         if view.tile is not None:
@@ -108,11 +110,6 @@ class Projection:
         return Rect(*map(_nearest, self.frame))
 
     @property
-    def home(self) -> Pair:
-        width, height = self.stage_size if self._fitted else self.stage.size
-        return width / 2, height / 2
-
-    @property
     def optics(self) -> tuple[object, ...]:
         """Equal for two projections in which every plane has the same scale, turn and blur."""
         camera = self.camera
@@ -121,16 +118,11 @@ class Projection:
 
     def lens(self, layer: Layer) -> Lens:
         """A view without parallax has no depth for the camera to move into."""
-        return lens_for(self.camera, layer) if self._parallax else PLAIN_LENS
+        return lens_for(self.camera, layer) if self._deep else PLAIN_LENS
 
     def _from_world(self, zoom: float) -> Affine:
         """To the grid, with the camera at home."""
-        if zoom not in self._at_home:
-            home_x, home_y = self.home
-            middle = self.stage_size[0] / 2, self.stage_size[1] / 2
-            turned = Affine.of(middle, -self.camera.rotation, (zoom, zoom))
-            self._at_home[zoom] = self.from_stage @ turned @ Affine(tx=-home_x, ty=-home_y)
-        return self._at_home[zoom]
+        return _at_home(self.from_stage, self.stage_size, self.home, self.camera.rotation, zoom)
 
     def plane(self, layer: Layer) -> Plane:
         key = layer.space, layer.parallax, layer.offset
@@ -172,7 +164,7 @@ class Projection:
             return self
         other = copy.copy(self)
         other.stage = replace(self.stage, sampling="linear", mipmaps=True)  # or fine art aliases
-        other._planes, other._at_home = {}, {}
+        other._planes = {}
         for derived in ("from_stage", "frame", "letterbox"):
             vars(other).pop(derived, None)
         other._snap = self._snap[0] * scale[0], self._snap[1] * scale[1]
@@ -180,6 +172,12 @@ class Projection:
         other._fraction = self._fraction[0] * scale[0], self._fraction[1] * scale[1]
         other.output = self.output.scaled(*scale)
         return other
+
+
+@lru_cache(maxsize=64)
+def _at_home(from_stage: Affine, size: Pair, home: Pair, rotation: float, zoom: float) -> Affine:
+    turned = Affine.of((size[0] / 2, size[1] / 2), -rotation, (zoom, zoom))
+    return from_stage @ turned @ Affine(tx=-home[0], ty=-home[1])
 
 
 def _nearest(value: float) -> int:

@@ -6,7 +6,7 @@ own with its own border: nothing bleeds at any zoom, and the shader does one pla
 
 import math
 import weakref
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -71,6 +71,8 @@ class Atlas:
         """By region: the part of the picture's unit square that it covers."""
         self.facts: list[RegionFacts] = []
         """By region."""
+        self.memo: dict[Hashable, Any] = {}
+        """For what others work out from pictures and regions. It is emptied when any is dropped."""
         self.bytes = 0
         self._regions: dict[int, dict[Any, int]] = {}
         self._full_region[:] = UNPLACED
@@ -93,6 +95,7 @@ class Atlas:
         """Between frames: forget dead pictures, and start afresh once stale rasters pile up."""
         while self._dead_ids:
             picture = self._dead_ids.pop()
+            self.memo.clear()
             self._full_region[picture] = UNPLACED
             for region in self._regions.pop(picture, {}).values():
                 texture = self.textures[self.facts[region].texture] if region >= 0 else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from numpy.typing import NDArray
@@ -15,6 +16,8 @@ from render.gpu.data import Area, Factors, Format, Primitive
 from render.scene.color import Rgba
 from render.scene.fields import Blend
 
+_new = tuple.__new__
+"""A named tuple's own constructor takes twice as long."""
 CLEAR: Rgba = (0.0, 0.0, 0.0, 0.0)
 WHITE: Rgba = (1.0, 1.0, 1.0, 1.0)
 Scale = tuple[float, float]
@@ -45,7 +48,7 @@ class Image(NamedTuple):
     def shifted(self, x: int, y: int) -> "Image":
         """The same picture, moved on its grid."""
         texture, left, top, rect, scale = self
-        return tuple.__new__(Image, (texture, left + x, top + y, rect.shifted(x, y), scale))
+        return _new(Image, (texture, left + x, top + y, rect.shifted(x, y), scale))
 
     @property
     def uv_limits(self) -> tuple[float, float, float, float]:
@@ -136,14 +139,11 @@ class Canvas:
 
     def lookup(self, image: Image) -> tuple[float, float, float, float]:
         """`gl_FragCoord.xy * lookup.xy + lookup.zw` is this pixel's UV in an image of any scale."""
-        own, other = self.image, image.texture
-        across, down = image.scale[0] / own.scale[0], image.scale[1] / own.scale[1]
-        return (
-            across / other.width,
-            down / other.height,
-            (own.x * across - image.x) / other.width,
-            1 - ((own.y + own.texture.height) * down - image.y) / other.height,
-        )
+        (own, x, y, _, own_scale), (other, left, top, _, scale) = self.image, image
+        across, down = scale[0] / own_scale[0], scale[1] / own_scale[1]
+        width, height = other.width, other.height
+        bottom = 1 - ((y + own.height) * down - top) / height
+        return across / width, down / height, (x * across - left) / width, bottom
 
     def texel_shift(self, image: Image) -> tuple[int, int]:
         """`ivec2(gl_FragCoord.xy) + shift` is this pixel's texel in an image of the same scale."""
@@ -194,12 +194,11 @@ class Canvas:
 
     def reading(self, image: Image, fraction: Scale = (0.0, 0.0)) -> dict[str, Any]:
         """The uniforms of image.frag, for an image that is moved by a fraction of a pixel."""
-        across, down, left, bottom = self.lookup(image)
-        x, y = fraction
-        return {
-            "uImage": Sampled(image.texture, bool(x or y)),
-            "uLookup": (across, down, left - x * across, bottom + y * down),
-        }
+        lookup, (x, y) = self.lookup(image), fraction
+        if smooth := bool(x or y):
+            across, down, left, bottom = lookup
+            lookup = across, down, left - x * across, bottom + y * down
+        return {"uImage": _new(Sampled, (image.texture, smooth, "clamp")), "uLookup": lookup}
 
     def draw(
         self,
@@ -242,7 +241,9 @@ class Canvas:
             uniforms["uAboveLookup"] = self.lookup(self.above)
         stencil = Stencil(self.stencil, stencil_step) if self.stencil or stencil_step else None
         if records is not None:
-            viewport, uniforms["uViewport"] = self._guard_band()
+            largest = encoder.device.max_viewport_size
+            viewport, left, top, step = _guard_band(texture.width, texture.height, largest)
+            uniforms["uViewport"] = image.x + left, image.y + top, step
             primitive: Primitive = "strip" if quads else "points" if points else "triangles"
             draw = Draw(
                 build(shader, software),
@@ -267,17 +268,6 @@ class Canvas:
         if below is not None:
             encoder.give_back(below.image.texture)
 
-    def _guard_band(self) -> tuple[Area, tuple[int, int, float]]:
-        """A viewport far larger than the target, and its uniform.
-
-        Clipping a triangle moves its edges a little, by where the target happens to lie. This
-        leaves the cutting to the scissor.
-        """
-        image, width, height = self.image, self.image.texture.width, self.image.texture.height
-        side = max(min(_GUARD_BAND, self.encoder.device.max_viewport_size), width, height)
-        left, top = (width - side) // 2, (height - side) // 2
-        return (left, height - top - side, side, side), (image.x + left, image.y + top, 2 / side)
-
     def _store_bytes(self, shader: ShaderSource, uniforms: dict[str, Any]) -> None:
         """llvmpipe stores four bytes slowly, so there the shader packs them into one word."""
         encoder, image, area = self.encoder, self.image, self.image.area(self.clip)
@@ -288,3 +278,15 @@ class Canvas:
             shader = shader.defining("DITHER")
         program = build(shader.defining("PACKED") if software else shader, software)
         encoder.draw(texture, area, Draw(program, 3, uniforms=uniforms), packed=software)
+
+
+@lru_cache(maxsize=256)
+def _guard_band(width: int, height: int, largest: int) -> tuple[Area, int, int, float]:
+    """A viewport far larger than a target; its top left corner from the target's; 2 over its side.
+
+    Clipping a triangle moves its edges a little, by where the target happens to lie. This leaves
+    the cutting to the scissor.
+    """
+    side = max(min(_GUARD_BAND, largest), width, height)
+    left, top = (width - side) // 2, (height - side) // 2
+    return (left, height - top - side, side, side), left, top, 2 / side

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from time import perf_counter
 
 from render.gpu import Device, GpuError, Stopwatch, Submission, Texture
@@ -21,29 +22,28 @@ class TexturePool:
 
     def __init__(self) -> None:
         self.idle: list[Texture] = []
-        self._trimmed: list[Texture] = []
+        self._trimmed: set[Texture] = set()
 
     def take(self, width: int, height: int, format: Format, room: float = 1.0) -> Texture:
         """Of this size; or else, with `room`, of up to that many times its area."""
         roomy, most = None, width * height * room
         for texture in reversed(self.idle):
-            if texture.format == format and texture.width >= width and texture.height >= height:
-                if texture.width == width and texture.height == height:
-                    roomy = texture
+            fits = texture.width >= width and texture.format == format and texture.height >= height
+            if fits and (area := texture.width * texture.height) <= most:
+                roomy, most = texture, area
+                if area == width * height:
                     break
-                if texture.width * texture.height <= most:
-                    roomy, most = texture, texture.width * texture.height
         if roomy is None:
             return Texture(width, height, format)
         self.idle.remove(roomy)
         return roomy
 
     def trim(self) -> None:
-        if self.idle != self._trimmed:
+        if not self._trimmed.issuperset(self.idle):
             del self.idle[:-IDLE_TARGETS]
             while sum([texture.bytes for texture in self.idle]) > IDLE_BYTES:
                 del self.idle[0]
-            self._trimmed = self.idle.copy()
+        self._trimmed = set(self.idle)
 
 
 class Encoder:
@@ -57,6 +57,8 @@ class Encoder:
         self.pool = TexturePool()
         self.caching = True
         """Whether surfaces keep their picture after the frame."""
+        self.saves_pixels = device.software
+        """Whether it pays to work out which pixels can be skipped. A GPU fills them sooner."""
         self.hurried = False
         """An exact frame will follow, so a zoom may stretch vector art that is rasterised."""
         self.profiling = False
@@ -75,7 +77,7 @@ class Encoder:
         self.draw_calls += 1
         last = self._commands[-1] if self._commands else None
         if (
-            isinstance(last, Pass)
+            type(last) is Pass
             and last.target is target
             and last.scissor == scissor
             and last.packed == packed
@@ -83,7 +85,7 @@ class Encoder:
         ):
             last.draws.append(draw)
         else:
-            self._commands.append(Pass(target, scissor, [draw], None, packed))
+            self._commands.append(tuple.__new__(Pass, (target, scissor, [draw], None, packed)))
 
     def take(self, size: tuple[int, int], format: Format = DEEP, exact: bool = False) -> Texture:
         """A target to keep, with any content. Unless `exact` it may be larger than asked."""
@@ -131,6 +133,10 @@ class Encoder:
         (width, height), limit = size, self.device.max_texture_size
         if width > limit or height > limit:
             raise GpuError(f"{width}×{height} pixels is past this GPU's limit of {limit}")
-        step = 1 if exact else _SIZE_STEP
-        width, height = max(width + -width % step, step), max(height + -height % step, step)
-        return min(width, limit), min(height, limit)
+        return _in_steps(width, height, 1 if exact else _SIZE_STEP, limit)
+
+
+@lru_cache(maxsize=256)
+def _in_steps(width: int, height: int, step: int, limit: int) -> tuple[int, int]:
+    width, height = max(width + -width % step, step), max(height + -height % step, step)
+    return min(width, limit), min(height, limit)

@@ -58,7 +58,9 @@ def _interpolated(fragment: str) -> tuple[str, dict[str, str]]:
 
     Also returns the value of each input at a vertex that lies on `pixel`.
     """
-    varyings = {f"uv_{name}": f"pixel * {name}.xy + {name}.zw" for name in _LOOKUP.findall(fragment)}
+    varyings = {
+        f"uv_{name}": f"pixel * {name}.xy + {name}.zw" for name in _LOOKUP.findall(fragment)
+    }
     varyings["nearPixel"] = "pixel"
     fragment = _LOOKUP.sub(r"uv_\1", fragment)
     fragment = _PIXEL.sub("vec2(gl_FragCoord.x, floor(nearPixel.y) + 0.5)", fragment)

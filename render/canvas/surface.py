@@ -30,17 +30,19 @@ class Surface:
         essential: bool = False,
         expendable: bool = False,
         exact: bool = False,
+        sparse: bool = False,
     ) -> None:
         """A pan paints `lookahead` pixels further than needed, so the next ones paint nothing.
 
         An `essential` surface is kept whatever the budget, and with caching off. An `expendable`
         one leaves half of the budget to the others. An `exact` one has no texel to spare.
+        A `sparse` one draws entities, so even on a GPU it does not join distant damage.
         """
         self.scale, self.format = scale, format
         self.kept: Image | None = None
         self.textures_made = 0
         self._lookahead, self._essential, self._exact = lookahead, essential, exact
-        self._share = 0.5 if expendable else 1.0
+        self._share, self._sparse = 0.5 if expendable else 1.0, sparse
         self._dirty: list[Rect] = []
         self._encoder: Encoder | None = None
 
@@ -53,7 +55,7 @@ class Surface:
 
     @property
     def extent(self) -> Rect:
-        return self.kept.rect if self.kept else NO_RECT
+        return NO_RECT if self.kept is None else self.kept.rect
 
     @property
     def stale(self) -> Rect:
@@ -61,16 +63,19 @@ class Surface:
         return reduce(Rect.union, self._dirty, NO_RECT)
 
     def damage(self, rects: Iterable[Rect]) -> None:
-        if self.kept:
-            whole, dirty = self.kept.rect, self._dirty
-            for rect in map(whole.intersect, rects):
-                if rect == whole:
-                    self._dirty = [whole]
-                    return
-                if not (rect.empty or rect in dirty):
-                    dirty.append(rect)
-            if len(self._dirty) > 4 * MAX_RECTS:
-                self._dirty = merged(self._dirty)
+        if not (self.kept and self._encoder):
+            return
+        whole, dirty = self.kept.rect, self._dirty
+        for rect in map(whole.intersect, rects):
+            if rect == whole:
+                self._dirty = [whole]
+                return
+            if not (rect.empty or rect in dirty):
+                dirty.append(rect)
+        if len(dirty) > 1 and not (self._sparse or self._encoder.saves_pixels):
+            self._dirty = [reduce(Rect.union, dirty)]
+        elif len(dirty) > 4 * MAX_RECTS:
+            self._dirty = merged(dirty)
 
     def invalidate(self) -> None:
         if self.kept:
@@ -109,19 +114,20 @@ class Surface:
         texture. Either way the image may be passed to `Encoder.give_back` after its last reader.
         Damage outside `read` waits for a call that reads it.
         """
-        if not (keep and self.can_keep(encoder, window)):
+        held = self.kept is not None and self.kept.rect.contains(window)
+        if not (keep and ((held and encoder.caching) or self.can_keep(encoder, window))):
             self.release()
             canvas = Canvas.scratch(encoder, needed or window, self.scale, self.format, self._exact)
             if not keep:
                 canvas.window = window
             paint(canvas)
             return canvas.image
-        if self.kept is None or not self.kept.rect.contains(window):
+        if not held:
             self._move(encoder, window)
         assert self.kept is not None
         if self._dirty:
             dirty, self._dirty = self._dirty, []
-            if read is not None:
+            if read is not None and encoder.saves_pixels:
                 self._dirty = list({part for rect in dirty for part in rect.without(read)})
                 dirty = [rect.intersect(read) for rect in dirty]
             for rect in merged(dirty):

@@ -1,32 +1,24 @@
 """Draws quads and triangles. Only neighbours are batched, so the order never changes."""
 
-from collections.abc import Hashable, Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from render.art.atlas import Atlas, Ints
+from render.art.atlas import Atlas
 from render.art.drawable import Floats, Material, Quads, Triangles
 from render.art.rims import Rim
 from render.canvas import WHITE, Canvas, ShaderSource, source
 from render.canvas.blending import BACKDROP_BLENDS
 from render.canvas.regions import bounding, quad_bounds
-from render.draw.resolving import AtlasQuads, apart, fit_in_points, resolve
+from render.draw.quad_batches import QuadLook, batch_of
+from render.draw.resolving import apart, fit_in_points
 from render.ecs.placement import multiplied
 from render.geometry import Affine, Box
 from render.gpu import Sampled
 from render.scene.color import Rgba
 from render.scene.fields import Blend
 
-_PLACE = [
-    ("aAxes", "4f4"),
-    ("aOrigin", "2f4"),
-    ("aRegion", "4f4"),
-    ("aPage", "f4"),
-    ("aRadius", "f4"),
-]
-_QUAD, _TINTED_QUAD = np.dtype(_PLACE), np.dtype([*_PLACE, ("aColor", "4f4")])
 _VERTEX = np.dtype([("aPosition", "2f4"), ("aUv", "2f4"), ("aColor", "4f4")])
 _RIM_VERTEX = np.dtype([*_VERTEX.descr, ("aInward", "3f4"), ("aAlong", "2f4")])
 _RECT = np.dtype([("aRect", "4f4")])
@@ -98,39 +90,35 @@ class Batcher:
     def _draw_quads(
         self, part: Quads, style: DrawStyle, blend: Blend, material: Material | None
     ) -> None:
-        atlas, matrix = self._atlas, style.matrix
-        clip, untiled = self._canvas.clip, material is not None
-        quads = resolve(atlas, part, matrix, clip, style.smooth, style.mipmaps, untiled)
-        count, colors = len(quads.regions), quads.colors
-        if not count:
-            return
-        tinted = style.tint != WHITE or (colors is not None and colors.min() < 1)
-        forms, states = False, {}
-        for region, (texture, sampling, vector, radius) in quads.used.items():
-            forms = forms or radius < 0
-            smooth = sampling == "linear" if sampling else style.smooth
-            states[region] = texture, smooth, blend == "none" and (vector or radius < 0)
-        points = (
-            count >= _MIN_POINTS
-            and not (forms or material)
+        matrix, clip, tinted = style.matrix, self._canvas.clip, style.tint != WHITE
+        look = QuadLook(style.smooth, style.mipmaps, tinted, bool(material), blend == "none")
+        batch = batch_of(self._atlas, part, matrix, clip, look)
+        quads, cuts = batch.quads, batch.cuts
+        points = bool(
+            self._largest_point
+            and len(quads.regions) >= _MIN_POINTS
+            and not (batch.forms or material)
             and blend in _SPARING_CLEAR
-            and all(smooth for _, smooth, _ in states.values())
+            and all(smooth for _, smooth, _ in batch.states.values())
             and fit_in_points(quads, matrix, self._largest_point)
         )
-        instances, cuts = _instances(quads, tinted), _cuts(quads.regions, states)
-        if blend in BACKDROP_BLENDS:
+        if blend in BACKDROP_BLENDS and cuts:
             boxes = quad_bounds(multiplied(np.array(matrix)[:, None], quads.placement))
             boxes += np.array([[-2], [-2], [2], [2]]) * (quads.uv[:, 5] < 0)
             cuts = sorted({*cuts, *apart(boxes)})
-        switches = ["TINTED"] * bool(tinted) + ["FORMS"] * forms + ["POINTS"] * points
+        switches = ["TINTED"] * batch.tinted + ["FORMS"] * batch.forms + ["POINTS"] * points
         vertex = "point.vert" if points else "quad.vert"
         for start, stop in pairwise(cuts):
-            canvas, (texture, smooth, fringed) = self._canvas, states[quads.regions.item(start)]
+            canvas, (texture, smooth, fringed) = (
+                self._canvas,
+                batch.states[quads.regions.item(start)],
+            )
             if blend in BACKDROP_BLENDS:
                 canvas = canvas.clipped(bounding(boxes[:, start:stop]).grown(1).rounded_out())
             defines = switches + ["SPARE_CLEAR"] * fringed
             program, uniforms = self._program(vertex, texture, smooth, style, material, defines)
-            canvas.draw(program, uniforms, blend, instances[start:stop], not points, points=points)
+            instances = batch.instances[start:stop]
+            canvas.draw(program, uniforms, blend, instances, not points, points=points)
 
     def _draw_triangles(
         self, part: Triangles, style: DrawStyle, blend: Blend, material: Material | None
@@ -203,25 +191,6 @@ def _vertices(part: Triangles, rim: Rim | None) -> Any:
         return columns.view(_VERTEX)[:, 0]
     columns = np.hstack([columns[rim.order], rim.inward, rim.along], dtype=np.float32)
     return columns.view(_RIM_VERTEX)[:, 0]
-
-
-def _cuts(regions: Ints, states: Mapping[int, Hashable]) -> list[int]:
-    """Both ends, and where the state that each region is drawn in changes."""
-    numbers = {state: number for number, state in enumerate(set(states.values()))}
-    if len(numbers) == 1:
-        return [0, len(regions)]
-    table = np.empty(max(states) + 1, np.intp)
-    table[list(states)] = [numbers[state] for state in states.values()]
-    own = table.take(regions)
-    return [0, *((own[1:] != own[:-1]).nonzero()[0] + 1).tolist(), len(regions)]
-
-
-def _instances(quads: AtlasQuads, tinted: bool) -> Any:
-    records = np.empty((len(quads.regions), 16 if tinted else 12), np.float32)
-    records[:, :6], records[:, 6:12] = quads.placement.T, quads.uv
-    if tinted:
-        records[:, 12:] = 1 if quads.colors is None else quads.colors
-    return np.frombuffer(records, _TINTED_QUAD if tinted else _QUAD)
 
 
 def _joined(parts: list[Quads]) -> Quads:

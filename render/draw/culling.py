@@ -21,7 +21,7 @@ def meeting(boxes: Boxes, area: Box) -> Rows:
     x0, y0, x1, y1 = area
     if boxes.shape[1] <= _FEW:
         each = enumerate(boxes.T.tolist())
-        near = [n for n, box in each if box[0] < x1 and box[2] > x0 and box[1] < y1 and box[3] > y0]
+        near = [n for n, (a, b, c, d) in each if a < x1 and c > x0 and b < y1 and d > y0]
         return np.array(near, np.intp)
     hit: Column = (boxes[0] < x1) & (boxes[2] > x0) & (boxes[1] < y1) & (boxes[3] > y0)
     return hit.nonzero()[0]

@@ -34,21 +34,23 @@ class AtlasQuads(NamedTuple):
     """The different regions."""
     whole: bool
     """Each quad shows exactly its region."""
+    tiled: bool
+    """Some are tiles of a large picture, and only those in view."""
+
+
+def levels_of(
+    atlas: Atlas, quads: Quads, matrix: Affine, smooth_stage: bool, mipmaps: bool
+) -> Ints | None:
+    """The scale at which each quad's picture is rasterised. None if all are at full size."""
+    if not (mipmaps or atlas.has_vectors(quads.pictures)):
+        return None
+    return atlas.levels(quads.pictures, _sides(quads, matrix), smooth_stage, mipmaps)
 
 
 def resolve(
-    atlas: Atlas,
-    quads: Quads,
-    matrix: Affine,
-    clip: Rect,
-    smooth_stage: bool,
-    mipmaps: bool,
-    untiled: bool,
+    atlas: Atlas, quads: Quads, levels: Ints | None, matrix: Affine, clip: Rect, untiled: bool
 ) -> AtlasQuads:
     placement, pictures, colors, crops = quads[:4]
-    levels = None
-    if mipmaps or atlas.has_vectors(pictures):
-        levels = atlas.levels(pictures, _sides(quads, matrix), smooth_stage, mipmaps)
     regions, different = atlas.regions(pictures, levels)
     if any_tiled := TILED in different:
         of, regions = _tiles(atlas, clip, quads, regions, levels, matrix, untiled)
@@ -62,7 +64,7 @@ def resolve(
     if used and not whole:
         vector = np.isin(regions, vectors) if vectors and crops is not None else None
         placement = _fitted(placement, atlas.unit.take(regions, axis=1), crops, vector, uv[:, :4])
-    return AtlasQuads(placement, regions, uv, colors, used, whole)
+    return AtlasQuads(placement, regions, uv, colors, used, whole, any_tiled)
 
 
 def fit_in_points(quads: AtlasQuads, matrix: Affine, largest: float) -> bool:

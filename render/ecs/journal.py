@@ -40,7 +40,7 @@ class _Entry(NamedTuple):
     authored: bool
 
 
-@dataclass
+@dataclass(slots=True)
 class Changes:
     """The journal's entries between two revisions, merged by kind and key."""
 
@@ -66,7 +66,11 @@ class Changes:
         by_key = self._rows.get(kind)
         if by_key is None:
             return NO_ROWS
-        return union([rows for key in keys or by_key for rows in by_key.get(key, ())])
+        parts: list[Rows] = []
+        for key in by_key:
+            if not keys or key in keys:
+                parts += by_key[key]
+        return union(parts) if len(parts) > 1 else parts[0] if parts else NO_ROWS
 
 
 class Journal:
@@ -92,11 +96,11 @@ class Journal:
         count = self.revision - revision
         if count > len(self._entries):
             return Changes(everything=True)
-        changes = Changes()
+        found: dict[ChangeKind, dict[Hashable, list[Rows]]] = {}
         for kind, key, rows, authored in islice(reversed(self._entries), count):
             if authored or not authored_only:
-                changes._rows.setdefault(kind, {}).setdefault(key, []).append(rows)
-        return changes
+                found.setdefault(kind, {}).setdefault(key, []).append(rows)
+        return Changes(False, found)
 
 
 class JournalCursor:

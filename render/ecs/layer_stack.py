@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable, Sequence
 from itertools import pairwise
 
+from msgspec.structs import astuple
+
 from render.ecs.journal import ChangeKind, Journal
 from render.ecs.overridable import Overridable
 from render.scene.stage import Settings
@@ -104,7 +106,8 @@ class LayerStack:
         """Called before a layer is removed."""
 
     def _record_settings(self, authored: Settings, evaluated: Settings) -> None:
-        for name in Settings.__struct_fields__:
-            edited = getattr(authored, name) != getattr(self.authored_settings, name)
-            if edited or getattr(evaluated, name) != getattr(self.settings, name):
+        each = map(astuple, (authored, self.authored_settings, evaluated, self.settings))
+        for name, was, now, showed, shows in zip(Settings.__struct_fields__, *each, strict=True):
+            edited = was is not now and was != now
+            if edited or (showed is not shows and showed != shows):
                 self.journal.record(ChangeKind.SETTINGS, name, authored=edited)

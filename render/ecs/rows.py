@@ -42,11 +42,12 @@ def distinct(values: NDArray[np.integer]) -> Rows:
 
 def union(parts: Sequence[Rows]) -> Rows:
     """Every row of the parts once, given that no part repeats a row."""
-    parts = [part for part in parts if len(part)]
+    parts = list(filter(len, parts))
     if len(parts) < 2:
         return parts[0] if parts else NO_ROWS
-    if all(part is parts[0] or np.array_equal(part, parts[0]) for part in parts[1:]):
-        return parts[0]
+    first = parts[0]
+    if all(part is first or (len(part) == len(first) and (part == first).all()) for part in parts):
+        return first
     return distinct(np.concatenate(parts))
 
 

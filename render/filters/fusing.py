@@ -39,7 +39,7 @@ class FusedPass:
         """The last step is the result, and the others are computed inside its shader."""
         self.steps, self.step = steps, steps[-1]
         self.scale = self.step.scale
-        self.surface = Surface(self.scale, self.step.format, expendable=True)
+        self.surface = Surface(self.scale, self.step.format, expendable=True, sparse=True)
         self.bounds: Rect | None = NO_RECT
         """On its own grid: it is clear outside. None: it has no end."""
         self.taps: list[Tap] = []

@@ -5,7 +5,17 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from OpenGL.raw.GL.VERSION import GL_1_1, GL_1_3, GL_1_4, GL_1_5, GL_2_0, GL_3_0, GL_3_1, GL_3_3, GL_4_4
+from OpenGL.raw.GL.VERSION import (
+    GL_1_1,
+    GL_1_3,
+    GL_1_4,
+    GL_1_5,
+    GL_2_0,
+    GL_3_0,
+    GL_3_1,
+    GL_3_3,
+    GL_4_4,
+)
 
 _VERSIONS = GL_1_1, GL_1_3, GL_1_4, GL_1_5, GL_2_0, GL_3_0, GL_3_1, GL_3_3, GL_4_4
 
@@ -29,6 +39,12 @@ class DirectCalls:
         self.active_texture = direct("glActiveTexture")
         self.bind_texture, self.bind_sampler = direct("glBindTexture"), direct("glBindSampler")
         self.blend_function = direct("glBlendFuncSeparate")
+        self.bind_buffer, self.blit = (
+            direct("glBindBuffer"),
+            direct("glBlitFramebuffer", *[ctypes.c_int] * 10),
+        )
+        self.clear, self.color_mask = direct("glClear"), direct("glColorMask")
+        self.clear_color = direct("glClearColor", *[ctypes.c_float] * 4)
         self.scissor = direct("glScissor", *[ctypes.c_int] * 4)
         self.viewport = direct("glViewport", *[ctypes.c_int] * 4)
         self.draw = direct("glDrawArrays", *[ctypes.c_int] * 3)

@@ -69,6 +69,17 @@ class _Holding:
     linked: LinkedProgram | ShaderError | None = None
 
 
+@dataclass(slots=True)
+class GlTexture:
+    """The names by which a texture is used. Its framebuffer is 0 until it is drawn on."""
+
+    binding: tuple[int, int]
+    """The arguments of `glBindTexture`."""
+    state: tuple[int, int, int, int] = (0, 0, 0, 0)
+    """The version, width, height and layers that it holds."""
+    framebuffer: int = 0
+
+
 class GlObjects:
     """The OpenGL objects behind plain data. Each lives as long as its data."""
 
@@ -79,12 +90,15 @@ class GlObjects:
         self.counts: defaultdict[str, ObjectCount] = defaultdict(ObjectCount)
         self.uploaded_bytes = 0
         self._held: dict[int, _Holding] = {}
+        self._textures: dict[int, GlTexture] = {}
         self._dead: list[_Holding] = []
         self._own = _Holding()
         self.stream = self._name(self._own, "buffers")
 
     def linked(self, program: Program) -> LinkedProgram:
         held = self._held.get(id(program)) or self._holding(program)
+        if type(held.linked) is LinkedProgram:
+            return held.linked
         if held.linked is None:
             try:
                 held.linked = LinkedProgram(program)
@@ -97,29 +111,36 @@ class GlObjects:
             raise ShaderError(held.linked.stage, held.linked.log)
         return held.linked
 
-    def texture(self, texture: Texture) -> int:
-        """Its name, with the writes that it has not had yet uploaded."""
-        held = self._held.get(id(texture)) or self._holding(texture)
-        shape = texture.width, texture.height, texture.layers
-        if held.shape != shape or held.version != texture.version:
-            target, name = TARGETS[texture.kind], self._name(held, "textures")
-            GL.glBindTexture(target, name)
-            pending = texture.version - held.version
-            if held.shape != shape:
-                _allocate(target, texture, self.software)
-                self._weigh(held, "textures", texture.bytes)
-                held.shape, pending = shape, len(texture.writes)
-            for write in texture.writes[max(0, len(texture.writes) - pending) :]:
-                _upload(target, *write)
-                self.uploaded_bytes += write.pixels.nbytes
-            held.version = texture.version
-        return held.names["textures"][1]
+    def texture(self, texture: Texture) -> GlTexture:
+        """With the writes that it has not had yet uploaded."""
+        known = self._textures.get(id(texture))
+        state = texture.version, texture.width, texture.height, texture.layers
+        if known is not None and known.state == state:
+            return known
+        held, target = self._holding(texture), TARGETS[texture.kind]
+        if known is None:
+            known = self._textures[id(texture)] = GlTexture((target, self._name(held, "textures")))
+        GL.glBindTexture(*known.binding)
+        pending = texture.version - known.state[0]
+        if known.state[1:] != state[1:]:
+            _allocate(target, texture, self.software)
+            self._weigh(held, "textures", texture.bytes)
+            pending = len(texture.writes)
+        for write in texture.writes[max(0, len(texture.writes) - pending) :]:
+            _upload(target, *write)
+            self.uploaded_bytes += write.pixels.nbytes
+        known.state = state
+        return known
 
     def framebuffer(self, texture: Texture, stencil: bool = False) -> int:
-        name, held = self.texture(texture), self._held[id(texture)]
-        if "framebuffers" not in held.names:
-            _attach(self._name(held, "framebuffers"), name)
-        framebuffer = held.names["framebuffers"][1]
+        known = self.texture(texture)
+        if known.framebuffer and not stencil:
+            return known.framebuffer
+        held = self._holding(texture)
+        if not known.framebuffer:
+            known.framebuffer = self._name(held, "framebuffers")
+            _attach(known.framebuffer, known.binding[1])
+        framebuffer = known.framebuffer
         if stencil and "stencils" not in held.names:
             buffer = self._name(held, "stencils")
             GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, buffer)
@@ -135,7 +156,7 @@ class GlObjects:
 
     def packed_framebuffer(self, texture: Texture) -> int:
         """Onto the same memory as an rgba8 texture's, with each texel as one unsigned integer."""
-        name, held = self.texture(texture), self._holding(texture)
+        (_, name), held = self.texture(texture).binding, self._holding(texture)
         if "packed" not in held.names:
             view = self._name(held, "views")
             GL.glTextureView(view, GL.GL_TEXTURE_2D, name, GL.GL_R32UI, 0, 1, 0, 1)
@@ -210,7 +231,7 @@ class GlObjects:
 
     def release_all(self, delete: bool) -> None:
         self._dead += [*self._held.values(), self._own]
-        self._held, self._own = {}, _Holding()
+        self._held, self._textures, self._own = {}, {}, _Holding()
         self.collect(delete)
 
     def _holding(self, data: object) -> _Holding:
@@ -222,6 +243,7 @@ class GlObjects:
         return held
 
     def _bury(self, key: int) -> None:
+        self._textures.pop(key, None)
         if key in self._held:
             self._dead.append(self._held.pop(key))
 

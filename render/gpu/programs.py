@@ -124,15 +124,20 @@ def _setter(uniform: Uniform) -> Callable[[Any], Call]:
     def call(value: Any) -> Call:
         if type(value) in (float, int):
             value = (value,)
-        if letter == "f" and type(value) is tuple and len(value) == numbers:
-            packed = pack(*value)
-        elif type(value) is tuple and len(value) == count == numbers:
-            return plain, (location, *map(int, value))
-        else:
-            packed = _flat(value, np.int32 if letter == "i" else np.float32, numbers)
-        return function, (*head, packed)
+        if type(value) is tuple and len(value) == numbers:
+            if letter == "f":
+                return function, (*head, pack(*value))
+            if length == 1:
+                return plain, (location, *map(int, value))
+        return function, (*head, _flat(value, np.int32 if letter == "i" else np.float32, numbers))
 
-    return call
+    def vector(value: Any) -> Call:
+        """The most frequent case, without the choices."""
+        if type(value) is tuple and len(value) == count:
+            return function, (location, 1, pack(*value))
+        return call(value)
+
+    return vector if kind.startswith("vec") and length == 1 else call
 
 
 def _flat(value: Any, dtype: type, numbers: int) -> bytes:

@@ -3,7 +3,8 @@
 import operator
 import struct
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,7 @@ from render.gpu.data import (
 )
 from render.gpu.direct import direct
 from render.gpu.errors import GpuError
-from render.gpu.objects import TARGETS, GlObjects, pointer
+from render.gpu.objects import GlObjects, pointer
 from render.gpu.programs import Call, LinkedProgram
 
 _FACTORS = {
@@ -42,6 +43,7 @@ _FACTORS = {
 _PRIMITIVES = {"triangles": GL.GL_TRIANGLES, "strip": GL.GL_TRIANGLE_STRIP, "points": GL.GL_POINTS}
 _STEPS = {-1: GL.GL_DECR, 0: GL.GL_KEEP, 1: GL.GL_INCR}
 _NO_VERTICES = np.dtype([])
+_UNBOUND = None, None, None
 _CLEAR_DEPTH: list[Call] = [
     (GL.glDepthMask, (True,)),
     (GL.glDepthFunc, (GL.GL_LEQUAL,)),
@@ -61,9 +63,7 @@ class Recording:
         self.draw_calls = 0
         self._objects, self._gl = objects, objects.calls
         self._commands = tuple(commands)
-        self._draws: list[Draw] = []
-        self._pass_ends: list[int] = []
-        self._textures: dict[Texture, tuple[int, int]] = {}
+        self._draws = [] if once else [tuple(c.draws) for c in commands if isinstance(c, Pass)]
         self._buffers: list[Buffer] = []
         self._assumed: dict[LinkedProgram, dict[str, Any]] = {}
         self._uniforms: dict[LinkedProgram, dict[str, Any]] = {}
@@ -71,6 +71,7 @@ class Recording:
         self._on_unit: dict[int, Sampled] = {}
         self._switches: dict[int, bool] = {}
         self._target = self._scissor = self._viewport = self._program = self._array = _UNKNOWN
+        self._scissoring = self._factors = _UNKNOWN
         self._blend = self._stencil = self._writing = self._unit = self._clear_color = _UNKNOWN
         self._streaming = False
         self._only_cleared: Texture | None = None
@@ -87,10 +88,10 @@ class Recording:
         """Whether these are the very same draws, in passes that are set up alike."""
         if len(commands) != len(self._commands):
             return False
-        start, ends = 0, iter(self._pass_ends)
+        recorded = iter(self._draws)
         for new, old in zip(commands, self._commands, strict=True):
             if isinstance(new, Pass) and isinstance(old, Pass):
-                draws = self._draws[start : (start := next(ends))]
+                draws = next(recorded)
                 same = len(new.draws) == len(draws) and all(map(operator.is_, new.draws, draws))
                 if not same or new._replace(draws=()) != old._replace(draws=()):
                     return False
@@ -100,14 +101,18 @@ class Recording:
 
     def rewind(self) -> None:
         """Before it is played again: upload what changed, and put back the uniforms it assumed."""
-        for texture in self._textures:
+        for texture in _textures_of(self._commands):
             self._objects.texture(texture)
         for buffer in self._buffers:
             self._objects.buffer(buffer)
         for linked, assumed in self._assumed.items():
             self._gl.use_program(linked.name)
             for name, value in assumed.items():
-                if value is not _UNKNOWN and value != linked.values[name]:
+                if (
+                    name in linked.setters
+                    and value is not _UNKNOWN
+                    and value != linked.values[name]
+                ):
                     function, arguments = linked.setters[name](value)
                     function(*arguments)
 
@@ -124,96 +129,101 @@ class Recording:
             self._switches[capability] = on
             self.calls.append((self._gl.enable if on else self._gl.disable, (capability,)))
 
-    def _binding(self, texture: Texture) -> tuple[int, int]:
-        binding = self._textures.get(texture)
-        if binding is None:
-            binding = TARGETS[texture.kind], self._objects.texture(texture)
-            self._textures[texture] = binding
-        return binding
-
-    def _aim_at(self, framebuffer: int) -> None:
-        if framebuffer != self._target:
-            self._target = framebuffer
-            self.calls.append((self._gl.bind_framebuffer, (GL.GL_DRAW_FRAMEBUFFER, framebuffer)))
-
     def _copy(self, copy: Copy) -> None:
         source, (x, y, width, height), target, to_x, to_y = copy
-        self._binding(source)  # for `rewind`
-        self._binding(target)
+        gl, calls = self._gl, self.calls
         if source is self._only_cleared:
             # Mesa 22's zink puts a clear off until a draw, and a copy would miss it.
-            self.calls.append((GL.glFlush, ()))
-        reading = GL.GL_READ_FRAMEBUFFER, self._objects.framebuffer(source)
-        self.calls.append((self._gl.bind_framebuffer, reading))
-        self._aim_at(self._objects.framebuffer(target))
-        self._switch(GL.GL_SCISSOR_TEST, False)
+            calls.append((GL.glFlush, ()))
+        reading, self._target = map(self._objects.framebuffer, (source, target))
         corners = (x, y, x + width, y + height, to_x, to_y, to_x + width, to_y + height)
-        self.calls.append((GL.glBlitFramebuffer, (*corners, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)))
+        if self._scissoring is not False:
+            self._scissoring = False
+            calls.append((gl.disable, (GL.GL_SCISSOR_TEST,)))
+        calls += (
+            (gl.bind_framebuffer, (GL.GL_READ_FRAMEBUFFER, reading)),
+            (gl.bind_framebuffer, (GL.GL_DRAW_FRAMEBUFFER, self._target)),
+            (gl.blit, (*corners, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)),
+        )
 
     def _pass(self, step: Pass) -> None:
-        (target, scissor, draws, clear, packed), calls = step, self.calls
-        _, name = self._binding(target)
-        stencilled = False
+        (target, scissor, draws, clear, packed), gl, calls = step, self._gl, self.calls
+        objects, stencilled = self._objects, False
         for draw in draws:
-            stencilled = stencilled or draw.stencil is not None or draw.solid is not None
-        if clear and self._objects.software and not stencilled and _is_part(scissor, target):
-            # llvmpipe clears a part by drawing a quad, which takes seven times as long as this.
-            x, y, width, height = scissor
-            place = name, 0, x, y, 0, width, height, 1
-            color, clear = (GL.GL_RGBA, GL.GL_FLOAT, struct.pack("4f", *clear)), None
-            calls.append((direct("glClearTexSubImage"), place + color))
-        if packed:
-            self._aim_at(self._objects.packed_framebuffer(target))
-        else:
-            self._aim_at(self._objects.framebuffer(target, stencilled))
-        self._switch(GL.GL_SCISSOR_TEST, True)
+            if draw.stencil or draw.solid:
+                stencilled = True
+        aim = (
+            objects.packed_framebuffer(target)
+            if packed
+            else objects.framebuffer(target, stencilled)
+        )
+        if aim != self._target:
+            self._target = aim
+            calls.append((gl.bind_framebuffer, (GL.GL_DRAW_FRAMEBUFFER, aim)))
+        if self._scissoring is not True:
+            self._scissoring = True
+            calls.append((gl.enable, (GL.GL_SCISSOR_TEST,)))
         if scissor != self._scissor:
             self._scissor = scissor
-            calls.append((self._gl.scissor, scissor))
+            calls.append((gl.scissor, scissor))
         if clear is not None:
-            if self._writing is not True:
-                self._set_stencil(None)
-            if clear != self._clear_color:
-                self._clear_color = clear
-                calls.append((GL.glClearColor, clear))
-            calls.append((GL.glClear, (GL.GL_COLOR_BUFFER_BIT,)))
-            if stencilled:
-                calls += _CLEAR_DEPTH
+            self._clear(target, scissor, clear, stencilled)
         for draw in draws:
             self._draw(draw, target)
         self._only_cleared = None if draws else target
-        self._draws += draws
-        self.draw_calls = len(self._draws)
-        self._pass_ends.append(self.draw_calls)
+        self.draw_calls += len(draws)
+
+    def _clear(self, target: Texture, area: Area, color: tuple[float, ...], depth: bool) -> None:
+        if self._objects.software and not depth and _is_part(area, target):
+            # llvmpipe clears a part by drawing a quad, which takes seven times as long as this.
+            (x, y, width, height), (_, name) = area, self._objects.texture(target).binding
+            given = GL.GL_RGBA, GL.GL_FLOAT, struct.pack("4f", *color)
+            arguments = name, 0, x, y, 0, width, height, 1, *given
+            self.calls.append((direct("glClearTexSubImage"), arguments))
+            return
+        if self._writing is not True:
+            self._set_stencil(None)
+        if color != self._clear_color:
+            self._clear_color = color
+            self.calls.append((self._gl.clear_color, color))
+        self.calls.append((self._gl.clear, (GL.GL_COLOR_BUFFER_BIT,)))
+        if depth:
+            self.calls += _CLEAR_DEPTH
 
     def _draw(self, draw: Draw, target: Texture) -> None:
-        program, count, vertices, instanced, primitive, uniforms, blend, stencil = draw[:8]
-        linked, calls = self._objects.linked(program), self.calls
+        program, count, vertices, instanced, primitive, uniforms, blend, stencil, viewport = draw[
+            :9
+        ]
+        linked, gl, calls = self._objects.linked(program), self._gl, self.calls
         if linked is not self._program:
             self._program = linked
-            calls.append((self._gl.use_program, (linked.name,)))
-        viewport: Area = draw.viewport or (0, 0, target.width, target.height)
-        if viewport != self._viewport:
+            calls.append((gl.use_program, (linked.name,)))
+        if (viewport := viewport or (0, 0, target.width, target.height)) != self._viewport:
             self._viewport = viewport
-            calls.append((self._gl.viewport, viewport))
+            calls.append((gl.viewport, viewport))
         if blend != self._blend:
             self._set_blend(blend)
         if stencil != self._stencil or stencil == (0, 1):
             self._set_stencil(stencil)
         self._set_uniforms(linked, uniforms, target)
-        instances = self._set_vertices(linked, vertices, instanced)
+        call: Call = gl.draw, (_PRIMITIVES[primitive], 0, count)
+        # A program without inputs draws with any vertex array.
+        if vertices is not None or linked.attributes or self._array is _UNKNOWN:
+            instances = self._set_vertices(linked, vertices, instanced)
+            if instanced and vertices is not None:
+                call = gl.draw_instances, (*call[1], instances)
         if primitive == "points":
             self._switch(GL.GL_PROGRAM_POINT_SIZE, True)
-        for index in range(draw.clip_planes):
-            self._switch(GL.GL_CLIP_DISTANCE0 + index, True)
+        if not (draw.clip_planes or draw.solid):
+            calls.append(call)
+            return
+        planes = [(GL.GL_CLIP_DISTANCE0 + index,) for index in range(draw.clip_planes)]
+        calls += zip(repeat(gl.enable), planes)
         if draw.solid:
             self._solid(draw.solid, count)
-        elif instanced and vertices is not None:
-            calls.append((self._gl.draw_instances, (_PRIMITIVES[primitive], 0, count, instances)))
         else:
-            calls.append((self._gl.draw, (_PRIMITIVES[primitive], 0, count)))
-        for index in range(draw.clip_planes):
-            self._switch(GL.GL_CLIP_DISTANCE0 + index, False)
+            calls.append(call)
+        calls += zip(repeat(gl.disable), planes)
 
     def _solid(self, solid: Solid, count: int) -> None:
         """Its tests are off again afterwards, so that no other draw has to think of them."""
@@ -230,7 +240,8 @@ class Recording:
     def _set_blend(self, blend: Factors | None) -> None:
         self._blend = blend
         self._switch(GL.GL_BLEND, blend is not None)
-        if blend is not None:
+        if blend is not None and blend != self._factors:
+            self._factors = blend
             self.calls.append((self._gl.blend_function, tuple(map(_FACTORS.__getitem__, blend))))
 
     def _set_stencil(self, stencil: Stencil | None) -> None:
@@ -238,7 +249,7 @@ class Recording:
         self._switch(GL.GL_STENCIL_TEST, stencil is not None)
         if (writing := not (stencil and stencil.step)) is not self._writing:
             self._writing = writing
-            calls.append((GL.glColorMask, (writing,) * 4))
+            calls.append((self._gl.color_mask, (writing,) * 4))
         if stencil == (0, 1):
             calls += (GL.glStencilMask, (255,)), (GL.glClear, (GL.GL_STENCIL_BUFFER_BIT,))
         if stencil is not None:
@@ -252,30 +263,31 @@ class Recording:
         if held is None:
             self._assumed[linked] = linked.values
             held = self._uniforms[linked] = linked.values.copy()
-        setters, units, calls = linked.setters, linked.units, self.calls
+        setters = linked.setters
         for name, value in uniforms.items():
-            if name in setters:
-                if type(value) not in _IMMUTABLE:
-                    held[name] = _UNKNOWN
-                elif held.get(name) == value:
-                    continue
-                else:
+            if type(value) in _IMMUTABLE:
+                if held.get(name) != value:
                     held[name] = value
-                calls.append(setters[name](value))
-            elif name in units:
-                self._bind(units[name], value, target)
+                    if name in setters:
+                        self.calls.append(setters[name](value))
+            elif name in linked.units:
+                self._bind(linked.units[name], value, target)
+            elif name in setters:
+                held[name] = _UNKNOWN
+                self.calls.append(setters[name](value))
 
     def _bind(self, unit: int, sampled: Sampled, target: Texture) -> None:
         texture, smooth, wrap = sampled
         if texture is target:
             raise GpuError("a draw samples its own target")
-        old, self._on_unit[unit] = self._on_unit.get(unit), sampled
-        if old is None or old[0] is not texture:
+        old, old_smooth, old_wrap = self._on_unit.get(unit, _UNBOUND)
+        self._on_unit[unit] = sampled
+        if old is not texture:
             if unit != self._unit:
                 self._unit = unit
                 self.calls.append((self._gl.active_texture, (GL.GL_TEXTURE0 + unit,)))
-            self.calls.append((self._gl.bind_texture, self._binding(texture)))
-        if old is None or old[1] != smooth or old[2] != wrap:
+            self.calls.append((self._gl.bind_texture, self._objects.texture(texture).binding))
+        if old_smooth != smooth or old_wrap != wrap:
             self.calls.append((self._gl.bind_sampler, (unit, self._objects.sampler(sampled))))
 
     def _set_vertices(self, linked: LinkedProgram, vertices: Any, instanced: bool) -> int:
@@ -296,12 +308,22 @@ class Recording:
         else:
             if not self._streaming:
                 self._streaming = True
-                calls.append((GL.glBindBuffer, (GL.GL_ARRAY_BUFFER, objects.stream)))
+                calls.append((self._gl.bind_buffer, (GL.GL_ARRAY_BUFFER, objects.stream)))
             size = records.nbytes
             data = records.tobytes() if size <= self._most_copied else pointer(records)
             upload = (GL.GL_ARRAY_BUFFER, size, data, GL.GL_STREAM_DRAW)
             calls.append((self._gl.buffer_data, upload))
         return len(records)
+
+
+def _textures_of(commands: Sequence[Command]) -> Iterator[Texture]:
+    for command in commands:
+        if isinstance(command, Copy):
+            yield from (command.source, command.target)
+        elif isinstance(command, Pass):
+            yield command.target
+            values = (value for draw in command.draws for value in draw.uniforms.values())
+            yield from (value.texture for value in values if isinstance(value, Sampled))
 
 
 def _is_part(area: Area, texture: Texture) -> bool:

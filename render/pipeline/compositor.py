@@ -4,11 +4,14 @@ A frame is: world layers, lit; screen fog and punch lights; scene filters; post;
 All of that is in deep colour, and only the last draw rounds to bytes.
 """
 
+from functools import reduce
 from time import perf_counter
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from render.canvas import CLEAR, Canvas, Encoder, Image, Surface
-from render.canvas.regions import covering
+from render.canvas.regions import bounding, covering
 from render.draw.damage_tracker import DamageTracker
 from render.draw.instructions import LayerContent
 from render.draw.painter import Painter
@@ -24,6 +27,7 @@ from render.scene.stage import Settings
 from render.segments.active_plan import ActivePlan
 from render.segments.diagnostics import Diagnostics, FastPath, FrameReport, snapshot
 from render.segments.layout import Layout
+from render.segments.light_run import LightRun
 from render.segments.span_group import flatten
 from render.view import View, view_state
 
@@ -63,7 +67,7 @@ class Compositor:
         self.lighting = ViewLighting(self._lights)
         self.layout = Layout(self.painter, self.lighting)
         self._filters = SceneFilters(self.content)
-        self._post = PostPass()
+        self._post = PostPass(self._encoder)
         self._output = Surface(format="rgba8", essential=True)
         self._image: Image | None = None
         self._drawn_from: _Inputs | None = None
@@ -79,6 +83,8 @@ class Compositor:
         self._finish: tuple[Rect | None, bool, bool] = None, False, False
         """The letterbox, whether the view is transparent, and whether it is dithered."""
         self._repainted: list[Rect] = []
+        self._lender: LightRun | None = None
+        """The run whose own picture is the last frame, which must outlive a new layout."""
 
     @property
     def timed(self) -> bool:
@@ -150,8 +156,8 @@ class Compositor:
         self._arrange(view)
         self._place(view, projection, inner, world_damage, screen_damage)
         self._take_damage(projection, inner, world_damage, screen_damage)
-        if ENDLESS in world_damage:
-            world_damage = [ENDLESS]
+        if ENDLESS in world_damage or (world_damage and not encoder.saves_pixels):
+            world_damage = [reduce(Rect.union, world_damage)]
         damage = self._filters.damage(world_damage) + [ENDLESS] * refiltered
         post = settings.post if view.post else _NEUTRAL
         regraded = self._post.configure(post, projection, time, view.transparent)
@@ -165,10 +171,12 @@ class Compositor:
 
         draws, quads = encoder.draw_calls, painter.quads_drawn
         self._repainted = []
-        image = self._output.image(encoder, projection.output, self._paint_output)
+        image = self._scrolled(projection.output) or self._output.image(
+            encoder, projection.output, self._paint_output
+        )
         self.lighting.finish_frame()
         cpu_ms = (perf_counter() - started) * 1000
-        submitted = encoder.submit()
+        submitted = encoder.submit() or self._lender is not None
         left, top, _, _ = projection.output
         self.report = FrameReport(
             number=number,
@@ -300,10 +308,13 @@ class Compositor:
                 continue
             on_screen = layer.layer.space == "screen"
             output, rects, plane = (projection if on_screen else inner).output, [], None
-            for span, group, run in layout.spans_of.get(layer, ()):
+            boxes, spans = damage.boxes, layout.spans_of.get(layer, ())
+            if not (self._encoder.saves_pixels or any(span.surface for span, _, _ in spans)):
+                boxes = np.array(bounding(boxes))[:, None]
+            for span, group, run in spans:
                 if span.plane != plane or span.defocus.radius:
                     matrix, x, y, fraction = plane = span.plane
-                    own = covering(damage.boxes, matrix, damage.margin, output.shifted(-x, -y))
+                    own = covering(boxes, matrix, damage.margin, output.shifted(-x, -y))
                     own = span.defocus.spread(own, layer)
                     rects = [rect.grown(any(fraction)).shifted(x, y) for rect in own]
                     (screen if on_screen else world).extend(rects)
@@ -313,13 +324,34 @@ class Compositor:
             if rects and self._plan.is_default:
                 layout.activity.note(layer, rects, output, self.report.number + 1)
 
+    def _only_run(self) -> LightRun | None:
+        """The run that is all of the picture, if nothing is done to it afterwards."""
+        runs, treated = self.layout.world_runs, self._post.active or self._filters.active
+        if len(runs) != 1 or treated or self.layout.screen_runs or self.lighting.has_overlays:
+            return None
+        return runs[0]
+
+    def _scrolled(self, output: Rect) -> Image | None:
+        """A frame that a pan only shifted is a window of a cache, and needs no copy."""
+        self._lender, (letterbox, _, dither) = None, self._finish
+        run = self._only_run()
+        if run is None or run.steady or not (letterbox is None or letterbox.contains(output)):
+            return None
+        self._begin_painting()
+        if image := run.scrolled(self._encoder, output, dither):
+            self._lender, self._repainted = run, [output]
+        return image
+
+    def _begin_painting(self) -> None:
+        for segment in self.layout.segments:
+            segment.draw_calls, segment.watch.seconds = 0, 0.0
+        for span in self.layout.spans.values():
+            span.frame_number = self.report.number + 1
+
     def _paint_output(self, canvas: Canvas) -> None:
         layout, (letterbox, transparent, canvas.dither) = self.layout, self._finish
         if not self._repainted:
-            for segment in layout.segments:
-                segment.draw_calls, segment.watch.seconds = 0, 0.0
-            for span in layout.spans.values():
-                span.frame_number = self.report.number + 1
+            self._begin_painting()
         self._repainted.append(canvas.clip)
         if letterbox is not None and not letterbox.contains(canvas.window):
             if not letterbox.contains(canvas.clip):
@@ -332,10 +364,8 @@ class Compositor:
             canvas.paint_deep(self._paint_all)
         elif self._post.active:
             self._post.draw(canvas, self._paint_filtered)
-        elif len(layout.world_runs) == 1 and not (
-            self._filters.active or self.lighting.has_overlays
-        ):
-            layout.world_runs[0].draw_bytes(canvas)
+        elif run := self._only_run():
+            run.draw_bytes(canvas)
         elif self._filters.active:
             self._paint_filtered(canvas)
         else:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from render.canvas import DEEP, Canvas, Paint, Surface, shader
+from render.canvas import DEEP, Canvas, Encoder, Paint, Surface, shader
 from render.canvas.blending import FACTORS
 from render.canvas.regions import merged
 from render.geometry import ENDLESS, Box, Rect
@@ -34,7 +34,8 @@ _MAX_PARTING = 1024
 class PostPass:
     """The post look of one view. It keeps its own input, so a slider redraws no layer."""
 
-    def __init__(self) -> None:
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder = encoder
         self.active = False
         """After `configure`: whether any value is not neutral."""
         self.timed = False
@@ -97,9 +98,9 @@ class PostPass:
         self.active, self.timed = bool(self._operations), "grain" in self._operations
         self.smooth = not _SMOOTH.isdisjoint(self._operations)
         self.noisy = not _NOISY.isdisjoint(self._operations)
-        # These sample between texels for every pixel, which is much quicker in bytes.
+        # These sample between texels for every pixel, which software does quicker in bytes.
         resampled = not transparent and not _RESAMPLING.isdisjoint(self._operations)
-        format: Format = "rgba8" if resampled else DEEP
+        format: Format = "rgba8" if resampled and self._encoder.saves_pixels else DEEP
         format = "rgba32f" if "filmic" in self._operations else format
         if not self.active or format != self._input.format:
             self._input = Surface(format=format, exact=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from render.canvas import CLEAR, WHITE, Canvas, Image, Paint, Surface
+from render.canvas import CLEAR, WHITE, Canvas, Encoder, Image, Paint, Surface
 from render.canvas.blending import COVERAGE, TRANSMITTANCE
 from render.draw.channels import ChannelPainter, EmissionPainter, ReliefPainter
 from render.draw.kinds import ALPHA
@@ -74,6 +74,10 @@ class LightRun(ABC):
     def draw_bytes(self, canvas: Canvas) -> None:
         """As the whole frame, straight onto the output."""
         self.draw(canvas)
+
+    def scrolled(self, encoder: Encoder, window: Rect, dither: bool) -> Image | None:
+        """The whole frame in bytes, if the camera's last move only shifted it."""
+        return None
 
     def _flatten(self, canvas: Canvas) -> None:
         flatten(self._items, WHITE if canvas.transmittance else self._background, canvas)
@@ -234,7 +238,8 @@ class UnlitRun(LightRun):
         if past_white(canvas):
             self._draw_up_to_white(canvas)
             return
-        if self.base and self.steady and self._draw_behind_caches(canvas):
+        saving = self.base and self.steady and canvas.encoder.saves_pixels
+        if saving and self._draw_behind_caches(canvas):
             return
         # Light may change all over it, while it stands still itself.
         several = len(self._cached) > 1 or any(group.gliding for group in self.groups)
@@ -248,15 +253,15 @@ class UnlitRun(LightRun):
             flatten(self._items, None, canvas)
 
     def draw_bytes(self, canvas: Canvas) -> None:
-        group = self.groups[0] if len(self.groups) == 1 and self._cached else None
-        if group is None or not canvas.encoder.caching:
-            canvas.paint_deep(self.draw)
-        elif group.scrolling and not self.steady:
-            group.scroll(canvas)
-        elif len(self.spans) == 1:
-            group.draw(canvas)
+        if len(self.spans) == 1 and self._cached and canvas.encoder.caching:
+            self.groups[0].draw(canvas)
         else:
             canvas.paint_deep(self.draw)
+
+    def scrolled(self, encoder: Encoder, window: Rect, dither: bool) -> Image | None:
+        if len(self.groups) == 1 and self._cached and self.groups[0].scrolling:
+            return self.groups[0].scrolled(encoder, window, dither)
+        return None
 
     def _draw_up_to_white(self, canvas: Canvas) -> None:
         """A cache holds no sum past white, so what a plan may cache is summed as if it did."""

@@ -82,8 +82,11 @@ def opaque_parts(tracker: DamageTracker, layer: LayerContent, run: int) -> Itera
             yield _repeated(part, layer) if any(layer.layer.repeat) else part
 
 
-def unhidden(items: Sequence[C], clip: Rect) -> list[tuple[C, Rect]]:
-    """Back to front: those that show in the clip, each with a rectangle around what shows."""
+def unhidden(items: Sequence[C], clip: Rect, hiding: bool) -> list[tuple[C, Rect]]:
+    """Back to front: those that show in the clip, each with a rectangle around what shows.
+
+    Without `hiding`, only their bounds count.
+    """
     shown: list[tuple[C, Rect]] = []
     covers: list[Rect] = []
     for item in reversed(items):
@@ -91,7 +94,7 @@ def unhidden(items: Sequence[C], clip: Rect) -> list[tuple[C, Rect]]:
         if rect.empty or (covers and (rect := trimmed(rect, covers)).empty):
             continue
         shown.append((item, rect))
-        if item is not items[0] and (own := item.covers()):
+        if hiding and item is not items[0] and (own := item.covers()):
             covers += map(clip.intersect, own)
             if len(covers) > _MAX_COVERS:
                 covers.sort(key=lambda cover: -cover.pixels)

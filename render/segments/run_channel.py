@@ -42,7 +42,7 @@ class GroupChannel:
         ]
         self._first = 0
         self._measured_by: Projection | None = None
-        self._surface = Surface(lookahead=LOOKAHEAD, expendable=True)
+        self._surface = Surface(lookahead=LOOKAHEAD, expendable=True, sparse=True)
 
     def damage(self, rects: list[Rect]) -> None:
         """On the view's grid."""

@@ -3,14 +3,15 @@
 import math
 from collections.abc import Sequence
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
-from render.canvas import CLEAR, WHITE, Canvas, Image, Surface
+from render.canvas import CLEAR, DEEP, WHITE, Canvas, Encoder, Image, Surface
 from render.canvas.blending import COVERAGE
-from render.canvas.regions import TILE, mark_tiles, tile_mask, tile_rects, transformed
-from render.draw.batching import DrawStyle, rect_instances
+from render.canvas.regions import tile_mask, tile_rects, transformed
+from render.draw.batching import DrawStyle
 from render.draw.instructions import EDGE, LayerContent
 from render.draw.kinds import ADD, ALPHA
 from render.draw.painter import Painter
@@ -24,6 +25,7 @@ from render.scene.fields import BLENDS, Blend
 from render.segments.compositing import composite, kept_part
 from render.segments.defocus import Defocus
 from render.segments.occlusion import OpaquePart, opaque_parts
+from render.segments.occupancy import Occupancy, Tiles
 from render.segments.segment import Segment
 
 LOOKAHEAD = 128
@@ -73,7 +75,7 @@ class Span:
     ) -> None:
         self.segment, self.pieces, self.mode, self.ground = segment, pieces, mode, ground
         self.base = ground is Ground.BACKGROUND
-        self.surface = Surface(lookahead=LOOKAHEAD) if cached else None
+        self.surface = Surface(lookahead=LOOKAHEAD, sparse=True) if cached else None
         self.plane = Plane(IDENTITY, 0, 0)
         self.background = CLEAR
         self.over_budget = False
@@ -87,8 +89,7 @@ class Span:
         self._bounds: Rect | None = None
         self._opaque: dict[LayerRun, list[OpaquePart]] = {}
         self._covers: list[tuple[LayerContent, Rect]] | None = None
-        self._occupied: tuple[Rect, Any] = NO_RECT, None
-        self._occupied_rects: Buffer | None = None
+        self._occupancy = Occupancy(patience=0.25)
 
     def place(self, projection: Projection, plane: Plane, background: Rgba) -> None:
         """Follow the camera and the stage."""
@@ -120,7 +121,8 @@ class Span:
             self._opaque = {}
         if reason is RedrawReason.RESET:
             self.defocus.forget()
-        self._occupied, self._bounds, self._covers = (NO_RECT, None), None, None
+        self._bounds = self._covers = None
+        self._occupancy.forget()
         if self.surface is not None:
             self.surface.invalidate()
             self.segment.invalidate(reason)
@@ -131,11 +133,11 @@ class Span:
         for piece in self.pieces:
             if piece.layer is layer:
                 self._opaque.pop(piece, None)
-        if self._bounds is not None:
-            for rect in rects:
-                self._bounds = self._bounds.union(rect.grown(1))
-            if len(layer.content.rows) <= _MAX_REMEASURED or self._bounds.pixels > 1 << 60:
-                self._bounds = None
+        if self._bounds is not None and len(layer.content.rows) > _MAX_REMEASURED:
+            grown = reduce(Rect.union, (rect.grown(1) for rect in rects), self._bounds)
+            self._bounds = grown if grown.pixels <= 1 << 60 else None
+        else:
+            self._bounds = None
         if self.surface is None:
             return
         extent = self.surface.extent
@@ -143,11 +145,7 @@ class Span:
         if inside:
             self.surface.damage(inside)
             self.segment.invalidate(reason, layer.layer.id)
-            known, mask = self._occupied
-            if known != extent or sum(part.pixels for part in inside) * 4 > extent.pixels:
-                self._occupied = NO_RECT, None
-            elif sum(mark_tiles(mask, part.grown(1), extent) for part in inside):
-                self._occupied_rects = None
+        self._occupancy.damage(rects)
 
     def release(self) -> None:
         if self.surface is not None and self.surface.kept:
@@ -185,19 +183,14 @@ class Span:
         return area * abs(self.plane.matrix.determinant)
 
     def occupied_area(self) -> float:
-        return TILE * TILE * float(np.count_nonzero(self._occupancy()))
+        assert self.surface is not None
+        return self._occupancy.area(self.surface.extent, self.tiles_in)
 
-    def occupied_rects(self) -> Buffer | None:
-        """The parts of its cache that hold anything, for rects.vert. None if that is most of it."""
-        mask = self._occupancy()
-        if self._occupied_rects is None:
-            extent = self._occupied[0]
-            rects = tile_rects(mask, extent)
-            filled = (
-                sum(rect.pixels for rect in rects) > 0.85 * self.own_bounds.intersect(extent).pixels
-            )
-            self._occupied_rects = _FILLED if filled else Buffer(rect_instances(rects))
-        return None if self._occupied_rects is _FILLED else self._occupied_rects
+    def occupied_rects(self, encoder: Encoder) -> Buffer | None:
+        """The parts of its cache that hold anything, where it pays to know."""
+        if self.surface is None or not encoder.saves_pixels:
+            return None
+        return self._occupancy.rects(self.surface.extent, self.tiles_in, self.own_bounds)
 
     def live_parts(self, canvas: Canvas) -> list[Canvas]:
         """The parts of a canvas on the view's grid that it draws in, where filters run uncached."""
@@ -206,7 +199,7 @@ class Span:
             return [canvas]
         x, y = self.plane.x, self.plane.y
         area = canvas.clip.shifted(-x, -y)
-        rects = tile_rects(self._tiles_in(area), area)
+        rects = tile_rects(self.tiles_in(area), area)
         if len(rects) > _MAX_LIVE_PARTS:
             return [canvas]
         return [canvas.clipped(rect.shifted(x, y)) for rect in rects]
@@ -251,9 +244,17 @@ class Span:
             elif self.base:
                 canvas.draw_image(image, "none")
             else:
-                composite(
-                    canvas, image, REGROUPING[self.mode][1], self.plane, self.occupied_rects()
-                )
+                rects = self.occupied_rects(canvas.encoder)
+                composite(canvas, image, REGROUPING[self.mode][1], self.plane, rects)
+
+    def copy_to(self, canvas: Canvas) -> bool:
+        """In place of `draw` on a canvas that is still clear. Returns whether it could."""
+        if not (self.mode == ALPHA and canvas.plain and canvas.image.texture.format == DEEP):
+            return False
+        with self.segment.measuring(canvas.encoder):
+            if image := self.image(canvas):
+                canvas.copy(image)
+        return image is not None
 
     def _frame_of(self, projection: Projection) -> Box:
         (x0, y0, x1, y1), (_, x, y, _) = projection.frame, self.plane
@@ -336,15 +337,8 @@ class Span:
                     self._covers.append((layer, part.on_grid(matrix, margin)))
         return self._covers
 
-    def _occupancy(self) -> Any:
-        """The tiles of its cache that hold anything."""
-        assert self.surface is not None
-        extent = self.surface.extent
-        if self._occupied[0] != extent or self._occupied[1] is None:
-            self._occupied, self._occupied_rects = (extent, self._tiles_in(extent)), None
-        return self._occupied[1]
-
-    def _tiles_in(self, area: Rect) -> Any:
+    def tiles_in(self, area: Rect) -> Tiles:
+        """Those that it draws in, of a part of its own grid."""
         matrix, parts = self.plane.matrix, []
         for layer, run in self.pieces:
             content, (start, stop, _) = layer.content, layer.runs[run]
@@ -356,6 +350,3 @@ class Span:
             boxes = content.culler.boxes[:, slots[(slots >= start) & (slots < stop)]]
             parts.append(transformed(boxes, matrix, margin))
         return tile_mask(np.hstack(parts), area)
-
-
-_FILLED = Buffer(rect_instances([]))

@@ -1,11 +1,11 @@
 """Neighbouring spans that move together, and so can glide as one picture."""
 
+import operator
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import reduce
 from typing import Protocol
 
-from render.canvas import CLEAR, Canvas, Image, Surface
+from render.canvas import CLEAR, Canvas, Encoder, Image, Surface
 from render.canvas.blending import COVERAGE
 from render.geometry import ENDLESS, IDENTITY, NO_RECT, Rect
 from render.gpu import Buffer
@@ -13,6 +13,7 @@ from render.projection import NO_FRACTION, Plane, Projection
 from render.scene.color import Rgba
 from render.segments.compositing import composite, kept_part
 from render.segments.occlusion import Covering, unhidden
+from render.segments.occupancy import Occupancy, Tiles
 from render.segments.span import LOOKAHEAD, REGROUPING, Ground, Span
 
 
@@ -27,9 +28,12 @@ class Drawn(Covering, Protocol):
 
 def flatten(items: Sequence[Drawn], ground: Rgba | None, canvas: Canvas) -> None:
     """Draw the items on a ground colour, or else on what is there. What they hide is skipped."""
-    shown = unhidden(items, canvas.clip)
+    shown = unhidden(items, canvas.clip, canvas.encoder.saves_pixels)
     if ground is not None and not (items and items[0].base):
         canvas.clear(ground)
+        first, rect = shown[0] if shown and ground == CLEAR else (None, NO_RECT)
+        if isinstance(first, Span) and first.copy_to(canvas.clipped(rect)):
+            del shown[0]
     for item, rect in shown:
         item.draw(canvas.clipped(rect))
 
@@ -52,6 +56,7 @@ class SpanGroup:
         self._version = -1
         self._bounds: Rect | None = None
         self._flat = Surface(lookahead=LOOKAHEAD, expendable=True)
+        self._occupancy = Occupancy(patience=16)
         self._bytes = Surface(format="rgba8", lookahead=LOOKAHEAD, expendable=True)
 
     @property
@@ -80,6 +85,7 @@ class SpanGroup:
         if version == self._version:
             return plane != old
         self._version = version
+        self._occupancy.forget()
         self.damage([ENDLESS])
         return True
 
@@ -88,6 +94,7 @@ class SpanGroup:
         self._bounds = None
         self._flat.damage(rects)
         self._bytes.damage(rects)
+        self._occupancy.damage(rects)
 
     def covers(self) -> list[Rect]:
         return [rect.grown(-1) for span in self.spans for rect in span.covers()]
@@ -107,10 +114,14 @@ class SpanGroup:
                 image = span.image(Canvas(canvas.encoder, canvas.image, needed, window))
             if image is not None:
                 self._flat.release()
-                return image, None if self.base else span.occupied_rects()
-        window = kept_part(window.shifted(-x, -y), bounds.shifted(-x, -y))
+                return image, None if self.base else span.occupied_rects(canvas.encoder)
+        bounds = bounds.shifted(-x, -y)
+        window = kept_part(window.shifted(-x, -y), bounds)
         image = self._flat.image(canvas.encoder, window, self._paint, needed.shifted(-x, -y))
-        return image.shifted(x, y), None
+        rects = None
+        if canvas.encoder.saves_pixels and self._flat.kept and not self.base:
+            rects = self._occupancy.rects(image.rect, self._tiles_in, bounds)
+        return image.shifted(x, y), rects
 
     def draw(self, canvas: Canvas) -> None:
         """Moved by its fraction."""
@@ -121,17 +132,20 @@ class SpanGroup:
                 composite(part, found[0], blend, self.plane, found[1], self.plane.fraction)
                 canvas.encoder.give_back(found[0].texture)
 
-    def scroll(self, canvas: Canvas) -> None:
-        """Replace pixels of a canvas of bytes from a copy in bytes, which a pan only shifts."""
+    def scrolled(self, encoder: Encoder, window: Rect, dither: bool) -> Image | None:
+        """Its picture in bytes, which a pan only shifts. None if that cannot be kept."""
         _, x, y, _ = self.plane
+        if not self._bytes.can_keep(encoder, own := window.shifted(-x, -y)):
+            return None
 
-        def paint(own: Canvas) -> None:
-            replace(own, dither=canvas.dither).paint_deep(self._paint)
+        def paint(canvas: Canvas) -> None:
+            canvas.dither = dither
+            canvas.paint_deep(self._paint)
 
-        own = canvas.shifted(-x, -y)
-        image = self._bytes.image(canvas.encoder, own.window, paint, own.clip)
-        own.copy(image)
-        canvas.encoder.give_back(image.texture)
+        return self._bytes.image(encoder, own, paint).shifted(x, y)
+
+    def _tiles_in(self, area: Rect) -> Tiles:
+        return reduce(operator.or_, (span.tiles_in(area) for span in self.spans))
 
     def _paint(self, canvas: Canvas) -> None:
         canvas = canvas.shifted(self.plane.x, self.plane.y)

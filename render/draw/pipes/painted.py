@@ -61,11 +61,12 @@ def qt_color(text: str) -> QColor:
 def _dithered(deep: Any, rect: Rect) -> Rgba8:
     """By under a level, so a colour that bytes hold stays as it is. Tiles of a picture join up."""
     across = (np.arange(rect.x0, rect.x1) * 49471).astype(np.uint16)
-    down = (np.arange(rect.y0, rect.y1) * 37345).astype(np.uint16)
+    down = (np.arange(rect.y0, rect.y0 + _BAND) * (19 * 65536 // _BAND)).astype(np.uint16)
+    noise = (((across + down[:, None]) >> 8) * _EACH_CHANNEL).view(np.uint16).reshape(_BAND, -1, 4)
     pixels = np.empty(deep.shape, np.uint8)
     for top in range(0, len(deep), _BAND):  # a band stays in the processor's cache
-        band, noise = deep[top : top + _BAND], (across + down[top : top + _BAND, None]) >> 8
+        band = deep[top : top + _BAND]
         band -= band >> 8  # to 256 times the byte
-        band += (noise * _EACH_CHANNEL).view(np.uint16).reshape(band.shape)
+        band += noise[: len(band)]
         np.right_shift(band, 8, out=pixels[top : top + _BAND], casting="unsafe")
     return pixels

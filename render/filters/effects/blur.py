@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from operator import mul
 
 from render.canvas import Scale
 from render.filters.edges import with_edges_repeated
@@ -15,7 +16,7 @@ from render.scene import Blur
 Pair = tuple[float, float]
 _TEXELS_PER_SIGMA = 1.3
 """At quality 1. Enlarging such a grid strays about as far from a Gaussian as a triangle does."""
-_PAIRS_STEP = 4
+_PAIRS_STEP, _NEWTON_STEPS = 4, 3
 _INPUT_TEXELS_PER_SIGMA = 12
 """An edge that is half a texel out of place then changes the blurred picture by 4 of 255."""
 
@@ -135,13 +136,13 @@ def _taps(variance: float, sigmas: float) -> tuple[Pair, ...]:
 def _kernel(variance: float, radius: int) -> list[float]:
     """One side of a Gaussian that is cut off at `radius`, and widened to keep the variance."""
     squares = [index * index for index in range(1, radius + 1)]
-    low, high = 0.0, 1.0
-    for _ in range(24):
-        decay = (low + high) / 2
-        excess = -variance / 2
-        for square in squares:
-            excess += decay**square * (square - variance)
-        low, high = (decay, high) if excess < 0 else (low, decay)
+    decay = math.exp(-0.5 / variance) if variance > 0.25 else variance / 2
+    for _ in range(_NEWTON_STEPS):  # on the logarithms of the variance and the decay
+        weights = [decay**square for square in squares]
+        moments = list(map(mul, weights, squares))
+        reached = sum(moments) / (0.5 + sum(weights))
+        slope = sum(map(mul, moments, squares)) / sum(moments) - reached
+        decay = min(decay * (variance / reached) ** (1 / slope), 1.0)
     weights = [1.0, *(decay**square for square in squares)]
     total = 2 * sum(weights) - 1
     return [weight / total for weight in weights]
