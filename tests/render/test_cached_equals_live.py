@@ -39,6 +39,8 @@ def play(seed, steps, lit, improviser=Improviser):
     """After each edit, compare with a world that is read afresh and drawn without caches."""
     scene = improviser(seed, lit)
     with Engine(scene.assets, scene.world) as engine, Engine(scene.assets) as reference:
+        for each in (engine, reference):  # half of the scenes are repainted as on a GPU
+            each.renderer.encoder.saves_pixels = seed % 2 == 0
         for index, (edit, edit_seed) in enumerate([("rest", 0), *steps]):
             scene.apply(edit, edit_seed)
             for name, value in scene.view_fields.items():

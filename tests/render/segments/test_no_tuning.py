@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from render.draw import quad_batches
 from render.pipeline import View
 from render.scene import (
     RETAINED,
@@ -98,3 +99,45 @@ def test_skipping_changes_no_pixel(draw, monkeypatch, zoom, filters):
     skipping = draw(shot, WHITE | {"hills": hills()})
     monkeypatch.setattr("render.segments.span.opaque_parts", lambda *_: ())
     assert np.array_equal(skipping, draw(shot, WHITE | {"hills": hills()}))
+
+
+@pytest.mark.parametrize(("saves_pixels", "rectangles"), [(True, 2), (False, 1)])
+def test_a_gpu_composites_distant_changes_at_once_and_draws_no_more_sprites(
+    open_engine, saves_pixels, rectangles
+):
+    corners = block(0, 0, 4, 4, id="first"), block(630, 470, 4, 4, id="last")
+    between = [block(x, 200, 4, 4) for x in range(100, 500, 10)]
+    engine = open_engine(scene(*corners, *between, size=(640, 480)), WHITE)
+    engine.renderer.encoder.saves_pixels = saves_pixels
+    engine.frame()
+    engine.entity("first").position, engine.entity("last").position = (1, 1), (631, 471)
+    engine.frame()
+    report = engine.renderer.report(engine.view)
+    assert (len(report.damage), report.quads) == (rectangles, 2)
+
+
+def test_a_pan_within_what_was_drawn_ahead_sends_nothing_to_the_gpu(open_engine):
+    engine = open_engine(Scene(stage=Stage(SIZE), layers=(crowd("land"),)), WHITE)
+    for step in range(6):
+        engine.camera.position = 160 + 3 * step, 120
+        sent = engine.renderer.device.submissions
+        cached = engine.capture()
+    assert engine.renderer.device.submissions == sent
+    live = engine.capture(view=View(engine.world, cache=False))
+    assert np.abs(cached.astype(int) - live).max() <= 1
+
+
+def test_a_zoom_works_out_a_batch_again_only_when_its_mipmap_level_changes(
+    open_engine, monkeypatch
+):
+    art = np.random.default_rng(0).integers(0, 256, (32, 32, 4), np.uint8)
+    sprite = EntityData("art", position=(32, 24), components={"sprite": Sprite("art")})
+    engine, resolved = open_engine(scene(sprite), {"art": art}), []
+    resolve = quad_batches.resolve
+    monkeypatch.setattr(quad_batches, "resolve", lambda *a: resolved.append(a) or resolve(*a))
+    for zoom in np.linspace(1.5, 0.4, 30):  # a bitmap is halved once, at 62%
+        engine.camera.zoom = zoom
+        last = engine.capture()
+    assert len(resolved) == 2
+    fresh = open_engine(engine.world.to_scene(), {"art": art})
+    assert (last == fresh.capture()).all()
