@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from render.canvas import DEEP, Canvas, Paint, Surface, shader
+from render.canvas import DEEP, Canvas, Encoder, Paint, Surface, shader
 from render.canvas.blending import FACTORS
 from render.canvas.regions import merged
 from render.geometry import ENDLESS, Box, Rect
@@ -15,7 +15,7 @@ from render.gpu import Sampled
 from render.gpu.data import Factors, Format
 from render.post.bloom import BloomPass, format_for, headroom_for
 from render.post.presets import PostValues, resolved
-from render.post.sampling import reach_from, reading
+from render.post.sampling import is_whole, reach_from, reading
 from render.projection import Projection
 from render.scene import Blend, Post
 
@@ -34,13 +34,14 @@ _MAX_PARTING = 1024
 class PostPass:
     """The post look of one view. It keeps its own input, so a slider redraws no layer."""
 
-    def __init__(self) -> None:
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder = encoder
         self.active = False
         """After `configure`: whether any value is not neutral."""
         self.timed = False
         self.smooth = self.noisy = False
         """Whether its gradients want dither, and whether its grain or steps rule that out."""
-        self._input = Surface()
+        self._input = Surface(exact=True)
         self._bloom: BloomPass | None = None
         self._bloom_setup: Any = None
         self._setup: Any = None
@@ -83,11 +84,11 @@ class PostPass:
         uniforms = self._uniforms | reading(canvas, source, self._inside) | {"uTick": self._tick}
         uniforms["uTexels"] = Sampled(source.texture)
         glow = bloom and bloom.image(encoder, bloom.area(self._through_lens(shown)), source)
+        inside, whole = self._inside.contains(canvas.window), is_whole(source, self._inside)
         if bloom and glow:
             uniforms |= reading(canvas, glow, bloom.frame, "uBloom")
-        canvas.draw(
-            self._shader.defining(*["INSIDE"] * self._inside.contains(canvas.window)), uniforms
-        )
+            whole &= is_whole(glow, bloom.frame)
+        canvas.draw(self._shader.defining(*["INSIDE"] * inside, *["WHOLE"] * whole), uniforms)
         for image in (source, glow) if glow else (source,):
             encoder.give_back(image.texture)
 
@@ -97,12 +98,12 @@ class PostPass:
         self.active, self.timed = bool(self._operations), "grain" in self._operations
         self.smooth = not _SMOOTH.isdisjoint(self._operations)
         self.noisy = not _NOISY.isdisjoint(self._operations)
-        # These sample between texels for every pixel, which is much quicker in bytes.
+        # These sample between texels for every pixel, which software does quicker in bytes.
         resampled = not transparent and not _RESAMPLING.isdisjoint(self._operations)
-        format: Format = "rgba8" if resampled else DEEP
+        format: Format = "rgba8" if resampled and self._encoder.saves_pixels else DEEP
         format = "rgba32f" if "filmic" in self._operations else format
         if not self.active or format != self._input.format:
-            self._input = Surface(format=format)
+            self._input = Surface(format=format, exact=True)
         bloom_setup = "bloom" in self._operations and (
             (values.bloom_threshold, values.bloom_radius, format_for(values)),
             (values.exposure, values.tone_map),
