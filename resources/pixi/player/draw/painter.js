@@ -64,8 +64,9 @@ export class Painter {
   /**
    * Neighbours that move together are flattened and then moved by their fraction, so that hard edges glide.
    * @param {Canvas} canvas @param {Piece[]} pieces @param {View} view
+   * @param {number[]} later The fraction by which the canvas itself will be moved.
    */
-  draw(canvas, pieces, view) {
+  draw(canvas, pieces, view, later = [0, 0]) {
     for (let start = 0, end = 0; start < pieces.length; start = end) {
       const {
           blend,
@@ -78,8 +79,10 @@ export class Painter {
         regrouped(next) === mode && `${next.placed.lens.fraction}` === `${fraction}`;
       while (end < pieces.length && joins(pieces[end])) end++;
       const together = pieces.slice(start, end);
-      if (!mode || !fraction.some(Boolean)) {
-        for (const piece of together) this.#drawPiece(canvas, piece, view.of(piece.placed.lens));
+      const rest = fraction.map((part, axis) => part - later[axis]);
+      if (!mode || !rest.some(Boolean)) {
+        for (const piece of together)
+          this.#drawPiece(canvas, piece, shifted(view.of(piece.placed.lens), -later[0], -later[1]));
         continue;
       }
       this.#isolated(
@@ -92,7 +95,7 @@ export class Painter {
           const picture = onto.scratch(grown(onto.clip, 1), { format, color }).with({ blending: COVERAGE });
           for (const piece of together)
             painter.#drawPiece(picture, piece, shifted(view.of(piece.placed.lens), -fraction[0], -fraction[1]));
-          onto.drawImage(picture, mode, fraction);
+          onto.drawImage(picture, mode, rest);
           picture.release();
         },
       );

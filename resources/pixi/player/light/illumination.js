@@ -12,16 +12,19 @@ import { drawLight } from "./lights.js";
 /** @import { Uniforms } from "../gpu/program.js" */
 /** @import { PlacedLayer, PlacedLight } from "../placing.js" */
 /** @typedef {{lights: PlacedLight[], shadows: boolean, bounced?: PlacedLayer}} Lighting How a layer is lit. */
+/** @typedef {((rect: number[], later: number[]) => Canvas) | null} Normals Draws them, to be moved `later` by a fraction. */
 
 const WIDEST_BLUR = 12;
 const ONLY_ALPHA = ["ZERO", "ONE", "ONE", "ONE"];
 
 /**
  * The switches and uniforms that light the canvas's clip. `release` them after their last reader.
- * @param {Canvas} canvas @param {Lighting} lighting @param {Canvas | null} normals @param {View} view @param {Moment} moment
+ * @param {Canvas} canvas @param {Lighting} lighting @param {Normals} normals @param {View} view @param {Moment} moment
  */
 export function illumination(canvas, { lights, shadows, bounced }, normals, view, moment) {
+  // Light glides with the world, or the edges of shadows and a coarse grid's texels would crawl over the art.
   const { look } = view,
+    { fraction } = moment.anchor,
     softness = look.softness * stretch(view.of(moment.anchor))[0];
 
   /** @param {Canvas} map @param {Omit<import("./lights.js").Manner, "tint">} manner @param {number[]} origin Of the map's grid. */
@@ -32,30 +35,34 @@ export function illumination(canvas, { lights, shadows, bounced }, normals, view
     }
     return map;
   }
-  const sharp = () => canvas.scratch(canvas.clip, { format: "float" });
-  /** @param {Canvas} image @param {string[]} more */
-  function withRelief(image, ...more) {
-    const map = sharp();
-    return gather(map, {
-      factors: FACTORS.add,
-      defines: ["RELIEF", ...more],
-      uniforms: map.reading(image, "uNormals"),
-    });
+  /** Light at full size. @param {string[]} more Switches of relief. */
+  function sharp(...more) {
+    const map = canvas.scratch(grown(canvas.clip, Number(fraction.some(Boolean))), { format: "float" }),
+      image = normals?.(map.rect, fraction);
+    if (!image) return gather(map, { factors: ADD_COLOR }, fraction);
+    gather(
+      map,
+      { factors: FACTORS.add, defines: ["RELIEF", ...more], uniforms: map.reading(image, "uNormals") },
+      fraction,
+    );
+    image.release();
+    return map;
   }
 
   /** @type {Record<string, Canvas>} */
   const maps = {};
   let anchored = {};
   if (lights.length && softness) {
-    // A coarse grid moves with the world, or its texels would crawl.
-    const { fraction } = moment.anchor,
-      [x, y] = fraction.map((part, axis) => Math.floor(view.of(moment.anchor)[4 + axis] - part + 1e-6));
+    const [x, y] = fraction.map((part, axis) => Math.floor(view.of(moment.anchor)[4 + axis] - part + 1e-6));
     const origin = [x + fraction[0], y + fraction[1]],
       own = canvas.shifted(-x, -y);
     maps.uMap = softened(own, softness, (map, walls) => gather(map, { factors: ADD_COLOR, walls }, origin));
     anchored = own.reading(maps.uMap, "uMap", fraction);
-    if (normals) maps.uRelief = withRelief(normals, "CHANGE_ONLY");
-  } else if (lights.length) maps.uMap = normals ? withRelief(normals) : gather(sharp(), { factors: ADD_COLOR });
+    if (normals) {
+      maps.uRelief = sharp("CHANGE_ONLY");
+      Object.assign(anchored, canvas.reading(maps.uRelief, "uRelief", fraction));
+    }
+  } else if (lights.length) anchored = canvas.reading((maps.uMap = sharp()), "uMap", fraction);
   const bounce = bounced?.layer.bounce;
   if (bounce) {
     const placement = multiplied(view.of(bounced.lens), onto(bounce.box));

@@ -13,7 +13,7 @@ import { illumination } from "./illumination.js";
 /** @import { Canvas } from "../gpu/canvas.js" */
 /** @import { Format } from "../gpu/device.js" */
 /** @import { PlacedLayer } from "../placing.js" */
-/** @import { Lighting } from "./illumination.js" */
+/** @import { Lighting, Normals } from "./illumination.js" */
 /** @typedef {{lighting: Lighting | null, pieces: Piece[]}} Run */
 
 /**
@@ -90,12 +90,12 @@ function drawLit(canvas, pieces, lighting, ground, view, moment) {
   if (!ground && !pieces.length) return;
   const plain = pieces.every((piece) => regrouped(piece) === "alpha");
 
-  /** @param {Canvas} within @param {Channel} channel @param {{color?: number[], blending?: Blending, format?: Format}} options */
-  function flattened(within, channel, { color = CLEAR, blending = FACTORS, format = "deep" } = {}) {
+  /** @param {Canvas} within @param {Channel} channel @param {{color?: number[], blending?: Blending, format?: Format, later?: number[]}} options */
+  function flattened(within, channel, { color = CLEAR, blending = FACTORS, format = "deep", later } = {}) {
     const painter = new Painter(moment, channel),
       picture = within.scratch(within.clip, { color, format });
     const first = pieces.findIndex(({ items }) => channel === "color" || items.some((item) => painter.has(item)));
-    painter.draw(picture.with({ blending }), pieces.slice(first), view);
+    painter.draw(picture.with({ blending }), pieces.slice(first), view, later);
     return picture;
   }
   /** The part of the canvas on which a channel may hold anything. @param {Channel} channel */
@@ -117,10 +117,12 @@ function drawLit(canvas, pieces, lighting, ground, view, moment) {
     );
   }
 
-  const normals = lighting.lights.length && !isEmpty(partWith("normals").clip) ? flattened(canvas, "normals") : null;
+  /** @type {Normals} */
+  const normals = isEmpty(partWith("normals").clip)
+    ? null
+    : (rect, later) => flattened(canvas.with({ clip: rect }), "normals", { later });
   const light = illumination(canvas, lighting, normals, view, moment),
     { defines } = light;
-  normals?.release();
   if (!ground && !plain) {
     const through = flattened(canvas, "color", { color: WHITE, blending: TRANSMITTANCE });
     canvas.drawImage(through, MULTIPLY_ALL);
