@@ -36,7 +36,10 @@ _CLIP_DISTANCE = re.compile(r"(?m)^\s*gl_ClipDistance\b.*\n")
 
 def write(job: Job, output: OutputFolder) -> bytes:
     """The scene's own words are only ever in JSON, but for the page's escaped title."""
-    live, settings = _written(compile_scene(job, BROWSER_FORMATS), output), job.scene
+    live, settings = (
+        _written(compile_scene(job, BROWSER_FORMATS, all_tracks=True), output),
+        job.scene,
+    )
     manifest = {
         "format": "multiplane-pixi",
         "stage": in_full(settings.stage),

@@ -10,9 +10,9 @@ from av.audio.stream import AudioStream
 from av.container import OutputContainer
 
 from assets.exporters.clips.streaming import Encoding
-from assets.exporters.clips.video import PictureEncoder
+from assets.exporters.clips.video import PictureEncoder, tag_colors
 from assets.readers.containers import opened
-from assets.readers.videos import VideoFile, has_webm_alpha, index_of
+from assets.readers.videos import VideoFile, has_webm_alpha, index_of, matrix_of
 from render.scene import AssetError, MultiplaneError
 from render.scene.media import SAMPLE_RATE, Recording
 
@@ -69,6 +69,8 @@ def copy_pictures(source: Path, file: Path) -> None:
     with opened(source) as given, _created(file) as container:
         stream = given.streams.video[0]
         copy = container.add_stream_from_template(stream, opaque=True)
+        # Browsers guess otherwise than we do at what is untagged.
+        tag_colors(copy.codec_context, matrix_of(stream.codec_context))
         if has_webm_alpha(stream):
             copy.metadata["alpha_mode"] = "1"
         for packet in given.demux(stream):

@@ -22,7 +22,8 @@ MAX_PLAYHEADS = 8
 _THREADS = 4
 _ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}
 """FFmpeg's own decoders ignore the alpha of WebM."""
-_UNTAGGED, _HD_LINES = 2, 720
+_BT709, _UNTAGGED, _BT601 = 1, 2, 6
+_HD_LINES = 720
 _EXACT = Interpolation.BILINEAR | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
 
 
@@ -116,6 +117,18 @@ def has_webm_alpha(stream: VideoStream) -> bool:
     return tags.get("alpha_mode") == "1" and stream.codec_context.name in _ALPHA_DECODERS
 
 
+def matrix_of(codec: av.VideoCodecContext) -> int:
+    """The code in ITU-T H.273 of the colour matrix that it is read with."""
+    if codec.colorspace != _UNTAGGED:
+        return codec.colorspace
+    return _BT709 if _is_untagged_hd(codec) else _BT601
+
+
+def _is_untagged_hd(video: av.VideoFrame | av.VideoCodecContext) -> bool:
+    """Players take that for BT.709, where FFmpeg would take BT.601."""
+    return video.colorspace == _UNTAGGED and min(video.width, video.height) >= _HD_LINES
+
+
 def _picture_stream(container: InputContainer) -> VideoStream:
     if not container.streams.video:
         raise MultiplaneError("it holds no video")
@@ -180,12 +193,10 @@ class _Decoder:
 
     def pixels(self, number: int) -> Rgba8:
         frame = self.frame(number)
-        # Players take untagged HD for BT.709, where FFmpeg would take BT.601.
-        is_hd = frame.colorspace == _UNTAGGED and min(frame.width, frame.height) >= _HD_LINES
         rgba = self._reformatter.reformat(
             frame,
             format="rgba",
-            src_colorspace=Colorspace.ITU709 if is_hd else None,
+            src_colorspace=Colorspace.ITU709 if _is_untagged_hd(frame) else None,
             interpolation=_EXACT,
         )
         return np.ascontiguousarray(np.rot90(rgba.to_ndarray(), _quarter_turns(frame)), np.uint8)

@@ -67,6 +67,11 @@ def write_video(file: Path, encoding: Encoding, frames: Frames, soundtrack: Soun
         raise MultiplaneError(f"{file.name}: cannot write the video: {error.strerror}") from None
 
 
+def tag_colors(codec: av.VideoCodecContext, matrix: int, curve: int = _SRGB) -> None:
+    codec.colorspace, codec.color_primaries, codec.color_trc = matrix, _BT709, curve
+    codec.color_range = codec.color_range or ColorRange.MPEG
+
+
 class PictureEncoder:
     """Adds a stream of pictures to a file. Stamps count frames, or else `tick`s of a second."""
 
@@ -83,9 +88,8 @@ class PictureEncoder:
         stream.width, stream.height = (side + side % 2 for side in encoding.size)
         stream.pix_fmt = kind.transparent if encoding.transparent else kind.opaque
         codec = stream.codec_context
-        codec.colorspace, codec.color_primaries, codec.color_trc = _BT709, _BT709, kind.curve
-        codec.color_range, codec.thread_type = ColorRange.MPEG, "AUTO"
-        codec.time_base = tick or 1 / rate
+        tag_colors(codec, _BT709, kind.curve)
+        codec.thread_type, codec.time_base = "AUTO", tick or 1 / rate
         self._container, self._stream, self._curve = container, stream, kind.curve
         self._reformatter = VideoReformatter()
 

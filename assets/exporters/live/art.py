@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from assets.exporters.live import model
 from assets.exporters.live.compilation import Compilation
-from assets.exporters.live.emitters import emitter_of
+from assets.exporters.live.emitters import emitter_of, largest_size
 from assets.exporters.live.fog import bank
 from assets.exporters.live.glsl import Untranslatable
 from assets.exporters.live.pictures import Raster
@@ -38,8 +38,9 @@ AnyArt = model.Sprite | model.Mesh | model.Tiles | model.Emitter | model.Patch |
 _MOST_QUADS = 4096
 _SMALLEST_PLAIN_RECTANGLE = 1 << 18
 """In pixels. One this large is a single stretched texel, and has no smoothed edge."""
-_FRAME_RATE, _MOST_FRAMES, _FLIPBOOK_PIXELS = 60, 600, 1 << 22
+_FRAME_RATE, _MOST_FRAMES, _FLIPBOOK_PIXELS = 60, 600, 1 << 23
 """For a model's animation and for keyframes on a shape or a text, which become flipbooks."""
+_SMOOTH_RATE = 24
 
 
 class Subject(NamedTuple):
@@ -96,12 +97,12 @@ class ArtCompiler:
             tile_map = work.world.component(subject.row, "tileMap")
             yield tiles_of(tile_map, work.resources, self._rasteriser, usage._replace(alone=False))
         elif isinstance(drawable, ParticleDrawable):
-            picture = work.pictures.whole(
-                usage.name, self._rasteriser.raster(drawable.picture, usage)
-            )
             width, height = drawable.picture.box.size
             clocks = timeline.clock("particles"), subject.motion
             settings_at = partial(subject.component_at, "particles")
+            widest = max(largest_size(settings_at(time)) for time in clocks[0].times)
+            raster = self._rasteriser.raster(drawable.picture, usage, widest)
+            picture = work.pictures.whole(usage.name, raster)
             yield emitter_of(work, subject.row, settings_at, clocks, picture, height / width)
         elif isinstance(drawable, FogBank):
             yield bank(work.materials, partial(subject.component_at, "fog"), timeline.clock("fog"))
@@ -128,7 +129,7 @@ class ArtCompiler:
     def _video(self, subject: Subject, drawable: Drawable, usage: Usage) -> model.Sprite:
         work, video = self._work, self._work.world.component(subject.row, "video")
         if subject.timeline.moves("video"):
-            work.job.note(f"Approximated: The video of {subject.title} ignores its keys.")
+            work.ignores_keys(f"video of {subject.title}")
         playback = work.playback(video.file, video.start, video.loop)
         usage = usage._replace(name=PurePosixPath(video.file).stem, alone=True, video=playback)
         return model.Sprite(frames=self._frames(drawable, usage) or [])
@@ -153,6 +154,10 @@ class ArtCompiler:
             once = not subject.entity.components["model"].loop
         else:
             return None
+        # Smooth motion matters more than a picture that can be zoomed.
+        usage = usage._replace(
+            doubled=4 * len(stills) * _pixels(drawable, subject) <= _FLIPBOOK_PIXELS
+        )
         frames = []
         for still, end in zip(stills, ends, strict=True):
             found = self._frames(still, usage)
@@ -167,7 +172,9 @@ class ArtCompiler:
     def _sampled(
         self, subject: Subject, name: str, first: Drawable, clock: Clock
     ) -> tuple[list[Drawable], list[float]]:
-        count = _frame_count(clock.end, 1 if name == "sprite" else _pixels(first, subject))
+        count = self._frame_count(
+            subject, clock.end, 1 if name == "sprite" else _pixels(first, subject)
+        )
         stills: list[Drawable] = []
         ends, last = [], None
         for index in range(count + (clock.loop is None)):
@@ -181,16 +188,23 @@ class ArtCompiler:
         """One lap of a model's animation. A frame shows the pose in the middle of its time."""
         work, settings = self._work, subject.entity.components["model"]
         lap = first.duration / abs(whole_cycles(settings.speed, settings.period, first.duration))
-        count, posed = (
-            _frame_count(lap, _pixels(first, subject)),
-            PIPES["model"](settings, work.resources),
-        )
+        count = self._frame_count(subject, lap, _pixels(first, subject))
+        posed = PIPES["model"](settings, work.resources)
         assert posed is not None
         stills = []
         for index in range(count + (not settings.loop)):
             posed.advance(lap * (index + 0.5) / count, Host(work.world, subject.row))
             stills.append(Drawable(posed.stamp))
         return stills, [lap * (index + 1) / count for index in range(len(stills))]
+
+    def _frame_count(self, subject: Subject, seconds: float, pixels: float) -> int:
+        affordable = max(int(_FLIPBOOK_PIXELS / max(pixels, 1)), 8)
+        count = min(math.ceil(seconds * _FRAME_RATE), affordable, _MOST_FRAMES)
+        if (rate := count / seconds) < _SMOOTH_RATE:
+            self._work.job.note(
+                f"Approximated: {subject.title} moves in steps, with {rate:.2g} frames a second."
+            )
+        return count
 
     def _frames(self, drawable: Drawable, usage: Usage) -> list[model.Frame] | None:
         """None if it is more than plain quads."""
@@ -270,9 +284,4 @@ class ArtCompiler:
 
 
 def _pixels(drawable: Drawable, subject: Subject) -> float:
-    return math.prod(drawable.bounds.size) * (2 * subject.scale) ** 2
-
-
-def _frame_count(seconds: float, pixels: float) -> int:
-    affordable = max(int(_FLIPBOOK_PIXELS / max(pixels, 1)), 8)
-    return min(math.ceil(seconds * _FRAME_RATE), affordable, _MOST_FRAMES)
+    return math.prod(drawable.bounds.size) * subject.scale**2

@@ -7,6 +7,7 @@ from assets.exporters.job import Job
 from assets.exporters.live.materials import MaterialStore
 from assets.exporters.live.model import Playback
 from assets.exporters.live.pictures import PictureStore
+from assets.exporters.live.tracks import Clock
 from assets.exporters.media import MediaFormats, MediaStore
 from assets.paths import path_uses, used_paths
 from render.canvas import FULL_SCALE
@@ -27,11 +28,14 @@ from render.view import View
 class Compilation:
     """One run of the compiler: the engine at time 0, and the pictures and shaders so far."""
 
-    def __init__(self, job: Job, engine: Engine, formats: MediaFormats) -> None:
+    def __init__(
+        self, job: Job, engine: Engine, formats: MediaFormats, all_tracks: bool = False
+    ) -> None:
         engine.advance(0)
         if len(engine.world.store("view").rows()):  # only the engine draws what `view:NAME` shows
             engine.capture(0, View(engine.world, size=(1, 1)))
         self.job, self.world, self.renderer = job, engine.world, engine.renderer
+        self._all_tracks = all_tracks
         self.resources = self.renderer.resources
         prepared = self.renderer.prepared(self.world, 0)
         self.content, self.lights = prepared.content, prepared.lights
@@ -72,6 +76,15 @@ class Compilation:
         return FilterContext(
             self.resources, IDENTITY, None, frame, 0, entity, edges, content.extent
         )
+
+    def follows(self, clock: Clock, what: str) -> bool:
+        """Whether to make tracks that not every player takes. If not, the report says so."""
+        if clock.end and not self._all_tracks:
+            self.ignores_keys(what)
+        return bool(clock.end) and self._all_tracks
+
+    def ignores_keys(self, what: str) -> None:
+        self.job.note(f"Approximated: The {what} ignores its keys.")
 
     def untranslated(self, owner: str, what: str) -> None:
         self.job.note(

@@ -14,7 +14,7 @@ from assets.exporters.live.lights import LightCompiler
 from assets.exporters.live.looks import LookCompiler
 from assets.exporters.live.nodes import NodeCompiler
 from assets.exporters.live.stills import baked, can_bake
-from assets.exporters.live.tracks import Timeline, flat
+from assets.exporters.live.tracks import Timeline, Values, flat, tabulated_values
 from assets.exporters.media import MediaFormats, MediaStore
 from assets.exporters.records import by_name
 from assets.exporters.report import APPROXIMATED, DROPPED, KEPT, SCENE, ExportReport, rule
@@ -48,10 +48,15 @@ class Compiled(NamedTuple):
         return self.pixels[frame.picture if picture is None else picture][y:, x:][:height, :width]
 
 
-def compile_scene(job: Job, formats: MediaFormats = _SOUND_ONLY) -> Compiled:
-    """Opens an engine of its own, and notes in the job's report what does not arrive whole."""
+def compile_scene(
+    job: Job, formats: MediaFormats = _SOUND_ONLY, all_tracks: bool = False
+) -> Compiled:
+    """Opens an engine of its own, and notes in the job's report what does not arrive whole.
+
+    With `all_tracks`, the root, groups and occluders have tracks too, and lights for their flicker.
+    """
     with job.engine() as engine:
-        compiled = _SceneCompiler(Compilation(job, engine, formats)).compiled()
+        compiled = _SceneCompiler(Compilation(job, engine, formats, all_tracks)).compiled()
     report = ExportReport(job.scene)
     for owner in (SCENE, "layer", "entity"):
         report.add(owner, rule(KEPT, "*"))
@@ -106,8 +111,15 @@ class _SceneCompiler:
             media=work.media.files,
             properties=by_name(self._scene.properties),
         )
+        if work.follows(clock := self._timeline.clock("stage"), "stage"):
+            scene.tracks = tabulated_values(self._stage_at, clock)[1]
         work.pictures.finish()
         return Compiled(scene, work.pictures.pixels, work.media)
+
+    def _stage_at(self, time: float) -> Values:
+        stage = self._timeline.at(time).stage
+        origin = stage.parallax_origin or self._work.stage.home
+        return {"background": premultiplied(stage.background)[:3], "parallaxOrigin": origin}
 
     def _camera(self) -> model.Camera:
         camera = self._cameras[0]

@@ -12,8 +12,7 @@ from assets.exporters.live.tracks import Clock
 from assets.exporters.records import in_full
 from render.animation import matrices_at
 from render.canvas import source
-from render.draw.pipes.emitter import _RANDOM as RANDOM_CHOICES
-from render.draw.pipes.emitter import Emitter
+from render.draw.pipes.emitter import RANDOM_CHOICES, Emitter
 from render.ecs.placement import multiplied
 from render.geometry import Box
 from render.scene import NEGLIGIBLE, Particles, parse_color
@@ -40,7 +39,7 @@ def emitter_of(
     switches = {
         f"AGES {_AGES}": curves != {(LEVEL, LEVEL, UNTINTED)},
         f"STOPS {_STOPS}": bool(way),
-        "STEERED": any(Emitter(each)._steered for each in every),
+        "STEERED": any(Emitter(each).steered for each in every),
     }
     text = "".join(f"#define {name}\n" for name, on in switches.items() if on)
     text += source("live/particles.glsl")
@@ -52,7 +51,7 @@ def emitter_of(
     travel = np.abs(way["uWay"][:, :2]).max() * 2 if way else 0
     return model.Emitter(
         picture=picture,
-        count=max(Emitter(each)._slots for each in every),
+        count=max(Emitter(each).slots for each in every),
         material=work.materials.timed(program, clocks[0]),
         bounds=tuple(Box(0, 0, 0, 0).grown(float(max(map(_reach, every)) + travel))),
         settings=in_full(every[0]),
@@ -69,9 +68,9 @@ def _uniforms(settings: Particles) -> dict[str, Any]:
     tints = ramp_at(settings.color_over_life, ages).T.copy()
     tints[:, 3] *= spline_at(settings.alpha_over_life, ages)
     return {
-        "uInterval": emitter._interval,
-        "uSlots": emitter._slots,
-        "uPerPeriod": emitter._per_period,
+        "uInterval": emitter.interval,
+        "uSlots": emitter.slots,
+        "uPerPeriod": emitter.per_period,
         "uPeriod": settings.period or 0,
         "uDuration": _NEVER if settings.duration is None else settings.duration,
         "uFirst": -_NEVER if settings.prewarm or settings.period else 0,
@@ -98,9 +97,14 @@ def _way(work: Compilation, row: int, clock: Clock) -> dict[str, Any]:
     return {"uWay": way.round(4), "uWayTimes": (clock.end, _NEVER if clock.loop is None else 0)}
 
 
+def largest_size(own: Particles) -> float:
+    """That a particle ever has, before it is stretched."""
+    size = max(own.start_size + own.start_size_variance, own.end_size + own.end_size_variance)
+    return size * float(spline_at(own.size_over_life, np.linspace(0, 1, _AGES)).max())
+
+
 def _reach(own: Particles) -> float:
     life = own.lifespan + own.lifespan_variance
     pushes = *own.gravity, own.radial, own.radial_variance, own.tangential, own.tangential_variance
-    size = max(own.start_size + own.start_size_variance, own.end_size + own.end_size_variance)
     flight = (abs(own.speed) + own.speed_variance + sum(map(abs, pushes)) * life / 2) * life
-    return max(own.area) / 2 + flight + size * max(own.stretch, 1)
+    return max(own.area) / 2 + flight + largest_size(own) * max(own.stretch, 1)

@@ -15,7 +15,7 @@ from assets.exporters.live.tracks import Clock, Values, flat, tabulated_values
 from assets.exporters.records import camel_case
 from render.geometry import Box, Rect
 from render.lighting.bounce.picture import bounce_picture
-from render.lighting.edges import Edges
+from render.lighting.edges import Edges, as_points, cross
 from render.lighting.lights import flicker_phase
 from render.lighting.outlines import Outlines
 from render.lighting.sweep import Rule
@@ -56,7 +56,7 @@ class LightCompiler:
             shadows=own.shadows,
             span=(values["span"][0], values["span"][1]),
             samples=own.samples if any(values["span"]) else 1,
-            flicker=_waves(own.flicker, flicker_phase(self._world.ids[row])),
+            flicker=self._waves(row, own.flicker) if own.flicker and own.flicker.amount else [],
             picture=picture,
             occluders=list(filter(None, (self.occluder(row, each) for each in own.occluders))),
             repeats=own.repeats,
@@ -77,6 +77,46 @@ class LightCompiler:
             height=occluder.height,
             repeats=occluder.repeats,
         )
+
+    def key_flicker(
+        self, light: model.Light, row: int, light_at: Callable[[float], Light], clock: Clock
+    ) -> None:
+        def waves(time: float) -> list[model.Numbers]:
+            return self._waves(row, light_at(time).flicker or Flicker(0))
+
+        light.flicker = waves(0)
+        light.tracks |= tabulated_values(lambda time: {"flicker": flat(waves(time))}, clock)[1]
+
+    def keyed_occluder(
+        self, row: int, occluder_at: Callable[[float], Occluder], clock: Clock
+    ) -> model.Occluder | None:
+        """A box or a polygon keeps all its corners, also while they lie on a line."""
+        every = map(occluder_at, clock.times)
+        widest = max(every, key=lambda each: abs(_area(_corners(each))))
+        if (made := self.occluder(row, widest)) is None:
+            return None
+        way = -1 if _area(_corners(widest)) < 0 else 1
+
+        def values(time: float) -> Values:
+            own = occluder_at(time)
+            height = {} if own.height is None else {"height": (own.height,)}
+            return height | {"outlines": flat(_points(_corners(own)[::way]))}
+
+        first, made.tracks = occluder_at(0), tabulated_values(values, clock)[1]
+        made.height = first.height
+        if "outlines" in made.tracks:
+            made.outlines = [_points(_corners(first)[::way])]
+            made.rule = "concave" if first.points and made.rule == "convex" else made.rule
+        return made
+
+    def _waves(self, row: int, flicker: Flicker) -> list[model.Numbers]:
+        """The product of the flicker's two sines, as a sum."""
+        fast, slow = flicker.speed, whole_cycles(0.37 * flicker.speed, flicker.period)
+        return [
+            (1 - flicker.amount / 2, 0, 0),
+            (-flicker.amount / 4, fast - slow, -1.7),
+            (flicker.amount / 4, fast + slow, 2 * flicker_phase(self._world.ids[row]) + 1.7),
+        ]
 
     def bounce(self, renderer: Renderer, layer: Layer) -> model.Bounce | None:
         """Over the stage, and all that the lights of the layer's plane and its emission reach."""
@@ -122,16 +162,15 @@ def _lights(light: Light, own: Layer, layer: Layer) -> bool:
     return light.layers == "all" or layer.id in light.layers
 
 
-def _waves(flicker: Flicker | None, phase: float) -> list[model.Numbers]:
-    """The product of the flicker's two sines, as a sum."""
-    if flicker is None or not flicker.amount:
-        return []
-    fast, slow = flicker.speed, whole_cycles(0.37 * flicker.speed, flicker.period)
-    return [
-        (1 - flicker.amount / 2, 0, 0),
-        (-flicker.amount / 4, fast - slow, -1.7),
-        (flicker.amount / 4, fast + slow, 2 * phase + 1.7),
-    ]
+def _corners(occluder: Occluder) -> Edges:
+    """Of its polygon or its box."""
+    x, y = (side / 2 for side in occluder.size or (0, 0))
+    return as_points(occluder.points or ((-x, -y), (x, -y), (x, y), (-x, y)))
+
+
+def _area(corners: Edges) -> float:
+    """Above 0 if they run clockwise."""
+    return float(cross(corners, np.roll(corners, -1)).sum() / 2)
 
 
 def _joined(edges: Edges) -> Iterator[list[model.Pair]]:

@@ -38,7 +38,8 @@ class Animated(Record, kw_only=True):
     """Its fields hold their values at time 0."""
 
     tracks: dict[str, Track] = {}
-    """By the name of a field, as JSON spells it. Write each into its field for every frame."""
+    """By the name of a field, as JSON spells it. Write each into its field for every frame.
+    A field of nested lists keeps its shape, and takes the numbers in order."""
 
 
 class Playback(Record, kw_only=True):
@@ -267,7 +268,7 @@ class Glow(Art, kw_only=True):
     """Add the node's `light` to the picture here, with its shadows. It is lit as art is."""
 
 
-class Occluder(Record, kw_only=True):
+class Occluder(Animated, kw_only=True):
     """Outlines in the node's space. They shade the lights on layers with the same `plane`."""
 
     outlines: list[list[Pair]]
@@ -339,7 +340,7 @@ class Sound(Animated, kw_only=True):
     range: float | None = None
 
 
-class Group(Record, kw_only=True):
+class Group(Animated, kw_only=True):
     """A node and its descendants are drawn as one picture: filtered, masked, and then clipped.
 
     Only groups in which something changes are left so. The others are baked into a sprite.
@@ -482,7 +483,7 @@ class Camera(Animated, kw_only=True):
     aperture: float = 0
 
 
-class LiveScene(Record, kw_only=True):
+class LiveScene(Animated, kw_only=True):
     """The root. Pictures, shaders and media are named everywhere by their index in its lists."""
 
     format: str = "multiplane-live"

@@ -22,6 +22,8 @@ from render.animation import root_of
 from render.draw.instructions import Group
 from render.draw.kinds import ALPHA
 from render.filters import FilterChainInfo
+from render.geometry import Box
+from render.lighting.outlines import follows_picture
 from render.scene import NEGLIGIBLE, EntityData, LayerData, parse_color
 
 _OWN_FIELDS = ("position", "rotation", "scale", "skew", "alpha", "tint")
@@ -110,13 +112,22 @@ class NodeCompiler:
 
     def _add_light(self, node: model.Node, subject: Subject) -> None:
         world, row, timeline = self._work.world, subject.row, subject.timeline
-        components = subject.entity.components
+        work, title, components = self._work, subject.title, subject.entity.components
         if "light" in components:
             light_at = partial(subject.component_at, "light")
             node.light = self._lights.light(row, light_at, timeline.clock("light"))
+            if work.follows(clock := timeline.clock("light.flicker"), f"flicker of {title}"):
+                self._lights.key_flicker(node.light, row, light_at, clock)
         if "occluder" in components:
             node.occluder = self._lights.occluder(row, world.component(row, "occluder"))
-        if (drawable := self._work.content.items.drawable(row)) and drawable.glow:
+            if work.follows(clock := timeline.clock("occluder"), f"shadow of {title}"):
+                occluder_at = partial(subject.component_at, "occluder")
+                node.occluder = self._lights.keyed_occluder(row, occluder_at, clock)
+        drawable = work.content.items.drawable(row)
+        changing = drawable and drawable.timed and drawable.stamp
+        if changing and node.occluder and follows_picture(components["occluder"]):
+            work.job.note(f"Approximated: The shadow of {title} keeps its first outline.")
+        if drawable and drawable.glow:
             node.emission = 1
         if "emission" in components:
             values, tracks = tabulated_values(
@@ -125,16 +136,12 @@ class NodeCompiler:
             )
             node.emission, node.tracks = values["emission"][0], node.tracks | tracks
         for what, paths in (
-            ("shadow", ("occluder", "light.occluders")),
-            ("flicker", ("light.flicker",)),
+            ("shadow", ("light.occluders", "light.samples")),
             ("place in the order", ("order",)),
-            ("clip", ("clip",)),
             ("marker", ("marker",)),
         ):
             if timeline.moves(*paths):
-                self._work.job.note(
-                    f"Approximated: The {what} of {subject.title} ignores its keys."
-                )
+                work.ignores_keys(f"{what} of {title}")
 
     def _group(
         self, node: model.Node, subject: Subject, group: Group, turning: bool
@@ -155,6 +162,10 @@ class NodeCompiler:
             mask=mask,
             invert_mask=group.inverted_mask,
         )
+        if work.follows(clock := subject.timeline.clock("clip"), f"clip of {subject.title}"):
+            node.group.tracks = tabulated_values(
+                lambda time: {"clip": Box.of(*subject.component_at("clip", time).rect)}, clock
+            )[1]
         if group.filters:
             node.group.filters = filter_chain(
                 work.materials,

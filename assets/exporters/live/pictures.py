@@ -73,8 +73,9 @@ class PictureStore:
             channels = zip(*(raster.channels for raster, _ in entries), strict=True)
             pictures, *twins = (dict(enumerate(channel)) for channel in channels)
             for corners in packed(pictures):
-                pages = (None if each[0] is None else page_of(each, corners) for each in twins)
-                page = self._add("atlas", Raster(page_of(pictures, corners), smooth, *pages))
+                normals, emission = (None if t[0] is None else page_of(t, corners) for t in twins)
+                art = page_of(pictures, corners)
+                page = self._add("atlas", Raster(art, smooth, normals, emission))
                 for index, corner in corners.items():
                     for frame in entries[index][1]:
                         frame.picture, frame.region = page, (*corner, *frame.region[2:])

@@ -33,6 +33,8 @@ class Usage(NamedTuple):
     """Each frame is a whole picture."""
     video: Playback | None = None
     """What plays in that picture."""
+    doubled: bool = True
+    """Small vector art may be twice as fine as it shows."""
 
 
 class Rasteriser:
@@ -42,16 +44,19 @@ class Rasteriser:
         self._pictures, self._stage = pictures, stage
         self._raster = lru_cache(maxsize=None)(self._make)
 
-    def raster(self, picture: Picture, usage: Usage) -> Raster:
-        """At the picture's own size."""
-        return self._raster(picture, (1, 1), usage.normals, usage.emission)[0]
+    def raster(self, picture: Picture, usage: Usage, widest: float | None = None) -> Raster:
+        """At the picture's own size, or a mipmap for the `widest` that the entity draws it."""
+        scale: tuple[float, float] = 1, 1
+        if widest and not picture.scalable:
+            scale = self._scale(picture, [widest * usage.scale / picture.box.size[0]] * 2, usage)
+        return self._raster(picture, scale, usage.normals, usage.emission)[0]
 
     def frames(self, stamp: Stamp, usage: Usage, crop: Box = _WHOLE) -> Iterator[Frame]:
         """One, unless it is too large for a texture. `crop` is a part of the unit square."""
         picture, placement = stamp
         shown = Affine.onto(picture.box)
         placement = placement @ (shown @ Affine.onto(crop)).inverted()
-        scale = self._scale(picture, [each * usage.scale for each in placement.stretch])
+        scale = self._scale(picture, [each * usage.scale for each in placement.stretch], usage)
         raster, to_box = self._raster(picture, scale, usage.normals, usage.emission)
         whole = Rect(0, 0, *raster.pixels.shape[1::-1])
         wanted = whole
@@ -63,10 +68,10 @@ class Rasteriser:
             own = own._replace(video=usage.video)
             yield self._pictures.frame(usage.name, own, matrix, usage.alone)
 
-    def _scale(self, picture: Picture, shown: list[float]) -> tuple[float, float]:
+    def _scale(self, picture: Picture, shown: list[float], usage: Usage) -> tuple[float, float]:
         if picture.scalable:
             area = math.prod(picture.box.size) * max(shown) ** 2
-            wanted = max(shown) * (2 if area <= _DOUBLED_PIXELS else 1)
+            wanted = max(shown) * (2 if usage.doubled and area <= _DOUBLED_PIXELS else 1)
             wanted = 2 ** (round(2 * math.log2(max(wanted, 1e-3))) / 2)
             return (min(wanted, math.sqrt(_MOST_PIXELS / math.prod(picture.box.size))),) * 2
         # As the renderer's mipmaps: halved below 62%, and pixel art below 31%.

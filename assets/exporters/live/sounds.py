@@ -15,7 +15,7 @@ def sound_of(work: Compilation, row: int, title: str) -> model.Sound | None:
         job.note(f"Dropped: {title} is hidden, so it has no sound.")
         return None
     if timeline.moves("sound.start"):
-        job.note(f"Approximated: The start of the sound of {title} ignores its keys.")
+        work.ignores_keys(f"start of the sound of {title}")
     keyed = {"volume": sound.volume} | ({"range": sound.range} if sound.range else {})
     return model.Sound(
         media=work.media.sound(sound.file),

@@ -2,6 +2,8 @@
 
 Particle i is born at i / rate, and all that is random about it is a hash of the seed and i. So any
 time is reached without the ones before it. Points are complex numbers, x + yi.
+
+live/particles.glsl gives the same particles to exports. Change the two together.
 """
 
 import math
@@ -18,10 +20,11 @@ LONGEST_STEERED = 60.0
 """Radial and tangential pushes are followed step by step, for lives up to this many seconds."""
 _LOOKAHEAD = 256
 Numbers = NDArray[Any]
-_RANDOM = (
+RANDOM_CHOICES = (
     *("x", "y", "lifespan", "angle", "speed", "radial", "tangential", "start_size", "end_size"),
     *("start_rotation", "end_rotation", "start_alpha", "end_alpha"),
 )
+"""Each has a stream of random numbers of its own, by its place here."""
 
 
 class ParticleStates(NamedTuple):
@@ -40,22 +43,26 @@ def step_at(time: float) -> int:
 
 
 class Emitter:
-    """Works out the state of an emitter's particles at any time, from its seed alone."""
+    """Works out the state of an emitter's particles at any time, from its seed alone.
+
+    One is born every `interval` seconds, and at most `slots` live at once. With a period, the same
+    `per_period` particles come in every lap. `steered` ones are pushed step by step.
+    """
 
     def __init__(self, settings: Particles) -> None:
         self._settings = settings
         self._longest = settings.lifespan + settings.lifespan_variance
-        self._interval = self._longest / max(settings.max_particles, 1)
-        self._slots, self._per_period = settings.max_particles, 0
-        if settings.period and self._slots:
-            self._per_period = max(math.floor(settings.period / self._interval + 1e-6), 1)
-            self._interval = settings.period / self._per_period
-            self._slots = min(math.ceil(self._longest / self._interval), MAX_PARTICLES)
+        self.interval = self._longest / max(settings.max_particles, 1)
+        self.slots, self.per_period = settings.max_particles, 0
+        if settings.period and self.slots:
+            self.per_period = max(math.floor(settings.period / self.interval + 1e-6), 1)
+            self.interval = settings.period / self.per_period
+            self.slots = min(math.ceil(self._longest / self.interval), MAX_PARTICLES)
         self._gravity = complex(*settings.gravity)
         pushed = settings.radial or settings.radial_variance
         pushed = pushed or settings.tangential or settings.tangential_variance
         self.too_long = bool(pushed) and self._longest > LONGEST_STEERED
-        self._steered = bool(pushed) and not self.too_long
+        self.steered = bool(pushed) and not self.too_long
         self._ahead: dict[str, tuple[int, Numbers]] = {}
         self._kept: tuple[int, int, Numbers, Numbers] | None = None
         """A step, the first index, and the ways and velocities then."""
@@ -67,32 +74,32 @@ class Emitter:
 
     def at(self, step: int) -> ParticleStates:
         index = self._born(step)
-        birth = index * self._interval
+        birth = index * self.interval
         age = np.maximum(step * STEP - birth, 0)
         velocity = self.varied("speed", index) * np.exp(
             1j * np.radians(self.varied("angle", index))
         )
         velocity = np.full(index.shape, velocity)
-        if self._steered and len(index):
+        if self.steered and len(index):
             way, velocity = self._steer(step, index, birth, velocity)
         else:
             way, velocity = _moved(0, velocity, self._gravity, age)
         progress = age / np.maximum(self.varied("lifespan", index), 1e-9)
         flock = ParticleStates(index, birth, progress, self._birthplaces(index) + way, velocity)
         living = progress < 1
-        if self._per_period and self._settings.duration is not None:
-            living &= index % self._per_period * self._interval < self._settings.duration
+        if self.per_period and self._settings.duration is not None:
+            living &= index % self.per_period * self.interval < self._settings.duration
         return flock if living.all() else ParticleStates(*(column[living] for column in flock))
 
     def _born(self, step: int) -> Numbers:
         """The particles that may still live."""
         settings = self._settings
-        end = math.floor(step * STEP / self._interval + 1e-6) + 1
-        start = end - self._slots
-        if self._per_period:
+        end = math.floor(step * STEP / self.interval + 1e-6) + 1
+        start = end - self.slots
+        if self.per_period:
             return np.arange(start, end)
         if settings.duration is not None:
-            end = min(end, math.ceil(settings.duration / self._interval - 1e-6))
+            end = min(end, math.ceil(settings.duration / self.interval - 1e-6))
         start = start if settings.prewarm else max(start, 0)
         return np.arange(start, max(end, start))
 
@@ -138,8 +145,10 @@ class Emitter:
 
     def _hashed(self, name: str, index: Numbers) -> Numbers:
         """Uniform in −1..1, by the mixing function of SplitMix64."""
-        stream = (self._settings.seed * len(_RANDOM) + _RANDOM.index(name) + 1) * 0xD1B54A32D192ED03
-        index = index % self._per_period if self._per_period else index
+        stream = (
+            self._settings.seed * len(RANDOM_CHOICES) + RANDOM_CHOICES.index(name) + 1
+        ) * 0xD1B54A32D192ED03
+        index = index % self.per_period if self.per_period else index
         bits = index.view(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(stream % 2**64)
         for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
             bits ^= bits >> np.uint64(shift)

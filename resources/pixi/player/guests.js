@@ -146,6 +146,7 @@ function occluderOf(given) {
       rule: isWall ? "wall" : points ? "concave" : "convex",
       height,
       repeats: true,
+      tracks: {},
     };
     occluders.set(given, occluder);
   }

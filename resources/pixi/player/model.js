@@ -71,6 +71,7 @@
  * @property {"wall" | "convex" | "concave" | "traced"} rule
  * @property {number | null} height
  * @property {boolean} repeats
+ * @property {Tracks} tracks
  */
 /**
  * @typedef {object} Light The fields are the editor's.
@@ -97,7 +98,7 @@
  * @property {boolean} repeats
  * @property {Tracks} tracks
  */
-/** @typedef {{blend: string, bounds: number[], filters: Chain | null, clip: number[] | null, mask: string | null, invertMask: boolean}} Group */
+/** @typedef {{blend: string, bounds: number[], filters: Chain | null, clip: number[] | null, mask: string | null, invertMask: boolean, tracks: Tracks}} Group */
 /** @typedef {{kind: string, type: string, size: number[], anchor: number[], points: number[][]}} Marker */
 /**
  * @typedef {object} Entity Change a field, and the next frame follows, unless a track moves that field.
@@ -175,6 +176,7 @@
  * @property {Media[]} media
  * @property {Record<string, string>} glsl
  * @property {Properties} properties
+ * @property {Tracks} tracks
  */
 /** @typedef {{name: string, type: string, value: any}[]} PropertyList */
 /** @typedef {{id: string, name: string, layer: string, position: number[], rotation: number, scale: number[]}} Place */

@@ -78,7 +78,7 @@ export class Scene {
   /** @param {number} seconds */
   #show(seconds) {
     const { camera, looks, layers } = this.live;
-    for (const each of [camera, ...looks, ...layers]) animate(each, seconds);
+    for (const each of [this.live, camera, ...looks, ...layers]) animate(each, seconds);
     for (const layer of layers) animateAll(layer.nodes, seconds);
     this.view.show(this.#shot());
     this.#followClock();
@@ -266,8 +266,7 @@ function named(all, name, kind) {
 function animateAll(entities, time) {
   for (const entity of entities) {
     animate(entity, time);
-    if (entity.light) animate(entity.light, time);
-    if (entity.sound) animate(entity.sound, time);
+    for (const part of [entity.light, entity.sound, entity.occluder, entity.group]) if (part) animate(part, time);
     animateAll(entity.children, time);
   }
 }

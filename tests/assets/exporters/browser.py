@@ -6,7 +6,7 @@ import subprocess
 import tarfile
 import tempfile
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from io import BytesIO
@@ -103,7 +103,10 @@ class Browser:
         self._context, self._package = context, package
 
     def show(self, folder, query="time=0", faults=()):
-        """The picture of the export's own page, or with `faults` its text."""
+        """The picture of the export's own page, or with `faults` its text.
+
+        In place of a folder, it takes the address of a server on this machine.
+        """
         with self._opened(folder, f"index.html?{query}", faults) as page:
             if faults:
                 return page.inner_text("p:not([hidden])")
@@ -131,7 +134,7 @@ class Browser:
                 faults.append(f"it asked for {route.request.url}")
                 route.abort()
 
-        with served(folder) as address:
+        with nullcontext(folder) if isinstance(folder, str) else served(folder) as address:
             own = address, "blob:", "data:"
             page.route(lambda url: "/pixi.js@" in url or not url.startswith(own), answer)
             try:

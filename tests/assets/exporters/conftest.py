@@ -33,6 +33,7 @@ class Project:
         Image.fromarray(tiles.repeat(4, 0).repeat(4, 1)).save(self.folder / "tiles.png")
         write_video(self.folder / "clip.mov", counting(2), "png", "rgba")
         write_wav(self.folder / "beep.wav", np.full((48, 2), 0.5))
+        write_wav(self.folder / "boop.wav", np.full((48, 2), 0.25))
         write_windmill(self.folder / "mill.glb")
         (self.folder / "font.fnt").write_text(FONT)
         (self.folder / "invert.cube").write_text(INVERTING)

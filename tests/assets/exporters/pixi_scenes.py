@@ -67,3 +67,34 @@ def depth():
 
 def turned():
     return replace(scenes.lit(), camera=s.Camera(rotation=20), post=s.Post("retro", posterize=0))
+
+
+def keyed():
+    """Keys on the background, a flicker, a clip and the shapes of occluders."""
+    lamp = s.Light(150, intensity=1.5, flicker=s.Flicker(0), height=40)
+    wavering = {"light": lamp, "animation": moving("light.flicker.amount", 0, 1)}
+    growing = {"occluder": s.Occluder((0, 0)), "animation": moving("occluder.size", 0, 30)}
+    rising = {
+        "occluder": s.Occluder((8, 8), height=1),
+        "animation": moving("occluder.height", 1, 30),
+    }
+    bending = {
+        "occluder": s.Occluder(points=HOOK[::-1]),
+        "animation": moving("occluder.points.0", HOOK[-1], (-20, 20)),
+    }
+    wipe = box(40, 20, "#ff8000") | {
+        "clip": s.Clip((-20, -10, 0, 20)),
+        "animation": moving("clip.rect", (-20, -10, 0, 20), (-20, -5, 40, 10)),
+    }
+    return scene(
+        layer(
+            "props",
+            thing("lamp", 64, 48, wavering),
+            thing("growing", 94, 48, growing),
+            thing("rising", 64, 68, rising),
+            thing("bending", 30, 40, bending),
+            thing("wipe", 64, 20, wipe),
+        ),
+        ambient=s.Ambient(0.7),
+        animation=moving("stage.background", "#305070", "#e0c090"),
+    )  # fmt: skip

@@ -41,7 +41,7 @@ def value_of(track, time):
 
 class ReferencePlayer:
     def __init__(self, compiled, device):
-        self.scene, self._pixels, self._device = *compiled, device
+        self.scene, self._pixels, self._device = compiled.scene, compiled.pixels, device
 
     def shade(self, material, time, size, **given):
         """Premultiplied floats, with the top row first."""

@@ -14,6 +14,7 @@ from render import scene as s
 from render.lighting.lights import flicker_phase
 from tests.assets.exporters.live_scenes import SCENES, WALL
 from tests.assets.exporters.peers import psnr
+from tests.assets.exporters.pixi_scenes import keyed
 from tests.assets.exporters.reference_player import value_of
 from tests.assets.exporters.scenes import DISC, box, example, layer, moving, scene, thing, tile_map
 
@@ -144,3 +145,10 @@ def test_a_models_animation_becomes_a_flipbook(project):
     _shadow, sprite = next(node for node in nodes.values() if node.name == "Windmill").art
     poses = {compiled.cut(frame).tobytes() for frame in sprite.frames}
     assert len(poses) > 8 and not sprite.once and "Windmill" not in project.report
+
+
+def test_keys_that_a_player_does_not_take_are_in_the_report(project):
+    compile_scene(job := project.job(keyed()))
+    assert len([line for line in job.report if line.endswith("ignores its keys.")]) == 6
+    compile_scene(job := project.job(keyed()), all_tracks=True)
+    assert not job.report

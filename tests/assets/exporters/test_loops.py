@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from assets import AssetLibrary
 from assets.exporters import PictureOptions, export_picture
 from assets.exporters.clips.looping import looped
 from assets.exporters.clips.retiming import Retiming, animation_length
@@ -149,4 +150,5 @@ def test_what_a_script_moves_dissolves(project):
 def test_a_loop_gives_a_ping_pong_time_for_its_way_back():
     there = sliding("pingpong", (0, 20), (1.5, 100))
     world = World(replace(there, animation=keyed("once", (0, 1), (2, 2), field="camera.zoom")))
-    assert [animation_length(world, None, loop) for loop in (False, True)] == [2, 3]
+    assets = AssetLibrary(".")
+    assert [animation_length(world, assets, loop) for loop in (False, True)] == [2, 3]

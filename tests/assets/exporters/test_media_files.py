@@ -107,7 +107,9 @@ def test_a_sound_that_the_engine_plays_is_copied(project):
 def test_layers_carries_them_as_files_and_data(project):
     bell = {"sound": s.Sound("beep.wav", 1, range=90), "animation": moving("sound.volume", 0, 2)}
     film = {"video": s.Video("clip.mov", size=(64, 32), start=2)}
-    main = project.export(scene(layer("a", thing("b", 5, 6, bell), thing("f", 70, 50, film))), "layers")
+    main = project.export(
+        scene(layer("a", thing("b", 5, 6, bell), thing("f", 70, 50, film))), "layers"
+    )
     manifest = json.loads(main.read_text())
     (sound,), (video,), media = manifest["sounds"], manifest["videos"], manifest["media"]
     assert (sound["id"], sound["matrix"][4:], sound["sound"]["range"]) == ("b", [5, 6], 90)

@@ -51,7 +51,7 @@ WHOLE = {
     "mesh.colors": ("#ff0000",) * 3, "sprite.frame": "1", "sprite.flipbook.frames": ("1", "0"),
     "sprite.region": (0, 0, 16, 16), "sprite.image": "disc.png", "mask.entity": "stencil",
     "tileMap.tilesets.tiles.id": 1, "tileMap.tilesets.tiles.image": "disc.png",
-    "video.file": "./clip.mov", "sound.file": "./beep.wav",
+    "video.file": "./clip.mov", "sound.file": "boop.wav",
     "script.path": "./game.py", "bitmapText.font": "./font.fnt", "shader.uniforms": {"x": 1.0},
     "tileMap.tilesets.image": "disc.png", "stage.size": (96, 64), "camera.position": (3.0, 3.0),
     "model.file": "./mill.glb", "model.animation": "",

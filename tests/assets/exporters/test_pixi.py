@@ -1,13 +1,17 @@
 """Headless Chromium plays the export, and its pictures are compared with `render`."""
 
+import json
+import os
 import shutil
 import subprocess
 
 import numpy as np
 import pytest
 from msgspec.structs import replace
+from PIL import Image
 
 from render import scene as s
+from render.scene.sprites import Relief
 from tests.assets.exporters import live_scenes, pixi_scenes, scenes
 from tests.assets.exporters.peers import psnr
 from tests.assets.exporters.scenes import DISC, box, layer, scene, thing
@@ -34,7 +38,7 @@ def likeness(project, browser):
     return likeness
 
 
-@pytest.mark.parametrize("name", scenes.EXAMPLES)
+@pytest.mark.parametrize("name", [*scenes.EXAMPLES, "playable"])
 def test_the_examples_away_from_home(project, likeness, name):
     assert likeness(scenes.example(name, project.folder)) >= 35
 
@@ -44,7 +48,7 @@ def test_the_examples_away_from_home(project, likeness, name):
     [
         *live_scenes.SCENES.values(),
         *(scenes.blended, pixi_scenes.turned, pixi_scenes.shadows),
-        *(pixi_scenes.soft_light, pixi_scenes.depth),
+        *(pixi_scenes.soft_light, pixi_scenes.depth, pixi_scenes.keyed),
     ],
 )
 def test_every_feature_away_from_home(likeness, make):
@@ -188,16 +192,94 @@ def test_destroy_frees_all_that_a_scene_made(project, browser):
         assert psnr(game.picture(), project.render(scenes.lit())) >= 40
 
 
-def test_a_bundle_by_vite_with_a_mode_that_reads_what_is_below(project, browser):
+def test_a_games_sprite_casts_a_shadow_and_takes_relief(project, browser):
+    slope = np.mgrid[-1:1:16j, -1:1:32j][::-1] * 90 + 128
+    bumps = np.dstack([*slope, np.full((16, 32), 220)]).astype(np.uint8)
+    Image.fromarray(bumps).save(project.folder / "bumps.png")
+    lamp = thing("lamp", 20, 20, {"light": s.Light(200, intensity=1.4, height=40)})
+    empty = scene(pixi_scenes.floor(), layer("main", lamp), ambient=s.Ambient(0.8))
+    sprite = s.Sprite("tiles.png", normal_map="bumps.png", relief=Relief(gloss=0.3))
+    hero = {"sprite": sprite, "occluder": s.Occluder((20, 10), height=15)}
+    hook = box(4, 4, "#ffffff") | {"occluder": s.Occluder(points=pixi_scenes.HOOK[::-1])}
+    others = thing("hero", 70, 30, hero, scale=(-1, 1)), thing("hook", 40, 60, hook, rotation=90)
+    whole = replace(empty, layers=(empty.layers[0], layer("main", lamp, *others)))
+    folder = project.export(empty, "pixi").parent
+    for name in ("tiles.png", "bumps.png"):
+        shutil.copy(project.folder / name, folder)
+    with browser.game(folder) as game:
+        game.run(f"""
+            const texture = await PIXI.Assets.load("tiles.png");
+            const hero = new PIXI.Sprite({{ texture, anchor: 0.5, x: 70, y: 30 }});
+            hero.scale.x = -1;
+            hero.normalMap = await PIXI.Assets.load("bumps.png");
+            hero.relief = {{ gloss: 0.3 }};
+            hero.occluder = {{ size: [20, 10], height: 15 }};
+            const hook = new PIXI.Graphics({{ x: 40, y: 60, angle: 90 }});
+            hook.rect(-2, -2, 4, 4).fill("white");
+            hook.occluder = {{ points: {json.dumps(pixi_scenes.HOOK[::-1])} }};
+            scene.layer("main").addChild(hero, hook);
+        """)
+        assert psnr(game.picture(), project.render(whole)) >= 45
+
+
+def test_a_view_twice_as_large_is_sharp_and_its_objects_get_the_pointer(project, browser):
+    made = replace(pixi_scenes.shadows(), post=s.Post(vignette=0.4), filters=(s.Blur((1, 1)),))
+    with browser.game(project.export(made, "pixi").parent) as game:
+        game.run("""
+            document.body.style.margin = 0;
+            document.body.append(app.canvas);
+            app.renderer.resize(256, 192);
+            scene.view.scale = scene.view.resolution = 2;
+        """)
+        expected = project.render(made, time=1, camera=(70, 50, 1.5), size=(256, 192), post=True)
+        assert psnr(game.picture(1, (70, 50, 1.5)), expected) >= 40
+        game.run("""
+            window.clicks = [];
+            const coin = new PIXI.Sprite({ texture: PIXI.Texture.WHITE, eventMode: "static" });
+            Object.assign(coin, { x: 80, y: 60, width: 10, height: 10 });
+            coin.on("click", (event) => clicks.push(event.getLocalPosition(coin.parent)));
+            scene.layer("props").addChild(coin);
+            app.render();
+        """)
+        # The layer's (x, y) is at 2·((64, 48) + 1.5·((x, y) - (70, 50))).
+        for place in ((173, 141), (150, 141), (173, 160)):
+            game.page.mouse.click(*place)
+        assert game.run("return clicks.map(({ x, y }) => [x, y])") == [pytest.approx([85, 65])]
+
+
+@pytest.fixture
+def vite(project):
+    """An export, laid out as the manual says; the command; and the picture that it should show."""
     modules = ROOT / "node_modules"
     if not (modules / "vite").is_dir():
         pytest.skip("needs `npm install` in the repository")
-    made = scene(layer("a", thing("h", 50, 50, box(60, 40, "#ff8000")), blend="overlay"))
+    parts = box(60, 40, "#ff8000") | {"sound": s.Sound("beep.wav")}
+    made = scene(layer("a", thing("h", 50, 50, parts), blend="overlay"))
     folder = project.export(made, "pixi").parent
     (folder / "node_modules").symlink_to(modules)
+    (folder / "vite.config.mjs").write_text("export default { cacheDir: 'cache' };")
     (folder / "public").mkdir()
-    for name in ("layers.json", "pictures"):
+    for name in ("layers.json", "pictures", "media"):
         (folder / name).rename(folder / "public" / name)
-    command = ["node", modules / "vite/bin/vite.js", "build", "--minify", "false"]
+    return folder, ["node", modules / "vite/bin/vite.js"], project.render(made)
+
+
+def test_a_bundle_by_vite_with_a_mode_that_reads_what_is_below(vite, browser):
+    folder, command, expected = vite
+    command += "build", "--minify", "false"
     subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=120)
-    assert psnr(browser.show(folder / "dist"), project.render(made)) >= 45
+    assert psnr(browser.show(folder / "dist"), expected) >= 45
+
+
+def test_vites_development_server(vite, browser):
+    folder, command, expected = vite
+    command += "--host", "127.0.0.1"
+    plain = os.environ | {"NO_COLOR": "1"}
+    with subprocess.Popen(
+        command, cwd=folder, env=plain, stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            address = next(line for line in server.stdout if "http://" in line).split()[-1]
+            assert psnr(browser.show(address), expected) >= 45
+        finally:
+            server.terminate()

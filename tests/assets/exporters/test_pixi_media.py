@@ -1,11 +1,10 @@
 """Video and sound in Chromium: frames against `render`, and sound against the mix in numpy."""
 
 import numpy as np
-import pytest
 
 from render import scene as s
 from tests.assets.exporters.peers import psnr
-from tests.assets.exporters.scenes import DISC, box, layer, moving, scene, thing
+from tests.assets.exporters.scenes import DISC, layer, moving, scene, thing
 from tests.assets.media_files import RATE, counting, tone, write_video, write_wav
 
 QUANTUM = 768
@@ -40,6 +39,7 @@ def films(project):
     frames[:, 30:, :20, :3] = 40, 90, 200
     write_video(project.folder / "a.mp4", frames[..., ::-1, :, :], "libx264", "yuv420p", turn=90)
     write_video(project.folder / "b.webm", frames, "libvpx-vp9", "yuva420p", 24)
+    write_video(project.folder / "d.webm", frames, "libvpx-vp9", "yuv420p")
     write_video(project.folder / "c.mov", frames, "png", "rgba", 10)
 
 
@@ -53,6 +53,7 @@ def test_videos_are_lit_and_graded_at_any_time(project, browser):
             thing("turned", 24, 40, {"video": s.Video("a.mp4")}),
             thing("clear", 84, 26, {"video": s.Video("b.webm", start=0.5)}, tint="#c0ffc0"),
             thing("small", 90, 76, {"video": s.Video("c.mov", False, (32, 24))}, rotation=10),
+            thing("untagged", 30, 96, {"video": s.Video("d.webm")}),
             thing("lamp", 60, 40, {"light": s.Light(120, "#ffe0c0", 1.5)}),
         ),
         ambient=s.Ambient(0.5),
@@ -63,7 +64,6 @@ def test_videos_are_lit_and_graded_at_any_time(project, browser):
         for time in (0.7, 7.25, 0.2, 2):
             game.run(f"await scene.seek({time})")
             expected = project.render(made, time=time, camera=(70, 45), post=True)
-            print(psnr(game.picture(time, (70, 45)), expected))
             assert psnr(game.picture(time, (70, 45)), expected) >= 35
     assert psnr(browser.show(folder, "camera=70,45&time=2"), expected) >= 35
 
@@ -87,7 +87,6 @@ def test_a_video_has_the_very_frame_at_rest_and_keeps_up_with_the_clock(project,
             }
             return lags;
         """)
-        print(np.round(lags))
         assert np.median(np.abs(lags)) < 6  # one that stood still would be 10 frames off
 
 
@@ -120,7 +119,9 @@ def test_sound_has_its_start_its_volume_track_and_its_distance(project, browser)
 
 def test_sound_waits_for_a_gesture_and_rests_with_the_clock(project, browser):
     write_wav(project.folder / "low.wav", tone(200, 0.25))
-    made = scene(layer("a", thing("hum", components=DISC | {"sound": s.Sound("low.wav", loop=True)})))
+    made = scene(
+        layer("a", thing("hum", components=DISC | {"sound": s.Sound("low.wav", loop=True)}))
+    )
     with browser.game(project.export(made, "pixi").parent) as game:
         game.run("""
             scene.update(0.01);

@@ -27,13 +27,14 @@ export class Assets {
   }
 
   /** Puts a video's frame in a picture's place. @param {number} index @param {import("../media/video.js").VideoPlayer} video */
-  showVideo(index, { stamp, element }) {
+  showVideo(index, video) {
+    const { stamp, element } = video;
     if (stamp === undefined || stamp === this.#stamps[index]) return;
     this.#stamps[index] = stamp;
     // The picture is halved as often as the scene shows it small.
     const [width, height] = this.live.pictures[index].size,
       halvings = Math.round(Math.log2(Math.min(element.videoWidth / width, element.videoHeight / height)));
-    this.device.replace(this.picture(index).texture, element, Math.max(halvings, 0));
+    this.device.replace(this.picture(index).texture, video.frame(), Math.max(halvings, 0));
   }
 
   /** How a material samples one of its textures. @param {Material} material @param {string} name */

@@ -134,7 +134,7 @@ export class Device {
     return texture;
   }
 
-  /** With a video's frame, of which it shows a mipmap. @param {Texture} texture @param {HTMLVideoElement} video @param {number} level */
+  /** With a video's frame, of which it shows a mipmap. @param {Texture} texture @param {TexImageSource} video @param {number} level */
   replace({ handle }, video, level) {
     const { gl } = this,
       conversion = gl.getParameter(gl.UNPACK_COLORSPACE_CONVERSION_WEBGL);

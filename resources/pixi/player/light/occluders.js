@@ -8,7 +8,7 @@ import { LONGEST_SUN_SHADOW, findCasters, sunSpread } from "./casters.js";
 /** @import { Source } from "./casters.js" */
 /** @typedef {ReturnType<typeof findCasters>} Casters */
 
-/** @type {WeakMap<Occluder, {id: number, box: Box, edges: number[][]}>} */
+/** @type {WeakMap<Occluder["outlines"], {id: number, box: Box, edges: number[][]}>} */
 const shapes = new WeakMap();
 let shapeCount = 0;
 
@@ -48,7 +48,7 @@ export class Shadows {
       for (const matrices of tiled && copies.length ? [copies] : copies.map((copy) => [copy]))
         found.push({ occluder, matrices, reach, tiled });
     }
-    const key = `${Object.values(source)} ${found.map(({ occluder, matrices }) => [shapeOf(occluder).id, matrices])}`;
+    const key = `${Object.values(source)} ${found.map(({ occluder, matrices }) => [shapeOf(occluder).id, occluder.height, matrices])}`;
     let casters = this.#now.get(key) ?? this.#before.get(key);
     if (!casters) {
       casters = findCasters(
@@ -96,14 +96,14 @@ function outlineOf({ occluder, matrices, reach, tiled }) {
 
 /** @param {Occluder} occluder */
 function shapeOf(occluder) {
-  let shape = shapes.get(occluder);
+  let shape = shapes.get(occluder.outlines);
   if (!shape) {
     const edges = occluder.outlines.flatMap((points) =>
       points.length === 2
         ? [points.flat()]
         : points.map((point, index) => [...point, ...points[(index + 1) % points.length]]),
     );
-    shapes.set(occluder, (shape = { id: shapeCount++, edges, box: aroundPoints(occluder.outlines.flat(2)) }));
+    shapes.set(occluder.outlines, (shape = { id: shapeCount++, edges, box: aroundPoints(occluder.outlines.flat(2)) }));
   }
   return shape;
 }

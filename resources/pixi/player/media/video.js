@@ -23,12 +23,14 @@ export class VideoPlayer {
   #restingAt;
   /** @type {(() => void)[]} */
   #waiting = [];
+  #canvas;
 
   /** @param {Playback} playback @param {Media} media @param {Blob} file @param {Clock} clock */
   constructor(playback, media, file, clock) {
     this.playback = playback;
     this.duration = media.duration;
     this.clock = clock;
+    this.#canvas = media.alpha ? new OffscreenCanvas(1, 1).getContext("2d") : null;
     const { element } = this;
     // From a blob, since a browser cannot jump in a file whose server gives no ranges.
     Object.assign(element, { muted: true, playsInline: true, preload: "auto", src: URL.createObjectURL(file) });
@@ -48,6 +50,17 @@ export class VideoPlayer {
   get stamp() {
     const { readyState, seeking, currentTime } = this.element;
     return readyState < 2 || seeking ? undefined : this.#jumps * 2 * this.duration + currentTime;
+  }
+
+  /** What to upload. Straight from a video with alpha, Chromium gives WebGL a green last column. */
+  frame() {
+    const { element } = this,
+      context = this.#canvas;
+    if (!context) return element;
+    // Setting its size clears it.
+    Object.assign(context.canvas, { width: element.videoWidth, height: element.videoHeight });
+    context.drawImage(element, 0, 0);
+    return context.canvas;
   }
 
   follow() {
