@@ -215,7 +215,8 @@ class ExportDialog(QDialog):
         self.pixels[1].setValue(width * down / across)
 
     def _animation_length(self) -> float:
-        return round(animation_length(self._document.world, self.loop.isChecked()), 3)
+        document = self._document
+        return round(animation_length(document.world, document.assets, self.loop.isChecked()), 3)
 
     def _follow_loop(self) -> None:
         before, self._whole_length = self._whole_length, self._animation_length()

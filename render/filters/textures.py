@@ -9,7 +9,7 @@ from PIL import Image as Pillow
 
 from render.filters.plan import FilterPlan
 from render.gpu import Texture
-from render.scene import AssetError, Rgba8
+from render.scene import AssetError, Problem, Rgba8
 from render.scene.media import is_video
 from render.scene.sources import data_image
 
@@ -31,7 +31,10 @@ def image_texture(plan: FilterPlan, path: str) -> Texture:
     """The stored numbers, premultiplied, with the image's top row at v = 0."""
     if is_video(path):
         plan.timed = True
-        pixels = plan.files(path).video(path).frame(plan.context.time)
+        footage = plan.files(path).video(path)
+        pixels = footage.frame(plan.context.time)
+        if footage.damage:
+            plan.report(Problem(footage.damage, warning=True))
     else:
         pixels = data_image(plan.files(path), path)
     limit = plan.context.resources.device.max_texture_size

@@ -14,7 +14,7 @@ from render.scene.tiles import TILE_ID, Cells, Tileset, TileShape
 
 PLAIN = TILE_ID
 """Stands for any cell value whose shadow is that of the whole cell."""
-_UNIT_CORNERS = {
+UNIT_CORNERS = {
     "rect": np.array([(0, 0), (1, 0), (1, 1), (0, 1)]),
     "ellipse": np.exp(2j * np.pi * np.arange(16) / 16).view(float).reshape(-1, 2) / 2 + 0.5,
 }
@@ -88,7 +88,7 @@ class ShapedCells:
 
 def _outlines(shape: TileShape, to_tile: Affine, size: tuple[int, int]) -> Iterator[Edges]:
     """In the pixels of a tile of this size."""
-    own = _UNIT_CORNERS[shape.kind] * shape.size if shape.kind in _UNIT_CORNERS else shape.points
+    own = UNIT_CORNERS[shape.kind] * shape.size if shape.kind in UNIT_CORNERS else shape.points
     points = to_tile.points(np.reshape(own, (-1, 2)))
     # Shapes are drawn by hand, and a corner just short of the border would leave a crack.
     for border in (np.zeros(2), np.array(size)):

@@ -121,7 +121,7 @@ class PostPass:
             self._parting = min(math.ceil(values.chromatic * farthest) + 1, _MAX_PARTING)
         switches = [*self._operations, *["transparent"] * transparent]
         self._shader = shader("post/post.frag").defining(*map(str.upper, switches))
-        self._uniforms = _uniforms(values, projection)
+        self._uniforms = post_uniforms(values, projection)
 
     def _input_for(self, shown: Rect) -> Rect:
         seen = self._through_lens(shown)
@@ -158,7 +158,7 @@ def _lens_power(values: PostValues) -> float:
     return values.lens * max(values.lens_radius, _SMALLEST_LENS) ** 2
 
 
-def _uniforms(values: PostValues, projection: Projection) -> dict[str, Any]:
+def post_uniforms(values: PostValues, projection: Projection) -> dict[str, Any]:
     # Saturation, contrast, brightness and tint are together one affine map of the colour.
     saturating = values.saturation * np.eye(3) + (1 - values.saturation) * _LUMA
     tint = 1 + (np.array(values.tint) - 1) * values.tint_amount

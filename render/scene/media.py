@@ -49,9 +49,11 @@ class Footage(Protocol):
     """As it is shown, in square pixels."""
     duration: float
     first_frame: NDArray[np.uint8]
+    damage: str
+    """Empty until a frame that was asked for could not be decoded. The picture holds there."""
 
     def frame(self, time: float, start: float = 0.0, loop: bool = True) -> NDArray[np.uint8]:
-        """The same object for as long as one frame shows. It may raise `AssetError`."""
+        """The same object for as long as one frame shows."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -54,6 +54,19 @@ def test_a_damaged_frame_is_a_problem_and_later_ones_still_show(open_engine, cli
     assert engine.capture(1)[4, 4, 0] == FRAMES[30, 4, 4, 0]
 
 
+def test_a_damaged_frame_that_a_filter_samples_is_a_problem(open_engine, clip, tmp_path):
+    parts = clip.read_bytes().split(b"IHDR")
+    parts[20] = bytes(len(parts[20]) - 12) + parts[20][-12:]
+    (tmp_path / "a.mov").write_bytes(b"IHDR".join(parts))
+    made = staged((Displacement("a.mov", (4, 4)),), video=Video("whole.mov", False, start=9))
+    (tmp_path / "whole.mov").write_bytes(clip.read_bytes())
+    engine = open_engine(made, AssetLibrary(tmp_path))
+    before = engine.capture(18 / 30)
+    assert not engine.problems() and (engine.capture(19 / 30) == before).all()
+    (problem,) = engine.problems()
+    assert problem.entity == "it" and "a.mov" in problem.message and problem.warning
+
+
 @settings(max_examples=2)
 @given(seed=general.seeds, lit=st.booleans())
 def test_cached_video_equals_live(gl, clip, seed, lit):

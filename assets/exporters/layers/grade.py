@@ -6,7 +6,7 @@ from assets.exporters.live.compilation import Compilation
 from render.canvas import Canvas, Image, shader
 from render.geometry import Rect
 from render.gpu import Sampled, Texture
-from render.post.grading import _uniforms as post_uniforms
+from render.post.grading import post_uniforms
 from render.post.presets import PostValues
 
 SIDE = 33

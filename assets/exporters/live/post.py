@@ -7,7 +7,7 @@ from assets.exporters.live.materials import Program, bound, on_canvas
 from assets.exporters.live.passes import INPUT, PlannedPass
 from render.canvas import source
 from render.post.bloom import SMALLEST_SIDE, headroom_for
-from render.post.grading import _uniforms as post_uniforms
+from render.post.grading import post_uniforms
 from render.post.presets import PostValues
 from render.projection import Projection
 

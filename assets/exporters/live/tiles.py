@@ -13,7 +13,7 @@ from render.art.drawable import Stamp
 from render.art.resources import Resources
 from render.draw.pipes.tile_lookup import TileArt
 from render.geometry import Affine
-from render.lighting.tile_shapes import _UNIT_CORNERS as UNIT_CORNERS
+from render.lighting.tile_shapes import UNIT_CORNERS
 from render.scene import Tile, TileGrid, TileMap, Tileset, TileShape
 from render.scene.tile_grid import filled_cells, shape_matrix
 from render.scene.tiles import TILE_ID
@@ -27,7 +27,7 @@ def tiles_of(
     grid = TileGrid.of(tile_map)
     art = TileArt(grid, tile_map.tilesets, resources)
     columns, rows, cells = filled_cells(tile_map.chunks)
-    entries = {value: art._entry(value) for value in np.unique(cells).tolist()}
+    entries = {value: art.entry(value) for value in np.unique(cells).tolist()}
     values = [value for value, entry in entries.items() if not entry.unknown]
     order = grid.order(columns, rows)
     order = order[np.isin(cells[order], values)]

@@ -65,7 +65,7 @@ class TileArt:
         for value in values - self._entries.keys():
             self._palette = None
             try:
-                self._entries[value] = self._entry(value)
+                self._entries[value] = self.entry(value)
             except AssetPending as waiting:  # go on, so that all images load at once
                 pending = waiting
         for path in self.paths:
@@ -76,7 +76,7 @@ class TileArt:
             self._palette = TileLookup(self._entries, self.grid)
         return self._palette
 
-    def _entry(self, value: int) -> _Entry:
+    def entry(self, value: int) -> _Entry:
         tile_id = value & TILE_ID
         index = bisect_right(self._ordered, tile_id, key=lambda tileset: tileset.first_id) - 1
         nothing = _Entry([Stamp(self.resources.white, Affine(0, 0, 0, 0))], [1], unknown=True)
