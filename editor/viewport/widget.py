@@ -17,6 +17,7 @@ from editor.viewport.options import ViewportOptions
 from editor.viewport.painting import draw_handle, draw_label
 from editor.viewport.picking import Picker
 from editor.viewport.pictures import ViewportRenderer
+from editor.viewport.raster_presenter import RasterPresenter
 from editor.viewport.snapping import Snapper
 from editor.viewport.tool import Handle, Overlay, Point, Takeover, Tool, ViewportPart
 from editor.viewport.wipe import Wipe
@@ -55,6 +56,7 @@ class Viewport(QOpenGLWidget):
         self.wipe: Wipe | None = None
         self.takeover: Takeover | None = None
         self.pictures = ViewportRenderer(self)
+        self._presenter = RasterPresenter(self)
         self.picker = Picker(self)
         self.snapper = Snapper(self)
         self.gizmo = Gizmo(self)
@@ -238,6 +240,10 @@ class Viewport(QOpenGLWidget):
         """The current document's engine with the OpenGL context current; None until shown."""
         return self.pictures.current()
 
+    def update(self) -> None:  # type: ignore[override]
+        if not self._presenter.request():
+            super().update()
+
     def redraw(self, *_: object) -> None:
         self.update()
 
@@ -248,6 +254,7 @@ class Viewport(QOpenGLWidget):
     def initializeGL(self) -> None:
         self._lost = False
         self.pictures.adopt_context()
+        self._presenter.adopt_context()
         self.context_made.emit(renderer_name())
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -14,12 +14,28 @@ from render.gpu.programs import Uniform
 from render.gpu.recording import Recording
 
 _UNITS_TO_RESET = 16
+_PACK_INVERT_MESA = 0x8758
 
 
 def renderer_name() -> str:
     """The current context's GPU and driver."""
     renderer, version = (GL.glGetString(name) or b"?" for name in (GL.GL_RENDERER, GL.GL_VERSION))
     return f"{renderer.decode(errors='replace')}, OpenGL {version.decode(errors='replace')}"
+
+
+def is_software() -> bool:
+    """Whether the current context is llvmpipe's, and not zink's on top of it."""
+    return renderer_name().startswith("llvmpipe")
+
+
+def read_framebuffer(framebuffer: int, width: int, height: int) -> NDArray[np.uint32]:
+    """[row, column] of 0xAARRGGBB, with the top row first. Only for a software device."""
+    pixels = np.empty((height, width), np.uint32)
+    GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, framebuffer)
+    GL.glPixelStorei(_PACK_INVERT_MESA, True)
+    GL.glReadPixels(0, 0, width, height, GL.GL_BGRA, GL.GL_UNSIGNED_INT_8_8_8_8_REV, pixels)
+    GL.glPixelStorei(_PACK_INVERT_MESA, False)
+    return pixels
 
 
 class Device:
@@ -35,7 +51,7 @@ class Device:
         if tuple(int(part[:1]) for part in version.split(b".")[:2] if part[:1].isdigit()) < (3, 3):
             raise GpuError(f"Multiplane needs OpenGL 3.3, and this is {version.decode()}")
         self.description: str = GL.glGetString(GL.GL_RENDERER).decode()
-        self.software = self.description.startswith("llvmpipe")  # not zink on top of it
+        self.software = is_software()
         self.max_texture_size = int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE))
         self.max_viewport_size = int(min(GL.glGetIntegerv(GL.GL_MAX_VIEWPORT_DIMS)))
         # Only llvmpipe gains by wide points, and other drivers clip them in ways of their own.

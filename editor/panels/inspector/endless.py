@@ -14,9 +14,11 @@ from editor.widgets import ElidedLabel, hbox, icon_button
 from editor.widgets.controls import squeezable
 from editor.widgets.rows import BUTTON
 from editor.widgets.simple import CheckBox
+from render.ecs import World
 from render.ecs.rows import NO_ROWS, Rows
 
 _DIGITS = 2
+_NO_BOUNDS = np.empty((4, 0))
 
 
 class _Span(NamedTuple):
@@ -26,6 +28,15 @@ class _Span(NamedTuple):
     axis: int
     step: float
     ends: list[str]
+
+    def stands(self, world: World, bounds: np.ndarray) -> bool:
+        """Whether its ends are still a step apart."""
+        if not all(
+            end in world and world.tree.layer_of(world.row(end)) == self.layer for end in self.ends
+        ):
+            return False
+        first, last = map(world.row, self.ends)
+        return _near(bounds.item(self.axis + 2, last) - bounds.item(self.axis, first), self.step)
 
 
 class EndlessLayers(QObject):
@@ -44,7 +55,8 @@ class EndlessLayers(QObject):
 
     def size_of(self, layer: str, axis: int, rows: Rows | None = None) -> float:
         """Of what these entities draw, or else the whole layer; 0 if that is nothing."""
-        _, starts, ends = self._edges(layer, axis, rows)
+        rows = self._editor.document.world.tree.order(layer) if rows is None else rows
+        _, starts, ends = _edges(self._bounds(), axis, rows)
         return round(float(ends.max() - starts.min()), _DIGITS) if len(ends) else 0.0
 
     def _attach(self) -> None:
@@ -63,20 +75,24 @@ class EndlessLayers(QObject):
             if spans and document.world.revision != revision:
                 document.instances.sync()
                 self._editor.viewport.pictures.advance()
+                bounds = self._bounds()
                 for span in spans:
-                    self._refit(span)
+                    if not span.stands(document.world, bounds):
+                        self._refit(span)
         finally:
             self._following = False
 
     def _spans(self) -> Iterator[_Span]:
         world = self._editor.document.world
-        for layer in world.authored_layers:
+        layers = [layer for layer in world.authored_layers if any(layer.repeat)]
+        bounds = self._bounds() if layers else _NO_BOUNDS
+        for layer in layers:
             for axis, step in enumerate(layer.repeat):
-                if step and len((edges := self._edges(layer.id, axis))[0]):
+                if step and len((edges := _edges(bounds, axis, world.tree.order(layer.id)))[0]):
                     rows, starts, ends = edges
                     widest = int((ends - starts).argmax())
                     for first, last in ((widest, widest), (starts.argmin(), ends.argmax())):
-                        if abs(ends[last] - starts[first] - step) < 10**-_DIGITS:
+                        if _near(ends[last] - starts[first], step):
                             ids = [world.ids[rows[first]], world.ids[rows[last]]]
                             yield _Span(layer.id, axis, step, ids)
                             break
@@ -95,19 +111,22 @@ class EndlessLayers(QObject):
         if size and abs(size - span.step) > 10**-_DIGITS / 2:
             document.set(target, path, size)
 
-    def _edges(
-        self, layer: str, axis: int, rows: Rows | None = None
-    ) -> tuple[Rows, np.ndarray, np.ndarray]:
-        """The entities that draw anything, with where each starts and ends."""
-        world = self._editor.document.world
+    def _bounds(self) -> np.ndarray:
+        """[edge, row]; empty until the viewport can draw."""
         with self._editor.drawing() as engine:
-            if engine is None:
-                return NO_ROWS, np.empty(0), np.empty(0)
-            rows = world.tree.order(layer) if rows is None else rows
-            bounds = engine.renderer.bounds(world)
-        starts, ends = bounds[axis][rows], bounds[axis + 2][rows]
-        drawn = starts < ends
-        return rows[drawn], starts[drawn], ends[drawn]
+            return engine.renderer.bounds(engine.world) if engine else _NO_BOUNDS
+
+
+def _edges(bounds: np.ndarray, axis: int, rows: Rows) -> tuple[Rows, np.ndarray, np.ndarray]:
+    """Those of the entities that draw anything, with where each starts and ends."""
+    rows = rows if bounds.size else NO_ROWS
+    starts, ends = bounds[axis][rows], bounds[axis + 2][rows]
+    drawn = starts < ends
+    return rows[drawn], starts[drawn], ends[drawn]
+
+
+def _near(size: float, step: float) -> bool:
+    return abs(size - step) < 10**-_DIGITS
 
 
 class RepeatCheckBoxes(QWidget):

@@ -1,0 +1,70 @@
+"""Shows the viewport's frames without Qt's compositing, which is slow where there is no GPU.
+
+Qt draws every frame of a `QOpenGLWidget` twice more on the way to the screen. On llvmpipe that
+takes longer than most frames do, and five times as long as handing X11 the pixels.
+"""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QBackingStore, QGuiApplication, QImage, QPainter, QRegion
+from PySide6.QtWidgets import QWidget
+
+from render.gpu.device import is_software, read_framebuffer
+
+if TYPE_CHECKING:
+    from editor.viewport.widget import Viewport
+
+
+class RasterPresenter:
+    """Draws the frames that the editor asks for. Qt still draws those that the system does."""
+
+    def __init__(self, viewport: "Viewport") -> None:
+        self._viewport, self._suits = viewport, False
+        self._store: QBackingStore | None = None
+        self._due = QTimer(viewport)
+        self._due.setSingleShot(True)
+        self._due.timeout.connect(self._present)
+
+    def adopt_context(self) -> None:
+        self._suits = QGuiApplication.platformName() == "xcb" and is_software()
+
+    def request(self) -> bool:
+        """Returns whether it will draw the frame."""
+        if self._possible() and not self._due.isActive():
+            self._due.start(0)
+        return self._due.isActive()
+
+    def _possible(self) -> bool:
+        """Only Qt can put other widgets, such as the text tool's field, over the picture."""
+        viewport, direct = self._viewport, Qt.FindChildOption.FindDirectChildrenOnly
+        window = viewport.windowHandle()
+        return (
+            self._suits
+            and bool(window and window.isExposed())
+            and viewport.updatesEnabled()
+            and not any(each.isVisible() for each in viewport.findChildren(QWidget, options=direct))
+        )
+
+    def _present(self) -> None:
+        viewport = self._viewport
+        if not (self._possible() and viewport.pictures.make_current()):
+            QWidget.update(viewport)
+            return
+        viewport.makeCurrent()
+        viewport.paintGL()
+        width, height = viewport.pictures.size()
+        pixels = read_framebuffer(viewport.defaultFramebufferObject(), width, height)
+        image = QImage(pixels.data, width, height, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(viewport.devicePixelRatioF())
+        if self._store is None or self._store.window() is not viewport.windowHandle():
+            self._store = QBackingStore(viewport.windowHandle())
+        store, whole = self._store, QRegion(viewport.rect())
+        if store.size() != viewport.size():
+            store.resize(viewport.size())
+        store.beginPaint(whole)
+        with QPainter(store.paintDevice()) as painter:
+            painter.drawImage(QPoint(), image)
+        store.endPaint()
+        store.flush(whole)
+        viewport.frameSwapped.emit()
