@@ -4,6 +4,7 @@ Qt draws every frame of a `QOpenGLWidget` twice more on the way to the screen. O
 takes longer than most frames do, and five times as long as handing X11 the pixels.
 """
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt, QTimer
@@ -39,11 +40,12 @@ class RasterPresenter:
         """Only Qt can put other widgets, such as the text tool's field, over the picture."""
         viewport, direct = self._viewport, Qt.FindChildOption.FindDirectChildrenOnly
         window = viewport.windowHandle()
+        over: Iterable[QWidget] = viewport.findChildren(QWidget, options=direct)
         return (
             self._suits
             and bool(window and window.isExposed())
             and viewport.updatesEnabled()
-            and not any(each.isVisible() for each in viewport.findChildren(QWidget, options=direct))
+            and not any(each.isVisible() for each in over)
         )
 
     def _present(self) -> None:

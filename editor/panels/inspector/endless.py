@@ -126,7 +126,7 @@ def _edges(bounds: np.ndarray, axis: int, rows: Rows) -> tuple[Rows, np.ndarray,
 
 
 def _near(size: float, step: float) -> bool:
-    return abs(size - step) < 10**-_DIGITS
+    return abs(size - step) < 10.0**-_DIGITS
 
 
 class RepeatCheckBoxes(QWidget):
