@@ -27,7 +27,7 @@ def write(job: Job, output: OutputFolder) -> bytes:
     shop = Workshop(job, compile_scene(job), output)
     text = scene_text(scene_tree(shop), names_in(_text_of(output.folder / "scene.tscn")))
     shop.report()
-    for file in sorted([*_FOLDER.glob("*/*"), _FOLDER / _PREVIEW]):
+    for file in sorted([*_FOLDER.glob("scripts/*"), *_FOLDER.glob("shaders/*"), _FOLDER / _PREVIEW]):
         output.write(file.relative_to(_FOLDER).as_posix(), file.read_bytes())
     if project := _project(job, shop.scene, output.folder):
         output.write("project.godot", project.encode())

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from assets.exporters.godot.lights import add_glow
-from assets.exporters.godot.materials import Lighting, reads_screen
+from assets.exporters.godot.materials import UNLIT, Lighting, reads_screen
 from assets.exporters.godot.textures import LINEAR, NEAREST
 from assets.exporters.godot.tiles import add_tiles
 from assets.exporters.godot.tscn import Node, built, placement, points, rect, script, vector
@@ -24,10 +24,14 @@ def is_plain_sprite(node: model.Node) -> bool:
     return all(tuple(frame.matrix[:4]) == (1, 0, 0, 1) for frame in art.frames)
 
 
-def add_art(shop: Workshop, parent: Node, node: model.Node, lighting: Lighting) -> None:
+def add_art(
+    shop: Workshop, parent: Node, node: model.Node, layer: model.Layer, own: Lighting | None
+) -> None:
+    """Art has no lighting of its `own` if it is filtered first."""
+    lighting = own or UNLIT
     for number, art in enumerate(node.art):
         if isinstance(art, model.Glow):
-            add_glow(shop, parent, node, lighting)
+            add_glow(shop, parent, node, layer, lighting)
             continue
         copy_screen(parent, art.blend)
         item, pictures = _add_item(shop, parent, node, art)
@@ -39,6 +43,10 @@ def add_art(shop: Workshop, parent: Node, node: model.Node, lighting: Lighting) 
         owner = ascii((node.id, number)) if material or shines else ""
         switches += ("SHINES",) * shines
         resource = shop.materials.dress(item, lighting, art.blend, switches, material, owner)
+        if own and _glides(shop, layer, art, used):
+            glide = parent.add("Node2D", "Glide", script=script("glide"), source=item)
+            glide.values["texture_filter"] = LINEAR
+            shop.materials.dress(glide, UNLIT, switches=("RESULT",))
         if shines and resource.values["metadata/lit"]:
             resource.values["shader_parameter/emission"] = float(node.emission)
             if track := node.tracks.get("emission"):
@@ -54,6 +62,13 @@ def add_cover(shop: Workshop, parent: Node, name: str, box: Box) -> Node:
     """A white rectangle, with UVs from 0 to 1."""
     values = placement(Affine.onto(box))
     return parent.add("Sprite2D", name, texture=shop.textures.white(), centered=False, **values)
+
+
+def _glides(shop: Workshop, layer: model.Layer, art: model.Art, used: list[model.Picture]) -> bool:
+    if not isinstance(art, model.Tiles) or art.blend not in ("alpha", "add"):
+        return False
+    moves = layer.space == "world" and not (shop.scene.pixel_snap or any(layer.repeat))
+    return moves and all(each.smooth for each in used)
 
 
 def _add_item(shop: Workshop, parent: Node, node: model.Node, art: Any) -> tuple[Node, list[int]]:

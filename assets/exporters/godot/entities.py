@@ -7,8 +7,9 @@ import numpy as np
 
 from assets.exporters.godot.art import add_art, copy_screen, is_plain_sprite
 from assets.exporters.godot.chains import Space, fill_chain
-from assets.exporters.godot.lights import add_light, add_occluder
+from assets.exporters.godot.lights import add_light
 from assets.exporters.godot.materials import UNLIT, Lighting
+from assets.exporters.godot.occluders import add_occluders
 from assets.exporters.godot.tscn import Node, color, points, rect, vector
 from assets.exporters.godot.workshop import Workshop
 from assets.exporters.live import model
@@ -41,11 +42,11 @@ def add_entity(
     }
     # Godot spares the face of a convex outline only.
     spared = node.occluder is not None and node.occluder.rule in ("concave", "traced")
-    lighting = UNLIT if unlit else shop.masks.lighting(layer, shadows=not spared)
+    lighting = UNLIT if unlit else shop.masks.lighting(layer, spared)
     unlit |= node.group is not None or node.is_mask
-    add_art(shop, own, node, UNLIT if unlit else lighting)
+    add_art(shop, own, node, layer, None if unlit else lighting)
     add_light(shop, own, node, layer)
-    add_occluder(shop, own, node, layer)
+    add_occluders(shop, own, node, layer)
     if node.marker:
         _add_marker(own, node.marker)
     for child in node.children:

@@ -1,4 +1,4 @@
-"""Lights, glows and occluders."""
+"""Lights and glows."""
 
 import math
 from functools import partial
@@ -8,17 +8,14 @@ import numpy as np
 from PIL import Image
 
 from assets.exporters.godot.animations import model_name, sampled
-from assets.exporters.godot.masks import is_tiled
 from assets.exporters.godot.materials import UNLIT, Lighting
 from assets.exporters.godot.textures import LINEAR
 from assets.exporters.godot.tscn import (
     File,
     Node,
-    Resource,
     built,
     color,
     digest,
-    points,
     script,
     vector,
 )
@@ -31,9 +28,7 @@ _SHAPE = "falloff", "inner", "cone", "cone_softness"
 _SHAPE_STEPS = 24
 _PCF13 = 2
 _SMOOTHING = 50
-"""Godot blurs a shadow by an angle. This is its setting for a source as large as the light's
-radius, where an occluder a third of the way out shades the middle."""
-_CULL_NONE, _CULL_CLOCKWISE, _CULL_COUNTERCLOCKWISE = range(3)
+"""As in scripts/shadow_mask.gd. With it, Godot's own blur looks much the same."""
 _ABOVE_ALL = 4000
 _LOWEST, _STRAIGHT_ABOVE = 1e-3, 1e12
 
@@ -44,22 +39,20 @@ def add_light(shop: Workshop, parent: Node, node: model.Node, layer: model.Layer
     if light is None or light.mode == "glow":
         return
     if light.mode == "punch":
-        for glow in add_glow(shop, parent, node, UNLIT):
+        for glow in add_glow(shop, parent, node, layer, UNLIT):
             glow.values |= {"z_index": _ABOVE_ALL, "z_as_relative": False}
     elif layer.space == "world":
         add = _add_sun if light.kind == "sun" else _add_lamps
         add(shop, parent, node, light, layer)
-        for number, occluder in enumerate(light.occluders):
-            _add_outlines(shop, parent, node, occluder, shop.masks.private(node), f"own {number}")
 
 
-def add_glow(shop: Workshop, parent: Node, node: model.Node, lighting: Lighting) -> list[Node]:
+def add_glow(
+    shop: Workshop, parent: Node, node: model.Node, layer: model.Layer, lighting: Lighting
+) -> list[Node]:
     light = node.light
     assert light is not None
-    if light.shadows and any(
-        n.occluder for each in shop.scene.layers for n in model.walk(each.nodes)
-    ):
-        shop.approximate("The glow of {} has no shadows.", node)
+    shaded = light.shadows and layer.space == "world"
+    shaded &= bool(light.occluders) or layer.plane in shop.masks.shaded_planes
     glows = []
     for index in range(light.samples):
         glow = _add_source(shop, parent, "Sprite2D", "Glow", light, index)
@@ -68,21 +61,13 @@ def add_glow(shop: Workshop, parent: Node, node: model.Node, lighting: Lighting)
         glow.values["scale"] = vector(*[2 * light.radius / _SIDE] * 2)
         tint = partial(_power, 1 / light.samples)
         shop.animations.bind(glow, "self_modulate", light, "color intensity", tint)
-        shop.materials.dress(glow, lighting, "add")
+        owner = ascii((node.id, "glow", index)) * shaded
+        shop.materials.dress(glow, lighting, "add", ("SHADED_GLOW",) * shaded, owner=owner)
+        if shaded:
+            _cast_shadows(shop, glow, node, layer, "metadata/")
+            shop.animations.bind(glow, "metadata/height", light, "height")
         glows.append(glow)
     return glows
-
-
-def add_occluder(shop: Workshop, parent: Node, node: model.Node, layer: model.Layer) -> None:
-    if node.occluder is None or layer.space == "screen":
-        return
-    enclosing = node.id in shop.masks.enclosing
-    mask = shop.masks.occluder(layer.plane, inner=not enclosing)
-    _add_outlines(shop, parent, node, node.occluder, mask, "")
-    if enclosing:
-        # A light that starts inside gets out, so its shadows begin where a ray enters.
-        mask = shop.masks.occluder(layer.plane, outer=False)
-        _add_outlines(shop, parent, node, node.occluder, mask, "entered")
 
 
 def add_bounce(shop: Workshop, parent: Node, layer: model.Layer) -> None:
@@ -104,56 +89,49 @@ def add_bounce(shop: Workshop, parent: Node, layer: model.Layer) -> None:
 def _add_lamps(
     shop: Workshop, parent: Node, node: model.Node, light: model.Light, layer: model.Layer
 ) -> None:
-    """A pale shadow is that of one lamp, filled in by a second."""
-    bind, masks = shop.animations.bind, shop.masks
-    shares = {True: lambda strength: strength, False: lambda strength: 1 - strength}
-    if not light.shadows or (light.shadow_strength == 1 and "shadowStrength" not in light.tracks):
-        shares = {light.shadows: lambda strength: 1}
-    for shadows, share in shares.items():
-        for index in range(light.samples):
-            lamp = _add_source(shop, parent, "PointLight2D", "Light", light, index)
-            bind(lamp, "color", light, "color", color)
-            energy = partial(_energy, share, light.samples)
-            bind(lamp, "energy", light, "intensity shadow_strength", energy)
-            bind(lamp, "texture_scale", light, "radius", lambda radius: 2 * radius / _SIDE)
-            bind(lamp, "height", light, "height", lambda height: max(float(height), _LOWEST))
-            lamp.values |= {
-                "range_item_cull_mask": partial(masks.light_range, light.layers),
-                "shadow_enabled": shadows,
-                "shadow_item_cull_mask": partial(
-                    masks.light_shadows, light.layers, layer.plane, node.id
-                ),
-            }
-            if shadows and (light.shadow_softness or "shadowSoftness" in light.tracks):
-                lamp.values["shadow_filter"] = _PCF13
-                bind(lamp, "shadow_filter_smooth", light, "shadow_softness radius", _smoothing)
-    near = [each for each in shop.scene.layers if each.plane == layer.plane and light.shadows]
-    occluders = (other.occluder for each in near for other in model.walk(each.nodes))
-    if any(each and each.height is not None and each.height < light.height for each in occluders):
-        shop.approximate("Low things cast endless shadows in the light of {}.", node)
+    bind = shop.animations.bind
+    for index in range(light.samples):
+        lamp = _add_source(shop, parent, "PointLight2D", "Light", light, index)
+        bind(lamp, "energy", light, "intensity", lambda intensity: intensity / light.samples)
+        bind(lamp, "texture_scale", light, "radius", lambda radius: 2 * radius / _SIDE)
+        bind(lamp, "height", light, "height", lambda height: max(float(height), _LOWEST))
+        _illuminate(shop, lamp, node, light, layer)
 
 
 def _add_sun(
     shop: Workshop, parent: Node, node: model.Node, light: model.Light, layer: model.Layer
 ) -> None:
-    bind, suns = shop.animations.bind, shop.masks.suns
     sun = parent.add("DirectionalLight2D", "Sun", script=script("light"), rotation=-math.pi / 2)
     sun.values["flicker"] = _waves(light)
-    bind(sun, "color", light, "color", color)
-    bind(sun, "energy", light, "intensity")
-    bind(sun, "height", light, "elevation", _sun_height)
-    sun.values["shadow_item_cull_mask"] = partial(
-        shop.masks.light_shadows, (), layer.plane, node.id
-    )
-    if light is next((each for each in suns if each.shadows), None):
-        shader = File("Shader", "shaders/sun_shadows.gdshader")
-        values = {"resource_local_to_scene": True, "shader": shader}
-        material = Resource("ShaderMaterial", "sun shadows", values)
-        shadows = sun.add("Node2D", "Shadows", script=script("sun_shadows"), material=material)
-        shadows.values["light_mask"] = 0
-        bind(shadows, "strength", light, "shadow_strength")
-    if len(suns) > 1:
-        shop.approximate("The suns {} light the same layers, and share one's shadows.", node)
+    shop.animations.bind(sun, "energy", light, "intensity")
+    shop.animations.bind(sun, "height", light, "elevation", _sun_height)
+    _illuminate(shop, sun, node, light, layer)
+
+
+def _illuminate(
+    shop: Workshop, source: Node, node: model.Node, light: model.Light, layer: model.Layer
+) -> None:
+    shop.animations.bind(source, "color", light, "color", color)
+    source.values["range_item_cull_mask"] = partial(shop.masks.light_range, light.layers)
+    source.values["shadow_enabled"] = light.shadows
+    if light.shadow_softness or "shadowSoftness" in light.tracks:
+        source.values["shadow_filter"] = _PCF13
+    _cast_shadows(shop, source, node, layer)
+
+
+def _cast_shadows(
+    shop: Workshop, source: Node, node: model.Node, layer: model.Layer, prefix: str = ""
+) -> None:
+    """`prefix` comes before the names of the properties that only a Light2D has."""
+    bind, light = shop.animations.bind, node.light
+    assert light is not None
+    mask = partial(shop.masks.light_shadows, light.layers, layer.plane, node.id)
+    source.values[f"{prefix}shadow_item_cull_mask"] = mask
+    bind(source, "metadata/shadow_strength", light, "shadow_strength")
+    if light.kind == "sun":
+        bind(source, "shadow_filter_smooth", light, "shadow_softness")
+    else:
+        bind(source, f"{prefix}shadow_filter_smooth", light, "shadow_softness radius", _smoothing)
 
 
 def _add_source(
@@ -195,29 +173,6 @@ def _texture(shop: Workshop, picture: int | None, *shape: float) -> File:
     return shop.textures.file(name, pixels, data=True)
 
 
-def _add_outlines(
-    shop: Workshop, parent: Node, node: model.Node, occluder: model.Occluder, mask: int, role: str
-) -> None:
-    mirrored = shop.masks.matrices[node.id].determinant < 0
-    cull = _CULL_CLOCKWISE if mirrored != (role == "entered") else _CULL_COUNTERCLOCKWISE
-    traced = occluder.rule == "traced" and not is_tiled(node)
-    for index, outline in enumerate(occluder.outlines):
-        shape = {
-            "resource_local_to_scene": traced or None,
-            "polygon": points(outline),
-            "closed": len(outline) > 2,
-            "cull_mode": _CULL_NONE if occluder.rule == "wall" or len(outline) == 2 else cull,
-        }
-        values = {
-            "script": script("outline") if traced else None,
-            "occluder": Resource("OccluderPolygon2D", ascii((node.id, role, index)), shape),
-            "occluder_light_mask": mask,
-            "metadata/height": occluder.height,
-            "metadata/repeats": None if occluder.repeats else False,
-        }
-        parent.add("LightOccluder2D", "Occluder", **values)
-
-
 def _waves(light: model.Light) -> Any:
     numbers = [number for wave in light.flicker for number in wave]
     return built("PackedVector3Array", *numbers) if numbers else None
@@ -227,12 +182,8 @@ def _power(share: float, red: float, green: float, blue: float, intensity: float
     return color(*(each * intensity * share for each in (red, green, blue)))
 
 
-def _energy(share: Any, samples: int, intensity: float, strength: float) -> float:
-    return float(intensity * share(strength) / samples)
-
-
 def _smoothing(softness: float, radius: float) -> float:
-    return max(_SMOOTHING * softness / max(radius, 1) - 1, 0.0)
+    return _SMOOTHING * softness / max(radius, 1e-3)
 
 
 def _sun_height(elevation: float) -> float:

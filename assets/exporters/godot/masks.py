@@ -33,7 +33,7 @@ class Masks:
             if node.light and node.light.mode == "illuminate"
         ]
         self._audiences = {frozenset(light.layers) for *_, light in lights}
-        self.suns = [light for *_, light in lights if light.kind == "sun"]
+        self.shaded_planes = {layer.plane for layer, node, _ in placed if node.occluder}
         self.lights_inside: set[str] = set()
         """Those that stand in a solid tile, and shine out of it."""
         self.enclosing: set[str] = set()
@@ -54,20 +54,19 @@ class Masks:
     def ran_out(self) -> bool:
         return len(self._bits) >= _BITS
 
-    def lighting(self, layer: model.Layer, shadows: bool = True) -> Lighting:
+    def lighting(self, layer: model.Layer, spared: bool = False) -> Lighting:
+        """`spared` items take the shadows of the masks, but none of Godot's own."""
         if layer.space == "screen" or layer.lighting == "none":
             return UNLIT
         if layer.lighting == "ambient":
-            return Lighting("ambient", 0, ("LIT", "NO_SUN"))
-        shadows &= layer.lighting == "full"
+            return Lighting("ambient", 0, ("LIT", "AMBIENT"))
+        full = layer.lighting == "full"
+        shadows = full and not spared
         audiences = frozenset(each for each in self._audiences if layer.id in each)
-        bit = self._bit(layer.plane, audiences, shadows, layer.bounce and layer.id)
+        bit = self._bit(layer.plane, audiences, full, shadows, layer.bounce and layer.id)
         self._receivers[layer.id, shadows] = bit
-        suns = [sun for sun in self.suns if layer.id in sun.layers]
-        switches = ["LIT", *["NO_SUN"] * bool(self.suns and not suns)]
-        switches += ["SUN_SHADOWS"] * (shadows and any(sun.shadows for sun in suns))
         mask = bit | _DEFAULT * (layer.plane in self._main)
-        return Lighting(ascii((layer.id, shadows)), mask, tuple(switches))
+        return Lighting(ascii((layer.id, shadows)), mask, ("LIT", *["SHADED"] * full))
 
     def fog(self) -> Lighting:
         return Lighting("fog", self._bit("fog"), ("LIT",))

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from assets.exporters.godot.animations import Animations
+from assets.exporters.godot.stages import stage_code
 from assets.exporters.godot.textures import Textures
 from assets.exporters.godot.tscn import File, Node, Resource, built, vector
 from assets.exporters.live import model
@@ -72,6 +73,7 @@ class Materials:
         key = ascii((name, lighting.key, owner))
         resource = self._material(node, key, file, material)
         resource.values["metadata/lit"] = bool(lighting.switches) or None
+        resource.values["metadata/shaded"] = "SHADED" in switches or None
         node.values["light_mask"] = lighting.mask
         return resource
 
@@ -80,6 +82,9 @@ class Materials:
         file = self._file(shader.name, lambda: _PASS.format(_functions(shader)))
         self._material(node, owner, file, material)
         node.values["light_mask"] = 0
+
+    def stage(self, name: str) -> File:
+        return self._file(name, partial(stage_code, name))
 
     def _file(self, name: str, code: Any) -> File:
         path = f"shaders/{name}.gdshader"

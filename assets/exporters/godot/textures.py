@@ -11,7 +11,7 @@ from assets.exporters.output import OutputFolder
 from render.scene import Rgba8
 
 NEAREST, LINEAR = 1, 2
-_LOSSLESS, _PNG, _RGB8, _RGBA8 = 0, 2, 4, 5
+_LOSSLESS, _PNG, _L8, _RGB8, _RGBA8 = 0, 2, 0, 4, 5
 _NEIGHBOURS = (0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)
 
 
@@ -69,8 +69,10 @@ class Textures:
 
 
 def _portable(pixels: Rgba8) -> str:
+    if grey := pixels.ndim == 2:
+        pixels = np.dstack([pixels, pixels, pixels, np.full_like(pixels, 255)])
     (height, width), image = pixels.shape[:2], b"PNG " + png(pixels)
-    format = _RGB8 if pixels[..., 3].min() == 255 else _RGBA8
+    format = _L8 if grey else _RGB8 if pixels[..., 3].min() == 255 else _RGBA8
     head = struct.pack("<2H5I", _LOSSLESS, _PNG, format, 1, width, height, len(image))
     return resource_text("PortableCompressedTexture2D", {"_data": packed_bytes(head + image)})
 

@@ -137,6 +137,7 @@ def _add_look(shop: Workshop, parent: Node, look: model.Look, fog: Node | None) 
     own.values["past_white"] = look.past_white
     shop.animations.bind(own, "ambient", look, "ambient", color)
     shop.animations.bind(own, "gain", look, "gain")
+    shop.animations.bind(own, "softness", look, "softness")
     for name, chain, space in (
         ("filters", look.filters, Space.WORLD),
         ("post", look.post, Space.SCREEN),
@@ -145,13 +146,15 @@ def _add_look(shop: Workshop, parent: Node, look: model.Look, fog: Node | None) 
             result = own.add("Node2D", name.title(), source=own.values.get("filters"))
             own.values[name] = fill_chain(shop, result, chain, space, look.name)
             shop.materials.dress(result, UNLIT, "none", ("RESULT",))
-    if look.softness:
-        shop.job.note("Approximated: The light map's softness does not blur the light.")
     return own
 
 
 def _add_light_maps(shop: Workshop, root: Node) -> None:
+    stage = shop.materials.stage
+    shadows = root.add("Node", "Shadows", script=script("shadows"), shader=stage("shadows"))
+    root.values["shadows"] = shadows
     root.values["light_maps"] = maps = root.add("Node2D", "Light maps", script=script("light_maps"))
+    maps.values |= {"soften_shader": stage("soften"), "wall_shader": stage("walls")}
     # Off the scene's branch, which the screen may leave out, and on the maps' visibility layers.
     maps.values |= {"top_level": True, "visibility_layer": 0xFFC00000}
     shader = {"shader": File("Shader", "shaders/sheet.gdshader")}

@@ -32,14 +32,15 @@ var _mask: Target
 var _passes: Array[Pass] = []
 var _result: Target
 var _to_world := Transform2D.IDENTITY
-var _home := Vector2.ZERO
+## Where a group's source was, in its layer, when it had its `bounds`.
+var _home := Transform2D.IDENTITY
 
 
 func _ready() -> void:
 	if layer == null:
 		layer = View.layer_of(source)
 	if space == Space.GROUP:
-		_home = layer.to_local(source.global_position)
+		_home = layer.global_transform.affine_inverse() * source.global_transform
 	if mask:
 		_mask = Target.new(self)
 		(material as ShaderMaterial).set_shader_parameter(&"mask", _mask.get_texture())
@@ -115,8 +116,9 @@ func _run(view: View) -> void:
 	if space == Space.GROUP:
 		# It is sorted by y as its source would be.
 		position = source.position
-		frame = Rect2(bounds.position + layer.to_local(source.global_position) - _home, bounds.size)
-	var area := area_for(frame)
+		frame = bounds
+		frame.position += layer.to_local(source.global_position) - _home.origin
+	var area := area_for(frame.merge(_drawn_now()) if space == Space.GROUP else frame)
 	var density := view.density_in(to_view)
 	_capture(view)
 	_input.cover(area, density, corner, _to_world)
@@ -145,11 +147,24 @@ func _run(view: View) -> void:
 		_mask.take(mask)
 
 
+## The box around a group, whose parts may have moved, turned or grown.
+func _drawn_now() -> Rect2:
+	var within := _to_world.affine_inverse()
+	var box := Rect2(within * source.global_position, Vector2.ZERO)
+	if _home.determinant():
+		box = within * source.global_transform * _home.affine_inverse() * bounds
+	for sprite: Sprite2D in source.find_children("*", "Sprite2D", true, false) + [source].filter(
+		func(node: Node) -> bool: return node is Sprite2D
+	):
+		if sprite.get_script() != Pass:
+			box = box.merge(within * sprite.global_transform * sprite.get_rect())
+	return box
+
+
 func _capture(view: View) -> void:
 	var lit := source == null or space == Space.DEFOCUS
-	if lit and _input.world_2d != view.world:
-		_input.world_2d = view.world
-		_input.canvas_cull_mask = View.CAPTURED if source else View.CAPTURED - 1
+	if lit:
+		_input.share_lights(view, View.CAPTURED if source else View.CAPTURED - 1)
 	_input.use_hdr_2d = lit and view.past_white and Target.has_floats()
 	if source:
 		_input.take(source, view.ambient if lit else Color.WHITE)

@@ -36,6 +36,8 @@ const COPIED := {
 
 ## How much of it the dolly leaves.
 var opacity := 1.0
+## The part of it that is drawn.
+var seen := Rect2()
 
 var _blur: Chain
 ## By each light and occluder that repeats.
@@ -62,6 +64,8 @@ func adopt(item: CanvasItem) -> void:
 		item.light_mask = light_mask
 		if item.material == null and not item.get(&"texture") is CanvasTexture:
 			item.material = material
+		elif material.get_meta(&"shaded", false):
+			item.light_mask |= View.SHADED
 	if repeat_size and COPIED.has(item.get_class()) and item.get_meta(&"repeats", true):
 		_copies.get_or_add(item, [])
 
@@ -75,33 +79,33 @@ func follow_camera(view: View) -> void:
 		get_canvas_item(), Color(modulate, modulate.a * opacity)
 	)
 	_focus(view.aperture * absf(scroll_scale.x - view.focus))
-	var seen := global_transform.affine_inverse() * view.area
+	seen = global_transform.affine_inverse() * view.area
 	for chain: Chain in [_blur, filters]:
 		seen = chain.area_for(seen) if chain else seen
 	# Only the picture wraps and snaps, so bodies and lights keep their true places.
-	var drawn := transform.translated_local(_repeat_across(seen) + _snap(view))
+	var drawn := transform.translated_local(_repeat_across() + _snap(view))
 	RenderingServer.canvas_item_set_transform(get_canvas_item(), drawn)
 
 
 func copy_lights(view: View) -> void:
-	var seen := global_transform.affine_inverse() * view.area
 	for source: Variant in _copies.keys():
 		var copies: Array = _copies[source]
 		var shifts: Array[Vector2] = []
 		if source.is_visible_in_tree():
-			shifts = _shifts_of(source, seen)
+			shifts = _shifts_of(source)
 		while copies.size() > shifts.size():
 			copies.pop_back().free()
 		while copies.size() < shifts.size():
 			copies.append(ClassDB.instantiate(source.get_class()))
 			copies[-1].set_meta(&"repeats", false)
-			copies[-1].set_meta(&"height", source.get_meta(&"height", INF))
 			add_child(copies[-1], false, INTERNAL_MODE_BACK)
 		var within: Transform2D = global_transform.affine_inverse() * source.global_transform
 		for index in shifts.size():
 			copies[index].transform = within.translated(shifts[index])
 			for property: StringName in COPIED[source.get_class()]:
 				copies[index].set(property, source.get(property))
+			for key: StringName in source.get_meta_list():
+				copies[index].set_meta(key, false if key == &"repeats" else source.get_meta(key))
 
 
 func forget(item: Node2D) -> void:
@@ -122,7 +126,7 @@ func _focus(radius: float) -> void:
 
 
 ## The first and the last copy of `box` that reach into `seen`.
-func _copies_in(box: Rect2, seen: Rect2) -> Array[Vector2]:
+func _copies_in(box: Rect2) -> Array[Vector2]:
 	var repeats := repeat_size.sign()
 	var step := repeat_size.maxf(0.001)
 	var first := ((seen.position - box.end) / step).ceil() * repeats
@@ -130,23 +134,23 @@ func _copies_in(box: Rect2, seen: Rect2) -> Array[Vector2]:
 
 
 ## Returns the shift that puts Godot's copies where they are seen.
-func _repeat_across(seen: Rect2) -> Vector2:
+func _repeat_across() -> Vector2:
 	if not repeat_size:
 		return Vector2.ZERO
-	var ends := _copies_in(bounds, seen)
+	var ends := _copies_in(bounds)
 	var count := ends[1] - ends[0]
 	repeat_times = int(maxf(count.x, count.y))
 	return (ends[0] + Vector2.ONE * floorf(repeat_times / 2.0)) * repeat_size
 
 
-func _shifts_of(source: Node2D, seen: Rect2) -> Array[Vector2]:
+func _shifts_of(source: Node2D) -> Array[Vector2]:
 	# A shadow may come from outside the view.
 	var box := Rect2(to_local(source.global_position), Vector2.ZERO).grow(seen.size.x / 2.0)
 	if source is PointLight2D:
 		box = global_transform.affine_inverse() * View.reach_of(source)
 	else:
 		box = box.merge(bounds)
-	var ends := _copies_in(box, seen)
+	var ends := _copies_in(box)
 	var shifts: Array[Vector2] = []
 	for row in range(ends[0].y, minf(ends[1].y + 1, ends[0].y + MOST_COPIES)):
 		for column in range(ends[0].x, minf(ends[1].x + 1, ends[0].x + MOST_COPIES)):
@@ -158,8 +162,7 @@ func _shifts_of(source: Node2D, seen: Rect2) -> Array[Vector2]:
 func _snap(view: View) -> Vector2:
 	var to_pixels := view.to_pixels * global_transform
 	if not view.pixel_snap:
-		# An edge through the pixels' centres falls to the side that it does in the editor.
-		return to_pixels.affine_inverse().y / 128.0
+		return to_pixels.affine_inverse().basis_xform(View.NUDGE)
 	var whole := (to_pixels.origin + Vector2(0.501, 0.501)).floor()
 	# A little off the pixels' centres, where drivers differ on which texel they take.
 	return to_pixels.affine_inverse() * (whole - Vector2.ONE / 64.0)

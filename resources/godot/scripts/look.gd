@@ -6,6 +6,8 @@ const Chain := preload("chain.gd")
 @export var title := ""
 @export var ambient := Color.WHITE
 @export var gain := 1.0
+## Blurs the sum of the lights, by a radius in pixels of the world.
+@export var softness := 0.0
 ## Light past white reaches the post.
 @export var past_white := false
 @export var fog: Sprite2D

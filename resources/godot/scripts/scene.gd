@@ -4,6 +4,7 @@ extends Node2D
 const Layer := preload("layer.gd")
 const LightMaps := preload("light_maps.gd")
 const Look := preload("look.gd")
+const Shadows := preload("shadows.gd")
 const View := preload("view.gd")
 ## Materials divide by the ambient, to add light that CanvasModulate must not dim.
 const DARKEST := Color(0.001, 0.001, 0.001)
@@ -25,6 +26,7 @@ const DARKEST := Color(0.001, 0.001, 0.001)
 @export var camera: Camera2D
 @export var ambient: CanvasModulate
 @export var background: Sprite2D
+@export var shadows: Shadows
 @export var light_maps: LightMaps
 @export var looks: Array[Look] = []
 
@@ -32,6 +34,8 @@ var _view := View.new()
 var _timed: Dictionary[ShaderMaterial, bool] = {}
 ## Lit materials, by the light mask of their items.
 var _lit: Dictionary[int, Dictionary] = {}
+## By the same masks: whether those items take shadows.
+var _shaded: Dictionary[int, bool] = {}
 ## By the name of a step of the frame: the nodes that have such a method, in the tree's order.
 var _callees: Dictionary[StringName, Array] = {}
 var _glide := 1.0
@@ -47,6 +51,7 @@ func _ready() -> void:
 	process_priority = 1000
 	_look_ambient = _look.ambient
 	get_viewport().canvas_cull_mask &= View.GRADED - 1
+	RenderingServer.frame_post_draw.connect(_view.loans.restore)
 	get_tree().node_added.connect(_on_node_added)
 	get_tree().node_removed.connect(_on_node_removed)
 	for node in get_viewport().find_children("*", "CanvasItem", true, false):
@@ -56,7 +61,7 @@ func _ready() -> void:
 
 
 func _process(delta: float) -> void:
-	light_maps.restore()
+	_view.loans.restore()
 	_view.time = time
 	_view.playing = playing
 	_call_all(&"follow_clock")
@@ -65,7 +70,7 @@ func _process(delta: float) -> void:
 	_call_all(&"follow_camera")
 	_call_all(&"copy_lights")
 	_call_all(&"draw_maps")
-	_feed_materials(light_maps.gather(_view, _lit.keys()))
+	_draw_light()
 	_call_all(&"draw_passes")
 	if playing:
 		time += delta
@@ -131,6 +136,7 @@ func _show_look(delta: float) -> void:
 	ambient.color = ambient.color.clamp(DARKEST, Color(16.0, 16.0, 16.0))
 	_view.ambient = ambient.color if ambient.visible else Color.WHITE
 	_view.gain = lerpf(_earlier_look.gain, _look.gain, share)
+	_view.softness = lerpf(_earlier_look.softness, _look.softness, share)
 	_view.past_white = shown.past_white
 	# The look then draws the world into a texture, so the screen need not.
 	visibility_layer = View.GRADED if shown.filters or shown.post else 1
@@ -142,6 +148,17 @@ func _show_look(delta: float) -> void:
 	background.global_transform = Transform2D(0.0, covered.size, 0.0, covered.position)
 
 
+func _draw_light() -> void:
+	light_maps.fill_banks(_view, _lit.keys())
+	shadows.draw_masks(_view, _lit.keys().reduce(func(a: int, b: int) -> int: return a | b, 0))
+	_feed_materials(light_maps.gather(_view, _shaded, shadows))
+	_view.loans.write_tags(_view.suns + _view.lights)
+	# Godot scales a light's height by the camera's zoom alone.
+	for light: PointLight2D in _view.lights if dolly else []:
+		var layer := View.layer_of(light)
+		_view.loans.lend(light, &"height", light.height * (layer.scale.x if layer else 1.0))
+
+
 func _feed_materials(maps: Dictionary) -> void:
 	for shader in _timed:
 		shader.set_shader_parameter(&"uTime", time)
@@ -149,10 +166,10 @@ func _feed_materials(maps: Dictionary) -> void:
 	for mask in _lit:
 		for shader: ShaderMaterial in _lit[mask]:
 			shader.set_shader_parameter(&"ambient", Vector3(light.r, light.g, light.b))
-			shader.set_shader_parameter(&"mapped_area", View.as_box(_view.area))
+			shader.set_shader_parameter(&"mapped_area", View.as_box(light_maps.area))
 			shader.set_shader_parameter(&"light_map", maps.get(mask))
 			shader.set_shader_parameter(&"has_light_map", mask in maps)
-			shader.set_shader_parameter(&"sun_shadows", _view.sun_shadows)
+			shadows.feed(shader, _view, mask)
 
 
 func _on_node_added(node: Node) -> void:
@@ -166,8 +183,12 @@ func _on_node_added(node: Node) -> void:
 		camera.enabled = false
 	elif item is PointLight2D:
 		_view.lights.append(item)
+	elif item is DirectionalLight2D:
+		_view.suns.append(item)
 	elif item is LightOccluder2D:
 		_view.occluders.append(item)
+	elif item is Sprite2D and item.has_meta(&"shadow_item_cull_mask"):
+		_view.glows.append(item)
 	if not is_ancestor_of(item) or light_maps.is_ancestor_of(item):
 		return
 	item.visibility_layer |= View.CAPTURED
@@ -179,15 +200,21 @@ func _on_node_added(node: Node) -> void:
 		_timed[shader] = true
 	if shader and shader.get_meta(&"lit", false):
 		_lit.get_or_add(item.light_mask, {})[shader] = true
+		_shaded[item.light_mask] = shader.get_meta(&"shaded", false)
 
 
 func _on_node_removed(node: Node) -> void:
 	if node is PointLight2D:
 		_view.lights.erase(node)
+	elif node is DirectionalLight2D:
+		_view.suns.erase(node)
 	elif node is LightOccluder2D:
 		_view.occluders.erase(node)
+	elif node is Sprite2D and node.has_meta(&"shadow_item_cull_mask"):
+		_view.glows.erase(node)
 	else:
 		return
+	shadows.forget(node)
 	var layer := View.layer_of(node) as Layer
 	if layer:
 		layer.forget(node)

@@ -1,6 +1,7 @@
 extends SubViewport
 ## A texture that shows a part of some space. It is drawn only in frames that ask for it.
 
+const View := preload("view.gd")
 const LARGEST := 4096.0
 
 ## The part that it shows.
@@ -42,6 +43,18 @@ func cover(wanted: Rect2, density: Vector2, anchor: Vector2, to_world: Transform
 	# Viewports are drawn in the order in which they became active.
 	RenderingServer.viewport_set_active(get_viewport_rid(), false)
 	RenderingServer.viewport_set_active(get_viewport_rid(), true)
+
+
+## Lets the world's lights fall on what it takes, and shows the world's items on these layers.
+func share_lights(view: View, layers: int) -> void:
+	if world_2d != view.world:
+		world_2d = view.world
+		canvas_cull_mask = layers
+
+
+## For an item that is drawn nowhere else.
+func hold(item: CanvasItem) -> void:
+	_holder.add_child(item)
 
 
 ## Draws the item here instead of in its place. In the tree it stays where it is.

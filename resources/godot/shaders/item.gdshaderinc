@@ -2,17 +2,25 @@
 // Colours are premultiplied.
 varying vec4 item_tint;
 
+#if defined(LIT) || defined(SHADED_GLOW)
+#include "masks.gdshaderinc"
+#endif
+#ifdef SHADED_GLOW
+uniform float glow_shadows = 0.0;
+uniform vec2 glow_to_masks[3];
+varying vec2 glow_place;
+#endif
 #ifdef LIT
 uniform vec3 ambient = vec3(1.0);
-// The lights past Godot's limit, at a quarter of their power, and the shadows of the sun.
+// The lights past Godot's limit, or all that are softened, at a quarter of their power.
 uniform bool has_light_map = false;
-uniform sampler2D light_map : hint_default_black, filter_nearest;
-uniform sampler2D sun_shadows : hint_default_transparent, filter_linear;
+uniform sampler2D light_map : hint_default_black, filter_linear, repeat_disable;
 uniform vec4 mapped_area = vec4(0.0, 0.0, 1.0, 1.0);
 uniform float emission = 0.0;
-varying vec2 map_uv;
+varying vec2 in_world;
 varying vec3 albedo;
-varying vec2 sun_and_gloss;
+varying vec2 mask_place;
+varying vec2 mapped_and_gloss;
 #endif
 #ifdef MASKED
 uniform sampler2D mask : filter_linear;
@@ -31,8 +39,10 @@ void vertex() {
 #endif
 	COLOR = vec4(1.0);
 #ifdef LIT
-	vec2 in_world = (MODEL_MATRIX * vec4(VERTEX, 0.0, 1.0)).xy;
-	map_uv = (in_world - mapped_area.xy) / (mapped_area.zw - mapped_area.xy);
+	in_world = (MODEL_MATRIX * vec4(VERTEX, 0.0, 1.0)).xy;
+#endif
+#ifdef SHADED_GLOW
+	glow_place = glow_to_masks[0] * VERTEX.x + glow_to_masks[1] * VERTEX.y + glow_to_masks[2];
 #endif
 }
 
@@ -49,13 +59,21 @@ void fragment() {
 #ifdef MASKED
 	own *= abs(float(invert_mask) - texture(mask, UV).a);
 #endif
+#ifdef SHADED_GLOW
+	own *= unshaded_share(glow_place, glow_shadows);
+#endif
 	vec3 base = own.rgb;
 
 #ifdef LIT
 	vec3 light = ambient;
+	mapped_and_gloss = vec2(0.0);
 	if (has_light_map) {
-		light += 4.0 * textureLod(light_map, map_uv, 0.0).rgb;
+		vec2 map_uv = (in_world - mapped_area.xy) / (mapped_area.zw - mapped_area.xy);
+		vec3 mapped = 4.0 * textureLod(light_map, map_uv, 0.0).rgb;
+		light += mapped;
+		mapped_and_gloss.x = mapped.r + mapped.g + mapped.b;
 	}
+	mask_place = place_in_masks(in_world);
 	albedo = own.rgb;
 #ifdef SHINES
 	// Godot adds its lights afterwards, so they fade as the emission takes their place.
@@ -64,14 +82,8 @@ void fragment() {
 	light = max(light, least);
 #endif
 	base *= light;
-	sun_and_gloss = vec2(1.0, 0.0);
-#if defined(NO_SUN)
-	sun_and_gloss.x = 0.0;
-#elif defined(SUN_SHADOWS)
-	sun_and_gloss.x -= texture(sun_shadows, map_uv).r;
-#endif
 #ifdef RELIEF
-	sun_and_gloss.y = texture(NORMAL_TEXTURE, UV).b;
+	mapped_and_gloss.y = texture(NORMAL_TEXTURE, UV).b;
 #endif
 #endif
 
@@ -98,18 +110,28 @@ void fragment() {
 
 #ifdef LIT
 void light() {
-	float power = LIGHT_ENERGY;
-	float cover = LIGHT_COLOR.a;
-	if (LIGHT_IS_DIRECTIONAL) {
-		cover = sun_and_gloss.x;
-	}
+#if defined(SHADED)
+	float cover = arriving_share(LIGHT_ENERGY, mask_place, true);
+#elif defined(AMBIENT)
+	float cover = 0.0;
+#else
+	float cover = arriving_share(LIGHT_ENERGY, mask_place, false);
+#endif
+	cover *= LIGHT_IS_DIRECTIONAL ? 1.0 : LIGHT_COLOR.a;
+	vec3 light = LIGHT_COLOR.rgb * LIGHT_ENERGY;
+	float factor = 1.0;
 #ifdef RELIEF
 	vec2 slope = LIGHT_DIRECTION.xy / max(LIGHT_DIRECTION.z, 0.02);
 	// Bounced light comes from all sides. It stands far higher than any lamp.
 	if (LIGHT_POSITION.z < 1e8) {
-		power *= item_relief(vec4(0.5 + 0.5 * NORMAL.xy, sun_and_gloss.y, 1.0), slope);
+		factor = item_relief(vec4(0.5 + 0.5 * NORMAL.xy, mapped_and_gloss.y, 1.0), slope);
 	}
 #endif
-	LIGHT = vec4(LIGHT_COLOR.rgb * albedo * power, cover);
+	if (has_light_map && is_in_soft_map(LIGHT_ENERGY)) {
+		// The map holds the light itself. Relief stays sharp, where the blur has left it light.
+		float sharp = (light.r + light.g + light.b) * cover;
+		factor = (factor - 1.0) * min(mapped_and_gloss.x / max(sharp, 1e-4), 1.0);
+	}
+	LIGHT = vec4(light * albedo * factor, cover);
 }
 #endif
