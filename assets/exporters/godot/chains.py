@@ -39,18 +39,33 @@ def fill_chain(
     return node
 
 
-def defocus_scene(shop: Workshop, index: int) -> File:
+def defocus_scene(shop: Workshop, layer: model.Layer, index: int) -> File:
     """A scene of its own, which a layer instantiates when it first goes out of focus."""
-    path = f"defocus-{index + 1}.tscn"
+    blend = _shared_blend(shop, layer)
+    path = f"defocus-{index + 1}{f'-{blend}' * (blend != 'alpha')}.tscn"
     if path not in shop.output.names:
         root = Node("Node2D", "Defocus")
         fill_chain(shop, root, shop.scene.defocus[index], Space.DEFOCUS, "")
-        shop.materials.dress(root, UNLIT, switches=("RESULT",))
+        root.values["on_white"] = blend == "multiply" or None
+        shop.materials.dress(root, UNLIT, blend, ("RESULT",))
         for node in root.walk():
             if node.type == "AnimationPlayer":
                 node.values["follows_clock"] = False
         shop.output.write(path, scene_text(root).encode())
     return File("PackedScene", path)
+
+
+def _shared_blend(shop: Workshop, layer: model.Layer) -> str:
+    """The mode in which one picture of a layer stands for all that it draws."""
+    arts = [(node, art.blend) for node in model.walk(layer.nodes) for art in node.art]
+    blends = {layer.blend} if layer.filters else {blend for _, blend in arts}
+    if len(blends) == 1 and (shared := blends.pop()) not in ("add", "none", "erase"):
+        return shared
+    camera = shop.scene.camera
+    for node, blend in arts if camera.aperture or "aperture" in camera.tracks else ():
+        if blend not in ("alpha", "add"):
+            shop.approximate("Out of focus, {} blends with its own layer alone.", node)
+    return "alpha"
 
 
 def _add_pass(shop: Workshop, parent: Node, step: model.Pass, index: int, key: str) -> None:

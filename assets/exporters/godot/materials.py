@@ -74,6 +74,7 @@ class Materials:
         resource = self._material(node, key, file, material)
         resource.values["metadata/lit"] = bool(lighting.switches) or None
         resource.values["metadata/shaded"] = "SHADED" in switches or None
+        resource.values["metadata/reads_screen"] = reads_screen(blend) or None
         node.values["light_mask"] = lighting.mask
         return resource
 

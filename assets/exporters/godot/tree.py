@@ -108,7 +108,7 @@ def _follow_camera(shop: Workshop, own: Node, layer: model.Layer) -> None:
     own.values |= {
         "script": script("layer"),
         "bounds": rect(*layer.bounds),
-        "defocus": None if layer.defocus is None else defocus_scene(shop, layer.defocus),
+        "defocus": None if layer.defocus is None else defocus_scene(shop, layer, layer.defocus),
     }
     if plane:
         own.values |= {

@@ -17,6 +17,8 @@ const View := preload("view.gd")
 @export var mirrors := PackedFloat32Array()
 ## The x, y and radius of each source of light shafts.
 @export var rays := PackedVector3Array()
+## What multiplies is drawn on white, since it would leave no trace on a clear texture.
+@export var on_white := false
 @export_group("Group")
 @export var bounds := Rect2()
 @export var clip := Rect2()
@@ -122,6 +124,8 @@ func _run(view: View) -> void:
 	var density := view.density_in(to_view)
 	_capture(view)
 	_input.cover(area, density, corner, _to_world)
+	if on_white:
+		_input.whiten()
 	var earlier: Array[Target] = [_input]
 	_result = _input
 	for step in _passes:

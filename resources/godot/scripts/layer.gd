@@ -121,6 +121,11 @@ func _focus(radius: float) -> void:
 		_blur.layer = self
 		_blur.z_index = z_index
 		_blur.source.add_sibling(_blur)
+		if _blur.material.get_meta(&"reads_screen", false):
+			var copy := BackBufferCopy.new()
+			copy.copy_mode = BackBufferCopy.COPY_MODE_VIEWPORT
+			copy.show_behind_parent = true
+			_blur.add_child(copy, false, INTERNAL_MODE_BACK)
 	if _blur:
 		_blur.radius = radius
 

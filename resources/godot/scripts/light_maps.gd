@@ -172,5 +172,5 @@ func _mark_walls(masks: Dictionary, maps: int, density: float) -> void:
 		if index < lights.size():
 			walls.drawings = masks[lights[index]].drawings
 			walls.values = masks[lights[index]].values
-			walls.place(area, Vector2.ZERO, 1.0, density)
+			walls.place(area, View.NUDGE / density, 1.0, density)
 			walls.queue_redraw()

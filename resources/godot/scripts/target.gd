@@ -10,6 +10,7 @@ var area := Rect2()
 var _canvas := CanvasLayer.new()
 var _holder := Node2D.new()
 var _taken: CanvasItem
+var _white: ColorRect
 
 
 ## Only the Compatibility renderer keeps sRGB numbers in a float texture.
@@ -50,6 +51,20 @@ func share_lights(view: View, layers: int) -> void:
 	if world_2d != view.world:
 		world_2d = view.world
 		canvas_cull_mask = layers
+
+
+## Puts white under what it takes.
+func whiten() -> void:
+	if _white == null:
+		_white = ColorRect.new()
+		_white.material = CanvasItemMaterial.new()
+		_white.material.light_mode = CanvasItemMaterial.LIGHT_MODE_UNSHADED
+		_white.visibility_layer = _holder.visibility_layer
+		var below := CanvasLayer.new()
+		below.layer = -1
+		below.add_child(_white)
+		add_child(below)
+	_white.size = size
 
 
 ## For an item that is drawn nowhere else.

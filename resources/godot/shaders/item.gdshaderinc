@@ -124,7 +124,10 @@ void light() {
 	vec2 slope = LIGHT_DIRECTION.xy / max(LIGHT_DIRECTION.z, 0.02);
 	// Bounced light comes from all sides. It stands far higher than any lamp.
 	if (LIGHT_POSITION.z < 1e8) {
-		factor = item_relief(vec4(0.5 + 0.5 * NORMAL.xy, mapped_and_gloss.y, 1.0), slope);
+		// The editor blends normals, and then lights what is below a soft edge by them too.
+		float alpha = max(COLOR.a, 0.05);
+		factor = item_relief(alpha * vec4(0.5 + 0.5 * NORMAL.xy, mapped_and_gloss.y, 1.0), slope);
+		factor = max(1.0 + (factor - 1.0) / alpha, 0.0);
 	}
 #endif
 	if (has_light_map && is_in_soft_map(LIGHT_ENERGY)) {
