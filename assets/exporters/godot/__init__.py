@@ -9,9 +9,11 @@ from assets.exporters.godot.tscn import names_in, quoted, scene_text
 from assets.exporters.godot.workshop import Workshop
 from assets.exporters.job import Job
 from assets.exporters.live import compile_scene, model
+from assets.exporters.media import MediaFormats
 from assets.exporters.output import OutputFolder
 
 _FOLDER = resources.ROOT / "godot"
+_FORMATS = MediaFormats(video=("frames",))
 _PREVIEW = "preview.tscn"
 _STRETCH = {
     "noScale": ("disabled", "keep"),
@@ -24,10 +26,12 @@ _STRETCH = {
 
 def write(job: Job, output: OutputFolder) -> bytes:
     """The scene's own words are only ever quoted values and node names, never code."""
-    shop = Workshop(job, compile_scene(job), output)
+    shop = Workshop(job, compile_scene(job, _FORMATS), output)
     text = scene_text(scene_tree(shop), names_in(_text_of(output.folder / "scene.tscn")))
     shop.report()
-    for file in sorted([*_FOLDER.glob("scripts/*"), *_FOLDER.glob("shaders/*"), _FOLDER / _PREVIEW]):
+    for file in sorted(
+        [*_FOLDER.glob("scripts/*"), *_FOLDER.glob("shaders/*"), _FOLDER / _PREVIEW]
+    ):
         output.write(file.relative_to(_FOLDER).as_posix(), file.read_bytes())
     if project := _project(job, shop.scene, output.folder):
         output.write("project.godot", project.encode())

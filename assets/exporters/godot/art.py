@@ -16,12 +16,12 @@ from render.geometry import Affine, Box
 _COPY_VIEWPORT = 2
 
 
-def is_plain_sprite(node: model.Node) -> bool:
+def is_plain_sprite(shop: Workshop, node: model.Node) -> bool:
     """Whether the entity's own node can be the Sprite2D."""
     art = node.art[0] if len(node.art) == 1 else None
     if not isinstance(art, model.Sprite) or reads_screen(art.blend):
         return False
-    return all(tuple(frame.matrix[:4]) == (1, 0, 0, 1) for frame in art.frames)
+    return all(shop.textures.fitted(frame).matrix[:4] == (1, 0, 0, 1) for frame in art.frames)
 
 
 def add_art(
@@ -38,6 +38,7 @@ def add_art(
         used = [shop.scene.pictures[index] for index in pictures]
         item.values["texture_filter"] = LINEAR if all(each.smooth for each in used) else NEAREST
         switches = ("RELIEF",) * any(picture.normals is not None for picture in used)
+        switches += ("WARPED",) * bool(switches and isinstance(art, model.Mesh))
         material = getattr(art, "material", None)
         shines = bool(node.emission or "emission" in node.tracks)
         owner = ascii((node.id, number)) if material or shines else ""
@@ -93,7 +94,7 @@ def _add_item(shop: Workshop, parent: Node, node: model.Node, art: Any) -> tuple
 
 def _show_frames(shop: Workshop, item: Node, sprite: model.Sprite, offset: bool) -> None:
     frames = []
-    for frame in sprite.frames:
+    for frame in map(shop.textures.fitted, sprite.frames):
         values = {"offset": vector(*frame.matrix[4:])}
         values = values if offset else placement(Affine(*frame.matrix))
         texture = shop.textures.picture(frame.picture)

@@ -10,6 +10,7 @@ from assets.exporters.godot.chains import Space, fill_chain
 from assets.exporters.godot.lights import add_light
 from assets.exporters.godot.materials import UNLIT, Lighting
 from assets.exporters.godot.occluders import add_occluders
+from assets.exporters.godot.sounds import add_sound
 from assets.exporters.godot.tscn import Node, color, points, rect, vector
 from assets.exporters.godot.workshop import Workshop
 from assets.exporters.live import model
@@ -29,7 +30,7 @@ def add_entity(
 ) -> list[Node]:
     """`unlit` is for what is filtered first, and lit afterwards. Returns the nodes for `parent`."""
     first = len(parent.children)
-    kind = "Sprite2D" if is_plain_sprite(node) else "Node2D"
+    kind = "Sprite2D" if is_plain_sprite(shop, node) else "Node2D"
     kind = "Marker2D" if node.marker and not node.art else kind
     shop.nodes[node.id] = own = parent.add(kind, node.name or node.id, node.id)
     for field, convert in _PLACEMENT.items():
@@ -47,6 +48,7 @@ def add_entity(
     add_art(shop, own, node, layer, None if unlit else lighting)
     add_light(shop, own, node, layer)
     add_occluders(shop, own, node, layer)
+    add_sound(shop, own, node)
     if node.marker:
         _add_marker(own, node.marker)
     for child in node.children:

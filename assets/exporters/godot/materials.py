@@ -65,7 +65,9 @@ class Materials:
         """Items that are drawn alike share one, unless an `owner` names one of its own."""
         lighting = UNLIT if blend in _UNLIT_BLENDS else lighting
         switches = lighting.switches + tuple(
-            each for each in switches if lighting.switches or each not in ("SHINES", "RELIEF")
+            each
+            for each in switches
+            if lighting.switches or each not in ("SHINES", "RELIEF", "WARPED")
         )
         shader = self._scene.shaders[material.shader] if material else None
         name = "-".join([shader.name if shader else "item", blend, *switches]).lower()
@@ -129,7 +131,7 @@ def _item_code(shader: model.Shader | None, blend: str, switches: tuple[str, ...
         defines.append(shader.kind.upper())
         functions.append(_functions(shader))
     if "RELIEF" in switches:
-        functions.append(_renamed(source("light/normals.glsl"), ["relief"]))
+        functions.append(_renamed(source("light/normals.glsl"), ["relief", "turnedNormal"]))
     if blend in BACKDROP_BLENDS:
         defines.append(f"BLEND item_blend_{blend}")
         names = ["composite", "straight", f"blend_{blend}"]

@@ -3,11 +3,13 @@
 import struct
 
 import numpy as np
+from msgspec.structs import replace
 
 from assets.exporters.baking import png
 from assets.exporters.godot.tscn import File, Resource, digest, packed_bytes, resource_text
-from assets.exporters.live import Compiled
+from assets.exporters.live import Compiled, model
 from assets.exporters.output import OutputFolder
+from render.geometry import Affine
 from render.scene import Rgba8
 
 NEAREST, LINEAR = 1, 2
@@ -21,6 +23,7 @@ class Textures:
     def __init__(self, compiled: Compiled, output: OutputFolder) -> None:
         self._compiled, self._output = compiled, output
         self._files: dict[str, File] = {}
+        self._sizes: dict[int, tuple[int, int]] = {}
 
     def white(self) -> File:
         return self.file("one-white-pixel", np.full((1, 1, 4), 255, np.uint8))
@@ -28,6 +31,19 @@ class Textures:
     def plain(self, index: int) -> File:
         picture = self._compiled.scene.pictures[index]
         return self.file(picture.name, self._compiled.pixels[index], picture.data)
+
+    def moving(self, index: int, first: Rgba8) -> File:
+        """The texture of a picture in which a video plays. It may be smaller than the picture."""
+        self._sizes[index] = first.shape[1], first.shape[0]
+        return self.file(self._compiled.scene.pictures[index].name, first, True, _RGBA8)
+
+    def fitted(self, frame: model.Frame) -> model.Frame:
+        """In the pixels of its texture."""
+        if frame.picture not in self._sizes:
+            return frame
+        size = self._sizes[frame.picture]
+        enlarging = Affine(frame.region[2] / size[0], 0, 0, frame.region[3] / size[1])
+        return replace(frame, region=(0, 0, *size), matrix=tuple(Affine(*frame.matrix) @ enlarging))
 
     def picture(self, index: int) -> File | Resource:
         """With its normals and its emission."""
@@ -59,25 +75,26 @@ class Textures:
     def has(self, name: str) -> bool:
         return name in self._files
 
-    def file(self, name: str, pixels: Rgba8, data: bool = False) -> File:
+    def file(self, name: str, pixels: Rgba8, data: bool = False, format: int | None = None) -> File:
         if name not in self._files:
             # Some file systems take two names that differ in case for one.
             path = f"textures/{name if name.islower() else f'{name}-{digest(name)[:4]}'}.tres"
             self._files[name] = File("Texture2D", path)
-            self._output.write(path, _portable(pixels if data else _bled(pixels)).encode())
+            self._output.write(path, _portable(pixels if data else bled(pixels), format).encode())
         return self._files[name]
 
 
-def _portable(pixels: Rgba8) -> str:
-    if grey := pixels.ndim == 2:
-        pixels = np.dstack([pixels, pixels, pixels, np.full_like(pixels, 255)])
+def _portable(pixels: Rgba8, format: int | None) -> str:
+    if pixels.ndim == 2:
+        pixels, format = np.dstack([pixels, pixels, pixels, np.full_like(pixels, 255)]), _L8
+    elif format is None:
+        format = _RGB8 if pixels[..., 3].min() == 255 else _RGBA8
     (height, width), image = pixels.shape[:2], b"PNG " + png(pixels)
-    format = _L8 if grey else _RGB8 if pixels[..., 3].min() == 255 else _RGBA8
     head = struct.pack("<2H5I", _LOSSLESS, _PNG, format, 1, width, height, len(image))
     return resource_text("PortableCompressedTexture2D", {"_data": packed_bytes(head + image)})
 
 
-def _bled(pixels: Rgba8) -> Rgba8:
+def bled(pixels: Rgba8) -> Rgba8:
     """Godot filters straight colours, so a clear pixel takes the colour of a neighbour."""
     (height, width), result = pixels.shape[:2], pixels.copy()
     shown = np.pad(pixels[..., 3] > 0, 1)

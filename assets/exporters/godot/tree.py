@@ -10,6 +10,7 @@ from assets.exporters.godot.lights import add_bounce
 from assets.exporters.godot.materials import UNLIT
 from assets.exporters.godot.textures import LINEAR, NEAREST
 from assets.exporters.godot.tscn import File, Node, Resource, color, rect, script, vector
+from assets.exporters.godot.videos import add_videos
 from assets.exporters.godot.workshop import Workshop
 from assets.exporters.live import model
 from render.geometry import Box
@@ -28,6 +29,7 @@ def scene_tree(shop: Workshop) -> Node:
         "metadata/properties": scene.properties or None,
     }
     _add_camera(shop, root)
+    add_videos(shop, root)
     ambient = (max(each, _DARKEST) for each in scene.looks[0].ambient)
     root.values["ambient"] = root.add("CanvasModulate", "Ambient", color=color(*ambient))
     world = [layer for layer in scene.layers if layer.space == "world"]

@@ -150,7 +150,9 @@ def scene_text(root: Node, earlier: Set[tuple[str, str]] = frozenset()) -> str:
 
 
 def resource_text(type: str, values: dict[str, Any]) -> str:
-    return f'[gd_resource type="{type}" format=4]\n\n' + _Writer().section("[resource]", values)
+    writer = _Writer()
+    body = writer.section("[resource]", values)
+    return "\n".join([f'[gd_resource type="{type}" format=4]\n', *writer.resources.values(), body])
 
 
 def _name_children(node: Node, earlier: Set[tuple[str, str]]) -> None:

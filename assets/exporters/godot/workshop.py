@@ -7,6 +7,7 @@ from assets.exporters.godot.textures import Textures
 from assets.exporters.godot.tscn import Node
 from assets.exporters.job import Job
 from assets.exporters.live import Compiled, model
+from assets.exporters.live.pictures import unique_name
 from assets.exporters.output import OutputFolder
 from render.scene import listed
 
@@ -22,7 +23,13 @@ class Workshop:
         self.masks = Masks(self.scene)
         self.nodes: dict[str, Node] = {}
         """By an entity's id."""
+        taken: set[str] = set()
+        self._file_names = [unique_name(each.name, taken) for each in self.scene.media]
         self._approximated: dict[str, dict[str, None]] = {}
+
+    def file_name(self, media: int) -> str:
+        """For a sound or a video. It is safe, and no other has it."""
+        return self._file_names[media]
 
     def approximate(self, sentence: str, node: model.Node) -> None:
         """The names of all nodes with this sentence take the place of its {}."""

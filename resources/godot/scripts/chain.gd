@@ -157,8 +157,9 @@ func _drawn_now() -> Rect2:
 	var box := Rect2(within * source.global_position, Vector2.ZERO)
 	if _home.determinant():
 		box = within * source.global_transform * _home.affine_inverse() * bounds
-	for sprite: Sprite2D in source.find_children("*", "Sprite2D", true, false) + [source].filter(
-		func(node: Node) -> bool: return node is Sprite2D
+	for sprite: Sprite2D in (
+		source.find_children("*", "Sprite2D", true, false)
+		+ [source].filter(func(node: Node) -> bool: return node is Sprite2D)
 	):
 		if sprite.get_script() != Pass:
 			box = box.merge(within * sprite.global_transform * sprite.get_rect())

@@ -101,7 +101,9 @@ func gather(view: View, receivers: Dictionary, shadows: Shadows) -> Dictionary:
 
 ## The light mask of a bank with room, or 0.
 func _bank_for(reach: int) -> int:
-	var index := _banks.find_custom(func(at: Vector2i) -> bool: return at.x == reach and at.y < MOST)
+	var index := _banks.find_custom(
+		func(at: Vector2i) -> bool: return at.x == reach and at.y < MOST
+	)
 	if index < 0 and _banks.size() < BANKS:
 		index = _banks.size()
 		_banks.append(Vector2i(reach, 0))

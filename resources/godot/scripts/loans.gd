@@ -35,7 +35,21 @@ func write_tags(lights: Array) -> void:
 
 
 func restore() -> void:
-	while _lent:
-		var loan: Array = _lent.pop_back()
-		if is_instance_valid(loan[0]) and loan[0].get(loan[1]) == loan[3]:
-			loan[0].set(loan[1], loan[2])
+	for index in range(_lent.size() - 1, -1, -1):
+		_swap(_lent[index], 3, 2)
+
+
+## Before each frame is drawn, also while the game is paused.
+func renew() -> void:
+	for loan in _lent:
+		_swap(loan, 2, 3)
+
+
+func end() -> void:
+	restore()
+	_lent.clear()
+
+
+func _swap(loan: Array, from: int, to: int) -> void:
+	if is_instance_valid(loan[0]) and loan[0].get(loan[1]) == loan[from]:
+		loan[0].set(loan[1], loan[to])

@@ -51,6 +51,7 @@ func _ready() -> void:
 	process_priority = 1000
 	_look_ambient = _look.ambient
 	get_viewport().canvas_cull_mask &= View.GRADED - 1
+	RenderingServer.frame_pre_draw.connect(_view.loans.renew)
 	RenderingServer.frame_post_draw.connect(_view.loans.restore)
 	get_tree().node_added.connect(_on_node_added)
 	get_tree().node_removed.connect(_on_node_removed)
@@ -60,8 +61,12 @@ func _ready() -> void:
 		camera.enabled = true
 
 
+func _exit_tree() -> void:
+	_view.loans.end()
+
+
 func _process(delta: float) -> void:
-	_view.loans.restore()
+	_view.loans.end()
 	_view.time = time
 	_view.playing = playing
 	_call_all(&"follow_clock")
@@ -72,6 +77,7 @@ func _process(delta: float) -> void:
 	_call_all(&"draw_maps")
 	_draw_light()
 	_call_all(&"draw_passes")
+	_view.loans.restore()
 	if playing:
 		time += delta
 

@@ -102,7 +102,9 @@ func _shaded_by(source: Node2D, view: View) -> Rect2:
 	var native := light.shadow_item_cull_mask & 1 and light.range_item_cull_mask < View.FIRST_BANK
 	if native or not (light.enabled and light.shadow_enabled):
 		return Rect2()
-	return view.area if light is DirectionalLight2D else View.reach_of(light).intersection(view.area)
+	return (
+		view.area if light is DirectionalLight2D else View.reach_of(light).intersection(view.area)
+	)
 
 
 func _draw_page(view: View) -> void:
@@ -117,7 +119,9 @@ func _draw_page(view: View) -> void:
 	_page_size = _page_size.max(size) if _page_size.length() < 2.0 * size.length() else size
 	_page.cover(Rect2(Vector2.ZERO, _page_size), Vector2.ONE, Vector2.ZERO, Transform2D.IDENTITY)
 	for mask: ShadowMask in shown.values():
-		mask.place(mask.tile, _shift(mask, view) - view.area.position * _density, _density, _density)
+		mask.place(
+			mask.tile, _shift(mask, view) - view.area.position * _density, _density, _density
+		)
 
 
 ## Gives each mask its tile, in rows. Returns the size of all.

@@ -22,6 +22,9 @@ varying vec3 albedo;
 varying vec2 mask_place;
 varying vec2 mapped_and_gloss;
 #endif
+#ifdef WARPED
+varying vec2 in_mesh;
+#endif
 #ifdef MASKED
 uniform sampler2D mask : filter_linear;
 uniform bool invert_mask = false;
@@ -40,6 +43,9 @@ void vertex() {
 	COLOR = vec4(1.0);
 #ifdef LIT
 	in_world = (MODEL_MATRIX * vec4(VERTEX, 0.0, 1.0)).xy;
+#endif
+#ifdef WARPED
+	in_mesh = VERTEX;
 #endif
 #ifdef SHADED_GLOW
 	glow_place = glow_to_masks[0] * VERTEX.x + glow_to_masks[1] * VERTEX.y + glow_to_masks[2];
@@ -84,6 +90,12 @@ void fragment() {
 	base *= light;
 #ifdef RELIEF
 	mapped_and_gloss.y = texture(NORMAL_TEXTURE, UV).b;
+#endif
+#ifdef WARPED
+	// Godot turns normals with the node, but not with a mesh's UVs.
+	mat2 rises = transpose(mat2(dFdx(UV), dFdy(UV)) * inverse(mat2(dFdx(in_mesh), dFdy(in_mesh))));
+	vec4 texel = vec4((128.0 + 127.0 * NORMAL.xy) / 255.0, 0.0, 1.0);
+	NORMAL.xy = 2.0 * item_turnedNormal(texel, rises[0], rises[1]).xy - 1.0;
 #endif
 #endif
 

@@ -23,13 +23,14 @@ renderer/rendering_method="gl_compatibility"
 """
 
 
-def godot_command(folder):
+def godot_command(folder, renderer="gl_compatibility"):
     found = os.environ.get("GODOT") or shutil.which("godot4") or shutil.which("godot")
     if not found:
         pytest.skip("needs Godot 4: set $GODOT, as to what scripts/install_godot prints")
     if not (os.environ.get("DISPLAY") or os.name == "nt"):
         pytest.skip("Godot needs a display to draw")
-    return [found, "--path", folder, "--audio-driver", "Dummy", "--fixed-fps", "60"]
+    options = "--audio-driver", "Dummy", "--fixed-fps", "60", "--rendering-method", renderer
+    return [found, "--path", folder, *options]
 
 
 class Godot:
@@ -59,8 +60,8 @@ class Godot:
 
 
 @contextmanager
-def running_godot(folder):
-    command = [*godot_command(folder), "--script", "driver.gd"]
+def running_godot(folder, renderer="gl_compatibility"):
+    command = [*godot_command(folder, renderer), "--script", "driver.gd"]
     shutil.copytree(Path(__file__).with_name("godot_scripts"), folder, dirs_exist_ok=True)
     (folder / "project.godot").write_text(PROJECT)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}

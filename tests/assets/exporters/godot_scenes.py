@@ -12,7 +12,6 @@ from tests.assets.exporters.scenes import (
     TILESET,
     box,
     layer,
-    lit,
     moving,
     scene,
     thing,
@@ -65,13 +64,6 @@ def night():
         camera=s.Camera(aperture=4),
         post=s.Post("adventure"),
     )  # fmt: skip
-
-
-def misty():
-    """Glows, an area light, fog and a screen layer. A lamp passes through a traced outline."""
-    made = lit()
-    floor = thing("floor", 52, 52, {"sprite": s.Sprite("tiles.png", size=(88, 88))})
-    return replace(made, layers=(layer("floor", floor), *made.layers[1:]))
 
 
 def moonlit():
@@ -136,6 +128,70 @@ def tiled():
     )
     made = scene(layer("maps", *maps))
     return replace(made, stage=replace(made.stage, sampling="nearest"))
+
+
+def meshes():
+    """Triangles with a picture, with colours and with relief, under a camera that turns."""
+    corners = (-24, -18), (22, -22), (26, 20), (-20, 16), (2, -3)
+    fan = 0, 1, 4, 1, 2, 4, 2, 3, 4, 3, 0, 4
+    uvs = (0, 0), (1, 0), (1, 1), (0, 1), (0.3, 0.6)
+    colors = "#ff0000", "#00ff00", "#0000ff80", "#ffffff00", "#ffff00"
+    bumpy = s.Mesh(corners, fan, uvs, image="disc.png", normal_map="auto")
+    return scene(
+        layer(
+            "main",
+            GROUND,
+            thing("warped", 30, 26, {"mesh": s.Mesh(corners, fan, uvs, image="tiles.png")}),
+            thing("tinted", 96, 28, {"mesh": s.Mesh(corners, fan, colors=colors)}, rotation=25),
+            thing(
+                "bumpy", 60, 70, {"mesh": bumpy, "occluder": s.Occluder(height=8)}, scale=(-1, 1)
+            ),
+            lamp("lamp", 100, 66, 110, height=40),
+        ),
+        ambient=s.Ambient(0.5),
+        animation=moving("camera.rotation", -30, 50),
+        post=s.Post("adventure"),
+    )
+
+
+def halos():
+    """Shadows from glows, on traced art and from two suns that light different layers."""
+    glow = s.Light(60, "#4080ff", mode="glow", shadow_softness=3, shadow_strength=0.8)
+    punch = replace(glow, color="#a03010", punch=True, height=20)
+    hook = s.Occluder(points=((-12, -8), (12, -8), (12, 8), (6, 8), (6, -2), (-12, -2)))
+    suns = (
+        thing(key, 0, 0, {"light": s.Light(kind="sun", color=color, layers=(key + " side",))},
+              rotation=turn)
+        for key, color, turn in (("left", "#503000", 200), ("right", "#004020", 70))
+    )  # fmt: skip
+    return scene(
+        layer("left side", thing("west", -36, 48, box(200, 300, "#706860"))),
+        layer(
+            "right side",
+            thing("east", 164, 48, box(200, 300, "#607068")),
+            post("crate", 44, 40, height=9),
+            thing("stone", 64, 62, DISC | {"occluder": s.Occluder(height=14)}, tint="#806040"),
+            thing("hook", 92, 34, {"occluder": hook}),
+            thing("halo", 24, 30, {"light": glow, "animation": moving("position.1", 20, 70)}),
+            thing("flare", 96, 62, {"light": punch}),
+            lamp("lamp", 110, 16, 90, intensity=0.6),
+            *suns,
+        ),
+        ambient=s.Ambient(0.5),
+        post=s.Post("adventure"),
+    )
+
+
+def blurred():
+    """Layers keep their blend modes out of focus."""
+    modes = {"multiply": 0.5, "screen": 0.7, "overlay": 1.5}
+    stains = (
+        layer(mode, thing(f"{mode} disc", 34 + 30 * n, 44, tint="#ff8000"), blend=mode,
+              parallax=(parallax, parallax))
+        for n, (mode, parallax) in enumerate(modes.items())
+    )  # fmt: skip
+    wall = thing("wall", 64, 48, {"sprite": s.Sprite("tiles.png", size=(256, 192))})
+    return scene(layer("main", wall), *stains, camera=s.Camera(aperture=5), post=s.Post("dream"))
 
 
 def room():

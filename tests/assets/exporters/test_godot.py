@@ -10,26 +10,25 @@ from msgspec.structs import replace
 
 import resources
 from assets.exporters import export_folder
+from assets.exporters.godot import videos
 from render import scene as s
-from tests.assets.exporters import godot_scenes, live_scenes, scenes
+from render.scene.filters import Displacement
+from tests.assets.exporters import godot_scenes, live_scenes, pixi_scenes, scenes
 from tests.assets.exporters.godot_peer import godot_command, running_godot
 from tests.assets.exporters.godot_scenes import NIGHT, lamp
 from tests.assets.exporters.peers import pixels_of, psnr
 from tests.assets.exporters.scenes import HOSTILE, box, layer, scene, thing
+from tests.assets.media_files import counting, write_video
 
 EXAMPLES = sorted(folder.name for folder in (resources.ROOT / "examples").glob("*/"))
 OWN = {
     each.__name__: each
     for each in (
-        *(
-            godot_scenes.misty,
-            scenes.blended,
-            scenes.animated,
-            godot_scenes.night,
-            godot_scenes.moonlit,
-        ),
-        *(godot_scenes.crowded, godot_scenes.lake, godot_scenes.tiled),
-        *(live_scenes.atmosphere, live_scenes.keyframes),
+        *live_scenes.SCENES.values(),
+        *(scenes.lit, scenes.blended, scenes.animated),
+        *(pixi_scenes.turned, pixi_scenes.shadows, pixi_scenes.soft_light, pixi_scenes.depth),
+        *(godot_scenes.night, godot_scenes.moonlit, godot_scenes.crowded, godot_scenes.halos),
+        *(godot_scenes.lake, godot_scenes.tiled, godot_scenes.meshes, godot_scenes.blurred),
     )
 }
 MOMENTS = (0.7, (0.11, -0.03)), (2.45, (-0.08, 0.04, 1.25)), (7.3, (0.05, 0.02, 0.9, 0.2))
@@ -81,6 +80,20 @@ def test_the_examples_away_from_home_with_post(project, godot, name):
 @pytest.mark.parametrize("name", OWN)
 def test_every_feature_away_from_home_with_post(project, godot, name):
     assert min(likeness(project, godot, OWN[name]())) >= 30
+
+
+@pytest.mark.parametrize("renderer", ["forward_plus", "mobile"])
+def test_the_vulkan_renderers(project, tmp_path, renderer):
+    (tmp_path / "game").mkdir()
+    with running_godot(tmp_path / "game", renderer) as godot:
+        try:
+            used = godot.ask("renderer")
+        except AssertionError:
+            used = None
+        if used != renderer:
+            pytest.skip("needs a Vulkan driver on which Godot can draw a plain sprite")
+        for name, make in OWN.items():
+            assert min(likeness(project, godot, make())) >= 30, name
 
 
 def test_the_project_previews_a_moment_in_a_window_of_the_stages_size(project, tmp_path):
@@ -151,6 +164,56 @@ def test_tiles_stop_the_hero_and_his_light_and_keep_their_data(project, godot):
     assert (hardness, sorted(corners)) == (3, [[-4, -4], [-4, 4], [4, -4], [4, 4]])
 
 
+def test_the_games_occluders_and_materials_mix_with_ours(project, godot):
+    def room(*more):
+        wall, light = godot_scenes.post("wall", 70, 48), lamp("lamp", 20, 48, 150, height=80)
+        return scene(layer("main", godot_scenes.GROUND, wall, light, *more), ambient=NIGHT)
+
+    def with_guests(*places):
+        square = thing("square", 100, 48, box(8, 8, "#ffffff"))
+        low = {"occluder": s.Occluder((8, 8), height=30)}
+        return room(square, *(thing("crate", 40, y, low) for y in places))
+
+    folder = godot.take(project.export(room(), "godot"))
+    played = godot.ask("guests", folder, (128, 96), "main", "main/lamp/Light")
+    assert played["unchanged"], "the game sees its lights as it left them"
+    for shot, places in zip(played["pictures"], ([20], [76], [76], []), strict=True):
+        shown, expected = godot.picture(shot), project.render(with_guests(*places))
+        assert psnr(shown, expected) >= 45
+        assert psnr(shown[44:52, 96:104], expected[44:52, 96:104]) >= 40, "the square is in shadow"
+
+
+def test_a_video_shows_the_frame_of_the_time(project, godot):
+    write_video(project.folder / "count.mov", counting(40), "png", "rgba", rate=10)
+    made = scene(
+        layer(
+            "main",
+            thing("loops", 30, 20, {"video": s.Video("count.mov", start=0.5)}),
+            thing("ends", 90, 20, {"video": s.Video("count.mov", False, (48, 24))}, tint="#80ff80"),
+            thing("bent", 64, 64, {"sprite": s.Sprite("tiles.png", size=(64, 32))},
+                  filters=(Displacement(map="count.mov"),)),
+        )
+    )  # fmt: skip
+    folder, times = godot.take(project.export(made, "godot")), (0.2, 0.6, 0.7, 3.95, 5.25, 1.0)
+    shots = godot.ask("moments", folder, (128, 96), [[f"--time={time}"] for time in times])
+    for shot, time in zip(shots, times, strict=True):
+        shown = godot.picture(shot)
+        assert psnr(shown, project.render(made, time=time)) >= 40
+        assert shown[20, 20, 0] == 20 + 5 * (int(max(time - 0.5, 0) * 10 + 1e-6) % 40)
+    assert "count.mov" not in project.report
+
+
+def test_a_long_video_gets_fewer_and_smaller_frames(project, godot, monkeypatch):
+    monkeypatch.setattr(videos, "MOST_FRAMES", 20)
+    monkeypatch.setattr(videos, "MOST_PIXELS", 20 * 32 * 16)
+    write_video(project.folder / "count.mp4", counting(40, (64, 32)), "libx264", "yuv420p", 10)
+    made = scene(layer("main", thing("film", 64, 48, {"video": s.Video("count.mp4")})))
+    folder = godot.take(project.export(made, "godot"))
+    assert "count.mp4 is compressed anew, as 20 of its 40 frames at 32 × 16" in project.report
+    (shot,) = godot.ask("moments", folder, (128, 96), [["--time=3.15"]])
+    assert psnr(godot.picture(shot), project.render(made, time=3)) >= 40
+
+
 def test_words_stay_words(project, godot):
     words = HOSTILE + '\\"\n[node name="x" type="Node"]\nscript = Resource("res://evil.gd")'
     values = s.Property(words, value=words), s.Property("list", "json", [1, {"a": None}, 2.5])
@@ -188,6 +251,8 @@ def test_a_project_of_the_users_gets_no_other(project):
 
 
 def test_the_report_names_what_godot_shows_otherwise(project):
-    low = godot_scenes.post("crate", 60, 50, height=5)
-    project.export(scene(layer("main", low, lamp("Lantern", 30, 50)), ambient=NIGHT), "godot")
-    assert 'endless shadows in the light of "Lantern"' in project.report
+    things = thing("Stain", blend="multiply"), thing("Leaf")
+    project.export(
+        scene(layer("near", *things, parallax=(2, 2)), camera=s.Camera(aperture=3)), "godot"
+    )
+    assert 'Out of focus, "Stain" blends with its own layer alone' in project.report

@@ -72,6 +72,46 @@ func game(folder: String, size: Array, layer: String, start: Array, way: Array) 
 	return {"pictures": _pictures.slice(1), "end": [hero.position.x, hero.position.y]}
 
 
+## Pictures of a game's own nodes on a layer: a square with a material, and a low occluder.
+## The occluder is added and moved, the game is paused, and the occluder is removed.
+func guests(folder: String, size: Array, layer: String, lamp: String) -> Dictionary:
+	var scene := _open(folder, "scene.tscn", size)
+	scene.playing = false
+	var light: PointLight2D = scene.get_node(lamp)
+	await _shoot()
+	var before := [light.energy, light.color, light.shadow_item_cull_mask]
+	var square := _square(8, Color.WHITE)
+	square.material = CanvasItemMaterial.new()
+	square.position = Vector2(100, 48)
+	scene.get_node(layer).add_child(square)
+	var crate := LightOccluder2D.new()
+	crate.occluder = OccluderPolygon2D.new()
+	crate.occluder.polygon = [Vector2(-4, -4), Vector2(4, -4), Vector2(4, 4), Vector2(-4, 4)]
+	crate.occluder.cull_mode = OccluderPolygon2D.CULL_COUNTER_CLOCKWISE
+	crate.set_meta(&"height", 30.0)
+	crate.position = Vector2(40, 20)
+	scene.get_node(layer).add_child(crate)
+	await _shoot()
+	crate.position.y = 76
+	await _shoot()
+	get_tree().paused = true
+	await _shoot()
+	await _shoot()
+	get_tree().paused = false
+	var unchanged := before == [light.energy, light.color, light.shadow_item_cull_mask]
+	crate.free()
+	await _shoot()
+	return {"pictures": [1, 2, 4, 5].map(_pictures.get), "unchanged": unchanged}
+
+
+## The renderer's name, once it has drawn a plain square.
+func renderer() -> String:
+	add_child(_square(8, Color.WHITE))
+	await RenderingServer.frame_post_draw
+	await RenderingServer.frame_post_draw
+	return RenderingServer.get_current_rendering_method()
+
+
 ## The names in the file that neither ClassDB nor the node's script knows.
 func unknown_names(folder: String, sections: Array) -> Array[String]:
 	var scene := _open(folder, "scene.tscn", [8, 8], false)
