@@ -39,6 +39,8 @@ def add_art(
         item.values["texture_filter"] = LINEAR if all(each.smooth for each in used) else NEAREST
         switches = ("RELIEF",) * any(picture.normals is not None for picture in used)
         switches += ("WARPED",) * bool(switches and isinstance(art, model.Mesh))
+        if switches and own is None and shop.masks.lighting(layer).mask and not node.is_mask:
+            shop.approximate("{} has no relief under a filter, a mask or a clip.", node)
         material = getattr(art, "material", None)
         shines = bool(node.emission or "emission" in node.tracks)
         owner = ascii((node.id, number)) if material or shines else ""

@@ -21,6 +21,8 @@ from assets.exporters.live import model
 from render.scene.media import SAMPLE_RATE, Recording
 
 _16_BITS, _LOOP_FORWARD = 1, 1
+_SLACK = 0.05
+"""In seconds."""
 _OGG_PAGE = struct.Struct("<4s2xqI8xB")
 """Its mark, the samples up to its end, its stream, and the number of its segments."""
 
@@ -44,7 +46,7 @@ def _stream(shop: Workshop, sound: model.Sound) -> File:
         values: dict[str, Any]
         if media.codec == "mp3":
             type, values = "MP3", {"data": packed_bytes(source.read_bytes()), "loop": sound.loop}
-        elif media.codec == "vorbis" and (packets := _packets(source)):
+        elif media.codec == "vorbis" and (packets := _packets(source, media.duration)):
             type, values = "OggVorbis", {"packet_sequence": packets, "loop": sound.loop}
         else:
             type, values = "WAV", _samples(shop.job.assets.sound(str(source)), sound.loop)
@@ -65,7 +67,7 @@ def _samples(recording: Recording, loop: bool) -> dict[str, Any]:
     }
 
 
-def _packets(file: Path) -> Resource | None:
+def _packets(file: Path, duration: float) -> Resource | None:
     """Those of an Ogg file, by the page on which they end. None unless it is one plain stream."""
     pages: list[list[Raw]] = []
     ends, streams, packet, first = [], set(), b"", b""
@@ -80,12 +82,14 @@ def _packets(file: Path) -> Resource | None:
         if finished:
             pages.append(finished)
             ends.append(end)
-    if len(streams) != 1:
+    rate = int.from_bytes(first[12:16], "little")
+    # Godot takes the length from the last page, which is wrong in a cut from a longer stream.
+    if len(streams) != 1 or abs(ends[-1] / rate - duration) > _SLACK:
         return None
     values = {
         "packet_data": pages,
         "granule_positions": Raw(f"PackedInt64Array({', '.join(map(str, ends))})"),
-        "sampling_rate": float(int.from_bytes(first[12:16], "little")),
+        "sampling_rate": float(rate),
     }
     return Resource("OggPacketSequence", "packets", values)
 

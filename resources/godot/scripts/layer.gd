@@ -60,12 +60,8 @@ func adopt(item: CanvasItem) -> void:
 	elif item is LightOccluder2D:
 		if item.occluder_light_mask == 1:
 			item.occluder_light_mask = occluder_mask
-	elif item.light_mask == 1:
-		item.light_mask = light_mask
-		if item.material == null and not item.get(&"texture") is CanvasTexture:
-			item.material = material
-		elif material.get_meta(&"shaded", false):
-			item.light_mask |= View.SHADED
+	else:
+		_dress(item)
 	if repeat_size and COPIED.has(item.get_class()) and item.get_meta(&"repeats", true):
 		_copies.get_or_add(item, [])
 
@@ -87,7 +83,7 @@ func follow_camera(view: View) -> void:
 	RenderingServer.canvas_item_set_transform(get_canvas_item(), drawn)
 
 
-func copy_lights(view: View) -> void:
+func copy_lights(_view: View) -> void:
 	for source: Variant in _copies.keys():
 		var copies: Array = _copies[source]
 		var shifts: Array[Vector2] = []
@@ -112,6 +108,16 @@ func forget(item: Node2D) -> void:
 	for copy: Node2D in _copies.get(item, []):
 		copy.queue_free()
 	_copies.erase(item)
+
+
+func _dress(item: CanvasItem) -> void:
+	if item.light_mask == 1:
+		item.light_mask = light_mask
+		if item.material == null and not item.get(&"texture") is CanvasTexture:
+			item.material = material
+	var foreign: bool = item.material == null or not item.material.get_meta(&"lit", false)
+	if foreign and item.light_mask and material and material.get_meta(&"shaded", false):
+		item.light_mask |= View.SHADED
 
 
 func _focus(radius: float) -> void:

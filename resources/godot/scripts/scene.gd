@@ -201,6 +201,8 @@ func _on_node_added(node: Node) -> void:
 	var layer := View.layer_of(item) as Layer
 	if layer and layer != item:
 		layer.adopt(item)
+	if item.light_mask & View.SHADED:
+		_view.native_shadows = true
 	var shader := item.material as ShaderMaterial
 	if shader and shader.get_meta(&"timed", false):
 		_timed[shader] = true

@@ -103,7 +103,7 @@ static func _swept(box: Rect2, way: Vector2, spread: float) -> Rect2:
 static func _around(eye: Vector2, casters: Array[Caster]) -> Array:
 	var sides: Array[Dictionary] = [{}, {}]
 	for caster in casters:
-		for side in 2 if caster.box.has_point(eye) else 0:
+		for side in 2 if caster.box.grow(1.0).has_point(eye) else 0:
 			if caster.encloses(eye, 2.0 * side - 1.0) and not sides[side].erase(caster.family):
 				sides[side][caster.family] = true
 	return sides[0].keys().filter(func(family: Variant) -> bool: return family in sides[1])

@@ -54,11 +54,8 @@ func draw_masks(view: View, receivers: int) -> void:
 		mask.visible = not mask.drawings.is_empty()
 		if mask.visible:
 			shown[source] = mask
-		if source is DirectionalLight2D:
-			view.loans.lend(source, &"shadow_enabled", false)
-		elif source is Light2D and not source.shadow_item_cull_mask & 1:
-			var others: int = source.shadow_item_cull_mask & ~receivers | View.SHADED
-			view.loans.lend(source, &"shadow_item_cull_mask", others)
+		if source is Light2D:
+			_replace_own_shadows(source, view, receivers)
 	_changes.clear()
 	var layout := [view.area, view.to_pixels, shown.keys()]
 	if shown and (changed or layout != _layout):
@@ -74,6 +71,14 @@ func feed(material: ShaderMaterial, view: View, light_mask: int) -> void:
 	material.set_shader_parameter(&"shadow_area", View.as_box(view.area))
 	material.set_shader_parameter(&"shadow_scale", view.area.size * _density / _page_size)
 	material.set_shader_parameter(&"own_light_mask", light_mask)
+
+
+func _replace_own_shadows(light: Light2D, view: View, receivers: int) -> void:
+	var mask := light.shadow_item_cull_mask
+	if light is DirectionalLight2D or not (view.native_shadows or mask & 1):
+		view.loans.lend(light, &"shadow_enabled", false)
+	elif not mask & 1:
+		view.loans.lend(light, &"shadow_item_cull_mask", mask & ~receivers | View.SHADED)
 
 
 func _refreshed(view: View) -> Array[Caster]:
@@ -110,10 +115,10 @@ func _shaded_by(source: Node2D, view: View) -> Rect2:
 func _draw_page(view: View) -> void:
 	var density := view.density_in(Transform2D.IDENTITY)
 	_density = maxf(density.x, density.y)
-	var size := _shelve(view)
+	var size := _shelve()
 	while maxf(size.x, size.y) > Target.LARGEST:
 		_density /= 2.0
-		size = _shelve(view)
+		size = _shelve()
 	size = (size / PAGE_STEP).ceil() * PAGE_STEP
 	# A new size takes a new texture, so it shrinks only by much.
 	_page_size = _page_size.max(size) if _page_size.length() < 2.0 * size.length() else size
@@ -125,7 +130,7 @@ func _draw_page(view: View) -> void:
 
 
 ## Gives each mask its tile, in rows. Returns the size of all.
-func _shelve(view: View) -> Vector2:
+func _shelve() -> Vector2:
 	var size := Vector2.ZERO
 	var corner := Vector2.ZERO
 	for mask: ShadowMask in shown.values():

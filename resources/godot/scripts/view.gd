@@ -12,7 +12,7 @@ const FIRST_BANK := 1 << 20
 const SHADED := 1 << 31
 ## Bounced light comes from all sides. It stands higher than this, and no lamp does.
 const BOUNCED := 1e8
-## In real pixels. With it, an edge through their centres falls to the side that it does in the editor.
+## In real pixels. An edge through their centres then falls to the same side as in the editor.
 const NUDGE := Vector2(0.0, 1.0 / 128.0)
 ## A layer has faded out when its parallax times the dolly reaches this.
 const NEAREST := 0.95
@@ -39,6 +39,8 @@ var ambient := Color.WHITE
 var gain := 1.0
 var past_white := false
 var softness := 0.0
+## Whether any item takes Godot's own shadows.
+var native_shadows := false
 var loans := Loans.new()
 ## All that are in this world, the game's too.
 var lights: Array[PointLight2D] = []

@@ -194,6 +194,27 @@ def blurred():
     return scene(layer("main", wall), *stains, camera=s.Camera(aperture=5), post=s.Post("dream"))
 
 
+def cells():
+    """Rooms in one tile map. A lamp crosses a wall, and is on its very edge at 0.7 s."""
+    rows, columns = np.indices((9, 12)).reshape(2, -1)
+    solid = (rows % 4 == 0) | (columns % 5 == 0)
+    chunks = with_cells((), columns[solid], rows[solid], np.full(solid.sum(), 2, np.uint32))
+    walls = {"tileMap": s.TileMap((8, 8), tilesets=(TILESET,), chunks=chunks)}
+    crossing = {
+        "light": s.Light(60, "#40ff40"),
+        "animation": moving("position", (70, 30), (94, 50)),
+    }
+    things = (
+        thing("walls", 10, 5, walls | {"occluder": s.Occluder()}),
+        thing("ghost", 0, 0, crossing),
+    )
+    return scene(
+        layer("main", GROUND, *things, lamp("lamp", 30, 25, 90)),
+        ambient=NIGHT,
+        post=s.Post("dream"),
+    )
+
+
 def room():
     """A floor from x = 0 to 128, with a wall whose face starts at x = 96."""
     shape = TileShape(position=(0, 0), size=(8, 8))

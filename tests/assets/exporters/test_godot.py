@@ -29,6 +29,7 @@ OWN = {
         *(pixi_scenes.turned, pixi_scenes.shadows, pixi_scenes.soft_light, pixi_scenes.depth),
         *(godot_scenes.night, godot_scenes.moonlit, godot_scenes.crowded, godot_scenes.halos),
         *(godot_scenes.lake, godot_scenes.tiled, godot_scenes.meshes, godot_scenes.blurred),
+        godot_scenes.cells,
     )
 }
 MOMENTS = (0.7, (0.11, -0.03)), (2.45, (-0.08, 0.04, 1.25)), (7.3, (0.05, 0.02, 0.9, 0.2))
@@ -251,6 +252,9 @@ def test_a_project_of_the_users_gets_no_other(project):
 
 
 def test_the_report_names_what_godot_shows_otherwise(project):
+    rock = thing("Rock", 0, 0, godot_scenes.BUMPY)
+    project.export(scene(layer("main", rock, filters=(s.Custom(godot_scenes.WOBBLE),))), "godot")
+    assert '"Rock" has no relief under a filter' in project.report
     things = thing("Stain", blend="multiply"), thing("Leaf")
     project.export(
         scene(layer("near", *things, parallax=(2, 2)), camera=s.Camera(aperture=3)), "godot"

@@ -19,7 +19,7 @@ def write_packed(file, samples, codec):
     with av.open(str(file), "w") as container:
         stream = container.add_stream(codec, RATE, {"strict": "-2"}, layout="stereo")
         frame = av.AudioFrame.from_ndarray(np.float32([samples, samples]), "fltp", "stereo")
-        frame.rate = RATE
+        frame.rate, frame.pts = RATE, 0
         container.mux([*stream.encode(frame), *stream.encode(None)])
 
 
@@ -61,7 +61,10 @@ def test_sounds_start_loop_fade_and_pan(project, tmp_path):
         ),
         camera=s.Camera(zoom=2),
     )
-    command = godot_command(project.export(made, "godot").parent)
+    folder = project.export(made, "godot").parent
+    kinds = {file.read_text().split('"')[1] for file in folder.glob("sounds/*")}
+    assert kinds == {"AudioStreamWAV", "AudioStreamOggVorbis", "AudioStreamMP3"}
+    command = godot_command(folder)
     command += ["--write-movie", tmp_path / "movie.png", "--quit-after", "115"]
     done = subprocess.run(command, capture_output=True, text=True)
     # Godot complains of any sound that still plays when it quits.
@@ -69,11 +72,10 @@ def test_sounds_start_loop_fade_and_pan(project, tmp_path):
     heard = sound_in(tmp_path / "movie.wav")
     time = (np.arange(19)[:, None] + 0.5) / 10
     x = 2 * (40 * time - 40)
-    looped = np.resize(sound_in(project.folder / "a.ogg"), (19 * WINDOW, 2))
     gains = {
         400: (np.abs(time - 0.85) < 0.25) * [0.5, 0.25],
         700: 0.5 * (1 - np.hypot(x, 20) / 120) * np.minimum(1 + x / 120 * [-1, 1], 1),
-        1000: 0.25 * amplitudes(looped, 1000) / 0.4,
+        1000: 0.25,
         1500: time / 4,
         2000: 0.25 * (time > 1),
     }
