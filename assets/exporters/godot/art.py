@@ -44,6 +44,7 @@ def add_art(
         material = getattr(art, "material", None)
         shines = bool(node.emission or "emission" in node.tracks)
         owner = ascii((node.id, number)) if material or shines else ""
+        owner = owner or ascii(layer.id) * reads_screen(art.blend)
         switches += ("SHINES",) * shines
         resource = shop.materials.dress(item, lighting, art.blend, switches, material, owner)
         if own and _glides(shop, layer, art, used):

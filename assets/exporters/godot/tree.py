@@ -7,7 +7,7 @@ from assets.exporters.godot.art import add_cover, copy_screen
 from assets.exporters.godot.chains import Space, defocus_scene, fill_chain
 from assets.exporters.godot.entities import add_entity, bind_modulate, link_masks
 from assets.exporters.godot.lights import add_bounce
-from assets.exporters.godot.materials import UNLIT
+from assets.exporters.godot.materials import UNLIT, reads_screen
 from assets.exporters.godot.textures import LINEAR, NEAREST
 from assets.exporters.godot.tscn import File, Node, Resource, color, rect, script, vector
 from assets.exporters.godot.videos import add_videos
@@ -76,8 +76,8 @@ def _add_layer(shop: Workshop, parent: Node, layer: model.Layer, depth: int) -> 
     }
     shop.animations.bind(own, "scroll_offset", layer, "offset", vector)
     bind_modulate(shop, own, layer)
-    lighting = shop.masks.lighting(layer)
-    shop.materials.dress(own, UNLIT if layer.filters else lighting, layer.blend)
+    lighting, owner = shop.masks.lighting(layer), ascii(layer.id) * reads_screen(layer.blend)
+    shop.materials.dress(own, UNLIT if layer.filters else lighting, layer.blend, owner=owner)
     if layer.space == "world":
         _follow_camera(shop, own, layer)
     else:
@@ -95,7 +95,7 @@ def _add_layer(shop: Workshop, parent: Node, layer: model.Layer, depth: int) -> 
         copy_screen(parent, layer.blend)
         result = parent.add("Node2D", f"{own.name} filtered", source=own, z_index=depth or None)
         fill_chain(shop, result, layer.filters, Space.LAYER, layer.id)
-        shop.materials.dress(result, lighting, layer.blend, ("RESULT",))
+        shop.materials.dress(result, lighting, layer.blend, ("RESULT",), owner=owner)
         if layer.space == "world":
             own.values["filters"] = result
         for node in model.walk(layer.nodes):

@@ -40,6 +40,8 @@ var opacity := 1.0
 var seen := Rect2()
 
 var _blur: Chain
+## The materials of its items that read what is below them.
+var _blending := {}
 ## By each light and occluder that repeats.
 var _copies: Dictionary[Node2D, Array] = {}
 
@@ -115,6 +117,8 @@ func _dress(item: CanvasItem) -> void:
 		item.light_mask = light_mask
 		if item.material == null and not item.get(&"texture") is CanvasTexture:
 			item.material = material
+	if item.material and item.material.get_meta(&"reads_screen", false):
+		_blending[item.material] = true
 	var foreign: bool = item.material == null or not item.material.get_meta(&"lit", false)
 	if foreign and item.light_mask and material and material.get_meta(&"shaded", false):
 		item.light_mask |= View.SHADED
@@ -134,6 +138,9 @@ func _focus(radius: float) -> void:
 			_blur.add_child(copy, false, INTERNAL_MODE_BACK)
 	if _blur:
 		_blur.radius = radius
+		var later: bool = radius > 0.0 and _blur.material.get_meta(&"reads_screen", false)
+		for shader: ShaderMaterial in [filters.material] if filters else _blending.keys():
+			shader.set_shader_parameter(&"blends_later", later)
 
 
 ## The first and the last copy of `box` that reach into `seen`.

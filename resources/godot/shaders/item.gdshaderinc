@@ -31,6 +31,8 @@ uniform bool invert_mask = false;
 #endif
 #if defined(BLEND) || defined(SCREEN)
 uniform sampler2D below : hint_screen_texture, filter_nearest;
+// Its layer is blurred first, and that picture is blended.
+uniform bool blends_later = false;
 #endif
 
 void vertex() {
@@ -100,7 +102,7 @@ void fragment() {
 #endif
 
 #if defined(BLEND)
-	vec4 under = texture(below, SCREEN_UV);
+	vec4 under = blends_later ? vec4(0.0) : texture(below, SCREEN_UV);
 	base = item_composite(own, under, BLEND(item_straight(own), item_straight(under))).rgb;
 	base -= under.rgb * (1.0 - own.a);
 #elif defined(SCREEN)
