@@ -26,7 +26,7 @@ _STRETCH = {
 
 def write(job: Job, output: OutputFolder) -> bytes:
     """The scene's own words are only ever quoted values and node names, never code."""
-    shop = Workshop(job, compile_scene(job, _FORMATS), output)
+    shop = Workshop(job, compile_scene(job, _FORMATS, all_tracks=True), output)
     text = scene_text(scene_tree(shop), names_in(_text_of(output.folder / "scene.tscn")))
     shop.report()
     for file in sorted(

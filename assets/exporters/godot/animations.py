@@ -11,6 +11,7 @@ from assets.exporters.live import model
 _JUMP = 1e-4
 """Godot holds one key at a time, so a jump takes this many seconds."""
 _DISCRETE = 1
+_STEPS = 24
 Timing = tuple[float, float | None]
 
 
@@ -101,6 +102,14 @@ def sampled(
         else:
             columns += [np.full(len(times), number) for number in part]
     return times.tolist(), np.array(columns).T.tolist(), (end, longest.loop)
+
+
+def stepped(
+    parts: Sequence[model.Track | list[float]],
+) -> tuple[list[float], list[list[float]], Timing]:
+    """For `switch`, with values that cannot glide: each row stands for the times around its own."""
+    times, rows, timing = sampled(parts, _STEPS)
+    return [max(time - times[1] / 2, 0) for time in times], rows, timing
 
 
 def _times(track: model.Track) -> Any:

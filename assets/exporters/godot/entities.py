@@ -96,7 +96,9 @@ def _add_group(
     copy_screen(parent, blend)
     result = parent.add("Node2D", f"{own.name} filtered", source=own, bounds=rect(*group.bounds))
     fill_chain(shop, result, group.filters, Space.GROUP, node.id)
-    result.values["clip"] = rect(*group.clip) if group.clip else None
+    if group.clip:
+        result.values["clipped"] = True
+        shop.animations.bind(result, "clip", group, "clip", rect)
     amounts = {each.emission for each in model.walk([node]) if each.art}
     switches = "RESULT", *["MASKED"] * bool(group.mask), *["SHINES"] * (min(amounts, default=0) > 0)
     material = shop.materials.dress(result, lighting, blend, switches, owner=node.id).values

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from assets.exporters.godot.animations import model_name, sampled
+from assets.exporters.godot.animations import model_name, stepped
 from assets.exporters.godot.materials import UNLIT, Lighting
 from assets.exporters.godot.textures import LINEAR
 from assets.exporters.godot.tscn import (
@@ -25,7 +25,6 @@ from assets.exporters.live import model
 _SIDE = 384
 """Of a light's texture."""
 _SHAPE = "falloff", "inner", "cone", "cone_softness"
-_SHAPE_STEPS = 24
 _PCF13 = 2
 _SMOOTHING = 50
 """As in scripts/shadow_mask.gd. With it, Godot's own blur looks much the same."""
@@ -102,7 +101,7 @@ def _add_sun(
     shop: Workshop, parent: Node, node: model.Node, light: model.Light, layer: model.Layer
 ) -> None:
     sun = parent.add("DirectionalLight2D", "Sun", script=script("light"), rotation=-math.pi / 2)
-    sun.values["flicker"] = _waves(light)
+    _flicker(shop, sun, light)
     shop.animations.bind(sun, "energy", light, "intensity")
     shop.animations.bind(sun, "height", light, "elevation", _sun_height)
     _illuminate(shop, sun, node, light, layer)
@@ -137,7 +136,8 @@ def _cast_shadows(
 def _add_source(
     shop: Workshop, parent: Node, type: str, name: str, light: model.Light, index: int
 ) -> Node:
-    source = parent.add(type, name, script=script("light"), flicker=_waves(light))
+    source = parent.add(type, name, script=script("light"))
+    _flicker(shop, source, light)
     source.values["metadata/repeats"] = None if light.repeats else False
     if along := (index + 0.5) / light.samples - 0.5:
         shop.animations.bind(
@@ -145,9 +145,8 @@ def _add_source(
         )
     parts = [light.tracks.get(model_name(field), [getattr(light, field)]) for field in _SHAPE]
     if any(isinstance(part, model.Track) for part in parts):
-        times, rows, timing = sampled(parts, _SHAPE_STEPS)
+        starts, rows, timing = stepped(parts)
         shapes = [_texture(shop, light.picture, *row) for row in rows]
-        starts = [max(time - times[1] / 2, 0) for time in times]
         shop.animations.switch(source, "texture", starts, shapes, timing)
     else:
         shape = (getattr(light, field) for field in _SHAPE)
@@ -173,9 +172,10 @@ def _texture(shop: Workshop, picture: int | None, *shape: float) -> File:
     return shop.textures.file(name, pixels, data=True)
 
 
-def _waves(light: model.Light) -> Any:
-    numbers = [number for wave in light.flicker for number in wave]
-    return built("PackedVector3Array", *numbers) if numbers else None
+def _flicker(shop: Workshop, source: Node, light: model.Light) -> None:
+    if light.flicker:
+        waves = partial(built, "PackedVector3Array")
+        shop.animations.bind(source, "flicker", light, "flicker", waves)
 
 
 def _power(share: float, red: float, green: float, blue: float, intensity: float) -> Any:

@@ -1,12 +1,14 @@
 """Occluders, with what the shadow masks need to know of them as metadata."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from assets.exporters.godot.animations import stepped
 from assets.exporters.godot.masks import is_tiled
-from assets.exporters.godot.tscn import Node, Resource, digest, points, rect, script
+from assets.exporters.godot.tscn import Node, Resource, built, digest, points, rect, script
 from assets.exporters.godot.workshop import Workshop
 from assets.exporters.live import model
 
@@ -41,24 +43,33 @@ def _add_outlines(
         "script": script("outline") if traced else None,
         "occluder_light_mask": mask,
         "metadata/rule": occluder.rule,
-        "metadata/height": occluder.height,
         "metadata/repeats": None if occluder.repeats else False,
         "metadata/family": digest((node.id, role)) if len(occluder.outlines) > 1 else None,
     }
+    bending = occluder.tracks.get("outlines")
+    faces: dict[str, list[Any]] = {}
     if occluder.rule in ("concave", "traced") and occluder.outlines:
-        pixels, box = _face(occluder.outlines)
-        name = f"face-{digest(occluder.outlines)}"
-        values["metadata/face"] = shop.textures.file(name, pixels, data=True)
-        values["metadata/face_area"] = rect(*box)
+        starts, rows, timing = stepped([bending]) if bending else ([0.0], [], (0.0, None))
+        shapes = [np.reshape(row, (1, -1, 2)).tolist() for row in rows] or [occluder.outlines]
+        drawn = [(f"face-{digest(shape)}", *_face(shape)) for shape in shapes]
+        faces["face"] = [shop.textures.file(name, pixels, data=True) for name, pixels, _ in drawn]
+        faces["face_area"] = [rect(*box) for *_, box in drawn]
     for index, outline in enumerate(occluder.outlines):
         shape = {
-            "resource_local_to_scene": traced or None,
+            "resource_local_to_scene": bool(traced or bending) or None,
             "polygon": points(outline),
             "closed": len(outline) > 2,
             "cull_mode": _CULL_NONE if occluder.rule == "wall" or len(outline) == 2 else cull,
         }
         polygon = Resource("OccluderPolygon2D", ascii((node.id, role, index)), shape)
-        parent.add("LightOccluder2D", "Occluder", occluder=polygon, **values)
+        own = parent.add("LightOccluder2D", "Occluder", occluder=polygon, **values)
+        if occluder.height is not None:
+            shop.animations.bind(own, "metadata/height", occluder, "height")
+        if bending:
+            corners = partial(built, "PackedVector2Array")
+            shop.animations.key(own, "occluder:polygon", [bending], corners)
+        for name, steps in faces.items():
+            shop.animations.switch(own, f"metadata/{name}", starts, steps, timing)
 
 
 def _face(outlines: list[list[model.Pair]]) -> tuple[Any, Any]:

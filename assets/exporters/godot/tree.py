@@ -24,17 +24,17 @@ def scene_tree(shop: Workshop) -> Node:
     sampling = LINEAR if scene.smooth else NEAREST
     root = Node("Node2D", "Scene", {"script": script("scene"), "texture_filter": sampling})
     root.values |= {
-        "parallax_origin": vector(*scene.parallax_origin),
         "pixel_snap": scene.pixel_snap,
         "metadata/properties": scene.properties or None,
     }
+    shop.animations.bind(root, "parallax_origin", scene, "parallax_origin", vector)
     _add_camera(shop, root)
     add_videos(shop, root)
     ambient = (max(each, _DARKEST) for each in scene.looks[0].ambient)
     root.values["ambient"] = root.add("CanvasModulate", "Ambient", color=color(*ambient))
     world = [layer for layer in scene.layers if layer.space == "world"]
     root.values["background"] = background = add_cover(shop, root, "Background", stage)
-    background.values["self_modulate"] = color(*scene.background)
+    shop.animations.bind(background, "self_modulate", scene, "background", color)
     lowest = next((shop.masks.lighting(layer) for layer in world if layer.visible), UNLIT)
     shop.materials.dress(background, lowest, "none")
     depth = 0

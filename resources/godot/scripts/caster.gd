@@ -23,6 +23,7 @@ var _corners := PackedVector2Array()
 var _closed := true
 var _placed := Transform2D.IDENTITY
 var _own_box := Rect2()
+var _from_face := Transform2D.IDENTITY
 var _runs: Array[Rect2] = []
 var _mesh: ArrayMesh
 
@@ -87,11 +88,9 @@ func clearance(eye: Vector2, way: float, most: float) -> float:
 
 ## The arguments of `draw_mesh`. The mesh is in the face's UVs.
 func drawing(way: float) -> Array:
-	var area: Rect2 = node.get_meta(&"face_area", Rect2(0.0, 0.0, 1.0, 1.0))
-	var from_face := Transform2D(0.0, area.size, 0.0, area.position)
 	if _mesh == null:
-		_mesh = _strips(from_face.affine_inverse() * _corners)
-	return [_mesh, face, _placed * from_face, Color(way, height, float(face != null))]
+		_mesh = _strips(_from_face.affine_inverse() * _corners)
+	return [_mesh, face, _placed * _from_face, Color(way, height, float(face != null))]
 
 
 func _edge_count() -> int:
@@ -103,6 +102,8 @@ func _read(shape: OccluderPolygon2D) -> void:
 	_closed = shape.closed and _corners.size() > 2
 	_rule = node.get_meta(&"rule", "")
 	face = node.get_meta(&"face") if node.has_meta(&"face") else null
+	var area: Rect2 = node.get_meta(&"face_area", Rect2(0.0, 0.0, 1.0, 1.0))
+	_from_face = Transform2D(0.0, area.size, 0.0, area.position)
 	_mesh = null
 	_runs.clear()
 	_own_box = Rect2(_corners[0], Vector2.ZERO)

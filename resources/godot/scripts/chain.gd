@@ -1,6 +1,6 @@
 extends Node2D
 ## Draws `source`, or else the whole world, through shaders, and shows the result in its place.
-## Each child is a list of passes. It serves from the moment in its `start` metadata.
+## A child with `start` metadata is a list of passes, which serves from that moment on.
 
 enum Space { GROUP, LAYER, DEFOCUS, WORLD, SCREEN }
 
@@ -21,6 +21,7 @@ const View := preload("view.gd")
 @export var on_white := false
 @export_group("Group")
 @export var bounds := Rect2()
+@export var clipped := false
 @export var clip := Rect2()
 @export var mask: Node2D
 
@@ -54,10 +55,10 @@ func _draw() -> void:
 	var from_space := global_transform.affine_inverse() * _to_world
 	var area := _result.area
 	var corners := _corners(area)
-	if clip.has_area():
+	if clipped:
 		var cut := _to_world.affine_inverse() * source.global_transform * _corners(clip)
 		var both := Geometry2D.intersect_polygons(corners, cut)
-		if both.is_empty():
+		if both.is_empty() or not clip.has_area():
 			return
 		corners = both[0]
 	var uvs := Transform2D(0.0, area.size, 0.0, area.position).affine_inverse() * corners
@@ -96,10 +97,11 @@ func draw_passes(view: View) -> void:
 
 func _choose_passes(moment: float) -> void:
 	_passes.clear()
+	var lists := get_children().filter(func(child: Node) -> bool: return child.has_meta(&"start"))
 	var chosen: Node2D
-	for list: Node2D in get_children():
+	for list: Node2D in lists:
 		chosen = list if list.get_meta(&"start") <= moment else chosen
-	for list: Node2D in get_children():
+	for list: Node2D in lists:
 		list.visible = list == chosen
 	if chosen:
 		_passes.assign(chosen.get_children())

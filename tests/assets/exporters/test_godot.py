@@ -29,7 +29,7 @@ OWN = {
         *(pixi_scenes.turned, pixi_scenes.shadows, pixi_scenes.soft_light, pixi_scenes.depth),
         *(godot_scenes.night, godot_scenes.moonlit, godot_scenes.crowded, godot_scenes.halos),
         *(godot_scenes.lake, godot_scenes.tiled, godot_scenes.meshes, godot_scenes.blurred),
-        godot_scenes.cells,
+        *(godot_scenes.cells, pixi_scenes.keyed),
     )
 }
 MOMENTS = (0.7, (0.11, -0.03)), (2.45, (-0.08, 0.04, 1.25)), (7.3, (0.05, 0.02, 0.9, 0.2))
