@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from assets.exporters.godot.lights import add_glow
-from assets.exporters.godot.materials import Lighting, reads_screen
+from assets.exporters.godot.materials import UNLIT, Lighting, reads_screen
 from assets.exporters.godot.textures import LINEAR, NEAREST
 from assets.exporters.godot.tiles import add_tiles
 from assets.exporters.godot.tscn import Node, built, placement, points, rect, script, vector
@@ -16,29 +16,41 @@ from render.geometry import Affine, Box
 _COPY_VIEWPORT = 2
 
 
-def is_plain_sprite(node: model.Node) -> bool:
+def is_plain_sprite(shop: Workshop, node: model.Node) -> bool:
     """Whether the entity's own node can be the Sprite2D."""
     art = node.art[0] if len(node.art) == 1 else None
     if not isinstance(art, model.Sprite) or reads_screen(art.blend):
         return False
-    return all(tuple(frame.matrix[:4]) == (1, 0, 0, 1) for frame in art.frames)
+    return all(shop.textures.fitted(frame).matrix[:4] == (1, 0, 0, 1) for frame in art.frames)
 
 
-def add_art(shop: Workshop, parent: Node, node: model.Node, lighting: Lighting) -> None:
+def add_art(
+    shop: Workshop, parent: Node, node: model.Node, layer: model.Layer, own: Lighting | None
+) -> None:
+    """Art has no lighting of its `own` if it is filtered first."""
+    lighting = own or UNLIT
     for number, art in enumerate(node.art):
         if isinstance(art, model.Glow):
-            add_glow(shop, parent, node, lighting)
+            add_glow(shop, parent, node, layer, lighting)
             continue
         copy_screen(parent, art.blend)
         item, pictures = _add_item(shop, parent, node, art)
         used = [shop.scene.pictures[index] for index in pictures]
         item.values["texture_filter"] = LINEAR if all(each.smooth for each in used) else NEAREST
         switches = ("RELIEF",) * any(picture.normals is not None for picture in used)
+        switches += ("WARPED",) * bool(switches and isinstance(art, model.Mesh))
+        if switches and own is None and shop.masks.lighting(layer).mask and not node.is_mask:
+            shop.approximate("{} has no relief under a filter, a mask or a clip.", node)
         material = getattr(art, "material", None)
         shines = bool(node.emission or "emission" in node.tracks)
         owner = ascii((node.id, number)) if material or shines else ""
+        owner = owner or ascii(layer.id) * reads_screen(art.blend)
         switches += ("SHINES",) * shines
         resource = shop.materials.dress(item, lighting, art.blend, switches, material, owner)
+        if own and _glides(shop, layer, art, used):
+            glide = parent.add("Node2D", "Glide", script=script("glide"), source=item)
+            glide.values["texture_filter"] = LINEAR
+            shop.materials.dress(glide, UNLIT, switches=("RESULT",))
         if shines and resource.values["metadata/lit"]:
             resource.values["shader_parameter/emission"] = float(node.emission)
             if track := node.tracks.get("emission"):
@@ -54,6 +66,13 @@ def add_cover(shop: Workshop, parent: Node, name: str, box: Box) -> Node:
     """A white rectangle, with UVs from 0 to 1."""
     values = placement(Affine.onto(box))
     return parent.add("Sprite2D", name, texture=shop.textures.white(), centered=False, **values)
+
+
+def _glides(shop: Workshop, layer: model.Layer, art: model.Art, used: list[model.Picture]) -> bool:
+    if not isinstance(art, model.Tiles) or art.blend not in ("alpha", "add"):
+        return False
+    moves = layer.space == "world" and not (shop.scene.pixel_snap or any(layer.repeat))
+    return moves and all(each.smooth for each in used)
 
 
 def _add_item(shop: Workshop, parent: Node, node: model.Node, art: Any) -> tuple[Node, list[int]]:
@@ -78,7 +97,7 @@ def _add_item(shop: Workshop, parent: Node, node: model.Node, art: Any) -> tuple
 
 def _show_frames(shop: Workshop, item: Node, sprite: model.Sprite, offset: bool) -> None:
     frames = []
-    for frame in sprite.frames:
+    for frame in map(shop.textures.fitted, sprite.frames):
         values = {"offset": vector(*frame.matrix[4:])}
         values = values if offset else placement(Affine(*frame.matrix))
         texture = shop.textures.picture(frame.picture)

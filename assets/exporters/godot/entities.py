@@ -7,8 +7,10 @@ import numpy as np
 
 from assets.exporters.godot.art import add_art, copy_screen, is_plain_sprite
 from assets.exporters.godot.chains import Space, fill_chain
-from assets.exporters.godot.lights import add_light, add_occluder
+from assets.exporters.godot.lights import add_light
 from assets.exporters.godot.materials import UNLIT, Lighting
+from assets.exporters.godot.occluders import add_occluders
+from assets.exporters.godot.sounds import add_sound
 from assets.exporters.godot.tscn import Node, color, points, rect, vector
 from assets.exporters.godot.workshop import Workshop
 from assets.exporters.live import model
@@ -28,7 +30,7 @@ def add_entity(
 ) -> list[Node]:
     """`unlit` is for what is filtered first, and lit afterwards. Returns the nodes for `parent`."""
     first = len(parent.children)
-    kind = "Sprite2D" if is_plain_sprite(node) else "Node2D"
+    kind = "Sprite2D" if is_plain_sprite(shop, node) else "Node2D"
     kind = "Marker2D" if node.marker and not node.art else kind
     shop.nodes[node.id] = own = parent.add(kind, node.name or node.id, node.id)
     for field, convert in _PLACEMENT.items():
@@ -41,11 +43,12 @@ def add_entity(
     }
     # Godot spares the face of a convex outline only.
     spared = node.occluder is not None and node.occluder.rule in ("concave", "traced")
-    lighting = UNLIT if unlit else shop.masks.lighting(layer, shadows=not spared)
+    lighting = UNLIT if unlit else shop.masks.lighting(layer, spared)
     unlit |= node.group is not None or node.is_mask
-    add_art(shop, own, node, UNLIT if unlit else lighting)
+    add_art(shop, own, node, layer, None if unlit else lighting)
     add_light(shop, own, node, layer)
-    add_occluder(shop, own, node, layer)
+    add_occluders(shop, own, node, layer)
+    add_sound(shop, own, node)
     if node.marker:
         _add_marker(own, node.marker)
     for child in node.children:
@@ -93,7 +96,9 @@ def _add_group(
     copy_screen(parent, blend)
     result = parent.add("Node2D", f"{own.name} filtered", source=own, bounds=rect(*group.bounds))
     fill_chain(shop, result, group.filters, Space.GROUP, node.id)
-    result.values["clip"] = rect(*group.clip) if group.clip else None
+    if group.clip:
+        result.values["clipped"] = True
+        shop.animations.bind(result, "clip", group, "clip", rect)
     amounts = {each.emission for each in model.walk([node]) if each.art}
     switches = "RESULT", *["MASKED"] * bool(group.mask), *["SHINES"] * (min(amounts, default=0) > 0)
     material = shop.materials.dress(result, lighting, blend, switches, owner=node.id).values

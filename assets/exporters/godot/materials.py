@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from assets.exporters.godot.animations import Animations
+from assets.exporters.godot.stages import stage_code
 from assets.exporters.godot.textures import Textures
 from assets.exporters.godot.tscn import File, Node, Resource, built, vector
 from assets.exporters.live import model
@@ -64,7 +65,9 @@ class Materials:
         """Items that are drawn alike share one, unless an `owner` names one of its own."""
         lighting = UNLIT if blend in _UNLIT_BLENDS else lighting
         switches = lighting.switches + tuple(
-            each for each in switches if lighting.switches or each not in ("SHINES", "RELIEF")
+            each
+            for each in switches
+            if lighting.switches or each not in ("SHINES", "RELIEF", "WARPED")
         )
         shader = self._scene.shaders[material.shader] if material else None
         name = "-".join([shader.name if shader else "item", blend, *switches]).lower()
@@ -72,6 +75,8 @@ class Materials:
         key = ascii((name, lighting.key, owner))
         resource = self._material(node, key, file, material)
         resource.values["metadata/lit"] = bool(lighting.switches) or None
+        resource.values["metadata/shaded"] = "SHADED" in switches or None
+        resource.values["metadata/reads_screen"] = reads_screen(blend) or None
         node.values["light_mask"] = lighting.mask
         return resource
 
@@ -80,6 +85,9 @@ class Materials:
         file = self._file(shader.name, lambda: _PASS.format(_functions(shader)))
         self._material(node, owner, file, material)
         node.values["light_mask"] = 0
+
+    def stage(self, name: str) -> File:
+        return self._file(name, partial(stage_code, name))
 
     def _file(self, name: str, code: Any) -> File:
         path = f"shaders/{name}.gdshader"
@@ -123,7 +131,7 @@ def _item_code(shader: model.Shader | None, blend: str, switches: tuple[str, ...
         defines.append(shader.kind.upper())
         functions.append(_functions(shader))
     if "RELIEF" in switches:
-        functions.append(_renamed(source("light/normals.glsl"), ["relief"]))
+        functions.append(_renamed(source("light/normals.glsl"), ["relief", "turnedNormal"]))
     if blend in BACKDROP_BLENDS:
         defines.append(f"BLEND item_blend_{blend}")
         names = ["composite", "straight", f"blend_{blend}"]

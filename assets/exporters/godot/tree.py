@@ -7,9 +7,10 @@ from assets.exporters.godot.art import add_cover, copy_screen
 from assets.exporters.godot.chains import Space, defocus_scene, fill_chain
 from assets.exporters.godot.entities import add_entity, bind_modulate, link_masks
 from assets.exporters.godot.lights import add_bounce
-from assets.exporters.godot.materials import UNLIT
+from assets.exporters.godot.materials import UNLIT, reads_screen
 from assets.exporters.godot.textures import LINEAR, NEAREST
 from assets.exporters.godot.tscn import File, Node, Resource, color, rect, script, vector
+from assets.exporters.godot.videos import add_videos
 from assets.exporters.godot.workshop import Workshop
 from assets.exporters.live import model
 from render.geometry import Box
@@ -23,16 +24,17 @@ def scene_tree(shop: Workshop) -> Node:
     sampling = LINEAR if scene.smooth else NEAREST
     root = Node("Node2D", "Scene", {"script": script("scene"), "texture_filter": sampling})
     root.values |= {
-        "parallax_origin": vector(*scene.parallax_origin),
         "pixel_snap": scene.pixel_snap,
         "metadata/properties": scene.properties or None,
     }
+    shop.animations.bind(root, "parallax_origin", scene, "parallax_origin", vector)
     _add_camera(shop, root)
+    add_videos(shop, root)
     ambient = (max(each, _DARKEST) for each in scene.looks[0].ambient)
     root.values["ambient"] = root.add("CanvasModulate", "Ambient", color=color(*ambient))
     world = [layer for layer in scene.layers if layer.space == "world"]
     root.values["background"] = background = add_cover(shop, root, "Background", stage)
-    background.values["self_modulate"] = color(*scene.background)
+    shop.animations.bind(background, "self_modulate", scene, "background", color)
     lowest = next((shop.masks.lighting(layer) for layer in world if layer.visible), UNLIT)
     shop.materials.dress(background, lowest, "none")
     depth = 0
@@ -74,8 +76,8 @@ def _add_layer(shop: Workshop, parent: Node, layer: model.Layer, depth: int) -> 
     }
     shop.animations.bind(own, "scroll_offset", layer, "offset", vector)
     bind_modulate(shop, own, layer)
-    lighting = shop.masks.lighting(layer)
-    shop.materials.dress(own, UNLIT if layer.filters else lighting, layer.blend)
+    lighting, owner = shop.masks.lighting(layer), ascii(layer.id) * reads_screen(layer.blend)
+    shop.materials.dress(own, UNLIT if layer.filters else lighting, layer.blend, owner=owner)
     if layer.space == "world":
         _follow_camera(shop, own, layer)
     else:
@@ -93,7 +95,7 @@ def _add_layer(shop: Workshop, parent: Node, layer: model.Layer, depth: int) -> 
         copy_screen(parent, layer.blend)
         result = parent.add("Node2D", f"{own.name} filtered", source=own, z_index=depth or None)
         fill_chain(shop, result, layer.filters, Space.LAYER, layer.id)
-        shop.materials.dress(result, lighting, layer.blend, ("RESULT",))
+        shop.materials.dress(result, lighting, layer.blend, ("RESULT",), owner=owner)
         if layer.space == "world":
             own.values["filters"] = result
         for node in model.walk(layer.nodes):
@@ -108,7 +110,7 @@ def _follow_camera(shop: Workshop, own: Node, layer: model.Layer) -> None:
     own.values |= {
         "script": script("layer"),
         "bounds": rect(*layer.bounds),
-        "defocus": None if layer.defocus is None else defocus_scene(shop, layer.defocus),
+        "defocus": None if layer.defocus is None else defocus_scene(shop, layer, layer.defocus),
     }
     if plane:
         own.values |= {
@@ -137,6 +139,7 @@ def _add_look(shop: Workshop, parent: Node, look: model.Look, fog: Node | None) 
     own.values["past_white"] = look.past_white
     shop.animations.bind(own, "ambient", look, "ambient", color)
     shop.animations.bind(own, "gain", look, "gain")
+    shop.animations.bind(own, "softness", look, "softness")
     for name, chain, space in (
         ("filters", look.filters, Space.WORLD),
         ("post", look.post, Space.SCREEN),
@@ -145,13 +148,15 @@ def _add_look(shop: Workshop, parent: Node, look: model.Look, fog: Node | None) 
             result = own.add("Node2D", name.title(), source=own.values.get("filters"))
             own.values[name] = fill_chain(shop, result, chain, space, look.name)
             shop.materials.dress(result, UNLIT, "none", ("RESULT",))
-    if look.softness:
-        shop.job.note("Approximated: The light map's softness does not blur the light.")
     return own
 
 
 def _add_light_maps(shop: Workshop, root: Node) -> None:
+    stage = shop.materials.stage
+    shadows = root.add("Node", "Shadows", script=script("shadows"), shader=stage("shadows"))
+    root.values["shadows"] = shadows
     root.values["light_maps"] = maps = root.add("Node2D", "Light maps", script=script("light_maps"))
+    maps.values |= {"soften_shader": stage("soften"), "wall_shader": stage("walls")}
     # Off the scene's branch, which the screen may leave out, and on the maps' visibility layers.
     maps.values |= {"top_level": True, "visibility_layer": 0xFFC00000}
     shader = {"shader": File("Shader", "shaders/sheet.gdshader")}

@@ -1,6 +1,6 @@
 extends Node2D
 ## Draws `source`, or else the whole world, through shaders, and shows the result in its place.
-## Each child is a list of passes. It serves from the moment in its `start` metadata.
+## A child with `start` metadata is a list of passes, which serves from that moment on.
 
 enum Space { GROUP, LAYER, DEFOCUS, WORLD, SCREEN }
 
@@ -17,8 +17,11 @@ const View := preload("view.gd")
 @export var mirrors := PackedFloat32Array()
 ## The x, y and radius of each source of light shafts.
 @export var rays := PackedVector3Array()
+## What multiplies is drawn on white, since it would leave no trace on a clear texture.
+@export var on_white := false
 @export_group("Group")
 @export var bounds := Rect2()
+@export var clipped := false
 @export var clip := Rect2()
 @export var mask: Node2D
 
@@ -32,14 +35,15 @@ var _mask: Target
 var _passes: Array[Pass] = []
 var _result: Target
 var _to_world := Transform2D.IDENTITY
-var _home := Vector2.ZERO
+## Where a group's source was, in its layer, when it had its `bounds`.
+var _home := Transform2D.IDENTITY
 
 
 func _ready() -> void:
 	if layer == null:
 		layer = View.layer_of(source)
 	if space == Space.GROUP:
-		_home = layer.to_local(source.global_position)
+		_home = layer.global_transform.affine_inverse() * source.global_transform
 	if mask:
 		_mask = Target.new(self)
 		(material as ShaderMaterial).set_shader_parameter(&"mask", _mask.get_texture())
@@ -51,10 +55,10 @@ func _draw() -> void:
 	var from_space := global_transform.affine_inverse() * _to_world
 	var area := _result.area
 	var corners := _corners(area)
-	if clip.has_area():
+	if clipped:
 		var cut := _to_world.affine_inverse() * source.global_transform * _corners(clip)
 		var both := Geometry2D.intersect_polygons(corners, cut)
-		if both.is_empty():
+		if both.is_empty() or not clip.has_area():
 			return
 		corners = both[0]
 	var uvs := Transform2D(0.0, area.size, 0.0, area.position).affine_inverse() * corners
@@ -93,10 +97,11 @@ func draw_passes(view: View) -> void:
 
 func _choose_passes(moment: float) -> void:
 	_passes.clear()
+	var lists := get_children().filter(func(child: Node) -> bool: return child.has_meta(&"start"))
 	var chosen: Node2D
-	for list: Node2D in get_children():
+	for list: Node2D in lists:
 		chosen = list if list.get_meta(&"start") <= moment else chosen
-	for list: Node2D in get_children():
+	for list: Node2D in lists:
 		list.visible = list == chosen
 	if chosen:
 		_passes.assign(chosen.get_children())
@@ -115,11 +120,14 @@ func _run(view: View) -> void:
 	if space == Space.GROUP:
 		# It is sorted by y as its source would be.
 		position = source.position
-		frame = Rect2(bounds.position + layer.to_local(source.global_position) - _home, bounds.size)
-	var area := area_for(frame)
+		frame = bounds
+		frame.position += layer.to_local(source.global_position) - _home.origin
+	var area := area_for(frame.merge(_drawn_now()) if space == Space.GROUP else frame)
 	var density := view.density_in(to_view)
 	_capture(view)
 	_input.cover(area, density, corner, _to_world)
+	if on_white:
+		_input.whiten()
 	var earlier: Array[Target] = [_input]
 	_result = _input
 	for step in _passes:
@@ -145,11 +153,25 @@ func _run(view: View) -> void:
 		_mask.take(mask)
 
 
+## The box around a group, whose parts may have moved, turned or grown.
+func _drawn_now() -> Rect2:
+	var within := _to_world.affine_inverse()
+	var box := Rect2(within * source.global_position, Vector2.ZERO)
+	if _home.determinant():
+		box = within * source.global_transform * _home.affine_inverse() * bounds
+	for sprite: Sprite2D in (
+		source.find_children("*", "Sprite2D", true, false)
+		+ [source].filter(func(node: Node) -> bool: return node is Sprite2D)
+	):
+		if sprite.get_script() != Pass:
+			box = box.merge(within * sprite.global_transform * sprite.get_rect())
+	return box
+
+
 func _capture(view: View) -> void:
 	var lit := source == null or space == Space.DEFOCUS
-	if lit and _input.world_2d != view.world:
-		_input.world_2d = view.world
-		_input.canvas_cull_mask = View.CAPTURED if source else View.CAPTURED - 1
+	if lit:
+		_input.share_lights(view, View.CAPTURED if source else View.CAPTURED - 1)
 	_input.use_hdr_2d = lit and view.past_white and Target.has_floats()
 	if source:
 		_input.take(source, view.ambient if lit else Color.WHITE)

@@ -1,6 +1,7 @@
 extends SubViewport
 ## A texture that shows a part of some space. It is drawn only in frames that ask for it.
 
+const View := preload("view.gd")
 const LARGEST := 4096.0
 
 ## The part that it shows.
@@ -9,6 +10,7 @@ var area := Rect2()
 var _canvas := CanvasLayer.new()
 var _holder := Node2D.new()
 var _taken: CanvasItem
+var _white: ColorRect
 
 
 ## Only the Compatibility renderer keeps sRGB numbers in a float texture.
@@ -42,6 +44,32 @@ func cover(wanted: Rect2, density: Vector2, anchor: Vector2, to_world: Transform
 	# Viewports are drawn in the order in which they became active.
 	RenderingServer.viewport_set_active(get_viewport_rid(), false)
 	RenderingServer.viewport_set_active(get_viewport_rid(), true)
+
+
+## Lets the world's lights fall on what it takes, and shows the world's items on these layers.
+func share_lights(view: View, layers: int) -> void:
+	if world_2d != view.world:
+		world_2d = view.world
+		canvas_cull_mask = layers
+
+
+## Puts white under what it takes.
+func whiten() -> void:
+	if _white == null:
+		_white = ColorRect.new()
+		_white.material = CanvasItemMaterial.new()
+		_white.material.light_mode = CanvasItemMaterial.LIGHT_MODE_UNSHADED
+		_white.visibility_layer = _holder.visibility_layer
+		var below := CanvasLayer.new()
+		below.layer = -1
+		below.add_child(_white)
+		add_child(below)
+	_white.size = size
+
+
+## For an item that is drawn nowhere else.
+func hold(item: CanvasItem) -> void:
+	_holder.add_child(item)
 
 
 ## Draws the item here instead of in its place. In the tree it stays where it is.
