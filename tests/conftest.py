@@ -27,6 +27,7 @@ THOROUGH = (
     "test_filter_panel.py",
     "test_post_presets.py",
     "test_three_js.py",
+    "test_the_vulkan_renderers",
     "test_python_games.py",
     "test_the_yardstick_job",
     "away_from_home[sea-chart]",

@@ -19,7 +19,8 @@ class MediaFormats(NamedTuple):
     sound: tuple[str, ...] = ("wav", "vorbis", "mp3")
     """Of wav, flac, vorbis, opus and mp3. The first is wav or flac."""
     video: tuple[str, ...] = ()
-    """Of vp9, vp8 and h264. The first is vp9. With none, videos stand still."""
+    """Of vp9, vp8 and h264. The first is vp9. With none, videos stand still.
+    "frames" is for an exporter that reads them itself, from `MediaStore.sources`."""
 
 
 BROWSER_FORMATS = MediaFormats(("flac", "wav", "vorbis", "opus", "mp3"), ("vp9", "vp8", "h264"))
@@ -47,6 +48,8 @@ class MediaStore:
 
     def __init__(self, job: Job, formats: MediaFormats) -> None:
         self.files: list[Media] = []
+        self.sources: list[Path] = []
+        """Where each of `files` is read from."""
         self.formats = formats
         self._job = job
         self._indices: dict[tuple[str, Path], int] = {}
@@ -73,7 +76,7 @@ class MediaStore:
         if ("video", source) not in self._indices:
             codec, alpha = transcoding.video_codec(source)
             write = partial(transcoding.copy_pictures, source)
-            if codec not in self.formats.video:
+            if {codec, "frames"}.isdisjoint(self.formats.video):
                 codec = self.formats.video[0]
                 write = partial(transcoding.write_vp9, source, alpha, self._job.progress)
                 self._job.note(f"Approximated: The video {source.name} is compressed anew, as VP9.")
@@ -100,5 +103,6 @@ class MediaStore:
         )
         self._indices[kind, source] = len(self.files)
         self.files.append(media)
+        self.sources.append(source)
         self._writers.append(write)
         return media
