@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 _new = tuple.__new__
 _FARTHEST = 1e15
+Sides = tuple[int, int, int, int]
+"""A `Rect`, or just its numbers."""
 
 
 class Box(NamedTuple):
@@ -36,20 +38,14 @@ class Box(NamedTuple):
         return _new(Box, (x0 - by, y0 - by, x1 + by, y1 + by))
 
     def union(self, other: "Box") -> "Box":
-        return Box(
-            min(self.x0, other.x0),
-            min(self.y0, other.y0),
-            max(self.x1, other.x1),
-            max(self.y1, other.y1),
-        )
+        (x0, y0, x1, y1), (left, top, right, bottom) = self, other
+        x0, y0 = left if left < x0 else x0, top if top < y0 else y0
+        return _new(Box, (x0, y0, right if right > x1 else x1, bottom if bottom > y1 else y1))
 
     def intersect(self, other: "Box") -> "Box":
-        return Box(
-            max(self.x0, other.x0),
-            max(self.y0, other.y0),
-            min(self.x1, other.x1),
-            min(self.y1, other.y1),
-        )
+        (x0, y0, x1, y1), (left, top, right, bottom) = self, other
+        x0, y0 = left if left > x0 else x0, top if top > y0 else y0
+        return _new(Box, (x0, y0, right if right < x1 else x1, bottom if bottom < y1 else y1))
 
     def rounded_out(self) -> "Rect":
         x0, y0, x1, y1 = self
@@ -99,12 +95,12 @@ class Rect(NamedTuple):
         """The pixels of a finer or coarser grid that cover this rectangle."""
         if x == y == 1:
             return self
-        if self.empty:
-            return NO_RECT
         x0, y0, x1, y1 = self
+        if x0 >= x1 or y0 >= y1:
+            return NO_RECT
         return _new(Rect, (floor(x0 * x), floor(y0 * y), ceil(x1 * x), ceil(y1 * y)))
 
-    def intersect(self, other: "Rect") -> "Rect":
+    def intersect(self, other: Sides) -> "Rect":
         (x0, y0, x1, y1), (left, top, right, bottom) = self, other
         if x0 >= left and y0 >= top and x1 <= right and y1 <= bottom:
             return self
@@ -127,8 +123,8 @@ class Rect(NamedTuple):
         return _new(Rect, (left, top, x1 if x1 > right else right, y1 if y1 > bottom else bottom))
 
     def contains(self, other: "Rect") -> bool:
-        x0, y0, x1, y1 = other
-        return self.x0 <= x0 and self.y0 <= y0 and x1 <= self.x1 and y1 <= self.y1
+        (x0, y0, x1, y1), (left, top, right, bottom) = self, other
+        return x0 <= left and y0 <= top and right <= x1 and bottom <= y1
 
     def without(self, other: "Rect") -> list["Rect"]:
         """What is left, as up to four rectangles that do not overlap."""
@@ -180,8 +176,8 @@ class Affine(NamedTuple):
         """This after `inner`."""
         a, b, c, d, tx, ty = self
         e, f, g, h, x, y = inner
-        axes = a * e + c * f, b * e + d * f, a * g + c * h, b * g + d * h
-        return _new(Affine, (*axes, a * x + c * y + tx, b * x + d * y + ty))
+        x, y = a * x + c * y + tx, b * x + d * y + ty
+        return _new(Affine, (a * e + c * f, b * e + d * f, a * g + c * h, b * g + d * h, x, y))
 
     @property
     def determinant(self) -> float:

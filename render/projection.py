@@ -6,7 +6,7 @@ has a grid of its own, shifted against that, so that a pan only shifts its cache
 
 import copy
 import math
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -65,7 +65,6 @@ class Projection:
         self.stage, self.camera = settings.stage, view.camera or settings.camera
         self._parallax, self._fitted = view.parallax, view.fitted
         self._snaps = self.stage.snaps
-        self._planes: dict[object, Plane] = {}
         self._snap: Pair = 1.0, 1.0
         """One output pixel, on this grid."""
         width, height = view.size or self.stage.size
@@ -93,21 +92,18 @@ class Projection:
         if view.tile is not None:
             x, y, width, height = view.tile
             self.output = Rect(x, y, x + width, y + height).shifted(left, top)
+        self._derive()
 
-    @cached_property
-    def from_stage(self) -> Affine:
+    def _derive(self) -> None:
+        from_stage, frame, letterbox = _framing(self.scale, self._fraction, self.stage_size)
+        self.from_stage = from_stage
         """From the stage's plane to the grid."""
-        return Affine(self.scale[0], 0.0, 0.0, self.scale[1], *self._fraction)
-
-    @cached_property
-    def frame(self) -> Box:
+        self.frame = frame
         """The camera's frame on the grid."""
-        return self.from_stage.box(Box(0, 0, *self.stage_size))
-
-    @cached_property
-    def letterbox(self) -> Rect:
+        self.letterbox = letterbox
         """The frame in whole pixels. A fitted view shows nothing outside it."""
-        return Rect(*map(_nearest, self.frame))
+        self._planes: dict[object, Plane] = {}
+        self._without_depth = self._from_world(self.camera.zoom)
 
     @property
     def optics(self) -> tuple[object, ...]:
@@ -126,20 +122,23 @@ class Projection:
 
     def plane(self, layer: Layer) -> Plane:
         key = layer.space, layer.parallax, layer.offset
-        if key not in self._planes:
-            self._planes[key] = self._place(layer)
-        return self._planes[key]
+        plane = self._planes.get(key)
+        if plane is None:
+            plane = self._planes[key] = self._place(layer)
+        return plane
 
     def _place(self, layer: Layer) -> Plane:
-        in_world, position = layer.space == "world", self.camera.position
-        zoom = self.camera.zoom * self.lens(layer).scale
-        a, b, c, d, tx, ty = self._from_world(zoom) if in_world else self.from_stage
-        x = y = 0.0
-        if in_world and position is not None:
-            across, down = layer.parallax if self._parallax else (1, 1)
-            home, origin = self.home, self.stage.parallax_origin or self.home
-            x = (origin[0] - position[0]) * across + (home[0] - origin[0])
-            y = (origin[1] - position[1]) * down + (home[1] - origin[1])
+        matrix, x, y = self.from_stage, 0.0, 0.0
+        if layer.space == "world":
+            matrix = self._without_depth
+            if self._deep:
+                matrix = self._from_world(self.camera.zoom * self.lens(layer).scale)
+            if (position := self.camera.position) is not None:
+                across, down = layer.parallax if self._parallax else (1, 1)
+                home, origin = self.home, self.stage.parallax_origin or self.home
+                x = (origin[0] - position[0]) * across + (home[0] - origin[0])
+                y = (origin[1] - position[1]) * down + (home[1] - origin[1])
+        a, b, c, d, tx, ty = matrix
         x, y = a * x + c * y, b * x + d * y
         if not self._fitted:  # no place is special, so the layer's origin is what moves
             x, y, tx, ty = x + tx, y + ty, 0.0, 0.0
@@ -149,10 +148,10 @@ class Projection:
             across, down = self._snap
             left, top = _nearest((x + left) / across) * across, _nearest((y + top) / down) * down
             x = y = 0.0
-        tx, ty = _tidy(left + tx), _tidy(top + ty)
-        x, y = round(x * _GLIDE_STEPS) / _GLIDE_STEPS, round(y * _GLIDE_STEPS) / _GLIDE_STEPS
-        whole = math.floor(tx) + math.floor(x), math.floor(ty) + math.floor(y)
-        return Plane(Affine(a, b, c, d, tx % 1, ty % 1), *whole, (x % 1, y % 1))
+        own, whole_x, whole_y = _on_own_grid(a, b, c, d, left + tx, top + ty)
+        across, x = divmod(round(x * _GLIDE_STEPS), _GLIDE_STEPS)
+        down, y = divmod(round(y * _GLIDE_STEPS), _GLIDE_STEPS)
+        return Plane(own, whole_x + across, whole_y + down, (x / _GLIDE_STEPS, y / _GLIDE_STEPS))
 
     def to_output(self, layer: Layer) -> Affine:
         """From a layer's space to the output's pixels."""
@@ -164,14 +163,27 @@ class Projection:
             return self
         other = copy.copy(self)
         other.stage = replace(self.stage, sampling="linear", mipmaps=True)  # or fine art aliases
-        other._planes = {}
-        for derived in ("from_stage", "frame", "letterbox"):
-            vars(other).pop(derived, None)
         other._snap = self._snap[0] * scale[0], self._snap[1] * scale[1]
         other.scale = self.scale[0] * scale[0], self.scale[1] * scale[1]
         other._fraction = self._fraction[0] * scale[0], self._fraction[1] * scale[1]
         other.output = self.output.scaled(*scale)
+        other._derive()
         return other
+
+
+@lru_cache(maxsize=16)
+def _framing(scale: Pair, fraction: Pair, stage_size: Pair) -> tuple[Affine, Box, Rect]:
+    from_stage = Affine(scale[0], 0.0, 0.0, scale[1], *fraction)
+    frame = from_stage.box(Box(0, 0, *stage_size))
+    return from_stage, frame, Rect(*map(_nearest, frame))
+
+
+@lru_cache(maxsize=64)
+def _on_own_grid(*matrix: float) -> tuple[Affine, int, int]:
+    """A matrix that moves by less than a pixel, and the whole pixels that it leaves out."""
+    a, b, c, d, tx, ty = matrix
+    tx, ty = _tidy(tx), _tidy(ty)
+    return Affine(a, b, c, d, tx % 1, ty % 1), math.floor(tx), math.floor(ty)
 
 
 @lru_cache(maxsize=64)

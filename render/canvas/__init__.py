@@ -2,6 +2,7 @@
 
 from render.canvas.canvas import CLEAR, FULL_SCALE, WHITE, Canvas, Image, Scale
 from render.canvas.encoder import DEEP, Encoder
+from render.canvas.routine import Routine
 from render.canvas.shaders import ShaderSource, build, shader, source
 from render.canvas.surface import Paint, Surface
 
@@ -14,6 +15,7 @@ __all__ = [
     "Encoder",
     "Image",
     "Paint",
+    "Routine",
     "Scale",
     "ShaderSource",
     "Surface",

@@ -1,18 +1,19 @@
 """Drawing on a texture, in the pixels of an endless grid whose y points down."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
+from msgspec import Struct, field
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from render.canvas.blending import FACTORS, TRANSMITTANCE
 from render.canvas.encoder import DEEP, Encoder
 from render.canvas.shaders import ShaderSource, build, shader
-from render.geometry import ENDLESS, Rect
+from render.geometry import ENDLESS, Rect, Sides
 from render.gpu import Buffer, Copy, Draw, Pass, Sampled, Stencil, Texture
-from render.gpu.data import Area, Factors, Format, Primitive
+from render.gpu.data import Area, Factors, Format
 from render.scene.color import Rgba
 from render.scene.fields import Blend
 
@@ -42,13 +43,17 @@ class Image(NamedTuple):
 
     def area(self, rect: Rect) -> Area:
         """A part of the grid as OpenGL addresses it."""
-        x0, y0, x1, y1 = rect
-        return x0 - self.x, self.y + self.texture.height - y1, x1 - x0, y1 - y0
+        (texture, x, y, _, _), (x0, y0, x1, y1) = self, rect
+        return x0 - x, y + texture.height - y1, x1 - x0, y1 - y0
 
     def shifted(self, x: int, y: int) -> "Image":
         """The same picture, moved on its grid."""
         texture, left, top, rect, scale = self
         return _new(Image, (texture, left + x, top + y, rect.shifted(x, y), scale))
+
+    def cropped(self, rect: Rect) -> "Image":
+        texture, x, y, own, scale = self
+        return _new(Image, (texture, x, y, own.intersect(rect), scale))
 
     @property
     def uv_limits(self) -> tuple[float, float, float, float]:
@@ -63,8 +68,7 @@ class Image(NamedTuple):
         )
 
 
-@dataclass(slots=True)
-class Canvas:
+class Canvas(Struct, eq=False):
     """A render target with a clip, addressed in grid pixels. Its calls only record commands."""
 
     encoder: Encoder
@@ -93,7 +97,7 @@ class Canvas:
     ) -> "Canvas":
         """On a borrowed texture, not cleared."""
         texture = encoder.borrow(rect.size, format, exact)
-        return cls(encoder, Image(texture, rect.x0, rect.y0, rect, scale), rect, rect)
+        return cls(encoder, _new(Image, (texture, *rect[:2], rect, scale)), rect, rect)
 
     @property
     def transmittance(self) -> bool:
@@ -105,18 +109,8 @@ class Canvas:
         """Whether what replaces pixels may simply be copied in."""
         return not (self.stencil or self.above or self.transmittance)
 
-    def clipped(self, rect: Rect) -> "Canvas":
-        clip = self.clip.intersect(rect)
-        return Canvas(
-            self.encoder,
-            self.image,
-            clip,
-            self.window,
-            self.stencil,
-            self.above,
-            self.blending,
-            self.dither,
-        )
+    def clipped(self, rect: Sides) -> "Canvas":
+        return replace(self, clip=self.clip.intersect(rect))
 
     def shifted(self, x: int, y: int) -> "Canvas":
         """The same pixels, on a grid in which they have larger coordinates."""
@@ -154,9 +148,12 @@ class Canvas:
         """Clearing a whole texture is nearly free, so that is done where the rest holds nothing."""
         image, texture = self.image, self.image.texture
         if self.clip.contains(image.rect):
-            self.encoder.add(Pass(texture, (0, 0, texture.width, texture.height), [], color))
+            area = 0, 0, texture.width, texture.height
         elif not self.clip.empty:
-            self.encoder.add(Pass(texture, image.area(self.clip), [], color))
+            area = image.area(self.clip)
+        else:
+            return
+        self.encoder.add(_new(Pass, (texture, area, [], color, False)))
 
     def paint_deep(self, paint: Callable[["Canvas"], None]) -> None:
         """Replace the clip of a canvas of bytes with what `paint` draws in deep colour."""
@@ -175,7 +172,9 @@ class Canvas:
         rect = self.clip.intersect(image.rect)
         if not rect.empty:
             x, y, _, _ = self.image.area(rect)
-            self.encoder.add(Copy(image.texture, image.area(rect), self.image.texture, x, y))
+            self.encoder.add(
+                _new(Copy, (image.texture, image.area(rect), self.image.texture, x, y))
+            )
 
     def draw_image(self, image: Image, blend: Blend | Factors = "alpha") -> None:
         own = self.image.scale
@@ -219,11 +218,11 @@ class Canvas:
         canvas.glsl converts between the grid and OpenGL's coordinates.
         """
         encoder, image, clip = self.encoder, self.image, self.clip
+        (texture, x, y, _, _), area = image, image.area(clip)
         records = vertices.data if isinstance(vertices, Buffer) else vertices
-        if clip.empty or (records is not None and not len(records)):
+        if area[2] <= 0 or area[3] <= 0 or (records is not None and not len(records)):
             return
-        texture, software = image.texture, encoder.device.software
-        uniforms = {**uniforms, "uCanvas": (image.x, image.y, texture.width, texture.height)}
+        uniforms = {**uniforms, "uCanvas": (x, y, texture.width, texture.height)}
         below = None
         if not isinstance(blend, str):
             factors: Factors | None = blend
@@ -240,44 +239,26 @@ class Canvas:
             uniforms["uAbove"] = Sampled(self.above.texture)
             uniforms["uAboveLookup"] = self.lookup(self.above)
         stencil = Stencil(self.stencil, stencil_step) if self.stencil or stencil_step else None
+        device, packed, viewport = encoder.device, False, None
+        count, instanced, primitive = 3, False, "triangles"
         if records is not None:
-            largest = encoder.device.max_viewport_size
+            largest = device.max_viewport_size
             viewport, left, top, step = _guard_band(texture.width, texture.height, largest)
-            uniforms["uViewport"] = image.x + left, image.y + top, step
-            primitive: Primitive = "strip" if quads else "points" if points else "triangles"
-            draw = Draw(
-                build(shader, software),
-                corners if quads else len(records),
-                vertices,
-                quads,
-                primitive,
-                uniforms,
-                factors,
-                stencil,
-                viewport,
-                clip_planes,
-            )
-            encoder.draw(texture, image.area(clip), draw)
+            uniforms["uViewport"] = x + left, y + top, step
+            count, instanced = corners if quads else len(records), quads
+            primitive = "strip" if quads else "points" if points else "triangles"
         elif factors is None and stencil is None and texture.format == "rgba8":
-            self._store_bytes(shader, uniforms)
-        else:
-            draw = Draw(
-                build(shader, software), 3, None, False, "triangles", uniforms, factors, stencil
-            )
-            encoder.draw(texture, image.area(clip), draw)
+            if self.dither:  # anchored to the grid, so that tiles and repaints join up
+                across, down = _DITHER_STEPS
+                uniforms["uDitherPhase"] = (x * across + (y + texture.height) * down) % 1
+                shader = shader.defining("DITHER")
+            if packed := device.software:  # llvmpipe stores one word sooner than four bytes
+                shader = shader.defining("PACKED")
+        what = build(shader, device.software), count, vertices, instanced, primitive
+        how = uniforms, factors, stencil, viewport, clip_planes, None
+        encoder.draw(texture, area, _new(Draw, what + how), packed)
         if below is not None:
             encoder.give_back(below.image.texture)
-
-    def _store_bytes(self, shader: ShaderSource, uniforms: dict[str, Any]) -> None:
-        """llvmpipe stores four bytes slowly, so there the shader packs them into one word."""
-        encoder, image, area = self.encoder, self.image, self.image.area(self.clip)
-        texture, software = image.texture, encoder.device.software
-        if self.dither:  # anchored to the grid, so that tiles and repaints join up
-            across, down = _DITHER_STEPS
-            uniforms["uDitherPhase"] = (image.x * across + (image.y + texture.height) * down) % 1
-            shader = shader.defining("DITHER")
-        program = build(shader.defining("PACKED") if software else shader, software)
-        encoder.draw(texture, area, Draw(program, 3, uniforms=uniforms), packed=software)
 
 
 @lru_cache(maxsize=256)

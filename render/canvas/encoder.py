@@ -1,6 +1,6 @@
 """Collects the commands of a frame, and lends it textures."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from time import perf_counter
@@ -23,9 +23,22 @@ class TexturePool:
     def __init__(self) -> None:
         self.idle: list[Texture] = []
         self._trimmed: set[Texture] = set()
+        self._served: dict[object, Texture] = {}
+        """By request, since most frames repeat those of the last."""
 
     def take(self, width: int, height: int, format: Format, room: float = 1.0) -> Texture:
         """Of this size; or else, with `room`, of up to that many times its area."""
+        request = width, height, format, room
+        texture = self._served.get(request)
+        if texture is None or texture not in self.idle:
+            texture = self._tightest(*request)
+            if texture is None:
+                return Texture(width, height, format)
+            self._served[request] = texture
+        self.idle.remove(texture)
+        return texture
+
+    def _tightest(self, width: int, height: int, format: Format, room: float) -> Texture | None:
         roomy, most = None, width * height * room
         for texture in reversed(self.idle):
             fits = texture.width >= width and texture.format == format and texture.height >= height
@@ -33,17 +46,15 @@ class TexturePool:
                 roomy, most = texture, area
                 if area == width * height:
                     break
-        if roomy is None:
-            return Texture(width, height, format)
-        self.idle.remove(roomy)
         return roomy
 
     def trim(self) -> None:
-        if not self._trimmed.issuperset(self.idle):
+        if self._trimmed != set(self.idle):
             del self.idle[:-IDLE_TARGETS]
             while sum([texture.bytes for texture in self.idle]) > IDLE_BYTES:
                 del self.idle[0]
-        self._trimmed = set(self.idle)
+            idle = self._trimmed = set(self.idle)
+            self._served = {key: each for key, each in self._served.items() if each in idle}
 
 
 class Encoder:
@@ -75,25 +86,36 @@ class Encoder:
 
     def draw(self, target: Texture, scissor: Area, draw: Draw, packed: bool = False) -> None:
         self.draw_calls += 1
-        last = self._commands[-1] if self._commands else None
-        if (
-            type(last) is Pass
-            and last.target is target
-            and last.scissor == scissor
-            and last.packed == packed
-            and isinstance(last.draws, list)
-        ):
-            last.draws.append(draw)
-        else:
-            self._commands.append(tuple.__new__(Pass, (target, scissor, [draw], None, packed)))
+        commands = self._commands
+        if commands and type(last := commands[-1]) is Pass and last.target is target:
+            _, area, draws, _, packing = last
+            if area == scissor and packing == packed and type(draws) is list:
+                draws.append(draw)
+                return
+        commands.append(tuple.__new__(Pass, (target, scissor, [draw], None, packed)))
+
+    def recorded(self, record: Callable[[], None]) -> list[Command]:
+        """Takes out what `record` adds, in a form that later draws leave as it is."""
+        earlier, self._commands, draw_calls = self._commands, [], self.draw_calls
+        try:
+            record()
+            own = self._commands
+        finally:
+            self._commands, self.draw_calls = earlier, draw_calls
+        return [c._replace(draws=tuple(c.draws)) if isinstance(c, Pass) else c for c in own]
+
+    def extend(self, commands: list[Command], draw_calls: int) -> None:
+        self._commands += commands
+        self.draw_calls += draw_calls
 
     def take(self, size: tuple[int, int], format: Format = DEEP, exact: bool = False) -> Texture:
         """A target to keep, with any content. Unless `exact` it may be larger than asked."""
-        return self.pool.take(*self._rounded(size, exact), format)
+        return self.pool.take(*_rounded(size, exact, self.device.max_texture_size), format)
 
     def borrow(self, size: tuple[int, int], format: Format = DEEP, exact: bool = False) -> Texture:
         """As `take`, but it goes back by itself when the frame ends, even in an error."""
-        texture = self.pool.take(*self._rounded(size, exact), format, 1 if exact else _ROOMIEST)
+        width, height = _rounded(size, exact, self.device.max_texture_size)
+        texture = self.pool.take(width, height, format, 1 if exact else _ROOMIEST)
         self._lent.append(texture)
         return texture
 
@@ -129,14 +151,11 @@ class Encoder:
         self._lent.clear()
         self.pool.trim()
 
-    def _rounded(self, size: tuple[int, int], exact: bool) -> tuple[int, int]:
-        (width, height), limit = size, self.device.max_texture_size
-        if width > limit or height > limit:
-            raise GpuError(f"{width}×{height} pixels is past this GPU's limit of {limit}")
-        return _in_steps(width, height, 1 if exact else _SIZE_STEP, limit)
-
 
 @lru_cache(maxsize=256)
-def _in_steps(width: int, height: int, step: int, limit: int) -> tuple[int, int]:
+def _rounded(size: tuple[int, int], exact: bool, limit: int) -> tuple[int, int]:
+    (width, height), step = size, 1 if exact else _SIZE_STEP
+    if width > limit or height > limit:
+        raise GpuError(f"{width}×{height} pixels is past this GPU's limit of {limit}")
     width, height = max(width + -width % step, step), max(height + -height % step, step)
     return min(width, limit), min(height, limit)

@@ -62,6 +62,10 @@ class Surface:
         """Holds all that is damaged."""
         return reduce(Rect.union, self._dirty, NO_RECT)
 
+    def shows(self, window: Rect) -> bool:
+        """Whether `kept` holds all of a window, and nothing waits to be repainted."""
+        return self.kept is not None and not self._dirty and self.kept.rect.contains(window)
+
     def damage(self, rects: Iterable[Rect]) -> None:
         if not (self.kept and self._encoder):
             return

@@ -5,9 +5,9 @@ An entity that has nothing to say in a channel only covers what is below it.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from render.art.drawable import (
     Drawable,

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
 import numpy as np
+from msgspec.structs import replace
 
 from render.art.drawable import CustomDraw, Drawable, Floats, Material, Part, Quads
 from render.canvas import WHITE, Canvas, shader

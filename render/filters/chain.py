@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any
+
+from msgspec.structs import replace
 
 from render.canvas import CLEAR, FULL_SCALE, Canvas, Encoder, Image, Paint, Scale, shader
 from render.filters.chain_info import INPUT_STRAY

@@ -11,7 +11,7 @@ import numpy as np
 from OpenGL import GL
 from OpenGL.raw.GL.VERSION import GL_1_1, GL_1_2
 
-from render.gpu.data import Buffer, Program, Sampled, Texture
+from render.gpu.data import Buffer, Program, Texture
 from render.gpu.direct import DirectCalls
 from render.gpu.errors import ContextLostError, GpuError, ShaderError
 from render.gpu.programs import LinkedProgram
@@ -24,7 +24,7 @@ _FORMATS = {
     "rgba16f": GL.GL_RGBA16F,
     "rgba32f": GL.GL_RGBA32F,
 }
-_FLOAT_TYPES = {"rgba16f": GL.GL_HALF_FLOAT, "rgba32f": GL.GL_FLOAT}
+_FLOAT_COLORS = frozenset({"rgba16f", "rgba32f"})
 _CONTEXT_LOST = 0x0507
 _MAX_ERROR_FLAGS = 8
 _WRAPS = {"clamp": GL.GL_CLAMP_TO_EDGE, "repeat": GL.GL_REPEAT, "clear": GL.GL_CLAMP_TO_BORDER}
@@ -89,6 +89,8 @@ class GlObjects:
         self.calls = DirectCalls()
         self.counts: defaultdict[str, ObjectCount] = defaultdict(ObjectCount)
         self.uploaded_bytes = 0
+        self.samplers: dict[tuple[bool, str], int] = {}
+        """Those that `sampler` has made."""
         self._held: dict[int, _Holding] = {}
         self._textures: dict[int, GlTexture] = {}
         self._dead: list[_Holding] = []
@@ -130,6 +132,9 @@ class GlObjects:
             _upload(target, *write)
             self.uploaded_bytes += write.pixels.nbytes
         known.state = state
+        if texture.format in _FLOAT_COLORS and texture.kind == "flat" and not texture.writes:
+            # Unwritten floats may be NaN, which spoils a linear sample even at a weight of 0.
+            _clear(self.framebuffer(texture))
         return known
 
     def framebuffer(self, texture: Texture, stencil: bool = False) -> int:
@@ -187,7 +192,7 @@ class GlObjects:
         """Binds the record's fields to the program's inputs of the same name."""
         held = self._own if buffer is None else self._holding(buffer)
         key = linked.inputs, layout, instanced
-        if key not in held.names:
+        if (known := held.names.get(key)) is None:
             fields: Any = layout.fields or {}
             missing = linked.attributes.keys() - fields.keys()
             if missing:
@@ -203,18 +208,16 @@ class GlObjects:
                     location, kind.itemsize // 4, GL.GL_FLOAT, False, layout.itemsize, start
                 )
                 GL.glVertexAttribDivisor(location, int(instanced))
-        return held.names[key].name
+        return (known or held.names[key]).name
 
-    def sampler(self, sampled: Sampled) -> int:
-        key = sampled[1:]
-        if key not in self._own.names:
-            name = self._name(self._own, "samplers", key)
-            for parameter in (GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_MAG_FILTER):
-                mode = GL.GL_LINEAR if sampled.smooth else GL.GL_NEAREST
-                GL.glSamplerParameteri(name, parameter, mode)
-            for parameter in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T, GL.GL_TEXTURE_WRAP_R):
-                GL.glSamplerParameteri(name, parameter, _WRAPS[sampled.wrap])
-        return self._own.names[key].name
+    def sampler(self, smooth: bool, wrap: str) -> int:
+        name = self._name(self._own, "samplers", (smooth, wrap))
+        for parameter in (GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_MAG_FILTER):
+            GL.glSamplerParameteri(name, parameter, GL.GL_LINEAR if smooth else GL.GL_NEAREST)
+        for parameter in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T, GL.GL_TEXTURE_WRAP_R):
+            GL.glSamplerParameteri(name, parameter, _WRAPS[wrap])
+        self.samplers[smooth, wrap] = name
+        return name
 
     def collect(self, delete: bool = True) -> None:
         """Release what belongs to data that is gone."""
@@ -231,7 +234,7 @@ class GlObjects:
 
     def release_all(self, delete: bool) -> None:
         self._dead += [*self._held.values(), self._own]
-        self._held, self._textures, self._own = {}, {}, _Holding()
+        self._held, self._textures, self.samplers, self._own = {}, {}, {}, _Holding()
         self.collect(delete)
 
     def _holding(self, data: object) -> _Holding:
@@ -281,19 +284,25 @@ def _attach(framebuffer: int, texture: int) -> None:
     )
 
 
+def _clear(framebuffer: int) -> None:
+    GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
+    GL.glDisable(GL.GL_SCISSOR_TEST)
+    GL.glColorMask(True, True, True, True)
+    GL.glClearColor(0, 0, 0, 0)
+    GL.glClear(GL.GL_COLOR_BUFFER_BIT)
+
+
 def _allocate(target: int, texture: Texture, viewable: bool) -> None:
     flat = texture.kind == "flat"
     size = (texture.width, texture.height) + (() if flat else (texture.layers,))
     GL.glTexParameteri(target, GL.GL_TEXTURE_MAX_LEVEL, 0)
-    allocate: Callable[..., Any] = GL.glTexImage2D if flat else GL.glTexImage3D
-    kind, data = GL.GL_UNSIGNED_BYTE, None
-    if texture.format in _FLOAT_TYPES:
-        # Unwritten floats may be NaN, which spoils a linear sample even at a weight of 0.
-        kind, data = _FLOAT_TYPES[texture.format], pointer(np.zeros(texture.bytes, np.uint8))
+    allocate: Callable[..., Any] = GL_1_1.glTexImage2D if flat else GL_1_2.glTexImage3D
     if viewable and flat and texture.format == "rgba8":
         GL.glTexStorage2D(target, 1, GL.GL_RGBA8, *size)
     else:
-        allocate(target, 0, _FORMATS[texture.format], *size, 0, GL.GL_RGBA, kind, data)
+        allocate(
+            target, 0, _FORMATS[texture.format], *size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, None
+        )
     if errors := take_errors():
         described = f"a {'×'.join(map(str, size))} texture"
         if GL.GL_OUT_OF_MEMORY in errors:

@@ -1,6 +1,5 @@
 """Linked programs, and what reflection says about them."""
 
-import ctypes
 import struct
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -119,7 +118,7 @@ def _setter(uniform: Uniform) -> Callable[[Any], Call]:
     else:
         function = direct(f"glUniform{count}{letter}v")
 
-    plain = direct(f"glUniform{min(count, 4)}i", *[ctypes.c_int] * (1 + min(count, 4)))
+    plain = direct(f"glUniform{min(count, 4)}i")
 
     def call(value: Any) -> Call:
         if type(value) in (float, int):

@@ -1,10 +1,12 @@
 """Turns commands into a list of OpenGL calls, without those that would change nothing."""
 
-import operator
+import ctypes
 import struct
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, lru_cache
 from itertools import repeat
+from operator import index, is_
 from typing import Any
 
 import numpy as np
@@ -43,7 +45,6 @@ _FACTORS = {
 _PRIMITIVES = {"triangles": GL.GL_TRIANGLES, "strip": GL.GL_TRIANGLE_STRIP, "points": GL.GL_POINTS}
 _STEPS = {-1: GL.GL_DECR, 0: GL.GL_KEEP, 1: GL.GL_INCR}
 _NO_VERTICES = np.dtype([])
-_UNBOUND = None, None, None
 _CLEAR_DEPTH: list[Call] = [
     (GL.glDepthMask, (True,)),
     (GL.glDepthFunc, (GL.GL_LEQUAL,)),
@@ -68,7 +69,9 @@ class Recording:
         self._assumed: dict[LinkedProgram, dict[str, Any]] = {}
         self._uniforms: dict[LinkedProgram, dict[str, Any]] = {}
         """What each program holds before the calls, and after them."""
-        self._on_unit: dict[int, Sampled] = {}
+        self._textures: dict[int, Texture] = {}
+        self._samplers: dict[int, int] = {}
+        """Both by texture unit."""
         self._switches: dict[int, bool] = {}
         self._target = self._scissor = self._viewport = self._program = self._array = _UNKNOWN
         self._scissoring = self._factors = _UNKNOWN
@@ -92,7 +95,7 @@ class Recording:
         for new, old in zip(commands, self._commands, strict=True):
             if isinstance(new, Pass) and isinstance(old, Pass):
                 draws = next(recorded)
-                same = len(new.draws) == len(draws) and all(map(operator.is_, new.draws, draws))
+                same = len(new.draws) == len(draws) and all(map(is_, new.draws, draws))
                 if not same or new._replace(draws=()) != old._replace(draws=()):
                     return False
             elif new is not old:
@@ -143,7 +146,7 @@ class Recording:
         calls += (
             (gl.bind_framebuffer, (GL.GL_READ_FRAMEBUFFER, reading)),
             (gl.bind_framebuffer, (GL.GL_DRAW_FRAMEBUFFER, self._target)),
-            (gl.blit, (*corners, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)),
+            (gl.blit, (*map(index, corners), GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)),
         )
 
     def _pass(self, step: Pass) -> None:
@@ -165,7 +168,7 @@ class Recording:
             calls.append((gl.enable, (GL.GL_SCISSOR_TEST,)))
         if scissor != self._scissor:
             self._scissor = scissor
-            calls.append((gl.scissor, scissor))
+            calls.append((gl.scissor, _plain(scissor)))
         if clear is not None:
             self._clear(target, scissor, clear, stencilled)
         for draw in draws:
@@ -179,7 +182,7 @@ class Recording:
             (x, y, width, height), (_, name) = area, self._objects.texture(target).binding
             given = GL.GL_RGBA, GL.GL_FLOAT, struct.pack("4f", *color)
             arguments = name, 0, x, y, 0, width, height, 1, *given
-            self.calls.append((direct("glClearTexSubImage"), arguments))
+            self.calls.append((direct("glClearTexSubImage", waits=True), arguments))
             return
         if self._writing is not True:
             self._set_stencil(None)
@@ -191,36 +194,46 @@ class Recording:
             self.calls += _CLEAR_DEPTH
 
     def _draw(self, draw: Draw, target: Texture) -> None:
-        program, count, vertices, instanced, primitive, uniforms, blend, stencil, viewport = draw[
-            :9
-        ]
+        (
+            program,
+            count,
+            records,
+            instanced,
+            mode,
+            uniforms,
+            blend,
+            stencil,
+            viewport,
+            clips,
+            solid,
+        ) = draw
         linked, gl, calls = self._objects.linked(program), self._gl, self.calls
         if linked is not self._program:
             self._program = linked
             calls.append((gl.use_program, (linked.name,)))
         if (viewport := viewport or (0, 0, target.width, target.height)) != self._viewport:
             self._viewport = viewport
-            calls.append((gl.viewport, viewport))
+            calls.append((gl.viewport, _plain(viewport)))
         if blend != self._blend:
             self._set_blend(blend)
-        if stencil != self._stencil or stencil == (0, 1):
+        if stencil is not self._stencil or stencil == (0, 1):
             self._set_stencil(stencil)
         self._set_uniforms(linked, uniforms, target)
-        call: Call = gl.draw, (_PRIMITIVES[primitive], 0, count)
+        call: Call = gl.draw, (_PRIMITIVES[mode], 0, index(count))
         # A program without inputs draws with any vertex array.
-        if vertices is not None or linked.attributes or self._array is _UNKNOWN:
-            instances = self._set_vertices(linked, vertices, instanced)
-            if instanced and vertices is not None:
+        if records is not None or linked.attributes or self._array is _UNKNOWN:
+            instances = self._set_vertices(linked, records, instanced)
+            if instanced and records is not None:
                 call = gl.draw_instances, (*call[1], instances)
-        if primitive == "points":
+        if mode == "points":
             self._switch(GL.GL_PROGRAM_POINT_SIZE, True)
-        if not (draw.clip_planes or draw.solid):
+        if not (clips or solid):
             calls.append(call)
             return
-        planes = [(GL.GL_CLIP_DISTANCE0 + index,) for index in range(draw.clip_planes)]
+        planes = [(GL.GL_CLIP_DISTANCE0 + plane,) for plane in range(clips)]
         calls += zip(repeat(gl.enable), planes)
-        if draw.solid:
-            self._solid(draw.solid, count)
+        if solid:
+            self._solid(solid, count)
         else:
             calls.append(call)
         calls += zip(repeat(gl.disable), planes)
@@ -242,7 +255,7 @@ class Recording:
         self._switch(GL.GL_BLEND, blend is not None)
         if blend is not None and blend != self._factors:
             self._factors = blend
-            self.calls.append((self._gl.blend_function, tuple(map(_FACTORS.__getitem__, blend))))
+            self.calls.append((self._gl.blend_function, _factor_codes(blend)))
 
     def _set_stencil(self, stencil: Stencil | None) -> None:
         self._stencil, calls = stencil, self.calls
@@ -263,32 +276,33 @@ class Recording:
         if held is None:
             self._assumed[linked] = linked.values
             held = self._uniforms[linked] = linked.values.copy()
-        setters = linked.setters
+        setters, units, calls = linked.setters, linked.units, self.calls
         for name, value in uniforms.items():
-            if type(value) in _IMMUTABLE:
-                if held.get(name) != value:
+            if name in setters:
+                if type(value) not in _IMMUTABLE:
+                    held[name] = _UNKNOWN
+                elif held.get(name) == value:
+                    continue
+                else:
                     held[name] = value
-                    if name in setters:
-                        self.calls.append(setters[name](value))
-            elif name in linked.units:
-                self._bind(linked.units[name], value, target)
-            elif name in setters:
-                held[name] = _UNKNOWN
-                self.calls.append(setters[name](value))
+                calls.append(setters[name](value))
+            elif name in units:
+                self._bind(units[name], value, target)
 
     def _bind(self, unit: int, sampled: Sampled, target: Texture) -> None:
-        texture, smooth, wrap = sampled
+        (texture, smooth, wrap), objects, gl = sampled, self._objects, self._gl
         if texture is target:
             raise GpuError("a draw samples its own target")
-        old, old_smooth, old_wrap = self._on_unit.get(unit, _UNBOUND)
-        self._on_unit[unit] = sampled
-        if old is not texture:
+        if self._textures.get(unit) is not texture:
+            self._textures[unit] = texture
             if unit != self._unit:
                 self._unit = unit
-                self.calls.append((self._gl.active_texture, (GL.GL_TEXTURE0 + unit,)))
-            self.calls.append((self._gl.bind_texture, self._objects.texture(texture).binding))
-        if old_smooth != smooth or old_wrap != wrap:
-            self.calls.append((self._gl.bind_sampler, (unit, self._objects.sampler(sampled))))
+                self.calls.append((gl.active_texture, (GL.GL_TEXTURE0 + unit,)))
+            self.calls.append((gl.bind_texture, objects.texture(texture).binding))
+        sampler = objects.samplers.get((smooth, wrap)) or objects.sampler(smooth, wrap)
+        if self._samplers.get(unit) != sampler:
+            self._samplers[unit] = sampler
+            self.calls.append((gl.bind_sampler, (unit, sampler)))
 
     def _set_vertices(self, linked: LinkedProgram, vertices: Any, instanced: bool) -> int:
         """Returns how many records there are."""
@@ -311,9 +325,20 @@ class Recording:
                 calls.append((self._gl.bind_buffer, (GL.GL_ARRAY_BUFFER, objects.stream)))
             size = records.nbytes
             data = records.tobytes() if size <= self._most_copied else pointer(records)
-            upload = (GL.GL_ARRAY_BUFFER, size, data, GL.GL_STREAM_DRAW)
+            upload = (GL.GL_ARRAY_BUFFER, ctypes.c_ssize_t(size), data, GL.GL_STREAM_DRAW)
             calls.append((self._gl.buffer_data, upload))
         return len(records)
+
+
+@lru_cache(maxsize=256)
+def _plain(area: Area) -> tuple[int, ...]:
+    """Without numpy's integers, which ctypes does not take."""
+    return tuple(map(index, area))
+
+
+@cache
+def _factor_codes(blend: Factors) -> tuple[int, ...]:
+    return tuple(_FACTORS[factor] for factor in blend)
 
 
 def _textures_of(commands: Sequence[Command]) -> Iterator[Texture]:

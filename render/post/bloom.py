@@ -5,11 +5,10 @@ blur is wide enough to hide it, four of them are stored as one.
 """
 
 import math
-from collections.abc import Iterable
 from functools import lru_cache, partial
 
-from render.canvas import Canvas, Encoder, Image, Surface, shader
-from render.geometry import Rect
+from render.canvas import Canvas, Encoder, Image, Routine, Surface, shader
+from render.geometry import ENDLESS, Rect
 from render.gpu.data import Format
 from render.post.presets import PostValues
 from render.post.sampling import is_whole, reach_from, reading
@@ -58,14 +57,23 @@ class BloomPass:
         self._tap_reach = math.ceil((3 if self._coarse else 2) * max(self._stage_scale)) + 1
         self.format: Format = format_for(values)
         self._surface = Surface(self.scale, self.format, exact=True)
+        self._routine = Routine()
 
-    def damage(self, rects: Iterable[Rect]) -> list[Rect]:
-        """The input changed here. Returns where the bloom does, on the same grid."""
+    @property
+    def extent(self) -> Rect:
+        """What it keeps."""
+        return self._surface.extent
+
+    def damage(self, rects: list[Rect], closely: bool) -> list[Rect]:
+        """The input changed here. Returns where the bloom does, on the same grid.
+
+        Unless it is repainted `closely`, all of it is, by the same commands in every frame.
+        """
         own = [
             rect.grown(self._tap_reach).scaled(*self.scale).grown(self._blur_reach)
             for rect in rects
         ]
-        self._surface.damage(own)
+        self._surface.damage(own if closely or not own else [ENDLESS])
         return [self._on_source(rect.grown(1)) for rect in own]
 
     def forget(self) -> None:
@@ -75,7 +83,7 @@ class BloomPass:
         """What to ask `image` for, so that it can be sampled all over a part of the output."""
         wanted = rect.scaled(*self.scale).grown(1)
         wanted = wanted.intersect(self.frame) if self._source_frame.contains(rect) else wanted
-        return self._surface.extent if self._surface.extent.contains(wanted) else wanted
+        return self.extent if self.extent.contains(wanted) else wanted
 
     def input_for(self, area: Rect) -> Rect:
         tapped = self._on_source(self._bright_area(area)).grown(self._tap_reach)
@@ -83,7 +91,7 @@ class BloomPass:
 
     def image(self, encoder: Encoder, area: Rect, source: Image) -> Image:
         """`source` must hold `input_for(area)`."""
-        return self._surface.image(encoder, area, partial(self._paint, source))
+        return self._surface.image(encoder, area, partial(self._routine.run, self._paint, source))
 
     def _on_source(self, rect: Rect) -> Rect:
         return rect.scaled(1 / self.scale[0], 1 / self.scale[1])

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from render.canvas import DEEP, Canvas, Encoder, Paint, Surface, shader
+from render.canvas import DEEP, Canvas, Encoder, Image, Paint, ShaderSource, Surface, shader
 from render.canvas.blending import FACTORS
 from render.canvas.regions import merged
-from render.geometry import ENDLESS, Box, Rect
+from render.geometry import ENDLESS, NO_RECT, Box, Rect
 from render.gpu import Sampled
 from render.gpu.data import Factors, Format
 from render.post.bloom import BloomPass, format_for, headroom_for
@@ -45,6 +45,9 @@ class PostPass:
         self._bloom: BloomPass | None = None
         self._bloom_setup: Any = None
         self._setup: Any = None
+        self._areas_of: object = None
+        self._draw_for: object = None
+        """All but the setup that `_areas` and `_draw` were worked out from."""
         self._tick = 0
 
     def configure(self, post: Post, projection: Projection, time: float, transparent: bool) -> bool:
@@ -63,32 +66,30 @@ class PostPass:
         """Its input changed here, maybe endlessly. Returns where its output does."""
         rects = merged(rects)
         self._input.damage(rects)
-        bloomed = self._bloom.damage(rects) if self._bloom else []
-        if rects and "lens" in self._operations:
+        bloomed = self._bloom.damage(rects, self._encoder.saves_pixels) if self._bloom else []
+        if ENDLESS in rects or (rects and "lens" in self._operations):
             return [ENDLESS]
         return list(map(Rect.union, bloomed or rects, (r.grown(self._parting) for r in rects)))
 
     def draw(self, canvas: Canvas, paint: Paint) -> None:
         """Replace the canvas's clip. `paint` gives the input anywhere on the projection's grid."""
         encoder, bloom = canvas.encoder, self._bloom
-        shown = canvas.window
-        if not self._input.can_keep(encoder, self._input_for(shown)):
-            shown = canvas.clip
+        needed, glowing = self._areas_for(canvas.window)
+        if not self._input.can_keep(encoder, needed):
             if bloom:
                 bloom.forget()
+            needed, glowing = self._areas_for(canvas.clip)
         if self._input.format == "rgba8":
             paint = partial(Canvas.paint_deep, paint=paint)
         elif self._input.format != DEEP:
             paint = partial(_paint_past_white, paint=paint)
-        source = self._input.image(encoder, self._input_for(shown), paint)
-        uniforms = self._uniforms | reading(canvas, source, self._inside) | {"uTick": self._tick}
-        uniforms["uTexels"] = Sampled(source.texture)
-        glow = bloom and bloom.image(encoder, bloom.area(self._through_lens(shown)), source)
-        inside, whole = self._inside.contains(canvas.window), is_whole(source, self._inside)
-        if bloom and glow:
-            uniforms |= reading(canvas, glow, bloom.frame, "uBloom")
-            whole &= is_whole(glow, bloom.frame)
-        canvas.draw(self._shader.defining(*["INSIDE"] * inside, *["WHOLE"] * whole), uniforms)
+        source = self._input.image(encoder, needed, paint)
+        glow = bloom.image(encoder, glowing, source) if bloom else None
+        if (asked := (canvas.image, canvas.window, source, glow)) != self._draw_for:
+            self._draw_for, self._draw = asked, self._reading(canvas, source, glow)
+        program, uniforms = self._draw
+        uniforms["uTick"] = self._tick
+        canvas.draw(program, uniforms)
         for image in (source, glow) if glow else (source,):
             encoder.give_back(image.texture)
 
@@ -122,13 +123,30 @@ class PostPass:
         switches = [*self._operations, *["transparent"] * transparent]
         self._shader = shader("post/post.frag").defining(*map(str.upper, switches))
         self._uniforms = post_uniforms(values, projection)
+        self._areas_of = self._draw_for = None
 
-    def _input_for(self, shown: Rect) -> Rect:
-        seen = self._through_lens(shown)
-        needed = reach_from(shown, seen.grown(self._parting), self._inside)
-        return (
-            needed.union(self._bloom.input_for(self._bloom.area(seen))) if self._bloom else needed
-        )
+    def _areas_for(self, shown: Rect) -> tuple[Rect, Rect]:
+        """What a part of the output reads of the input, and of the bloom."""
+        bloom = self._bloom
+        if (asked := (shown, bloom and bloom.extent)) != self._areas_of:
+            seen = self._through_lens(shown)
+            needed, glowing = reach_from(shown, seen.grown(self._parting), self._inside), NO_RECT
+            if bloom:
+                glowing = bloom.area(seen)
+                needed = needed.union(bloom.input_for(glowing))
+            self._areas_of, self._areas = asked, (needed, glowing)
+        return self._areas
+
+    def _reading(
+        self, canvas: Canvas, source: Image, glow: Image | None
+    ) -> tuple[ShaderSource, dict[str, Any]]:
+        uniforms = self._uniforms | reading(canvas, source, self._inside)
+        uniforms["uTexels"] = Sampled(source.texture)
+        inside, whole = self._inside.contains(canvas.window), is_whole(source, self._inside)
+        if self._bloom and glow:
+            uniforms |= reading(canvas, glow, self._bloom.frame, "uBloom")
+            whole &= is_whole(glow, self._bloom.frame)
+        return self._shader.defining(*["INSIDE"] * inside, *["WHOLE"] * whole), uniforms
 
     def _through_lens(self, rect: Rect) -> Rect:
         """Bounds on where the pixels of a part of the output look."""

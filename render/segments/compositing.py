@@ -1,9 +1,10 @@
 """Puts a kept picture on a canvas."""
 
+from functools import lru_cache
 from typing import Any
 
 from render.canvas import Canvas, Image, ShaderSource, shader
-from render.geometry import Rect
+from render.geometry import NO_RECT, Rect
 from render.gpu import Buffer
 from render.gpu.data import Factors
 from render.projection import NO_FRACTION, Pair, Plane
@@ -14,11 +15,15 @@ _CROP_STEP = 64
 
 def kept_part(window: Rect, bounds: Rect) -> Rect:
     """What of a window is worth a texture: in steps, so that a small move needs no new one."""
-    x0, y0, x1, y1 = bounds
-    step = _CROP_STEP
-    if x0 >= x1 or y0 >= y1:
-        return bounds
-    return window.intersect(Rect(x0 - x0 % step, y0 - y0 % step, x1 + -x1 % step, y1 + -y1 % step))
+    return window.intersect(_in_steps(bounds))
+
+
+@lru_cache(maxsize=256)
+def _in_steps(bounds: Rect) -> Rect:
+    (x0, y0, x1, y1), step = bounds, _CROP_STEP
+    if bounds.empty:
+        return NO_RECT
+    return Rect(x0 - x0 % step, y0 - y0 % step, x1 + -x1 % step, y1 + -y1 % step)
 
 
 def reading(
@@ -27,7 +32,7 @@ def reading(
     """The canvas, program and uniforms that draw an image, or only `rects` of its plane's grid."""
     x0, y0, x1, y1 = image.rect
     # A pixel that is moved by a fraction also reads the texel before it.
-    canvas = canvas.clipped(Rect(x0 + (fraction[0] > 0), y0 + (fraction[1] > 0), x1, y1))
+    canvas = canvas.clipped((x0 + (fraction[0] > 0), y0 + (fraction[1] > 0), x1, y1))
     uniforms = canvas.reading(image, fraction)
     if rects is None:
         return canvas, shader(fragment), uniforms

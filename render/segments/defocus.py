@@ -1,8 +1,9 @@
 """Draws the layers of a span that the camera does not focus on."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from render.canvas import FULL_SCALE, Canvas, Surface
 from render.canvas.blending import COVERAGE, FACTORS

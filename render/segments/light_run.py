@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from render.canvas import CLEAR, WHITE, Canvas, Encoder, Image, Paint, Surface
 from render.canvas.blending import COVERAGE, TRANSMITTANCE
@@ -38,13 +39,16 @@ class LightRun(ABC):
         """Whether the camera stands still, so that pictures on the view's grid will serve again."""
         self._background = CLEAR
         self._items: list[Drawn] = []
+        self._bounds: Rect | None = None
         self._whole = Surface(expendable=True)
 
     def place(self, projection: Projection, background: Rgba) -> bool:
         """Follow the camera and the stage. Returns whether the view sees another picture."""
         background = background if self.base else CLEAR
-        changed = [group.place(projection, background) for group in self.groups]
-        if not (any(changed) or background != self._background):
+        changed = background != self._background
+        for group in self.groups:
+            changed |= group.place(projection, background)
+        if not changed:
             return False
         self._background, self._items = background, []
         for group in self.groups:
@@ -53,16 +57,18 @@ class LightRun(ABC):
         return True
 
     def damage(self, rects: list[Rect], span: Span | None = None) -> None:
-        """On the view's grid."""
+        """On the view's grid. It is called whenever a group moves or changes."""
+        self._bounds = None
         self._whole.damage(rects)
 
     @property
     def bounds(self) -> Rect:
         """On the view's grid."""
-        bounds = ENDLESS if self.base else NO_RECT
-        for group in () if self.base else self.groups:
-            bounds = bounds.union(group.bounds)
-        return bounds
+        if self._bounds is None:
+            self._bounds = ENDLESS if self.base else NO_RECT
+            for group in () if self.base else self.groups:
+                self._bounds = self._bounds.union(group.bounds)
+        return self._bounds
 
     def covers(self) -> list[Rect]:
         return [rect for item in self._items for rect in item.covers()]
@@ -89,7 +95,7 @@ class LightRun(ABC):
             return None
         window = kept_part(canvas.window, bounds)
         image = surface.image(canvas.encoder, window, paint, needed, keep=self.steady)
-        return image._replace(rect=image.rect.intersect(bounds))
+        return image.cropped(bounds)
 
 
 class LitRun(LightRun):
@@ -119,7 +125,7 @@ class LitRun(LightRun):
         return super().place(projection, background)
 
     def damage(self, rects: list[Rect], span: Span | None = None) -> None:
-        self._whole.damage(rects)
+        super().damage(rects)
         if self._through is not None:
             self._through.damage(rects)
         for channel in self._channels.values():
@@ -229,7 +235,7 @@ class UnlitRun(LightRun):
         self._regroups = base or all(span.mode == ALPHA for span in self.spans)
 
     def damage(self, rects: list[Rect], span: Span | None = None) -> None:
-        self._whole.damage(rects)
+        super().damage(rects)
         if span is None or span.surface is not None:
             for surface in self._flat_caches.values():
                 surface.damage(rects)
@@ -269,8 +275,7 @@ class UnlitRun(LightRun):
             canvas.paint_deep(self.draw)
             return
         for group in self.groups:
-            for item in [group] if group.spans[0].mode in REGROUPING else group.spans:
-                item.draw(canvas)
+            flatten([group] if group.spans[0].mode in REGROUPING else group.spans, None, canvas)
 
     def _draw_behind_caches(self, canvas: Canvas) -> bool:
         """Copy all caches as one picture, and slip the live spans in under those above them.
@@ -299,12 +304,13 @@ class UnlitRun(LightRun):
             if span.surface is not None:
                 below += 1
             elif below == len(cached):
-                span.draw(canvas)
+                flatten([span], None, canvas)
             else:
-                alone = cached[-1].image(canvas) if below == len(cached) - 1 else None
+                last = below == len(cached) - 1
+                alone = cached[-1].image(canvas.encoder, canvas.window) if last else None
                 if alone is None or not alone.rect.contains(canvas.clip):
                     alone = self._flat(below, canvas, base=False)
-                span.draw(replace(canvas, above=alone))
+                flatten([span], None, replace(canvas, above=alone))
         return True
 
     def _surface(self, key: int) -> Surface:

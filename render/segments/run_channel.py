@@ -1,10 +1,10 @@
 """A lit run's picture in another channel than its colour: cached and gliding as the colour is."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import reduce
 
 import numpy as np
+from msgspec.structs import replace
 
 from render.canvas import CLEAR, Canvas, Image, Surface
 from render.canvas.blending import TRANSMITTANCE

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from msgspec import Struct
+
 from render.canvas import Encoder
 from render.draw.reasons import RedrawReason
 from render.gpu import Stopwatch
@@ -49,8 +51,7 @@ class Segment:
         self.built_in_frame = frame
 
 
-@dataclass(slots=True)
-class _Measuring:
+class _Measuring(Struct):
     segment: Segment
     encoder: Encoder
 

@@ -90,18 +90,22 @@ class Span:
         self._opaque: dict[LayerRun, list[OpaquePart]] = {}
         self._covers: list[tuple[LayerContent, Rect]] | None = None
         self._occupancy = Occupancy(patience=0.25)
+        self._seen: object = None
+        """All but its shift that it was last placed with."""
 
     def place(self, projection: Projection, plane: Plane, background: Rgba) -> None:
         """Follow the camera and the stage."""
         old, self.plane, stage = self.plane, plane, projection.stage
-        look = (stage.sampling == "linear", stage.mipmaps), background
-        old_frame = self._frame
+        self._projection, lens = projection, projection.lens(self.pieces[0].layer.layer)
         framed = False
         for layer, _ in self.pieces:
             framed = framed or layer.facts.framed
+        seen, self._seen = self._seen, (plane.matrix, stage, background, lens)
+        if seen == self._seen and not (framed or self.defocus.radius):
+            return
+        look, old_frame = ((stage.sampling == "linear", stage.mipmaps), background), self._frame
         if framed:
             self._frame = self._frame_of(projection)
-        self._projection, lens = projection, projection.lens(self.pieces[0].layer.layer)
         faded, self._opacity = lens.opacity != self._opacity, lens.opacity
         if self.defocus.place(lens.blur, plane.matrix) or faded:
             self._opaque = {}
@@ -130,7 +134,7 @@ class Span:
     def damage(self, rects: list[Rect], reason: RedrawReason, layer: LayerContent) -> None:
         """On its own grid."""
         self._covers = None
-        for piece in self.pieces:
+        for piece in self.pieces if self._opaque else ():
             if piece.layer is layer:
                 self._opaque.pop(piece, None)
         if self._bounds is not None and len(layer.content.rows) > _MAX_REMEASURED:
@@ -204,57 +208,61 @@ class Span:
             return [canvas]
         return [canvas.clipped(rect.shifted(x, y)) for rect in rects]
 
-    def image(self, canvas: Canvas) -> Image | None:
+    def image(self, encoder: Encoder, window: Rect) -> Image | None:
         """Its cache on the view's grid, up to date. None if it is drawn live or shows nothing."""
-        surface, encoder, (_, x, y, _) = self.surface, canvas.encoder, self.plane
+        surface, (_, x, y, _) = self.surface, self.plane
         if surface is None:
             return None
         if not encoder.caching:
             surface.release()
             self.segment.built(self.frame_number)
             return None
-        window = kept_part(canvas.window.shifted(-x, -y), self.own_bounds)
+        window = kept_part(window.shifted(-x, -y), self._bounds or self.own_bounds)
         if window.empty:
             return None
-        if not surface.extent.contains(window):
-            if not (surface.can_keep(encoder, window) or self.over_budget):
-                self._painter.chains.forget()  # what filters keep matters less
-            self.over_budget = not surface.can_keep(encoder, window)
-            if self.over_budget:
-                self.release()
-                return None
-            if not surface.extent.empty:
-                self.segment.invalidate(RedrawReason.PAN)
-        made, was_kept = surface.textures_made, surface.kept is not None
-        image = surface.image(encoder, window, self._paint)
-        self.segment.textures_made += surface.textures_made - made
-        self.segment.composites_made += not was_kept
-        return image.shifted(x, y)
+        if not surface.shows(window):
+            with self.segment.measuring(encoder):
+                self._update(surface, encoder, window)
+        return surface.kept and surface.kept.shifted(x, y)
 
     def draw(self, canvas: Canvas) -> None:
         """On the view's grid, without its plane's fraction. The base span replaces pixels."""
-        _, x, y, _ = self.plane
-        if not self.base and (canvas := canvas.clipped(self.bounds)).clip.empty:
-            return
-        with self.segment.measuring(canvas.encoder):
-            image = self.image(canvas)
+        encoder, (_, x, y, _) = canvas.encoder, self.plane
+        image = self.image(encoder, canvas.window)
+        with self.segment.measuring(encoder):
             if image is None:
                 for part in self.live_parts(canvas):
                     self._draw_pieces(part.shifted(-x, -y), self.background if self.base else None)
             elif self.base:
                 canvas.draw_image(image, "none")
             else:
-                rects = self.occupied_rects(canvas.encoder)
+                rects = self.occupied_rects(encoder)
                 composite(canvas, image, REGROUPING[self.mode][1], self.plane, rects)
 
     def copy_to(self, canvas: Canvas) -> bool:
         """In place of `draw` on a canvas that is still clear. Returns whether it could."""
         if not (self.mode == ALPHA and canvas.plain and canvas.image.texture.format == DEEP):
             return False
-        with self.segment.measuring(canvas.encoder):
-            if image := self.image(canvas):
+        if image := self.image(canvas.encoder, canvas.window):
+            with self.segment.measuring(canvas.encoder):
                 canvas.copy(image)
         return image is not None
+
+    def _update(self, surface: Surface, encoder: Encoder, window: Rect) -> None:
+        """Make the cache show a window, or release it if the budget has no room for that."""
+        if not surface.extent.contains(window):
+            if not (surface.can_keep(encoder, window) or self.over_budget):
+                self._painter.chains.forget()  # what filters keep matters less
+            self.over_budget = not surface.can_keep(encoder, window)
+            if self.over_budget:
+                self.release()
+                return
+            if not surface.extent.empty:
+                self.segment.invalidate(RedrawReason.PAN)
+        made, was_kept = surface.textures_made, surface.kept is not None
+        surface.image(encoder, window, self._paint)
+        self.segment.textures_made += surface.textures_made - made
+        self.segment.composites_made += not was_kept
 
     def _frame_of(self, projection: Projection) -> Box:
         (x0, y0, x1, y1), (_, x, y, _) = projection.frame, self.plane
@@ -307,7 +315,7 @@ class Span:
         if ground is not None:
             canvas.clear(ground)
         first = 0
-        if len(self.pieces) > 1:
+        if len(self.pieces) > 1 and canvas.encoder.saves_pixels:
             for layer, rect in self._own_covers():
                 if rect.contains(canvas.clip):
                     first = next(i for i, piece in enumerate(self.pieces) if piece.layer is layer)

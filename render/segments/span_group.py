@@ -66,16 +66,13 @@ class SpanGroup:
     @property
     def bounds(self) -> Rect:
         """On the view's grid."""
-        if self._bounds is None:
-            own = [span.bounds for span in self.spans]
-            self._bounds = ENDLESS if self.base else reduce(Rect.union, own, NO_RECT)
-        return self._bounds
+        _, x, y, _ = self.plane
+        return ENDLESS if self.base else (self._bounds or self._own_bounds()).shifted(x, y)
 
     def place(self, projection: Projection, background: Rgba) -> bool:
         """Follow the camera and the stage. Returns whether the view sees another picture."""
         old, plane = self.plane, projection.plane(self.spans[0].pieces[0].layer.layer)
         self.plane = plane = plane if self._glides else plane.exact()
-        self._bounds = None
         self._background, version = background if self.base else CLEAR, 0
         for span in self.spans:
             span.place(projection, plane, self._background)
@@ -104,22 +101,21 @@ class SpanGroup:
 
         The image may be passed to `Encoder.give_back` after its last reader.
         """
-        bounds, (_, x, y, fraction), span = self.bounds, self.plane, self.spans[0]
-        spare = int(fraction != NO_FRACTION)
-        window, needed = canvas.window.grown(spare), canvas.clip.grown(spare).intersect(bounds)
-        if needed.empty:
+        encoder, (_, x, y, fraction), span = canvas.encoder, self.plane, self.spans[0]
+        window, needed = canvas.window, canvas.clip
+        if fraction != NO_FRACTION:
+            window, needed = window.grown(1), needed.grown(1)
+        alone = len(self.spans) == 1 and span.base == self.base
+        if alone and (image := span.image(encoder, window)):
+            self._flat.release()
+            return image, None if self.base else span.occupied_rects(encoder)
+        bounds = self._bounds or self._own_bounds()
+        if (needed := needed.shifted(-x, -y).intersect(bounds)).empty:
             return None
-        if len(self.spans) == 1 and span.surface is not None and span.base == self.base:
-            with span.segment.measuring(canvas.encoder):
-                image = span.image(Canvas(canvas.encoder, canvas.image, needed, window))
-            if image is not None:
-                self._flat.release()
-                return image, None if self.base else span.occupied_rects(canvas.encoder)
-        bounds = bounds.shifted(-x, -y)
         window = kept_part(window.shifted(-x, -y), bounds)
-        image = self._flat.image(canvas.encoder, window, self._paint, needed.shifted(-x, -y))
+        image = self._flat.image(encoder, window, self._paint, needed)
         rects = None
-        if canvas.encoder.saves_pixels and self._flat.kept and not self.base:
+        if encoder.saves_pixels and self._flat.kept and not self.base:
             rects = self._occupancy.rects(image.rect, self._tiles_in, bounds)
         return image.shifted(x, y), rects
 
@@ -143,6 +139,12 @@ class SpanGroup:
             canvas.paint_deep(self._paint)
 
         return self._bytes.image(encoder, own, paint).shifted(x, y)
+
+    def _own_bounds(self) -> Rect:
+        self._bounds = ENDLESS if self.base else NO_RECT
+        for span in () if self.base else self.spans:
+            self._bounds = self._bounds.union(span.own_bounds)
+        return self._bounds
 
     def _tiles_in(self, area: Rect) -> Tiles:
         return reduce(operator.or_, (span.tiles_in(area) for span in self.spans))
