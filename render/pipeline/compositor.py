@@ -322,7 +322,8 @@ class Compositor:
                 group.damage(own)
                 run.damage(rects, span)
             if rects and self._plan.is_default:
-                layout.activity.note(layer, rects, output, self.report.number + 1)
+                animated = damage.reason is RedrawReason.TIME
+                layout.activity.note(layer, rects, output, self.report.number + 1, animated)
 
     def _only_run(self) -> LightRun | None:
         """The run that is all of the picture, if nothing is done to it afterwards."""

@@ -23,7 +23,10 @@ class _Record:
 
 
 class LayerActivity:
-    """Cutting a cache costs one repaint, so a layer is set apart once it has caused as much."""
+    """Cutting a cache costs one repaint, so a layer is set apart once it has caused as much.
+
+    What time alone changes will go on changing, so a light layer of that kind does not wait.
+    """
 
     def __init__(self) -> None:
         self.apart: dict[str, bool] = {}
@@ -31,8 +34,10 @@ class LayerActivity:
         self.revision = 0
         self._records: dict[str, _Record] = {}
 
-    def note(self, layer: LayerContent, rects: list[Rect], view: Rect, frame: int) -> None:
-        """A layer changed in these parts of the view."""
+    def note(
+        self, layer: LayerContent, rects: list[Rect], view: Rect, frame: int, animated: bool
+    ) -> None:
+        """A layer changed in these parts of the view: by time alone, if it is `animated`."""
         layer_id = layer.layer.id
         record = self._records.get(layer_id)
         if record is None or frame - record.last_frame > RESTING_FRAMES:
@@ -42,8 +47,8 @@ class LayerActivity:
         if self.apart.get(layer_id):
             return
         record.repainted += min(sum(view.intersect(r).pixels for r in rects) / view.pixels, 1)
-        if record.changes >= MIN_CHANGES and record.repainted >= 1:
-            light = len(layer.content.rows) <= LIGHT_LAYER and not layer.content.groups
+        light = len(layer.content.rows) <= LIGHT_LAYER and not layer.content.groups
+        if (animated and light) or (record.changes >= MIN_CHANGES and record.repainted >= 1):
             live = not layer.filters and (light or 2 * record.repainted >= record.changes)
             if self.apart.get(layer_id) != live:
                 self.apart[layer_id], self.revision = live, self.revision + 1
