@@ -106,7 +106,7 @@ class Sampled(NamedTuple):
 
     texture: Texture
     smooth: bool = False
-    wrap: Literal["clamp", "repeat", "clear"] = "clamp"
+    wrap: Literal["clamp", "repeat", "mirror", "clear"] = "clamp"
 
 
 class Stencil(NamedTuple):

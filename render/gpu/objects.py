@@ -27,7 +27,12 @@ _FORMATS = {
 _FLOAT_COLORS = frozenset({"rgba16f", "rgba32f"})
 _CONTEXT_LOST = 0x0507
 _MAX_ERROR_FLAGS = 8
-_WRAPS = {"clamp": GL.GL_CLAMP_TO_EDGE, "repeat": GL.GL_REPEAT, "clear": GL.GL_CLAMP_TO_BORDER}
+_WRAPS = {
+    "clamp": GL.GL_CLAMP_TO_EDGE,
+    "repeat": GL.GL_REPEAT,
+    "mirror": GL.GL_MIRRORED_REPEAT,
+    "clear": GL.GL_CLAMP_TO_BORDER,
+}
 _KINDS: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
     "textures": (GL.glGenTextures, GL.glDeleteTextures),
     "views": (GL.glGenTextures, GL.glDeleteTextures),

@@ -7,7 +7,7 @@ blur is wide enough to hide it, four of them are stored as one.
 import math
 from functools import lru_cache, partial
 
-from render.canvas import Canvas, Encoder, Image, Routine, Surface, shader
+from render.canvas import DEEP, Canvas, Encoder, Image, Routine, Surface, shader
 from render.geometry import ENDLESS, Rect
 from render.gpu.data import Format
 from render.post.presets import PostValues
@@ -101,7 +101,7 @@ class BloomPass:
 
     def _paint(self, source: Image, canvas: Canvas) -> None:
         encoder, area = canvas.encoder, self._bright_area(canvas.clip)
-        bright = Canvas.scratch(encoder, area, self.scale)
+        bright = Canvas.scratch(encoder, area, self.scale, self.format if self._tent else DEEP)
         # One bilinear sample averages 2×2 stage texels; a larger output takes more to do so.
         samples = min(math.ceil(max(self._stage_scale) - 0.01) or 1, _MAX_SAMPLES)
         texel = self._stage_scale[0] * self.scale[0], self._stage_scale[1] * self.scale[1]

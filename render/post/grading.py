@@ -29,6 +29,9 @@ _STRONGEST_PULL = 0.85
 _SMALLEST_LENS = 0.05
 _MAX_PARTING = 1024
 """How far, in output pixels, red and blue are looked for."""
+_RIMS_ACROSS = 16
+"""A frame is drawn in parts only if it is this many times as wide as its rim."""
+_Part = tuple[Rect, ShaderSource, dict[str, Any]]
 
 
 class PostPass:
@@ -46,8 +49,8 @@ class PostPass:
         self._bloom_setup: Any = None
         self._setup: Any = None
         self._areas_of: object = None
-        self._draw_for: object = None
-        """All but the setup that `_areas` and `_draw` were worked out from."""
+        self._draws_for: object = None
+        """All but the setup that `_areas` and `_draws` were worked out from."""
         self._tick = 0
 
     def configure(self, post: Post, projection: Projection, time: float, transparent: bool) -> bool:
@@ -85,11 +88,11 @@ class PostPass:
             paint = partial(_paint_past_white, paint=paint)
         source = self._input.image(encoder, needed, paint)
         glow = bloom.image(encoder, glowing, source) if bloom else None
-        if (asked := (canvas.image, canvas.window, source, glow)) != self._draw_for:
-            self._draw_for, self._draw = asked, self._reading(canvas, source, glow)
-        program, uniforms = self._draw
-        uniforms["uTick"] = self._tick
-        canvas.draw(program, uniforms)
+        if (asked := (canvas.image, canvas.window, source, glow)) != self._draws_for:
+            self._draws_for, self._draws = asked, self._parts(canvas, source, glow)
+        for part, program, uniforms in self._draws:
+            uniforms["uTick"] = self._tick
+            canvas.clipped(part).draw(program, uniforms)
         for image in (source, glow) if glow else (source,):
             encoder.give_back(image.texture)
 
@@ -123,7 +126,7 @@ class PostPass:
         switches = [*self._operations, *["transparent"] * transparent]
         self._shader = shader("post/post.frag").defining(*map(str.upper, switches))
         self._uniforms = post_uniforms(values, projection)
-        self._areas_of = self._draw_for = None
+        self._areas_of = self._draws_for = None
 
     def _areas_for(self, shown: Rect) -> tuple[Rect, Rect]:
         """What a part of the output reads of the input, and of the bloom."""
@@ -137,16 +140,32 @@ class PostPass:
             self._areas_of, self._areas = asked, (needed, glowing)
         return self._areas
 
-    def _reading(
-        self, canvas: Canvas, source: Image, glow: Image | None
-    ) -> tuple[ShaderSource, dict[str, Any]]:
-        uniforms = self._uniforms | reading(canvas, source, self._inside)
-        uniforms["uTexels"] = Sampled(source.texture)
-        inside, whole = self._inside.contains(canvas.window), is_whole(source, self._inside)
+    def _parts(self, canvas: Canvas, source: Image, glow: Image | None) -> list[_Part]:
+        """Limiting where pixels read costs llvmpipe a fifth of the pass; only the rim needs it."""
+        frame, window, reach = self._inside, canvas.window, self._parting
+        uniforms = self._uniforms | reading(canvas, source, frame)
+        uniforms["uTexels"], whole = Sampled(source.texture), is_whole(source, frame)
         if self._bloom and glow:
             uniforms |= reading(canvas, glow, self._bloom.frame, "uBloom")
             whole &= is_whole(glow, self._bloom.frame)
-        return self._shader.defining(*["INSIDE"] * inside, *["WHOLE"] * whole), uniforms
+            reach = max(reach, math.ceil(2 / min(self._bloom.scale)))
+        inside, free = frame.contains(window), self._shader.defining("INSIDE", "WHOLE")
+        if (
+            not self._parting
+            and (not glow or (inside and whole))
+            and "lens" not in self._operations
+        ):
+            return [(ENDLESS, free, uniforms)]
+        limited = free if inside and whole else self._shader.defining("INSIDE")
+        pays = self._encoder.saves_pixels and _RIMS_ACROSS * reach < min(frame.size)
+        if "lens" in self._operations or not pays:
+            return [(ENDLESS, limited if inside else self._shader, uniforms)]
+        # With this wrap, which no pixel reaches, llvmpipe filters only the channels that are used.
+        unwrapped = uniforms | {"uImage": Sampled(source.texture, True, "mirror")}
+        core = frame.grown(-reach)
+        parts = [(rect, free, unwrapped) for rect in (core, *ENDLESS.without(frame))]
+        parts += [(rect, limited, uniforms) for rect in frame.without(core)]
+        return [part for part in parts if not window.intersect(part[0]).empty]
 
     def _through_lens(self, rect: Rect) -> Rect:
         """Bounds on where the pixels of a part of the output look."""

@@ -70,6 +70,22 @@ def test_bloom_of_odd_and_tiny_stages(draw, size):
     assert error(draw(scene(post, size=size), art()), expected) <= 3
 
 
+@pytest.mark.parametrize("margin", [0, 30])
+def test_a_frame_that_is_drawn_in_parts_follows_the_formula_to_its_rim(open_engine, margin):
+    size, post = (384, 256), Post(chromatic=0.03, glow=0.8, vignette=0.3)
+    plain = open_engine(scene(Post(), size=size), art()).capture()
+    engine = open_engine(scene(post, spark(-8, 99), size=size), art())
+    engine.renderer.encoder.saves_pixels = True
+    engine.view.size = size[0] + 2 * margin, size[1] + 2 * margin
+    engine.view.window = Window(-margin, -margin)
+    drawn = engine.capture()
+    expected = reference.post(plain[..., :3] / 255, resolved(post)) * 255
+    assert error(drawn[margin : margin + size[1], margin : margin + size[0]], expected) <= 5
+    assert engine.renderer.report(engine.view).draw_calls >= 5 + 4 * bool(margin)
+    engine.renderer.encoder.saves_pixels = False
+    assert error(engine.capture(view=replace_view(engine.view)), drawn) <= 3
+
+
 def test_grain_is_even_grey_noise_that_changes_sixty_times_a_second(open_engine):
     engine = open_engine(Scene(stage=Stage((128, 128), "#808080"), post=Post(grain=0.5)))
     first, soon, later = (engine.capture(time).astype(float) for time in (0, 0.016, 1 / 60))
