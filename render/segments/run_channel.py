@@ -78,7 +78,7 @@ class GroupChannel:
             return None
         window = kept_part(canvas.window.grown(1).shifted(-x, -y), self.bounds).union(needed)
         image = self._surface.image(canvas.encoder, window, self._paint, needed)
-        return image._replace(rect=image.rect.intersect(self.bounds)).shifted(x, y)
+        return image.cropped(self.bounds).shifted(x, y)
 
     def _bounds_of(self, span: Span, rows: Rows) -> Rect:
         """A layer's filters and copies reach as far around some entities as around all."""
@@ -159,7 +159,7 @@ class RunChannel:
             return None
         window = kept_part(canvas.window.grown(1), bounds).union(needed)
         image = self._whole.image(canvas.encoder, window, self._paint, needed)
-        return image._replace(rect=image.rect.intersect(bounds)), VIEW_PLANE
+        return image.cropped(bounds), VIEW_PLANE
 
     def _paint(self, canvas: Canvas) -> None:
         canvas.clear()
