@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from render.scene.overrides import overridden
 from render.scene.particles import Particles
 from render.scene.references import map_references, may_refer
-from render.scene.shapes import Shape, Stroke
+from render.scene.shapes import Mesh, Shape, Stroke
 from render.scene.sources import AssetError, AssetSource, Problem
 from render.scene.sprites import Sprite
 from render.scene.structure import Instance
@@ -71,7 +71,7 @@ class Prefab:
         `outside` is for a reference to something that is no part, as an override may make.
         """
         if isinstance(value, Particles):
-            return replace(value, seed=(value.seed + _salt(instance_id)) % _SEEDS)
+            value = replace(value, seed=(value.seed + _salt(instance_id)) % _SEEDS)
         if may_refer(value):
             return map_references(
                 value, lambda key: f"{instance_id}/{key}" if self.part(key) else outside(key)
@@ -93,7 +93,7 @@ def impersonal(value: Any, instance_ids: Iterable[str]) -> Any:
         return next((name[len(i) + 1 :] for i in around if name.startswith(f"{i}/")), name)
 
     if isinstance(value, Particles):
-        return replace(value, seed=(value.seed - _salt(around[0])) % _SEEDS)
+        value = replace(value, seed=(value.seed - _salt(around[0])) % _SEEDS)
     return map_references(value, local) if may_refer(value) else _with_view(value, local)
 
 
@@ -241,6 +241,6 @@ def _salt(instance_id: str) -> int:
 def _with_view(value: Any, change: Callable[[str], str]) -> Any:
     if isinstance(value, ViewTarget):
         return replace(value, name=change(value.name))
-    if isinstance(value, Sprite) and value.image.startswith(VIEW_PREFIX):
+    if isinstance(value, Sprite | Mesh | Particles) and value.image.startswith(VIEW_PREFIX):
         return replace(value, image=VIEW_PREFIX + change(value.image.removeprefix(VIEW_PREFIX)))
     return value

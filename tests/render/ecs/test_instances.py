@@ -13,6 +13,7 @@ from render.scene import (
     Light,
     Mask,
     MemoryAssets,
+    Mesh,
     Particles,
     Scene,
     Shape,
@@ -20,6 +21,7 @@ from render.scene import (
     ViewTarget,
 )
 from render.scene.overrides import overridden, with_edit
+from render.scene.prefabs import impersonal
 
 
 def scene_of(*entities, **layer):
@@ -108,6 +110,14 @@ def test_references_particles_and_views_are_each_instances_own():
     assert engine.entity("one/flies").get(Particles) != engine.entity("two/flies").get(Particles)
     eye = engine.entity("odd/eye")
     assert (eye.get(ViewTarget).name, eye.get(Sprite).image) == ("odd/v", "view:odd/v")
+
+
+@pytest.mark.parametrize(("name", "kind"), [("mesh", Mesh), ("particles", Particles)])
+def test_all_that_shows_a_view_of_its_prefab_shows_its_instances(name, kind):
+    eye = EntityData("eye", components={"view": ViewTarget("v"), name: kind(image="view:v")})
+    shown = engine_of(instance("one", "eye"), eye=scene_of(eye)).entity("one/eye").get(name)
+    assert shown.image == "view:one/v"
+    assert impersonal(shown, ["one"]) == eye.components[name]
 
 
 def test_prefabs_nest_and_the_outer_override_wins():
