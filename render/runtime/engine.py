@@ -117,7 +117,7 @@ class Engine(EntityDirectory):
     def add_world(self, world: World | None = None) -> World:
         world = World() if world is None else world
         self._worlds.add(world)
-        self._frames.timelines[world] = WorldTimeline(world)
+        self._frames.timelines[world] = WorldTimeline(world, self.time)
         self._worlds[world].sync()
         return world
 

@@ -36,8 +36,8 @@ class Mood:
 
     def set_post(self, post: Post | str | None, duration: float = 0.0) -> None:
         """A preset's name sets every value. None returns to the post of the look or the scene."""
-        chosen = _checked(Post(post)) if isinstance(post, str) else post  # type: ignore[arg-type]
-        self._change(self.look, chosen, duration)
+        chosen = Post(post) if isinstance(post, str) else post  # type: ignore[arg-type]
+        self._change(self.look, chosen and _checked(chosen), duration)
 
     def adjust_post(self, duration: float = 0.0, **values: Any) -> None:
         """Override these values, such as `vignette=0.8`, and leave the others alone."""

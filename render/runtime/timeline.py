@@ -8,9 +8,10 @@ from render.runtime.mood import Mood
 class WorldTimeline:
     """A world's keyframes, changes of look and particle trails."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, time: float) -> None:
         self._world = world
         self.animator, self.mood, self._trails = Animator(world), Mood(world), Trails()
+        self.mood.advance(time)  # a change of look may begin before the world's first frame
 
     @property
     def timed(self) -> bool:
@@ -28,4 +29,6 @@ class WorldTimeline:
             self._trails.record(self._world, time)
 
     def release(self) -> None:
+        """No later engine could take this look off the world."""
+        self.mood.set_look(None)
         self._trails.clear()

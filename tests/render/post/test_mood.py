@@ -4,6 +4,7 @@ from msgspec.structs import replace
 from render.animation import Animator
 from render.ecs import World
 from render.post import PRESET_VALUES, blend_looks, resolved, with_look
+from render.runtime import Engine
 from render.runtime.mood import Mood
 from render.scene import (
     PRESETS,
@@ -133,3 +134,21 @@ def test_a_track_plays_on_top_of_a_look_whenever_that_is_chosen(look_first):
     for step in steps if look_first else steps[::-1]:
         step()
     assert world.settings.ambient == Ambient(0.25, NIGHT.ambient.color)
+
+
+def test_a_look_goes_with_its_level_and_the_next_fades_in_from_then():
+    first = World(SCENE)
+    with Engine(world=first) as engine:
+        engine.mood.set_look("night")
+        engine.advance(50)
+        engine.world = second = World(SCENE)
+        assert first.settings == first.authored_settings
+        engine.mood.set_look("night", duration=2)
+        engine.advance(51)
+        assert 0 < second.settings.ambient.level < NIGHT.ambient.level
+    assert second.settings == second.authored_settings
+
+
+def test_a_post_is_checked_as_it_is_chosen():
+    with pytest.raises(MultiplaneError, match="vignette"):
+        Mood(World()).set_post(Post(vignette=3))
