@@ -34,6 +34,10 @@ class Storage(MutableMapping[str, Any]):
     def _texts(self) -> dict[str, str]:
         return {key: json.dumps(value) for key, value in self.read().items()}
 
+    @cached_property
+    def _bytes(self) -> int:
+        return sum(_size(key, text) for key, text in self._texts.items())
+
     def __getitem__(self, key: str) -> Any:
         return json.loads(self._texts[key])
 
@@ -44,14 +48,15 @@ class Storage(MutableMapping[str, Any]):
             text = json.dumps(value, allow_nan=False)
         except (TypeError, ValueError) as error:
             raise EngineError(f'the storage takes only JSON values: "{key}": {error}') from None
-        if text != self._texts.get(key):
-            texts = self._texts | {key: text}
-            if sum(len(json.dumps(name)) + len(each) for name, each in texts.items()) > MAX_BYTES:
+        if text != (old := self._texts.get(key)):
+            total = self._bytes + _size(key, text) - (_size(key, old) if old else 0)
+            if total > MAX_BYTES:
                 raise EngineError(f'"{key}" would take the storage past {MAX_BYTES >> 20} MiB')
-            self._texts[key] = text
+            self._texts[key], self._bytes = text, total
             self._changed.add(key)
 
     def __delitem__(self, key: str) -> None:
+        self._bytes -= _size(key, self._texts[key])
         del self._texts[key]
         self._changed.add(key)
 
@@ -76,3 +81,7 @@ class Storage(MutableMapping[str, Any]):
     def save_if_due(self) -> None:
         if self._changed and monotonic() >= self._due:
             self.save()
+
+
+def _size(key: str, text: str) -> int:
+    return len(json.dumps(key)) + len(text)

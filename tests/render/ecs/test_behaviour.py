@@ -327,3 +327,14 @@ def test_replacing_the_script_component_replaces_the_script(scripted):
         entity.set(scene.Script("s.py", name))
         engine.advance(step * STEP)
     assert entity.name == "ab"
+
+
+def test_what_leaves_the_storage_makes_room(engine):
+    storage, most = engine.storage, "x" * 700_000
+    storage["a"] = most
+    storage["a"] = most + "y"
+    with pytest.raises(EngineError, match="past 1 MiB"):
+        storage["b"] = most
+    del storage["a"]
+    storage["b"] = most
+    assert list(storage) == ["b"]
