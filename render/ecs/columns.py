@@ -1,16 +1,20 @@
 """Entity fields and components, as columns with an authored and an evaluated side."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from render.ecs.rows import Column, Rows, grown, objects
-from render.scene.color import format_color, parse_color
+from render.scene.color import Rgba, format_color, is_color, parse_color
 from render.scene.fields import BLENDS, LARGEST
+from render.scene.wording import nearest
 
 INHERIT = -1
 """In the `blend` column; other values index `BLENDS`."""
+_FEW = 8
+"""Python compares so many numbers sooner than numpy finds the least of them."""
 
 
 class ColumnSpec(NamedTuple):
@@ -22,15 +26,20 @@ class ColumnSpec(NamedTuple):
     to_value: Callable[[Any], Any] | None = None
     limits: tuple[float, float] | None = None
 
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """Of one cell."""
+        return (len(self.default),) if type(self.default) is tuple else ()
+
     def column(self, count: int) -> Column:
-        return np.full((count, *np.shape(self.default)), self.default, self.dtype)
+        return np.full((count, *self.shape), self.default, self.dtype)
 
     def cells(self, values: list[Any]) -> Column:
         """A column from values in their file form."""
         cells = list(map(self.to_cell, values)) if self.to_cell else values
         if self.dtype is object:
             return objects(cells)
-        return np.array(cells, self.dtype).reshape(len(cells), *np.shape(self.default))
+        return np.array(cells, self.dtype).reshape(len(cells), *self.shape)
 
     def values(self, column: Column) -> list[Any]:
         """Values in their file form from a column. Defaults share one object."""
@@ -45,6 +54,21 @@ class ColumnSpec(NamedTuple):
         return values
 
 
+@lru_cache(maxsize=4096)
+def _tint_cell(tint: str) -> Rgba:
+    if not is_color(tint):
+        raise ValueError(f"tint must be a colour such as #ff8800, not {tint!r}")
+    return parse_color(tint)
+
+
+def _blend_cell(blend: str | None) -> int:
+    if blend is None:
+        return INHERIT
+    if blend not in BLENDS:
+        raise ValueError(f"there is no blend mode {blend!r}{nearest(str(blend), BLENDS)}")
+    return BLENDS.index(blend)
+
+
 _ANY = (-LARGEST, LARGEST)
 FIELDS = {
     "name": ColumnSpec(object, ""),
@@ -55,29 +79,39 @@ FIELDS = {
     "visible": ColumnSpec(np.bool_, True),
     "locked": ColumnSpec(np.bool_, False),
     "alpha": ColumnSpec(np.float64, 1.0, limits=(0, 1)),
-    "tint": ColumnSpec(np.float64, (1.0, 1.0, 1.0, 1.0), parse_color, format_color, (0, 1)),
+    "tint": ColumnSpec(np.float64, (1.0, 1.0, 1.0, 1.0), _tint_cell, format_color, (0, 1)),
     "blend": ColumnSpec(
-        np.int8,
-        INHERIT,
-        lambda blend: INHERIT if blend is None else BLENDS.index(blend),
-        lambda cell: None if cell == INHERIT else BLENDS[cell],
+        np.int8, INHERIT, _blend_cell, lambda cell: None if cell == INHERIT else BLENDS[cell]
     ),
 }
 
 
 def checked_cells(name: str, values: Any, count: int) -> Column:
     """`count` cells from one value in its file form, or from an array of cells."""
-    field = FIELDS[name]
+    if (field := FIELDS.get(name)) is None:
+        raise ValueError(f'"{name}" cannot be given as a field{nearest(name, FIELDS)}')
     if field.to_cell and (values is None or isinstance(values, str)):
         values = field.to_cell(values)
-    cells: Column = np.broadcast_to(
-        np.asarray(values, field.dtype), (count, *np.shape(field.default))
-    )
-    if field.limits and count:
-        low, high = field.limits
-        if not (cells.min() >= low and cells.max() <= high):  # so worded that NaN fails
-            raise ValueError(f"{name} must be a number from {low:g} to {high:g}")
-    return cells
+    cells = np.asarray(values, field.dtype)
+    if field.limits:
+        few = cells.size <= _FEW
+        check_range(name, cells.ravel().tolist() if few else (cells.min(), cells.max()))
+    if count == 1 and cells.shape == field.shape:
+        return cells[None]
+    try:
+        return np.broadcast_to(cells, (count, *field.shape))
+    except ValueError:
+        wanted = f"the shape {field.shape} or {(count, *field.shape)}"
+        raise ValueError(f"{name} must have {wanted}, not {cells.shape}") from None
+
+
+def check_range(name: str, numbers: Iterable[float]) -> None:
+    """Raises `ValueError` unless the field can hold all of these."""
+    if limits := FIELDS[name].limits:
+        low, high = limits
+        for number in numbers:
+            if not low <= number <= high:  # so worded that NaN fails
+                raise ValueError(f"{name} must be a number from {low:g} to {high:g}")
 
 
 class ComponentStore:

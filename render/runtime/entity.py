@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import length_hint
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
 from msgspec.structs import replace
 
-from render.ecs.columns import FIELDS
+from render.ecs.columns import FIELDS, check_range
 from render.ecs.hierarchy import NO_PARENT
 from render.ecs.rows import Rows, as_rows
 from render.ecs.snapshot import FILTERS
 from render.ecs.world import InsertionPoint, World
 from render.errors import EngineError, StaleEntityError, run_all
 from render.geometry import Affine
+from render.projection import Pair
 from render.runtime.components import Cleanup, ComponentType, checked
 from render.runtime.controls.events import ControlKind
 from render.runtime.events import Listeners, Unsubscribe
@@ -29,7 +31,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 D = TypeVar("D", bound=Data)
-Pair = tuple[float, float]
 
 
 class _Field(Generic[T]):
@@ -37,6 +38,8 @@ class _Field(Generic[T]):
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._name, self._field = name, FIELDS[name]
+        self._lanes = sum(self._field.shape)
+        """The numbers in a cell that has several."""
 
     def __get__(self, entity: "Entity", owner: type | None = None) -> T:
         if entity is None:
@@ -47,20 +50,19 @@ class _Field(Generic[T]):
         return value
 
     def __set__(self, entity: "Entity", value: T) -> None:
-        bound, row, field = entity._bound, entity.row, self._field
-        cell: Any = field.to_cell(value) if field.to_cell else value
-        column, wide = bound.world.evaluated[self._name], type(field.default) is tuple
-        if field.limits:
-            low, high = field.limits
-            for number in cell if wide else (cell,):
-                if not low <= number <= high:
-                    raise ValueError(f"{self._name} must be a number from {low:g} to {high:g}")
+        bound, row, name, lanes = entity._bound, entity.row, self._name, self._lanes
+        cell: Any = self._field.to_cell(value) if self._field.to_cell else value
+        if lanes and length_hint(cell) != lanes:
+            raise ValueError(f"{name} must be {lanes} numbers, not {value!r}")
         in_frame = bound.worlds.in_frame
-        if not in_frame:
-            bound.world.set_authored(row, self._name, value)
-        if column[row].tolist() != [*cell] if wide else column.item(row) != cell:
+        if in_frame:
+            check_range(name, cell if lanes else (cell,))
+        else:
+            bound.world.set_authored(row, name, value)
+        column = bound.world.evaluated[name]
+        if column[row].tolist() != [*cell] if lanes else column.item(row) != cell:
             column[row] = cell
-            bound.written[self._name].add(row)
+            bound.written[name].add(row)
             if not in_frame:
                 bound.flush()
 
@@ -192,8 +194,9 @@ class Entity(Parent):
 
     def set(self, value: Any, name: str | None = None) -> None:
         """Add or replace a component. A value that is not a struct needs its name."""
-        name = self._bound.worlds.name_of(name or type(value))
-        self._bound.set_component(as_rows(self.row), name, checked(value))
+        worlds = self._bound.worlds
+        name = worlds.name_of(name or type(value))
+        self._bound.set_component(as_rows(self.row), name, worlds.checked_as(name, value))
 
     def update(self, component: "Component", **fields: Any) -> None:
         """Change some fields, as in `update(Light, radius=80)`."""

@@ -1,10 +1,13 @@
 """The worlds of one engine, and what they share."""
 
 from collections.abc import Iterable
+from typing import Any
+
+import msgspec
 
 from render.ecs.world import World
 from render.errors import EngineError, run_all
-from render.runtime.components import ComponentType, checked
+from render.runtime.components import ComponentType, checked, typed
 from render.runtime.scripts import ScriptRunner
 from render.runtime.world_runtime import WorldRuntime
 from render.scene.components import COMPONENTS
@@ -80,6 +83,17 @@ class WorldRegistry:
 
     def named(self, components: Iterable[Data]) -> dict[str, Data]:
         return {self.name_of(type(value)): checked(value) for value in components}
+
+    def checked_as(self, name: str, value: Any) -> Any:
+        """What to store under a component's name. Raises `ValueError` if it does not fit."""
+        try:
+            if value is not None and name in COMPONENTS:
+                value = typed(value, COMPONENTS[name])
+            elif value is not None and name in self.types and not self.keeps_misfits:
+                typed(value, self.types[name].kind)  # it is saved as it was given
+        except msgspec.ValidationError as error:
+            raise ValueError(f"{name}: {error}") from None
+        return checked(value)
 
     def is_drawn(self, name: str) -> bool:
         """Whether the renderer may read the component's structs."""

@@ -243,3 +243,44 @@ def test_component_names_are_checked(engine, layer):
         layer.create(Health())
     with pytest.raises(EngineError, match="no component"):
         engine.query("sprit")
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "cause"),
+    [
+        ("tint", "#f00", "a colour such as"),
+        ("tint", "red", "a colour such as"),
+        ("blend", "ad", 'did you mean "add"'),
+        ("position", (1, 2, 3), "position must"),
+        ("position", (0, math.nan), "position must"),
+        ("alpha", 2, "from 0 to 1"),
+    ],
+)
+def test_a_bad_field_is_refused_in_a_frame_and_outside(engine, layer, field, value, cause):
+    entity = layer.create()
+    before = getattr(entity, field)
+    engine.add_system(lambda frame: setattr(entity, field, value))
+    for attempt in (
+        lambda: setattr(entity, field, value),
+        lambda: layer.create(**{field: value}),
+        lambda: layer.create_many(5, **{field: value}),
+        lambda: engine.advance(0),
+    ):
+        with pytest.raises(ValueError, match=cause):
+            attempt()
+    assert getattr(entity, field) == before and len(engine.world) == 1
+
+
+def test_a_misspelt_field_gets_a_suggestion(layer):
+    with pytest.raises(ValueError, match='did you mean "position"'):
+        layer.create(positon=(1, 2))
+
+
+def test_a_component_that_is_set_by_name_must_fit_it(engine, layer):
+    engine.add_component(ComponentType("test.health", Health))
+    entity = layer.create()
+    entity.set({"radius": 5}, "light")
+    for value, name in [(Mask(), "light"), ({"points": "many"}, "test.health")]:
+        with pytest.raises(ValueError, match=f"^{name}: "):
+            entity.set(value, name)
+    assert entity.get(Light) == Light(radius=5) and not entity.has(Health)
