@@ -64,7 +64,8 @@ class FrameLoop:
         views = output.main, *output.extra, *(target.view for target in self.targets.ordered)
         return (
             self.simulating
-            or bool(self.background.pending or self.groups.loading or self._controls.editor)
+            or bool(self.deferred or self.background.pending)
+            or bool(self.groups.loading or self._controls.editor)
             or self.targets.has_feedback
             or any(timeline.timed for timeline in self.timelines.values())
             or any(each.enabled and each.timed for each in output.passes)

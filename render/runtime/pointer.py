@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, get_args
 
 from render.errors import EngineError
+from render.projection import Pair
 from render.runtime.controls.events import CONTROL_KINDS
 from render.runtime.events import Listeners, Unsubscribe
 
@@ -20,7 +21,6 @@ POINTER_KINDS: tuple[PointerKind, ...] = get_args(PointerKind)
 ENTITY_KINDS = (*POINTER_KINDS, *CONTROL_KINDS)
 """All that an entity can hear."""
 Button = Literal["left", "middle", "right"]
-Pair = tuple[float, float]
 
 
 class HitTester(Protocol):
@@ -68,8 +68,7 @@ class PointerEvent:
     @property
     def local(self) -> Pair:
         """In the space of `current`."""
-        point = self.point
-        return self.current.world_matrix.inverted().point(*point) if self.current else point
+        return self.local_to(self.current) if self.current else self.point
 
     def local_to(self, entity: "Entity") -> Pair:
         """In the space of any entity, whichever layer the target is on."""

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from render.draw.control_boxes import box_of, scroll_range, scrolled, thumb_of
 from render.geometry import Box
+from render.projection import Pair
 from render.runtime.controls.events import ancestry, announce, control_of, nearest_with, show
 from render.runtime.entity import Entity
-from render.runtime.pointer import Pair, Pointer, PointerEvent
+from render.runtime.pointer import Pointer, PointerEvent
 from render.scene.controls import ScrollArea
 
 NOTCH = 48.0

@@ -187,3 +187,11 @@ def test_an_entity_destroyed_by_a_handler_hears_no_more(engine, family, log):
     note(log, parent, "down")
     click(engine, (1, 1))
     assert log == ["picked", "down parent"]
+
+
+def test_an_entity_that_shrinks_to_nothing_still_hears_where_the_pointer_is(engine, layer, log):
+    thing = box(layer, 0, 0, 10, 10)
+    thing.on("down", lambda event: setattr(thing, "scale", (0, 0)))
+    thing.on("down", lambda event: log.append(event.local))
+    click(engine, (3, 4))
+    assert log == [(3, 4)]
