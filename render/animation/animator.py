@@ -10,7 +10,7 @@ import numpy as np
 from render.animation.binding import BARE_ENTITY, BoundTracks, bind, needs_components
 from render.animation.curves import Curve, Curves
 from render.animation.fields import Animatable, Parts, root_of, written
-from render.ecs import ChangeKind, Changes, JournalCursor, Rows, World
+from render.ecs import ChangeKind, Changes, Column, JournalCursor, Rows, World
 from render.ecs.columns import FIELDS
 from render.ecs.rows import as_index, as_rows, objects
 from render.scene import Problem, ranks
@@ -50,6 +50,8 @@ class Animator:
         self._world = world
         self._bound: dict[Owner, BoundTracks] = {}
         self._columns: list[_Column] = []
+        self._cells: tuple[float | None, list[Column]] = None, []
+        """A time, and the columns' values then. A step writes them before and after scripts."""
         self._values: list[_Values] = []
         self._current: dict[Slot, dict[Parts, Any]] = {}
         self._duration = 0.0
@@ -156,7 +158,7 @@ class Animator:
     def _tabulate(self) -> None:
         columns: dict[Parts, dict[int, Curve]] = defaultdict(dict)
         by_length: dict[int, list[tuple[Slot, Animatable, Curve]]] = defaultdict(list)
-        self._current = {}
+        self._current, self._cells = {}, (None, [])
         for owner, bound in self._bound.items():
             for field, curve in bound.tracks:
                 if not isinstance(owner, int):
@@ -176,15 +178,18 @@ class Animator:
         self._duration = max((bound.duration for bound in self._bound.values()), default=0.0)
 
     def _write_columns(self, time: float) -> None:
-        for (name, *lane), rows, curves in self._columns:
+        if self._cells[0] != time:
+            self._cells = time, [tracks.curves.at(time) for tracks in self._columns]
+        for ((name, *lane), rows, _), new in zip(self._columns, self._cells[1], strict=True):
             column, at = self._world.evaluated[str(name)], as_index(rows)
             cells = column.reshape(len(column), -1)
             if lane:
                 cells = cells[:, int(lane[0]) : int(lane[0]) + 1]
-            new = curves.at(time)
-            changed = (new != cells[at]).any(axis=1)
-            cells[at] = new
-            self._world.touch(rows if changed.all() else rows[changed], str(name))
+            differs = new != cells[at]
+            if count := np.count_nonzero(differs):
+                cells[at] = new
+                changed = rows if count == differs.size else rows[differs.any(axis=1)]
+                self._world.touch(changed, str(name))
 
     def _write_values(self, time: float) -> None:
         world, changed = self._world, {}

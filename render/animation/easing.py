@@ -9,7 +9,9 @@ from render.scene.animation import Bezier, Ease
 
 _OVERSHOOT = 1.70158
 """`back` passes its goal by a tenth."""
-_HALVINGS = 24
+_BITS = 24
+"""Of a Bézier's parameter."""
+_FEW = 32
 
 
 def _bounce(k: Any) -> Any:
@@ -43,11 +45,15 @@ AS_BEZIER: dict[Ease, Bezier] = {
 
 
 def bezier(k: Any, handles: Any) -> Any:
-    """`handles` has x1, y1, x2 and y2 for each k. Bisection holds where the curve is upright."""
+    """`handles` has x1, y1, x2 and y2 for each k. A search holds where the curve is upright."""
     x1, y1, x2, y2 = handles.T
-    u = np.full(np.shape(k), 0.5)
-    for halving in range(2, _HALVINGS + 2):
-        u += np.copysign(0.5**halving, k - _cubic(u, x1, x2))
+    # For a few keys numpy's calls cost more than its work, so each round tries many places.
+    bits = 6 if len(k) <= _FEW else 1
+    cuts, u = np.arange(1, 2**bits)[:, None], np.zeros(len(k))
+    for found in range(bits, _BITS + 1, bits):
+        step = 0.5**found
+        u += step * (_cubic(u + step * cuts, x1, x2) <= k).sum(axis=0)
+    u += 0.5 ** (_BITS + 1)
     return np.where((k > 0) & (k < 1), _cubic(u, y1, y2), k)
 
 
