@@ -80,7 +80,7 @@ class Hierarchy:
         return rows[keep]
 
     def with_descendants(self, rows: Rows) -> Rows:
-        if not len(rows) or self.size[as_index(rows)].max() == 1:
+        if not np.count_nonzero(self.size[as_index(rows)] > 1):
             return rows
         parts = []
         for layer, members in self.by_layer(rows):

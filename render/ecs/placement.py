@@ -7,7 +7,8 @@ import numpy as np
 from render.ecs.hierarchy import NO_PARENT, Hierarchy
 from render.ecs.rows import Column, Rows, as_index, grown
 
-TRANSFORM_FIELDS = ("position", "rotation", "scale", "skew")
+AXIS_FIELDS = ("rotation", "scale", "skew")
+TRANSFORM_FIELDS = ("position", *AXIS_FIELDS)
 """In the order that `local_matrices` takes them."""
 APPEARANCE_FIELDS = frozenset({"visible", "alpha", "tint"})
 overflow_allowed = np.errstate(over="ignore", invalid="ignore", divide="ignore")
@@ -25,22 +26,37 @@ class Placement:
         self.shown: Column = np.empty(0, bool)
         self.shifts: dict[int, tuple[float, float]] = {}
         """By row: what pins and scroll areas add to positions."""
+        self._shift: Column = np.empty((0, 2))
+        """The same, as a column."""
 
     def grow(self, capacity: int) -> None:
         self.matrix = grown(self.matrix, capacity, axis=1)
         self.color = grown(self.color, capacity)
         self.shown = grown(self.shown, capacity)
+        self._shift = grown(self._shift, capacity)
+
+    def shift(self, shifts: dict[int, tuple[float, float]]) -> None:
+        self._shift[list(self.shifts)] = 0
+        self._shift[list(shifts)] = np.reshape(list(shifts.values()), (-1, 2))
+        self.shifts = shifts
 
     @overflow_allowed
-    def update_matrices(self, rows: Rows, tree: Hierarchy, fields: Mapping[str, Column]) -> None:
+    def update_matrices(
+        self, rows: Rows, tree: Hierarchy, fields: Mapping[str, Column], turned: bool
+    ) -> None:
+        """Unless `turned`, only positions have changed, and the axes are left as they are."""
         for level in tree.levels(rows):
             at = as_index(level)
-            local = local_matrices(*[fields[name][at] for name in TRANSFORM_FIELDS])
-            for place in np.flatnonzero(np.isin(level, list(self.shifts))) if self.shifts else ():
-                local[4:, place] += self.shifts[level[place]]
-            if tree.parent[level[0]] != NO_PARENT:
+            position = fields["position"][at]
+            if self.shifts:
+                position = position + self._shift[at]
+            if turned:
+                local = local_matrices(position, *[fields[name][at] for name in AXIS_FIELDS])
+            else:
+                local = position.T
+            if tree.parent.item(level.item(0)) != NO_PARENT:
                 local = multiplied(self.matrix[:, tree.parent[at]], local)
-            self.matrix[:, at] = local
+            self.matrix[-len(local) :, at] = local
 
     def update_appearance(self, rows: Rows, tree: Hierarchy, fields: Mapping[str, Column]) -> None:
         for level in tree.levels(rows):
@@ -97,8 +113,11 @@ def _wrapped(degrees: Column) -> Column:
 
 
 def multiplied(outer: Column, inner: Column) -> Column:
-    """`outer` after `inner`, both [coefficient, entity]; either may hold one entity for all."""
-    columns = inner.reshape(3, 2, 1, -1)
+    """`outer` after `inner`, both [coefficient, entity]; either may hold one entity for all.
+
+    Given only the last two coefficients of `inner`, its origin, it returns those.
+    """
+    columns = inner.reshape(len(inner) // 2, 2, 1, -1)
     product = outer[:2] * columns[:, 0] + outer[2:4] * columns[:, 1]
-    product[2] += outer[4:]
-    return product.reshape(6, -1)  # type: ignore[no-any-return]
+    product[-1] += outer[4:]
+    return product.reshape(len(inner), -1)  # type: ignore[no-any-return]

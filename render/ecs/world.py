@@ -15,9 +15,9 @@ import numpy as np
 
 from render.ecs.columns import FIELDS, ComponentStore, checked_cells
 from render.ecs.hierarchy import NO_PARENT, Hierarchy, LayerKey
-from render.ecs.journal import ChangeKind, JournalCursor
+from render.ecs.journal import ChangeKind, Changes, JournalCursor
 from render.ecs.layer_stack import LayerStack
-from render.ecs.placement import APPEARANCE_FIELDS, TRANSFORM_FIELDS, Placement
+from render.ecs.placement import APPEARANCE_FIELDS, AXIS_FIELDS, TRANSFORM_FIELDS, Placement
 from render.ecs.rows import NO_ROWS, Column, Rows, as_index, as_rows, grown, objects, union
 from render.ecs.snapshot import EntitySnapshot
 from render.geometry import Affine
@@ -122,7 +122,7 @@ class World(LayerStack):
         """Author a field: one value in its file form, or an array with a cell for each row."""
         rows = as_rows(rows)
         at, cells = as_index(rows), checked_cells(field, values, len(rows))
-        if not np.array_equal(self.authored[field][at], cells):
+        if np.count_nonzero(self.authored[field][at] != cells):
             self.authored[field][at] = self.evaluated[field][at] = cells
             self.journal.record(ChangeKind.FIELD, field, rows.copy())
 
@@ -311,40 +311,39 @@ class World(LayerStack):
         """Matrices, colours and visibility, brought up to date for the rows that changed."""
         if self._placement_cursor.behind:
             changes = self._placement_cursor.read()
-            if changes.only(ChangeKind.SETTINGS):
-                return self._placement
-            linked = (
-                np.flatnonzero(self.alive)
-                if changes.everything
-                else changes.rows(ChangeKind.STRUCTURE)
-            )
-            moved = self._affected([linked, changes.rows(ChangeKind.FIELD, *TRANSFORM_FIELDS)])
-            recolored = self._affected([linked, changes.rows(ChangeKind.FIELD, *APPEARANCE_FIELDS)])
-            if len(moved):
-                self._placement.update_matrices(moved, self.tree, self.evaluated)
-                self.journal.record(ChangeKind.PLACED, "matrix", moved, authored=False)
-            if len(recolored):
-                self._placement.update_appearance(recolored, self.tree, self.evaluated)
-                self.journal.record(ChangeKind.PLACED, "appearance", recolored, authored=False)
-            self._placement_cursor.skip()
+            if changes.everything or ChangeKind.FIELD in changes or ChangeKind.STRUCTURE in changes:
+                self._place(changes)
+                self._placement_cursor.skip()
         return self._placement
 
     def set_shifts(self, shifts: dict[int, tuple[float, float]]) -> None:
         """Place these rows so far from their positions, and all others at them."""
         if changed := shifts.items() ^ self._placement.shifts.items():
-            self._placement.shifts = shifts
+            self._placement.shift(shifts)
             self.touch(as_rows(sorted({row for row, _ in changed})), "position")
 
     def matrix(self, row: int) -> Affine:
         """From the entity's space to its layer's."""
         return Affine(*self.placement().matrix[:, row].tolist())
 
-    def _affected(self, parts: list[Rows]) -> Rows:
-        rows = union(parts)
+    def _place(self, changes: Changes) -> None:
+        everything, fields = changes.everything, changes.keys(ChangeKind.FIELD)
+        linked = np.flatnonzero(self.alive) if everything else changes.rows(ChangeKind.STRUCTURE)
+        if len(moved := self._affected(linked, changes, fields.intersection(TRANSFORM_FIELDS))):
+            turned = len(linked) > 0 or not fields.isdisjoint(AXIS_FIELDS)
+            self._placement.update_matrices(moved, self.tree, self.evaluated, turned)
+            self.journal.record(ChangeKind.PLACED, "matrix", moved, authored=False)
+        if len(recolored := self._affected(linked, changes, fields & APPEARANCE_FIELDS)):
+            self._placement.update_appearance(recolored, self.tree, self.evaluated)
+            self.journal.record(ChangeKind.PLACED, "appearance", recolored, authored=False)
+
+    def _affected(self, linked: Rows, changes: Changes, fields: set[str]) -> Rows:
+        rows = union([linked, changes.rows(ChangeKind.FIELD, *fields)]) if fields else linked
         if not len(rows):
             return rows
         alive = self.alive[rows]
-        return self.tree.with_descendants(rows if alive.all() else rows[alive])
+        all_alive = np.count_nonzero(alive) == len(rows)
+        return self.tree.with_descendants(rows if all_alive else rows[alive])
 
     def _empty_layer(self, layer_id: str) -> None:
         self.destroy(self.tree.roots(layer_id))

@@ -102,24 +102,15 @@ class WorldRuntime:
 
     def sync(self, everything: bool = False) -> None:
         """Catch up with the world, however it was changed."""
-        types = self.worlds.types
         if "instance" in self.world.stores and not self.open_writes:
             self.instances.sync()
         if everything:
             self._cursor.reset()
-        if self._cursor.behind and (types or self.handles or self.tables):
+        if self._cursor.behind and (self.worlds.types or self.handles or self.tables):
             changes = self._cursor.read()
-            changed = self._changed_components(changes)
-            try:
-                for name in changed.keys() & types.keys():
-                    self._give_type(name, changed[name])
-            except BaseException:
-                self._cursor.reset()
-                raise
-            self._cursor.skip()
-            for name in changed.keys() & self.tables.keys():
-                self.tables[name].refresh(changed[name])
-            run_all([*self._retirements(changes), partial(self._note_unsettled, changed)])
+            restructured = changes.everything or ChangeKind.STRUCTURE in changes
+            if restructured or ChangeKind.COMPONENT in changes:
+                self._follow(changes)
         while self._unsettled:
             entity, component = self._unsettled.popleft()
             entity._settle(component)
@@ -135,6 +126,19 @@ class WorldRuntime:
             for handle in handles:
                 handle._generation = -1
             self.handles.clear()
+
+    def _follow(self, changes: Changes) -> None:
+        changed = self._changed_components(changes)
+        try:
+            for name in changed.keys() & self.worlds.types.keys():
+                self._give_type(name, changed[name])
+        except BaseException:
+            self._cursor.reset()
+            raise
+        self._cursor.skip()
+        for name in changed.keys() & self.tables.keys():
+            self.tables[name].refresh(changed[name])
+        run_all([*self._retirements(changes), partial(self._note_unsettled, changed)])
 
     def _changed_components(self, changes: Changes) -> Mapping[str, Rows]:
         names = (self.worlds.types.keys() | self.tables.keys()) & self.world.stores.keys()

@@ -1,6 +1,6 @@
 """Layers and entities as a tree of plain data: the form of files, clipboards and undo steps."""
 
-import secrets
+import os
 import sys
 from typing import Annotated, Any, Literal
 
@@ -33,7 +33,7 @@ def allow_deepest_nesting() -> None:
 
 def new_ids(count: int) -> list[str]:
     """Random, so that entities added on two branches of a project do not collide."""
-    return secrets.token_bytes(8 * count).hex(" ", 8).split()
+    return os.urandom(8 * count).hex(" ", 8).split()
 
 
 def new_id() -> str:

@@ -17,7 +17,10 @@ class Layout:
         self._rows: dict[str, tuple[int, list[int]]] = {}
 
     def arrange(self, view: View | None) -> None:
-        world, shifts = self._world, dict[int, Pair]()
+        world = self._world
+        if "pin" not in world.stores and "scrollArea" not in world.stores:
+            return
+        shifts: dict[int, Pair] = {}
         for row in self._having("scrollArea"):
             x, y = scrolled(world.component(row, "scrollArea"))
             if x or y:  # by whole pixels, which keeps letters sharp
@@ -32,6 +35,8 @@ class Layout:
         world, tree = self._world, self._world.tree
         projection = Projection(view)
         seen, stage = _seen(view, projection), projection.stage.size
+        if seen == (0, 0, *stage):
+            return {}
 
         def moved(row: int, axis: int) -> float:
             pin: Pin = world.component(row, "pin")

@@ -284,3 +284,12 @@ def test_a_component_that_is_set_by_name_must_fit_it(engine, layer):
         with pytest.raises(ValueError, match=f"^{name}: "):
             entity.set(value, name)
     assert entity.get(Light) == Light(radius=5) and not entity.has(Health)
+
+
+def test_a_plain_move_carries_descendants_through_turned_parents(layer):
+    top = layer.create(rotation=90, scale=(2, 2))
+    middle = top.create(position=(10, 0), rotation=90)
+    leaf = middle.create(position=(1, 0))
+    axes = leaf.world_matrix[:4]
+    top.position, middle.position = (100, 50), (20, 0)
+    assert leaf.world_position == pytest.approx((98, 90)) and leaf.world_matrix[:4] == axes
