@@ -37,10 +37,10 @@ class EntityDirectory:
         return Detached(self._worlds[self._world]).create(*components, **fields)
 
     def entity(self, entity_id: str, world: World | None = None) -> Entity:
-        bound = self._worlds[world or self._world]
-        if entity_id not in bound.world:
+        runtime = self._worlds[world or self._world]
+        if entity_id not in runtime.world:
             raise EngineError(f'there is no entity with the id "{entity_id}"')
-        return bound.entity(bound.world.row(entity_id))
+        return runtime.entity(runtime.world.row(entity_id))
 
     def find(self, name: str, world: World | None = None) -> Entity | None:
         """An entity of this name, if there is one."""
@@ -56,7 +56,7 @@ class EntityDirectory:
         world: World | None = None,
     ) -> Query:
         """Keep it: it stays current."""
-        bound, name_of = self._worlds[world or self._world], self._worlds.name_of
+        runtime, name_of = self._worlds[world or self._world], self._worlds.name_of
         if layer is not None:
             self.layer(layer, world)
-        return Query(bound, list(map(name_of, having)), list(map(name_of, without)), layer)
+        return Query(runtime, list(map(name_of, having)), list(map(name_of, without)), layer)

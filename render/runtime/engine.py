@@ -112,7 +112,7 @@ class Engine(EntityDirectory):
 
     @property
     def worlds(self) -> tuple[World, ...]:
-        return tuple(self._worlds.bound)
+        return tuple(self._worlds.runtimes)
 
     def add_world(self, world: World | None = None) -> World:
         world = World() if world is None else world
@@ -124,14 +124,14 @@ class Engine(EntityDirectory):
     def remove_world(self, world: World) -> None:
         """Its scripts stop and its handles go stale. Its entities stay in it."""
         self._worlds.check_idle("removing a world")
-        bound = self._worlds[world]
+        runtime = self._worlds[world]
         if world is self.world or self._shows(world):
             raise EngineError("the default world, and one that a view shows, cannot be removed")
-        del self._worlds.bound[world]
+        del self._worlds.runtimes[world]
         self._frames.timelines.pop(world).release()
         if self._renderer is not None:
             self._renderer.forget(world)
-        bound.release()
+        runtime.release()
 
     @property
     def animator(self) -> Animator:
@@ -324,9 +324,9 @@ class Engine(EntityDirectory):
         """All that cannot be drawn or run as it is written."""
         renderer, frames = self.renderer, self._frames
         found: list[Problem] = []
-        for world, bound in self._worlds.bound.items():
-            bound.sync()
-            found += [*bound.instances.problems(), *sound_problems(world, self.assets)]
+        for world, runtime in self._worlds.runtimes.items():
+            runtime.sync()
+            found += [*runtime.instances.problems(), *sound_problems(world, self.assets)]
             found += [*renderer.problems(world), *frames.timelines[world].animator.problems()]
         found += [Problem(message, warning=True) for message in self.storage.warnings]
         return [*found, *frames.targets.problems(self.worlds), *self._worlds.scripts.problems]

@@ -45,26 +45,26 @@ class _Field(Generic[T]):
         if entity is None:
             return self
         row = entity.row
-        cell = entity._bound.world.evaluated[self._name][row : row + 1].tolist()[0]
+        cell = entity._runtime.world.evaluated[self._name][row : row + 1].tolist()[0]
         value: T = self._field.to_value(cell) if self._field.to_value else cell
         return value
 
     def __set__(self, entity: "Entity", value: T) -> None:
-        bound, row, name, lanes = entity._bound, entity.row, self._name, self._lanes
+        runtime, row, name, lanes = entity._runtime, entity.row, self._name, self._lanes
         cell: Any = self._field.to_cell(value) if self._field.to_cell else value
         if lanes and length_hint(cell) != lanes:
             raise ValueError(f"{name} must be {lanes} numbers, not {value!r}")
-        in_frame = bound.worlds.in_frame
+        in_frame = runtime.worlds.in_frame
         if in_frame:
             check_range(name, cell if lanes else (cell,))
         else:
-            bound.world.set_authored(row, name, value)
-        column = bound.world.evaluated[name]
+            runtime.world.set_authored(row, name, value)
+        column = runtime.world.evaluated[name]
         if column[row].tolist() != [*cell] if lanes else column.item(row) != cell:
             column[row] = cell
-            bound.written[name].add(row)
+            runtime.written[name].add(row)
             if not in_frame:
-                bound.flush()
+                runtime.flush()
 
 
 class Entity(Parent):
@@ -82,8 +82,8 @@ class Entity(Parent):
     tint = _Field[str]()
     blend = _Field[Blend | None]()
 
-    def __init__(self, bound: "WorldRuntime", row: int) -> None:
-        self._bind(bound, row)
+    def __init__(self, runtime: "WorldRuntime", row: int) -> None:
+        self._bind(runtime, row)
         self._set_up: dict[str, tuple[Any, Cleanup | None]] = {}
         self._running: list[ScriptInstance] = []
         self._listeners: Listeners | None = None
@@ -95,19 +95,19 @@ class Entity(Parent):
 
     @property
     def alive(self) -> bool:
-        alive: bool = self._bound.world.generation.item(self._row) == self._generation
+        alive: bool = self._runtime.world.generation.item(self._row) == self._generation
         return alive
 
     @property
     def row(self) -> int:
         """In the columns of its world."""
-        if self._bound.world.generation.item(self._row) != self._generation:
+        if self._runtime.world.generation.item(self._row) != self._generation:
             raise StaleEntityError("the entity was destroyed, or its engine disposed")
         return self._row
 
     @property
     def id(self) -> str:
-        entity_id: str = self._bound.world.ids[self.row]
+        entity_id: str = self._runtime.world.ids[self.row]
         return entity_id
 
     # Hierarchy
@@ -115,13 +115,13 @@ class Entity(Parent):
     @property
     def world(self) -> World | None:
         """None while its ancestry ends in no layer. It is then not drawn, queried or updated."""
-        world = self._bound.world
+        world = self._runtime.world
         return None if world.tree.layer_of(self.row) is None else world
 
     @property
     def in_world(self) -> bool:
         """Alive, and with a world. It never raises."""
-        world, row = self._bound.world, self._row
+        world, row = self._runtime.world, self._row
         tree = world.tree
         return bool(
             world.generation.item(row) == self._generation and tree.layer_keys[tree.slot.item(row)]
@@ -129,18 +129,18 @@ class Entity(Parent):
 
     @property
     def layer(self) -> LayerHandle | None:
-        layer_id = self._bound.world.tree.layer_of(self.row)
-        return None if layer_id is None else LayerHandle(self._bound, layer_id)
+        layer_id = self._runtime.world.tree.layer_of(self.row)
+        return None if layer_id is None else LayerHandle(self._runtime, layer_id)
 
     @property
     def parent(self) -> "Entity | None":
-        row = int(self._bound.world.tree.parent[self.row])
-        return None if row == NO_PARENT else self._bound.entity(row)
+        row = int(self._runtime.world.tree.parent[self.row])
+        return None if row == NO_PARENT else self._runtime.entity(row)
 
     @property
     def world_matrix(self) -> Affine:
-        self._bound.flush()
-        matrix, layer = self._bound.world.matrix(self.row), self.layer
+        self._runtime.flush()
+        matrix, layer = self._runtime.world.matrix(self.row), self.layer
         return matrix.shifted(*layer.settings.offset) if layer else matrix
 
     @property
@@ -149,28 +149,28 @@ class Entity(Parent):
 
     def move(self, x: float, y: float) -> None:
         """By this much, in its parent's space."""
-        column, row = self._bound.world.evaluated["position"], self.row
+        column, row = self._runtime.world.evaluated["position"], self.row
         self.position = column.item(row, 0) + x, column.item(row, 1) + y
 
     def remove_from_parent(self) -> None:
-        self._bound.world.move(self.row, InsertionPoint(None))
+        self._runtime.world.move(self.row, InsertionPoint(None))
 
     def destroy(self) -> None:
         """With its descendants. Destroying it again does nothing."""
         if self.alive:
-            self._bound.destroy(as_rows(self._row))
+            self._runtime.destroy(as_rows(self._row))
 
     def clone(self) -> "Entity":
         """A copy of its subtree as it now stands, with new ids, in front of its siblings."""
-        bound, parent = self._bound, self.parent or self.layer or Detached(self._bound)
-        block = bound.world.copy(self.row)
+        runtime, parent = self._runtime, self.parent or self.layer or Detached(self._runtime)
+        block = runtime.world.copy(self.row)
         copies = parent._insert(block.with_fresh_ids())
-        copy_state(bound, bound.world.rows(block.ids), bound, copies)
+        copy_state(runtime, runtime.world.rows(block.ids), runtime, copies)
         return self._adopt(copies)
 
     def to_data(self) -> EntityData:
         """The authored values of its subtree."""
-        return self._bound.world.copy(self.row).entities()[0]
+        return self._runtime.world.copy(self.row).entities()[0]
 
     # Components
 
@@ -180,35 +180,35 @@ class Entity(Parent):
     def get(self, component: str) -> Any: ...
     def get(self, component: "Component") -> Any:
         """As it now stands, or None."""
-        bound = self._bound
-        bound.sync()
-        name = bound.worlds.name_of(component)
-        value = bound.world.component(self.row, name)
-        if value is not None and name in bound.tables:
-            return bound.tables[name].values(as_rows(self._row))[0]
+        runtime = self._runtime
+        runtime.sync()
+        name = runtime.worlds.name_of(component)
+        value = runtime.world.component(self.row, name)
+        if value is not None and name in runtime.tables:
+            return runtime.tables[name].values(as_rows(self._row))[0]
         return value
 
     def has(self, component: "Component") -> bool:
-        bound = self._bound
-        return bound.world.component(self.row, bound.worlds.name_of(component)) is not None
+        runtime = self._runtime
+        return runtime.world.component(self.row, runtime.worlds.name_of(component)) is not None
 
     def set(self, value: Any, name: str | None = None) -> None:
         """Add or replace a component. A value that is not a struct needs its name."""
-        worlds = self._bound.worlds
+        worlds = self._runtime.worlds
         name = worlds.name_of(name or type(value))
-        self._bound.set_component(as_rows(self.row), name, worlds.checked_as(name, value))
+        self._runtime.set_component(as_rows(self.row), name, worlds.checked_as(name, value))
 
     def update(self, component: "Component", **fields: Any) -> None:
         """Change some fields, as in `update(Light, radius=80)`."""
-        name, value = self._bound.worlds.name_of(component), self.get(component)
+        name, value = self._runtime.worlds.name_of(component), self.get(component)
         if value is None:
             raise EngineError(f"{self} has no {name}")
         self.set(value | fields if isinstance(value, dict) else replace(value, **fields), name)
 
     def discard(self, component: "Component") -> None:
         """Remove a component, if it has it."""
-        bound = self._bound
-        bound.set_component(as_rows(self.row), bound.worlds.name_of(component), None)
+        runtime = self._runtime
+        runtime.set_component(as_rows(self.row), runtime.worlds.name_of(component), None)
 
     @property
     def filters(self) -> tuple[Filter, ...]:
@@ -216,7 +216,9 @@ class Entity(Parent):
 
     @filters.setter
     def filters(self, filters: tuple[Filter, ...]) -> None:
-        self._bound.set_component(as_rows(self.row), FILTERS, tuple(map(checked, filters)) or None)
+        self._runtime.set_component(
+            as_rows(self.row), FILTERS, tuple(map(checked, filters)) or None
+        )
 
     @property
     def properties(self) -> dict[str, Any]:
@@ -228,7 +230,7 @@ class Entity(Parent):
 
     def add_script(self, script: T) -> T:
         """It starts with the next frame."""
-        self._bound.worlds.scripts.add(self, script)
+        self._runtime.worlds.scripts.add(self, script)
         return script
 
     def remove_script(self, script: object) -> None:
@@ -245,26 +247,30 @@ class Entity(Parent):
         capture: bool = False,
     ) -> Unsubscribe:
         """Hear the pointer and controls on it and its descendants; with `capture`, before them."""
-        self._spot()
+        self._check()
         self._listeners = self._listeners or Listeners()
-        return listen(self._bound.worlds, self._listeners, kind, handler, capture, ENTITY_KINDS)
+        return listen(self._runtime.worlds, self._listeners, kind, handler, capture, ENTITY_KINDS)
 
-    def _spot(self) -> InsertionPoint:
+    def _check(self) -> None:
+        """Raises `StaleEntityError` unless it is alive."""
+        _ = self.row
+
+    def _insertion_point(self) -> InsertionPoint:
         return InsertionPoint(parent=self.id)
 
     def _child_rows(self) -> Rows:
-        return self._bound.world.tree.children(self.row)
+        return self._runtime.world.tree.children(self.row)
 
-    def _bind(self, bound: "WorldRuntime", row: int) -> None:
-        self._bound, self._row = bound, row
-        self._generation: int = bound.world.generation.item(row)
+    def _bind(self, runtime: "WorldRuntime", row: int) -> None:
+        self._runtime, self._row = runtime, row
+        self._generation: int = runtime.world.generation.item(row)
 
     def _settle(self, component: ComponentType) -> None:
         """Set up or clean up, as the component has come or gone."""
         if not self.alive:
             return
         name, set_up = component.name, self._set_up
-        value = self._bound.world.component(self._row, name)
+        value = self._runtime.world.component(self._row, name)
         if name in set_up and (value is None or (component.renews and value != set_up[name][0])):
             self._clean_up(name)
         if value is not None and name not in set_up and component.setup:

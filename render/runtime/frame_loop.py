@@ -51,6 +51,7 @@ class FrameLoop:
         """The last fixed step that has passed."""
         self.trail_seconds = math.inf
         self._simulated = False
+        """Whether scripts or systems have ever run."""
         self._drawn: object = None
         """How worlds and assets stood when trails were last drawn."""
 
@@ -83,8 +84,8 @@ class FrameLoop:
         worlds.check_idle("starting a frame")
         if not math.isfinite(time):
             raise EngineError(f"{time} is not a time")
-        for bound in worlds.bound.values():
-            bound.sync()
+        for runtime in worlds.runtimes.values():
+            runtime.sync()
         edited = self.targets.has_feedback and renderer and self._drawn != self._state(renderer)
         due, frame = step_at(time), None
         if self.simulating:
@@ -117,8 +118,8 @@ class FrameLoop:
 
     def capture(self, renderer: Renderer, frame: Frame, view: View | None) -> Rgba8:
         if view := view or self._output.alone(frame):
-            if bound := self._worlds.bound.get(view.world):
-                bound.layout.arrange(view)
+            if runtime := self._worlds.runtimes.get(view.world):
+                runtime.layout.arrange(view)
             pixels = renderer.capture(view, frame.time)
             self._settle(renderer)
             return pixels
@@ -133,8 +134,8 @@ class FrameLoop:
 
     def _settle(self, renderer: Renderer) -> None:
         """After drawing, which itself advances the worlds' revisions."""
-        for bound in self._worlds.bound.values():
-            bound.flush()
+        for runtime in self._worlds.runtimes.values():
+            runtime.flush()
         if self.targets.has_feedback:
             self._drawn = self._state(renderer)
 
@@ -188,8 +189,8 @@ class FrameLoop:
         return bool(pointer.waiting or pointer.watching or self._keyboard.queue or arrivals)
 
     def _arrange(self) -> None:
-        for world, bound in self._worlds.bound.items():
-            bound.layout.arrange(first_view(self._output, world))
+        for world, runtime in self._worlds.runtimes.items():
+            runtime.layout.arrange(first_view(self._output, world))
 
     def _deliver(self, rehover: bool) -> None:
         self._arrange()
@@ -210,29 +211,31 @@ class FrameLoop:
             raise
         finally:
             worlds.in_frame = False
-            for bound in worlds.bound.values():
-                bound.flush()
-        for bound in worlds.bound.values():
-            bound.sync()
+            for runtime in worlds.runtimes.values():
+                runtime.flush()
+        for runtime in worlds.runtimes.values():
+            runtime.sync()
 
     def _animate(self, time: float) -> None:
         for timeline in self.timelines.values():
             timeline.apply(time)
 
     def _plan(self, time: float) -> bool:
-        """Aim the targets for a time. Returns whether any of them remembers."""
+        """Aim the targets for a time. Returns whether any of them shows its own past."""
         self._animate(time)
         if self._viewing():
             self.targets.plan(list(self.timelines))
         return self.targets.has_feedback
 
     def _viewing(self) -> bool:
+        """Whether there may be render targets."""
         viewing = bool(self.targets.added or self.targets.ordered)
         for world in self.timelines:
             viewing = viewing or "view" in world.stores
         return viewing
 
     def _draw_targets(self, renderer: Renderer, time: float, edited: bool) -> None:
+        """Trails first catch up, step by step. An edit has them draw the last step again."""
         targets, due = self.targets, self.step
         if self._plan(time) and (targets.step != due or edited):
             last = targets.step
@@ -248,7 +251,11 @@ class FrameLoop:
 
     def _state(self, renderer: Renderer) -> object:
         views = [view_state(target.view) for target in self.targets.added.values()]
-        return [world.revision for world in self._worlds.bound], views, renderer.resources.revision
+        return (
+            [world.revision for world in self._worlds.runtimes],
+            views,
+            renderer.resources.revision,
+        )
 
 
 def _check_jump(steps: int) -> None:

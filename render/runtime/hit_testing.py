@@ -33,20 +33,20 @@ class OutputHitTester:
         return None
 
     def entity_at(self, view: View, position: Pair) -> Entity | None:
-        bound, projection = self._worlds[view.world], Projection(view)
+        runtime, projection = self._worlds[view.world], Projection(view)
         x, y = self._in_view(view, position)
         left, top, _, _ = projection.output
         if view.window is None and not _holds(projection.letterbox, left + x, top + y):
             return None
-        bound.flush()
+        runtime.flush()
         tree = view.world.tree
         # A position names a pixel by its corner; the picture is sampled at the centre.
         for row in self._renderer().pick(view, x // 1 + 0.5, y // 1 + 0.5):
-            handles = (bound.handles.get(each) for each in (row, *tree.ancestors(row)))
-            if tree.layer_of(row) not in bound.unhittable_layers and all(
+            handles = (runtime.handles.get(each) for each in (row, *tree.ancestors(row)))
+            if tree.layer_of(row) not in runtime.unhittable_layers and all(
                 handle is None or handle.hittable for handle in handles
             ):
-                return bound.entity(row)
+                return runtime.entity(row)
         return None
 
     def to_world(self, view: View, position: Pair, layer: LayerHandle | None) -> Pair:
@@ -57,7 +57,7 @@ class OutputHitTester:
     def to_output(self, entity: Entity, box: Box) -> Box | None:
         """Where a box of the entity's space lies, in the first view of its world."""
         output, layer = self._output, entity.layer
-        view = first_view(output, entity._bound.world)
+        view = first_view(output, entity._runtime.world)
         if view is None or layer is None:
             return None
         matrix = Projection(view).to_output(layer.settings) @ view.world.matrix(entity.row)

@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 class Parent(ABC):
     """Something that holds entities: an entity or a layer."""
 
-    __slots__ = ("_bound",)
-    _bound: "WorldRuntime"
+    __slots__ = ("_runtime",)
+    _runtime: "WorldRuntime"
 
     @property
     @abstractmethod
@@ -34,7 +34,7 @@ class Parent(ABC):
         """From its own space to the world's, as the camera sees it from home."""
 
     @abstractmethod
-    def _spot(self) -> InsertionPoint:
+    def _insertion_point(self) -> InsertionPoint:
         """In front of its children."""
 
     @abstractmethod
@@ -43,16 +43,16 @@ class Parent(ABC):
     @property
     def children(self) -> list["Entity"]:
         """Back to front."""
-        return list(map(self._bound.entity, self._child_rows().tolist()))
+        return list(map(self._runtime.entity, self._child_rows().tolist()))
 
     def create(self, *components: Data, id: str | None = None, **fields: Any) -> "Entity":
         """A new child in front, as in `create(Sprite("tree.png"), position=(40, 90))`."""
-        bound = self._bound
-        bound.check_creating()
-        if id is not None and id in bound.world:
+        runtime = self._runtime
+        runtime.check_creating()
+        if id is not None and id in runtime.world:
             raise EngineError(f'two entities have the id "{id}"')
-        named, ids = bound.worlds.named(components), [id] if id else None
-        return self._adopt(bound.world.create(self._spot(), 1, named, ids, **fields))
+        named, ids = runtime.worlds.named(components), [id] if id else None
+        return self._adopt(runtime.world.create(self._insertion_point(), 1, named, ids, **fields))
 
     def create_from(self, data: EntityData, fresh_ids: bool = False) -> "Entity":
         """A whole subtree. With `fresh_ids`, the same data can be used again and again."""
@@ -61,23 +61,25 @@ class Parent(ABC):
 
     def create_many(self, count: int, *components: Data, **fields: Any) -> Batch:
         """Each field is one value for all, or an array with a cell for each."""
-        bound = self._bound
-        bound.check_creating()
-        rows = bound.world.create(self._spot(), count, bound.worlds.named(components), **fields)
-        batch = Batch(bound, rows)
-        bound.sync()
+        runtime = self._runtime
+        runtime.check_creating()
+        rows = runtime.world.create(
+            self._insertion_point(), count, runtime.worlds.named(components), **fields
+        )
+        batch = Batch(runtime, rows)
+        runtime.sync()
         return batch
 
     def add(self, child: "Entity") -> None:
         """Put it in front of the children, with its local transform as it is."""
-        spot, row, source = self._spot(), child.row, child._bound
-        if source.worlds is not self._bound.worlds:
+        place, row, source = self._insertion_point(), child.row, child._runtime
+        if source.worlds is not self._runtime.worlds:
             raise EngineError("the entity belongs to another engine")
-        if source is not self._bound:
+        if source is not self._runtime:
             _emigrate(child, self)
             return
         try:
-            source.world.move(row, spot)
+            source.world.move(row, place)
         except ValueError as error:
             raise EngineError(str(error)) from None
 
@@ -94,24 +96,24 @@ class Parent(ABC):
 
     def remove(self, child: "Entity") -> None:
         """It lives on outside any world, and can be added again."""
-        if child._bound is not self._bound or child.row not in self._child_rows():
+        if child._runtime is not self._runtime or child.row not in self._child_rows():
             raise EngineError(f"{child} is not a child of {self}")
         child.remove_from_parent()
 
     def clear(self) -> None:
         """Remove all children, without destroying them."""
-        self._bound.world.move(self._child_rows(), InsertionPoint(None))
+        self._runtime.world.move(self._child_rows(), InsertionPoint(None))
 
     def _insert(self, block: EntitySnapshot) -> Rows:
-        self._bound.check_creating()
+        self._runtime.check_creating()
         try:
-            return self._bound.world.insert(block, self._spot())
+            return self._runtime.world.insert(block, self._insertion_point())
         except ValueError as error:
             raise EngineError(str(error)) from None
 
     def _adopt(self, rows: Rows) -> "Entity":
-        entity = self._bound.entity(int(rows[0]))
-        self._bound.sync()
+        entity = self._runtime.entity(int(rows[0]))
+        self._runtime.sync()
         return entity
 
 
@@ -120,18 +122,18 @@ class Detached(Parent):
 
     __slots__ = ()
 
-    def __init__(self, bound: "WorldRuntime") -> None:
-        self._bound = bound
+    def __init__(self, runtime: "WorldRuntime") -> None:
+        self._runtime = runtime
 
     @property
     def world_matrix(self) -> Affine:
         return Affine()
 
-    def _spot(self) -> InsertionPoint:
+    def _insertion_point(self) -> InsertionPoint:
         return InsertionPoint(None)
 
     def _child_rows(self) -> Rows:
-        return self._bound.world.tree.roots(None)
+        return self._runtime.world.tree.roots(None)
 
 
 class LayerHandle(Parent):
@@ -139,12 +141,15 @@ class LayerHandle(Parent):
 
     __slots__ = ("id",)
 
-    def __init__(self, bound: "WorldRuntime", layer_id: str) -> None:
-        self._bound, self.id = bound, layer_id
-        self._spot()
+    def __init__(self, runtime: "WorldRuntime", layer_id: str) -> None:
+        self._runtime, self.id = runtime, layer_id
+        self._check()
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, LayerHandle) and (other._bound, other.id) == (self._bound, self.id)
+        return isinstance(other, LayerHandle) and (other._runtime, other.id) == (
+            self._runtime,
+            self.id,
+        )
 
     def __hash__(self) -> int:
         return hash(self.id)
@@ -154,41 +159,44 @@ class LayerHandle(Parent):
 
     @property
     def settings(self) -> Layer:
-        self._spot()
-        return self._bound.world.layer(self.id)
+        self._check()
+        return self._runtime.world.layer(self.id)
 
     def update(self, **fields: Any) -> None:
         """Change settings, as in `update(alpha=0.5, parallax=(0.3, 1))`."""
-        self._spot()
-        world = self._bound.world
+        self._check()
+        world = self._runtime.world
         world.set_layer(checked(msgspec.structs.replace(world.authored_layer(self.id), **fields)))
 
     @property
     def hittable(self) -> bool:
         """False lets the pointer through to the layers behind."""
-        return self.id not in self._bound.unhittable_layers
+        return self.id not in self._runtime.unhittable_layers
 
     @hittable.setter
     def hittable(self, hittable: bool) -> None:
-        layers = self._bound.unhittable_layers
+        layers = self._runtime.unhittable_layers
         (layers.discard if hittable else layers.add)(self.id)
 
     @property
     def world_matrix(self) -> Affine:
         return Affine.of(self.settings.offset)
 
-    def _spot(self) -> InsertionPoint:
-        self._bound.check()
-        if not self._bound.world.has_layer(self.id):
+    def _check(self) -> None:
+        self._runtime.check()
+        if not self._runtime.world.has_layer(self.id):
             raise EngineError(f'there is no layer "{self.id}"')
+
+    def _insertion_point(self) -> InsertionPoint:
+        self._check()
         return InsertionPoint(self.id)
 
     def _child_rows(self) -> Rows:
-        return self._bound.world.tree.roots(self._spot().layer)
+        return self._runtime.world.tree.roots(self._insertion_point().layer)
 
 
 def copy_state(source: "WorldRuntime", rows: Rows, target: "WorldRuntime", copies: Rows) -> None:
-    """What frames wrote, which a `EntitySnapshot` does not hold."""
+    """What frames wrote, which an `EntitySnapshot` does not hold."""
     for field, column in source.world.evaluated.items():
         if not np.array_equal(column[rows], target.world.evaluated[field][copies]):
             target.world.set_evaluated(copies, field, column[rows])
@@ -200,7 +208,7 @@ def copy_state(source: "WorldRuntime", rows: Rows, target: "WorldRuntime", copie
 
 def _emigrate(entity: "Entity", parent: Parent) -> None:
     """Into another world. Handles follow, and with them scripts, listeners and set-up state."""
-    source, target = entity._bound, parent._bound
+    source, target = entity._runtime, parent._runtime
     source.sync()
     target.sync()
     block = source.world.copy(entity.row)

@@ -187,7 +187,7 @@ class Pointer:
 
     def capture(self, entity: "Entity") -> None:
         """Send it every event, wherever the pointer is, until the last button goes up."""
-        entity._spot()
+        entity._check()
         self._delivering._captor = entity  # in a handler, the pointer whose event it is
 
     def release(self) -> None:

@@ -26,11 +26,11 @@ _Key = tuple[str | None, str]
 class Entities(ABC):
     """Cell `i` of every array belongs to the same entity, until entities come or go."""
 
-    def __init__(self, bound: "WorldRuntime") -> None:
-        self._bound = bound
+    def __init__(self, runtime: "WorldRuntime") -> None:
+        self._runtime = runtime
         self._rows: Rows = NO_ROWS
         self._at: Rows | slice = NO_ROWS
-        self._cursor = JournalCursor(bound.world.journal)
+        self._cursor = JournalCursor(runtime.world.journal)
         self._gathered: dict[_Key, tuple[int, Column]] = {}
         """Copies of scattered cells. Each is valid while its table has the version beside it."""
 
@@ -40,8 +40,8 @@ class Entities(ABC):
 
     @property
     def rows(self) -> Rows:
-        self._bound.check()
-        self._bound.flush()
+        self._runtime.check()
+        self._runtime.flush()
         if self._cursor.behind:
             changes = self._cursor.read()
             if (rows := self._find(changes)) is not None:
@@ -56,14 +56,14 @@ class Entities(ABC):
 
     def __iter__(self) -> Iterator["Entity"]:
         """Handles, one at a time. Those destroyed meanwhile are skipped."""
-        entities = list(map(self._bound.entity, self.rows.tolist()))
+        entities = list(map(self._runtime.entity, self.rows.tolist()))
         return (entity for entity in entities if entity.alive)
 
     def where(self, chosen: Any) -> "Batch":
         """Those picked by a mask, or by indices."""
         mask = np.zeros(len(self), bool)
         mask[chosen] = True
-        return Batch(self._bound, self.rows[mask])
+        return Batch(self._runtime, self.rows[mask])
 
     def read(self, *field: "Component") -> Column:
         """`read("position")` or `read(Velocity, "x")`. It cannot be written to."""
@@ -75,73 +75,75 @@ class Entities(ABC):
     def write(self, *field: "Component") -> Iterator[Column]:
         """As `read`, to change in place. The block's end marks the rows as changed."""
         key = name, field_name = self._key(field)
-        bound, cells = self._bound, self._cells(key)
+        runtime, cells = self._runtime, self._cells(key)
         rows, at = self._rows, self._at
-        bound.open_writes += 1
+        runtime.open_writes += 1
         try:
             yield cells
         finally:
-            bound.open_writes -= 1
+            runtime.open_writes -= 1
             current = self.rows is rows
             if not isinstance(at, slice):
                 _records(self._column(key))[at] = _records(cells)
             version = 0
             if name is None:
-                bound.world.touch(rows, field_name)
+                runtime.world.touch(rows, field_name)
                 self._cursor.skip()
             else:
-                version = self._publish(bound.table(name), name, field_name, rows)
+                version = self._publish(runtime.table(name), name, field_name, rows)
             if current and not isinstance(at, slice):
                 self._gathered[key] = version, cells
 
     def set(self, *components: Data, **fields: Any) -> None:
         """Give all of them components, and fields: one value, or an array with a cell for each."""
-        bound, rows = self._bound, self.rows
+        runtime, rows = self._runtime, self.rows
         cells = {name: checked_cells(name, value, len(rows)) for name, value in fields.items()}
         for name, column in cells.items():
-            if not bound.worlds.in_frame:
-                bound.world.set_authored(rows, name, column)
-            if not np.array_equal(bound.world.evaluated[name][rows], column):
-                bound.world.set_evaluated(rows, name, column)
-        for name, value in bound.worlds.named(components).items():
-            bound.set_component(rows, name, value)
+            if not runtime.worlds.in_frame:
+                runtime.world.set_authored(rows, name, column)
+            if not np.array_equal(runtime.world.evaluated[name][rows], column):
+                runtime.world.set_evaluated(rows, name, column)
+        for name, value in runtime.worlds.named(components).items():
+            runtime.set_component(rows, name, value)
 
     def update(self, component: "Component", **fields: Any) -> None:
         """Set numeric fields of a component that they all have."""
-        bound = self._bound
+        runtime = self._runtime
         columns = {
             field: np.broadcast_to(value, cells.shape).astype(cells.dtype)
             for field, value in fields.items()
             for cells in [self.read(component, field)]
         }
-        if bound.worlds.in_frame:
+        if runtime.worlds.in_frame:
             for field, column in columns.items():
                 with self.write(component, field) as cells:
                     cells[:] = column
         elif columns:
-            name, rows = bound.worlds.name_of(component), self.rows
-            bound.set_component(rows, name, with_fields(bound.table(name).values(rows), columns))
+            name, rows = runtime.worlds.name_of(component), self.rows
+            runtime.set_component(
+                rows, name, with_fields(runtime.table(name).values(rows), columns)
+            )
 
     def discard(self, component: "Component") -> None:
-        self._bound.set_component(self.rows, self._bound.worlds.name_of(component), None)
+        self._runtime.set_component(self.rows, self._runtime.worlds.name_of(component), None)
 
     def destroy(self) -> None:
         """With their descendants."""
         if len(self):
-            self._bound.destroy(self.rows)
+            self._runtime.destroy(self.rows)
 
     def _key(self, field: Sequence["Component"]) -> _Key:
         *component, own = field
-        name = self._bound.worlds.name_of(component[0]) if component else None
-        known = FIELDS if name is None else self._bound.table(name).columns
+        name = self._runtime.worlds.name_of(component[0]) if component else None
+        known = FIELDS if name is None else self._runtime.table(name).columns
         if not isinstance(own, str) or own not in known:
             raise EngineError(f"{own!r} is not one of the fields {', '.join(known)}")
         return name, own
 
     def _column(self, key: _Key) -> Column:
         name, field = key
-        bound = self._bound
-        return (bound.world.evaluated if name is None else bound.tables[name].columns)[field]
+        runtime = self._runtime
+        return (runtime.world.evaluated if name is None else runtime.tables[name].columns)[field]
 
     def _cells(self, key: _Key) -> Column:
         rows, (name, field) = self.rows, key
@@ -149,7 +151,7 @@ class Entities(ABC):
         if name is not None:
             if not self._all_have(name):
                 raise EngineError(f"not all of these entities have {name}")
-            version = self._bound.tables[name].versions[field]
+            version = self._runtime.tables[name].versions[field]
         if isinstance(self._at, slice):
             return self._column(key)[self._at]
         if key not in self._gathered or self._gathered[key][0] != version:
@@ -157,12 +159,12 @@ class Entities(ABC):
         return self._gathered[key][1]
 
     def _all_have(self, name: str) -> bool:
-        return bool(self._bound.world.store(name).present[self._at].all())
+        return bool(self._runtime.world.store(name).present[self._at].all())
 
     def _publish(self, table: ComponentColumns, name: str, field: str, rows: Rows) -> int:
-        world = self._bound.world
+        world = self._runtime.world
         table.versions[field] += 1
-        if self._bound.worlds.is_drawn(name):
+        if self._runtime.worlds.is_drawn(name):
             rows = world.store(name).among(rows)
             world.write_component(rows, name, table.values(rows))
         return table.versions[field]
@@ -173,16 +175,16 @@ class Query(Entities):
 
     def __init__(
         self,
-        bound: "WorldRuntime",
+        runtime: "WorldRuntime",
         having: Sequence[str],
         without: Sequence[str],
         layer: str | None,
     ) -> None:
-        super().__init__(bound)
+        super().__init__(runtime)
         self._having, self._without, self._layer = having, without, layer
 
     def _find(self, changes: Changes) -> Rows | None:
-        world = self._bound.world
+        world = self._runtime.world
         if not (
             changes.everything
             or ChangeKind.STRUCTURE in changes
@@ -204,14 +206,14 @@ class Query(Entities):
 class Batch(Entities):
     """Particular entities. Those that are destroyed, or go to another world, drop out."""
 
-    def __init__(self, bound: "WorldRuntime", rows: Rows) -> None:
-        super().__init__(bound)
-        self._rows, self._generation = rows, bound.world.generation[rows]
+    def __init__(self, runtime: "WorldRuntime", rows: Rows) -> None:
+        super().__init__(runtime)
+        self._rows, self._generation = rows, runtime.world.generation[rows]
 
     def _find(self, changes: Changes) -> Rows | None:
         if not (changes.everything or ChangeKind.STRUCTURE in changes):
             return None
-        alive = self._bound.world.generation[self._rows] == self._generation
+        alive = self._runtime.world.generation[self._rows] == self._generation
         self._generation = self._generation[alive]
         return self._rows.compress(alive)
 

@@ -146,7 +146,7 @@ class ScriptRunner:
         return ComponentType("script", structure.Script, self._add_from_scene, renews=True)
 
     def add(self, entity: "Entity", script: object) -> None:
-        entity._spot()
+        entity._check()
         if getattr(script, "entity", None) is not None:
             raise EngineError("a script belongs to one entity")
         self._register(entity).adopt(script)

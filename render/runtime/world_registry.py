@@ -23,7 +23,7 @@ class WorldRegistry:
 
     def __init__(self, scripts: ScriptRunner, assets: AssetSource) -> None:
         self.assets = assets
-        self.bound: dict[World, WorldRuntime] = {}
+        self.runtimes: dict[World, WorldRuntime] = {}
         self.types: dict[str, ComponentType] = {}
         self.scripts = scripts
         self.in_frame = False
@@ -35,11 +35,11 @@ class WorldRegistry:
 
     def __getitem__(self, world: World) -> WorldRuntime:
         self.check_held(world)
-        return self.bound[world]
+        return self.runtimes[world]
 
     def check_held(self, world: World) -> None:
         self.check_alive()
-        if world not in self.bound:
+        if world not in self.runtimes:
             raise EngineError("this world is not the engine's: add it with `add_world`")
 
     def check_alive(self) -> None:
@@ -53,9 +53,9 @@ class WorldRegistry:
 
     def add(self, world: World) -> None:
         self.check_idle("adding a world")
-        if world in self.bound:
+        if world in self.runtimes:
             raise EngineError("the engine holds this world already")
-        self.bound[world] = WorldRuntime(self, world)
+        self.runtimes[world] = WorldRuntime(self, world)
 
     def define(self, component: ComponentType) -> None:
         if component.name in self.types:
@@ -63,8 +63,8 @@ class WorldRegistry:
         if self._names.setdefault(component.kind, component.name) != component.name:
             raise EngineError(f'{component.kind.__name__} is "{self._names[component.kind]}"')
         self.types[component.name] = component
-        for bound in self.bound.values():
-            bound.sync(everything=True)
+        for runtime in self.runtimes.values():
+            runtime.sync(everything=True)
 
     def name_of(self, component: Component) -> str:
         if isinstance(component, str):
@@ -100,5 +100,5 @@ class WorldRegistry:
         return name in COMPONENTS or self.types[name].pipe is not None
 
     def dispose(self) -> None:
-        bound, self.bound = self.bound, {}
-        run_all(each.release for each in reversed(bound.values()))
+        runtimes, self.runtimes = self.runtimes, {}
+        run_all(each.release for each in reversed(runtimes.values()))

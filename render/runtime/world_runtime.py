@@ -36,14 +36,17 @@ class WorldRuntime:
         self.handles: dict[int, Entity] = {}
         """By row. There is one for each entity that was ever asked for."""
         self.tables: dict[str, ComponentColumns] = {}
+        """By component, once a query has asked for its fields."""
         self.written: defaultdict[str, set[int]] = defaultdict(set)
         """Rows that handles wrote in this frame, by field: one journal entry serves them all."""
         self.unhittable_layers: set[str] = set()
         self.layout = Layout(world)
         self.open_writes = 0
+        """How many `with … write` blocks hold views of columns, which therefore must not grow."""
         self.held = True
         self._cursor = JournalCursor(world.journal)
         self._unsettled: deque[tuple[Entity, ComponentType]] = deque()
+        """Components that came or went, and whose set-up or clean-up has yet to run."""
 
     def check(self) -> None:
         if not self.held:

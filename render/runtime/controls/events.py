@@ -40,7 +40,7 @@ def ancestry(entity: "Entity | None") -> list["Entity"]:
 
 
 def control_of(entity: "Entity | None", name: str) -> Any:
-    return entity._bound.world.component(entity.row, name) if entity and entity.alive else None
+    return entity._runtime.world.component(entity.row, name) if entity and entity.alive else None
 
 
 def nearest_with(name: str, entity: "Entity | None") -> "Entity | None":
@@ -50,4 +50,4 @@ def nearest_with(name: str, entity: "Entity | None") -> "Entity | None":
 def show(entity: "Entity", name: str, **fields: Any) -> None:
     """Change the evaluated side only, so that nothing which a player types is saved."""
     if control := control_of(entity, name):
-        entity._bound.world.write_component(entity.row, name, replace(control, **fields))
+        entity._runtime.world.write_component(entity.row, name, replace(control, **fields))

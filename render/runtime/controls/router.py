@@ -141,9 +141,9 @@ class Controls:
     def _focus_next(self, step: int) -> None:
         """In the order of the scene's tree."""
         found = []
-        for world, bound in self._worlds.bound.items():
+        for world, runtime in self._worlds.runtimes.items():
             stores = (world.stores[name] for name in _FOCUSABLE if name in world.stores)
-            entities = {bound.entity(row) for store in stores for row in store.rows().tolist()}
+            entities = {runtime.entity(row) for store in stores for row in store.rows().tolist()}
             places = {
                 (world.layer_ids.index(each.layer.id), world.tree.index[each.row]): each
                 for each in entities
