@@ -92,7 +92,7 @@ def checked_cells(name: str, values: Any, count: int) -> Column:
         raise ValueError(f'"{name}" cannot be given as a field{nearest(name, FIELDS)}')
     if field.to_cell and (values is None or isinstance(values, str)):
         values = field.to_cell(values)
-    cells = np.asarray(values, field.dtype)
+    cells: Column = np.asarray(values, field.dtype)
     if field.limits:
         few = cells.size <= _FEW
         check_range(name, cells.ravel().tolist() if few else (cells.min(), cells.max()))
