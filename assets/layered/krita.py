@@ -12,8 +12,9 @@ from assets.layered.archive import Archive
 from assets.layered.arranging import mark_approximate
 from assets.layered.compositing import as_bytes
 from assets.layered.krita_pixels import COLOR_SPACES, PaintDevice, as_rgba
-from assets.layered.model import EVERYWHERE, Cel, Document, Mask, Node
+from assets.layered.model import EVERYWHERE, Cel, Document, Mask, Node, walk
 from assets.readers.color_profiles import conversion_for
+from assets.readers.svg import svg_pixels
 from assets.xml_input import parse_xml, typed
 from render.geometry import NO_RECT
 from render.scene import MultiplaneError, Rgba8
@@ -40,6 +41,7 @@ _NOT_DRAWN = {
     "colorizemask": "its colorize mask",
 }
 _STYLE_REACH = 300
+_SRGB_PROFILES = ("sRGB-elle-V2-srgbtrc", "sRGB-elle-V4-srgbtrc", "sRGB built-in")
 
 
 class _Image(Struct):
@@ -71,6 +73,7 @@ class _Color(Struct):
     r: Number
     g: Number
     b: Number
+    space: str = ""
 
 
 def read_krita(data: bytes) -> Document:
@@ -88,7 +91,9 @@ class _Reader:
         # The folder is named after the image, but its spelling depends on who saved it.
         self._entries = {name.rpartition("/layers/")[2]: name for name in archive.names()}
         document.merged = partial(archive.merged_picture, document.canvas)
-        document.layers = self._nodes(image, 0)
+        self._not_drawn: dict[Node, str] = {}
+        """The layers whose only pixels are those of the merged picture, and what each is."""
+        document.layers, document.finish = self._nodes(image, 0), self._report_not_drawn
         profile = self._profile(next((n for n in archive.names() if n.endswith("/icc")), ""))
         if settings.colorspacename != "RGBA" or conversion_for({"icc_profile": profile}):
             mark_approximate(document.layers)  # Krita blends before it converts to sRGB
@@ -121,13 +126,18 @@ class _Reader:
         elif layer.nodetype == "paintlayer" and layer.colorspacename in COLOR_SPACES:
             device = PaintDevice(self._archive, self._entry(layer.filename), document)
             document.decoders.append(partial(self._paint, node, layer, device))
-        elif layer.generatorname == "color" and (color := self._fill_color(layer)) is not None:
-            self._fill(node, color)
+        elif layer.generatorname == "color" and (color := self._fill_color(layer)):
+            self._fill(node, as_bytes(np.array([[[color.r, color.g, color.b, 1]]])))
             self._add_mask(node, layer, ".selection")
+            node.approximate |= not color.space.startswith(_SRGB_PROFILES)
+        elif layer.nodetype == "shapelayer" and (shapes := self._shapes(layer)):
+            document.decoders.append(partial(self._draw_shapes, node, shapes))
             node.approximate = True
+            document.note("Baked", node, "its vector shapes, into a picture")
         else:
             what = _NOT_DRAWN.get(layer.nodetype, f"a layer in {layer.colorspacename}")
-            self._leave_to_baking(node, what, EVERYWHERE)
+            self._not_drawn[node] = what
+            node.approximate, node.reach = True, EVERYWHERE
         if layer.compositeop not in KRITA_BLENDS and not node.adjusts:
             self._leave_to_baking(node, f"its blend mode {layer.compositeop}", 1)
         if "0" in layer.channelflags[:-1]:
@@ -150,6 +160,14 @@ class _Reader:
         node.approximate, node.reach = True, max(node.reach, reach)
         self.document.note("Baked", node, what)
 
+    def _report_not_drawn(self) -> None:
+        shown = set(walk(self.document.layers, visible_only=True))
+        for node, what in self._not_drawn.items():
+            if node in shown:
+                self.document.note("Baked", node, what)
+            else:
+                self.document.note("Dropped", node, f"{what} that is hidden")
+
     def _entry(self, filename: str) -> str:
         return self._entries.get(filename, f"layers/{filename}")
 
@@ -165,6 +183,22 @@ class _Reader:
         if not rect.empty:
             node.cels = [Cel(rect.x0 + layer.x, rect.y0 + layer.y, convert(values)).cropped()]
 
+    def _shapes(self, layer: _Layer) -> bytes:
+        """A vector layer's SVG, unless it has text, which needs the fonts that Krita had."""
+        name = self._entry(f"{layer.filename}.shapelayer/content.svg")
+        svg = self._archive.read(name, limits.FILE_BYTES) if name in self._archive else b""
+        return b"" if b"<text" in svg else svg
+
+    def _draw_shapes(self, node: Node, svg: bytes) -> None:
+        """The SVG's page is the canvas. Krita takes no offset from the layer."""
+        try:
+            cel = Cel(0, 0, svg_pixels(svg, self.document.canvas.size)).cropped()
+        except MultiplaneError:
+            node.reach = EVERYWHERE
+        else:
+            self.document.spend(*cel.rect.size)
+            node.cels = [cel]
+
     def _add_mask(self, node: Node, source: _Layer, suffix: str) -> None:
         names = (self._entry(source.filename + end) for end in (suffix, ".pixelselection"))
         if name := next((name for name in names if name in self._archive), None):
@@ -177,14 +211,11 @@ class _Reader:
 
             self.document.decoders.append(decode)
 
-    def _fill_color(self, layer: _Layer) -> Rgba8 | None:
+    def _fill_color(self, layer: _Layer) -> _Color | None:
         settings = self._archive.xml(self._entry(f"{layer.filename}.filterconfig"), "params")
         text = settings.findtext("param[@name='color']", "")
         found = parse_xml(text.encode(), "color").find("RGB") if "<color" in text else None
-        if found is None:
-            return None
-        color = typed(found.attrib, _Color, "RGB")
-        return as_bytes(np.array([[[color.r, color.g, color.b, 1]]]))
+        return None if found is None else typed(found.attrib, _Color, "RGB")
 
     def _fill(self, node: Node, color: Rgba8) -> None:
         width, height = self.document.canvas.size

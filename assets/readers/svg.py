@@ -18,7 +18,7 @@ from assets.readers.signatures import refuse_foreign
 from assets.readers.svg_shims import fit_view_box, length, shim
 from assets.readers.svg_styles import inline_styles
 from assets.xml_input import is_xml, parse_xml
-from render.scene import MultiplaneError, listed
+from render.scene import MultiplaneError, Rgba8, listed
 from render.scene.sources import Drawing
 
 _SVG, _XLINK = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink"
@@ -46,14 +46,19 @@ def svg_size(stream: BinaryIO) -> tuple[int, int]:
 
 def svg_image(stream: BinaryIO) -> Image.Image:
     """At its own size."""
+    return Image.fromarray(svg_pixels(stream.read(limits.TEXT_BYTES + 1)))
+
+
+def svg_pixels(data: bytes, size: tuple[int, int] | None = None) -> Rgba8:
+    """With straight alpha. `size` replaces the width and height that the drawing states."""
     from render.art.svg import SvgPicture  # it imports Qt, which other images need not wait for
 
-    return Image.fromarray(SvgPicture(_drawing(stream.read(limits.TEXT_BYTES + 1))).straight)
+    return SvgPicture(_drawing(data, size)).straight
 
 
-def _drawing(data: bytes) -> Drawing:
+def _drawing(data: bytes, size: tuple[int, int] | None = None) -> Drawing:
     root = _parsed(data)
-    size, outside = _size(root), _sealed(root)
+    size, outside = size or _size(root), _sealed(root)
     inline_styles(root)
     limits.check_limit(_drawn_elements(root), limits.SVG_ELEMENTS, "SVG elements to draw")
     lacking = shim(root, fit_view_box(root, size))

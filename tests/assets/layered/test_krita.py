@@ -7,7 +7,16 @@ from hypothesis import strategies as st
 
 from assets.layered.lzf import unpack_all
 from assets.readers import read_image
-from tests.assets.layered.writers import RED, difference, krita, krita_tiles, lzf, solid
+from tests.assets.layered.writers import (
+    BLUE,
+    GREEN,
+    RED,
+    difference,
+    krita,
+    krita_tiles,
+    lzf,
+    solid,
+)
 
 BGRA = [2, 1, 0, 3]
 PAINT = 'nodetype="paintlayer" filename="a"'
@@ -45,6 +54,30 @@ def test_a_soft_mask_fades_a_group_as_one(saved, shown):
     imported, picture = shown(saved("a.kra", krita(group, files)))
     assert imported.scene.layers[0].id == "layer-1-2"
     assert difference(picture, np.dstack([solid(RED)[..., :3], levels])).max() <= 1
+
+
+def test_vector_text_and_fill_layers_each_keep_their_own_picture(saved, shown):
+    page = '<svg xmlns="http://www.w3.org/2000/svg" width="4pt" height="4pt" viewBox="0 0 4 4">'
+    color = '<color><RGB r="0" g="0" b="0.7843" space="sRGB-elle-V2-srgbtrc.icc"/></color>'
+    files = {
+        "text.shapelayer/content.svg": f"{page}<text>Hi</text></svg>",
+        "box.shapelayer/content.svg": f'{page}<rect width="2" height="2" fill="#c80000"/></svg>',
+        "sky.filterconfig": f'<params><param name="color"><![CDATA[{color}]]></param></params>',
+    }
+    layers = (
+        '<layer nodetype="shapelayer" name="text" filename="text"/>'
+        '<layer nodetype="generatorlayer" name="noise" generatorname="simplex" visible="0"/>'
+        '<layer nodetype="shapelayer" name="box" filename="box"/>'
+        '<layer nodetype="generatorlayer" name="sky" filename="sky" generatorname="color"/>'
+    )
+    merged = solid(BLUE)
+    merged[:4, :4], merged[5:7, 1:7] = RED, GREEN
+    imported, picture = shown(file := saved("a.kra", krita(layers, files, merged=merged)))
+    assert difference(picture, merged).max() <= 1
+    assert (read_image(file, part="sky") == solid(BLUE)).all()
+    assert (read_image(file, part="box") == solid(RED, 4, 4)).all()
+    assert read_image(file, part="text").shape == (2, 6, 4)
+    assert 'Dropped: "noise", a fill layer that is hidden.' in imported.report
 
 
 def random_layers(rng, depth=0):

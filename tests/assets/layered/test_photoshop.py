@@ -7,11 +7,13 @@ import numpy as np
 import pytest
 from PIL import Image
 from psd_tools import PSDImage
-from psd_tools.constants import BlendMode, Tag
+from psd_tools.constants import BlendMode, ColorMode, Tag
+from psd_tools.psd.base import EmptyElement
 from psd_tools.psd.descriptor import Bool, Descriptor, DescriptorBlock2, Double, UnitFloat
 from psd_tools.psd.tagged_blocks import TaggedBlock
 from psd_tools.terminology import Unit
 
+from assets.readers import read_image
 from tests.assets.layered.writers import difference
 
 
@@ -67,6 +69,45 @@ def test_other_colour_modes(shown, tmp_path, mode, depth):
     psd.create_pixel_layer(Image.new("RGB", (4, 4), (90, 90, 90)).convert(mode), "grey")
     psd.save(file := tmp_path / "a.psd")
     assert difference(shown(file)[1], (90, 90, 90, 255)).max() <= 1
+
+
+def save_with(psd, file, merged, mode=ColorMode.RGB):
+    """psd-tools would draw a merged picture of its own, and writes Lab layers wrongly."""
+    planes = [plane.tobytes() for plane in np.moveaxis(np.uint8(merged), 2, 0)]
+    psd.save(file)
+    written = PSDImage.open(file).low_level
+    written.image_data.set_data(planes, written.header)
+    written.header.color_mode = mode
+    with file.open("wb") as stream:
+        written.write(stream)
+
+
+def test_lab_colours(shown, tmp_path):
+    """In CSS, lab(29.2345 39.3825 20.0664) is #7d2329."""
+    stored, psd = (75, 128 + 39, 128 + 20), PSDImage.new("RGB", (4, 4))
+    psd.create_pixel_layer(Image.new("RGB", (4, 4), stored), "red")
+    save_with(psd, file := tmp_path / "a.psd", np.full((4, 4, 3), stored), ColorMode.LAB)
+    imported, picture = shown(file)
+    assert [layer.name for layer in imported.scene.layers] == ["red"]
+    assert difference(np.array([picture, read_image(file)]), (125, 35, 41, 255)).max() <= 2
+
+
+def test_an_adjustment_recolours_each_layer_below_also_where_it_is_covered(shown, tmp_path):
+    psd, merged = PSDImage.new("RGB", (8, 8)), np.full((8, 8, 3), (25, 35, 105))
+    merged[:4, :4], merged[2:, 2:6] = (55, 195, 195), (60, 60, 200)
+    psd.create_pixel_layer(Image.new("RGB", (8, 8), (230, 220, 150)), "paper")
+    psd.create_pixel_layer(Image.new("RGB", (4, 4), (200, 60, 60)), "low")
+    invert = psd.create_pixel_layer(Image.new("RGB", (1, 1)), "invert")
+    invert.tagged_blocks[Tag.INVERT] = TaggedBlock(key=Tag.INVERT, data=EmptyElement())
+    psd.create_pixel_layer(Image.new("RGB", (4, 6), (60, 60, 200)), "top", top=2, left=2)
+    save_with(psd, file := tmp_path / "a.psd", merged)
+    imported, picture = shown(file)
+    assert np.abs(picture[..., :3] - merged).max() <= 2
+    assert len(imported.report) == 1 and '"invert", an adjustment' in imported.report[0]
+    colors = (25, 35, 105, 255), (55, 195, 195, 255), (60, 60, 200, 255)
+    for layer, color in zip(imported.scene.layers, colors, strict=True):
+        part = layer.entities[0].components["sprite"].image.rpartition("#")[2]
+        assert difference(read_image(file, part=part), color).max() <= 2
 
 
 def test_psd_tools_is_not_loaded_until_needed():

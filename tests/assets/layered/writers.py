@@ -76,13 +76,14 @@ def krita_tiles(values, packed=True):
     return head % (values.shape[2], len(tiles)) + b"".join(tiles)
 
 
-def krita(layers, files, size=(8, 8)):
+def krita(layers, files, size=(8, 8), merged=None):
     xml = (
         '<DOC xmlns="http://www.calligra.org/DTD/krita" syntaxVersion="2.0">'
         f'<IMAGE name="Art" mime="application/x-kra" colorspacename="RGBA" width="{size[0]}" '
         f'height="{size[1]}"><layers>{layers}</layers></IMAGE></DOC>'
     )
     entries = {f"Art/layers/{name}": content for name, content in files.items()}
+    entries |= {} if merged is None else {"mergedimage.png": png(merged)}
     return archive({"mimetype": "application/x-krita", "maindoc.xml": xml, **entries})
 
 
