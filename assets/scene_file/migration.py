@@ -4,14 +4,21 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from render.scene import Light, TileMap
+from render.scene import Light, Sprite, TileMap
 
 
 def migrated_component(value: Any, version: int) -> Any:
-    if version < 2 and isinstance(value, Light):
+    return _from_version_1(value) if version == 1 else value
+
+
+def _from_version_1(value: Any) -> Any:
+    if isinstance(value, Light):
         return replace(value, layers="all")  # every light reached every layer
-    if version < 2 and isinstance(value, TileMap) and value.orientation == "hexagonal":
-        return _with_even_hexagons(value) if value.hex_side % 2 else value
+    if isinstance(value, TileMap) and value.orientation == "hexagonal" and value.hex_side % 2:
+        return _with_even_hexagons(value)
+    book = value.flipbook if isinstance(value, Sprite) else None
+    if book and book.animation and not book.loop:  # a tag's repeat count was not read
+        return replace(value, flipbook=replace(book, loop="repeat"))
     return value
 
 
