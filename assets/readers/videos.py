@@ -49,7 +49,7 @@ class FrameIndex(NamedTuple):
 
 
 class VideoFile:
-    """`Footage` on the disk. It keeps the file open, and a few decoded frames for each playhead."""
+    """`Footage` on the disk. It keeps a few decoded frames for each playhead."""
 
     def __init__(self, file: Path) -> None:
         self._file = file

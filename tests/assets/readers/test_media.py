@@ -3,6 +3,7 @@
 import random
 import threading
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -72,6 +73,29 @@ def test_playing_decodes_each_frame_once_and_only_a_few_ahead(tmp_path, monkeypa
         video.frame(tick / 60)
     assert is_ahead.wait(5)
     assert (decoded, len(seeks)) == (list(range(1, 21 + videos.AHEAD_FRAMES)), 1)
+
+
+def test_a_playing_video_is_not_held_open_so_windows_can_replace_it(tmp_path, monkeypatch):
+    file, streams, open_file = lossless(tmp_path / "a.mov"), [], Path.open
+
+    def noted(path, *arguments):
+        streams.append(open_file(path, *arguments))
+        return streams[-1]
+
+    monkeypatch.setattr(Path, "open", noted)
+    video = read_video(file)
+    assert number_of(video.frame(1)) == 30  # after a jump, no thread reads ahead
+    assert streams and all(stream.closed for stream in streams)
+
+
+def test_a_video_that_is_deleted_as_it_plays_keeps_its_last_frame(tmp_path, capfd):
+    frames = counting(12, (512, 256))
+    frames[:, 8:] = np.random.default_rng(0).integers(0, 256, frames[:, 8:].shape)
+    video = read_video(file := write_video(tmp_path / "a.mov", frames, "rawvideo", "rgba"))
+    assert number_of(video.frame(1 / 30)) == 1
+    file.unlink()
+    assert number_of(video.frame(11 / 30)) == 1
+    assert "a.mov" in video.damage and not capfd.readouterr().err
 
 
 def test_mono_at_another_rate_is_as_loud_and_as_high_in_both_ears(tmp_path):
