@@ -16,6 +16,7 @@ from assets import limits
 from render.scene import AssetError, MultiplaneError
 
 StrPath = str | os.PathLike[str]
+Stamp = tuple[int, ...] | None
 _ON_READ: ContextVar[Callable[[Path], object] | None] = ContextVar("on_read", default=None)
 _UNOPENED = Path("/<network share>").absolute()
 """No such folder exists. It stands in for the shares that are not to be touched."""
@@ -57,6 +58,15 @@ def identity(file: StrPath) -> Hashable:
         if (status := Path(file).stat()).st_ino:  # some network disks have none
             return status.st_dev, status.st_ino
     return real_path(file)
+
+
+def stamp_of(file: Path) -> Stamp:
+    """It changes whenever the file is written or replaced. None if there is no such file."""
+    try:
+        status = file.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
 def relative_path(file: StrPath, folder: StrPath) -> str:
@@ -121,8 +131,11 @@ def as_text(data: bytes, errors: str = "strict") -> str:
 
 
 def read_text(file: Path, limit: int = limits.TEXT_BYTES) -> str:
-    """For formats that state no encoding, where a stray byte is in a comment or a title."""
-    return as_text(read_bytes(file, limit), "replace")
+    """For formats that state no encoding, where a stray byte is in a comment or a title.
+
+    Lines end in `\\n`, however they were saved.
+    """
+    return as_text(read_bytes(file, limit), "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager

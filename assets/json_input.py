@@ -15,7 +15,7 @@ from assets import limits
 from assets.files import as_text, read_bytes
 from render.scene import MultiplaneError
 from render.scene.declarations import choices
-from render.scene.wording import nearest as nearest
+from render.scene.wording import nearest
 
 T = TypeVar("T")
 _STEP = re.compile(r"\.([^.\[]+)|\[(\d+|\.\.\.)\]")

@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from assets import readers
-from assets.files import StrPath, locate, noting_reads, read_text, real_path
+from assets.files import Stamp, StrPath, locate, noting_reads, read_text, real_path, stamp_of
 from assets.layered.parts import split_part
 from assets.prefabs import read_prefab
 from assets.preloading import art_of, kind_of, start_all
@@ -36,7 +36,6 @@ _READERS: dict[str, Callable[[Path, str], Any]] = {
 }
 _SLOW = ("model", "image", "data", "frames", "video", "sound")
 _LOADERS = futures.ThreadPoolExecutor(2, "assets")
-Stamp = tuple[int, ...] | None
 
 
 class _Answer(NamedTuple):
@@ -200,7 +199,7 @@ class AssetLibrary:
     def refresh(self) -> None:
         """Reload every file that has changed, appeared or gone since it was read."""
         for entry in list(self._entries.values()):
-            if any(_stamp(file) != stamp for file, stamp in entry.stamps.items()):
+            if any(stamp_of(file) != stamp for file, stamp in entry.stamps.items()):
                 self._renew(entry)
 
     @property
@@ -233,7 +232,7 @@ class AssetLibrary:
     def _renew(self, entry: _Entry) -> None:
         if entry.kind == "script":  # it runs only when someone asks for it
             self._modules = {}
-            entry.answer, entry.stamps = None, {entry.file: _stamp(entry.file)}
+            entry.answer, entry.stamps = None, {entry.file: stamp_of(entry.file)}
             self._announce(entry.path)
         else:
             self._start(entry, announce=True)
@@ -241,32 +240,42 @@ class AssetLibrary:
     def _start(self, entry: _Entry, announce: bool) -> bool:
         """Returns whether the entry is loaded by the time that the call ends."""
         entry.readings += 1
-        entry.stamps = {entry.file: _stamp(entry.file)}
+        entry.stamps = {entry.file: stamp_of(entry.file)}
         later = self.background and entry.kind in _SLOW and entry.stamps[entry.file] is not None
         if later:
-            loading = _LOADERS.submit(self._read, entry, entry.readings, True)
+            loading = _LOADERS.submit(self._read_in_background, entry, entry.readings)
             self._loading.add(loading)
             loading.add_done_callback(self._loading.discard)
         else:
-            self._read(entry, entry.readings, announce)
+            self._settle(entry, entry.readings, self._read(entry), announce)
         if self.on_new_file:
             self.on_new_file()
         return not later
 
-    def _read(self, entry: _Entry, reading: int, announce: bool) -> None:
+    def _read_in_background(self, entry: _Entry, reading: int) -> None:
+        try:
+            answer = self._read(entry)
+        except Exception as error:  # nobody would see it, and the entry would stay pending
+            cause = f"{type(error).__name__}: {error}"
+            answer = _Answer(error=f"{entry.file}: it cannot be read: {cause}")
+        self._settle(entry, reading, answer, announce=True)
+
+    def _read(self, entry: _Entry) -> _Answer:
         try:
             if entry.kind == "sheet":
                 packs = map(self.resolve, readers.sheet_files(entry.file, entry.path))
-                entry.stamps |= {file: _stamp(file) for file in packs}
+                entry.stamps |= {file: stamp_of(file) for file in packs}
             if entry.kind == "model":
-                answer = _Answer(self._read_with_its_files(entry))
-            else:
-                answer = _Answer(self._readers[entry.kind](entry.file, entry.path))
+                return _Answer(self._read_with_its_files(entry))
+            return _Answer(self._readers[entry.kind](entry.file, entry.path))
         except AssetError as error:
-            answer = _Answer(error=str(error))
+            return _Answer(error=str(error))
+
+    def _settle(self, entry: _Entry, reading: int, answer: _Answer, announce: bool) -> None:
+        """Keeps the answer, unless a newer read has begun or it would replace good with damaged."""
         with self._lock:
             old = entry.answer
-            damaged = answer.error is not None and _stamp(entry.file) is not None
+            damaged = answer.error is not None and stamp_of(entry.file) is not None
             if reading != entry.readings or (damaged and old and old.error is None):
                 return
             entry.answer = answer
@@ -277,7 +286,7 @@ class AssetLibrary:
 
     def _read_with_its_files(self, entry: _Entry) -> Any:
         def note(file: Path) -> None:
-            entry.stamps = {file: _stamp(file)} | entry.stamps
+            entry.stamps = {file: stamp_of(file)} | entry.stamps
 
         with noting_reads(note):
             return self._readers[entry.kind](entry.file, entry.path)
@@ -294,11 +303,3 @@ def _pages(value: object) -> set[str]:
     if isinstance(value, Sheet):
         return {frame.image for frame in value.frames.values() if frame.pixels is None}
     return set(value.pages.values()) if isinstance(value, BitmapFont) else set()
-
-
-def _stamp(file: Path) -> Stamp:
-    try:
-        status = file.stat()
-    except (OSError, ValueError):
-        return None
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino

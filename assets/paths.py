@@ -34,7 +34,7 @@ def map_paths(value: T, change: Callable[[str], str]) -> T:
 def path_uses(
     value: object, skip: Callable[[msgspec.Struct], bool] | None = None
 ) -> list[tuple[str, str]]:
-    """Each (path, kind) once, in file order: image, font, bitmapFont, lut, script, shader, file.
+    """Each (path, kind) once, in file order. The kind is that of the field, such as "image".
 
     A struct for which `skip` is true is left out, with all that it holds.
     """

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from assets.files import read_bytes, real_path, require_file
+from assets.files import Stamp, read_bytes, real_path, require_file, stamp_of
 from assets.layered import limits
 from assets.layered.arranging import arrange
 from assets.layered.aseprite import read_aseprite
@@ -55,7 +55,7 @@ _FORMATS = {
 
 @dataclass
 class _Kept:
-    stamp: tuple[int, ...]
+    stamp: Stamp
     lock: threading.Lock = field(default_factory=threading.Lock)
     document: Document | None = None
     error: AssetError | None = None
@@ -91,8 +91,7 @@ def outline(file: Path) -> Document:
 def load(file: Path, progress: Progress = lambda _done, _total: None) -> Document:
     """Unpacked and ready for a scene. It is shared, so do not change it. Any thread may ask."""
     require_file(file, limits.FILE_BYTES)
-    status, key = file.stat(), real_path(file)
-    stamp = status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+    key, stamp = real_path(file), stamp_of(file)
     with _kept_lock:
         if key not in _kept or _kept[key].stamp != stamp:
             _kept[key] = _Kept(stamp)

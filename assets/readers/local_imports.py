@@ -13,10 +13,18 @@ from render.scene import AssetError
 
 def module_in(folder: Path, name: str) -> Path | None:
     """The file of a module or package, or the folder of a package that has no `__init__.py`."""
-    for file in (folder / name / "__init__.py", folder / f"{name}.py"):
-        if file.is_file():
-            return file
-    return folder / name if (folder / name).is_dir() else None
+    package, module = folder / name, folder / f"{name}.py"
+    is_package = package.is_dir() and _is_spelled_so(package)
+    if is_package and (package / "__init__.py").is_file():
+        return package / "__init__.py"
+    if module.is_file() and _is_spelled_so(module):
+        return module
+    return package if is_package else None
+
+
+def _is_spelled_so(path: Path) -> bool:
+    """On Windows and macOS too, `import random` does not mean Random.py."""
+    return any(each.name == path.name for each in path.parent.iterdir())
 
 
 def package_folder(module: Path) -> Path | None:

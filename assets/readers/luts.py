@@ -17,7 +17,7 @@ Keywords = dict[str, list[str]]
 
 
 def read_lut(file: Path) -> ColorTable:
-    text = "\n" + read_text(file, limits.FILE_BYTES // 2).replace("\r\n", "\n").replace("\r", "\n")
+    text = "\n" + read_text(file, limits.FILE_BYTES // 2)
     with reading(file):
         keywords = {word.upper(): rest.split() for word, rest in _KEYWORD.findall(text)}
         length = _size(keywords, "LUT_1D_SIZE", limits.CURVE_SIZE)

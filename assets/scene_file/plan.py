@@ -4,8 +4,8 @@ from typing import Any
 
 import msgspec
 
-from assets.json_input import decode_json, nearest
-from render.scene import MultiplaneError, Plan, SegmentDefinition
+from assets.json_input import decode_json
+from render.scene import MultiplaneError, Plan, SegmentDefinition, nearest
 
 
 def decode_plan(text: str | bytes) -> Plan:

@@ -1,5 +1,7 @@
 import json
 import threading
+from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from PIL import Image
@@ -53,6 +55,30 @@ def test_a_wrong_letter_case_names_the_file_on_disk(tmp_path):
 def test_odd_paths_are_asset_errors(path, tmp_path):
     with pytest.raises(AssetError):
         AssetLibrary(tmp_path).image(path)
+
+
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_text_has_plain_line_ends(tmp_path, end):
+    (tmp_path / "a.glsl").write_bytes(f"// one{end}two{end}".encode("utf-8-sig"))
+    assert AssetLibrary(tmp_path).text("a.glsl") == "// one\ntwo\n"
+
+
+def test_an_unforeseen_fault_in_the_background_ends_the_wait(tmp_path, monkeypatch):
+    paint(tmp_path / "a.png", 1)
+    monkeypatch.setattr("assets.readers.read_image", Mock(side_effect=MemoryError))
+    library = AssetLibrary(tmp_path, background=True)
+    red_of(library)
+    library.wait()
+    with pytest.raises(AssetError, match=r"a\.png: .*MemoryError"):
+        library.image("a.png")
+
+
+def test_an_import_keeps_its_letter_case_on_a_disk_that_ignores_it(tmp_path, monkeypatch):
+    (tmp_path / "Random.py").touch()
+    (tmp_path / "game.py").write_text("import random\nclass Game:\n    pick = random.choice")
+    is_file = Path.is_file
+    monkeypatch.setattr(Path, "is_file", lambda path: path.name == "random.py" or is_file(path))
+    assert AssetLibrary(tmp_path).script("game.py", "").pick([3]) == 3
 
 
 def test_another_folder_changes_every_answer(tmp_path):

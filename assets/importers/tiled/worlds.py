@@ -33,7 +33,8 @@ def import_world(job: ImportJob) -> Scene:
             matches = re.compile(pattern.regexp).search
         except re.error as error:
             raise MultiplaneError(f'the pattern "{pattern.regexp}" is not valid: {error}') from None
-        paths += sorted(file.name for file in folder.iterdir() if matches(file.name))
+        # On other systems' disks, macOS puts a hidden "._NAME" beside each file.
+        paths += sorted(file.name for file in folder.glob("[!.]*") if matches(file.name))
     if not paths:
         raise MultiplaneError("the world has no maps")
     unique = UniqueNames()

@@ -225,6 +225,7 @@ def test_a_world_gives_one_of_its_maps(imported, tmp_path):
     (tmp_path / "maps").mkdir()
     for width, name in enumerate(["maps/town.tmx", "part_0_0.tmx", "part_1_0.tmx"], 1):
         (tmp_path / name).write_text(tmx("", size=f'width="{width}" height="1"'))
+    (tmp_path / "._part_0_0.tmx").write_bytes(b"\0\5\x16\7")
     world = {
         "maps": [{"fileName": "maps/town.tmx"}],
         "patterns": [{"regexp": r"_(\d+)_(\d+)\.tmx"}],
