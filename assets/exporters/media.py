@@ -16,10 +16,10 @@ from render.scene.media import is_video
 class MediaFormats(NamedTuple):
     """What an engine plays. Other files are converted to the first of each."""
 
-    sound: tuple[str, ...] = ("wav", "vorbis", "mp3")
+    sound: tuple[str, ...]
     """Of wav, flac, vorbis, opus and mp3. The first is wav or flac."""
-    video: tuple[str, ...] = ()
-    """Of vp9, vp8 and h264. The first is vp9. With none, videos stand still.
+    video: tuple[str, ...]
+    """Of vp9, vp8 and h264. The first is vp9.
     "frames" is for an exporter that reads them itself, from `MediaStore.sources`."""
 
 

@@ -14,7 +14,6 @@ from assets.exporters.layers.entities import markers_of
 from assets.exporters.layers.manifest import listed
 from assets.exporters.live import Compiled, compile_scene, model
 from assets.exporters.live.glsl import for_webgl, included
-from assets.exporters.media import BROWSER_FORMATS
 from assets.exporters.output import OutputFolder
 from assets.exporters.records import in_full
 from render.canvas import source
@@ -36,10 +35,7 @@ _CLIP_DISTANCE = re.compile(r"(?m)^\s*gl_ClipDistance\b.*\n")
 
 def write(job: Job, output: OutputFolder) -> bytes:
     """The scene's own words are only ever in JSON, but for the page's escaped title."""
-    live, settings = (
-        _written(compile_scene(job, BROWSER_FORMATS, all_tracks=True), output),
-        job.scene,
-    )
+    live, settings = _written(compile_scene(job), output), job.scene
     manifest = {
         "format": "multiplane-pixi",
         "stage": in_full(settings.stage),

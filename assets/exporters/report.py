@@ -55,6 +55,11 @@ def rule(outcome: str, patterns: str, why: str = "") -> SupportRule:
     return SupportRule(outcome, tuple(patterns.split()), why)
 
 
+CONTROL_RULES = (
+    rule(DROPPED, "pin*", "it stays where it is at the stage's own size"),
+    rule(APPROXIMATED, "button* bar* textInput* scrollArea*", "a picture that takes no input"),
+)
+"""For the entities of every export that draws them."""
 _NO_RULE = rule(DROPPED, "*", "this format has no place for it")
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from assets.exporters.baking.units import DRAWN, BakeUnit, make_separable, shows, units_of
+from assets.exporters.entities import stop_at_start
 from render.animation import root_of
 from render.draw.kinds import ALPHA
 from render.ecs import NO_PARENT, NO_ROWS, Rows
@@ -29,9 +30,7 @@ class FrozenWorld:
         """`at_camera` looks from where the scene's camera stands, and not from its home."""
         self.world = world = engine.world
         self.renderer = engine.renderer
-        engine.advance(0)
-        if len(world.store("view").rows()):  # only the engine draws what `view:NAME` shows
-            engine.capture(0, View(world, size=(1, 1)))
+        stop_at_start(engine)
         self._origins = make_separable(world, scene)
         engine.advance(0)
         self.settings = world.settings

@@ -1,7 +1,8 @@
 """Lays pictures out on the pages of an atlas."""
 
+import hashlib
 import math
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import TypeVar
 
 import numpy as np
@@ -12,6 +13,19 @@ K = TypeVar("K")
 PAGE = 2048
 _BORDER = 1
 """Each picture's edge pixels go on this far, so that smooth sampling takes in no neighbour."""
+
+
+class Digests:
+    """Tells equal pictures, so that they are packed once. It reads each array only once."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, tuple[Rgba8, Hashable]] = {}
+
+    def of(self, pixels: Rgba8) -> Hashable:
+        if id(pixels) not in self._known:  # the array is kept, or another could get its id
+            digest = pixels.shape, hashlib.sha256(pixels.tobytes()).digest()
+            self._known[id(pixels)] = pixels, digest
+        return self._known[id(pixels)][1]
 
 
 def packed(pictures: Mapping[K, Rgba8]) -> list[dict[K, tuple[int, int]]]:

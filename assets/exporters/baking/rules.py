@@ -4,7 +4,16 @@ import numpy as np
 
 from assets.exporters.baking.frozen_world import FrozenWorld
 from assets.exporters.baking.units import DRAWN
-from assets.exporters.report import APPROXIMATED, BAKED, DROPPED, KEPT, SCENE, ExportReport, rule
+from assets.exporters.report import (
+    APPROXIMATED,
+    BAKED,
+    CONTROL_RULES,
+    DROPPED,
+    KEPT,
+    SCENE,
+    ExportReport,
+    rule,
+)
 from render.ecs import Rows
 
 PICTURE = " ".join(f"{name}*" for name in (*DRAWN, "shader", "clip", "mask", "filters"))
@@ -47,8 +56,7 @@ def add_scene_rules(frozen: FrozenWorld, report: ExportReport) -> None:
         rule(APPROXIMATED, "model.animation model.speed model.loop model.period", STILL),
         rule(BAKED, "order*", "into the order"),
         rule(BAKED, "light* occluder* emission*", light),
-        rule(DROPPED, "pin*", "it stays where it is at the stage's own size"),
-        rule(APPROXIMATED, "button* bar* textInput* scrollArea*", "a picture that takes no input"),
+        *CONTROL_RULES,
     )
     for owner in (SCENE, "layer", "entity"):
         report.add(owner, _FROZEN_FILTERS)

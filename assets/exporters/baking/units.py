@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from assets.exporters.entities import free_id
 from render.art.drawable import Drawable
 from render.art.pictures import Bitmap
 from render.draw.pipes import PIPES
@@ -76,7 +77,7 @@ def make_separable(world: World, scene: Scene) -> dict[str, str]:
                     None, world.ids[row], world.ids[children[0]] if len(children) else None
                 )
                 part = EntityData(
-                    _free(world, f"{world.ids[row]}/{name}"), components={name: value}
+                    free_id(f"{world.ids[row]}/{name}", world), components={name: value}
                 )
                 world.insert(EntitySnapshot.of((part,)), spot)
                 world.set_component(as_rows(row), name, None)
@@ -101,7 +102,7 @@ def _set_outlines_aside(world: World, scene: Scene) -> None:
         if traced:
             world.set_component(world.row(entity.id), "occluder", None)
         kept = {name: value for name, value in entity.components.items() if name in names}
-        twin_id = _free(world, f"{entity.id}/shadow")
+        twin_id = free_id(f"{entity.id}/shadow", world)
         return replace(entity, id=twin_id, components=kept, children=children, filters=())
 
     for layer in scene.layers if len(world.store("occluder").rows()) else ():
@@ -111,9 +112,3 @@ def _set_outlines_aside(world: World, scene: Scene) -> None:
             layers.insert(layers.index(own) + 1, replace(own, id=twin_id, filters=()))
             world.set_layers(layers)
             world.insert(EntitySnapshot.of(twins), InsertionPoint(twin_id))
-
-
-def _free(world: World, entity_id: str) -> str:
-    while entity_id in world:
-        entity_id += "'"
-    return entity_id

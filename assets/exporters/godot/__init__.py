@@ -13,7 +13,7 @@ from assets.exporters.media import MediaFormats
 from assets.exporters.output import OutputFolder
 
 _FOLDER = resources.ROOT / "godot"
-_FORMATS = MediaFormats(video=("frames",))
+_FORMATS = MediaFormats(sound=("wav", "vorbis", "mp3"), video=("frames",))
 _PREVIEW = "preview.tscn"
 _STRETCH = {
     "noScale": ("disabled", "keep"),
@@ -26,7 +26,7 @@ _STRETCH = {
 
 def write(job: Job, output: OutputFolder) -> bytes:
     """The scene's own words are only ever quoted values and node names, never code."""
-    shop = Workshop(job, compile_scene(job, _FORMATS, all_tracks=True), output)
+    shop = Workshop(job, compile_scene(job, _FORMATS), output)
     text = scene_text(scene_tree(shop), names_in(_text_of(output.folder / "scene.tscn")))
     shop.report()
     for file in sorted(

@@ -7,6 +7,7 @@ import numpy as np
 
 from assets.exporters.godot.tscn import Node, PathTo, Raw, Resource, built, script
 from assets.exporters.live import model
+from assets.exporters.records import camel_name
 
 _JUMP = 1e-4
 """Godot holds one key at a time, so a jump takes this many seconds."""
@@ -31,7 +32,7 @@ class Animations:
     ) -> None:
         """Sets a property from the numbers of some fields, and keys it as they are keyed."""
         still = {
-            model_name(name): np.ravel(getattr(record, name)).tolist() for name in fields.split()
+            camel_name(name): np.ravel(getattr(record, name)).tolist() for name in fields.split()
         }
         node.values[property] = convert(*(each for part in still.values() for each in part))
         if not still.keys().isdisjoint(record.tracks):
@@ -79,11 +80,6 @@ class Animations:
                 "values": values,
             },
         }
-
-
-def model_name(field: str) -> str:
-    first, *rest = field.split("_")
-    return first + "".join(map(str.title, rest))
 
 
 def sampled(

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from assets.exporters.godot.animations import model_name, stepped
+from assets.exporters.godot.animations import stepped
 from assets.exporters.godot.materials import UNLIT, Lighting
 from assets.exporters.godot.textures import LINEAR
 from assets.exporters.godot.tscn import (
@@ -21,6 +21,7 @@ from assets.exporters.godot.tscn import (
 )
 from assets.exporters.godot.workshop import Workshop
 from assets.exporters.live import model
+from assets.exporters.records import camel_name
 
 _SIDE = 384
 """Of a light's texture."""
@@ -143,7 +144,7 @@ def _add_source(
         shop.animations.bind(
             source, "position", light, "span", lambda x, y: vector(x * along, y * along)
         )
-    parts = [light.tracks.get(model_name(field), [getattr(light, field)]) for field in _SHAPE]
+    parts = [light.tracks.get(camel_name(field), [getattr(light, field)]) for field in _SHAPE]
     if any(isinstance(part, model.Track) for part in parts):
         starts, rows, timing = stepped(parts)
         shapes = [_texture(shop, light.picture, *row) for row in rows]

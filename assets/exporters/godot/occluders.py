@@ -11,6 +11,7 @@ from assets.exporters.godot.masks import is_tiled
 from assets.exporters.godot.tscn import Node, Resource, built, digest, points, rect, script
 from assets.exporters.godot.workshop import Workshop
 from assets.exporters.live import model
+from assets.exporters.records import Pair
 
 _CULL_NONE, _CULL_CLOCKWISE, _CULL_COUNTERCLOCKWISE = range(3)
 _FINEST, _LONGEST_SIDE, _MOST_TEXELS, _LINES = 4, 4000, 1 << 22, 4
@@ -72,7 +73,7 @@ def _add_outlines(
             shop.animations.switch(own, f"metadata/{name}", starts, steps, timing)
 
 
-def _face(outlines: list[list[model.Pair]]) -> tuple[Any, Any]:
+def _face(outlines: list[list[Pair]]) -> tuple[Any, Any]:
     """How much of each texel the outlines enclose, within a clear border; and the box of those."""
     starts = np.concatenate(outlines)
     ends = np.concatenate([np.roll(each, -1, axis=0) for each in outlines])

@@ -1,12 +1,11 @@
 """Packs pictures onto pages, in TexturePacker's JSON form."""
 
-import hashlib
 from typing import Any
 
 import msgspec
 
 from assets.exporters.baking import png
-from assets.exporters.baking.packing import packed, page_of
+from assets.exporters.baking.packing import Digests, packed, page_of
 from assets.exporters.output import OutputFolder
 from render.scene import Rgba8
 
@@ -17,19 +16,16 @@ class AtlasPacker:
     def __init__(self) -> None:
         self._frames: dict[str, Rgba8] = {}
         self._names: dict[Any, str] = {}
-        self._by_identity: dict[int, tuple[Rgba8, str]] = {}
+        self._digests = Digests()
 
     def add(self, preferred: str, pixels: Rgba8) -> str:
         """Returns the frame's name. Equal pictures share one."""
-        if id(pixels) not in self._by_identity:
-            key = pixels.shape, hashlib.sha256(pixels.tobytes()).digest()
-            if key not in self._names:
-                name = preferred
-                while name in self._frames:
-                    name += f"-{len(self._frames)}"
-                self._names[key], self._frames[name] = name, pixels
-            self._by_identity[id(pixels)] = pixels, self._names[key]
-        return self._by_identity[id(pixels)][1]
+        if (key := self._digests.of(pixels)) not in self._names:
+            name = preferred
+            while name in self._frames:
+                name += f"-{len(self._frames)}"
+            self._names[key], self._frames[name] = name, pixels
+        return self._names[key]
 
     def write(self, output: OutputFolder) -> list[str]:
         """Returns the pages' JSON files."""

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from assets.exporters.baking import Baker
+from assets.exporters.entities import MOVING
 from assets.exporters.layers.manifest import EntityRecord, MarkerRecord, listed
 from assets.exporters.layers.motion import motion_of
 from assets.exporters.records import in_full
@@ -13,8 +14,6 @@ from assets.exporters.report import DROPPED, KEPT, rule
 from render.ecs import NO_PARENT, Rows, World
 from render.ecs.columns import FIELDS
 from render.ecs.rows import union
-
-MOVING = ("position", "rotation", "scale", "skew", "alpha", "tint")
 
 
 def entities_of(baker: Baker, drawn: Rows, emitters: dict[int, Any]) -> dict[str, EntityRecord]:

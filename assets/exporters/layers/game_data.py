@@ -48,7 +48,7 @@ def game_data(work: Compilation, output: OutputFolder) -> dict[str, Any]:
         own = world.component(row, "video")
         size = own.size or work.job.assets.video(own.file).size
         playback = work.playback(own.file, own.start, own.loop)
-        return playback and in_full(playback) | {"size": size, "anchor": own.anchor}
+        return in_full(playback) | {"size": size, "anchor": own.anchor}
 
     fields: dict[str, Any] = {
         field: [

@@ -7,8 +7,8 @@ import numpy as np
 
 from assets.exporters.baking import Baker, BakeRequest, BakeUnit
 from assets.exporters.baking.rules import FLIPBOOK
+from assets.exporters.entities import MOVING, free_id
 from assets.exporters.layers.atlas import AtlasPacker
-from assets.exporters.layers.entities import MOVING
 from assets.exporters.layers.manifest import EntityRecord, FrameRecord, SpriteRecord
 from assets.exporters.layers.particles import MAX_PARTICLES, ParticleLoop
 from assets.exporters.report import APPROXIMATED, KEPT, rule
@@ -149,9 +149,7 @@ class LiveSprites:
         frames = [FrameRecord(frame=name, matrix=(1 / width, 0, 0, 1 / height, -0.5, -0.5))]
         sprites = []
         for number, particle in enumerate(loop.particles(emitter, self._light_on(layer, unit))):
-            particle_id = f"{emitter}/{number}"
-            while particle_id in baker.world:
-                particle_id += "'"
+            particle_id = free_id(f"{emitter}/{number}", baker.world)
             self.particles[particle_id] = particle
             sprites.append(SpriteRecord(entity=particle_id, frames=frames))
         why = (

@@ -3,16 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-import msgspec
-
 from assets.exporters.media import Media
+from assets.exporters.records import Pair, Record
 from render.scene import Property
-
-Pair = tuple[float, float]
-
-
-class Record(msgspec.Struct, rename="camel", kw_only=True):
-    """An object in `layers.json`. Its keys are in camel case."""
 
 
 class SparseRecord(Record, kw_only=True, omit_defaults=True):

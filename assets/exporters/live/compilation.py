@@ -1,13 +1,12 @@
 """What the parts of the compiler share."""
 
 from contextlib import suppress
-from pathlib import PurePosixPath
 
+from assets.exporters.entities import stop_at_start
 from assets.exporters.job import Job
 from assets.exporters.live.materials import MaterialStore
 from assets.exporters.live.model import Playback
 from assets.exporters.live.pictures import PictureStore
-from assets.exporters.live.tracks import Clock
 from assets.exporters.media import MediaFormats, MediaStore
 from assets.paths import path_uses, used_paths
 from render.canvas import FULL_SCALE
@@ -28,14 +27,9 @@ from render.view import View
 class Compilation:
     """One run of the compiler: the engine at time 0, and the pictures and shaders so far."""
 
-    def __init__(
-        self, job: Job, engine: Engine, formats: MediaFormats, all_tracks: bool = False
-    ) -> None:
-        engine.advance(0)
-        if len(engine.world.store("view").rows()):  # only the engine draws what `view:NAME` shows
-            engine.capture(0, View(engine.world, size=(1, 1)))
+    def __init__(self, job: Job, engine: Engine, formats: MediaFormats) -> None:
+        stop_at_start(engine)
         self.job, self.world, self.renderer = job, engine.world, engine.renderer
-        self._all_tracks = all_tracks
         self.resources = self.renderer.resources
         prepared = self.renderer.prepared(self.world, 0)
         self.content, self.lights = prepared.content, prepared.lights
@@ -49,15 +43,8 @@ class Compilation:
         uses = path_uses(job.scene)
         self._sampled_videos = [path for path, kind in uses if kind == "image" and is_video(path)]
 
-    def playback(self, path: str, start: float = 0, loop: bool = True) -> Playback | None:
-        """None, and a line in the report, where the engine plays no video."""
-        if self.media.formats.video:
-            return Playback(media=self.media.video(path), start=start, loop=loop)
-        self.job.note(
-            f"Approximated: The video {PurePosixPath(path).name} stands still at its first frame, "
-            "since this engine does not play its format."
-        )
-        return None
+    def playback(self, path: str, start: float = 0, loop: bool = True) -> Playback:
+        return Playback(media=self.media.video(path), start=start, loop=loop)
 
     def _video_in(self, texture: Texture) -> Playback | None:
         """If it is the first frame of a video that a filter samples."""
@@ -76,12 +63,6 @@ class Compilation:
         return FilterContext(
             self.resources, IDENTITY, None, frame, 0, entity, edges, content.extent
         )
-
-    def follows(self, clock: Clock, what: str) -> bool:
-        """Whether to make tracks that not every player takes. If not, the report says so."""
-        if clock.end and not self._all_tracks:
-            self.ignores_keys(what)
-        return bool(clock.end) and self._all_tracks
 
     def ignores_keys(self, what: str) -> None:
         self.job.note(f"Approximated: The {what} ignores its keys.")

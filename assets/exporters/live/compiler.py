@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec.structs import asdict
 
+from assets.exporters.entities import free_id
 from assets.exporters.job import Job
 from assets.exporters.live import model
 from assets.exporters.live.chains import defocus_chain, filter_chain
@@ -15,9 +16,17 @@ from assets.exporters.live.looks import LookCompiler
 from assets.exporters.live.nodes import NodeCompiler
 from assets.exporters.live.stills import baked, can_bake
 from assets.exporters.live.tracks import Timeline, Values, flat, tabulated_values
-from assets.exporters.media import MediaFormats, MediaStore
+from assets.exporters.media import BROWSER_FORMATS, MediaFormats, MediaStore
 from assets.exporters.records import by_name
-from assets.exporters.report import APPROXIMATED, DROPPED, KEPT, SCENE, ExportReport, rule
+from assets.exporters.report import (
+    APPROXIMATED,
+    CONTROL_RULES,
+    DROPPED,
+    KEPT,
+    SCENE,
+    ExportReport,
+    rule,
+)
 from render.draw.instructions import LayerContent
 from render.draw.repeating import endless
 from render.draw.stage_edges import layer_edges
@@ -29,7 +38,6 @@ from render.scene.tree import converted
 
 _WIDEST_DEFOCUS = 32.0
 """The table of the camera's blur goes at least this far, for a game that sets its own."""
-_SOUND_ONLY = MediaFormats()
 _CLOSEST_DOLLY = 4.0
 """Art is not drawn finer for a layer that the camera enlarges more than this."""
 
@@ -48,23 +56,17 @@ class Compiled(NamedTuple):
         return self.pixels[frame.picture if picture is None else picture][y:, x:][:height, :width]
 
 
-def compile_scene(
-    job: Job, formats: MediaFormats = _SOUND_ONLY, all_tracks: bool = False
-) -> Compiled:
-    """Opens an engine of its own, and notes in the job's report what does not arrive whole.
-
-    With `all_tracks`, the root, groups and occluders have tracks too, and lights for their flicker.
-    """
+def compile_scene(job: Job, formats: MediaFormats = BROWSER_FORMATS) -> Compiled:
+    """Opens an engine of its own, and notes in the job's report what does not arrive whole."""
     with job.engine() as engine:
-        compiled = _SceneCompiler(Compilation(job, engine, formats, all_tracks)).compiled()
+        compiled = _SceneCompiler(Compilation(job, engine, formats)).compiled()
     report = ExportReport(job.scene)
     for owner in (SCENE, "layer", "entity"):
         report.add(owner, rule(KEPT, "*"))
     report.add(SCENE, rule(APPROXIMATED, "lightMap.bounce", "it stays as it falls at time 0"))
     report.add(
         "entity",
-        rule(DROPPED, "pin*", "it stays where it is at the stage's own size"),
-        rule(APPROXIMATED, "button* bar* textInput* scrollArea*", "a picture that takes no input"),
+        *CONTROL_RULES,
         rule(DROPPED, "script*", "Python does not run there; its path arrives as data"),
     )
     job.report += report.lines()
@@ -110,9 +112,8 @@ class _SceneCompiler:
             shaders=work.materials.shaders,
             media=work.media.files,
             properties=by_name(self._scene.properties),
+            tracks=tabulated_values(self._stage_at, self._timeline.clock("stage"))[1],
         )
-        if work.follows(clock := self._timeline.clock("stage"), "stage"):
-            scene.tracks = tabulated_values(self._stage_at, clock)[1]
         work.pictures.finish()
         return Compiled(scene, work.pictures.pixels, work.media)
 
@@ -204,9 +205,7 @@ class _SceneCompiler:
             or not self._nodes.is_still(work.world.tree.order(layer.id), facts)
         ):
             return None
-        name, node_id = layer.name or layer.id, f"{layer.id}/picture"
-        while node_id in work.world:
-            node_id += "'"
+        name, node_id = layer.name or layer.id, free_id(f"{layer.id}/picture", work.world)
         sprites = baked(work, name, layer, box)
         for sprite in sprites:
             sprite.blend = layer.blend

@@ -12,7 +12,7 @@ import numpy as np
 from assets.exporters.live import model
 from assets.exporters.live.pictures import PictureStore, Raster
 from assets.exporters.live.tracks import Clock, Values, flat, tabulated_values
-from assets.exporters.records import camel_case
+from assets.exporters.records import Pair, camel_case
 from render.geometry import Box, Rect
 from render.lighting.bounce.picture import bounce_picture
 from render.lighting.edges import Edges, as_points, cross
@@ -38,7 +38,7 @@ class LightCompiler:
     def __init__(self, prepared: RenderWorld, pictures: PictureStore) -> None:
         self._lights, self._world = prepared.lights, prepared.content.world
         self._outlines, self._pictures = Outlines(prepared.content), pictures
-        self._traced: dict[tuple[int, ...], tuple[object, list[list[model.Pair]]]] = {}
+        self._traced: dict[tuple[int, ...], tuple[object, list[list[Pair]]]] = {}
 
     def light(self, row: int, light_at: Callable[[float], Light], clock: Clock) -> model.Light:
         own, layer = light_at(0), self._world.layer(self._world.tree.layer_of(row) or "")
@@ -173,7 +173,7 @@ def _area(corners: Edges) -> float:
     return float(cross(corners, np.roll(corners, -1)).sum() / 2)
 
 
-def _joined(edges: Edges) -> Iterator[list[model.Pair]]:
+def _joined(edges: Edges) -> Iterator[list[Pair]]:
     """Edges as the outlines that they make, without corners on a straight line."""
     leaving: dict[complex, list[complex]] = defaultdict(list)
     for start, end in edges.round(4).tolist():
@@ -197,5 +197,5 @@ def _turning(corners: Edges) -> Edges:
     return corners[np.abs(turns) > 1e-6]
 
 
-def _points(corners: Iterable[complex]) -> list[model.Pair]:
+def _points(corners: Iterable[complex]) -> list[Pair]:
     return [(float(corner.real), float(corner.imag)) for corner in corners]

@@ -11,16 +11,10 @@ look's filters; its post; and last the screen's layers.
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
-import msgspec
-
 from assets.exporters.media import Media
+from assets.exporters.records import Pair, Record
 
-Pair = tuple[float, float]
 Numbers = tuple[float, ...]
-
-
-class Record(msgspec.Struct, rename="camel", kw_only=True):
-    """As JSON it has every field, in camel case."""
 
 
 class Track(Record, kw_only=True):

@@ -8,6 +8,7 @@ import numpy as np
 from msgspec.structs import asdict, replace
 
 from assets.exporters.drawn_files import all_entities, is_off
+from assets.exporters.entities import MOVING
 from assets.exporters.live import model
 from assets.exporters.live.art import ArtCompiler, Subject
 from assets.exporters.live.chains import filter_chain
@@ -26,7 +27,6 @@ from render.geometry import Box
 from render.lighting.outlines import follows_picture
 from render.scene import NEGLIGIBLE, EntityData, LayerData, parse_color
 
-_OWN_FIELDS = ("position", "rotation", "scale", "skew", "alpha", "tint")
 _TURNING = ("rotation", "scale", "skew", "alpha", "tint")
 """What acts on a group before its filters do, so that their picture cannot follow it."""
 _FOR_THE_GAME = ("properties", "script", "marker")
@@ -76,7 +76,7 @@ class NodeCompiler:
         largest = max(map(abs, node.scale))
         if "scale" in node.tracks:
             largest = float(np.abs(np.array(node.tracks["scale"].keys)[:, 1:]).max())
-        motion = max(parent.motion, timeline.clock(*_OWN_FIELDS[:4]), key=lambda each: each.end)
+        motion = max(parent.motion, timeline.clock(*MOVING[:4]), key=lambda each: each.end)
         blend, scale = entity.blend or parent.blend, parent.scale * largest
         subject = Subject(entity, row, parent.layer, timeline, blend, scale, motion)
         turning |= timeline.moves(*_TURNING)
@@ -95,7 +95,7 @@ class NodeCompiler:
 
     def _bare(self, entity: EntityData, row: int, timeline: Timeline[EntityData]) -> model.Node:
         evaluated, components = self._work.world.evaluated, entity.components
-        at_rest = {name: evaluated[name][row].round(6).tolist() for name in _OWN_FIELDS}
+        at_rest = {name: evaluated[name][row].round(6).tolist() for name in MOVING}
         properties, marker = components.get("properties"), components.get("marker")
         others = {n: c for n, c in components.items() if "." in n or n == "script"}
         return model.Node(
@@ -116,11 +116,11 @@ class NodeCompiler:
         if "light" in components:
             light_at = partial(subject.component_at, "light")
             node.light = self._lights.light(row, light_at, timeline.clock("light"))
-            if work.follows(clock := timeline.clock("light.flicker"), f"flicker of {title}"):
+            if (clock := timeline.clock("light.flicker")).end:
                 self._lights.key_flicker(node.light, row, light_at, clock)
         if "occluder" in components:
             node.occluder = self._lights.occluder(row, world.component(row, "occluder"))
-            if work.follows(clock := timeline.clock("occluder"), f"shadow of {title}"):
+            if (clock := timeline.clock("occluder")).end:
                 occluder_at = partial(subject.component_at, "occluder")
                 node.occluder = self._lights.keyed_occluder(row, occluder_at, clock)
         drawable = work.content.items.drawable(row)
@@ -162,7 +162,7 @@ class NodeCompiler:
             mask=mask,
             invert_mask=group.inverted_mask,
         )
-        if work.follows(clock := subject.timeline.clock("clip"), f"clip of {subject.title}"):
+        if (clock := subject.timeline.clock("clip")).end:
             node.group.tracks = tabulated_values(
                 lambda time: {"clip": Box.of(*subject.component_at("clip", time).rect)}, clock
             )[1]

@@ -1,13 +1,12 @@
 """The pictures of a compiled scene: small ones on atlas pages, and the rest by themselves."""
 
-import hashlib
 import re
 from collections import defaultdict
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from assets.exporters.baking.packing import packed, page_of
+from assets.exporters.baking.packing import Digests, packed, page_of
 from assets.exporters.live.model import Frame, Picture, Playback
 from render.geometry import Affine
 from render.scene import Rgba8
@@ -43,7 +42,7 @@ class PictureStore:
         self.pictures: list[Picture] = []
         self.pixels: list[Rgba8] = []
         self._names: set[str] = set()
-        self._digests: dict[int, tuple[Rgba8, Any]] = {}
+        self._digests = Digests()
         self._whole: dict[Any, int] = {}
         self._waiting: dict[Any, tuple[Raster, list[Frame]]] = {}
 
@@ -81,13 +80,7 @@ class PictureStore:
                         frame.picture, frame.region = page, (*corner, *frame.region[2:])
 
     def _key(self, raster: Raster) -> tuple[Any, ...]:
-        return raster.smooth, *(None if p is None else self._digest(p) for p in raster.channels)
-
-    def _digest(self, pixels: Rgba8) -> Any:
-        if id(pixels) not in self._digests:
-            digest = pixels.shape, hashlib.sha256(pixels.tobytes()).digest()
-            self._digests[id(pixels)] = pixels, digest
-        return self._digests[id(pixels)][1]
+        return raster.smooth, *(None if p is None else self._digests.of(p) for p in raster.channels)
 
     def _add(self, name: str, raster: Raster, data: bool = False) -> int:
         name, (pixels, smooth, *twins, video) = unique_name(name, self._names), raster

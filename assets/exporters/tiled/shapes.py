@@ -7,14 +7,12 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
+from assets.exporters.entities import unit_outline
 from assets.exporters.tiled.elements import element, set_attributes, tiled_color, xml_text
 from assets.exporters.tiled.grid import MapGrid
 from render.geometry import Affine, Box
 from render.scene import Marker, Text, format_color, parse_color
 from render.scene.tiles import TileShape
-
-_ELLIPSE_CORNERS = 32
-_CORNERS = (0, 0), (1, 0), (1, 1), (0, 1)
 
 
 def is_rectangle(box: Affine) -> bool:
@@ -46,7 +44,7 @@ def marker_object(grid: MapGrid, marker: Marker, matrix: Affine) -> Element:
         made.extend([Element("ellipse")] * (marker.kind == "ellipse"))
     else:
         made = placed_object(grid, matrix)
-        own = box.points(_outline(marker.kind)) if boxed else np.reshape(marker.points, (-1, 2))
+        own = box.points(unit_outline(marker.kind)) if boxed else np.reshape(marker.points, (-1, 2))
         unturned = Affine.of(rotation=-_angle(matrix)) @ Affine(*matrix[:4])
         steps = [
             np.subtract(grid.object_point(*p), grid.object_point(0, 0))
@@ -113,13 +111,5 @@ def _add_form(made: Element, kind: str, corners: Iterable[Any]) -> None:
 
 def _box_size(corners: list[Any]) -> list[float] | None:
     """The size of the rectangle object that has these corners, if there is one."""
-    fits = len(corners) == 4 and np.allclose(corners, np.multiply(_CORNERS, corners[2]))
+    fits = len(corners) == 4 and np.allclose(corners, unit_outline("rect") * corners[2])
     return corners[2].tolist() if fits and min(corners[2]) >= 0 else None
-
-
-def _outline(kind: str) -> Any:
-    """The corners of a rectangle or an ellipse that fills the unit square."""
-    if kind == "rect":
-        return _CORNERS
-    turns = np.linspace(0, 2 * np.pi, _ELLIPSE_CORNERS, endpoint=False)
-    return 0.5 + np.column_stack([np.cos(turns), np.sin(turns)]) / 2

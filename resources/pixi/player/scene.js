@@ -19,8 +19,6 @@ import { SceneView } from "./view.js";
 export class Scene {
   /** What the game sets here wins over the scene's own camera. @type {Partial<Camera>} */
   camera = {};
-  /** No scene needs PixiJS's back buffer. */
-  readsBelow = false;
   #clock = new Clock(() => this.#followClock());
   #fade;
   /** By the index of the picture that each plays in. @type {Map<number, VideoPlayer>} */

@@ -32,7 +32,7 @@ GAME = """<!doctype html><link rel="icon" href="data:,"><body>
 
   const app = new PIXI.Application(), scene = await loadScene("layers.json");
   const [width, height] = scene.manifest.stage.size;
-  await app.init({ width, height, autoStart: false, useBackBuffer: scene.readsBelow });
+  await app.init({ width, height, autoStart: false });
   app.stage.addChild(scene.view);
   Object.assign(window, { PIXI, app, scene, loadScene });
   document.body.dataset.ready = "true";

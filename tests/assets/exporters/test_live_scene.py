@@ -147,8 +147,6 @@ def test_a_models_animation_becomes_a_flipbook(project):
     assert len(poses) > 8 and not sprite.once and "Windmill" not in project.report
 
 
-def test_keys_that_a_player_does_not_take_are_in_the_report(project):
+def test_keys_on_light_shadow_clip_and_stage_arrive_whole(project):
     compile_scene(job := project.job(keyed()))
-    assert len([line for line in job.report if line.endswith("ignores its keys.")]) == 6
-    compile_scene(job := project.job(keyed()), all_tracks=True)
     assert not job.report

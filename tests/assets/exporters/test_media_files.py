@@ -52,10 +52,6 @@ def test_the_records_say_when_and_how_loud(project):
     assert hidden.sound is None and len(live.media) == 2
     assert '"hidden" is hidden, so it has no sound' in "".join(job.report)
 
-    still = compile_scene(job := project.job(made)).scene
-    assert not any(picture.video for picture in still.pictures) and len(still.media) == 1
-    assert "The video clip.mov stands still" in "".join(job.report)
-
 
 @pytest.mark.parametrize(
     ("name", "codec", "pixels", "expected", "error"),
@@ -92,7 +88,7 @@ def test_a_video_leaves_its_sound_and_its_tags_behind(project):
         assert [each.type for each in container.streams] == ["video"]
         assert "location" not in container.metadata
     heard = read_sound(project.folder / "phone.mp4").samples / 32768
-    for formats, codec in ((BROWSER_FORMATS, "flac"), (MediaFormats(), "wav")):
+    for formats, codec in ((BROWSER_FORMATS, "flac"), (MediaFormats(("wav",), ("vp9",)), "wav")):
         media, file = carried(project, "sound", "phone.mp4", formats)
         assert (media.codec, media.duration) == (codec, pytest.approx(6 / 30))
         assert np.array_equal(sound_in(file), heard)

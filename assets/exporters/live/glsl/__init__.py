@@ -20,18 +20,13 @@ __all__ = [
     "godot_functions",
     "included",
     "uniforms_of",
-    "webgl_functions",
-    "webgl_stage",
 ]
 _ENTRIES = ("shade", "place")
-_WEBGL_HEAD = "#version 300 es\n" + "".join(
-    f"precision highp {type};\n" for type in ("float", "int", "sampler2D")
-)
 
 
 def for_webgl(shader: Shader) -> str:
     """Uniforms and functions, to go between a version line and a `main` that calls the entry."""
-    return webgl_functions(shader.source, _ENTRIES)
+    return _written(_needed(shader.source, _ENTRIES, ()), _ENTRIES)
 
 
 def for_godot(shader: Shader) -> str:
@@ -49,17 +44,8 @@ def for_godot(shader: Shader) -> str:
     return _written(needed, _ENTRIES, godot=True, hints=hints, passed=passed)
 
 
-def webgl_functions(text: str, names: Sequence[str], defines: Sequence[str] = ()) -> str:
-    return _written(_needed(text, tuple(names), tuple(defines)), names)
-
-
-def godot_functions(text: str, names: Sequence[str], defines: Sequence[str] = ()) -> str:
-    return _written(_needed(text, tuple(names), tuple(defines)), names, godot=True)
-
-
-def webgl_stage(text: str, defines: Sequence[str] = ()) -> str:
-    """A whole vertex or fragment shader. It writes no `gl_ClipDistance`, which WebGL lacks."""
-    return _WEBGL_HEAD + webgl_functions(text, ["main"], defines)
+def godot_functions(text: str, names: Sequence[str]) -> str:
+    return _written(_needed(text, tuple(names), ()), names, godot=True)
 
 
 def uniforms_of(text: str) -> dict[str, str]:
