@@ -66,7 +66,9 @@ class _Destination:
         def is_expendable(file: Path) -> bool:
             if file in self._allowed or self._provenance.is_unchanged(file):
                 return True
-            return file in staged and filecmp.cmp(file, staged[file], shallow=False)
+            return file in staged and patiently(
+                lambda: filecmp.cmp(file, staged[file], shallow=False), file
+            )
 
         check_overwrite(targets, sources, self._may_replace, is_expendable)
 
@@ -78,17 +80,19 @@ class _Destination:
         self.check(targets, sources, staged)
         stale = self._stale_files([*targets, *sources])
         *moves, last = self._provenance.moves(staged, staging)
-        # Old files step aside into the staging folder, so that a failure can put them back.
+        for file, target in (*moves, last):
+            keep_permissions(target, file)
+        # Old files step aside into the staging folder, so that a failure can put them back. All go
+        # first, so one that is held open stops the export before any program sees a new file.
+        replaced = filter(os.path.lexists, staged) if moves else ()
         with ExitStack() as undo:
-            for number, file in enumerate(stale):
-                _move(file, staging / f"stale {number}", file, undo)
-            for number, (file, target) in enumerate(moves):
+            for number, file in enumerate([*stale, *replaced]):
+                _move(file, staging / f"old {number}", file, undo)
+            for file, target in moves:
                 _make_folder(target.parent, undo)
-                keep_permissions(target, file)
-                if os.path.lexists(target):
-                    _move(target, staging / f"old {number}", target, undo)
+                if os.path.lexists(target):  # only the record is still there
+                    _move(target, staging / "old record", target, undo)
                 _move(file, target, target, undo)
-            keep_permissions(last[1], last[0])
             patiently(lambda: last[0].replace(last[1]), last[1])
             undo.pop_all()
         for file in stale:

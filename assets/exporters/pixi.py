@@ -15,6 +15,7 @@ from assets.exporters.layers.manifest import listed
 from assets.exporters.live import Compiled, compile_scene, model
 from assets.exporters.live.glsl import for_webgl, included
 from assets.exporters.output import OutputFolder
+from assets.exporters.players import copy_player
 from assets.exporters.records import in_full
 from render.canvas import source
 from render.ecs import World
@@ -44,8 +45,7 @@ def write(job: Job, output: OutputFolder) -> bytes:
         "live": live,
     }
     output.write("layers.json", msgspec.json.encode(manifest))
-    for file in sorted(_FOLDER.rglob("*.js")):
-        output.write(file.relative_to(_FOLDER).as_posix(), file.read_bytes())
+    copy_player(output, _FOLDER, "**/*.js")
     page = Template((_FOLDER / "index.html").read_text("utf-8"))
     return page.substitute(title=escape(job.name), version=PIXI_VERSION).encode(errors="replace")
 

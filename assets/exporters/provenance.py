@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+import os
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Literal, Protocol
 
@@ -64,8 +66,8 @@ class SealedPictures:
         return patiently(lambda: sealed_series(file), file) == self._series
 
     def moves(self, staged: Mapping[Path, Path], staging: Path) -> list[Move]:
-        for file in staged.values():
-            seal(file, self._series)
+        for target, file in staged.items():
+            patiently(partial(seal, file, self._series), target)
         return [(file, target) for target, file in staged.items()]
 
 
@@ -83,11 +85,15 @@ class RecordedFolder:
         self.own_files: tuple[Path, ...] = (self._file,)
         self._exports: dict[str, dict[str, str]] = {}
         self._checksums: dict[Hashable, set[str]] = defaultdict(set)
+        if not os.path.isfile(self._file):  # noqa: PTH113
+            return
+        # This waits for a record that is held open, which would else pass for a damaged one.
+        own_checksum = _checksum(self._file)
         try:
             self._exports = read_json(self._file, _Record).exports
         except (MultiplaneError, RecursionError):
             return
-        self._checksums[identity(self._file)].add(_checksum(self._file))
+        self._checksums[identity(self._file)].add(own_checksum)
         for each in self._exports:
             for file, checksum in self._files_of(each).items():
                 self._checksums[identity(file)].add(checksum)

@@ -4,6 +4,7 @@ from pathlib import Path
 from string import Template
 
 import resources
+from assets.atomic import patiently
 from assets.exporters.godot.tree import scene_tree
 from assets.exporters.godot.tscn import names_in, quoted, scene_text
 from assets.exporters.godot.workshop import Workshop
@@ -11,6 +12,7 @@ from assets.exporters.job import Job
 from assets.exporters.live import compile_scene, model
 from assets.exporters.media import MediaFormats
 from assets.exporters.output import OutputFolder
+from assets.exporters.players import copy_player
 
 _FOLDER = resources.ROOT / "godot"
 _FORMATS = MediaFormats(sound=("wav", "vorbis", "mp3"), video=("frames",))
@@ -29,10 +31,7 @@ def write(job: Job, output: OutputFolder) -> bytes:
     shop = Workshop(job, compile_scene(job, _FORMATS), output)
     text = scene_text(scene_tree(shop), names_in(_text_of(output.folder / "scene.tscn")))
     shop.report()
-    for file in sorted(
-        [*_FOLDER.glob("scripts/*"), *_FOLDER.glob("shaders/*"), _FOLDER / _PREVIEW]
-    ):
-        output.write(file.relative_to(_FOLDER).as_posix(), file.read_bytes())
+    copy_player(output, _FOLDER, "scripts/*.gd", "shaders/*.gdshader*", _PREVIEW)
     if project := _project(job, shop.scene, output.folder):
         output.write("project.godot", project.encode())
     return text.encode()
@@ -46,7 +45,8 @@ def _project(job: Job, scene: model.LiveScene, folder: Path) -> str:
     (width, height), earlier = scene.size, _text_of(folder / "project.godot")
     if earlier and f'"res://{_PREVIEW}"' not in earlier:
         return ""
-    if f"viewport_width={width}\n" in earlier and f"viewport_height={height}\n" in earlier:
+    size = {f"window/size/viewport_width={width}", f"window/size/viewport_height={height}"}
+    if size.issubset(earlier.splitlines()):
         return earlier
     page = Template((_FOLDER / "project.template").read_text("utf-8"))
     return page.substitute(
@@ -55,4 +55,4 @@ def _project(job: Job, scene: model.LiveScene, folder: Path) -> str:
 
 
 def _text_of(file: Path) -> str:
-    return file.read_bytes().decode(errors="replace") if file.is_file() else ""
+    return patiently(file.read_bytes, file).decode(errors="replace") if file.is_file() else ""

@@ -13,7 +13,7 @@ from render.geometry import Affine
 ID_KEY = "metadata/multiplane_id"
 _NOT_IN_NAMES = re.compile(r'[.:@/"%\x00-\x1f\ud800-\udfff]')
 _ESCAPED = re.compile(r'["\\\x00-\x1f\x7f\ud800-\udfff]')
-_NAMED = re.compile(rf'^\[node name=(".*?") .*\]\n{ID_KEY} = (".*")$', re.MULTILINE)
+_NAMED = re.compile(rf'^\[node name=(".*?") .*\]\r?\n{ID_KEY} = (".*")\r?$', re.MULTILINE)
 _LARGEST_FLOAT, _LARGEST_INT = 3e38, 2**63 - 1
 
 

@@ -11,7 +11,7 @@ from assets.exporters.godot.textures import bled
 from assets.exporters.godot.tscn import File, Node, built, packed_bytes, resource_text, script
 from assets.exporters.godot.workshop import Workshop
 from assets.exporters.live import model
-from render.scene import Rgba8
+from render.scene import AssetError, Rgba8
 
 MOST_FRAMES, MOST_PIXELS, LARGEST_FRAME = 1800, 1280 * 720 * 600, 1920 * 1080
 _LOSSLESS_PIXELS = 1 << 22
@@ -64,6 +64,8 @@ def _write(shop: Workshop, path: str, picture: model.Picture, media: int) -> Rgb
         "metadata/times": built("PackedFloat64Array", *times),
         "metadata/frames": list(map(packed_bytes, frames())),
     }
+    if video.damage:
+        raise AssetError(video.damage)
     shop.output.write(path, resource_text("Resource", values).encode())
     if not lossless or len(times) < len(video.times):
         shop.job.note(

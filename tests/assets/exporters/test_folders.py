@@ -80,6 +80,15 @@ def test_names_stay_text_and_files_stay_inside(project, target):
         assert b"<img" not in main.read_bytes()
 
 
+@pytest.mark.parametrize(("target", "code"), [("pixi", "*.js"), ("godot", "*.gd")])
+def test_a_players_code_carries_its_licence(project, target, code):
+    out = project.export(PLAIN, target).parent
+    text = (out / "multiplane-license.txt").read_text()
+    assert "The Multiplane authors" in text and "Permission is hereby granted" in text
+    heads = {file.read_text("utf-8").partition("\n")[0] for file in out.rglob(code)}
+    assert len(heads) == 1 and "The Multiplane authors. MIT" in heads.pop()
+
+
 def test_source_art_is_never_replaced(project):
     (project.folder / "baked").mkdir()
     shutil.copy(project.folder / "disc.png", project.folder / "baked" / "main.png")

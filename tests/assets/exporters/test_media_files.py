@@ -74,6 +74,18 @@ def test_a_video_keeps_its_frames_and_their_times(project, name, codec, pixels, 
         assert np.abs(after.frame(time).astype(int) - before.frame(time)).mean() <= error
 
 
+@pytest.mark.parametrize("target", ["pixi", "godot"])
+def test_a_damaged_frame_stops_an_export_that_decodes_it(project, target):
+    file = write_video(project.folder / "torn.mov", counting(8), "png", "rgba")
+    parts = file.read_bytes().split(b"IHDR")
+    parts[5] = bytes(len(parts[5]) - 12) + parts[5][-12:]
+    file.write_bytes(b"IHDR".join(parts))
+    made = scene(layer("a", thing("film", components={"video": s.Video("torn.mov")})))
+    with pytest.raises(s.MultiplaneError, match=r"torn\.mov: it cannot be decoded"):
+        project.export(made, target)
+    assert not list(project.root.glob("out*"))
+
+
 def test_a_video_leaves_its_sound_and_its_tags_behind(project):
     with av.open(str(project.folder / "phone.mp4"), "w") as container:
         container.metadata["location"] = "+48.8577+002.2950/"

@@ -1,8 +1,10 @@
 """An export replaces only what an export wrote and nobody has changed since."""
 
 import errno
+import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -146,10 +148,13 @@ def test_a_file_that_is_held_open_is_waited_for_or_else_nothing_changes(
     main = project.export(ONE, "layers")
     before, replace, left = contents(main.parent), os.replace, iter(range(refusals))
 
+    arrived = []
+
     def held(file, to):
         if main in (Path(file), Path(to)) and next(left, None) is not None:
             raise PermissionError(errno.EACCES, "used by another process")
         replace(file, to)
+        arrived.append(Path(to).name)
 
     job = project.job(OTHER)
     monkeypatch.setattr(os, "replace", held)
@@ -161,6 +166,39 @@ def test_a_file_that_is_held_open_is_waited_for_or_else_nothing_changes(
         with pytest.raises(s.MultiplaneError, match=r"layers\.json: .*another program has it"):
             export_folder(job, "layers", main.parent)
         assert contents(main.parent) == before
+        assert "sky.png" not in arrived, "a game that watches the folder never saw half an export"
+
+
+@pytest.mark.parametrize("name", [RECORD, "scene.tscn", "preview.tscn"])
+def test_a_file_that_cannot_even_be_read_is_said_to_be_held(project, monkeypatch, name):
+    out = project.export(ONE, "godot").parent
+    if name == "preview.tscn":  # without a record, it is compared with the new one
+        (out / RECORD).unlink()
+    before, job, real_open = contents(out), project.job(ONE), io.open
+
+    def held(file, *arguments, **options):
+        if str(file) == str(out / name):
+            raise PermissionError(errno.EACCES, "used by another process")
+        return real_open(file, *arguments, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr("io.open", held)
+        patch.setattr("builtins.open", held)
+        patch.setattr("time.sleep", lambda _: None)
+        with pytest.raises(s.MultiplaneError, match=f"{name}: .*another program has it"):
+            export_folder(job, "godot", out)
+    assert contents(out) == before
+
+
+def test_a_godot_export_that_git_gave_windows_line_ends_keeps_its_names(project):
+    first, newcomer = (thing(key, name="Rock") for key in "ab")
+    main = project.export(scene(layer("rocks", first)), "godot")
+    for file in (main, main.with_name("project.godot")):
+        file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
+    settings = file.read_bytes()
+    export_folder(project.job(scene(layer("rocks", newcomer, first))), "godot", main.parent)
+    assert re.search(r'name="Rock" .*\nmetadata/multiplane_id = "a"', main.read_text())
+    assert file.read_bytes() == settings
 
 
 @posix
