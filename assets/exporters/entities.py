@@ -29,4 +29,4 @@ def unit_outline(kind: str) -> np.ndarray:
     if kind == "rect":
         return np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
     turns = np.linspace(0, 2 * np.pi, _ELLIPSE_CORNERS, endpoint=False)
-    return 0.5 + np.column_stack([np.cos(turns), np.sin(turns)]) / 2
+    return np.column_stack([0.5 + np.cos(turns) / 2, 0.5 + np.sin(turns) / 2])

@@ -26,7 +26,7 @@ class Animations:
         self,
         node: Node,
         property: str,
-        record: model.Animated,
+        record: model.Animated | model.Mesh,
         fields: str,
         convert: Callable[..., Any] = float,
     ) -> None:

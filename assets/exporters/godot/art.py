@@ -1,5 +1,6 @@
 """What an entity draws: sprites, meshes, tile maps, particles and fog."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from assets.exporters.godot.lights import add_glow
 from assets.exporters.godot.materials import UNLIT, Lighting, reads_screen
 from assets.exporters.godot.textures import LINEAR, NEAREST
 from assets.exporters.godot.tiles import add_tiles
-from assets.exporters.godot.tscn import Node, built, placement, points, rect, script, vector
+from assets.exporters.godot.tscn import Node, Raw, built, placement, points, rect, script, vector
 from assets.exporters.godot.workshop import Workshop
 from assets.exporters.live import model
 from render.geometry import Affine, Box
@@ -110,15 +111,21 @@ def _show_frames(shop: Workshop, item: Node, sprite: model.Sprite, offset: bool)
 
 
 def _add_mesh(shop: Workshop, parent: Node, mesh: model.Mesh) -> Node:
-    colors = np.reshape(mesh.colors, (-1, 4)).astype(float)
-    colors[:, :3] /= np.maximum(colors[:, 3:], 1e-6)
-    triangles = np.arange(len(colors)).reshape(-1, 3)
-    return parent.add(
-        "Polygon2D",
-        "Mesh",
-        texture=shop.textures.picture(mesh.picture),
-        polygon=built("PackedVector2Array", *mesh.positions),
-        uv=points(np.reshape(mesh.uvs, (-1, 2)) * shop.scene.pictures[mesh.picture].size),
-        vertex_colors=built("PackedColorArray", *colors.ravel()),
-        polygons=[built("PackedInt32Array", *corners) for corners in triangles],
-    )
+    size, bind = shop.scene.pictures[mesh.picture].size, shop.animations.bind
+    keys = mesh.tracks["colors"].keys if "colors" in mesh.tracks else [[0, *mesh.colors]]
+    every = np.reshape(np.array(keys, float)[:, 1:], (len(keys), -1, 4)).sum(axis=0)
+
+    def straight(*numbers: float) -> Raw:
+        """Godot glides between straight colours, so a clear vertex keeps that of its other keys."""
+        colors = np.reshape(numbers, (-1, 4)).astype(float)
+        shown = np.where(colors[:, 3:] > 0, colors, every)
+        colors[:, :3] = shown[:, :3] / np.maximum(shown[:, 3:], 1e-6)
+        return built("PackedColorArray", *colors.ravel())
+
+    triangles = np.arange(len(every)).reshape(-1, 3)
+    item = parent.add("Polygon2D", "Mesh", texture=shop.textures.picture(mesh.picture))
+    bind(item, "polygon", mesh, "positions", partial(built, "PackedVector2Array"))
+    bind(item, "uv", mesh, "uvs", lambda *uvs: points(np.reshape(uvs, (-1, 2)) * size))
+    bind(item, "vertex_colors", mesh, "colors", straight)
+    item.values["polygons"] = [built("PackedInt32Array", *corners) for corners in triangles]
+    return item

@@ -2,20 +2,22 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
+from assets.exporters.entities import unit_outline
 from assets.exporters.godot.art import add_art, copy_screen, is_plain_sprite
 from assets.exporters.godot.chains import Space, fill_chain
 from assets.exporters.godot.lights import add_light
 from assets.exporters.godot.materials import UNLIT, Lighting
 from assets.exporters.godot.occluders import add_occluders
+from assets.exporters.godot.ordering import add_in_order
 from assets.exporters.godot.sounds import add_sound
-from assets.exporters.godot.tscn import Node, color, points, rect, vector
+from assets.exporters.godot.tscn import Node, Raw, color, points, rect, vector
 from assets.exporters.godot.workshop import Workshop
 from assets.exporters.live import model
 
-_ELLIPSE_CORNERS = 32
 _PLACEMENT: dict[str, Callable[..., object]] = {
     "position": vector,
     "rotation": math.radians,
@@ -25,11 +27,17 @@ _PLACEMENT: dict[str, Callable[..., object]] = {
 _UNMOVED = model.Node(id="")
 
 
-def add_entity(
+def add_entities(
+    shop: Workshop, parent: Node, siblings: list[model.Node], layer: model.Layer, unlit: bool
+) -> None:
+    """`unlit` is for what is filtered first, and lit afterwards."""
+    add = partial(_add_entity, shop, parent, layer=layer, unlit=unlit)
+    add_in_order(shop, parent, siblings, add, layer.y_sort and siblings is layer.nodes)
+
+
+def _add_entity(
     shop: Workshop, parent: Node, node: model.Node, layer: model.Layer, unlit: bool
-) -> list[Node]:
-    """`unlit` is for what is filtered first, and lit afterwards. Returns the nodes for `parent`."""
-    first = len(parent.children)
+) -> None:
     kind = "Sprite2D" if is_plain_sprite(shop, node) else "Node2D"
     kind = "Marker2D" if node.marker and not node.art else kind
     shop.nodes[node.id] = own = parent.add(kind, node.name or node.id, node.id)
@@ -50,12 +58,10 @@ def add_entity(
     add_occluders(shop, own, node, layer)
     add_sound(shop, own, node)
     if node.marker:
-        _add_marker(own, node.marker)
-    for child in node.children:
-        add_entity(shop, own, child, layer, unlit)
+        _add_marker(shop, own, node.marker)
+    add_entities(shop, own, node.children, layer, unlit)
     if node.group:
         _add_group(shop, parent, own, node, node.group, lighting)
-    return parent.children[first:]
 
 
 def bind_modulate(shop: Workshop, own: Node, node: model.Node | model.Layer) -> None:
@@ -109,15 +115,19 @@ def _add_group(
         shop.approximate("What shines within {} is lit like the rest of it.", node)
 
 
-def _add_marker(own: Node, marker: model.Marker) -> None:
+def _add_marker(shop: Workshop, own: Node, marker: model.Marker) -> None:
+    boxed = marker.kind in ("rect", "ellipse")
+
+    def corners(width: float, height: float, x: float, y: float, *numbers: float) -> Raw:
+        if boxed:
+            return points((unit_outline(marker.kind) - (x, y)) * (width, height))
+        return points(np.reshape(numbers, (-1, 2)))
+
     own.values["metadata/marker"] = {"kind": marker.kind, "type": marker.type}
-    corners = np.array(marker.points)
-    if marker.kind in ("rect", "ellipse"):
-        turns = np.linspace(0, math.tau, _ELLIPSE_CORNERS, endpoint=False)
-        unit = 0.5 + 0.5 * np.column_stack([np.cos(turns), np.sin(turns)])
-        unit = unit if marker.kind == "ellipse" else np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
-        corners = (unit - marker.anchor) * marker.size
-    if marker.kind != "point":
-        own.values["metadata/marker"]["points"] = points(corners)
-    if marker.kind not in ("point", "polyline") and len(corners) > 2:
-        own.add("Area2D", "Area").add("CollisionPolygon2D", "Shape", polygon=points(corners))
+    if marker.kind == "point":
+        return
+    shop.animations.bind(own, "metadata/marker:points", marker, "size anchor points", corners)
+    own.values["metadata/marker"]["points"] = own.values.pop("metadata/marker:points")
+    if boxed or (marker.kind == "polygon" and len(marker.points) > 2):
+        shape = own.add("Area2D", "Area").add("CollisionPolygon2D", "Shape")
+        shop.animations.bind(shape, "polygon", marker, "size anchor points", corners)

@@ -5,9 +5,10 @@ from functools import partial
 
 from assets.exporters.godot.art import add_cover, copy_screen
 from assets.exporters.godot.chains import Space, defocus_scene, fill_chain
-from assets.exporters.godot.entities import add_entity, bind_modulate, link_masks
+from assets.exporters.godot.entities import add_entities, bind_modulate, link_masks
 from assets.exporters.godot.lights import add_bounce
 from assets.exporters.godot.materials import UNLIT, reads_screen
+from assets.exporters.godot.ordering import z_range
 from assets.exporters.godot.textures import LINEAR, NEAREST
 from assets.exporters.godot.tscn import File, Node, Resource, color, rect, script, vector
 from assets.exporters.godot.videos import add_videos
@@ -65,8 +66,8 @@ def _add_camera(shop: Workshop, root: Node) -> None:
 
 def _add_layer(shop: Workshop, parent: Node, layer: model.Layer, depth: int) -> int:
     """`depth` is the highest z index so far. Returns it, with this layer's entities."""
-    orders = sorted({0, *(node.order for node in layer.nodes if layer.y_sort)})
-    depth += orders.index(0)
+    below, above = z_range(layer)
+    depth += below
     own = parent.add("Parallax2D", layer.name or layer.id, layer.id, z_index=depth or None)
     own.group = "multiplane_layers"
     own.values |= {
@@ -86,10 +87,7 @@ def _add_layer(shop: Workshop, parent: Node, layer: model.Layer, depth: int) -> 
         ]
         times = 2 * math.ceil(max(steps, default=0)) + 2
         own.values |= {"ignore_camera_scroll": True, "repeat_times": times}
-    for node in layer.nodes:
-        for added in add_entity(shop, own, node, layer, layer.filters is not None):
-            if layer.y_sort and node.order:
-                added.values["z_index"] = orders.index(node.order) - orders.index(0)
+    add_entities(shop, own, layer.nodes, layer, layer.filters is not None)
     add_bounce(shop, own, layer)
     if layer.filters:
         copy_screen(parent, layer.blend)
@@ -101,7 +99,7 @@ def _add_layer(shop: Workshop, parent: Node, layer: model.Layer, depth: int) -> 
         for node in model.walk(layer.nodes):
             if node.emission and lighting.switches:
                 shop.approximate("{} does not shine through its layer's filters.", node)
-    return depth + len(orders) - 1 - orders.index(0)
+    return depth + above
 
 
 def _follow_camera(shop: Workshop, own: Node, layer: model.Layer) -> None:

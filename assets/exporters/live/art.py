@@ -19,10 +19,11 @@ from assets.exporters.live.rasters import Rasteriser, Usage
 from assets.exporters.live.sprite_shaders import sprite_program
 from assets.exporters.live.stills import baked, can_bake, holding, in_place
 from assets.exporters.live.tiles import tiles_of
-from assets.exporters.live.tracks import Clock, Timeline
+from assets.exporters.live.tracks import Clock, Timeline, Values, flat, tabulated_values
 from render.art.drawable import Drawable, DrawableStack, Host, Quads, Stamp, Triangles
 from render.art.pictures import LivePicture
 from render.draw.pipes import PIPES
+from render.draw.pipes.fixed import StaticDrawable
 from render.draw.pipes.model import ModelDrawable
 from render.draw.pipes.particles import ParticleDrawable
 from render.draw.pipes.sprite import FlipbookDrawable
@@ -95,6 +96,8 @@ class ArtCompiler:
         work, usage, timeline = self._work, self._usage(subject, drawable), subject.timeline
         if isinstance(drawable, TileMapDrawable):
             tile_map = work.world.component(subject.row, "tileMap")
+            if timeline.moves("tileMap"):
+                work.ignores_keys(f"grid of {subject.title}")
             yield tiles_of(tile_map, work.resources, self._rasteriser, usage._replace(alone=False))
         elif isinstance(drawable, ParticleDrawable):
             width, height = drawable.picture.box.size
@@ -110,6 +113,8 @@ class ArtCompiler:
             yield from self._glow(subject, usage)
         elif isinstance(drawable, VideoDrawable):
             yield self._video(subject, drawable, usage)
+        elif (triangles := _triangles_of(drawable)) is not None:
+            yield self._mesh(subject, triangles, usage)
         elif flipbook := self._flipbook(subject, drawable, usage):
             yield flipbook
         else:
@@ -128,11 +133,24 @@ class ArtCompiler:
 
     def _video(self, subject: Subject, drawable: Drawable, usage: Usage) -> model.Sprite:
         work, video = self._work, self._work.world.component(subject.row, "video")
-        if subject.timeline.moves("video"):
-            work.ignores_keys(f"video of {subject.title}")
+        if subject.timeline.moves("video.start"):
+            work.ignores_keys(f"start of the video of {subject.title}")
         playback = work.playback(video.file, video.start, video.loop)
         usage = usage._replace(name=PurePosixPath(video.file).stem, alone=True, video=playback)
-        return model.Sprite(frames=self._frames(drawable, usage) or [])
+        if not (clock := subject.timeline.clock("video.size", "video.anchor")).end:
+            return model.Sprite(frames=self._frames(drawable, usage) or [])
+        # All frames show one picture, so that a player decodes the video once.
+        stills, ends = self._sampled(subject, "video", drawable, clock)
+        places = [still.stamp.placement for still in stills if still.stamp]
+        largest = max(range(len(places)), key=lambda index: abs(places[index].determinant))
+        frames = []
+        for frame in self._frames(stills[largest], usage) or ():
+            to_unit = Affine(1 / frame.region[2], 0, 0, 1 / frame.region[3])
+            frames += [
+                replace(frame, matrix=flat(place @ to_unit), until=round(end, 7))
+                for place, end in zip(places, ends, strict=True)
+            ]
+        return model.Sprite(frames=frames, once=clock.loop is None)
 
     def _plain(self, usage: Usage, color: tuple[float, ...], box: Box) -> model.Sprite:
         texel = np.rint(np.clip(color, 0, 1) * 255).astype(np.uint8).reshape(1, 1, 4)
@@ -173,7 +191,7 @@ class ArtCompiler:
         self, subject: Subject, name: str, first: Drawable, clock: Clock
     ) -> tuple[list[Drawable], list[float]]:
         count = self._frame_count(
-            subject, clock.end, 1 if name == "sprite" else _pixels(first, subject)
+            subject, clock.end, 1 if name in ("sprite", "video") else _pixels(first, subject)
         )
         stills: list[Drawable] = []
         ends, last = [], None
@@ -234,16 +252,24 @@ class ArtCompiler:
             yield self._plain(usage, (*straight, alpha), drawable.bounds)
         elif (frames := self._frames(drawable, usage)) is not None:
             yield from (model.Sprite(frames=[frame]) for frame in frames)
-        elif all(isinstance(part, Triangles) for part in drawable.parts(EVERYWHERE)):
-            yield from (self._mesh(part, usage) for part in drawable.parts(EVERYWHERE))
         else:
             yield from self._baked(subject, drawable, usage)
 
-    def _mesh(self, part: Any, usage: Usage) -> model.Mesh:
-        raster = self._rasteriser.raster(part.picture, usage)
-        positions, uvs, colors = (np.ravel(each).round(5).tolist() for each in part[1:4])
-        picture = self._work.pictures.whole(usage.name, raster)
-        return model.Mesh(picture=picture, positions=positions, uvs=uvs, colors=colors)
+    def _mesh(self, subject: Subject, first: Triangles, usage: Usage) -> model.Mesh:
+        work = self._work
+
+        def values(time: float) -> Values:
+            drawable = PIPES["mesh"](subject.component_at("mesh", time), work.resources)
+            return _vertices(_triangles_of(drawable or Drawable()) or first)
+
+        if subject.timeline.moves("mesh.relief"):
+            work.ignores_keys(f"relief of {subject.title}")
+        picture = work.pictures.whole(usage.name, self._rasteriser.raster(first.picture, usage))
+        positions, uvs, colors = map(list, _vertices(first).values())
+        mesh = model.Mesh(picture=picture, positions=positions, uvs=uvs, colors=colors)
+        if (clock := subject.timeline.clock("mesh")).end:
+            mesh.tracks = tabulated_values(values, clock)[1]
+        return mesh
 
     def _baked(self, subject: Subject, drawable: Drawable, usage: Usage) -> list[model.Sprite]:
         work, entity = self._work, subject.entity
@@ -281,6 +307,16 @@ class ArtCompiler:
             for frame in art.frames:
                 wider = Affine(1 + 2 * overhang, tx=-overhang * frame.region[2])
                 frame.matrix = tuple(Affine(*frame.matrix) @ wider)
+
+
+def _triangles_of(drawable: Drawable) -> Triangles | None:
+    """If it is a mesh."""
+    parts = drawable.parts(EVERYWHERE) if isinstance(drawable, StaticDrawable) else ()
+    return next((part for part in parts if isinstance(part, Triangles)), None)
+
+
+def _vertices(mesh: Triangles) -> Values:
+    return {name: flat(getattr(mesh, name).round(5)) for name in ("positions", "uvs", "colors")}
 
 
 def _pixels(drawable: Drawable, subject: Subject) -> float:

@@ -217,10 +217,16 @@ class _SceneCompiler:
         travel = 0.0
         for node in model.walk(layer.nodes):
             if track := node.tracks.get("position"):
-                travel = max(travel, float(np.ptp(np.array(track.keys)[:, 1:], axis=0).max()))
+                travel = max(travel, _travel(track))
             for art in node.art:
+                if isinstance(art, model.Mesh) and (track := art.tracks.get("positions")):
+                    travel = max(travel, _travel(track) * max(map(abs, node.scale)))
                 if isinstance(art, model.Emitter) and node.id in work.world:
                     box = box.union(
                         work.world.matrix(work.world.row(node.id)).box(Box(*art.bounds))
                     )
         return (0, 0, 0, 0) if box.empty else flat(box.grown(travel).rounded_out())
+
+
+def _travel(track: model.Track) -> float:
+    return float(np.ptp(np.array(track.keys)[:, 1:], axis=0).max())

@@ -87,6 +87,14 @@ class LightCompiler:
         light.flicker = waves(0)
         light.tracks |= tabulated_values(lambda time: {"flicker": flat(waves(time))}, clock)[1]
 
+    def key_own_occluders(
+        self, light: model.Light, row: int, light_at: Callable[[float], Light], clock: Clock
+    ) -> None:
+        def keyed(index: int) -> model.Occluder | None:
+            return self.keyed_occluder(row, lambda time: light_at(time).occluders[index], clock)
+
+        light.occluders = list(filter(None, map(keyed, range(len(light_at(0).occluders)))))
+
     def keyed_occluder(
         self, row: int, occluder_at: Callable[[float], Occluder], clock: Clock
     ) -> model.Occluder | None:

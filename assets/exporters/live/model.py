@@ -187,6 +187,8 @@ class Mesh(Art, kw_only=True):
     """From 0 to 1 across the whole picture."""
     colors: list[float]
     """Premultiplied RGBA."""
+    tracks: dict[str, Track] = {}
+    """As `Animated` has them."""
 
 
 class Shape(Record, kw_only=True):
@@ -352,7 +354,7 @@ class Group(Animated, kw_only=True):
     invert_mask: bool = False
 
 
-class Marker(Record, kw_only=True):
+class Marker(Animated, kw_only=True):
     """A place for the game, in its node's space."""
 
     kind: str
@@ -363,7 +365,7 @@ class Marker(Record, kw_only=True):
 
 
 class Node(Animated, kw_only=True):
-    """An entity. It draws its `art` in order, and then its `children` in order.
+    """An entity. It draws its `art` in order, and then its `children`.
 
     Its matrix is (sx·cos r, sx·sin r, -sy·sin(r + skew), sy·cos(r + skew), position).
     """
@@ -379,8 +381,10 @@ class Node(Animated, kw_only=True):
     alpha: float = 1
     tint: Numbers = (1, 1, 1, 1)
     """Straight RGBA. Tint and alpha multiply down the tree, from the layer on."""
-    order: int = 0
-    """A layer with `y_sort` sorts its own nodes by this, and then by y. The game's have 0."""
+    depth: float = 0
+    z_index: float = 0
+    """Siblings are drawn by rising depth, then rounded z-index, then in a layer with `y_sort` by
+    y, and then as they are listed. The game's objects have depth 0."""
     art: list[Sprite | Mesh | Tiles | Emitter | Patch | Glow] = []
     emission: float = 0
     """With the illumination I, its art is I·colour + max(emission·own - I·colour, 0), where own

@@ -14,10 +14,10 @@ from assets.exporters.live.art import ArtCompiler, Subject
 from assets.exporters.live.chains import filter_chain
 from assets.exporters.live.compilation import Compilation
 from assets.exporters.live.lights import LightCompiler
-from assets.exporters.live.ordering import in_order
+from assets.exporters.live.ordering import Depths
 from assets.exporters.live.sounds import sound_of
 from assets.exporters.live.stills import baked, can_bake, holding, in_place
-from assets.exporters.live.tracks import Clock, Timeline, tabulated_values
+from assets.exporters.live.tracks import Clock, Timeline, Values, flat, tabulated_values
 from assets.exporters.records import by_name
 from render.animation import root_of
 from render.draw.instructions import Group
@@ -25,10 +25,13 @@ from render.draw.kinds import ALPHA
 from render.filters import FilterChainInfo
 from render.geometry import Box
 from render.lighting.outlines import follows_picture
-from render.scene import NEGLIGIBLE, EntityData, LayerData, parse_color
+from render.scene import NEGLIGIBLE, EntityData, LayerData, Marker, Order, parse_color
 
 _TURNING = ("rotation", "scale", "skew", "alpha", "tint")
 """What acts on a group before its filters do, so that their picture cannot follow it."""
+_READ_OVER_TIME = ("animation", "shader", "light", "emission", "particles", "fog")
+_RESHAPING = ("mesh.vertices", "shape.size", "sprite.size", "video.size")
+_UNORDERED = Order()
 _FOR_THE_GAME = ("properties", "script", "marker")
 
 
@@ -46,7 +49,7 @@ class NodeCompiler:
         """Unless they are `drawn`, they get no art, since the layer's picture has it."""
         top = Subject(EntityData(""), -1, layer, self._still, blend, scale, Clock())
         nodes = [self._node(entity, top, drawn, False) for entity in layer.entities]
-        return in_order(self._work, nodes, layer.y_sort)
+        return Depths(self._work).arranged(nodes)
 
     def is_still(self, rows: np.ndarray, facts: FilterChainInfo) -> bool:
         """Whether these entities can be one picture under such filters, for all time."""
@@ -70,7 +73,7 @@ class NodeCompiler:
         work, components = self._work, entity.components
         world, timeline = work.world, self._still
         row = world.row(entity.id)
-        if "animation" in components or "shader" in components or _has_settings(components):
+        if not components.keys().isdisjoint(_READ_OVER_TIME):
             timeline = Timeline(root_of(world, row), components.get("animation"))
         node = self._bare(entity, row, timeline)
         largest = max(map(abs, node.scale))
@@ -97,14 +100,17 @@ class NodeCompiler:
         evaluated, components = self._work.world.evaluated, entity.components
         at_rest = {name: evaluated[name][row].round(6).tolist() for name in MOVING}
         properties, marker = components.get("properties"), components.get("marker")
+        order = self._work.world.component(row, "order") or _UNORDERED
+        ordering = {"zIndex": order.z_index, "depth": order.depth or 0}
         others = {n: c for n, c in components.items() if "." in n or n == "script"}
         return model.Node(
             id=entity.id,
             name=entity.name,
             visible=entity.visible,
             is_mask=entity.id in self._masks,
-            tracks=timeline.tracks(at_rest),
-            marker=marker and model.Marker(**asdict(marker)),
+            z_index=order.z_index,
+            tracks=timeline.tracks(at_rest) | timeline.tracks(ordering, "order."),
+            marker=marker and _marker(marker, timeline),
             properties=by_name(properties.items) if properties else {},
             components=msgspec.to_builtins(others),
             **{name: tuple(v) if isinstance(v, list) else v for name, v in at_rest.items()},  # type: ignore[arg-type]
@@ -118,13 +124,17 @@ class NodeCompiler:
             node.light = self._lights.light(row, light_at, timeline.clock("light"))
             if (clock := timeline.clock("light.flicker")).end:
                 self._lights.key_flicker(node.light, row, light_at, clock)
+            if (clock := timeline.clock("light.occluders")).end:
+                self._lights.key_own_occluders(node.light, row, light_at, clock)
+            if timeline.moves("light.samples"):
+                work.ignores_keys(f"number of samples of {title}")
         if "occluder" in components:
             node.occluder = self._lights.occluder(row, world.component(row, "occluder"))
             if (clock := timeline.clock("occluder")).end:
                 occluder_at = partial(subject.component_at, "occluder")
                 node.occluder = self._lights.keyed_occluder(row, occluder_at, clock)
         drawable = work.content.items.drawable(row)
-        changing = drawable and drawable.timed and drawable.stamp
+        changing = (drawable and drawable.timed and drawable.stamp) or timeline.moves(*_RESHAPING)
         if changing and node.occluder and follows_picture(components["occluder"]):
             work.job.note(f"Approximated: The shadow of {title} keeps its first outline.")
         if drawable and drawable.glow:
@@ -135,13 +145,6 @@ class NodeCompiler:
                 timeline.clock("emission"),
             )
             node.emission, node.tracks = values["emission"][0], node.tracks | tracks
-        for what, paths in (
-            ("shadow", ("light.occluders", "light.samples")),
-            ("place in the order", ("order",)),
-            ("marker", ("marker",)),
-        ):
-            if timeline.moves(*paths):
-                work.ignores_keys(f"{what} of {title}")
 
     def _group(
         self, node: model.Node, subject: Subject, group: Group, turning: bool
@@ -214,8 +217,16 @@ def _is_white(color: np.ndarray, layer: LayerData) -> bool:
     return bool(min(*color, layer.alpha, *parse_color(layer.tint)) == 1)
 
 
-def _has_settings(components: dict[str, Any]) -> bool:
-    return not components.keys().isdisjoint(("light", "emission", "particles", "fog"))
+def _marker(marker: Marker, timeline: Timeline[EntityData]) -> model.Marker:
+    if not timeline.moves("marker"):
+        return model.Marker(**asdict(marker))
+
+    def values(time: float) -> Values:
+        own = timeline.at(time).components["marker"]
+        return {name: flat(getattr(own, name)) for name in ("size", "anchor", "points")}
+
+    tracks = tabulated_values(values, timeline.clock("marker"))[1]
+    return model.Marker(tracks=tracks, **asdict(timeline.at(0).components["marker"]))
 
 
 def _for_the_game(components: dict[str, Any]) -> bool:

@@ -165,6 +165,9 @@ func _drawn_now() -> Rect2:
 	):
 		if sprite.get_script() != Pass:
 			box = box.merge(within * sprite.global_transform * sprite.get_rect())
+	for mesh: Polygon2D in source.find_children("*", "Polygon2D", true, false):
+		for corner in within * mesh.global_transform * mesh.polygon:
+			box = box.expand(corner)
 	return box
 
 

@@ -21,7 +21,7 @@ import { premultiplied } from "./placing.js";
 /** @import { Item } from "./placing.js" */
 /** @import { Occluder } from "./model.js" */
 /** @typedef {{kind: "guest", blend: string, picture: Sampled, region: Box, relief?: import("./gpu/program.js").Uniforms}} GuestArt */
-/** @typedef {{order: number, y: number, item?: Item, occluder?: Occluder, matrix: Affine}} Guest */
+/** @typedef {{depth: number, zIndex: number, position: number[], item?: Item, occluder?: Occluder, matrix: Affine}} Guest */
 /** @typedef {{size?: number[], points?: number[][], height?: number, selfShadow?: boolean}} GuestOccluder */
 /**
  * @typedef {object} GuestFields What a game may set on its objects. They mean what they do in the editor.
@@ -60,8 +60,9 @@ export class Guests {
         child instanceof Sprite && !child.children.length && !child.effects?.length && !child.texture.rotate;
       const quad = plain ? spriteQuad(child, local) : this.#rendered(child, local, toFrame);
       const guest = {
-        order: child.zIndex,
-        y: child.y,
+        depth: 0,
+        zIndex: child.zIndex,
+        position: [child.x, child.y],
         matrix: local,
         occluder: child.occluder && occluderOf(child.occluder),
       };

@@ -49,7 +49,7 @@
 /** @typedef {{kind: "point" | "polygon" | "polyline", points: number[][], name: string, type: string, properties: Properties}} Shape */
 /** @typedef {{tileset: string, id: number, flips: number, frames: Frame[], solid: boolean, properties: Properties, shapes: Shape[]}} Tile */
 /** @typedef {{kind: "sprite", blend: string, frames: Frame[], once: boolean, material: Material | null}} SpriteArt */
-/** @typedef {{kind: "mesh", blend: string, picture: number, positions: number[], uvs: number[], colors: number[]}} MeshArt */
+/** @typedef {{kind: "mesh", blend: string, picture: number, positions: number[], uvs: number[], colors: number[], tracks: Tracks}} MeshArt */
 /**
  * @typedef {object} TileArt The last five lists have an entry for each filled cell.
  * @property {"tiles"} kind
@@ -111,7 +111,8 @@
  * @property {boolean} visible
  * @property {number} alpha
  * @property {number[]} tint RGBA.
- * @property {number} order A y-sorted layer sorts by this first.
+ * @property {number} depth
+ * @property {number} zIndex Siblings are drawn by `depth`, then by this, and then in a y-sorted layer by y.
  * @property {Art[]} art
  * @property {number} emission
  * @property {Light | null} light
@@ -119,7 +120,7 @@
  * @property {Occluder | null} occluder
  * @property {Group | null} group
  * @property {boolean} isMask
- * @property {Marker | null} marker
+ * @property {(Marker & {tracks: Tracks}) | null} marker
  * @property {Properties} properties
  * @property {Properties} components
  * @property {Entity[]} children

@@ -44,6 +44,15 @@ export function localMatrix({ position, rotation, skew, scale }) {
 /** @type {(items: {box: Box}[]) => Box} */
 export const boxAround = (items) => items.reduce((box, item) => union(box, item.box), NO_BOX);
 
+/** An entity's z-index may lie between two keys. @param {Entity | Guest} member */
+const zIndexOf = (member) => ("art" in member ? Math.round(member.zIndex) : member.zIndex);
+
+/** @type {(a: Entity | Guest, b: Entity | Guest) => number} */
+const byOrder = (a, b) => a.depth - b.depth || zIndexOf(a) - zIndexOf(b);
+
+/** @type {(siblings: Entity[]) => Entity[]} */
+const inOrder = (siblings) => (siblings.length > 1 ? [...siblings].sort(byOrder) : siblings);
+
 /** A layer at one moment. */
 export class PlacedLayer {
   /** Back to front. @type {Item[]} */
@@ -65,10 +74,10 @@ export class PlacedLayer {
     this.layer = layer;
     this.lens = lens;
     this.tint = premultiplied(layer.tint, layer.alpha * lens.opacity * alpha);
-    const members = [...layer.nodes.map((node) => ({ order: node.order, y: node.position[1], node })), ...guests];
-    if (layer.ySort) members.sort((a, b) => a.order - b.order || a.y - b.y);
+    const members = [...(layer.ySort ? layer.nodes : inOrder(layer.nodes)), ...guests];
+    if (layer.ySort) members.sort((a, b) => byOrder(a, b) || a.position[1] - b.position[1]);
     for (const member of members) {
-      if ("node" in member) this.#place(member.node, IDENTITY, [1, 1, 1, 1], this.items);
+      if ("art" in member) this.#place(member, IDENTITY, [1, 1, 1, 1], this.items);
       else if (member.item) this.items.push(member.item);
     }
     for (const { occluder, matrix } of guests)
@@ -102,7 +111,7 @@ export class PlacedLayer {
     const items = group ? [] : into;
     for (const art of node.art)
       items.push({ art, matrix, color, emission, light, box: boundsOf(art, matrix, node.light) });
-    for (const child of node.children) this.#place(child, matrix, color, items);
+    for (const child of inOrder(node.children)) this.#place(child, matrix, color, items);
     if (!group) return;
     const frame = boxAround(items);
     let box =

@@ -181,7 +181,8 @@ export class Scene {
       visible: true,
       alpha: 1,
       tint: [1, 1, 1, 1],
-      order: 0,
+      depth: 0,
+      zIndex: 0,
       art: light.mode === "glow" ? [{ kind: "glow", blend: "add" }] : [],
       emission: 0,
       light,
@@ -264,7 +265,10 @@ function named(all, name, kind) {
 function animateAll(entities, time) {
   for (const entity of entities) {
     animate(entity, time);
-    for (const part of [entity.light, entity.sound, entity.occluder, entity.group]) if (part) animate(part, time);
+    const { light, sound, occluder, group, marker } = entity;
+    for (const part of [light, sound, occluder, group, marker]) if (part) animate(part, time);
+    if (light) for (const own of light.occluders) animate(own, time);
+    for (const art of entity.art) if (art.kind === "mesh") animate(art, time);
     animateAll(entity.children, time);
   }
 }

@@ -24,11 +24,11 @@ export function valuesAt({ keys, loop }, time) {
 
 /** Writes each track's value into its field. @type {(thing: {tracks: Tracks} & Record<string, any>, time: number) => void} */
 export function animate(thing, time) {
-  for (const field in thing.tracks) thing[field] = shaped(valuesAt(thing.tracks[field], time), thing[field]);
+  for (const field in thing.tracks) thing[field] = shaped(valuesAt(thing.tracks[field], time).reverse(), thing[field]);
 }
 
-/** Takes as many numbers as a value has, and nests them alike. @type {(numbers: number[], like: any) => any} */
-const shaped = (numbers, like) => (Array.isArray(like) ? like.map((part) => shaped(numbers, part)) : numbers.shift());
+/** Takes as many numbers from the end as a value has, and nests them alike. @type {(numbers: number[], like: any) => any} */
+const shaped = (numbers, like) => (Array.isArray(like) ? like.map((part) => shaped(numbers, part)) : numbers.pop());
 
 /** @type {(frames: Frame[], time: number, once?: boolean) => Frame} */
 export function frameAt(frames, time, once = false) {

@@ -9,6 +9,8 @@ from tests.assets.exporters import scenes
 from tests.assets.exporters.scenes import DISC, box, layer, moving, scene, thing
 
 HOOK = ((-14, -9), (14, -9), (14, 9), (7, 9), (7, -2), (-14, -2))
+ORDER_TIMES = 0.2, 0.8, 1.3, 1.9, 2.45, 3.3, 0.6
+"""For `reordered`. The last goes back."""
 
 
 def floor(**fields):
@@ -98,3 +100,74 @@ def keyed():
         ambient=s.Ambient(0.7),
         animation=moving("stage.background", "#305070", "#e0c090"),
     )  # fmt: skip
+
+
+def reordered(y_sort):
+    """Keys on z-index and depth: among siblings, across a layer and within groups."""
+
+    def card(key, x, y, fill, order=None, keys=None, **fields):
+        parts = box(16, 16, fill) | ({"order": order} if order else {})
+        parts |= {"animation": keys} if keys else {}
+        return thing(key, x, y, parts | fields.pop("parts", {}), **fields)
+
+    def rising(field, first=-1, last=1, **options):
+        return s.Order(), moving(f"order.{field}", first, last, **options)
+
+    def family(key, x, y, *order, **fields):
+        """The first child goes from behind its parent to in front of its sibling."""
+        children = card(f"{key} 1", 6, 5, "#00ff00", *order), card(f"{key} 2", 3, 9, "#0000ff")
+        return card(key, x, y, "#ff0000", children=children, **fields)
+
+    hidden = card("stencil", 0, 0, "#ffffff", s.Order(depth=3))
+    return scene(
+        layer(
+            "cards",
+            card("climber", 34, 24, "#ffff00", *rising("zIndex", -2, 6), filters=(s.Blur((1, 1)),)),
+            card("low", 28, 28, "#ff00ff"),
+            card("high", 40, 20, "#00ffff", s.Order(2)),
+            card("planet", 64, 22, "#ff8000", *rising("depth", 1, 3, ease="sine")),
+            card("moon", 70, 26, "#ffffff", *rising("depth", 3, 1, loop="pingpong")),
+            card("stepper", 92, 22, "#000000", *rising("depth", 1, 0, ease="step", loop="once")),
+            card("tied", 98, 26, "#80ff80"),
+            family("by z", 30, 48, *rising("zIndex", 2, -2)),
+            family("by depth", 56, 48, *rising("depth")),
+            family("clipped", 82, 48, *rising("depth"), parts={"clip": s.Clip((-8, -8, 20, 22))}),
+            card("carrier", 40, 76, "#ffffff", *rising("depth", -2, 2),
+                 children=(card("load", 6, 0, "#ff0000", s.Order(depth=1, relative=True)),)),
+            card("post", 50, 78, "#008000", children=(hidden,)),
+            card("masked", 58, 74, "#8000ff", *rising("zIndex"), parts={"mask": s.Mask("stencil")}),
+            y_sort=y_sort,
+        ),
+        layer("above", card("lid", 66, 30, "#804000")),
+    )  # fmt: skip
+
+
+def reshaped():
+    """Keys on meshes, on a video's size, on a light's own occluder and on a marker."""
+
+    def keys(*animations):
+        return {"animation": s.Animation("repeat", tuple(each.tracks[0] for each in animations))}
+
+    corners, fan = ((-16, -12), (16, -12), (16, 12), (-16, 12)), (0, 1, 2, 0, 2, 3)
+    uvs = (0, 0), (1, 0), (1, 1), (0, 1)
+    waving = moving("mesh.vertices.2", (16, 12), (34, 30), "sine")
+    flag = {"mesh": s.Mesh(corners, fan, uvs, image="tiles.png")}
+    flag |= keys(waving, moving("mesh.uvs.0", (0, 0), (0.4, 0.3)))
+    veil = {"mesh": s.Mesh(corners, fan, colors=("#ff0000",) * 4)}
+    veil |= keys(waving, moving("mesh.colors.0", "#00ffff00", "#00ffff"))
+    film = {"video": s.Video("clip.mov", size=(0, 0), start=100)}
+    film |= keys(moving("video.size", (0, 0), (60, 30)), moving("video.anchor.0", 0.5, 0))
+    lamp = {"light": s.Light(150, occluders=(s.Occluder(points=((10, -2), (10, 2))),))}
+    lamp |= keys(moving("light.occluders.0.points.0", (10, -2), (10, -20)))
+    zone = {"marker": s.Marker("rect", size=(10, 20))} | keys(moving("marker.size.0", 10, 50))
+    return scene(
+        layer(
+            "main",
+            thing("flag", 36, 28, flag),
+            thing("veil", 84, 28, veil, filters=(s.Blur((1, 1)),)),
+            thing("film", 60, 70, film),
+            thing("lamp", 40, 56, lamp),
+            thing("zone", 0, 0, zone),
+        ),
+        ambient=s.Ambient(0.6),
+    )

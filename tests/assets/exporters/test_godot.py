@@ -30,6 +30,7 @@ OWN = {
         *(godot_scenes.night, godot_scenes.moonlit, godot_scenes.crowded, godot_scenes.halos),
         *(godot_scenes.lake, godot_scenes.tiled, godot_scenes.meshes, godot_scenes.blurred),
         *(godot_scenes.cells, pixi_scenes.keyed),
+        pixi_scenes.reshaped,
     )
 }
 MOMENTS = (0.7, (0.11, -0.03)), (2.45, (-0.08, 0.04, 1.25)), (7.3, (0.05, 0.02, 0.9, 0.2))
@@ -113,6 +114,21 @@ def test_the_clock_runs_and_the_scenes_camera_moves(project, godot):
     shot, time = godot.ask("running", godot.take(project.export(made, "godot")), (128, 96), 40)
     assert time == pytest.approx(40 / 60, abs=0.02)
     assert psnr(godot.picture(shot), project.render(made, time=time)) >= 30
+
+
+@pytest.mark.parametrize("y_sort", [False, True])
+def test_the_draw_order_follows_its_keys(project, godot, y_sort):
+    made, times = pixi_scenes.reordered(y_sort), pixi_scenes.ORDER_TIMES
+    folder = godot.take(project.export(made, "godot"))
+    shots = godot.ask("moments", folder, (128, 96), [[f"--time={time}"] for time in times])
+    for shot, time in zip(shots, times, strict=True):
+        assert psnr(godot.picture(shot), project.render(made, time=time)) >= 55, time
+
+
+def test_a_marker_follows_its_keys(project, godot):
+    folder = godot.take(project.export(pixi_scenes.reshaped(), "godot"))
+    for corners in godot.ask("marker", folder, "main/zone", 1):
+        assert np.allclose(corners, [[-15, -10], [15, -10], [15, 10], [-15, 10]], atol=1e-3)
 
 
 def test_a_look_glides(project, godot):

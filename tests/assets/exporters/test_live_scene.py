@@ -111,9 +111,10 @@ def test_z_index_and_depth_are_worked_into_the_order(project):
     front = thing("front", 0, 0, DISC | {"order": s.Order(2)})
     made = scene(layer("main", front, thing("tree"), thing("hero", 9, 0, children=(cape,))))
     top = compiled_nodes(project, made)[0].scene.layers[0].nodes
+    top.sort(key=lambda node: (node.depth, node.z_index))
     drawn = [node.id for node in model.walk(top) if node.art]
     assert drawn == ["cape@-1", "tree", "hero", "front"] and top[0].position == (9, 0)
-    assert [node.order for node in top] == [-1, 0, 0, 1]
+    assert [(node.depth, node.z_index) for node in top] == [(-1, 0), (0, 0), (0, 0), (0, 2)]
 
 
 def test_hidden_art_stays_out_and_the_report_says_what_does_not_arrive(project):
@@ -145,6 +146,21 @@ def test_a_models_animation_becomes_a_flipbook(project):
     _shadow, sprite = next(node for node in nodes.values() if node.name == "Windmill").art
     poses = {compiled.cut(frame).tobytes() for frame in sprite.frames}
     assert len(poses) > 8 and not sprite.once and "Windmill" not in project.report
+
+
+def test_keys_that_stand_still_are_in_the_report(project):
+    keyed_parts = {
+        "tileMap.tileSize": tile_map(),
+        "video.start": s.Video("clip.mov"),
+        "sound.start": s.Sound("beep.wav"),
+        "light.samples": s.Light(),
+    }
+    things = (
+        thing(path, 0, 0, {path.partition(".")[0]: part, "animation": moving(path, 2, 4)})
+        for path, part in keyed_parts.items()
+    )
+    compiled_nodes(project, scene(layer("main", *things)))
+    assert all(f'"{path}" ignores its keys.' in project.report for path in keyed_parts)
 
 
 def test_keys_on_light_shadow_clip_and_stage_arrive_whole(project):

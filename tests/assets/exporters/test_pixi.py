@@ -49,6 +49,7 @@ def test_the_examples_away_from_home(project, likeness, name):
         *live_scenes.SCENES.values(),
         *(scenes.blended, pixi_scenes.turned, pixi_scenes.shadows),
         *(pixi_scenes.soft_light, pixi_scenes.depth, pixi_scenes.keyed),
+        pixi_scenes.reshaped,
     ],
 )
 def test_every_feature_away_from_home(likeness, make):
@@ -83,6 +84,19 @@ def test_the_clock_runs_unless_it_is_stopped(project, browser):
     )
     folder = project.export(made, "pixi").parent
     assert psnr(browser.show(folder, ""), project.render(made, time=1)) >= 45
+
+
+@pytest.mark.parametrize("y_sort", [False, True])
+def test_the_draw_order_follows_its_keys(project, browser, y_sort):
+    made = pixi_scenes.reordered(y_sort)
+    with browser.game(project.export(made, "pixi").parent) as game:
+        for time in pixi_scenes.ORDER_TIMES:
+            assert psnr(game.picture(time), project.render(made, time=time)) >= 55, time
+
+
+def test_a_marker_follows_its_keys(project, browser):
+    with browser.game(project.export(pixi_scenes.reshaped(), "pixi").parent) as game:
+        assert game.run("scene.update(1); return scene.entity('zone').marker.size") == [30, 20]
 
 
 def test_a_hero_carries_a_torch_through_the_dungeon(project, browser):

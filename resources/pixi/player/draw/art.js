@@ -156,7 +156,7 @@ function verticesOf(mesh) {
         4 * at,
       );
     }
-    meshVertices.set(mesh, data);
+    if (!Object.keys(mesh.tracks).length) meshVertices.set(mesh, data);
   }
   return data;
 }

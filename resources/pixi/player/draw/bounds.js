@@ -21,7 +21,7 @@ export function boundsOf(art, matrix, light) {
     else if (art.kind === "tiles") box = chunksOf(art).reduce(union, NO_BOX);
     else if (art.kind === "mesh") box = aroundPoints(art.positions);
     else box = art.kind === "patch" ? art.box : art.bounds;
-    ownBounds.set(art, box);
+    if (!(art.kind === "mesh" && art.tracks.positions)) ownBounds.set(art, box);
   }
   return boxThrough(matrix, box);
 }

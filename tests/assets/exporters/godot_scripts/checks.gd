@@ -153,6 +153,17 @@ func entities(folder: String) -> Dictionary:
 	return found
 
 
+## Its corners at a time: as its metadata has them, and as its area does.
+func marker(folder: String, path: String, time: float) -> Array:
+	var scene := _open(folder, "scene.tscn", [8, 8])
+	scene.playing = false
+	scene.time = time
+	await _shoot()
+	var node := scene.get_node(path)
+	var both := [node.get_meta(&"marker").points, node.get_node("Area/Shape").polygon]
+	return both.map(func(corners): return Array(corners).map(func(at): return [at.x, at.y]))
+
+
 func cell(folder: String, path: String, column: int, row: int, property: String) -> Array:
 	var scene := _open(folder, "scene.tscn", [8, 8], false)
 	var data: TileData = scene.get_node(path).get_cell_tile_data(Vector2i(column, row))
