@@ -19,8 +19,6 @@ import { SceneView } from "./view.js";
 export class Scene {
   /** What the game sets here wins over the scene's own camera. @type {Partial<Camera>} */
   camera = {};
-  /** No scene needs PixiJS's back buffer. */
-  readsBelow = false;
   #clock = new Clock(() => this.#followClock());
   #fade;
   /** By the index of the picture that each plays in. @type {Map<number, VideoPlayer>} */
@@ -183,7 +181,8 @@ export class Scene {
       visible: true,
       alpha: 1,
       tint: [1, 1, 1, 1],
-      order: 0,
+      depth: 0,
+      zIndex: 0,
       art: light.mode === "glow" ? [{ kind: "glow", blend: "add" }] : [],
       emission: 0,
       light,
@@ -266,7 +265,10 @@ function named(all, name, kind) {
 function animateAll(entities, time) {
   for (const entity of entities) {
     animate(entity, time);
-    for (const part of [entity.light, entity.sound, entity.occluder, entity.group]) if (part) animate(part, time);
+    const { light, sound, occluder, group, marker } = entity;
+    for (const part of [light, sound, occluder, group, marker]) if (part) animate(part, time);
+    if (light) for (const own of light.occluders) animate(own, time);
+    for (const art of entity.art) if (art.kind === "mesh") animate(art, time);
     animateAll(entity.children, time);
   }
 }

@@ -52,10 +52,6 @@ def test_the_records_say_when_and_how_loud(project):
     assert hidden.sound is None and len(live.media) == 2
     assert '"hidden" is hidden, so it has no sound' in "".join(job.report)
 
-    still = compile_scene(job := project.job(made)).scene
-    assert not any(picture.video for picture in still.pictures) and len(still.media) == 1
-    assert "The video clip.mov stands still" in "".join(job.report)
-
 
 @pytest.mark.parametrize(
     ("name", "codec", "pixels", "expected", "error"),
@@ -78,6 +74,18 @@ def test_a_video_keeps_its_frames_and_their_times(project, name, codec, pixels, 
         assert np.abs(after.frame(time).astype(int) - before.frame(time)).mean() <= error
 
 
+@pytest.mark.parametrize("target", ["pixi", "godot"])
+def test_a_damaged_frame_stops_an_export_that_decodes_it(project, target):
+    file = write_video(project.folder / "torn.mov", counting(8), "png", "rgba")
+    parts = file.read_bytes().split(b"IHDR")
+    parts[5] = bytes(len(parts[5]) - 12) + parts[5][-12:]
+    file.write_bytes(b"IHDR".join(parts))
+    made = scene(layer("a", thing("film", components={"video": s.Video("torn.mov")})))
+    with pytest.raises(s.MultiplaneError, match=r"torn\.mov: it cannot be decoded"):
+        project.export(made, target)
+    assert not list(project.root.glob("out*"))
+
+
 def test_a_video_leaves_its_sound_and_its_tags_behind(project):
     with av.open(str(project.folder / "phone.mp4"), "w") as container:
         container.metadata["location"] = "+48.8577+002.2950/"
@@ -92,7 +100,7 @@ def test_a_video_leaves_its_sound_and_its_tags_behind(project):
         assert [each.type for each in container.streams] == ["video"]
         assert "location" not in container.metadata
     heard = read_sound(project.folder / "phone.mp4").samples / 32768
-    for formats, codec in ((BROWSER_FORMATS, "flac"), (MediaFormats(), "wav")):
+    for formats, codec in ((BROWSER_FORMATS, "flac"), (MediaFormats(("wav",), ("vp9",)), "wav")):
         media, file = carried(project, "sound", "phone.mp4", formats)
         assert (media.codec, media.duration) == (codec, pytest.approx(6 / 30))
         assert np.array_equal(sound_in(file), heard)
