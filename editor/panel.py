@@ -56,17 +56,19 @@ class Panel(QWidget):
             self._stale = False
             self.on_document()
 
+    def is_watched(self) -> bool:
+        """Ask before following a signal of your own. If not, `on_document` comes when it shows."""
+        self._stale |= not self.isVisible()
+        return not self._stale
+
     def _document_changed(self) -> None:
-        self._stale = not self.isVisible()
-        if not self._stale:
+        if self.is_watched():
             self.on_document()
 
     def _refreshed(self, changes: Changes) -> None:
-        self._stale |= not self.isVisible()
-        if not self._stale:
+        if self.is_watched():
             self.on_changes(changes)
 
     def _selection_changed(self) -> None:
-        self._stale |= not self.isVisible()
-        if not self._stale:
+        if self.is_watched():
             self.on_selection()

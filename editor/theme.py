@@ -1,6 +1,8 @@
 """Colours and icons. Ask for a colour when painting, and it follows the theme.
 
 The roles are in `resources/theme/colors.json`. A label with the property `muted` is dimmed.
+All styling is in `window.qss`: a widget with a sheet of its own is restyled, with all that it
+holds, each time that it gets another parent.
 """
 
 import json

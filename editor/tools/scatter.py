@@ -14,7 +14,7 @@ from editor.tools.scatter_brush import Mode, ScatterBrush
 from editor.tools.scatter_spots import Spots, distances_to_line
 from editor.viewport.painting import pen
 from editor.viewport.tool import Point, PointerEvent, Tool
-from editor.widgets import STYLE, hbox, icon_button
+from editor.widgets import hbox, icon_button
 from render.ecs import InsertionPoint
 from render.ecs.rows import Column
 from render.scene import EntityData
@@ -59,7 +59,6 @@ class ScatterTool(Tool):
             m: icon_button(*look, partial(self.brush.set_mode, m), 26) for m, look in _MODES.items()
         }
         bar = hbox(*modes.values(), 1, margin=2)
-        bar.setStyleSheet(STYLE)
         group = QButtonGroup(bar)
         for mode, button in modes.items():
             button.setCheckable(True)

@@ -18,7 +18,7 @@ from editor.images import to_qimage
 from editor.state import EditorState
 from editor.viewport.painting import pen, polygon, qt_transform
 from editor.viewport.tool import Point, PointerEvent, Tool
-from editor.widgets import STYLE, hbox, icon_button
+from editor.widgets import hbox, icon_button
 from render.geometry import Affine, Box, Rect
 from render.scene import AssetError, AssetPending, Tile, TileMap, Tileset
 from render.scene.tile_grid import TileGrid, cells_within
@@ -124,7 +124,6 @@ class TileBrushTool(Tool):
         }
         turns = [icon_button(*look, partial(self._alter, key), 26) for key, look in _TURNS.items()]
         bar = hbox(*modes.values(), *turns, 1, margin=2)
-        bar.setStyleSheet(STYLE)
         group = QButtonGroup(bar)
         for button in modes.values():
             button.setCheckable(True)

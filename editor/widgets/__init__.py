@@ -1,6 +1,6 @@
 """Field editors made from declarations, and the controls that panels share."""
 
-from editor.widgets.controls import STYLE, ElidedLabel, hbox, icon_button, note, search_box, vbox
+from editor.widgets.controls import ElidedLabel, hbox, icon_button, note, search_box, vbox
 from editor.widgets.field import FieldEdit
 from editor.widgets.form import BoundForm, Form
 from editor.widgets.search_popup import Option, SearchPopup
@@ -8,7 +8,6 @@ from editor.widgets.section import Section
 from editor.widgets.spec import words
 
 __all__ = [
-    "STYLE",
     "BoundForm",
     "ElidedLabel",
     "FieldEdit",

@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QApplication, QFrame, QWidget
 from editor.preferences import recall, remember
 from editor.widgets.color_pads import ColorPad, Hsva, SwatchRow, written_color
 from editor.widgets.controls import (
-    STYLE,
     ElidedLabel,
     descendants,
     discard,
@@ -55,7 +54,6 @@ class ColorPicker(QFrame):
         self._chosen = ""
         self._sample: Rgba8 | None = None
         self.setObjectName("palette")
-        self.setStyleSheet(STYLE)
         self.setAccessibleName("Colour picker")
         self.pads = [
             ColorPad("Saturation and value", across=1, up=2),

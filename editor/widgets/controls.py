@@ -22,16 +22,6 @@ from editor.context import Editor
 
 W = TypeVar("W", bound=QWidget)
 ROW_HEIGHT = 22
-STYLE = """
-QLineEdit, QPlainTextEdit {
-  background: palette(base); border: 1px solid palette(mid); border-radius: 3px; padding: 0 2px;
-}
-QLineEdit:focus, QPlainTextEdit:focus { border-color: palette(highlight); }
-QToolButton { border: 1px solid transparent; border-radius: 3px; background: transparent; }
-QToolButton:hover, QToolButton:checked { background: palette(light); }
-QToolButton:focus { border-color: palette(highlight); }
-QToolButton::menu-indicator { image: none; }
-"""
 
 
 def hbox(*parts: QWidget | int, on: QWidget | None = None, margin: int = 0) -> QWidget:
@@ -72,6 +62,14 @@ def box_of(holder: QWidget) -> QBoxLayout:
 
 def descendants(parent: QWidget, kind: type[W]) -> list[W]:
     return list(parent.findChildren(kind))
+
+
+def tab_after(previous: QWidget, holder: QWidget) -> None:
+    """Have Tab go from `previous` into `holder`. Qt puts what is made later at the very end."""
+    for widget in descendants(holder, QWidget):
+        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.window() is previous.window():
+            QWidget.setTabOrder(previous, widget)
+            previous = widget
 
 
 def discard(widget: QWidget) -> None:

@@ -12,7 +12,7 @@ from editor.document import PANEL_INTERVAL_MS, Document
 from editor.edits import FieldPath
 from editor.target import EditTarget
 from editor.throttle import Throttle
-from editor.widgets.controls import STYLE, LineEdit, box_of, descendants, is_escape, vbox
+from editor.widgets.controls import LineEdit, descendants, is_escape, vbox
 from editor.widgets.factory import field_for
 from editor.widgets.field import FieldBinding, FieldEdit, FieldEditor, Path, with_edit
 from editor.widgets.keyed import KeyedTarget, KeyedTargets, KeyState, rows_of
@@ -47,7 +47,6 @@ class Form(QWidget):
         super().__init__()
         self.editor, self.kind, self.inherited = editor, kind, inherited
         self.values: Sequence[Any] = (None,)
-        self.setStyleSheet(STYLE)
         self._body = StructRows(kind, FieldBinding(self), only, skip)
         vbox(self._body, on=self)
 
@@ -66,8 +65,7 @@ class Form(QWidget):
 
     def insert_after(self, name: str, widget: QWidget) -> None:
         """Put a control of your own below a field's row."""
-        column = box_of(self.rows[name].parentWidget())
-        column.insertWidget(column.indexOf(self.rows[name]) + 1, widget)
+        self._body.insert_after(name, widget)
 
     def show_value(self, value: Any) -> None:
         self.show_values([value])

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QEnterEvent
@@ -17,6 +17,7 @@ from editor.widgets.controls import (
     icon_button,
     menu_button,
     squeezable,
+    tab_after,
     vbox,
 )
 from editor.widgets.field import FieldBinding, FieldEditor
@@ -150,10 +151,18 @@ class FormRow(QWidget):
             new.show()
 
 
+class _Part(NamedTuple):
+    """The rows above all groups, or those of one group."""
+
+    group: RowGroup | None
+    body: QWidget
+    members: list[FieldSpec]
+
+
 class StructRows(QWidget):
     """A row for each field of a struct that is not hidden. `only` chooses and orders them.
 
-    Otherwise a long struct is cut into groups that fold.
+    Otherwise a long struct is cut into groups that fold. A group's rows are made when it opens.
     """
 
     def __init__(
@@ -162,21 +171,33 @@ class StructRows(QWidget):
         super().__init__()
         specs = fields_of(kind)
         names = only or [name for name, spec in specs.items() if spec.editor != "hidden"]
-        self.rows = {
-            name: FormRow(link.child(name).field(specs[name])) for name in names if name not in skip
-        }
+        self._link = link
+        self._rows: dict[str, FormRow] = {}
         self._values: Sequence[Any] = ()
-        self._parts: list[tuple[RowGroup | None, list[FieldSpec]]] = []
-        chosen, column = [specs[name] for name in self.rows], box_of(vbox(on=self))
+        self._parts: list[_Part] = []
+        chosen, column = [specs[name] for name in names if name not in skip], box_of(vbox(on=self))
         for title, members in ({TOP: chosen} if only else grouped(kind, chosen)).items():
-            body, group = vbox(*self._lines(members)), None
+            body, group = vbox(), None
             if title != TOP:
                 group = RowGroup(title, body, INDENT * link.depth)
                 folds: FormFolds = link.form.editor.service(FormFolds)
                 folds.follow(group.header, f"{kind.__name__}/{title}", title in OPEN_AT_FIRST)
                 group.header.toggled.connect(self._display)
             column.addWidget(group or body)
-            self._parts.append((group, members))
+            self._parts.append(_Part(group, body, members))
+        self._display()
+
+    @property
+    def rows(self) -> dict[str, FormRow]:
+        """By the field's name. Those of folded groups are made for it."""
+        for part in self._parts:
+            self._fill(part)
+        return self._rows
+
+    def insert_after(self, name: str, widget: QWidget) -> None:
+        row = self._rows.get(name) or self.rows[name]
+        column = box_of(row.parentWidget())
+        column.insertWidget(column.indexOf(row) + 1, widget)
 
     def show_values(self, values: Sequence[Any]) -> None:
         self._values = values
@@ -184,27 +205,38 @@ class StructRows(QWidget):
 
     def _display(self) -> None:
         values = self._values
-        for group, members in self._parts if values else ():
-            relevant = [spec for spec in members if is_relevant(spec.name, values)]
-            if group:
-                group.setVisible(bool(relevant))
-                group.show_changed([spec.label for spec in relevant if self._is_changed(spec)])
-            for spec in members if group is None or group.header.isChecked() else ():
-                self.rows[spec.name].setVisible(spec in relevant)
+        for part in self._parts:
+            is_open = part.group is None or part.group.header.isChecked()
+            if is_open:
+                self._fill(part)
+            if not values:
+                continue
+            relevant = [spec for spec in part.members if is_relevant(spec.name, values)]
+            if part.group:
+                part.group.setVisible(bool(relevant))
+                part.group.show_changed([s.label for s in relevant if self._is_changed(s)])
+            for spec in part.members if is_open else ():
+                self._rows[spec.name].setVisible(spec in relevant)
                 if spec in relevant:
-                    self.rows[spec.name].show_values(list(map(attrgetter(spec.name), values)))
+                    self._rows[spec.name].show_values(list(map(attrgetter(spec.name), values)))
 
     def _is_changed(self, spec: FieldSpec) -> bool:
-        link = self.rows[spec.name].field.link
+        link = self._link.child(spec.name)
         changed: bool = getattr(self._values[0], spec.name) != spec.default
         return changed or link.form.key_state(link.path) != "none"
 
-    def _lines(self, members: Sequence[FieldSpec]) -> list[FormRow]:
-        lines = {spec.name: self.rows[spec.name] for spec in members}
+    def _fill(self, part: _Part) -> None:
+        if all(spec.name in self._rows for spec in part.members):
+            return
+        lines = {s.name: FormRow(self._link.child(s.name).field(s)) for s in part.members}
+        self._rows |= lines
         for name, row in list(lines.items()):
             if isinstance(row.field, NumberField) and f"{name}_variance" in lines:
                 row.share_line(lines.pop(f"{name}_variance"))
-        return list(lines.values())
+        for row in lines.values():
+            box_of(part.body).addWidget(row)
+        if part.group:
+            tab_after(part.group.header, part.body)
 
 
 class StructField(FieldEditor):

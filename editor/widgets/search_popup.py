@@ -9,7 +9,7 @@ from PySide6.QtGui import QFont, QKeyEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 
 from editor import theme
-from editor.widgets.controls import STYLE, note, search_box, vbox
+from editor.widgets.controls import note, search_box, vbox
 
 MAX_SHOWN = 200
 HEIGHT = 320
@@ -41,7 +41,6 @@ class SearchPopup(QFrame):
         self._shown: list[Option] = []
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setFrameShape(QFrame.Shape.StyledPanel)
-        self.setStyleSheet(STYLE)
         self.search, self.list, self._help = search_box(name), QListWidget(), note()
         self.list.setAccessibleName("Matches")
         self.list.setFrameShape(QFrame.Shape.NoFrame)

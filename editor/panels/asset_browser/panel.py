@@ -20,7 +20,7 @@ from editor.panels.asset_browser.grid import AssetGrid
 from editor.panels.asset_browser.listing import AssetItem, BrowserLocation, items_in
 from editor.panels.asset_browser.thumbnails import BackgroundJobs
 from editor.throttle import Throttle
-from editor.widgets import STYLE, ElidedLabel, Form, hbox, icon_button, search_box, vbox
+from editor.widgets import ElidedLabel, Form, hbox, icon_button, search_box, vbox
 from editor.widgets.controls import action_menu, menu_button
 from render.scene import AssetError, Flipbook, Grid, Sprite
 
@@ -40,7 +40,6 @@ class AssetBrowserPanel(Panel):
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
-        self.setStyleSheet(STYLE)
         self.place = BrowserLocation(self.document.folder)
         self._places: WeakKeyDictionary[Document, tuple[Path, BrowserLocation]] = (
             WeakKeyDictionary()

@@ -30,7 +30,7 @@ from editor.panels.filter_graph.settings import NodeSettings
 from editor.panels.filter_graph.shader_editor import ShaderEditor
 from editor.panels.filter_graph.stack import FilterListView
 from editor.target import title_of
-from editor.widgets import STYLE, ElidedLabel, Option, SearchPopup, hbox, icon_button, vbox
+from editor.widgets import ElidedLabel, Option, SearchPopup, hbox, icon_button, vbox
 from editor.widgets.controls import box_of
 from editor.widgets.icons import FILTER_ICON
 from render.ecs import Changes
@@ -103,7 +103,6 @@ class FilterGraphPanel(Panel):
             gap=0,
         )
         box_of(self).setStretchFactor(splitter, 1)
-        self.setStyleSheet(STYLE)
         for view in (self.board, self.stack):
             self._views.addWidget(view)
             view.installEventFilter(self)

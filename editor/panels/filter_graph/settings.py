@@ -1,7 +1,7 @@
 """The selected node's fields."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Annotated, Any
 
 import msgspec
@@ -136,9 +136,11 @@ class NodeSettings(QScrollArea):
         self._session, self._previews = session, previews
         self.forms: dict[str, FilterForm] = {}
         """By the filter's field that each edits; "" is the filter itself."""
-        self._title, self.fault, self.scale = note(), note(), _ScaleForm(session)
-        self._forms = vbox()
-        self.setWidget(vbox(self._title, self.fault, self._forms, self.scale, 1, margin=6, gap=4))
+        self._title, self.fault = note(), note()
+        self._forms, self._scaling = vbox(), vbox()
+        self.setWidget(
+            vbox(self._title, self.fault, self._forms, self._scaling, 1, margin=6, gap=4)
+        )
         self.setWidgetResizable(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -147,11 +149,18 @@ class NodeSettings(QScrollArea):
         session.editor.assets_changed.connect(self.refresh)
         previews.updated.connect(self._show_fault)
 
+    @cached_property
+    def scale(self) -> _ScaleForm:
+        """Made when a node is first selected."""
+        form = _ScaleForm(self._session)
+        box_of(self._scaling).addWidget(form)
+        return form
+
     def refresh(self) -> None:
         session = self._session
         node = None if session.current is None else session.graph.nodes[session.current]
         self._title.setText(title_of(node.filter) if node else "Select one filter to edit it.")
-        self.scale.setVisible(node is not None)
+        self._scaling.setVisible(node is not None)
         self._show_fault()
         kinds: dict[str, type] = {}
         path = path_of(node.place) if node and node.place else ()

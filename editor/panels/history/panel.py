@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRect
-from PySide6.QtGui import QPainter, QShowEvent
+from PySide6.QtGui import QPainter
 
 from editor.context import Editor
 from editor.panel import Panel
@@ -68,12 +68,11 @@ class HistoryPanel(Panel):
         super().__init__(editor)
         self.list = StepList(editor)
         vbox(self.list, on=self)
-        editor.history_changed.connect(self.on_document)
+        editor.history_changed.connect(self._history_changed)
 
     def on_document(self) -> None:
-        if self.isVisible():
-            self.list.refill()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
         self.list.refill()
+
+    def _history_changed(self) -> None:
+        if self.is_watched():
+            self.list.refill()

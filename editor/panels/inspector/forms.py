@@ -29,7 +29,7 @@ class EntityForm(BoundForm):
             return
         # Two entities that differ wherever any two do stand for them all.
         ends: dict[str, list[Any]] = {}
-        for name in self.rows.keys() & FIELDS.keys():
+        for name in FIELDS:
             cells = self.document.world.evaluated[name].take(selection.rows, axis=0)
             lanes = cells.reshape(len(cells), -1).T
             pairs = [lane[[0, (lane != lane[0]).argmax()]] for lane in lanes]

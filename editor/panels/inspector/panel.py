@@ -12,7 +12,7 @@ from editor.panels.inspector.sections import BoundSection, SectionKey
 from editor.panels.problems import ProblemWatch
 from editor.panels.problems.panel import short_message
 from editor.target import title_of
-from editor.widgets import STYLE, ElidedLabel, SearchPopup, hbox, note, vbox
+from editor.widgets import ElidedLabel, SearchPopup, hbox, note, vbox
 from editor.widgets.controls import box_of, squeezable
 from editor.widgets.icons import FILTER_ICON, LAYER_ICON
 from render.ecs import ChangeKind, Changes
@@ -28,7 +28,6 @@ class InspectorPanel(Panel):
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
-        self.setStyleSheet(STYLE)
         self.parts: dict[SectionKey, BoundSection] = {}
         self.shown: list[SectionKey] = []
         self.heading = ElidedLabel()

@@ -16,11 +16,13 @@ from editor.panels.inspector import components
 from editor.panels.inspector.endless import RepeatCheckBoxes
 from editor.panels.inspector.forms import EntityForm, JsonComponentForm
 from editor.panels.inspector.prefab import OverrideList
+from editor.target import SCENE
 from editor.widgets import BoundForm, Section, icon_button, vbox, words
 from editor.widgets.controls import menu_button
 from editor.widgets.field import Path
 from editor.widgets.folds import FormFolds
 from editor.widgets.icons import FILTER_ICON, LAYER_ICON, component_icon
+from editor.widgets.lazy import LazyWidget
 from editor.widgets.spec import fields_of
 from render.filters import PLUGIN_FILTERS
 from render.scene import COMPONENTS, Filter, Layer, PluginFilter, Settings
@@ -134,7 +136,18 @@ def _setting(editor: Editor, key: SectionKey) -> BoundSection:
 
 def _rest(editor: Editor, key: SectionKey) -> BoundSection:
     """All that no other section shows, so that a newly declared setting is never out of reach."""
-    return _part(BoundForm(editor, Settings, skip=_SETTINGS), (), key.name, "mdi6.tune")
+    forms: list[BoundForm] = []
+
+    def show() -> None:
+        for form in forms:
+            form.bind(SCENE)
+
+    def build() -> BoundForm:
+        forms.append(BoundForm(editor, Settings, skip=_SETTINGS))
+        show()
+        return forms[0]
+
+    return BoundSection(Section(key.name, LazyWidget(build), "mdi6.tune"), show)
 
 
 def _component(editor: Editor, key: SectionKey) -> BoundSection:

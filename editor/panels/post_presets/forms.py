@@ -1,10 +1,7 @@
 """The sliders of the post that shows, and the settings of the look that does."""
 
-from collections.abc import Callable
 from typing import Annotated, Any
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from editor.commands.checks import EditError
@@ -12,7 +9,7 @@ from editor.context import Editor
 from editor.panels.post_presets.looks import Looks
 from editor.target import SCENE, EditTarget
 from editor.widgets import BoundForm, FieldEdit, vbox
-from editor.widgets.controls import ROW_HEIGHT, box_of
+from editor.widgets.controls import box_of
 from editor.widgets.field import Path
 from render.post import PRESET_VALUES
 from render.scene import Data, Look, Post, about, between
@@ -26,26 +23,6 @@ class Timing(Data, frozen=True):
         between(0.1, 60),
         about("How long the preview of a change takes.", "s", soft=(0.1, 5)),
     ] = 1.0
-
-
-class LazyWidget(QWidget):
-    """Builds its content once it is scrolled into view, so that the window opens sooner."""
-
-    def __init__(self, build: Callable[[], QWidget]) -> None:
-        super().__init__()
-        self._build: Callable[[], QWidget] | None = build
-        self.setMinimumHeight(ROW_HEIGHT)
-
-    def fill(self) -> None:
-        build, self._build = self._build, None
-        if build is not None:
-            vbox(content := build(), on=self)
-            content.show()
-            self.setMinimumHeight(0)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self._build is not None:
-            QTimer.singleShot(0, self, self.fill)
 
 
 class PostForm(BoundForm):

@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QFrame, QMenu, QScrollArea
 
 from editor.context import Editor
 from editor.panel import Panel
-from editor.panels.post_presets.forms import LazyWidget, LookForm, LookMixer, PostForm, Timing
+from editor.panels.post_presets.forms import LookForm, LookMixer, PostForm, Timing
 from editor.panels.post_presets.gallery import Gallery, PresetChoice
 from editor.panels.post_presets.looks import SCENE_LABEL, Looks
 from editor.panels.post_presets.own_presets import UserPresets
 from editor.panels.post_presets.thumbnails import PresetThumbnails
-from editor.widgets import STYLE, Form, Section, hbox, icon_button, vbox, words
+from editor.widgets import Form, Section, hbox, icon_button, vbox, words
 from editor.widgets.controls import ComboBox, menu_button
+from editor.widgets.lazy import LazyWidget
 from render.ecs import ChangeKind, Changes
 from render.scene import PRESETS, Post
 
@@ -37,8 +38,6 @@ class PostPanel(Panel):
         self.own = UserPresets(editor, self)
         self.gallery = Gallery(PresetThumbnails(editor, self))
         self._forms: list[PostForm | LookForm] = []
-        self.timing = Form(editor, Timing)
-        self.timing.show_value(Timing())
         self.chooser = ComboBox("Look")
         self.chooser.setToolTip("The look that shows, and that this panel edits")
         self.compare = icon_button("mdi6.compare", "Before and after", self.looks.toggle_comparison)
@@ -68,19 +67,17 @@ class PostPanel(Panel):
         scroll.setFrameShape(QFrame.Shape.NoFrame)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        preview = Section("Preview", self.timing, "mdi6.play-outline")
+        preview = Section("Preview", LazyWidget(lambda: self.timing), "mdi6.play-outline")
         sections = self.look_section, adjust, preview
         scroll.setWidget(vbox(self.mix_section, vbox(self.gallery, margin=3), *sections, 1, gap=0))
         more = menu_button("mdi6.dots-vertical", "More", self.menu)
         bar = hbox(self.chooser, self.add_look, self.compare, self.play, more, margin=3)
         vbox(bar, scroll, on=self, gap=0)
-        self.setStyleSheet(STYLE)
 
         self.chooser.activated.connect(lambda index: self.looks.show(self.chooser.itemData(index)))
         self.gallery.hovered.connect(self._hover)
         self.gallery.chosen.connect(lambda c: self.looks.set_post(c.post, f"Pick {c.title}"))
         self.gallery.menu_requested.connect(self._open_card_menu)
-        self.timing.changed.connect(lambda edit: self.timing.show_value(self.timing.applied(edit)))
         self.own.changed.connect(self.on_document)
         self.looks.changed.connect(self._refresh)
         editor.viewport.view_changed.connect(self._show_comparing)
@@ -92,6 +89,13 @@ class PostPanel(Panel):
     @cached_property
     def look_form(self) -> LookForm:
         return self._following(LookForm(self.editor))
+
+    @cached_property
+    def timing(self) -> Form:
+        form = Form(self.editor, Timing)
+        form.show_value(Timing())
+        form.changed.connect(lambda edit: form.show_value(form.applied(edit)))
+        return form
 
     def on_document(self) -> None:
         self.gallery.set_choices([*_BUILT_IN, *self.own.choices()])

@@ -11,7 +11,7 @@ from editor.context import Editor
 from editor.panel import Panel
 from editor.panels.problems.watch import Finding, ProblemWatch
 from editor.target import title_of
-from editor.widgets import STYLE, ElidedLabel, hbox, icon_button, vbox
+from editor.widgets import ElidedLabel, hbox, icon_button, vbox
 from editor.widgets.controls import paint_text
 from editor.widgets.form import exists
 from editor.widgets.icons import paint_icon
@@ -89,7 +89,6 @@ class ProblemsPanel(Panel):
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
-        self.setStyleSheet(STYLE)
         self.watch: ProblemWatch = editor.service(ProblemWatch)
         self.list = ProblemList(editor)
         self.summary = ElidedLabel(role="muted")

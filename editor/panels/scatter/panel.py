@@ -1,6 +1,6 @@
 """The dock with the scatter brush's items and settings."""
 
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
@@ -11,7 +11,7 @@ from editor.drops import dragged_assets
 from editor.panel import Panel
 from editor.panels.scatter.actions import ACTIONS
 from editor.tools.scatter_brush import ScatterBrush, ScatterSettings
-from editor.widgets import STYLE, FieldEdit, Form, hbox, icon_button, note, vbox
+from editor.widgets import FieldEdit, Form, hbox, icon_button, note, vbox
 from editor.widgets.controls import box_of
 from editor.widgets.field import Path
 from render.scene import listed
@@ -32,12 +32,7 @@ class ScatterPanel(Panel):
         take = partial(self.brush.take_selection, editor.viewport.picker)
         self.take = icon_button("mdi6.eyedropper", "Paint with the selected entities", take)
         clear = icon_button("mdi6.close", "Empty the brush", partial(self.brush.set_items, ()))
-        order = dict.fromkeys((*_FIRST, *ScatterSettings.__struct_fields__))
-        self.form = Form(editor, ScatterSettings, only=list(order), inherited=self._default)
-        self._before = self.brush.settings
-        self.form.began.connect(self._begin)
-        self.form.changed.connect(self._edit)
-        self.form.ended.connect(lambda keep: keep or self.brush.set_settings(self._before))
+        self._before, self._settings = self.brush.settings, vbox()
         self.buttons = [QPushButton(action.title) for action in ACTIONS]
         for button, action in zip(self.buttons, ACTIONS, strict=True):
             button.setToolTip(action.help)
@@ -47,11 +42,21 @@ class ScatterPanel(Panel):
         scroller = QScrollArea()
         scroller.setWidgetResizable(True)
         scroller.setFrameShape(QFrame.Shape.NoFrame)
-        scroller.setWidget(vbox(head, self.form, hbox(*self.buttons), 1, margin=4, gap=4))
+        scroller.setWidget(vbox(head, self._settings, hbox(*self.buttons), 1, margin=4, gap=4))
         vbox(scroller, on=self)
-        self.setStyleSheet(STYLE)
         self.setAcceptDrops(True)
+
+    @cached_property
+    def form(self) -> Form:
+        """Made when the panel is first shown."""
+        order = dict.fromkeys((*_FIRST, *ScatterSettings.__struct_fields__))
+        form = Form(self.editor, ScatterSettings, only=list(order), inherited=self._default)
+        form.began.connect(self._begin)
+        form.changed.connect(self._edit)
+        form.ended.connect(lambda keep: keep or self.brush.set_settings(self._before))
+        box_of(self._settings).addWidget(form)
         self.brush.changed.connect(self._show_brush)
+        return form
 
     def on_document(self) -> None:
         self._show_brush()

@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent
 from editor.context import Editor
 from editor.panel import Panel
 from editor.panels.scene_tree.view import SceneTreeView
-from editor.widgets import STYLE, hbox, icon_button, search_box, vbox
+from editor.widgets import hbox, icon_button, search_box, vbox
 from editor.widgets.controls import action_menu, is_escape, menu_button
 from render.ecs import ChangeKind, Changes
 
@@ -23,7 +23,6 @@ class SceneTreePanel(Panel):
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
-        self.setStyleSheet(STYLE)
         self.tree = SceneTreeView(editor)
         self.search = search_box("Search by name or kind")
         self.search.textChanged.connect(self._search)
@@ -56,11 +55,8 @@ class SceneTreePanel(Panel):
             changes.everything
             or ChangeKind.STRUCTURE in changes
             or ChangeKind.LAYER_ORDER in changes
-        ):
-            if self.isVisible():
-                self.tree.refill()
-            else:
-                self._stale = True
+        ) and self.is_watched():
+            self.tree.refill()
 
     def event(self, event: QEvent) -> bool:
         """Esc in the search box empties it, and keeps the selection."""

@@ -14,7 +14,7 @@ from editor.panels.segment_plan.figures import figures_of, memory
 from editor.panels.segment_plan.suggestion import SuggestionCard
 from editor.panels.segment_plan.view import PlanView
 from editor.throttle import Throttle
-from editor.widgets import STYLE, ElidedLabel, hbox, icon_button, note, vbox
+from editor.widgets import ElidedLabel, hbox, icon_button, note, vbox
 from editor.widgets.controls import action_menu, menu_button
 from render.ecs import ChangeKind, Changes
 from render.pipeline import View
@@ -42,7 +42,6 @@ class SegmentPlanPanel(Panel):
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
-        self.setStyleSheet(STYLE)
         self.list = PlanView(editor)
         self.card = SuggestionCard(editor)
         buttons = [icon_button(i, name, partial(editor.trigger, key)) for key, i, name in _BUTTONS]
@@ -92,11 +91,8 @@ class SegmentPlanPanel(Panel):
             changes.everything
             or "plan" in changes.keys(ChangeKind.SETTINGS)
             or any(map(changes.__contains__, kinds))
-        ):
-            if self.isVisible():
-                self._refill()
-            else:
-                self._stale = True
+        ) and self.is_watched():
+            self._refill()
 
     def _refill(self) -> None:
         world = self.document.world

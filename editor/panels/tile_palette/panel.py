@@ -1,5 +1,6 @@
 """The dock that shows a tile map's tilesets."""
 
+from functools import cached_property
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -14,7 +15,7 @@ from editor.panel import Panel
 from editor.panels.tile_palette.board import TilesetView
 from editor.target import EditTarget
 from editor.tools.tile_brush import painted_map
-from editor.widgets import STYLE, BoundForm, hbox, icon_button, note, vbox
+from editor.widgets import BoundForm, hbox, icon_button, note, vbox
 from editor.widgets.controls import ComboBox, box_of
 from editor.widgets.pickers import ask_for_file
 from render.ecs import Changes
@@ -34,26 +35,32 @@ class TilePalettePanel(Panel):
         self.chooser, self.board, self._note = ComboBox("Tileset"), TilesetView(editor), note()
         self.chooser.setPlaceholderText("No tileset")
         self.add = icon_button("mdi6.plus", "Add a tileset", self._browse)
-        self.form = BoundForm(editor, Tileset, only=("tile_size", "margin", "spacing"))
-        self.form.hide()
+        self._cutting = vbox()
+        self._cutting.hide()
         cutting = icon_button("mdi6.tune-variant", "How the image is cut")
         cutting.setCheckable(True)
-        cutting.toggled.connect(self.form.setVisible)
+        cutting.toggled.connect(self._cutting.setVisible)
         scroller = QScrollArea()
         scroller.setWidget(self.board)
         vbox(
             hbox(self.chooser, cutting, self.add),
-            self.form,
+            self._cutting,
             self._note,
             scroller,
             on=self,
             margin=4,
         )
         box_of(self).setStretchFactor(scroller, 1)
-        self.setStyleSheet(STYLE)
         self.setAcceptDrops(True)
         self.chooser.activated.connect(self._show_tileset)
-        editor.assets_changed.connect(self._show_tileset)
+        editor.assets_changed.connect(self._assets_changed)
+
+    @cached_property
+    def form(self) -> BoundForm:
+        """Made when the panel is first shown."""
+        form = BoundForm(self.editor, Tileset, only=("tile_size", "margin", "spacing"))
+        box_of(self._cutting).addWidget(form)
+        return form
 
     def on_document(self) -> None:
         self._entity, self._tilesets = None, ()
@@ -107,6 +114,10 @@ class TilePalettePanel(Panel):
             else "Select a tile map, or add one from the Add menu."
         )
         self._show_tileset()
+
+    def _assets_changed(self) -> None:
+        if self.is_watched():
+            self._show_tileset()
 
     def _show_tileset(self) -> None:
         index = self.chooser.currentIndex()

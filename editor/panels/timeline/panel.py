@@ -19,7 +19,7 @@ from editor.panels.timeline.recorder import Recorder
 from editor.panels.timeline.sheet import DopeSheet
 from editor.target import SCENE, EditTarget, title_of
 from editor.throttle import Throttle
-from editor.widgets import STYLE, ElidedLabel, Option, SearchPopup, hbox, icon_button, vbox, words
+from editor.widgets import ElidedLabel, Option, SearchPopup, hbox, icon_button, vbox, words
 from editor.widgets.controls import box_of
 from render.animation import animatable_fields, find_field, looped_time
 from render.ecs import Changes
@@ -80,7 +80,6 @@ class TimelinePanel(Panel):
         box_of(bar).setSpacing(5)
         vbox(bar, hbox(self.sheet, self.key_form), on=self, gap=0)
         box_of(self).setStretch(1, 1)
-        self.setStyleSheet(STYLE)
         self._follow = Throttle(self, _REPAINT_MS, self._show_time)
         self.sheet.edited.connect(self._read)
         self.record.toggled.connect(self._set_recording)

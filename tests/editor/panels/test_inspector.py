@@ -8,6 +8,7 @@ from editor.document import Document
 from editor.edits import entities
 from editor.panels.inspector import InspectorPanel
 from editor.target import SCENE, EditTarget
+from editor.widgets.lazy import LazyWidget
 from render.scene import COMPONENTS, Blur, Layer, Light, Settings, Shape
 from tests.editor.fixtures import saved
 from tests.editor.widgets.using import enter, named, scrub, search
@@ -38,6 +39,8 @@ def test_it_follows_the_selection(panel, document):
 @pytest.mark.parametrize(("target", "kind"), [(SCENE, Settings), (EditTarget.layers("far"), Layer)])
 def test_no_setting_is_out_of_reach(panel, document, target, kind):
     document.select_target(target)
+    for part in panel.findChildren(LazyWidget):  # as scrolling to it would
+        part.fill()
     forms = [w for w in panel.findChildren(QWidget) if hasattr(w, "bind") and w.isVisible()]
     reached = {name for form in forms for name in form.path or form.rows}
     elsewhere = {"id", "filters", "plan", "post", "looks", "type", "source", "source_layer"}

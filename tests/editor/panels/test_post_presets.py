@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from editor.document import Document
 from editor.panels.post_presets import PostPanel
-from editor.panels.post_presets.forms import LazyWidget, PostForm
+from editor.panels.post_presets.forms import PostForm
 from editor.panels.timeline.recorder import Recorder
 from editor.target import SCENE, EditTarget
 from editor.widgets import FieldEdit
+from editor.widgets.lazy import LazyWidget
 from render.post import resolved
 from render.scene import Ambient, Blur, Look, Post
 from tests.editor.fixtures import discard, saved
