@@ -13,7 +13,7 @@ A refused edit raises `EditError` and changes nothing.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -27,6 +27,7 @@ from assets.watcher import AssetWatcher
 from editor.commands.layers import layer_commands
 from editor.commands.parts import without_parts
 from editor.commands.prefab_files import OpenPrefab, require_no_cycle
+from editor.commands.rows import rows_of
 from editor.commands.values import (
     Change,
     FieldPath,
@@ -317,10 +318,13 @@ class Document(QObject):
             self._announce()
 
     def _resolved(self, target: EditTarget) -> Selection:
-        ids = dict.fromkeys(target.ids)
         if target.kind == "layers":
-            return Selection(layers=tuple(filter(self.world.has_layer, ids)))
-        alive = tuple(filter(self.world.__contains__, ids))
+            return Selection(layers=tuple(filter(self.world.has_layer, dict.fromkeys(target.ids))))
+        with suppress(KeyError):  # most often all exist, each once, and need no sifting
+            rows = rows_of(self.world, target.ids)
+            if len(rows) < 2 or np.bincount(rows).max() == 1:
+                return Selection(target.ids, rows)
+        alive = tuple(filter(self.world.__contains__, dict.fromkeys(target.ids)))
         return Selection(alive, self.world.rows(alive))
 
     def _set_selection(self, selection: Selection) -> None:

@@ -17,7 +17,7 @@ class EditError(MultiplaneError):
 
 
 @cache
-def declared_fields(kind: type[msgspec.Struct]) -> dict[str, msgspec.structs.FieldInfo]:
+def fields_by_name(kind: type[msgspec.Struct]) -> dict[str, msgspec.structs.FieldInfo]:
     """A struct's fields, under both their Python names and their names in a file."""
     fields = msgspec.structs.fields(kind)
     return {name: field for field in fields for name in (field.name, field.encode_name)}
@@ -38,7 +38,7 @@ def _checked(new: Any, kind: Any, old: Any) -> Any:
     if new is old and new is not None:
         return new
     if isinstance(new, msgspec.Struct) and type(new) is type(old):
-        fields, values = declared_fields(type(new)), msgspec.structs.asdict(new)
+        fields, values = fields_by_name(type(new)), msgspec.structs.asdict(new)
         for name, value in values.items():
             if value is not (before := getattr(old, name)):
                 values[name] = _checked(value, fields[name].type, before)

@@ -14,7 +14,12 @@ def rows_of(world: World, ids: tuple[str, ...]) -> Rows:
     if len(ids) < _WORTH_KEEPING:
         return world.rows(ids)
     rows = _kept.get(world)
-    if rows is None or not world.alive[rows].all() or tuple(world.ids[rows].tolist()) != ids:
+    if rows is None or not _still_hold(world, rows, ids):
         rows = _kept[world] = world.rows(ids)
         rows.flags.writeable = False
     return rows
+
+
+def _still_hold(world: World, rows: Rows, ids: tuple[str, ...]) -> bool:
+    alike = len(rows) == len(ids) and bool(world.alive[rows].all())
+    return alike and tuple(world.ids[rows].tolist()) == ids

@@ -15,7 +15,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from editor.commands.checks import EditError, checked, declared_fields
+from editor.commands.checks import EditError, checked, fields_by_name
 from editor.commands.labels import spoken_path
 from editor.commands.rows import rows_of
 from editor.commands.world import SetComponent, SetField, SetLayers, SetSettings
@@ -116,7 +116,7 @@ def assignment(world: World, target: EditTarget, path: FieldPath, value: Any) ->
     elif isinstance(value, np.ndarray):
         cells = value.copy()
     else:
-        cells = checked(value, declared_fields(EntityData)[name].type, name=name)
+        cells = checked(value, fields_by_name(EntityData)[name].type, name=name)
     return _set_field(world, target, name, cells)
 
 
@@ -164,7 +164,7 @@ def _set_field(world: World, target: EditTarget, name: str, values: Any) -> Comm
 
 def _root_type(world: World, name: str) -> Any:
     if name in FIELDS or name == FILTERS:
-        return declared_fields(EntityData)[name].type
+        return fields_by_name(EntityData)[name].type
     if kind := COMPONENTS.get(name) or world.component_kinds.get(name):
         return kind | None
     if "." in name:
@@ -191,7 +191,7 @@ def _read(value: Any, parts: Parts) -> Any:
         if isinstance(value, PluginFilter) and part == "settings" and at < len(parts):
             value = declared_settings(value)
         elif isinstance(value, msgspec.Struct):
-            field = declared_fields(type(value)).get(str(part))
+            field = fields_by_name(type(value)).get(str(part))
             value = getattr(value, field.name) if field else None
         elif isinstance(value, tuple | list):
             value = value[int(part)] if int(part) < len(value) else None
@@ -206,7 +206,7 @@ def _written(value: Any, parts: Parts, change: Change) -> Any:
         return change(value)
     part, rest = parts[0], parts[1:]
     if isinstance(value, msgspec.Struct):
-        field = declared_fields(type(value)).get(str(part))
+        field = fields_by_name(type(value)).get(str(part))
         if field is None:
             raise LookupError(f'{type(value).__name__} has no field "{part}"')
         new = _written(getattr(value, field.name), rest, change)

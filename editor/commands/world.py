@@ -136,11 +136,11 @@ class InsertOrRemove(WorldCommand):
         absent: tuple[EntitySnapshot, InsertionPoint | SavedPlaces] | None = None,
     ) -> None:
         super().__init__(world)
-        self.roots, self.absent = roots, absent
+        self.roots, self.absent = tuple(roots), absent
 
     def swap(self) -> None:
         if self.absent is None:
-            rows = self.world.rows(self.roots)
+            rows = rows_of(self.world, self.roots)
             self.absent = self.world.copy(rows), self.world.spots(rows)
             self.world.destroy(rows)
         else:
@@ -159,20 +159,21 @@ class MoveSubtrees(WorldCommand):
         self, world: World, roots: Sequence[str], place: InsertionPoint | SavedPlaces
     ) -> None:
         super().__init__(world)
-        self.roots, self.place = roots, place
+        self.roots, self.place = tuple(roots), place
 
     def swap(self) -> None:
-        rows = self.world.rows(self.roots)
+        rows = rows_of(self.world, self.roots)
         live = self.world.spots(rows)
         self.world.move(rows, self.place)
         self.place = live
 
     def is_noop(self) -> bool:
-        if isinstance(self.place, InsertionPoint) or not all(
-            map(self.world.__contains__, self.roots)
-        ):
+        if isinstance(self.place, InsertionPoint):
             return False
-        live = self.world.spots(self.world.rows(self.roots))
+        try:
+            live = self.world.spots(rows_of(self.world, self.roots))
+        except KeyError:  # the same step deleted them
+            return False
         return all(map(np.array_equal, live, self.place))
 
 

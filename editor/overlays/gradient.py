@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QPainterPath
 
 from editor.viewport.painting import OVERLAY_DARK, OVERLAY_LIGHT, pen, qt_transform
 from editor.viewport.tool import Handle, Overlay, Point, PointerEvent
@@ -39,9 +39,9 @@ class GradientHandles(Overlay):
             painter.drawEllipse(QPointF(*(at - aside).tolist()), 6, 6)
         if gradient.kind == "radial":
             radius = math.dist(gradient.start, gradient.end)
-            painter.setPen(pen(OVERLAY_LIGHT, dashed=True))
-            painter.setTransform(qt_transform(matrix), True)
-            painter.drawEllipse(QPointF(*gradient.start), radius, radius)
+            rim = QPainterPath()
+            rim.addEllipse(QPointF(*gradient.start), radius, radius)
+            painter.strokePath(qt_transform(matrix).map(rim), pen(OVERLAY_LIGHT, dashed=True))
 
     def handles(self) -> Iterator[Handle]:
         if not (found := self._gradient()):

@@ -95,7 +95,7 @@ def _badge(icon: str, color: str, ratio: float) -> QPixmap:
     shade = QColor(OVERLAY_DARK.red(), OVERLAY_DARK.green(), OVERLAY_DARK.blue(), 150)
     with QPainter(badge) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for stroke in (pen(shade, 2 * ratio), pen(QColor(color), ratio)):
+        for stroke in (pen(shade, 2), pen(QColor(color))):
             painter.setPen(stroke)
             painter.drawEllipse(QRectF(1, 1, side - 2, side - 2))
         painter.setPen(Qt.PenStyle.NoPen)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
-from PySide6.QtCore import QLineF, Qt
+from PySide6.QtCore import QLineF
 from PySide6.QtGui import QPainter
 
 from editor import theme
@@ -55,7 +55,6 @@ class MotionPaths(Overlay):
     id, title, icon = "motion_paths", "Motion Paths", "mdi6.vector-curve"
 
     def paint(self, painter: QPainter) -> None:
-        painter.setBrush(Qt.BrushStyle.NoBrush)
         paths = self._paths()
         for path in paths:
             to_widget = qt_transform(path.to_widget)

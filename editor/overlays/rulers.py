@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from editor import theme
 from editor.overlays.grid import multiples
@@ -16,6 +16,8 @@ from render.geometry import Box
 
 WIDTH = 18
 LABEL_GAP = 70
+_PIECE = 512
+"""In device pixels."""
 _CURSORS = (Qt.CursorShape.SplitHCursor, Qt.CursorShape.SplitVCursor)
 
 
@@ -23,57 +25,56 @@ class Rulers(Overlay):
     """Rulers along the top and left, in world pixels. Dragging out of one makes a guide."""
 
     id, title, icon, shortcut = "rulers", "Rulers", "mdi6.ruler-square", "Ctrl+R"
-    _drawn_for: object = None
-    _strips: tuple[QImage, ...] = ()
 
     def paint(self, painter: QPainter) -> None:
-        viewport = self.viewport
-        inputs = viewport.layer_matrix(None), viewport.pictures.size(), theme.color("text")
-        if inputs != self._drawn_for:
-            self._drawn_for, self._strips = inputs, (self._strip(0), self._strip(1))
-        for strip in self._strips:
-            painter.drawImage(0, 0, strip)
-        painter.fillRect(0, 0, WIDTH, WIDTH, theme.color("panel"))
+        viewport, ground, ink = self.viewport, theme.color("panel"), theme.color("muted")
+        matrix, ratio = viewport.layer_matrix(None), viewport.devicePixelRatioF()
+        for axis, length in enumerate(viewport.extent):
+            scale, origin = (matrix.d, matrix.ty) if axis else (matrix.a, matrix.tx)
+            if abs(matrix.b) > 1e-9 or scale <= 0:  # a turned camera has no edge along an axis
+                painter.fillRect(0, 0, *((WIDTH, length) if axis else (length, WIDTH)), ground)
+                continue
+            origin = round(origin * ratio)  # in device pixels, as the pieces are
+            first, last = ((end * ratio - origin) // _PIECE for end in (0, length))
+            for index in range(int(first), int(last) + 1):
+                piece = _piece(axis, index, scale, ratio, ground.rgb(), ink.rgb())
+                at = (origin + index * _PIECE) / ratio
+                painter.drawImage(QPointF(0, at) if axis else QPointF(at, 0), piece)
+        painter.fillRect(0, 0, WIDTH, WIDTH, ground)
 
     def handles(self) -> Iterator[Handle]:
         for axis in (0, 1):
             hint = "Drag a guide out of the ruler."
             yield _guide_handle(self.viewport, axis, None, hint)
 
-    def _strip(self, axis: int) -> QImage:
-        viewport, ratio = self.viewport, self.viewport.devicePixelRatioF()
-        length = viewport.extent[axis]
-        width, height = (WIDTH, length) if axis else (length, WIDTH)
-        strip = QImage(
-            math.ceil(width * ratio), math.ceil(height * ratio), QImage.Format.Format_RGB32
-        )
-        strip.setDevicePixelRatio(ratio)
-        strip.fill(theme.color("panel"))
-        matrix = viewport.layer_matrix(None)
-        scale, origin = (matrix.d, matrix.ty) if axis else (matrix.a, matrix.tx)
-        if abs(matrix.b) > 1e-9 or scale <= 0:  # under a turned camera, no edge runs along an axis
-            return strip
-        unit = 10 ** math.floor(math.log10(LABEL_GAP / scale))
-        step = next(unit * n for n in (1, 2, 5, 10) if unit * n * scale >= LABEL_GAP)
-        with QPainter(strip) as painter:
-            font = viewport.font()
-            font.setPixelSize(10)
-            painter.setFont(font)
-            painter.setPen(theme.color("muted"))
-            for value in multiples(
-                step / 5, (-LABEL_GAP - origin) / scale, (length - origin) / scale
-            ):
-                at, major = round(value * scale + origin), round(value * 5 / step) % 5 == 0
-                start = 2 if major else WIDTH - 4
-                painter.drawLine(*((start, at, WIDTH, at) if axis else (at, start, at, WIDTH)))
-                if major:
-                    painter.save()
-                    if axis:
-                        painter.rotate(90)
-                        painter.translate(0, -WIDTH + 3)
-                    painter.drawText(QPointF(at + 4, 11), f"{round(value, 3):.10g}")
-                    painter.restore()
-        return strip
+
+@lru_cache(maxsize=32)
+def _piece(axis: int, index: int, scale: float, ratio: float, ground: int, ink: int) -> QImage:
+    """A stretch of a ruler, counted from the world's origin, so that a pan only moves it."""
+    across = math.ceil(WIDTH * ratio)
+    piece = QImage(*((across, _PIECE) if axis else (_PIECE, across)), QImage.Format.Format_RGB32)
+    piece.setDevicePixelRatio(ratio)
+    piece.fill(QColor(ground))
+    begin, end = index * _PIECE / ratio, (index + 1) * _PIECE / ratio
+    unit = 10 ** math.floor(math.log10(LABEL_GAP / scale))
+    step = next(unit * n for n in (1, 2, 5, 10) if unit * n * scale >= LABEL_GAP)
+    with QPainter(piece) as painter:
+        font = painter.font()
+        font.setPixelSize(10)
+        painter.setFont(font)
+        painter.setPen(QColor(ink))
+        for value in multiples(step / 5, (begin - LABEL_GAP) / scale, end / scale):
+            at, major = round(value * scale) - begin, round(value * 5 / step) % 5 == 0
+            start = 2 if major else WIDTH - 4
+            painter.drawLine(QLineF(*((start, at, WIDTH, at) if axis else (at, start, at, WIDTH))))
+            if major:
+                painter.save()
+                if axis:
+                    painter.rotate(90)
+                    painter.translate(0, -WIDTH + 3)
+                painter.drawText(QPointF(at + 4, 11), f"{round(value, 3):.10g}")
+                painter.restore()
+    return piece
 
 
 class Guides(Overlay):
@@ -82,9 +83,11 @@ class Guides(Overlay):
     id, title, icon, shortcut = "guides", "Guides", "mdi6.table-border", "Ctrl+;"
 
     def paint(self, painter: QPainter) -> None:
+        vertical, horizontal = self.viewport.state.guides
+        if not (vertical or horizontal):
+            return
         matrix = self.viewport.layer_matrix(None)
         x0, y0, x1, y1 = matrix.inverted().box(Box(0, 0, *self.viewport.extent))
-        vertical, horizontal = self.viewport.state.guides
         ends = [((x, y0), (x, y1)) for x in vertical] + [((x0, y), (x1, y)) for y in horizontal]
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(pen("guide"))

@@ -14,6 +14,7 @@ from editor.tools.selecting import DragFactory, SelectingTool
 from editor.viewport.gizmo import SelectionBox
 from editor.viewport.painting import pen
 from editor.viewport.tool import Handle, Point, PointerEvent
+from render.geometry import Affine
 
 _Cursor = Qt.CursorShape
 AXIS_LENGTH = 60
@@ -52,17 +53,18 @@ class _WithHandles(SelectingTool):
     def _size_handles(self, frame: SelectionBox) -> Iterator[Handle]:
         if frame.box.empty:
             return
+        place, middle = _roomy(frame).point, frame.at(0.5, 0.5)
         for u, v in ((u, v) for u in (0, 0.5, 1) for v in (0, 0.5, 1) if (u, v) != (0.5, 0.5)):
-            side = math.dist(_outside(frame, 0, 0), _outside(frame, u == 0.5, v == 0.5))
+            side = math.dist(place(0, 0), place(u == 0.5, v == 0.5))
             if 0.5 in (u, v) and side < 2 * MIN_SIDE:
                 continue
-            x, y = np.subtract(_outside(frame, u, v), frame.at(0.5, 0.5))
+            x, y = np.subtract(place(u, v), middle).tolist()
             eighth = round(math.degrees(math.atan2(y, x)) / 45) % 4
             if 0.5 not in (u, v) and frame.matrix.upright:
                 eighth = 1 if x * y > 0 else 3
             yield self._handle(
                 frame,
-                _outside(frame, u, v),
+                place(u, v),
                 partial(drags.resizing, u=u, v=v),
                 shape="square",
                 cursor=_SIZE_CURSORS[eighth],
@@ -159,17 +161,18 @@ class PivotTool(_WithHandles):
         yield self._pivot_handle(frame)
 
 
-def _outside(frame: SelectionBox, u: float, v: float) -> Point:
-    """A point of the box, grown to `MIN_SIDE` if it is smaller on the screen."""
+def _roomy(frame: SelectionBox) -> Affine:
+    """From fractions of the box to the widget. It is grown to `MIN_SIDE` if it is smaller there."""
     sides = (
         side * stretch for side, stretch in zip(frame.box.size, frame.matrix.stretch, strict=True)
     )
     across, down = (max(MIN_SIDE / side, 1) for side in sides)
-    return frame.at(0.5 + (u - 0.5) * across, 0.5 + (v - 0.5) * down)
+    grown = Affine(across, 0, 0, down, (1 - across) / 2, (1 - down) / 2)
+    return frame.matrix @ Affine.onto(frame.box) @ grown
 
 
 def _stalk(frame: SelectionBox) -> tuple[Point, Point]:
     """From the middle of the top side to the handle that turns."""
-    top, middle = _outside(frame, 0.5, 0), frame.at(0.5, 0.5)
+    top, middle = _roomy(frame).point(0.5, 0), frame.at(0.5, 0.5)
     x, y = (np.subtract(top, middle) * ROTATE_HANDLE_OFFSET / math.dist(top, middle)).tolist()
     return frame.at(0.5, 0), (top[0] + x, top[1] + y)

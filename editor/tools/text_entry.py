@@ -61,7 +61,8 @@ class TextEntry(QPlainTextEdit):
 
     def paint_caret(self, painter: QPainter) -> None:
         cursor, caret = self.textCursor(), QLineF()
-        painter.setTransform(qt_transform(self._matrix()), True)
+        to_widget = qt_transform(self._matrix())
+        painter.setTransform(to_widget)
         for start, line in self._lines():
             first, last = line.textStart(), line.textStart() + line.textLength()
             left = max(cursor.selectionStart() - start, first)
@@ -71,9 +72,10 @@ class TextEntry(QPlainTextEdit):
                 painter.fillRect(area.normalized(), theme.color("accent", 0.45))
             if first <= cursor.position() - start <= last:
                 caret = _edge(line, cursor.position() - start)
+        painter.resetTransform()
         for stroke in (pen(OVERLAY_DARK, 4), pen(OVERLAY_LIGHT, 2)):
             painter.setPen(stroke)
-            painter.drawLine(caret)
+            painter.drawLine(to_widget.map(caret))
 
     def event(self, event: QEvent) -> bool:
         if not is_escape(event):

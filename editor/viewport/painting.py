@@ -1,9 +1,19 @@
 """What overlays and tools draw with."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QTransform
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QPainter,
+    QPen,
+    QPixmap,
+    QPolygonF,
+    QTransform,
+)
 
 from editor import theme
 from editor.viewport.tool import Handle, Point
@@ -16,9 +26,11 @@ OVERLAY_LIGHT = QColor(245, 246, 250)
 
 
 def pen(color: QColor | str, width: float = 1.0, dashed: bool = False) -> QPen:
-    """A pen whose width ignores the painter's transform. A string names a theme colour."""
+    """Its width is in logical pixels, so map shapes to the widget before drawing them.
+
+    A cosmetic pen would be half as wide at 200%. A string names a theme colour.
+    """
     made = QPen(theme.color(color) if isinstance(color, str) else color, width)
-    made.setCosmetic(True)
     if dashed:
         made.setStyle(Qt.PenStyle.DashLine)
     return made
@@ -56,9 +68,24 @@ def draw_handle(painter: QPainter, handle: Handle) -> None:
 
 def draw_label(painter: QPainter, position: Point, text: str, align: float = 0.0) -> None:
     """Light text on a dark tag. `align` is the share of its width left of `position`."""
-    metrics = painter.fontMetrics()
-    width, height = metrics.horizontalAdvance(text) + 10, metrics.height() + 4
-    tag = QRectF(round(position[0] - width * align), round(position[1]), width, height)
-    painter.fillRect(tag, QColor(16, 18, 22, 200))
-    painter.setPen(OVERLAY_LIGHT)
-    painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
+    ratio = painter.device().devicePixelRatioF()
+    tag = _tag(text, painter.font().toString(), ratio)
+    left, top = round(position[0] * ratio - tag.width() * align), round(position[1] * ratio)
+    painter.drawPixmap(QPointF(left / ratio, top / ratio), tag)
+
+
+@lru_cache(maxsize=256)
+def _tag(text: str, font_name: str, ratio: float) -> QPixmap:
+    """On OpenGL, Qt draws a picture far sooner than a box and its letters."""
+    font = QFont()
+    font.fromString(font_name)
+    metrics = QFontMetrics(font)
+    area = QRectF(0, 0, metrics.horizontalAdvance(text) + 10, metrics.height() + 4)
+    tag = QPixmap((area.size() * ratio).toSize())
+    tag.setDevicePixelRatio(ratio)
+    tag.fill(QColor(16, 18, 22, 200))
+    with QPainter(tag) as painter:
+        painter.setFont(font)
+        painter.setPen(OVERLAY_LIGHT)
+        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
+    return tag

@@ -24,6 +24,8 @@ class Picker:
 
     def __init__(self, viewport: "Viewport") -> None:
         self._viewport = viewport
+        self._seen: tuple[object, set[str]] = None, set()
+        """The ids of the layers that show, after what they were worked out from."""
 
     @property
     def _world(self) -> World:
@@ -59,8 +61,10 @@ class Picker:
         """Those that are not hidden, nor in a layer that the camera has dollied past."""
         world = self._world
         camera = world.settings.camera if self._viewport.pictures.effects["parallax"] else Camera()
-        seen = {x.id for x in world.layers if x.visible and lens_for(camera, x).opacity}
-        rows = self._in_layers(rows, set(self._viewport.pictures.only_layers or seen))
+        if self._seen[0] != (camera, world.layers):
+            seen = {x.id for x in world.layers if x.visible and lens_for(camera, x).opacity}
+            self._seen = (camera, world.layers), seen
+        rows = self._in_layers(rows, set(self._viewport.pictures.only_layers or self._seen[1]))
         return rows[world.placement().shown[rows]]
 
     def unlocked(self, rows: Rows) -> Rows:

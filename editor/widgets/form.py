@@ -15,7 +15,7 @@ from editor.throttle import Throttle
 from editor.widgets.controls import LineEdit, descendants, is_escape, vbox
 from editor.widgets.factory import field_for
 from editor.widgets.field import FieldBinding, FieldEdit, FieldEditor, Path, with_edit
-from editor.widgets.keyed import KeyedTarget, KeyedTargets, KeyState, rows_of
+from editor.widgets.keyed import KeyedTarget, KeyedTargets, KeyState, live_rows
 from editor.widgets.overrides import Overrides
 from editor.widgets.rows import FormRow, StructRows
 from editor.widgets.spec import FieldSpec
@@ -246,7 +246,7 @@ def _saved_values(document: Document, target: EditTarget, path: Path) -> list[An
     """As `get_all`, but a whole component of the selection is read as one column."""
     world, name = document.world, str(path[0]) if len(path) == 1 else ""
     if target.kind == "entities" and name in COMPONENTS and name in world.stores:
-        values: list[Any] = world.stores[name].authored[rows_of(document, target)].tolist()
+        values: list[Any] = world.stores[name].authored[live_rows(document, target)].tolist()
         return values
     return document.get_all(target, path)
 

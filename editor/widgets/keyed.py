@@ -22,7 +22,7 @@ KeyState = Literal["none", "between", "on"]
 """No track; a track; a track with a key at the editor's time."""
 
 
-def rows_of(document: Document, target: EditTarget) -> Rows:
+def live_rows(document: Document, target: EditTarget) -> Rows:
     """Of the target's entities. The selection's need no looking up."""
     world, selection = document.world, document.selection
     selected = target.ids == selection.ids
@@ -94,7 +94,7 @@ class KeyedTarget:
     def __init__(self, document: Document, target: EditTarget) -> None:
         self._document, self._target = document, target
         if target.kind == "entities":
-            store, rows = document.world.stores.get("animation"), rows_of(document, target)
+            store, rows = document.world.stores.get("animation"), live_rows(document, target)
             animated = np.flatnonzero(store.present[rows]).tolist() if store else []
         else:
             animations = document.get_all(target, "animation")

@@ -11,7 +11,7 @@ from editor.context import Editor
 from editor.document import Document
 from editor.edits import prefabs
 from editor.target import EditTarget
-from editor.widgets.keyed import rows_of
+from editor.widgets.keyed import live_rows
 from render.scene import MultiplaneError
 from render.scene.overrides import is_within
 
@@ -28,7 +28,7 @@ class Overrides:
     def of_parts(cls, document: Document, target: EditTarget | None) -> "Overrides":
         world, found = document.world, []
         if target and target.kind == "entities" and "instance" in world.stores:
-            rows = rows_of(document, target)
+            rows = live_rows(document, target)
             for row in rows[world.part_level[rows] > 0].tolist():
                 owner, key = owner_of(world, row)
                 fields = world.authored_component(owner, "instance").overrides.get(key, ())

@@ -6,6 +6,7 @@ import msgspec
 import numpy as np
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
 
+from editor.commands.rows import rows_of
 from editor.context import Editor
 from editor.edits import MIXED
 from editor.target import EditTarget
@@ -42,7 +43,7 @@ class EntityForm(BoundForm):
     def write(self, target: EditTarget, path: Path, edit: FieldEdit) -> None:
         if callable(edit.value):
             world = self.document.world
-            cells = world.authored[str(path[0])][world.rows(target.ids)]
+            cells = world.authored[str(path[0])][rows_of(world, target.ids)]
             changed = edit.value(cells[:, int(path[1])] if len(path) > 1 else cells)
             edit = FieldEdit(edit.path, changed, edit.typing)
         super().write(target, path, edit)

@@ -133,7 +133,6 @@ class StackDrawing:
             strip = (-1, far), (1, far), (1, near), (-1, near)
             painter.drawPolygon(polygon(point(u, 1, depth) for u, depth in strip))
             rail = pen(color, 3)
-            rail.setCosmetic(False)
             rail.setCapStyle(Qt.PenCapStyle.RoundCap)
             painter.setPen(rail)
             painter.drawPolyline(polygon(point(self.side, 1, depth) for depth in (far, near)))
@@ -153,9 +152,7 @@ class StackDrawing:
         if marked and pane.lens.scale > 1 and pane.lens.opacity:
             painter.setPen(pen(_faint(OVERLAY_LIGHT, 0.8), dashed=True))
             painter.drawPolygon(polygon(self.perspective.corners(pane.depth, 1 / pane.lens.scale)))
-        edge = pen(OVERLAY_LIGHT, 2) if marked else pen(_faint(pane.color, 0.5), 1)
-        edge.setCosmetic(False)
-        painter.setPen(edge)
+        painter.setPen(pen(OVERLAY_LIGHT, 2) if marked else pen(_faint(pane.color, 0.5)))
         painter.drawPolygon(outline)
 
     def _paint_tag(self, painter: QPainter, pane: Pane, marked: bool) -> None:
