@@ -203,6 +203,11 @@ class Document(QObject):
         """The selected entities, or else the selected layers, or else the scene."""
         return self.selection.target
 
+    def has(self, target: EditTarget) -> bool:
+        """Whether all of it is still there."""
+        exists = self.world.has_layer if target.kind == "layers" else self.world.__contains__
+        return target == self.target or all(map(exists, target.ids))
+
     def select(self, ids: Iterable[str] = ()) -> None:
         """Select entities. With none, the scene becomes the target."""
         self.select_target(EditTarget.entities(ids))

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
-from PySide6.QtCore import QBuffer, QMimeData
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QBuffer, QMimeData, Qt
+from PySide6.QtGui import QDropEvent, QImage
 
 from render.scene import Grid
 
@@ -36,6 +36,12 @@ def dragged_assets(mime: QMimeData) -> list[DraggedAsset]:
     if mime.hasFormat(ASSET_MIME):
         return msgspec.json.decode(mime.data(ASSET_MIME).data(), type=list[DraggedAsset])
     return [DraggedAsset(str(Path(url.toLocalFile()))) for url in mime.urls() if url.isLocalFile()]
+
+
+def accept_as_copy(event: QDropEvent) -> None:
+    """Never as a move: a file manager would then delete the user's file."""
+    event.setDropAction(Qt.DropAction.CopyAction)
+    event.accept()
 
 
 def image_file(mime: QMimeData) -> tuple[str, bytes] | None:

@@ -1,8 +1,17 @@
-"""Calling something soon, but not often."""
+"""Calling something later, or soon but not often."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import QElapsedTimer, QObject, QTimer
+
+
+def delayed(parent: QObject, delay_ms: int, call: Callable[[], object]) -> QTimer:
+    """A timer that calls once, so long after its latest `start`."""
+    timer = QTimer(parent)
+    timer.setSingleShot(True)
+    timer.setInterval(delay_ms)
+    timer.timeout.connect(call)
+    return timer
 
 
 class Throttle(QObject):
@@ -12,9 +21,7 @@ class Throttle(QObject):
         super().__init__(parent)
         self._interval_ms, self._call = interval_ms, call
         self._since_call = QElapsedTimer()
-        self._timer = QTimer(self)
-        self._timer.setSingleShot(True)
-        self._timer.timeout.connect(self._fire)
+        self._timer = delayed(self, 0, self._fire)
 
     def request(self, *_: object) -> None:
         if not self._timer.isActive():

@@ -18,13 +18,15 @@ class Gesture:
         """False once it has ended, perhaps from outside: its owner should then stop editing."""
         return self._history.gesture is self
 
-    def commit(self) -> None:
+    def end(self, keep: bool) -> None:
         if self.open:
-            self._history.end_gesture(keep=True)
+            self._history.end_gesture(keep=keep)
+
+    def commit(self) -> None:
+        self.end(keep=True)
 
     def cancel(self) -> None:
-        if self.open:
-            self._history.end_gesture(keep=False)
+        self.end(keep=False)
 
 
 class History:

@@ -1,6 +1,6 @@
 """Tracks name a part of a list by its place, so they must follow it, or go with it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -23,3 +23,12 @@ def with_fields_moved(
         return replace(animation, tracks=tuple(tracks))
 
     return change
+
+
+def with_items_kept(
+    field: str, count: int, kept: Sequence[int]
+) -> Callable[[Animation | None], Animation | None]:
+    """For a list of `count` items, of which only those at the places `kept` stay."""
+    moves: dict[str, str | None] = {f"{field}.{at}.": None for at in range(count)}
+    moves |= {f"{field}.{old}.": f"{field}.{new}." for new, old in enumerate(kept)}
+    return with_fields_moved(moves)

@@ -12,6 +12,8 @@ from render.geometry import Box
 COLOR = QColor(200, 140, 255)
 MAX_DRAWN, MAX_LABELLED = 1000, 60
 PIN = 6
+_FEW = 3
+"""So many are drawn sooner than they are measured."""
 
 
 class MarkersOverlay(Overlay):
@@ -42,7 +44,11 @@ class MarkersOverlay(Overlay):
 
     def _near(self, area: Box) -> Rows:
         store, picker = self.document.world.stores.get("marker"), self.viewport.picker
-        return picker.reaching(area.grown(2 * PIN), store.rows())[0] if store else NO_ROWS
+        if store is None:
+            return NO_ROWS
+        if len(rows := store.rows()) <= _FEW:
+            return picker.shown(rows)
+        return picker.reaching(area.grown(2 * PIN), rows)[0]
 
     def _outline(self, row: int) -> QPainterPath:
         marker, matrix = (

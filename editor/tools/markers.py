@@ -9,6 +9,7 @@ from editor.edits import entities
 from editor.target import EditTarget
 from editor.tools.selecting import DRAG_THRESHOLD
 from editor.viewport.tool import Point, PointerEvent, Tool
+from editor.widgets.keyboard import is_enter
 from render.scene import Marker
 
 
@@ -57,7 +58,7 @@ class MarkerTool(Tool):
         self.document.set(target, "marker", Marker("rect", size=size, anchor=(0, 0)))
 
     def key(self, event: QKeyEvent) -> bool:
-        ends = self._polygon is not None and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        ends = self._polygon is not None and is_enter(event)
         self._polygon = None if ends else self._polygon
         return ends
 

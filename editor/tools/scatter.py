@@ -1,20 +1,20 @@
 """The scatter tool: paints copies along a stroke or over an area, and erases them."""
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QButtonGroup, QWidget
+from PySide6.QtWidgets import QWidget
 
 from editor import theme
 from editor.edits import EditError, scatter
+from editor.tools.mode_buttons import mode_buttons
 from editor.tools.scatter_brush import Mode, ScatterBrush
 from editor.tools.scatter_spots import Spots, distances_to_line
 from editor.viewport.painting import pen
 from editor.viewport.tool import Point, PointerEvent, Tool
-from editor.widgets import hbox, icon_button
+from editor.widgets import hbox
 from render.ecs import InsertionPoint
 from render.ecs.rows import Column
 from render.scene import EntityData
@@ -55,16 +55,7 @@ class ScatterTool(Tool):
         self.editor.show_panel("scatter")
 
     def options(self) -> QWidget:
-        modes = {
-            m: icon_button(*look, partial(self.brush.set_mode, m), 26) for m, look in _MODES.items()
-        }
-        bar = hbox(*modes.values(), 1, margin=2)
-        group = QButtonGroup(bar)
-        for mode, button in modes.items():
-            button.setCheckable(True)
-            button.setChecked(mode == self.brush.mode)
-            group.addButton(button)
-        return bar
+        return hbox(*mode_buttons(self.brush, _MODES), 1, margin=2)
 
     def hover(self, pointer: PointerEvent) -> bool:
         self._at = pointer

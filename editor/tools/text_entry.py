@@ -14,7 +14,8 @@ from editor import theme
 from editor.target import EditTarget
 from editor.viewport.painting import OVERLAY_DARK, OVERLAY_LIGHT, pen, qt_transform
 from editor.viewport.widget import Viewport
-from editor.widgets.controls import discard, is_escape, raw_text
+from editor.widgets.controls import discard, raw_text
+from editor.widgets.keyboard import is_enter, is_escape
 from render.draw.pipes.fonts import font_of
 from render.draw.pipes.text import TextPicture
 from render.geometry import Affine
@@ -86,8 +87,7 @@ class TextEntry(QPlainTextEdit):
         return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if enter and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+        if is_enter(event) and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self.finish()
         else:
             super().keyPressEvent(event)

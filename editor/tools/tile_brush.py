@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QKeyEvent, QPainter
-from PySide6.QtWidgets import QButtonGroup, QWidget
+from PySide6.QtWidgets import QWidget
 
 from editor import theme
 from editor.document import Document
@@ -16,6 +16,7 @@ from editor.edits import tiles
 from editor.edits.tiles import Cell
 from editor.images import to_qimage
 from editor.state import EditorState
+from editor.tools.mode_buttons import BUTTON, mode_buttons
 from editor.viewport.painting import pen, polygon, qt_transform
 from editor.viewport.tool import Point, PointerEvent, Tool
 from editor.widgets import hbox, icon_button
@@ -119,18 +120,8 @@ class TileBrushTool(Tool):
         self.editor.show_panel("tile_palette")
 
     def options(self) -> QWidget:
-        modes = {
-            m: icon_button(*look, partial(self.brush.set_mode, m), 26) for m, look in _MODES.items()
-        }
-        turns = [icon_button(*look, partial(self._alter, key), 26) for key, look in _TURNS.items()]
-        bar = hbox(*modes.values(), *turns, 1, margin=2)
-        group = QButtonGroup(bar)
-        for button in modes.values():
-            button.setCheckable(True)
-            group.addButton(button)
-        modes[self.brush.mode].setChecked(True)
-        self.brush.changed.connect(lambda: modes[self.brush.mode].setChecked(True))
-        return bar
+        turns = (icon_button(*look, partial(self._alter, k), BUTTON) for k, look in _TURNS.items())
+        return hbox(*mode_buttons(self.brush, _MODES), *turns, 1, margin=2)
 
     def hover(self, pointer: PointerEvent) -> bool:
         aim, before = self._aim(), (self._at, self._erasing)

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QInputDevice, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
 from editor.edits import EditError
 from editor.viewport.tool import Handle, Point, PointerEvent
+from editor.viewport.trackpad import is_trackpad, pinch_of, scrolled
 from history import Gesture
 
 if TYPE_CHECKING:
@@ -177,25 +178,20 @@ class InputRouter:
 
     def _wheel(self, event: QWheelEvent) -> None:
         viewport, modifiers = self._viewport, event.modifiers()
-        is_trackpad = (
-            event.deviceType() == QInputDevice.DeviceType.TouchPad
-            or event.phase() != Qt.ScrollPhase.NoScrollPhase
-        )
-        turned, pixels = event.angleDelta(), event.pixelDelta()
-        pans = is_trackpad or viewport.options.wheel_pans or not turned.y()
+        turned = event.angleDelta()
+        pans = is_trackpad(event) or viewport.options.wheel_pans or not turned.y()
         if modifiers & _Modifier.ControlModifier or not pans:
             zoom = viewport.state.zoom * ZOOM_PER_NOTCH ** (turned.y() / NOTCH)
             viewport.zoom_to(zoom, _pointer(event).position)
             return
-        x, y = (turned.x() / 2, turned.y() / 2) if pixels.isNull() else (pixels.x(), pixels.y())
+        x, y = scrolled(event).x(), scrolled(event).y()
         viewport.pan(*((y, 0) if modifiers & _Modifier.ShiftModifier and not x else (x, y)))
 
-    def _pinch(self, event: QNativeGestureEvent) -> bool:
-        if event.gestureType() != Qt.NativeGestureType.ZoomNativeGesture:
-            return False
-        zoom = self._viewport.state.zoom * (1 + event.value())
-        self._viewport.zoom_to(zoom, (event.position().x(), event.position().y()))
-        return True
+    def _pinch(self, event: QEvent) -> bool:
+        if pinch := pinch_of(event):
+            factor, at = pinch
+            self._viewport.zoom_to(self._viewport.state.zoom * factor, (at.x(), at.y()))
+        return pinch is not None
 
     def _offer_key(self, event: QKeyEvent) -> bool:
         """Qt asks this before it looks for a shortcut."""

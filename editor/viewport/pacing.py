@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from time import perf_counter
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QGuiApplication
 
+from editor.throttle import delayed
 from render.runtime import Engine
 
 BUDGET_S = 0.022
@@ -41,10 +42,7 @@ class FramePacer(QObject):
         self._paces: dict[str, _Pace] = {}
         self._seen: Mapping[str, object] = {}
         self._draft, self._hurried = 1, False
-        self._moving = QTimer(self)
-        self._moving.setSingleShot(True)
-        self._moving.setInterval(REST_MS)
-        self._moving.timeout.connect(self._rest)
+        self._moving = delayed(self, REST_MS, self._rest)
 
     @contextmanager
     def frame(self, engine: Engine, motions: Mapping[str, object]) -> Iterator[None]:

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 import msgspec
 import numpy as np
-from PySide6.QtCore import QDeadlineTimer, QTimer
+from PySide6.QtCore import QDeadlineTimer
 from PySide6.QtGui import QOpenGLContext, QPainter
 
 from editor import theme
 from editor.document import Document
 from editor.plugins import Plugins, misfits
+from editor.throttle import delayed
 from editor.viewport.pacing import FramePacer
 from editor.viewport.tool import Point
 from editor.viewport.zoom_preview import ZoomPreview
@@ -47,9 +48,7 @@ class ViewportRenderer:
         self.pacer = FramePacer(viewport, viewport.update)
         self._engines: dict[Document, Engine] = {}
         self._first_frame_due: dict[Document, QDeadlineTimer] = {}
-        self._look_again = QTimer(viewport)
-        self._look_again.setSingleShot(True)
-        self._look_again.timeout.connect(viewport.update)
+        self._look_again = delayed(viewport, 0, viewport.update)
         self._before: View | None = None
         self._projected: tuple[object, Projection, dict[str | None, Affine]] | None = None
 

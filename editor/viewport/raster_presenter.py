@@ -7,10 +7,11 @@ takes longer than most frames do, and five times as long as handing X11 the pixe
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QBackingStore, QGuiApplication, QImage, QPainter, QRegion
 from PySide6.QtWidgets import QWidget
 
+from editor.throttle import delayed
 from render.gpu.device import is_software, read_framebuffer
 
 if TYPE_CHECKING:
@@ -23,9 +24,7 @@ class RasterPresenter:
     def __init__(self, viewport: "Viewport") -> None:
         self._viewport, self._suits = viewport, False
         self._store: QBackingStore | None = None
-        self._due = QTimer(viewport)
-        self._due.setSingleShot(True)
-        self._due.timeout.connect(self._present)
+        self._due = delayed(viewport, 0, self._present)
 
     def adopt_context(self) -> None:
         self._suits = QGuiApplication.platformName() == "xcb" and is_software()

@@ -8,7 +8,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QPainter
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 
 from editor.document import Document
-from editor.drops import dragged_assets
+from editor.drops import accept_as_copy, dragged_assets
 from editor.state import EditorState
 from editor.view_state import MAX_ZOOM, ViewState
 from editor.viewport.gizmo import Gizmo
@@ -303,13 +303,10 @@ class Viewport(QOpenGLWidget):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if self.takeover is None and dragged_assets(event.mimeData()):
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
+            accept_as_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        # Never a move: a file manager would then delete the user's file.
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
+        accept_as_copy(event)
         self.setFocus(Qt.FocusReason.MouseFocusReason)
         position = event.position().x(), event.position().y()
         self.dropped.emit(dragged_assets(event.mimeData()), position)

@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QElapsedTimer, QRectF, QTimer
+from PySide6.QtCore import QElapsedTimer, QRectF
 from PySide6.QtGui import QPainter, QRegion
 
 from editor import theme
+from editor.throttle import delayed
 from render.canvas import Image
 from render.geometry import Affine, Box
 from render.runtime import Engine
@@ -32,10 +33,7 @@ class ZoomPreview:
         self._since_rescale = QElapsedTimer()
         self.is_slow = False
         """Whether the last frame at a new scale took more than `SLOW_MS`."""
-        self._settle = QTimer(viewport)
-        self._settle.setSingleShot(True)
-        self._settle.setInterval(SETTLE_MS)
-        self._settle.timeout.connect(viewport.update)
+        self._settle = delayed(viewport, SETTLE_MS, viewport.update)
         viewport.frameSwapped.connect(self._time_frame)
 
     def prolong(self) -> None:

@@ -17,7 +17,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from editor import theme
-from editor.widgets.controls import is_escape, paint_text
+from editor.widgets.controls import paint_text
+from editor.widgets.keyboard import is_escape
 from render.draw.pipes.painted import qt_color
 from render.scene import format_color
 

@@ -18,9 +18,9 @@ from editor.widgets.controls import (
     discard,
     hbox,
     icon_button,
-    is_escape,
     vbox,
 )
+from editor.widgets.keyboard import is_escape
 from render.draw.pipes.painted import qt_color
 from render.ecs import World
 from render.ecs.columns import FIELDS

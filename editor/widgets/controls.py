@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QPlainTextEdit,
+    QScrollArea,
     QSizePolicy,
     QToolButton,
     QWidget,
@@ -19,6 +20,7 @@ from PySide6.QtWidgets import (
 
 from editor import theme
 from editor.context import Editor
+from editor.widgets.keyboard import is_enter, is_history_key
 
 W = TypeVar("W", bound=QWidget)
 ROW_HEIGHT = 22
@@ -112,6 +114,22 @@ def action_menu(parent: QWidget, editor: Editor, ids: Iterable[str]) -> QMenu:
     return menu
 
 
+def pop_up(menu: QMenu, at: QPoint) -> None:
+    """Show a menu once, at a place on the screen."""
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu.popup(at)
+
+
+def scroll_column(content: QWidget, on: QScrollArea | None = None) -> QScrollArea:
+    """A frameless area, or `on`, in which `content` scrolls up and down only."""
+    area = on or QScrollArea()
+    area.setFrameShape(QScrollArea.Shape.NoFrame)
+    area.setWidgetResizable(True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(content)
+    return area
+
+
 def note(text: str = "") -> QLabel:
     """Dim, wrapped, plain text."""
     label = QLabel(text)
@@ -126,13 +144,7 @@ def menu_button(
 ) -> QToolButton:
     """Its menu is made afresh each time that it opens."""
     button = icon_button(icon, name, size=size)
-
-    def open_menu() -> None:
-        menu = make()
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
-
-    button.clicked.connect(open_menu)
+    button.clicked.connect(lambda: pop_up(make(), button.mapToGlobal(button.rect().bottomLeft())))
     return button
 
 
@@ -205,7 +217,7 @@ class LineEdit(QLineEdit):
             event.ignore()
         else:
             super().keyPressEvent(event)
-            if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            if is_enter(event):
                 event.accept()  # a list or dialog around it would act on Enter too
 
     def _finish(self) -> None:
@@ -215,23 +227,9 @@ class LineEdit(QLineEdit):
             self.committed.emit(text)
 
 
-def is_history_key(event: QKeyEvent) -> bool:
-    """Whether it is Undo or Redo, which a text field with no typing leaves to the document."""
-    keys = QKeySequence.StandardKey
-    return event.matches(keys.Undo) or event.matches(keys.Redo)
-
-
 def raw_text(box: QPlainTextEdit) -> str:
     """`toPlainText` would turn no-break spaces into plain ones."""
     return box.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
-
-
-def is_escape(event: QEvent) -> bool:
-    """Whether it is a press of Esc, or Qt's offer of one before it looks for a shortcut."""
-    kinds = QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress
-    return (
-        event.type() in kinds and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape
-    )
 
 
 class ComboBox(QComboBox):

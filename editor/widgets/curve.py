@@ -8,6 +8,7 @@ from editor import theme
 from editor.viewport.painting import polygon
 from editor.widgets.controls import paint_box, paint_text
 from editor.widgets.field import FieldBinding, FieldEditor
+from editor.widgets.keyboard import DELETE_KEYS
 from editor.widgets.spec import FieldSpec
 from render.scene.splines import MAX_POINTS, spline_at
 
@@ -22,7 +23,6 @@ _ARROWS: dict[int, Point] = {
     Qt.Key.Key_Up: (0, _STEP),
     Qt.Key.Key_Down: (0, -_STEP),
 }
-_REMOVING = Qt.Key.Key_Delete, Qt.Key.Key_Backspace
 
 
 class CurveField(FieldEditor):
@@ -93,7 +93,7 @@ class CurveField(FieldEditor):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             cancels = event.key() == Qt.Key.Key_Escape and self._grip is not None
-            if cancels or event.key() in (*_ARROWS, *_REMOVING, Qt.Key.Key_Space):
+            if cancels or event.key() in (*_ARROWS, *DELETE_KEYS, Qt.Key.Key_Space):
                 event.accept()
         elif event.type() in (QEvent.Type.FocusOut, QEvent.Type.Hide):
             self._finish(keep=False)
@@ -107,7 +107,7 @@ class CurveField(FieldEditor):
         elif key in _ARROWS:
             (x, y), (right, up) = self.points[self._current], _ARROWS[key]
             self._move((x + right, y + up), typing=True)
-        elif key in _REMOVING:
+        elif key in DELETE_KEYS:
             self._remove()
         elif key == Qt.Key.Key_Space:
             self._current = (self._current + 1) % len(self.points)

@@ -12,9 +12,10 @@ from editor.document import PANEL_INTERVAL_MS, Document
 from editor.edits import FieldPath
 from editor.target import EditTarget
 from editor.throttle import Throttle
-from editor.widgets.controls import LineEdit, descendants, is_escape, vbox
+from editor.widgets.controls import LineEdit, descendants, vbox
 from editor.widgets.factory import field_for
 from editor.widgets.field import FieldBinding, FieldEdit, FieldEditor, Path, with_edit
+from editor.widgets.keyboard import is_escape
 from editor.widgets.keyed import KeyedTarget, KeyedTargets, KeyState, live_rows
 from editor.widgets.overrides import Overrides
 from editor.widgets.rows import FormRow, StructRows
@@ -198,7 +199,7 @@ class BoundForm(Form):
 
     @property
     def aimed(self) -> bool:
-        return self.target is not None and exists(self.document, self.target)
+        return self.target is not None and self.document.has(self.target)
 
     def begin(self) -> None:
         self._gesture = self.document.begin()
@@ -225,10 +226,8 @@ class BoundForm(Form):
 
     def end(self, keep: bool) -> None:
         gesture, self._gesture = self._gesture, None
-        if gesture is not None and keep:
-            gesture.commit()
-        elif gesture is not None:
-            gesture.cancel()
+        if gesture is not None:
+            gesture.end(keep)
         self.refresh()
         super().end(keep)
 
@@ -249,11 +248,3 @@ def _saved_values(document: Document, target: EditTarget, path: Path) -> list[An
         values: list[Any] = world.stores[name].authored[live_rows(document, target)].tolist()
         return values
     return document.get_all(target, path)
-
-
-def exists(document: Document, target: EditTarget) -> bool:
-    """Whether all of the target is still there."""
-    world = document.world
-    if target == document.target:
-        return True
-    return all(map(world.has_layer if target.kind == "layers" else world.__contains__, target.ids))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
 from editor import theme
@@ -11,6 +11,7 @@ from editor.widgets.color_pads import ARROWS, DraggedControl, paint_colors, ramp
 from editor.widgets.color_picker import PREVIEWS_COLOR
 from editor.widgets.controls import box_of, descendants, hbox, icon_button, vbox
 from editor.widgets.field import FieldBinding, FieldEditor
+from editor.widgets.keyboard import DELETE_KEYS
 from editor.widgets.rows import BUTTON, INDENT, StructRows
 from editor.widgets.simple import ColorField
 from editor.widgets.spec import FieldSpec
@@ -19,7 +20,6 @@ from render.scene import Stop, format_color, parse_color
 
 _GRIP, _BAR = 7, 20
 """Half the width of a stop, and the height of the bar above it."""
-_DELETE_KEYS = Qt.Key.Key_Delete, Qt.Key.Key_Backspace
 
 
 def stop_at(stops: Sequence[Stop], offset: float) -> Stop:
@@ -125,11 +125,11 @@ class GradientBar(DraggedControl):
         self._field.pick_color()
 
     def takes_key(self, key: int) -> bool:
-        return key in ARROWS or key in _DELETE_KEYS
+        return key in ARROWS or key in DELETE_KEYS
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         field = self._field
-        if event.key() in _DELETE_KEYS:
+        if event.key() in DELETE_KEYS:
             field.remove()
         elif event.key() in ARROWS and field.stops:
             right, up = ARROWS[event.key()]

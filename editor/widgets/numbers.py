@@ -13,6 +13,7 @@ from editor import theme
 from editor.widgets.arithmetic import Formula
 from editor.widgets.controls import LineEdit, hbox
 from editor.widgets.field import FieldBinding, FieldEditor
+from editor.widgets.keyboard import is_enter
 from editor.widgets.spec import FieldSpec, starting_value
 from render.scene.fields import LARGEST
 
@@ -97,7 +98,7 @@ class NumberBox(LineEdit):
             self.selectAll()
         else:
             super().keyPressEvent(event)
-            entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+            entered = is_enter(event)
             self._set_typing(self.hasFocus() and not entered)
             if entered:
                 self.selectAll()
@@ -205,9 +206,9 @@ class VectorField(FieldEditor):
 
 
 def _axis_names(spec: FieldSpec, items: list[FieldSpec]) -> list[str]:
-    named = {"slices": "LTRB", "angles": "", "tint": "RGB"}.get(spec.name)
+    named = {"slices": "LTRB", "angles": "", "tint": "RGB", "rotation": "XYZ"}.get(spec.name)
     if named is None:
-        is_size = spec.name in ("size", "cell", "area") or spec.name.endswith("_size")
+        is_size = spec.name in ("size", "cell", "area", "content") or spec.name.endswith("_size")
         named = {2: "WH" if is_size else "XY", 4: "XYWH"}.get(len(items), "")
     return list(named) if len(named) == len(items) else [""] * len(items)
 

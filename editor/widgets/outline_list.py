@@ -11,9 +11,9 @@ from editor import theme
 from editor.context import Editor
 from editor.document import Document
 from editor.target import EditTarget, title_of
-from editor.widgets.controls import ROW_HEIGHT, LineEdit, action_menu, is_escape, paint_text
-from editor.widgets.form import exists
+from editor.widgets.controls import ROW_HEIGHT, LineEdit, action_menu, paint_text, pop_up
 from editor.widgets.icons import paint_icon
+from editor.widgets.keyboard import is_escape
 from editor.widgets.row_list import RowList, SelectMode
 from render.scene import MultiplaneError
 
@@ -138,7 +138,7 @@ class OutlinerList(RowList):
 
     def _rename(self, name: str) -> None:
         target, document = self._renaming, self.document
-        if target is not None and exists(document, target):
+        if target is not None and document.has(target):
             document.set(target, "name", name.strip(), f"Rename {title_of(document.world, target)}")
 
     def _end_rename(self) -> None:
@@ -238,6 +238,4 @@ class OutlinerList(RowList):
         return super().event(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = action_menu(self, self.editor, self.menu_actions())
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.popup(event.globalPos())
+        pop_up(action_menu(self, self.editor, self.menu_actions()), event.globalPos())

@@ -11,7 +11,7 @@ from assets import locate, relative_path
 from assets.readers import FONT_SUFFIXES, IMAGE_SUFFIXES, SHEET_SUFFIXES, image_size
 from editor import theme
 from editor.document import Document
-from editor.drops import dragged_assets
+from editor.drops import accept_as_copy, dragged_assets
 from editor.target import entity_title
 from editor.widgets.controls import box_of, icon_button
 from editor.widgets.field import FieldBinding
@@ -74,9 +74,10 @@ class PathField(TextField):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if dragged_assets(event.mimeData()):
-            event.acceptProposedAction()
+            accept_as_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
+        accept_as_copy(event)
         self.link.set(self.read(dragged_assets(event.mimeData())[0].path))
 
     def _browse(self) -> None:

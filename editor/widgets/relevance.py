@@ -19,6 +19,7 @@ from render.scene import (
     TileMap,
     Tileset,
 )
+from render.scene.controls import Skin
 
 Rule = Callable[[Any], object]
 
@@ -32,6 +33,10 @@ _STAGGERED = _when("orientation", "staggered", "hexagonal")
 _OF_A_POINT = "radius", "falloff", "inner", "cone", "mode", "area", "height", "image", "repeats"
 _RULES: dict[type, dict[str, Rule]] = {
     Sprite: {"slices": _when("fill", "nineSlice"), "relief": lambda art: art.normal_map},
+    Skin: {
+        **dict.fromkeys(("color", "border"), lambda skin: not skin.image),
+        **dict.fromkeys(("frame", "slices"), lambda skin: skin.image),
+    },
     Mesh: {"relief": lambda art: art.normal_map},
     Model: dict.fromkeys(("time", "speed", "loop"), lambda model: model.animation),
     Tileset: {"relief": lambda art: art.normal_map},

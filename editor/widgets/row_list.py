@@ -29,6 +29,7 @@ from PySide6.QtWidgets import (
 
 from editor import theme
 from editor.widgets.controls import ROW_HEIGHT
+from editor.widgets.keyboard import is_enter
 
 Index = QModelIndex | QPersistentModelIndex
 SelectMode = Literal["only", "toggle", "add"]
@@ -158,7 +159,7 @@ class RowList(QTableView):
             self.pick(
                 min(max(moves[event.key()], 0), last), event.modifiers() & _Held.ShiftModifier
             )
-        elif event.key() in (_Key.Key_Return, _Key.Key_Enter) and row >= 0:
+        elif is_enter(event) and row >= 0:
             self.activate(row)
         else:
             event.ignore()

@@ -33,6 +33,7 @@ INDENT = 9
 BUTTON = 18
 KEY_ROLE = "live"
 _KEY = 15
+_WIDEST_LABEL = 130
 _KEY_ICONS = {
     "none": "mdi6.rhombus-outline",
     "between": "mdi6.rhombus-outline",
@@ -58,6 +59,9 @@ class FormRow(QWidget):
         field.setAccessibleDescription(spec.help)
         squeezable(self.label, 37)
         squeezable(field, 63)
+        if len(field.number_boxes()) < 2:  # one box can spare room for a long label
+            needed = self.label.fontMetrics().horizontalAdvance(self.label.text())
+            self.label.setMinimumWidth(min(needed + INDENT * link.depth + 4, _WIDEST_LABEL))
         if field.number_boxes():
             self.label.setCursor(Qt.CursorShape.SizeHorCursor)
             Scrubber(self.label, field.number_boxes)

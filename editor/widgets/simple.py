@@ -27,11 +27,11 @@ from editor.widgets.controls import (
     box_of,
     descendants,
     hbox,
-    is_history_key,
     paint_box,
     raw_text,
 )
 from editor.widgets.field import FieldBinding, FieldEditor
+from editor.widgets.keyboard import is_enter, is_history_key, native_name
 from editor.widgets.numbers import NumberRange, number_text
 from editor.widgets.spec import FieldSpec, choices_of, words
 from render.draw.pipes.painted import qt_color
@@ -219,7 +219,7 @@ class ParagraphField(FieldEditor):
 
     def display(self) -> None:
         text = "" if self.mixed else self.value or ""
-        hint = "GLSL 330. Ctrl+Enter applies it." if self.box.is_code else ""
+        hint = f"GLSL 330. {native_name('Ctrl+Enter')} applies it." if self.box.is_code else ""
         self.box.setPlaceholderText("Mixed" if self.mixed else hint)
         if not self.box.document().isModified() and text != raw_text(self.box):
             self.box.setPlainText(text)
@@ -245,8 +245,7 @@ class _Paragraph(QPlainTextEdit):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        applies = enter and event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        applies = is_enter(event) and event.modifiers() & Qt.KeyboardModifier.ControlModifier
         if not applies:
             super().keyPressEvent(event)
         if applies or not self.is_code:

@@ -11,7 +11,15 @@ from msgspec import inspect as types
 from render.scene.declarations import declared_fields
 
 REQUIRED: Any = msgspec.NODEFAULT
-_WORDS = {"uvs": "UVs", "fps": "FPS", "lut": "LUT", "id": "ID", "json": "JSON", "variance": "±"}
+_WORDS = {
+    "uvs": "UVs",
+    "fps": "FPS",
+    "lut": "LUT",
+    "id": "ID",
+    "json": "JSON",
+    "variance": "±",
+    "amp": "amplitude",
+}
 
 
 @dataclass(frozen=True, eq=False)

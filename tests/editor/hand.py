@@ -8,6 +8,8 @@ from PySide6.QtGui import (
     QImage,
     QKeySequence,
     QMouseEvent,
+    QNativeGestureEvent,
+    QPointingDevice,
     QWheelEvent,
 )
 from PySide6.QtTest import QTest
@@ -15,6 +17,13 @@ from PySide6.QtWidgets import QApplication
 
 LEFT, RIGHT, MIDDLE, NO_BUTTON = Qt.LeftButton, Qt.RightButton, Qt.MiddleButton, Qt.NoButton
 SHIFT, CTRL, ALT, PLAIN = Qt.ShiftModifier, Qt.ControlModifier, Qt.AltModifier, Qt.NoModifier
+
+
+def pinch(widget, point, by):
+    """Two fingers part, and the picture should grow by the share `by`."""
+    at, pad = QPointF(*point), QPointingDevice.primaryPointingDevice()
+    event = QNativeGestureEvent(Qt.ZoomNativeGesture, pad, 2, at, at, at, by, QPointF())
+    QApplication.sendEvent(widget, event)
 
 
 class Hand:

@@ -19,3 +19,10 @@ def test_edits_look_up_a_large_selection_once_and_follow_rows_that_move(document
     world.create("far", 5, {})
     document.history.jump(0)
     assert document.get_all(many, "position.0") == list(range(0, 4000, 2))
+
+
+def test_a_selection_names_each_member_once_and_none_that_is_gone(document):
+    for ids in (["hill", "hero", "hill"], ["hill", "gone", "hero"]):
+        document.select(ids)
+        assert document.selection.ids == ("hill", "hero")
+        document.select()

@@ -21,7 +21,7 @@ from editor.panels.asset_browser.listing import AssetItem, BrowserLocation, item
 from editor.panels.asset_browser.thumbnails import BackgroundJobs
 from editor.throttle import Throttle
 from editor.widgets import ElidedLabel, Form, hbox, icon_button, search_box, vbox
-from editor.widgets.controls import action_menu, menu_button
+from editor.widgets.controls import action_menu, menu_button, pop_up
 from render.scene import AssetError, Flipbook, Grid, Sprite
 
 if TYPE_CHECKING:
@@ -63,8 +63,9 @@ class AssetBrowserPanel(Panel):
         self.grid.doubleClicked.connect(lambda index: self.open(self.grid.items[index.row()]))
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.grid.customContextMenuRequested.connect(self._open_menu)
-        enter = QShortcut(Qt.Key.Key_Return, self.grid, self._open_chosen)
-        enter.setContext(Qt.ShortcutContext.WidgetShortcut)
+        for key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            enter = QShortcut(key, self.grid, self._open_chosen)
+            enter.setContext(Qt.ShortcutContext.WidgetShortcut)
         more = menu_button("mdi6.dots-horizontal", "Folders and relinking", self._folder_menu)
         self.where.setContentsMargins(6, 2, 2, 2)
         vbox(hbox(self.up, self.search, more, margin=4), self.grid, self.where, on=self, gap=0)
@@ -157,9 +158,7 @@ class AssetBrowserPanel(Panel):
         return menu
 
     def _open_menu(self, point: QPoint) -> None:
-        menu = self.item_menu()
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.popup(self.grid.viewport().mapToGlobal(point))
+        pop_up(self.item_menu(), self.grid.viewport().mapToGlobal(point))
 
     def _swap_art(self, item: AssetItem) -> None:
         document, path = self.document, relative_path(item.file, self.document.folder)

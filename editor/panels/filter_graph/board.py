@@ -21,6 +21,7 @@ from editor.panels.filter_graph.layout import GraphLayout
 from editor.panels.filter_graph.painting import paint_node, paint_wire
 from editor.panels.filter_graph.previews import Previews
 from editor.panels.filter_graph.session import FilterGraphModel
+from editor.viewport.trackpad import is_trackpad, pinch_of, scrolled
 
 _Button, _Held = Qt.MouseButton, Qt.KeyboardModifier
 _ZOOMS = 0.2, 2.5
@@ -139,15 +140,10 @@ class GraphView(QWidget):
             self.session.select(k for k in [self.layout_now.node_at(drag.start)] if k is not None)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if event.phase() != Qt.ScrollPhase.NoScrollPhase and not event.modifiers():
-            self.pan_by(QPointF(event.pixelDelta()) * (1 / self.transform.m11()))
-            return
-        zoom = min(
-            max(self.transform.m11() * 1.15 ** (event.angleDelta().y() / 120), _ZOOMS[0]), _ZOOMS[1]
-        )
-        corner = event.position() - self._point(event.position()) * zoom
-        self.transform = QTransform(zoom, 0, 0, zoom, corner.x(), corner.y())
-        self.pan_by(QPointF())
+        if is_trackpad(event) and not event.modifiers():
+            self.pan_by(scrolled(event) * (1 / self.transform.m11()))
+        else:
+            self._zoom_by(1.15 ** (event.angleDelta().y() / 120), event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:
@@ -169,6 +165,9 @@ class GraphView(QWidget):
             self.frame_all()
 
     def event(self, event: QEvent) -> bool:
+        if pinch := pinch_of(event):
+            self._zoom_by(*pinch)
+            return True
         if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
             key = self.layout_now.node_at(self._point(QPointF(event.pos())))
             fault = None if key is None else self._previews.faults.get(key)
@@ -183,6 +182,12 @@ class GraphView(QWidget):
             )
             return True
         return super().event(event)
+
+    def _zoom_by(self, factor: float, at: QPointF) -> None:
+        zoom = min(max(self.transform.m11() * factor, _ZOOMS[0]), _ZOOMS[1])
+        corner = at - self._point(at) * zoom
+        self.transform = QTransform(zoom, 0, 0, zoom, corner.x(), corner.y())
+        self.pan_by(QPointF())
 
     def _left_press(self, point: QPointF, held: Qt.KeyboardModifier) -> drags.GraphDrag | None:
         layout, session = self.layout_now, self.session

@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit, QWidget
 
 from editor import theme
+from editor.widgets.keyboard import is_enter
 from render.filters import RESERVED
 
 _INDENT = "    "
@@ -88,7 +89,7 @@ class CodeBox(QPlainTextEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Tab:
             self.insertPlainText(_INDENT)
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif is_enter(event):
             cursor = self.textCursor()
             line = cursor.block().text()[: cursor.positionInBlock()]
             indent = line[: len(line) - len(line.lstrip())] + _INDENT * line.rstrip().endswith("{")

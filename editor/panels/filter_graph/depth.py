@@ -19,8 +19,10 @@ _PARALLAX, _BLUR, _HAZE = 0.9, 12.0, 0.6
 def at_depth(layer: Layer, depth: float) -> Layer:
     """-1 is near, 0 the plane in focus, and 1 far."""
     radius, parallax = round(_BLUR * abs(depth), 2), round(1 - _PARALLAX * depth, 3)
-    filters = _with(layer.filters, Blur((0.0, 0.0)), radius=(radius, radius))
-    filters = _with(filters, Haze(amount=0.0), amount=round(_HAZE * max(depth, 0), 3))
+    tracks = layer.animation.tracks if layer.animation else ()
+    keyed = any(track.field.startswith("filters.") for track in tracks)
+    filters = _with(layer.filters, Blur((0.0, 0.0)), keyed, radius=(radius, radius))
+    filters = _with(filters, Haze(amount=0.0), keyed, amount=round(_HAZE * max(depth, 0), 3))
     return replace(layer, parallax=(parallax, parallax), filters=filters)
 
 
@@ -28,11 +30,17 @@ def depth_of(layer: Layer) -> float:
     return min(max((1 - layer.parallax[0]) / _PARALLAX, -1), 1)
 
 
-def _with(filters: tuple[Filter, ...], idle: Filter, **values: object) -> tuple[Filter, ...]:
-    """Sets the first filter of a kind, or adds one. One that does nothing at all is left out."""
+def _with(
+    filters: tuple[Filter, ...], idle: Filter, keyed: bool, **values: object
+) -> tuple[Filter, ...]:
+    """Sets the first filter of a kind, or adds one. One that does nothing at all is left out.
+
+    A `keyed` chain loses none, since tracks name filters by their places.
+    """
     at = next((i for i, step in enumerate(filters) if type(step) is type(idle)), len(filters))
     step = replace(filters[at] if at < len(filters) else idle, **values)
-    return (*filters[:at], *([] if step == idle else [step]), *filters[at + 1 :])
+    needed = step != idle or (keyed and at < len(filters))
+    return (*filters[:at], *([step] if needed else []), *filters[at + 1 :])
 
 
 class _Slider(QSlider):

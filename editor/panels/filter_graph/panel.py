@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt
-from PySide6.QtGui import QCursor, QHideEvent, QKeyEvent, QKeySequence, QShowEvent
+from PySide6.QtCore import QEvent, QObject, QPoint
+from PySide6.QtGui import QCursor, QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import (
     QInputDialog,
     QMenu,
@@ -31,8 +31,9 @@ from editor.panels.filter_graph.shader_editor import ShaderEditor
 from editor.panels.filter_graph.stack import FilterListView
 from editor.target import title_of
 from editor.widgets import ElidedLabel, Option, SearchPopup, hbox, icon_button, vbox
-from editor.widgets.controls import box_of
+from editor.widgets.controls import box_of, pop_up
 from editor.widgets.icons import FILTER_ICON
+from editor.widgets.keyboard import keys_of, native_name
 from render.ecs import Changes
 from render.scene import Filter
 
@@ -187,9 +188,8 @@ class FilterGraphPanel(Panel):
         kinds = (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress)
         if event.type() not in kinds or not isinstance(event, QKeyEvent):
             return False
-        pressed = QKeySequence(event.keyCombination())
         for command in self.commands():
-            if pressed in map(QKeySequence, command.keys):
+            if keys_of(event) in command.keys:
                 event.accept()
                 if event.type() == QEvent.Type.KeyPress:
                     self.board.cancel()
@@ -254,13 +254,11 @@ class FilterGraphPanel(Panel):
 
     def _open_menu(self, at: QPoint) -> None:
         menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for command in self.commands():
-            keys = QKeySequence(command.keys[0]).toString(QKeySequence.SequenceFormat.NativeText)
-            action = menu.addAction(f"{command.title}\t{keys}")
+            action = menu.addAction(f"{command.title}\t{native_name(command.keys[0])}")
             action.triggered.connect(lambda _=False, run=command.run: run())
             action.setEnabled(bool(self.session.selection) or not command.needs_selection)
-        menu.popup(at)
+        pop_up(menu, at)
 
 
 def _toggle(icon: str, name: str, run: Callable[[], object]) -> QToolButton:

@@ -17,6 +17,7 @@ from render.scene import Data, Filter
 
 SHIPPED = resources.ROOT / "presets" / "filters"
 MIME_TYPE = "application/x-multiplane-filters"
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 _FORMAT: Literal["multiplane.filters"] = "multiplane.filters"
 
 
@@ -62,7 +63,8 @@ def read_presets(*folders: Path) -> tuple[list[Preset], list[str]]:
 def file_for(name: str, folder: Path) -> Path:
     """Letters and digits only, since file systems differ in what else they allow."""
     words = re.findall(r"[^\W_]+", name.casefold())
-    return folder / f"{'-'.join(words)[:60] or 'unnamed'}.filters.json"
+    stem = "-".join(words)[:60] or "unnamed"
+    return folder / f"{stem}{'-' * bool(_WINDOWS_DEVICE.fullmatch(stem))}.filters.json"
 
 
 def write_preset(preset: Preset, folder: Path) -> None:

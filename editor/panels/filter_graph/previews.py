@@ -4,7 +4,7 @@ from dataclasses import replace as replace_view
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
@@ -15,9 +15,8 @@ from editor.panels.filter_graph.layout import THUMBNAIL
 from editor.panels.filter_graph.probes import Chain, Probes, evaluated_filters
 from editor.panels.filter_graph.session import FilterGraphModel
 from editor.target import EditTarget
-from editor.throttle import Throttle
+from editor.throttle import Throttle, delayed
 from editor.viewport.wipe import Wipe
-from editor.widgets.form import exists
 from render.filters import faults, padding, up_to
 from render.pipeline import View
 from render.runtime import Engine
@@ -49,10 +48,7 @@ class Previews(QObject):
         self._timed: Any = None
         self._outline: Any = None
         self._throttle = Throttle(self, THUMBNAIL_INTERVAL_MS, self.refresh)
-        self._pause = QTimer(self)
-        self._pause.setSingleShot(True)
-        self._pause.setInterval(TIMING_PAUSE_MS)
-        self._pause.timeout.connect(self.measure)
+        self._pause = delayed(self, TIMING_PAUSE_MS, self.measure)
         session.changed.connect(self._chain_changed)
         self._editor.frame_drawn.connect(self.request)
         self._editor.changed.connect(self._override)
@@ -195,7 +191,7 @@ def _override(document: Document, target: EditTarget, chain: Chain | None) -> No
     if target.kind == "scene":
         world.override_settings(Previews, change, _PREVIEW_RANK)
     for name in target.ids:
-        if not exists(document, EditTarget(target.kind, (name,))):
+        if not document.has(EditTarget(target.kind, (name,))):
             continue
         if target.kind == "layers":
             world.override_layer(name, Previews, change, _PREVIEW_RANK)

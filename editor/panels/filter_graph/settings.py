@@ -5,8 +5,7 @@ from functools import cached_property, lru_cache
 from typing import Annotated, Any
 
 import msgspec
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QScrollArea
+from PySide6.QtWidgets import QScrollArea
 
 from editor.context import Editor
 from editor.panels.filter_graph.catalog import title_of
@@ -15,7 +14,7 @@ from editor.panels.filter_graph.previews import Previews
 from editor.panels.filter_graph.session import FilterGraphModel
 from editor.target import EditTarget
 from editor.widgets import BoundForm, FieldEdit, Form, note, vbox, words
-from editor.widgets.controls import box_of, discard
+from editor.widgets.controls import box_of, discard, scroll_column
 from editor.widgets.field import Path
 from editor.widgets.spec import spec_of, starting_value
 from history import Gesture
@@ -125,7 +124,7 @@ class _ScaleForm(Form):
     def end(self, keep: bool) -> None:
         gesture, self._gesture = self._gesture, None
         if gesture is not None:
-            gesture.commit() if keep else gesture.cancel()
+            gesture.end(keep)
 
 
 class NodeSettings(QScrollArea):
@@ -138,12 +137,8 @@ class NodeSettings(QScrollArea):
         """By the filter's field that each edits; "" is the filter itself."""
         self._title, self.fault = note(), note()
         self._forms, self._scaling = vbox(), vbox()
-        self.setWidget(
-            vbox(self._title, self.fault, self._forms, self._scaling, 1, margin=6, gap=4)
-        )
-        self.setWidgetResizable(True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        parts = self._title, self.fault, self._forms, self._scaling
+        scroll_column(vbox(*parts, 1, margin=6, gap=4), on=self)
         self.setMinimumWidth(230)
         session.selected.connect(self.refresh)
         session.editor.assets_changed.connect(self.refresh)

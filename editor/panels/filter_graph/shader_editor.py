@@ -1,7 +1,7 @@
 """Edits the selected GLSL node. The text goes into the scene whenever typing pauses."""
 
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from editor.document import Document
@@ -12,8 +12,8 @@ from editor.panels.filter_graph.previews import Previews
 from editor.panels.filter_graph.session import FilterGraphModel
 from editor.panels.filter_graph.settings import fitted, uniforms_of
 from editor.target import EditTarget
+from editor.throttle import delayed
 from editor.widgets import ElidedLabel, hbox, vbox
-from editor.widgets.form import exists
 from render.filters import declared_uniforms
 from render.scene import Custom
 
@@ -36,10 +36,7 @@ class ShaderEditor(QWidget):
             self.tabs.addTab(name.capitalize())
         vbox(hbox(self.tabs, 1), self.box, hbox(self.status, margin=3), on=self, gap=0)
         self.setMinimumWidth(260)
-        self._pause = QTimer(self)
-        self._pause.setSingleShot(True)
-        self._pause.setInterval(PAUSE_MS)
-        self._pause.timeout.connect(self.commit)
+        self._pause = delayed(self, PAUSE_MS, self.commit)
         self.box.textChanged.connect(self._pause.start)
         self.box.installEventFilter(self)
         self.tabs.currentChanged.connect(self.refresh)
@@ -79,7 +76,7 @@ class ShaderEditor(QWidget):
             return
         (document, target, path, field), text = self._aim, self.box.toPlainText()
         self.box.document().setModified(False)
-        step = document.get(target, path) if exists(document, target) else None
+        step = document.get(target, path) if document.has(target) else None
         if not isinstance(step, Custom) or getattr(step, field) != self._shown:
             return  # an undo came first
         self._shown, step = text, replace(step, **{field: text})

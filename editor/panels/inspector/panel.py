@@ -1,7 +1,7 @@
 """The inspector's dock."""
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QPushButton, QScrollArea, QToolButton
+from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QToolButton
 
 from editor import theme
 from editor.context import Editor
@@ -13,7 +13,7 @@ from editor.panels.problems import ProblemWatch
 from editor.panels.problems.panel import short_message
 from editor.target import title_of
 from editor.widgets import ElidedLabel, SearchPopup, hbox, note, vbox
-from editor.widgets.controls import box_of, squeezable
+from editor.widgets.controls import box_of, scroll_column, squeezable
 from editor.widgets.icons import FILTER_ICON, LAYER_ICON
 from render.ecs import ChangeKind, Changes
 
@@ -56,12 +56,8 @@ class InspectorPanel(Panel):
         filters.clicked.connect(lambda: editor.show_panel("filter_graph"))
         self._column = vbox(gap=0)
         squeezable(self._column)
-        self.scroller = QScrollArea()
-        self.scroller.setFrameShape(QFrame.Shape.NoFrame)
-        self.scroller.setWidgetResizable(True)
+        self.scroller = scroll_column(vbox(self._column, 1))
         self.scroller.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.scroller.setWidget(vbox(self._column, 1))
         top, bottom = (
             hbox(self.heading, self.layer, margin=4),
             hbox(self.add_button, filters, margin=4),

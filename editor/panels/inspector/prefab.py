@@ -6,11 +6,13 @@ import msgspec
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from editor import theme
+from editor.commands.values import field_name
 from editor.context import Editor
 from editor.edits import prefabs
-from editor.target import entity_title
+from editor.target import EditTarget, entity_title
 from editor.widgets import ElidedLabel, hbox, icon_button, note, vbox
-from editor.widgets.controls import box_of
+from editor.widgets.controls import box_of, discard
+from editor.widgets.numbers import number_text
 from editor.widgets.overrides import Overrides
 from editor.widgets.rows import BUTTON
 
@@ -43,7 +45,7 @@ class OverrideList(QWidget):
         document, world = self._editor.document, self._editor.document.world
         rows = document.selection.rows[:MAX_LISTED]
         own = world.stores["instance"].among(rows[world.part_level[rows] == 0])
-        found = list(Overrides.of_parts(document, document.target.entities(world.ids[rows])).each)
+        found = list(Overrides.of_parts(document, EditTarget.entities(world.ids[rows])).each)
         for row in own.tolist():
             overrides = world.authored_component(row, "instance").overrides
             found += [(world.ids[row], key, path) for key in overrides for path in overrides[key]]
@@ -56,8 +58,7 @@ class OverrideList(QWidget):
         if listed != self._listed:
             self._listed = listed
             for line in self.lines:
-                line.hide()
-                line.deleteLater()
+                discard(line)
             self.lines = [self._line(*each) for each in listed]
             for line in self.lines:
                 box_of(self._column).addWidget(line)
@@ -66,11 +67,11 @@ class OverrideList(QWidget):
         """Its text, and the role of its colour."""
         world, part = self._editor.document.world, f"{instance_id}/{key}"
         value = world.authored_component(world.row(instance_id), "instance").overrides[key][path]
-        shown = (
-            "removed" if value is None and "." not in path else msgspec.json.encode(value).decode()
-        )
-        name = entity_title(world, world.row(part)) if part in world else f"{key} (gone)"
-        return f"{name}: {path} {shown[:80]}", "accent" if part in world else "warning"
+        shown = "removed" if value is None and "." not in path else _written(value)[:80]
+        if part not in world:
+            return f"{key} (gone): {path} {shown}", "warning"
+        field = field_name(world, EditTarget.entities(part), path)
+        return f"{entity_title(world, world.row(part))}: {field} {shown}", "accent"
 
     def _line(self, override: tuple[str, str, str], text: str, role: str) -> QWidget:
         label, run = ElidedLabel(text, role), partial(Overrides([override]).run, self._editor)
@@ -82,3 +83,9 @@ class OverrideList(QWidget):
                 "mdi6.upload-outline", "Apply to prefab", partial(run, prefabs.apply), BUTTON
             ),
         )
+
+
+def _written(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    return number_text(value) if isinstance(value, float) else msgspec.json.encode(value).decode()

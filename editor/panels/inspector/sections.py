@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from editor.context import Editor
 from editor.document import Document
+from editor.edits.tracks import with_items_kept
 from editor.panels.filter_graph import DepthSlider
 from editor.panels.filter_graph.catalog import title_of
 from editor.panels.filter_graph.settings import DictForm
@@ -170,12 +171,13 @@ def _filter(editor: Editor, key: SectionKey) -> BoundSection:
     index, title = key.name, words(key.kind.__name__)
 
     def remove() -> None:
-        editor.document.update(
-            editor.document.target,
-            "filters",
-            lambda chain: (*chain[:index], *chain[index + 1 :]),
-            f"Remove {title.lower()}",
-        )
+        document, target = editor.document, editor.document.target
+        count = max(map(len, document.get_all(target, "filters")))
+        kept = [at for at in range(count) if at != index]
+        with document.transaction(f"Remove {title.lower()}"):
+            if any(document.get_all(target, "animation")):
+                document.update(target, "animation", with_items_kept("filters", count, kept))
+            document.update(target, "filters", lambda old: (*old[:index], *old[index + 1 :]))
 
     forms: dict[Path, BoundForm]
     if key.kind in get_args(Filter):

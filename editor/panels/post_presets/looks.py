@@ -12,7 +12,7 @@ from PySide6.QtCore import QElapsedTimer, QObject, QTimer, Signal
 
 from editor.context import Editor
 from editor.document import Document
-from editor.edits.tracks import with_fields_moved
+from editor.edits.tracks import with_items_kept
 from editor.target import SCENE
 from editor.viewport.wipe import Wipe
 from render.ecs import ChangeKind, Changes, World
@@ -124,11 +124,9 @@ class Looks(QObject):
     def delete(self) -> None:
         document, looks, gone = self._editor.document, self._settings.looks, self.edited
         kept = [at for at, look in enumerate(looks) if look.name != gone]
-        moves: dict[str, str | None] = {f"looks.{at}.": None for at in range(len(looks))}
-        moves |= {f"looks.{old}.": f"looks.{new}." for new, old in enumerate(kept)}
         with document.transaction("Delete look"):
             document.set(SCENE, "looks", tuple(looks[at] for at in kept))
-            document.update(SCENE, "animation", with_fields_moved(moves))
+            document.update(SCENE, "animation", with_items_kept("looks", len(looks), kept))
 
     def toggle_default(self) -> None:
         """Have the scene show the edited look wherever none is chosen, or no longer."""

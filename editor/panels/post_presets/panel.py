@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QFrame, QMenu, QScrollArea
+from PySide6.QtWidgets import QMenu
 
 from editor.context import Editor
 from editor.panel import Panel
@@ -15,7 +15,7 @@ from editor.panels.post_presets.looks import SCENE_LABEL, Looks
 from editor.panels.post_presets.own_presets import UserPresets
 from editor.panels.post_presets.thumbnails import PresetThumbnails
 from editor.widgets import Form, Section, hbox, icon_button, vbox, words
-from editor.widgets.controls import ComboBox, menu_button
+from editor.widgets.controls import ComboBox, menu_button, pop_up, scroll_column
 from editor.widgets.lazy import LazyWidget
 from render.ecs import ChangeKind, Changes
 from render.scene import PRESETS, Post
@@ -62,14 +62,11 @@ class PostPanel(Panel):
         self.reset = icon_button("mdi6.restore", "Reset all to the preset", self._reset)
         adjust.add_button(icon_button("mdi6.content-save-outline", "Save as a preset…", self._save))
         adjust.add_button(self.reset)
-        scroll = QScrollArea()
-        scroll.setWidgetResizable(True)
-        scroll.setFrameShape(QFrame.Shape.NoFrame)
-        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         preview = Section("Preview", LazyWidget(lambda: self.timing), "mdi6.play-outline")
         sections = self.look_section, adjust, preview
-        scroll.setWidget(vbox(self.mix_section, vbox(self.gallery, margin=3), *sections, 1, gap=0))
+        gallery = vbox(self.gallery, margin=3)
+        scroll = scroll_column(vbox(self.mix_section, gallery, *sections, 1, gap=0))
+        scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         more = menu_button("mdi6.dots-vertical", "More", self.menu)
         bar = hbox(self.chooser, self.add_look, self.compare, self.play, more, margin=3)
         vbox(bar, scroll, on=self, gap=0)
@@ -179,9 +176,7 @@ class PostPanel(Panel):
             self.looks.preview(choice.post)
 
     def _open_card_menu(self, choice: PresetChoice, place: QPoint) -> None:
-        menu = self.card_menu(choice)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.popup(place)
+        pop_up(self.card_menu(choice), place)
 
     def _blend(self) -> None:
         self.looks.blend(self.timing.value.blend_time)

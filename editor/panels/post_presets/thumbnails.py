@@ -1,11 +1,12 @@
 """Small pictures of the scene under each post, drawn when they are looked at and the user rests."""
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QImage
 
 from editor.context import Editor
 from editor.images import to_qimage
 from editor.panels.post_presets.looks import Looks
+from editor.throttle import delayed
 from render.ecs import ChangeKind, Changes
 from render.scene import Look, Post
 from render.view import View, Window
@@ -32,14 +33,8 @@ class PresetThumbnails(QObject):
         self._images: dict[Post, QImage] = {}
         self._fresh: dict[Post, Size] = {}
         self._wanted: dict[Post, Size] = {}
-        self._rest, self._work = QTimer(self), QTimer(self)
-        for timer, interval, then in (
-            (self._rest, REST_MS, self.changed),
-            (self._work, 0, self._draw),
-        ):
-            timer.setSingleShot(True)
-            timer.setInterval(interval)
-            timer.timeout.connect(then)
+        self._rest = delayed(self, REST_MS, self._rested)
+        self._work = delayed(self, 0, self._draw)
         self._rest.start()
         self.drawn = 0
         editor.changed.connect(self._follow_edits)
@@ -60,6 +55,9 @@ class PresetThumbnails(QObject):
         )
         if changes.everything or not only_settings or changes.keys(ChangeKind.SETTINGS) != {"post"}:
             self._expire()
+
+    def _rested(self) -> None:
+        self.changed.emit()
 
     def _expire(self) -> None:
         self._fresh.clear()

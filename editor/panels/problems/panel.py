@@ -13,7 +13,6 @@ from editor.panels.problems.watch import Finding, ProblemWatch
 from editor.target import title_of
 from editor.widgets import ElidedLabel, hbox, icon_button, vbox
 from editor.widgets.controls import paint_text
-from editor.widgets.form import exists
 from editor.widgets.icons import paint_icon
 from editor.widgets.row_list import RowList, SelectMode
 from render.segments import resolve
@@ -37,7 +36,7 @@ class ProblemList(RowList):
     def place_of(self, row: int) -> str:
         problem, target = self.findings[row]
         document = self.editor.document
-        place = title_of(document.world, target) if exists(document, target) else ""
+        place = title_of(document.world, target) if document.has(target) else ""
         return f"{place}, line {problem.line}" if problem.line else place
 
     def text_of(self, row: int) -> str:

@@ -2,17 +2,16 @@
 
 from functools import cached_property, partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea
+from PySide6.QtWidgets import QPushButton
 
 from editor.context import Editor
-from editor.drops import dragged_assets
+from editor.drops import accept_as_copy, dragged_assets
 from editor.panel import Panel
 from editor.panels.scatter.actions import ACTIONS
 from editor.tools.scatter_brush import ScatterBrush, ScatterSettings
 from editor.widgets import FieldEdit, Form, hbox, icon_button, note, vbox
-from editor.widgets.controls import box_of
+from editor.widgets.controls import box_of, scroll_column
 from editor.widgets.field import Path
 from render.scene import listed
 
@@ -39,11 +38,8 @@ class ScatterPanel(Panel):
             button.clicked.connect(lambda _=False, chosen=action.id: editor.trigger(chosen))
         head = hbox(self.items, self.take, clear)
         box_of(head).setStretchFactor(self.items, 1)
-        scroller = QScrollArea()
-        scroller.setWidgetResizable(True)
-        scroller.setFrameShape(QFrame.Shape.NoFrame)
-        scroller.setWidget(vbox(head, self._settings, hbox(*self.buttons), 1, margin=4, gap=4))
-        vbox(scroller, on=self)
+        column = vbox(head, self._settings, hbox(*self.buttons), 1, margin=4, gap=4)
+        vbox(scroll_column(column), on=self)
         self.setAcceptDrops(True)
 
     @cached_property
@@ -68,12 +64,10 @@ class ScatterPanel(Panel):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if dragged_assets(event.mimeData()):
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
+            accept_as_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
+        accept_as_copy(event)
         self.brush.take_assets(dragged_assets(event.mimeData()), add=True)
 
     def _default(self, path: Path) -> float | None:

@@ -6,7 +6,8 @@ from editor.context import Editor
 from editor.panel import Panel
 from editor.panels.scene_tree.view import SceneTreeView
 from editor.widgets import hbox, icon_button, search_box, vbox
-from editor.widgets.controls import action_menu, is_escape, menu_button
+from editor.widgets.controls import action_menu, menu_button
+from editor.widgets.keyboard import is_escape
 from render.ecs import ChangeKind, Changes
 
 _SHOWN_FIELDS = {"name", "visible", "locked"}

@@ -29,7 +29,7 @@ def figures_of(segment: SegmentDiagnostics, world: World) -> SegmentSummary:
     draws = f"{segment.draw_calls:,} draw{'s' * (segment.draw_calls != 1)}"
     cost = f"{milliseconds(segment.time_ms)} · {draws}" if segment.time_ms else draws
     if segment.cache_state is None:
-        return SegmentSummary(cost, "Redrawn wherever the picture changes")
+        return SegmentSummary(cost, "Redrawn where it changes")
     usage = f"{memory(segment.texture_bytes)} · built {segment.build:,} · reused {segment.reuse:,}"
     if reason := segment.live_reason:
         if reason.endswith(SET_APART):

@@ -16,6 +16,7 @@ from editor.panels.segment_plan.solo import Solo
 from editor.target import EditTarget
 from editor.widgets.controls import ROW_HEIGHT, paint_text
 from editor.widgets.icons import FILTER_ICON, LAYER_ICON, paint_icon
+from editor.widgets.keyboard import is_enter
 from editor.widgets.outline_list import SLOT, DropTarget, OutlinerList
 from editor.widgets.row_list import SelectMode
 from render.scene import CONTINUOUS, RETAINED
@@ -138,7 +139,7 @@ class PlanView(OutlinerList):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         on_header = self.current >= 0 and self.lines[self.current].layer is None
-        if on_header and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if on_header and is_enter(event):
             edits.switch(self.document, self.lines[self.current].segment)
         else:
             super().keyPressEvent(event)

@@ -4,11 +4,12 @@ import math
 from time import perf_counter
 
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QImage
 
 from editor.context import Editor
 from editor.images import to_qimage
+from editor.throttle import delayed
 from render.scene import Look
 from render.scene.looks import NO_FOG
 from render.view import View, Window
@@ -31,9 +32,7 @@ class PanePictures(QObject):
         self.waiting: list[str] = []
         self._editor = editor
         self._drawn_from: object = None
-        self._timer = QTimer(self)
-        self._timer.setSingleShot(True)
-        self._timer.timeout.connect(self._draw_some)
+        self._timer = delayed(self, 0, self._draw_some)
 
     def follow(self) -> None:
         """Have them drawn again if the scene has changed."""

@@ -186,10 +186,7 @@ class StackView(QObject, Takeover):
     def _let_go(self, keep: bool = False) -> None:
         slide, self._slide, self._turned_from = self._slide, None, None
         if slide and slide.gesture:
-            if keep:
-                slide.gesture.commit()
-            else:
-                slide.gesture.cancel()
+            slide.gesture.end(keep)
         self._viewport.update()
 
 

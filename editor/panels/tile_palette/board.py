@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -11,6 +11,7 @@ from editor import theme
 from editor.context import Editor
 from editor.tools.tile_brush import TileBrush, tile_image
 from editor.viewport.painting import pen
+from editor.viewport.trackpad import pinch_of
 from render.geometry import Rect
 from render.scene import Tileset
 from render.scene.tiles import TILE_ID, Cells
@@ -102,10 +103,18 @@ class TilesetView(QWidget):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self.zoom = min(max(self.zoom * 2 ** (event.angleDelta().y() / 240), 1 / 8), 8)
-            self._resize()
+            self._zoom_by(2 ** (event.angleDelta().y() / 240))
         else:
             event.ignore()
+
+    def event(self, event: QEvent) -> bool:
+        if pinch := pinch_of(event):
+            self._zoom_by(pinch[0])
+        return pinch is not None or super().event(event)
+
+    def _zoom_by(self, factor: float) -> None:
+        self.zoom = min(max(self.zoom * factor, 1 / 8), 8)
+        self._resize()
 
     def _paint_image(self, painter: QPainter, column: int, row: int) -> None:
         number = int(self.values[row, column]) - self._tileset.first_id

@@ -3,13 +3,12 @@
 from functools import cached_property
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QScrollArea
 
 from assets import readers, relative_path
 from editor.context import Editor
-from editor.drops import dragged_assets
+from editor.drops import accept_as_copy, dragged_assets
 from editor.edits import tiles
 from editor.panel import Panel
 from editor.panels.tile_palette.board import TilesetView
@@ -81,12 +80,10 @@ class TilePalettePanel(Panel):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if self._entity and _images(event):
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
+            accept_as_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
+        accept_as_copy(event)
         for file in _images(event):
             self.add_tileset(relative_path(file, self.document.folder))
 

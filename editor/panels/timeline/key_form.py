@@ -12,7 +12,7 @@ from editor.edits import keys
 from editor.edits.key_shapes import bezier_of, tidy
 from editor.panels.timeline.sheet import DopeSheet
 from editor.widgets import FieldEdit, Form, note, vbox
-from editor.widgets.controls import box_of
+from editor.widgets.controls import box_of, scroll_column
 from history import Gesture
 from render.animation.easing import AS_BEZIER
 from render.scene import Ease, Key, MultiplaneError, about
@@ -52,10 +52,8 @@ class KeyForm(QScrollArea):
         self.form: Form | None = None
         self._note = note()
         self.setFixedWidth(WIDTH)
-        self.setFrameShape(self.Shape.NoFrame)
-        self.setWidgetResizable(True)
         self._column: QWidget = vbox(self._note, 1, margin=6)
-        self.setWidget(self._column)
+        scroll_column(self._column, on=self)
         sheet.selection_changed.connect(self._show)
 
     def _show(self) -> None:
@@ -90,7 +88,7 @@ class KeyForm(QScrollArea):
     def _end(self, keep: bool) -> None:
         gesture, self._gesture, self._move = self._gesture, None, None
         if gesture:
-            (gesture.commit if keep else gesture.cancel)()
+            gesture.end(keep)
 
     def _mover(self) -> tuple[float, Any]:
         return min(ref.time for ref in self._sheet.lanes.selected), self._sheet.mover()

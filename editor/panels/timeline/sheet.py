@@ -9,7 +9,6 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QKeyEvent,
-    QKeySequence,
     QMouseEvent,
 )
 from PySide6.QtWidgets import QMenu
@@ -25,6 +24,8 @@ from editor.panels.timeline.lanes import LABELS, ROW, RULER, Lane
 from editor.panels.timeline.preview import AnimationPreview
 from editor.panels.timeline.time_view import TimeView
 from editor.widgets import words
+from editor.widgets.controls import pop_up
+from editor.widgets.keyboard import keys_of
 from history import Gesture
 from render.scene import Key
 from render.scene.animation import Ease
@@ -201,8 +202,7 @@ class DopeSheet(TimeView):
         menu.addAction("End Loop at Playhead\tN", partial(self._loop_here, "loop_end"))
         menu.addAction("Clear Loop Range", partial(loop_bar.clear, self._editor.document))
         menu.addAction("Show All Keys\tF", self.fit)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.popup(event.globalPos())
+        pop_up(menu, event.globalPos())
 
     def _scrub(self, event: QMouseEvent) -> None:
         x, free = event.position().x(), bool(event.modifiers() & _Modifier.ControlModifier)
@@ -312,5 +312,4 @@ class DopeSheet(TimeView):
             "Shift+Left": lambda: self.mover()(-step),
             "Shift+Right": lambda: self.mover()(step),
         }
-        modifiers = event.modifiers() & ~_Modifier.KeypadModifier
-        return commands.get(QKeySequence(event.key() | modifiers.value).toString())
+        return commands.get(keys_of(event))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
@@ -21,6 +21,7 @@ from editor.panels.timeline import loop_bar, media_lanes
 from editor.panels.timeline.curve_graph import CurveGraph
 from editor.panels.timeline.lanes import INSET, LABELS, ROW, RULER, Lane, Lanes
 from editor.viewport.painting import pen
+from editor.viewport.trackpad import pinch_of
 from render.scene import Timeline
 
 EMPTY = "No tracks. Add one, or turn on Record, move the playhead and edit."
@@ -110,12 +111,14 @@ class TimeView(QAbstractScrollArea):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            lanes, factor = self.lanes, 2 ** (event.angleDelta().y() / 480)
-            self._zoomed_by_hand = True
-            under = lanes.time(event.position().x())
-            self._zoom(lanes.zoom * factor, under - (under - lanes.start) / factor)
+            self._zoom_by(2 ** (event.angleDelta().y() / 480), event.position())
         else:
             super().wheelEvent(event)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if pinch := pinch_of(event):
+            self._zoom_by(*pinch)
+        return pinch is not None or super().viewportEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         area, time = self.viewport().rect(), self._editor.document.time
@@ -146,6 +149,11 @@ class TimeView(QAbstractScrollArea):
         self.lanes.start = self.horizontalScrollBar().value() / self.lanes.zoom
         self.lanes.scroll = self.verticalScrollBar().value()
         self.viewport().update()
+
+    def _zoom_by(self, factor: float, at: QPointF) -> None:
+        lanes, self._zoomed_by_hand = self.lanes, True
+        under = lanes.time(at.x())
+        self._zoom(lanes.zoom * factor, under - (under - lanes.start) / factor)
 
     def _zoom(self, zoom: float, start: float) -> None:
         self.lanes.zoom = min(max(zoom, 0.01), 5000)

@@ -9,7 +9,19 @@ from editor.edits import entities
 from editor.panels.inspector import InspectorPanel
 from editor.target import SCENE, EditTarget
 from editor.widgets.lazy import LazyWidget
-from render.scene import COMPONENTS, Blur, Layer, Light, Settings, Shape
+from render.scene import (
+    COMPONENTS,
+    Animation,
+    Blur,
+    Glow,
+    Haze,
+    Key,
+    Layer,
+    Light,
+    Settings,
+    Shape,
+    Track,
+)
 from tests.editor.fixtures import saved
 from tests.editor.widgets.using import enter, named, scrub, search
 from tests.editor.widgets.using import show as show
@@ -150,3 +162,31 @@ def test_a_deletion_and_its_undoing_each_read_the_forms_once(panel, document, mo
     assert (sections(panel)[0], len(readings)) == ("Stage", 1)
     document.history.undo()
     assert (sections(panel)[0], len(readings)) == ("Entity", 2)
+
+
+def keyed(*fields):
+    return Animation(tracks=tuple(Track(field, (Key(0, 1.0),)) for field in fields))
+
+
+def test_tracks_stay_with_their_filters_when_one_is_removed(panel, document):
+    document.select_layers(["far"])
+    document.set(document.target, "filters", (Blur(), Glow()))
+    document.set(
+        document.target, "animation", keyed("filters.0.radius", "filters.1.radius", "alpha")
+    )
+    before = saved(document)
+    document.flush()
+    named(panel, "Remove blur").click()
+    layer = document.world.authored_layer("far")
+    assert (layer.filters, layer.animation) == ((Glow(),), keyed("filters.0.radius", "alpha"))
+    document.history.undo()
+    assert saved(document) == before
+
+
+def test_depth_takes_no_filter_from_under_a_track(panel, document):
+    document.select_layers(["far"])
+    document.set(document.target, "filters", (Blur(), Haze(amount=0.5), Glow()))
+    document.set(document.target, "animation", keyed("filters.2.radius"))
+    document.flush()
+    named(panel, "Depth").setValue(0)
+    assert document.get(document.target, "filters.2") == Glow()

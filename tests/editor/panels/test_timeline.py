@@ -10,6 +10,7 @@ from editor.target import SCENE, EditTarget
 from editor.widgets import FieldEdit, SearchPopup
 from render.scene import Animation, Key, Post, Track
 from tests.editor.fixtures import saved
+from tests.editor.hand import pinch
 
 HERO = EditTarget.entities("hero")
 TURN = Track("rotation", (Key(0, 0), Key(1, 90), Key(2, 30)))
@@ -166,3 +167,9 @@ def test_the_context_menu_eases_sets_and_removes(sheet, document):
     assert keys_of(document) == [(0, 0), (0.5, 45), (1, 90)]
     choose(1.5, "Remove Track")
     assert document.get(HERO, "animation") is None
+
+
+def test_a_pinch_zooms_time(sheet):
+    zoom = sheet.lanes.zoom
+    pinch(sheet.viewport(), spot(sheet, 1).toTuple(), 0.5)
+    assert sheet.lanes.zoom == pytest.approx(1.5 * zoom)

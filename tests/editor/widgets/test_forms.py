@@ -4,15 +4,17 @@ from typing import Annotated, get_args
 
 import msgspec
 import pytest
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QMenu
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QMenu
 
 from editor.commands.checks import checked
 from editor.target import SCENE, EditTarget
 from editor.widgets import BoundForm, Form
 from editor.widgets.arithmetic import Formula
 from editor.widgets.grouping import grouped
+from editor.widgets.rows import FormRow
 from editor.widgets.section import RowGroup
 from editor.widgets.spec import fields_of, spec_of, starting_value
 from render.scene import (
@@ -284,3 +286,40 @@ def test_typing_does_not_follow_to_another_target(form_for, document):
     form.bind(HILL, "shape")
     QTest.keyClick(box, Qt.Key_Return)
     assert not len(document.history)
+
+
+def test_a_folded_group_gets_its_rows_when_it_opens_and_tab_leads_into_it(editor, show):
+    form = Form(editor, Light)
+    form.show_value(Light(height=70))
+    show(form)
+    assert "height" not in [row.field.spec.name for row in form.findChildren(FormRow)]
+    header = named(form, "Relief")
+    header.click()
+    header.setFocus()
+    QTest.keyClick(header, Qt.Key_Tab)
+    assert (form.focusWidget().accessibleName(), form.focusWidget().text()) == ("Height", "70")
+
+
+@pytest.mark.parametrize(("kind", "name"), [(Post, "bloom_threshold"), (Light, "shadow_softness")])
+def test_a_long_label_is_whole_in_a_narrow_dock(editor, show, qapp, kind, name):
+    form = Form(editor, kind)
+    form.show_value(kind())
+    form.setFixedWidth(260)
+    show(form)
+    qapp.processEvents()
+    label = form.rows[name].label
+    assert label.fontMetrics().horizontalAdvance(label.text()) <= label.contentsRect().width()
+
+
+def test_a_file_dropped_on_a_field_is_never_moved(editor, show, art):
+    form, mime = Form(editor, Sprite), QMimeData()
+    form.show_value(Sprite("old.png"))
+    form.changed.connect(lambda edit: form.show_value(form.applied(edit)))
+    show(form)
+    mime.setUrls([QUrl.fromLocalFile(art / "disc.png")])
+    offer = Qt.MoveAction | Qt.CopyAction, mime, Qt.LeftButton, Qt.ShiftModifier
+    for event in (QDragEnterEvent(QPoint(5, 5), *offer), QDropEvent(QPointF(5, 5), *offer)):
+        assert event.proposedAction() == Qt.MoveAction
+        QApplication.sendEvent(form.rows["image"].field, event)
+        assert (event.isAccepted(), event.dropAction()) == (True, Qt.CopyAction)
+    assert form.value.image == "disc.png"

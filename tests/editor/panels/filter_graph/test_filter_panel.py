@@ -32,6 +32,7 @@ from render.scene import (
     Track,
 )  # fmt: skip
 from tests.editor.fixtures import discard, saved
+from tests.editor.hand import pinch
 
 HERO, FAR = EditTarget.entities("hero"), EditTarget.layers("far")
 INVERT, GREEN = ColorMatrix(preset="invert"), Haze("#00ff00", 1)
@@ -415,3 +416,14 @@ def test_different_chains_are_not_overwritten(panel):
     before = saved(panel.document)
     panel.session.add((Haze(),))
     assert saved(panel.document) == before
+
+
+def test_a_macs_arrows_and_pinch_work_on_the_board(panel):
+    give(panel, Blur(), Glow())
+    panel.session.select([1])
+    QTest.keyClick(panel.board, Qt.Key_Left, Qt.KeypadModifier)
+    assert panel.session.selection == {0}
+    before, at = panel.board.transform.inverted()[0], QPointF(200, 100)
+    pinch(panel.board, at.toTuple(), 0.5)
+    assert panel.board.transform.m11() * before.m11() == pytest.approx(1.5)
+    assert panel.board.transform.map(before.map(at)).toTuple() == pytest.approx(at.toTuple())
