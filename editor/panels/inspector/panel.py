@@ -69,9 +69,12 @@ class InspectorPanel(Panel):
         editor.assets_changed.connect(self._assets_changed)
 
     def on_document(self) -> None:
-        self._arrange()
-        for key in self.shown:
+        keys = sections.keys_for(self.document)
+        for key in keys:  # filled first, or rows that do not apply would show for a moment
+            if key not in self.parts:
+                self.parts[key] = sections.make(self.editor, key)
             self.parts[key].show()
+        self._arrange(keys)
         self._show_heading()
         self._show_trouble()
 
@@ -99,14 +102,12 @@ class InspectorPanel(Panel):
                     self.parts[key].show()
             self._show_heading()
 
-    def _arrange(self) -> None:
-        keys, column = sections.keys_for(self.document), box_of(self._column)
+    def _arrange(self, keys: list[SectionKey]) -> None:
+        column = box_of(self._column)
         if keys != self.shown:
             for key in set(self.shown) - set(keys):
                 self.parts[key].section.hide()
             for at, key in enumerate(keys):
-                if key not in self.parts:
-                    self.parts[key] = sections.make(self.editor, key)
                 column.insertWidget(at, self.parts[key].section)
                 self.parts[key].section.show()
             self.shown = keys
