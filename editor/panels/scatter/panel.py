@@ -49,7 +49,7 @@ class ScatterPanel(Panel):
         form = Form(self.editor, ScatterSettings, only=list(order), inherited=self._default)
         form.began.connect(self._begin)
         form.changed.connect(self._edit)
-        form.ended.connect(lambda keep: keep or self.brush.set_settings(self._before))
+        form.ended.connect(self._end)
         box_of(self._settings).addWidget(form)
         self.brush.changed.connect(self._show_brush)
         return form
@@ -75,6 +75,10 @@ class ScatterPanel(Panel):
 
     def _begin(self) -> None:
         self._before = self.brush.settings
+
+    def _end(self, keep: bool) -> None:
+        if not keep:
+            self.brush.set_settings(self._before)
 
     def _edit(self, edit: FieldEdit) -> None:
         self.brush.set_settings(self.form.applied(edit))
