@@ -14,7 +14,8 @@ from editor import theme
 from editor.target import EditTarget
 from editor.viewport.painting import OVERLAY_DARK, OVERLAY_LIGHT, pen, qt_transform
 from editor.viewport.widget import Viewport
-from editor.widgets.controls import discard, is_escape, raw_text
+from editor.widgets.controls import discard, raw_text
+from editor.widgets.keyboard import is_enter, is_escape
 from render.draw.pipes.fonts import font_of
 from render.draw.pipes.text import TextPicture
 from render.geometry import Affine
@@ -61,7 +62,8 @@ class TextEntry(QPlainTextEdit):
 
     def paint_caret(self, painter: QPainter) -> None:
         cursor, caret = self.textCursor(), QLineF()
-        painter.setTransform(qt_transform(self._matrix()), True)
+        to_widget = qt_transform(self._matrix())
+        painter.setTransform(to_widget)
         for start, line in self._lines():
             first, last = line.textStart(), line.textStart() + line.textLength()
             left = max(cursor.selectionStart() - start, first)
@@ -71,9 +73,10 @@ class TextEntry(QPlainTextEdit):
                 painter.fillRect(area.normalized(), theme.color("accent", 0.45))
             if first <= cursor.position() - start <= last:
                 caret = _edge(line, cursor.position() - start)
+        painter.resetTransform()
         for stroke in (pen(OVERLAY_DARK, 4), pen(OVERLAY_LIGHT, 2)):
             painter.setPen(stroke)
-            painter.drawLine(caret)
+            painter.drawLine(to_widget.map(caret))
 
     def event(self, event: QEvent) -> bool:
         if not is_escape(event):
@@ -84,8 +87,7 @@ class TextEntry(QPlainTextEdit):
         return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if enter and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+        if is_enter(event) and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self.finish()
         else:
             super().keyPressEvent(event)

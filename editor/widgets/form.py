@@ -12,10 +12,11 @@ from editor.document import PANEL_INTERVAL_MS, Document
 from editor.edits import FieldPath
 from editor.target import EditTarget
 from editor.throttle import Throttle
-from editor.widgets.controls import STYLE, LineEdit, box_of, descendants, is_escape, vbox
+from editor.widgets.controls import LineEdit, descendants, vbox
 from editor.widgets.factory import field_for
 from editor.widgets.field import FieldBinding, FieldEdit, FieldEditor, Path, with_edit
-from editor.widgets.keyed import KeyedTarget, KeyedTargets, KeyState, rows_of
+from editor.widgets.keyboard import is_escape
+from editor.widgets.keyed import KeyedTarget, KeyedTargets, KeyState, live_rows
 from editor.widgets.overrides import Overrides
 from editor.widgets.rows import FormRow, StructRows
 from editor.widgets.spec import FieldSpec
@@ -47,7 +48,6 @@ class Form(QWidget):
         super().__init__()
         self.editor, self.kind, self.inherited = editor, kind, inherited
         self.values: Sequence[Any] = (None,)
-        self.setStyleSheet(STYLE)
         self._body = StructRows(kind, FieldBinding(self), only, skip)
         vbox(self._body, on=self)
 
@@ -66,8 +66,7 @@ class Form(QWidget):
 
     def insert_after(self, name: str, widget: QWidget) -> None:
         """Put a control of your own below a field's row."""
-        column = box_of(self.rows[name].parentWidget())
-        column.insertWidget(column.indexOf(self.rows[name]) + 1, widget)
+        self._body.insert_after(name, widget)
 
     def show_value(self, value: Any) -> None:
         self.show_values([value])
@@ -200,7 +199,7 @@ class BoundForm(Form):
 
     @property
     def aimed(self) -> bool:
-        return self.target is not None and exists(self.document, self.target)
+        return self.target is not None and self.document.has(self.target)
 
     def begin(self) -> None:
         self._gesture = self.document.begin()
@@ -227,10 +226,8 @@ class BoundForm(Form):
 
     def end(self, keep: bool) -> None:
         gesture, self._gesture = self._gesture, None
-        if gesture is not None and keep:
-            gesture.commit()
-        elif gesture is not None:
-            gesture.cancel()
+        if gesture is not None:
+            gesture.end(keep)
         self.refresh()
         super().end(keep)
 
@@ -248,14 +245,6 @@ def _saved_values(document: Document, target: EditTarget, path: Path) -> list[An
     """As `get_all`, but a whole component of the selection is read as one column."""
     world, name = document.world, str(path[0]) if len(path) == 1 else ""
     if target.kind == "entities" and name in COMPONENTS and name in world.stores:
-        values: list[Any] = world.stores[name].authored[rows_of(document, target)].tolist()
+        values: list[Any] = world.stores[name].authored[live_rows(document, target)].tolist()
         return values
     return document.get_all(target, path)
-
-
-def exists(document: Document, target: EditTarget) -> bool:
-    """Whether all of the target is still there."""
-    world = document.world
-    if target == document.target:
-        return True
-    return all(map(world.has_layer if target.kind == "layers" else world.__contains__, target.ids))

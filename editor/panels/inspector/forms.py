@@ -6,6 +6,7 @@ import msgspec
 import numpy as np
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
 
+from editor.commands.rows import rows_of
 from editor.context import Editor
 from editor.edits import MIXED
 from editor.target import EditTarget
@@ -29,7 +30,7 @@ class EntityForm(BoundForm):
             return
         # Two entities that differ wherever any two do stand for them all.
         ends: dict[str, list[Any]] = {}
-        for name in self.rows.keys() & FIELDS.keys():
+        for name in FIELDS:
             cells = self.document.world.evaluated[name].take(selection.rows, axis=0)
             lanes = cells.reshape(len(cells), -1).T
             pairs = [lane[[0, (lane != lane[0]).argmax()]] for lane in lanes]
@@ -42,7 +43,7 @@ class EntityForm(BoundForm):
     def write(self, target: EditTarget, path: Path, edit: FieldEdit) -> None:
         if callable(edit.value):
             world = self.document.world
-            cells = world.authored[str(path[0])][world.rows(target.ids)]
+            cells = world.authored[str(path[0])][rows_of(world, target.ids)]
             changed = edit.value(cells[:, int(path[1])] if len(path) > 1 else cells)
             edit = FieldEdit(edit.path, changed, edit.typing)
         super().write(target, path, edit)

@@ -1,7 +1,7 @@
 """The inspector's dock."""
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QPushButton, QScrollArea, QToolButton
+from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QToolButton
 
 from editor import theme
 from editor.context import Editor
@@ -12,8 +12,8 @@ from editor.panels.inspector.sections import BoundSection, SectionKey
 from editor.panels.problems import ProblemWatch
 from editor.panels.problems.panel import short_message
 from editor.target import title_of
-from editor.widgets import STYLE, ElidedLabel, SearchPopup, hbox, note, vbox
-from editor.widgets.controls import box_of, squeezable
+from editor.widgets import ElidedLabel, SearchPopup, hbox, note, vbox
+from editor.widgets.controls import box_of, scroll_column, squeezable
 from editor.widgets.icons import FILTER_ICON, LAYER_ICON
 from render.ecs import ChangeKind, Changes
 
@@ -28,7 +28,6 @@ class InspectorPanel(Panel):
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
-        self.setStyleSheet(STYLE)
         self.parts: dict[SectionKey, BoundSection] = {}
         self.shown: list[SectionKey] = []
         self.heading = ElidedLabel()
@@ -57,12 +56,8 @@ class InspectorPanel(Panel):
         filters.clicked.connect(lambda: editor.show_panel("filter_graph"))
         self._column = vbox(gap=0)
         squeezable(self._column)
-        self.scroller = QScrollArea()
-        self.scroller.setFrameShape(QFrame.Shape.NoFrame)
-        self.scroller.setWidgetResizable(True)
+        self.scroller = scroll_column(vbox(self._column, 1))
         self.scroller.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.scroller.setWidget(vbox(self._column, 1))
         top, bottom = (
             hbox(self.heading, self.layer, margin=4),
             hbox(self.add_button, filters, margin=4),
@@ -74,9 +69,12 @@ class InspectorPanel(Panel):
         editor.assets_changed.connect(self._assets_changed)
 
     def on_document(self) -> None:
-        self._arrange()
-        for key in self.shown:
+        keys = sections.keys_for(self.document)
+        for key in keys:  # filled first, or rows that do not apply would show for a moment
+            if key not in self.parts:
+                self.parts[key] = sections.make(self.editor, key)
             self.parts[key].show()
+        self._arrange(keys)
         self._show_heading()
         self._show_trouble()
 
@@ -104,14 +102,12 @@ class InspectorPanel(Panel):
                     self.parts[key].show()
             self._show_heading()
 
-    def _arrange(self) -> None:
-        keys, column = sections.keys_for(self.document), box_of(self._column)
+    def _arrange(self, keys: list[SectionKey]) -> None:
+        column = box_of(self._column)
         if keys != self.shown:
             for key in set(self.shown) - set(keys):
                 self.parts[key].section.hide()
             for at, key in enumerate(keys):
-                if key not in self.parts:
-                    self.parts[key] = sections.make(self.editor, key)
                 column.insertWidget(at, self.parts[key].section)
                 self.parts[key].section.show()
             self.shown = keys

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from editor.context import Editor
 from editor.document import Document
+from editor.edits.tracks import with_items_kept
 from editor.panels.filter_graph import DepthSlider
 from editor.panels.filter_graph.catalog import title_of
 from editor.panels.filter_graph.settings import DictForm
@@ -16,11 +17,13 @@ from editor.panels.inspector import components
 from editor.panels.inspector.endless import RepeatCheckBoxes
 from editor.panels.inspector.forms import EntityForm, JsonComponentForm
 from editor.panels.inspector.prefab import OverrideList
+from editor.target import SCENE
 from editor.widgets import BoundForm, Section, icon_button, vbox, words
 from editor.widgets.controls import menu_button
 from editor.widgets.field import Path
 from editor.widgets.folds import FormFolds
 from editor.widgets.icons import FILTER_ICON, LAYER_ICON, component_icon
+from editor.widgets.lazy import LazyWidget
 from editor.widgets.spec import fields_of
 from render.filters import PLUGIN_FILTERS
 from render.scene import COMPONENTS, Filter, Layer, PluginFilter, Settings
@@ -134,7 +137,18 @@ def _setting(editor: Editor, key: SectionKey) -> BoundSection:
 
 def _rest(editor: Editor, key: SectionKey) -> BoundSection:
     """All that no other section shows, so that a newly declared setting is never out of reach."""
-    return _part(BoundForm(editor, Settings, skip=_SETTINGS), (), key.name, "mdi6.tune")
+    forms: list[BoundForm] = []
+
+    def show() -> None:
+        for form in forms:
+            form.bind(SCENE)
+
+    def build() -> BoundForm:
+        forms.append(BoundForm(editor, Settings, skip=_SETTINGS))
+        show()
+        return forms[0]
+
+    return BoundSection(Section(key.name, LazyWidget(build), "mdi6.tune"), show)
 
 
 def _component(editor: Editor, key: SectionKey) -> BoundSection:
@@ -157,12 +171,13 @@ def _filter(editor: Editor, key: SectionKey) -> BoundSection:
     index, title = key.name, words(key.kind.__name__)
 
     def remove() -> None:
-        editor.document.update(
-            editor.document.target,
-            "filters",
-            lambda chain: (*chain[:index], *chain[index + 1 :]),
-            f"Remove {title.lower()}",
-        )
+        document, target = editor.document, editor.document.target
+        count = max(map(len, document.get_all(target, "filters")))
+        kept = [at for at in range(count) if at != index]
+        with document.transaction(f"Remove {title.lower()}"):
+            if any(document.get_all(target, "animation")):
+                document.update(target, "animation", with_items_kept("filters", count, kept))
+            document.update(target, "filters", lambda old: (*old[:index], *old[index + 1 :]))
 
     forms: dict[Path, BoundForm]
     if key.kind in get_args(Filter):
