@@ -42,6 +42,8 @@ _ALL_ROUND = 2
 _ENDLESS = np.array([-1e9, -1e9, 1e9, 1e9])
 _PLAIN_SHADOW = np.array([0, 0, *_ENDLESS, 0, 0, NEVER_ENDS], np.float32)
 _EDGE_ON = 1e-9
+_TOUCHING, _STEP_BACK = 1e-4, 0.01
+"""In pixels: an eye this near to an outline is on it, and counts as standing so far outside."""
 
 
 @dataclass(slots=True)
@@ -135,20 +137,20 @@ def _casters(
     sight: Sight, reach: Column, softness: Column, height: Column | None, sun: _Sun | None = None
 ) -> tuple[Column, Rows, int]:
     """[caster, number] in drawing order, the eye of each, and how many cast a shadow."""
-    eye, edges, rule = sight.eye, sight.edges, sight.rule
-    start, step = edges[:, 0], edges[:, 1] - edges[:, 0]
-    length = np.maximum(np.abs(step), 1e-150)
-    # The start in the edge's own frame: along it, and how far inside the eye is.
-    own = start.conj() * (step / length)
-    before, inward = own.real, own.imag
-    distance = np.hypot(np.maximum(np.maximum(before, -before - length), 0), inward)
+    eye, rule = sight.eye, sight.rule
+    length, before, inward, distance = _measured(sight.edges)
+    all_plain = not np.count_nonzero(rule != Rule.CONVEX.value)
+    if not all_plain and np.count_nonzero(touched := distance < _TOUCHING):
+        sight = _stepped_back(sight, touched, length)
+        length, before, inward, distance = _measured(sight.edges)
+    edges, facing = sight.edges, inward
     near = distance < reach[eye]
-    facing, all_plain = inward, not np.count_nonzero(rule != Rule.CONVEX.value)
     if not all_plain:
-        outline = np.cumsum(sight.outline_starts()) - 1
+        starts = sight.outline_starts()
+        outline = starts.cumsum() - 1
         # The nearest edge tells inside from outside; at a corner, the one seen more squarely.
         order = np.lexsort((-np.abs(inward), distance.round(7), outline))
-        inside = (inward[order[sight.outline_starts()]] > _EDGE_ON)[outline]
+        inside = (inward[order[starts]] > _EDGE_ON)[outline]
         entering = np.where(inside, rule >= Rule.TRACED, rule == Rule.WALL)
         facing = np.where(entering, -inward, inward)
     blocking = near & (facing > _EDGE_ON)
@@ -170,7 +172,7 @@ def _casters(
     if np.count_nonzero(length > 64 * reach[eye]):  # too long for the shader's numbers
         ends = (np.array([[-2], [2]]) * reach[eye] - before) / length
         along = ends.clip(0, 1).T
-        edges = start[:, None] * (1 - along) + edges[:, 1:] * along
+        edges = edges[:, :1] * (1 - along) + edges[:, 1:] * along
     records[:, EDGE] = _numbers(edges if all_plain else _flipped(edges, entering))
     shadows = blocking.nonzero()[0]
     if all_plain or not (blocking & (rule >= Rule.CONCAVE)).any():
@@ -180,7 +182,7 @@ def _casters(
     faces[:, EDGE], faces[:, WINDING] = _numbers(_flipped(edges, inward < 0)), -np.sign(inward)
     faces[:, BOUNDS] = _face_bounds(sight, outline)
     counted = (sparing & near & (np.abs(inward) > _EDGE_ON)).nonzero()[0]
-    around = (sparing & inside & sight.outline_starts()).nonzero()[0]
+    around = (sparing & inside & starts).nonzero()[0]
     counted, faces = np.append(counted, around), faces[np.append(counted, around)]
     faces[len(faces) - len(around) :, WINDING] = _ALL_ROUND
     # The largest outline of each eye comes last, where its count need not be taken back.
@@ -193,6 +195,28 @@ def _casters(
     source = np.concatenate([counted, shadows, counted[undone]])
     order = np.lexsort((turn[source], eye[source]))
     return np.vstack([faces, records[shadows], undoing])[order], eye[source[order]], len(shadows)
+
+
+def _measured(edges: Points) -> tuple[Column, Column, Column, Column]:
+    """Each one's length, its start along itself, how far inside the eye is, and its distance."""
+    start, step = edges[:, 0], edges[:, 1] - edges[:, 0]
+    length = np.maximum(np.abs(step), 1e-150)
+    own = start.conj() * (step / length)
+    before, inward = own.real, own.imag
+    distance = np.hypot(np.maximum(np.maximum(before, -before - length), 0), inward)
+    return length, before, inward, distance
+
+
+def _stepped_back(sight: Sight, touched: Column, length: Column) -> Sight:
+    """From just outside each outline that an eye is on, since an edge seen end on hides nothing.
+
+    A wall of two points has no outside, so a light on it still shines both ways.
+    """
+    starts, edges = sight.outline_starts(), sight.edges
+    outline = starts.cumsum() - 1
+    inwards = (edges[:, 1] - edges[:, 0]) * 1j / length * touched
+    shift = np.add.reduceat(inwards, starts.nonzero()[0]) * (np.bincount(outline) > 1)
+    return sight._replace(edges=edges + _STEP_BACK * shift[outline, None])
 
 
 def _under_sun(sight: Sight, sun: _Sun, radius: float, records: Column) -> tuple[Column, Column]:

@@ -202,6 +202,23 @@ def test_solid_tiles_cast_shadow_without_their_inner_edges(open_engine):
     assert edges_of(engine) == 8
 
 
+@pytest.mark.parametrize("self_shadow", [False, True])
+@pytest.mark.parametrize(
+    ("place", "outwards"), [(56 + 44j, -1), (72 + 52j, 1 + 1j), (24 + 20j, 1 + 1j)]
+)
+def test_a_lamp_on_a_tile_wall_shines_as_from_just_outside_it(draw, place, outwards, self_shadow):
+    def picture(at):
+        room = [(x, y, 1) for x in range(12) for y in range(9) if x in (0, 11) or y in (0, 8)]
+        tiles = tile_map(room + [(x, y, 1) for x in (5, 6) for y in (3, 4)])
+        walls = entity("walls", 16, 12, tileMap=tiles, occluder=Occluder(self_shadow=self_shadow))
+        return draw(night(eye(at.real, at.imag), walls), CLEAR_TILES)[..., 0].astype(int)
+
+    on_wall = picture(place)
+    assert (np.abs(on_wall - picture(place + 0.02 * outwards)) > GREY / 4).sum() == 0
+    assert (on_wall[13:19, 17:111] == (0 if self_shadow else GREY)).all()  # the top wall's face
+    assert on_wall[:11].max() == on_wall[:, :15].max() == 0
+
+
 @pytest.mark.parametrize(
     "grid",
     [
