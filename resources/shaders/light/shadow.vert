@@ -35,6 +35,7 @@ void main() {
     vec2 a = aEdge.xy, b = aEdge.zw, along = normalize(b - a), behind = vec2(along.y, -along.x);
     vec2 rayA = a, rayB = b;
     float reach = far;
+    bool ending = false;
 #ifdef ENDS
     // A face is counted from the eye and without end, under a sun too.
     if (aWinding == 0.0 && aLength.xy != vec2(0.0)) {
@@ -43,6 +44,7 @@ void main() {
     } else if (aWinding == 0.0) {
         reach = min(2.0 * aLength.z * max(length(a), length(b)) + 4.0 * pixel, far);
     }
+    ending = aLength.xy != vec2(0.0) || reach < far;
 #endif
     vec2 spread = min(softness / vec2(length(rayA), length(rayB)), 0.999);
     rayA = normalize(rayA);
@@ -54,8 +56,12 @@ void main() {
     bool second = (gl_VertexID & 1) == 1;
     vec2 outward = second ? outB : outA;
     vec2 point = (second ? b : a) + vec2(-outward.y, outward.x) * (second ? 2.0 : -2.0) * margin;
+    // A narrow shadow ends at a tangent of the light's circle, and its last two triangles are empty.
+    vec2 heading = normalize(outA + outB + 0.01 * behind);
+    bool narrow = aWinding == 0.0 && dot(outA, outB) > 0.5 && !ending;
+    if (narrow) reach = max(aEye.z + 2.0 * pixel - dot(point, heading), 2.0 * pixel) / dot(outward, heading);
     point += gl_VertexID < 2 ? -(behind + outward) * margin : outward * reach;
-    if (gl_VertexID > 3) point += normalize(outA + outB + 0.01 * behind) * reach;
+    if (gl_VertexID > 3 && !narrow) point += heading * reach;
     if (abs(aWinding) > 1.5) point = far * vec2(second ? 1.0 : -1.0, gl_VertexID < 2 ? -1.0 : 1.0);
 
     vec2 place = aEye.xy + axes * point;
