@@ -16,7 +16,6 @@ from render.gpu.data import Factors
 from render.lighting.casters import EDGE, WINDING, magnified
 from render.lighting.lights import PlacedLight, Rgb
 from render.lighting.shadow_masks import PlacedEye, ShadowMasks
-from render.scene.fields import Blend
 
 _INSTANCE = np.dtype(
     [
@@ -83,22 +82,22 @@ class LightBatch:
     def draw(
         self,
         canvas: Canvas,
-        blend: Blend | Factors,
         masks: ShadowMasks | None = None,
         uniforms: Mapping[str, Any] = MappingProxyType({}),
         switches: tuple[str, ...] = (),
     ) -> None:
-        """`masks` are those of the same eyes, over at least the clip. By default it makes some.
+        """Add the lights to what is there.
 
+        `masks` are those of the same eyes, over at least the clip. By default it makes some.
         `uniforms` and `switches` are further ones of light/light.frag.
         """
         own = masks or self.masks(canvas.clip)
-        self._draw(canvas, blend, ((index, (0, 0)) for index in own.unshaded), uniforms, switches)
+        self._draw(canvas, ((index, (0, 0)) for index in own.unshaded), uniforms, switches)
         for page in own.pages:
             texture = own.texture(canvas.encoder, page)
             mask = {"uMask": Sampled(texture), "uMaskSize": (texture.width, texture.height)}
             members = zip(page.members, page.shifts, strict=True)
-            self._draw(canvas, blend, members, {**uniforms, **mask}, (*switches, "MASKED"))
+            self._draw(canvas, members, {**uniforms, **mask}, (*switches, "MASKED"))
             canvas.encoder.give_back(texture)
         if masks is None:
             own.release(canvas.encoder)
@@ -120,7 +119,6 @@ class LightBatch:
     def _draw(
         self,
         canvas: Canvas,
-        blend: Blend | Factors,
         members: Iterable[tuple[int, tuple[int, int]]],
         uniforms: Mapping[str, Any],
         switches: tuple[str, ...],
@@ -135,7 +133,7 @@ class LightBatch:
             if image is not None:
                 program, own = program.defining("IMAGE"), {"uLightImage": Sampled(image, True)}
             instances = np.frombuffer(array("f", records), _INSTANCE)
-            canvas.draw(program, {**uniforms, **own}, blend, instances, quads=True, corners=8)
+            canvas.draw(program, {**uniforms, **own}, "add", instances, quads=True, corners=8)
 
 
 @lru_cache(maxsize=256)

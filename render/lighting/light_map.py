@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from render.canvas import Canvas, Encoder, Image, Surface, shader
 from render.geometry import ENDLESS, NO_RECT, Affine, Rect
-from render.gpu.data import Factors, Format
+from render.gpu.data import Format
 from render.lighting.arrangement import Arrangement, LightChanges, SeenLight, within
 from render.lighting.endless import within_area
 from render.lighting.light_batch import LightBatch
@@ -20,7 +20,6 @@ _WALL_REACH = 2
 """In texels: how far light/soften.frag looks for a wall's darker side."""
 _FORMAT: Format = "rgba32f"
 """Half floats stray by over a level from the formula."""
-ONLY_COLOR: Factors = ("1", "1", "0", "1")
 
 
 class MapResolution(NamedTuple):
@@ -137,7 +136,7 @@ class LightMap:
             self._add(canvas, self._batch(chosen, canvas.clip), None)
 
     def _add(self, canvas: Canvas, batch: LightBatch, masks: ShadowMasks | None) -> None:
-        batch.draw(canvas, ONLY_COLOR, masks)
+        batch.draw(canvas, masks, switches=("COLOR_ONLY",))  # a map's alpha marks its walls
         if self._resolution.scale != 1:
             batch.mark_walls(canvas)
 

@@ -7,7 +7,7 @@ from render.canvas import Canvas, Image
 from render.geometry import Rect
 from render.lighting.arrangement import Arrangement
 from render.lighting.light_batch import LightBatch
-from render.lighting.light_map import ONLY_COLOR, LightMap, MapResolution
+from render.lighting.light_map import LightMap, MapResolution
 from render.lighting.lights import Audience
 from render.lighting.shadow_masks import ShadowMasks
 from render.projection import Plane
@@ -61,7 +61,7 @@ class ReliefMap(LightMap):
         in_view = canvas.shifted(x, y)
         if (found := self._normals.image(in_view)) is None:
             if not self.change_only:
-                batch.draw(canvas, ONLY_COLOR, masks)
+                super()._add(canvas, batch, masks)
             return
         image, (_, _, _, fraction) = found
         reading = in_view.reading(image, (fraction[0] - across, fraction[1] - down))
@@ -71,5 +71,5 @@ class ReliefMap(LightMap):
             "uNormalsLimits": image.uv_limits,
         }
         switches = "RELIEF", *["CHANGE_ONLY"] * self.change_only
-        batch.draw(canvas, "add", masks, normals, switches)
+        batch.draw(canvas, masks, normals, switches)
         canvas.encoder.give_back(image.texture)

@@ -163,7 +163,7 @@ class ViewLighting:
             batch = LightBatch(matrix)
             for seen in chosen:
                 batch.add(seen.light, seen.x + across, seen.y + down, scale=seen.scale)
-            batch.draw(own, "add")
+            batch.draw(own)
 
     def counters(self, drawn: bool) -> dict[str, int]:
         """Of the last frame, which may have had nothing to draw."""

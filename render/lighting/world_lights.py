@@ -309,7 +309,7 @@ class WorldLights:
             self.find_casters([light])
             batch = LightBatch(matrix @ Affine(*light.axes).inverted())
             batch.add(light, matrix.tx, matrix.ty, tint[:3])
-            batch.draw(canvas, "add")
+            batch.draw(canvas)
 
 
 def _near(shapes: list[LightShape], changes: Column) -> Iterable[tuple[LightShape, list[float]]]:

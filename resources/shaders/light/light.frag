@@ -45,6 +45,8 @@ void main() {
     factor -= 1.0;
 #endif
     emit(vec4(light * factor, dot(light, vec3(1.0 / 3.0))));
+#elif defined(COLOR_ONLY)
+    emit(vec4(light, 0.0));
 #else
     // The least alpha that holds this colour, so that a glow shows in a transparent export.
     emit(vec4(light, max(light.r, max(light.g, light.b))));
