@@ -18,7 +18,8 @@ _GENERIC = {
     "serif": QFont.StyleHint.Serif,
     "monospace": QFont.StyleHint.Monospace,
 }
-_EMOJI_FAMILIES = ("Apple Color Emoji", "Segoe UI Emoji", "Noto Color Emoji")
+APPLE_EMOJI = "Apple Color Emoji"
+_EMOJI_FAMILIES = (APPLE_EMOJI, "Segoe UI Emoji", "Noto Color Emoji")
 EMOJI = re.compile(
     "((?:.\ufe0f\u20e3?|[\U0001f1e6-\U0001f1ff\U0001f300-\U0001faff](?!\ufe0e)"
     "|(?<=[\ufe0f\U0001f300-\U0001faff])\u200d|[\U000e0020-\U000e007f])+)"

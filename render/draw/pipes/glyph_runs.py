@@ -1,7 +1,8 @@
 """Measuring and painting one run of glyphs, where Qt's own ways fall short."""
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import lru_cache
+from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import (
@@ -12,15 +13,31 @@ from PySide6.QtGui import (
     QRawFont,
 )
 
+from render.draw.pipes.fonts import APPLE_EMOJI
+
 
 def _glyphs(run: QGlyphRun) -> Iterator[tuple[int, QPointF]]:
     return zip(run.glyphIndexes(), run.positions(), strict=True)
 
 
 def ink_of(run: QGlyphRun) -> QRectF:
-    face = run.rawFont()
-    boxes = (face.boundingRect(glyph).translated(at) for glyph, at in _glyphs(run))
-    return reduce(QRectF.united, boxes, run.boundingRect())
+    """Holds the line's own box, and all that its glyphs overhang."""
+    face, line = run.rawFont(), run.boundingRect()
+    (left, top, right, bottom), known = line.getCoords(), _glyph_boxes(face)
+    for glyph, at in _glyphs(run):
+        if glyph not in known:
+            known[glyph] = face.boundingRect(glyph).getCoords()
+        (x0, y0, x1, y1), x, y = known[glyph], at.x(), at.y()
+        if x0 < x1 or y0 < y1:
+            left, right = min(left, x0 + x), max(right, x1 + x)
+            top, bottom = min(top, y0 + y), max(bottom, y1 + y)
+    return QRectF(left, top, right - left, bottom - top)
+
+
+@lru_cache(maxsize=32)
+def _glyph_boxes(face: QRawFont) -> dict[int, Any]:
+    """The edges of those that were asked for."""
+    return {}
 
 
 def outline_of(run: QGlyphRun) -> QPainterPath:
@@ -40,6 +57,9 @@ def underline_of(run: QGlyphRun) -> QRectF:
 
 
 def is_bitmap(face: QRawFont) -> bool:
+    """Apple's emoji go by their name, since asking for their table would copy all the bitmaps."""
+    if face.familyName() == APPLE_EMOJI:
+        return True
     return not face.fontTable("CBLC").isEmpty()  # type: ignore[call-overload]
 
 

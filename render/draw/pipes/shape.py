@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 from render.art.drawable import Drawable
 from render.art.resources import Resources
 from render.draw.pipes.painted import PaintedPicture, qt_color
-from render.geometry import Box
+from render.geometry import NO_RECT, Box, Rect
 from render.scene import NEGLIGIBLE, Gradient, PathStep, Shape, Stroke, parse_color
 
 _MITER_LIMIT = 4.0
@@ -71,6 +71,14 @@ class ShapePicture(PaintedPicture):
         self.dithered = isinstance(shape.fill, Gradient)
         self._plain = shape.kind == "rect" and stroke is None
         self.opaque = self._plain and all(parse_color(c)[3] == 1 for c in _fill_colors(shape))
+
+    def alike_columns(self, scale: tuple[float, float], rect: Rect) -> Rect:
+        """Those of a sky: a rectangle whose gradient runs straight down."""
+        fill = self._shape.fill
+        linear = isinstance(fill, Gradient) and fill.kind == "linear" and fill
+        if not (self._plain and linear and linear.start[0] == linear.end[0]):
+            return NO_RECT
+        return rect._replace(x0=0, x1=math.floor(self.frame.x1 * scale[0]))
 
     def paint(self, painter: QPainter, area: Box) -> None:
         shape = self._shape

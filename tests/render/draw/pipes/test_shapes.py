@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pytest
 
+from render.draw.pipes.shape import ShapePicture
 from render.pipeline import Window
 from render.scene import Gradient, PathStep, Shape, Stop, Stroke
 from tests.render.draw.pipes.staging import assert_close, extent, staged
@@ -73,6 +74,15 @@ def test_gradients(draw):
     expected = np.minimum(np.hypot(X - 32, Y - 32) / 32, 1) * 255
     picture = draw(staged(shape=Shape(size=(64, 64), fill=radial, anchor=(0, 0))))
     assert_close(picture, expected[..., None], 1.5)
+
+
+def test_a_sky_is_painted_in_a_few_columns_and_keeps_its_soft_sides(draw, monkeypatch):
+    widths, paint = [], ShapePicture.paint
+    monkeypatch.setattr(ShapePicture, "paint", lambda *a: widths.append(a[2].size[0]) or paint(*a))
+    sky = Shape(size=(40.5, 64), fill=Gradient(BLACK_TO_WHITE), anchor=(0, 0))
+    covered = np.clip(X - 7.5, 0, 1) * np.clip(49 - X, 0, 1)
+    assert_close(draw(staged(at=(8, 0), shape=sky)), (Y / 64 * 255 * covered)[..., None], 2)
+    assert 0 < sum(widths) <= 10
 
 
 def test_two_stops_at_one_offset_make_an_edge(draw):
