@@ -1,7 +1,7 @@
 // A square of two cells shines with the sum of its emission, from the centre of that.
 #include "bounce/source.glsl"
 in vec2 aCorner;
-// A bit for each of its 4×4 samples that is on this source's side of the walls.
+// A bit for each of its 16 samples that is on this source's side of the walls.
 in float aSamples;
 uniform sampler2D uArt;
 uniform vec4 uArtLookup;

@@ -17,8 +17,8 @@ out vec2 vSlope;
 #endif
 
 void main() {
-    float step = float((gl_VertexID + 1) / 2) * ((gl_VertexID & 1) == 1 ? 1.0 : -1.0);
-    float angle = radians(22.5 + 45.0 * step);
+    float turn = float((gl_VertexID + 1) / 2) * ((gl_VertexID & 1) == 1 ? 1.0 : -1.0);
+    float angle = radians(22.5 + 45.0 * turn);
     vAway = 1.0824 * vec2(cos(angle), sin(angle));
     vec2 place = aPlace + mat2(aAxes) * vAway;
     gl_Position = clipPosition(place);

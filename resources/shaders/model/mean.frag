@@ -1,4 +1,4 @@
-// The mean of each square of SAMPLES × SAMPLES texels.
+// The mean of each square of SAMPLES by SAMPLES texels.
 uniform sampler2D uSamples;
 out vec4 result;
 
