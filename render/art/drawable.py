@@ -170,9 +170,10 @@ class DrawableStack(Drawable):
         self.measure()
 
     def parts(self, area: Box) -> Iterable[Part]:
-        for member in self.members:
-            for part in member.parts(area):
-                yield part._replace(blend=member.blend) if member.blend else part
+        return self._blended(lambda member: member.parts(area))
+
+    def parts_at(self, area: Box, scale: float) -> Iterable[Part]:
+        return self._blended(lambda member: member.parts_at(area, scale))
 
     def advance(self, time: float, host: Host) -> bool:
         changed = [member.advance(time, host) for member in self.members if member.timed]
@@ -181,3 +182,8 @@ class DrawableStack(Drawable):
 
     def measure(self) -> None:
         self.bounds = reduce(Box.union, (member.bounds for member in self.members))
+
+    def _blended(self, parts_of: Callable[[Drawable], Iterable[Part]]) -> Iterable[Part]:
+        for member in self.members:
+            for part in parts_of(member):
+                yield part._replace(blend=member.blend) if member.blend else part

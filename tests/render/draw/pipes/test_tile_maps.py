@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from PIL import Image
 
 from render.pipeline import Window
-from render.scene import Tile, TileFrame, TileMap, Tileset
+from render.scene import Shape, Tile, TileFrame, TileMap, Tileset
 from render.scene.tile_grid import TileGrid, solid_cells
 from render.scene.tiles import FLIP_DIAGONAL, FLIP_X, FLIP_Y, with_cells
 from tests.render.draw.pipes.staging import (
@@ -131,11 +131,14 @@ def test_an_edit_of_a_large_map_repaints_little_and_stays_exact(open_engine, zoo
     assert_cached_equals_live(engine, 0)
 
 
-def test_a_far_view_of_a_large_map_shows_each_cells_mean_colour(draw):
+@pytest.mark.parametrize("others", [{}, {"shape": Shape(fill="#00000000")}])
+def test_a_far_view_of_a_large_map_shows_each_cells_mean_colour(draw, others):
     cells = np.random.default_rng(4).integers(0, 5, (300, 300))
     tile_map = TileMap((8, 8), tilesets=(SQUARE,), chunks=chunks_of(cells, -20, -20))
     picture = draw(
-        staged((300, 300), tileMap=tile_map), {"page": PAGE}, window=Window(-160, -160, 1 / 8)
+        staged((300, 300), tileMap=tile_map, **others),
+        {"page": PAGE},
+        window=Window(-160, -160, 1 / 8),
     )
     means = np.array([np.zeros(4), *(tile(n, 8).mean(axis=(0, 1)) for n in range(4))])
     assert_close(picture, means[cells])
