@@ -21,7 +21,7 @@ _FULL = 256
 FULL_LEVEL = _FULL << 10 | _FULL
 _FINER_BITS, _BIAS, _EXPONENTS = 49, 1023, 2048
 _ROUNDING_UP = (1 << _FINER_BITS) - 1
-_MOST_DOUBLINGS = 20
+_MAX_DOUBLINGS = 20
 _HALVED_BELOW = 2**0.3
 """A bitmap is halved once it is drawn below half of this, 62%."""
 _FARTHEST_STAND_IN = STEPS * 3 // 2
@@ -76,7 +76,7 @@ def nearest(level: int, others: Iterable[int]) -> int:
 @cache
 def _codes(smooth_stage: bool, mipmaps: bool) -> NDArray[Any]:
     """[grain, leading bits]"""
-    most = STEPS * _MOST_DOUBLINGS
+    most = STEPS * _MAX_DOUBLINGS
     steps = (np.arange(STEPS * _EXPONENTS) - STEPS * _BIAS).clip(-most, most)
     halvings = np.maximum(-steps // STEPS, 0) * mipmaps
     linear = -STEPS * halvings

@@ -15,7 +15,7 @@ from render.scene.sources import Problem
 
 _CLOSEST, _CLOSEST_MIXED = 16, 6
 """Pixels between copies that are drawn one by one; and where tiling would not blend exactly."""
-_FEWEST_TEXELS, _LARGEST_PERIOD = 8, 1024
+_MIN_TEXELS, _LARGEST_PERIOD = 8, 1024
 _TAPS = 4
 """Along each axis of a pixel."""
 
@@ -83,7 +83,7 @@ def draw_tiled(
 
 
 def _finer(pixels: float) -> int:
-    return max(math.ceil(min(_TAPS * pixels, _LARGEST_PERIOD)), _FEWEST_TEXELS)
+    return max(math.ceil(min(_TAPS * pixels, _LARGEST_PERIOD)), _MIN_TEXELS)
 
 
 def _one_blend(content: InstructionSet) -> Blend | None:

@@ -19,7 +19,7 @@ from render.geometry import ENDLESS, NO_RECT, Box, Rect
 from render.gpu import Stopwatch
 from render.scene import Blend, Filter
 
-_MOST_WASTE = 4
+_MAX_WASTE = 4
 
 
 @dataclass(slots=True)
@@ -236,7 +236,7 @@ def _image(stage: FusedPass, demand: _Demand, encoder: Encoder, paint: Paint) ->
 def _lie_apart(mirrors: list[Mirror], window: Rect) -> bool:
     """Whether one picture that holds a window and what it mirrors would be mostly waste."""
     boxes = (mirror.sources(Box(*window)).rounded_out() for mirror in mirrors)
-    return _joined([window, *boxes]).pixels > _MOST_WASTE * window.pixels + 256**2
+    return _joined([window, *boxes]).pixels > _MAX_WASTE * window.pixels + 256**2
 
 
 def _joined(rects: Iterable[Rect]) -> Rect:

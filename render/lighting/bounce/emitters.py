@@ -22,7 +22,7 @@ _CENTRAL_FIRST = np.abs(_SAMPLES - PATCH * (0.5 + 0.5j)).argsort(kind="stable")
 _MAX_PARTS = 4
 
 
-class Emitters(Sources):
+class EmissiveSquares(Sources):
     """The squares in an area that emissive entities reach into."""
 
     def __init__(self, lattice: Lattice) -> None:

@@ -9,8 +9,8 @@ LIGHT_TEXELS, ART_TEXELS = 2, 4
 """Along a cell, in the pictures of the direct light and of the art."""
 PATCH = 2
 """In cells: the longest piece of wall, and the side of a square of emission, that is one source."""
-_CELLS_IN_REACH, _FEWEST_CELLS = 32, 4
-_LEAST_CELL = 4
+_CELLS_IN_REACH, _MIN_CELLS_IN_REACH = 32, 4
+_MIN_CELL_PIXELS = 4
 """In output pixels. Further out the lattice gets coarser, so the work stays that of one screen."""
 _AREA_STEP = 16
 
@@ -30,9 +30,9 @@ class Lattice(NamedTuple):
     def of(cls, reach: float, zoom: float) -> "Lattice":
         """`reach` is in the plane's pixels, each of which is `zoom` output pixels."""
         cells = _CELLS_IN_REACH
-        while cells >= _FEWEST_CELLS and reach * zoom + 1e-6 < _LEAST_CELL * cells:
+        while cells >= _MIN_CELLS_IN_REACH and reach * zoom + 1e-6 < _MIN_CELL_PIXELS * cells:
             cells //= 2
-        return cls(reach / cells, cells if cells >= _FEWEST_CELLS else 0)
+        return cls(reach / cells, cells if cells >= _MIN_CELLS_IN_REACH else 0)
 
     def from_plane(self, texels: int = 1) -> Affine:
         return Affine.of(scale=(texels / self.cell,) * 2)

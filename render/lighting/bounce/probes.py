@@ -11,7 +11,7 @@ from render.geometry import NO_RECT, Rect
 from render.gpu import Sampled
 from render.lighting.arrangement import Arrangement
 from render.lighting.bounce.art import PlaneArt
-from render.lighting.bounce.emitters import Emitters
+from render.lighting.bounce.emitters import EmissiveSquares
 from render.lighting.bounce.lattice import ART_TEXELS, LIGHT_TEXELS, PATCH, Lattice
 from render.lighting.bounce.patches import WallPatches
 from render.lighting.bounce.walls import NO_WALLS, Walls
@@ -41,7 +41,7 @@ class Probes:
         self.lattice, self.walls = lattice, NO_WALLS
         self.window = self._area = NO_RECT
         """The probes, and all that can shine on them."""
-        self.patches, self.emitters = WallPatches(lattice), Emitters(lattice)
+        self.patches, self.emitters = WallPatches(lattice), EmissiveSquares(lattice)
         content, _ = lights.for_bounce()
         self._art = PlaneArt(content, lights.planes, plane, lattice)
         self._arrangement = Arrangement(lights, plane)
