@@ -124,12 +124,14 @@ class Atlas:
 
     def regions(self, pictures: Ints, levels: Ints | None) -> tuple[Ints, set[int]]:
         """A region for each quad, or `TILED`; and the different ones among those."""
-        if levels is None and len(pictures) > _FEW:
-            used = np.bincount(pictures).nonzero()[0]
-            for picture in used[self._full_region.take(used) == UNPLACED].tolist():
-                self._full_region[picture] = self.region(picture, FULL_LEVEL)
-            return self._full_region.take(pictures), set(self._full_region.take(used).tolist())
-        keys = _keys(pictures, FULL_LEVEL if levels is None else levels)
+        if levels is None:
+            few = len(pictures) <= _FEW
+            used = set(pictures.tolist()) if few else np.bincount(pictures).nonzero()[0].tolist()
+            for picture in used:
+                if self._full_region.item(picture) == UNPLACED:
+                    self._full_region[picture] = self.region(picture, FULL_LEVEL)
+            return self._full_region.take(pictures), set(map(self._full_region.item, used))
+        keys = _keys(pictures, levels)
         if len(keys) <= _FEW:
             listed = keys.tolist()
             known = {key: self.region(*divmod(key, _LEVELS)) for key in set(listed)}
@@ -234,7 +236,7 @@ class Atlas:
         return region
 
 
-def _keys(pictures: Ints, levels: Ints | int) -> Ints:
+def _keys(pictures: Ints, levels: Ints) -> Ints:
     return np.asarray(pictures, np.int64) * _LEVELS + levels
 
 

@@ -100,10 +100,10 @@ class Batcher:
             and not (batch.forms or material)
             and blend in _SPARING_CLEAR
             and all(smooth for _, smooth, _ in batch.states.values())
-            and fit_in_points(quads, matrix, self._largest_point)
+            and fit_in_points(quads, part.placement, matrix, self._largest_point)
         )
         if blend in BACKDROP_BLENDS and cuts:
-            boxes = quad_bounds(multiplied(np.array(matrix)[:, None], quads.placement))
+            boxes = quad_bounds(multiplied(np.array(matrix)[:, None], quads.placed(part)[0]))
             boxes += np.array([[-2], [-2], [2], [2]]) * (quads.uv[:, 5] < 0)
             cuts = sorted({*cuts, *apart(boxes)})
         switches = ["TINTED"] * batch.tinted + ["FORMS"] * batch.forms + ["POINTS"] * points

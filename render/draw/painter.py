@@ -1,7 +1,7 @@
 """Executes instruction sets for one view."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 from functools import partial
 from itertools import pairwise
 
@@ -10,12 +10,13 @@ from msgspec.structs import replace
 
 from render.art.drawable import CustomDraw, Drawable, Floats, Material, Part, Quads
 from render.canvas import WHITE, Canvas, shader
-from render.draw.batching import UNIT, Batcher, DrawStyle, plane_uniforms, rect_instances
+from render.draw.batching import Batcher, DrawStyle, plane_uniforms, rect_instances
 from render.draw.blits import blit
 from render.draw.chains import ALL_COPIES, FilterChainCache
 from render.draw.damage_tracker import DamageTracker
 from render.draw.instructions import EDGE, Group, InstructionSet, LayerContent
 from render.draw.kinds import ALPHA, DrawKind
+from render.draw.opaque import opaque_part
 from render.draw.periods import crowded_axes, draw_tiled
 from render.draw.repeating import (
     Steps,
@@ -76,24 +77,6 @@ class Painter:
             layer.layer.repeat,
         )
 
-    def opaque_quads(
-        self, content: InstructionSet, style: DrawStyle, start: int, stop: int
-    ) -> Iterator[tuple[int, Rect]]:
-        """Slots that hide what is below them, and the pixels that they hide, frontmost first."""
-        items, colors = self.content.items, self.content.world.placement().color
-        for slot in reversed(content.opaque_quads if style.tint[3] == 1 else ()):
-            row = content.rows[slot]
-            if (
-                start <= slot < stop
-                and colors[row, 3] == 1
-                and np.isfinite(items.bounds[:, row]).all()
-            ):
-                on_grid = style.matrix @ Affine(*items.quad[:, row].tolist())
-                soft = self.content.resources.atlas.pictures[int(items.picture[row])].soft
-                x0, y0, x1, y1 = on_grid.box(UNIT).grown(-EDGE if soft else 0.45)
-                if on_grid.upright:
-                    yield slot, Rect(math.ceil(x0), math.ceil(y0), math.floor(x1), math.floor(y1))
-
     def draw_alone(self, canvas: Canvas, row: int, style: DrawStyle) -> None:
         """An entity and its descendants, without its own filters."""
         if group := self.content.groups.get(row):
@@ -141,7 +124,7 @@ class Painter:
         count = len(content.rows)
         few = count <= _MAX_COPIED and not content.opaque_quads
         if count and content.batches is None and (few or spread_out(content, steps)):
-            slots, by = entry_copies(content.culler.boxes, steps, area)
+            slots, by = entry_copies(content.culler.boxes, content.extent, steps, area)
             blend = BLENDS[content.blends[0]]
             placement, pictures, colors = self._stamps(content.rows, blend)[:3]
             placement = placement.take(slots, axis=1)
@@ -199,11 +182,10 @@ class Painter:
         stop = count if stop is None else stop
         area = style.matrix.inverted().box(Box(*canvas.clip).grown(content.margin))
         slots = content.culler.find(area)
-        if content.opaque_quads:
-            hiding = self.opaque_quads(content, style, start, stop)
-            start = next((slot for slot, rect in hiding if rect.contains(canvas.clip)), start)
         if start > 0 or stop < count:
             slots = slots[slice(*slots.searchsorted((start, stop)).tolist())]
+        if content.opaque_quads and len(slots) > 1:
+            slots = self._unhidden(content, slots, style, canvas.clip)
         while len(slots) and slots.item(0) in content.opaque_quads:
             if not self._blit(canvas, content.rows[slots[0]], style):
                 break
@@ -230,9 +212,18 @@ class Painter:
                 batcher.add(self._stamps(content.rows.take(slots[first:last]), blend), blend)
         batcher.flush()
 
+    def _unhidden(self, content: InstructionSet, slots: Rows, style: DrawStyle, clip: Rect) -> Rows:
+        """The slots from the frontmost one that is opaque all over the clip."""
+        first, last, matrix = slots.item(0), slots.item(-1), style.matrix
+        for slot in reversed(content.opaque_quads if style.tint[3] == 1 and matrix.upright else ()):
+            part = first < slot <= last and opaque_part(self.content, content, slot)
+            if part and part.on_grid(matrix, 0).contains(clip):
+                return slots[slots.searchsorted(slot) :]
+        return slots
+
     def _blit(self, canvas: Canvas, row: int, style: DrawStyle) -> bool:
         items = self.content.items
-        if style.tint != WHITE or self.content.world.placement().color[row].min() < 1:
+        if style.tint != WHITE or min(self.content.world.placement().color[row].tolist()) < 1:
             return False
         picture = self.content.resources.atlas.pictures[int(items.picture[row])]
         copied = blit(canvas, picture, style.matrix @ Affine(*items.quad[:, row].tolist()))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,41 +39,53 @@ class QuadBatch:
     """Instances for quad.vert or point.vert, cut where they need another draw."""
 
     quads: AtlasQuads
-    instances: Any
     cuts: list[int]
     """With both ends; empty if there is nothing to draw."""
     states: dict[int, tuple[int, bool, bool]]
     """By region: its texture, whether that is smooth, and whether its clear fringe is spared."""
-    tinted: bool
     forms: bool
     levels: Ints | None
     scales: tuple[float, float]
     """The least and the greatest at which its quads are known to have those levels."""
+    filled_from: object = None
+    """The origins and colours that the fields below are of."""
+    tinted: bool = field(init=False)
+    instances: Any = field(init=False)
+
+    def fill(self, quads: Quads, look: QuadLook) -> None:
+        """With a new array of instances, since a draw may still hold the last."""
+        placement, colors = self.quads.placed(quads)
+        self.tinted = look.tinted or bool(colors is not None and colors.size and colors.min() < 1)
+        records = np.empty((placement.shape[1], 16 if self.tinted else 12), np.float32)
+        records[:, :6], records[:, 6:12] = placement.T, self.quads.uv
+        if self.tinted:
+            records[:, 12:] = 1 if colors is None else colors
+        self.instances = np.frombuffer(records, _TINTED_QUAD if self.tinted else _QUAD)
 
 
 def batch_of(atlas: Atlas, quads: Quads, matrix: Affine, clip: Rect, look: QuadLook) -> QuadBatch:
+    """It is valid until the next call. Quads that only move or change colour keep their batch."""
     placement, pictures, colors, crops = quads[:4]
     a, b, c, d, _, _ = matrix
-    scale, key = math.hypot(a, b), None
+    scale, key, contents, batch = math.hypot(a, b), None, None, None
     if len(pictures) <= _MAX_KEPT_QUADS and not atlas.rough:
-        key = (
-            look,
-            (a == d and b == -c) or (a, b, c, d),  # one scale, or else both axes
-            pictures.tobytes(),
-            placement.tobytes(),
-            colors is None or colors.tobytes(),
-            crops is None or crops.tobytes(),
+        numbers = placement.tobytes()
+        axes = numbers[: len(numbers) * 2 // 3]
+        onto_grid = (a == d and b == -c) or (a, b, c, d)  # one scale, or else both axes
+        key = look, onto_grid, pictures.tobytes(), axes, crops is None or crops.tobytes()
+        contents, batch = (numbers, colors is None or colors.tobytes()), atlas.memo.get(key)
+    if batch is None or not _serves(batch, scale, atlas, quads, look):
+        levels = levels_of(atlas, quads, matrix, look.smooth, look.mipmaps)
+        batch = _built(
+            resolve(atlas, quads, levels, matrix, clip, look.untiled), look, levels, scale
         )
-        kept: QuadBatch | None = atlas.memo.get(key)
-        if kept and _serves(kept, scale, atlas, quads, look):
-            return kept
-    levels = levels_of(atlas, quads, matrix, look.smooth, look.mipmaps)
-    batch = _built(resolve(atlas, quads, levels, matrix, clip, look.untiled), look, levels, scale)
-    if key and not batch.quads.tiled:
-        if len(atlas.memo) >= _MAX_KEPT_BATCHES:
-            atlas.memo.clear()
-        batch.quads = batch.quads._replace(placement=batch.quads.placement.copy())
-        atlas.memo[key] = batch
+        if key and batch.quads.source is None:
+            if len(atlas.memo) >= _MAX_KEPT_BATCHES:
+                atlas.memo.clear()
+            atlas.memo[key] = batch
+    if contents is None or contents != batch.filled_from:
+        batch.fill(quads, look)
+        batch.filled_from = contents
     return batch
 
 
@@ -91,14 +103,13 @@ def _serves(batch: QuadBatch, scale: float, atlas: Atlas, quads: Quads, look: Qu
 
 
 def _built(quads: AtlasQuads, look: QuadLook, levels: Ints | None, scale: float) -> QuadBatch:
-    colors, forms, states = quads.colors, False, {}
-    tinted = look.tinted or bool(colors is not None and colors.size and colors.min() < 1)
+    forms, states = False, {}
     for region, (texture, sampling, vector, radius) in quads.used.items():
         forms = forms or radius < 0
         smooth = sampling == "linear" if sampling else look.smooth
         states[region] = texture, smooth, look.replacing and (vector or radius < 0)
-    instances, cuts = _instances(quads, tinted), _cuts(quads.regions, states) if states else []
-    return QuadBatch(quads, instances, cuts, states, tinted, forms, levels, (scale, scale))
+    cuts = _cuts(quads.regions, states) if states else []
+    return QuadBatch(quads, cuts, states, forms, levels, (scale, scale))
 
 
 def _cuts(regions: Ints, states: Mapping[int, Hashable]) -> list[int]:
@@ -110,11 +121,3 @@ def _cuts(regions: Ints, states: Mapping[int, Hashable]) -> list[int]:
     table[list(states)] = [numbers[state] for state in states.values()]
     own = table.take(regions)
     return [0, *((own[1:] != own[:-1]).nonzero()[0] + 1).tolist(), len(regions)]
-
-
-def _instances(quads: AtlasQuads, tinted: bool) -> Any:
-    records = np.empty((len(quads.regions), 16 if tinted else 12), np.float32)
-    records[:, :6], records[:, 6:12] = quads.placement.T, quads.uv
-    if tinted:
-        records[:, 12:] = 1 if quads.colors is None else quads.colors
-    return np.frombuffer(records, _TINTED_QUAD if tinted else _QUAD)

@@ -7,8 +7,9 @@ import numpy as np
 
 from render.art.drawable import Floats
 from render.canvas.regions import Boxes
+from render.draw.culling import meeting
 from render.draw.instructions import Group, InstructionSet, LayerContent
-from render.ecs.rows import Rows
+from render.ecs.rows import NO_ROWS, Rows
 from render.geometry import EVERYWHERE, Box
 from render.scene.sources import Problem
 
@@ -55,34 +56,24 @@ def copies_of(content: InstructionSet, steps: Steps, area: Box) -> Floats:
     if content.extent.empty:
         return np.empty((2, 0))
     if spread_out(content, steps):
-        found = entry_copies(content.culler.boxes, steps, area)[1]
+        found = entry_copies(content.culler.boxes, content.extent, steps, area)[1]
         return found[:, np.diff(found, prepend=np.inf).any(axis=0)]
-    extent, along = content.extent, []
-    for axis, step in enumerate(steps):
-        first = math.ceil((area[axis] - extent[axis + 2]) / step) if step else 0
-        last = math.floor((area[axis + 2] - extent[axis]) / step) if step else 0
-        along.append(np.arange(first, last + 1) * step)
-    return np.array(np.meshgrid(*along)).reshape(2, -1)
+    return np.array(_shifts_into(area, content.extent, steps), float).reshape(-1, 2).T
 
 
-def entry_copies(boxes: Boxes, steps: Steps, area: Box) -> tuple[Rows, Floats]:
-    """Each copy of a box that reaches into an area, in drawing order: its index, and its shift."""
-    if boxes.shape[1] <= _FEW and (few := _few_copies(boxes.T.tolist(), steps, area)) is not None:
-        table = np.array(sorted(few), float).reshape(-1, 3).T
-        return table[2].astype(np.intp), table[1::-1]
-    step = np.array(steps, float)[:, None]
-    low, high = np.array(area[:2])[:, None] - boxes[2:], np.array(area[2:])[:, None] - boxes[:2]
-    period = np.where(step, step, np.inf)
-    with np.errstate(invalid="ignore"):
-        first = np.ceil(low / period)
-        counts = np.where(step, np.floor(high / period) - first + 1, (low <= 0) & (high >= 0))
-        across, down = np.where(np.isfinite(counts + first), counts, 0).astype(np.intp)
-    each = across * down
-    index = np.repeat(np.arange(len(each)), each)
-    row, column = np.divmod(np.arange(len(index)) - (each.cumsum() - each)[index], across[index])
-    found = (first[:, index] + (column, row)) * step
-    order = np.lexsort(found)
-    return index[order], found[:, order]
+def entry_copies(boxes: Boxes, extent: Box, steps: Steps, area: Box) -> tuple[Rows, Floats]:
+    """Each copy of a box that reaches into an area, in drawing order: its index, and its shift.
+
+    `extent` holds all the boxes.
+    """
+    (x0, y0, x1, y1), (width, height) = area, extent.size
+    reach = x1 - x0 + width, y1 - y0 + height
+    if extent.empty or area.empty or _periods(reach, steps) > _FEW:
+        return _counted_copies(boxes, steps, area)
+    moves = _shifts_into(area, extent, steps)
+    found = [meeting(boxes, Box(x0 - x, y0 - y, x1 - x, y1 - y)) for x, y in moves]
+    by = np.array(moves, float).reshape(-1, 2).repeat(list(map(len, found)), axis=0)
+    return np.concatenate([NO_ROWS, *found]), by.T
 
 
 def spread_out(content: InstructionSet, steps: Steps) -> bool:
@@ -108,29 +99,38 @@ def endless(box: Box, steps: Steps) -> Box:
     return Box(*(EVERYWHERE[side] if steps[side % 2] else box[side] for side in range(4)))
 
 
-def _few_copies(boxes: list[Box], steps: Steps, area: Box) -> list[tuple[float, float, int]] | None:
-    """The y, x and index of each copy. None where they are many, and numpy is quicker."""
-    found: list[tuple[float, float, int]] = []
-    for index, box in enumerate(boxes):
-        along = []
-        for axis, step in enumerate(steps):
-            low, high = area[axis] - box[axis + 2], area[axis + 2] - box[axis]
-            if not step:
-                along.append([0.0] * (low <= 0 <= high))
-            elif abs(high - low) <= _FEW * step:
-                turns = range(math.ceil(low / step), math.floor(high / step) + 1)
-                along.append([turn * step for turn in turns])
-            else:
-                return None
-        found += [(y, x, index) for y in along[1] for x in along[0]]
-    return found
+def _shifts_into(area: Box, box: Box, steps: Steps) -> list[tuple[float, float]]:
+    """Those that may bring a box into an area, in drawing order."""
+    along = []
+    for axis, step in enumerate(steps):
+        first = math.ceil((area[axis] - box[axis + 2]) / step) if step else 0
+        last = math.floor((area[axis + 2] - box[axis]) / step) if step else 0
+        along.append(range(first, last + 1))
+    return [(column * steps[0], row * steps[1]) for row in along[1] for column in along[0]]
+
+
+def _counted_copies(boxes: Boxes, steps: Steps, area: Box) -> tuple[Rows, Floats]:
+    """As `entry_copies`, by counting each box's own, where the copies of them all are many."""
+    step = np.array(steps, float)[:, None]
+    low, high = np.array(area[:2])[:, None] - boxes[2:], np.array(area[2:])[:, None] - boxes[:2]
+    period = np.where(step, step, np.inf)
+    with np.errstate(invalid="ignore"):
+        first = np.ceil(low / period)
+        counts = np.where(step, np.floor(high / period) - first + 1, (low <= 0) & (high >= 0))
+        across, down = np.where(np.isfinite(counts + first), counts, 0).astype(np.intp)
+    each = across * down
+    index = np.repeat(np.arange(len(each)), each)
+    row, column = np.divmod(np.arange(len(index)) - (each.cumsum() - each)[index], across[index])
+    found = (first[:, index] + (column, row)) * step
+    order = np.lexsort(found)
+    return index[order], found[:, order]
 
 
 def _periods(size: tuple[float, float], steps: Steps) -> int:
-    count = 1
-    for side, step in zip(size, steps, strict=True):
-        count *= (step and math.ceil(min(side, 1e30) / step)) or 1
-    return int(count)
+    (width, height), (across, down) = size, steps
+    columns = math.ceil(min(width, 1e30) / across) if across else 1
+    rows = math.ceil(min(height, 1e30) / down) if down else 1
+    return (columns or 1) * (rows or 1)
 
 
 def _too_dense(content: InstructionSet, steps: Steps) -> bool:

@@ -22,20 +22,25 @@ _ROUNDEST = 2.05
 
 
 class AtlasQuads(NamedTuple):
-    """Quads with the atlas region that each one shows."""
+    """The atlas region that each quad shows. Only tiles depend on where the quads lie."""
 
-    placement: Floats
-    """[coefficient, quad]"""
+    source: Ints | None
+    """For each, the given quad that it is a part of. None unless some are tiles."""
+    inner: Floats | None
+    """[coefficient, quad]: where each lies in that quad's unit square. None if it fills that."""
     regions: Ints
     uv: Floats
     """[quad, number], as in `Atlas`."""
-    colors: Floats | None
     used: dict[int, RegionFacts]
     """The different regions."""
-    whole: bool
-    """Each quad shows exactly its region."""
-    tiled: bool
-    """Some are tiles of a large picture, and only those in view."""
+
+    def placed(self, quads: Quads) -> tuple[Floats, Floats | None]:
+        """Their placements and colours, from those of the given quads."""
+        placement, colors = quads.placement, quads.colors
+        if self.source is not None:
+            placement = placement[:, self.source]
+            colors = None if colors is None else colors[self.source]
+        return placement if self.inner is None else multiplied(placement, self.inner), colors
 
 
 def levels_of(
@@ -50,32 +55,29 @@ def levels_of(
 def resolve(
     atlas: Atlas, quads: Quads, levels: Ints | None, matrix: Affine, clip: Rect, untiled: bool
 ) -> AtlasQuads:
-    placement, pictures, colors, crops = quads[:4]
-    regions, different = atlas.regions(pictures, levels)
-    if any_tiled := TILED in different:
-        of, regions = _tiles(atlas, clip, quads, regions, levels, matrix, untiled)
-        placement, different = placement[:, of], set(regions.tolist())
-        colors = None if colors is None else colors[of]
-        crops = None if crops is None else crops[:, of]
+    (regions, different), crops = atlas.regions(quads.pictures, levels), quads.crops
+    source = inner = None
+    if TILED in different:
+        source, regions = _tiles(atlas, clip, quads, regions, levels, matrix, untiled)
+        different, crops = set(regions.tolist()), None if crops is None else crops[:, source]
     used = {region: atlas.facts[region] for region in different}
     uv = atlas.uv.take(regions, axis=0)
     vectors = [region for region, facts in used.items() if facts.vector]
-    whole = not (vectors or any_tiled or crops is not None)
-    if used and not whole:
+    if used and (vectors or source is not None or crops is not None):
         vector = np.isin(regions, vectors) if vectors and crops is not None else None
-        placement = _fitted(placement, atlas.unit.take(regions, axis=1), crops, vector, uv[:, :4])
-    return AtlasQuads(placement, regions, uv, colors, used, whole, any_tiled)
+        inner = _fitted(atlas.unit.take(regions, axis=1), crops, vector, uv[:, :4])
+    return AtlasQuads(source, inner, regions, uv, used)
 
 
-def fit_in_points(quads: AtlasQuads, matrix: Affine, largest: float) -> bool:
+def fit_in_points(quads: AtlasQuads, placement: Floats, matrix: Affine, largest: float) -> bool:
     """Whether an upright square around each quad's `radius` is cheaper to draw than the quad."""
-    if not quads.whole or any(facts.radius > _LARGEST_RADIUS for facts in quads.used.values()):
+    if quads.inner is not None or any(f.radius > _LARGEST_RADIUS for f in quads.used.values()):
         return False
     across, down = matrix.stretch
     conformal = math.isclose(across, down) and math.isclose(abs(matrix.determinant), across * down)
     if not conformal:
         return False
-    a, b, c, d = quads.placement[:4]
+    a, b, c, d = placement[:4]
     squares = a * a + b * b + c * c + d * d
     small = squares.max() * across**2 <= largest**2
     return bool(small and (squares <= _ROUNDEST * np.abs(a * d - b * c)).all())
@@ -147,10 +149,8 @@ def _sides(quads: Quads, matrix: Affine) -> Floats:
     return sides
 
 
-def _fitted(
-    placement: Floats, unit: Floats, crops: Floats | None, vector: Any, uv: Floats
-) -> Floats:
-    """Placements cut or grown to what their regions cover. `uv` is cut to the crops."""
+def _fitted(unit: Floats, crops: Floats | None, vector: Any, uv: Floats) -> Floats:
+    """What cuts or grows each quad to what its region covers. `uv` is cut to the crops."""
     if crops is not None:
         limits = crops
         if vector is not None:
@@ -162,4 +162,4 @@ def _fitted(
         unit = ((shown.reshape(2, 2, -1) - crops[:2]) / size).reshape(4, -1)
     inner = np.zeros((6, unit.shape[1]))
     inner[0:4:3], inner[4:] = unit[2:] - unit[:2], unit[:2]
-    return multiplied(placement, inner)
+    return inner

@@ -46,11 +46,12 @@ class FusedPass:
         offsets = {self.step: HERE}
         for index, step in reversed(list(enumerate(steps))):
             for name, read in step.reads:
-                reach = Box(*map(add, offsets[step], read.reach))
+                if offsets[step] != HERE:
+                    read = read._replace(reach=Box(*map(add, offsets[step], read.reach)))
                 if read.step in steps:
-                    offsets[read.step] = reach
+                    offsets[read.step] = read.reach
                 else:
-                    self.taps.append(Tap(name, f"_{index}", read._replace(reach=reach)))
+                    self.taps.append(Tap(name, f"_{index}", read))
         self._uniforms = {
             f"{name}_{index}": value
             for index, step in enumerate(steps)

@@ -229,11 +229,13 @@ class FilterPlan:
 
 
 def finest(*scales: Scale) -> Scale:
-    return max(scale[0] for scale in scales), max(scale[1] for scale in scales)
+    across, down = zip(*scales, strict=True)
+    return max(across), max(down)
 
 
 def coarsest(*scales: Scale) -> Scale:
-    return min(scale[0] for scale in scales), min(scale[1] for scale in scales)
+    across, down = zip(*scales, strict=True)
+    return min(across), min(down)
 
 
 def _ratios(fine: Scale, coarse: Scale) -> tuple[float, float]:

@@ -125,15 +125,12 @@ def _affordable(filters: tuple[Filter, ...], context: FilterContext, reach: floa
     """The scale at which all that one pixel depends on fits the GPU."""
     limit = context.resources.device.max_texture_size
     excess = reach / min(_FARTHEST_REACH, limit // 16)
-    if not context.frame.empty and any(
-        isinstance(each.filter, Custom) and needs_whole_frame(each.filter, context.resources)
-        for each in passes(filters)
-    ):
-        width, height = context.frame.grown(reach).size
-        area = math.sqrt(width * height / _LARGEST_FRAME)
-        excess = max(excess, area, max(width, height) / (limit * 0.7))
-    for each in passes(filters):
-        if isinstance(each.filter, LightShafts):
-            excess = max(excess, each.filter.radius * max(context.matrix.stretch) / (limit * 0.4))
+    for step in (each.filter for each in passes(filters)):
+        if isinstance(step, LightShafts):
+            excess = max(excess, step.radius * max(context.matrix.stretch) / (limit * 0.4))
+        elif isinstance(step, Custom) and needs_whole_frame(step, context.resources):
+            width, height = (0, 0) if context.frame.empty else context.frame.grown(reach).size
+            area = math.sqrt(width * height / _LARGEST_FRAME)
+            excess = max(excess, area, max(width, height) / (limit * 0.7))
     scale = 0.5 ** math.ceil(math.log2(excess)) if excess > 1 else 1.0
     return scale, scale

@@ -119,9 +119,12 @@ class Read(NamedTuple):
         return texels(warp(box.grown(far)).grown(far), end)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Step:
-    """Equal steps are one object, from plan to plan: that is how pictures outlive an edit."""
+    """Equal steps are one object, from plan to plan: that is how pictures outlive an edit.
+
+    It is never changed. It is not `frozen` only because a zoom makes many in each frame.
+    """
 
     scale: Scale
     """The grid that holds all of its detail."""

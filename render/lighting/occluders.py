@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from render.canvas.regions import Boxes
+from render.canvas.regions import Boxes, bounding
 from render.draw.culling import Culler
 from render.draw.damage_tracker import DamageTracker
 from render.draw.repeating import entry_copies
@@ -126,18 +126,18 @@ class Occluders:
         """The edges of each piece, from the eye that it is paired with."""
         eye, piece, shift = pairs
         pieces, at = self._pieces.take(piece), places[eye] - (0 if shift is None else shift)
-        x0, y0, x1, y1 = self._culler.boxes.take(piece, axis=1)
-        outside = (at.real < x0) | (at.real > x1) | (at.imag < y0) | (at.imag > y1)
-        if all_sides:
-            outside[:] = False
         pair = np.arange(len(piece)).repeat(pieces["count"])
-        edges = self._placed(piece, pieces["matrix"].take(pair, axis=0)) - at[pair, None]
-        hidden = (pieces["solid"] & outside)[pair] & (cross(edges[:, 0], edges[:, 1]) > 0)
+        edges = self._placed(piece, pieces) - at[pair, None]
         owner = pieces["row"] + (pieces["number"] << 32)
         if shift is not None:  # the copies of a tile map join up, and others stand apart
             copy = np.unique(shift, return_inverse=True)[1] * (pieces["rule"] != Rule.TILED)
             owner += copy << 42
         sight = Sight(eye[pair], edges, pieces["rule"][pair], owner[pair], pieces["height"][pair])
+        if all_sides or not np.count_nonzero(pieces["solid"]):
+            return sight
+        x0, y0, x1, y1 = self._culler.boxes.take(piece, axis=1)
+        outside = (at.real < x0) | (at.real > x1) | (at.imag < y0) | (at.imag > y1)
+        hidden = (pieces["solid"] & outside)[pair] & (cross(edges[:, 0], edges[:, 1]) > 0)
         return sight.take(~hidden)
 
     def edges_in(self, area: Box, plane: int, row: int | None) -> Edges:
@@ -145,8 +145,7 @@ class Occluders:
         found = self._culler.find(area)
         found = found[self._pieces["plane"][found] == plane]
         found = found if row is None else found[self._pieces["row"][found] == row]
-        pieces = self._pieces[found]
-        return self._placed(found, pieces["matrix"].repeat(pieces["count"], axis=0))
+        return self._placed(found, self._pieces[found])
 
     def outlines_in(self, area: Box, plane: int) -> tuple[Edges, Column, Rows, Column, Rows]:
         """Those that all lights meet: each edge, and its rule, piece, closedness and entity."""
@@ -169,7 +168,8 @@ class Occluders:
             alike = np.flatnonzero((pairs.light == light) & (steps == (across, down)).all(axis=1))
             area = Box(*boxes[:, int(light)].tolist())
             area = area.intersect(_most_periods(focus or area, across, down))
-            index, (x, y) = entry_copies(own[:, alike], (across, down), area)
+            chosen = own[:, alike]
+            index, (x, y) = entry_copies(chosen, bounding(chosen), (across, down), area)
             found.append(alike[index])
             shifts.append(x + 1j * y)
         index, shift = np.concatenate(found), np.concatenate(shifts)
@@ -177,12 +177,18 @@ class Occluders:
         order = np.lexsort((index, shift.real, shift.imag, *outline, pairs.light[index]))
         return Pairs(pairs.light[index], pairs.piece[index], shift).take(order)
 
-    def _placed(self, pieces: Rows, matrices: Column) -> Edges:
-        local = np.concatenate([NO_EDGES, *self._edges[pieces]])
-        across, down, origin = np.ascontiguousarray(matrices).view(complex).T[..., None]
-        edges = local.real * across + local.imag * down + origin
-        mirrored = cross(across, down) < 0
-        return np.asarray(np.where(mirrored, edges[:, ::-1], edges) if mirrored.any() else edges)
+    def _placed(self, slots: Rows, pieces: Column) -> Edges:
+        """The edges of these pieces, in their plane and still clockwise."""
+        ends, counts = (
+            np.concatenate([NO_EDGES, *self._edges[slots].tolist()]).ravel(),
+            pieces["count"],
+        )
+        axes = np.ascontiguousarray(pieces["matrix"]).view(complex).T
+        across, down, origin = axes.repeat(2 * counts, axis=1)
+        edges: Edges = (ends.real * across + ends.imag * down + origin).reshape(-1, 2)
+        if np.count_nonzero(mirrored := (axes[0].conj() * axes[1]).imag < 0):
+            return np.where(mirrored.repeat(counts)[:, None], edges[:, ::-1], edges)
+        return edges
 
     def _having(self, rows: Rows) -> Rows:
         if not len(rows):
@@ -259,12 +265,13 @@ class Occluders:
         pieces, boxes = self._pieces.take(slots), self._culler.boxes
         plane, matrices = self._planes.place(pieces["row"])
         now = self._pieces.take(slots)
-        now["plane"], now["matrix"], now["steps"] = plane, matrices.T, self._steps(pieces)
-        moved = (plane != pieces["plane"]) | (now["matrix"] != pieces["matrix"]).any(1)
-        moved |= (now["steps"] != pieces["steps"]).any(1)
-        if not moved.all():
-            if not moved.any():
-                return []
+        now["plane"], now["matrix"] = plane, matrices.T
+        now["steps"] = self._steps(pieces) if self._planes.repeating else 0
+        if now.tobytes() == pieces.tobytes():
+            return []
+        if len(slots) > 1:
+            moved = (plane != pieces["plane"]) | (now["matrix"] != pieces["matrix"]).any(1)
+            moved |= (now["steps"] != pieces["steps"]).any(1)
             slots, pieces, now = slots[moved], pieces[moved], now[moved]
         before, after = changes = np.empty((2, 5, len(slots)))
         before[:4], before[4] = boxes.take(slots, axis=1), pieces["plane"]

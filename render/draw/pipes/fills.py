@@ -33,6 +33,7 @@ class TiledSprite(Drawable):
             )
         self._picture, self._resources, self.bounds = picture, resources, box
         self._several = box.size[0] > picture.box.x1 or box.size[1] > picture.box.y1
+        self._last: tuple[tuple[range, range], Quads] | None = None
 
     def parts(self, area: Box) -> Iterable[Part]:
         box, size = self.bounds, self._picture.box.size
@@ -46,27 +47,26 @@ class TiledSprite(Drawable):
         if len(columns) * len(rows) > _MAX_COPIES:
             yield from self._far.parts(area)
             return
-        if not (columns and rows):
-            return
-        steps = np.array(size)[:, None]
-        starts = np.reshape(np.meshgrid(np.array(columns), np.array(rows)), (2, -1)) * steps
-        sizes = np.minimum(steps, np.array(box.size)[:, None] - starts)
-        # On a fine grid, neighbours' edges stay equal in the GPU's 32 bits.
-        corner = np.round(np.array(box[:2])[:, None] * 256) / 256
-        quads = upright_quads(np.vstack([starts + corner, sizes]), ())
-        crops = np.vstack([np.zeros_like(sizes), sizes / steps])
-        yield Quads(
-            quads.placement,
-            np.full(sizes.shape[1], self._picture.id),
-            None,
-            crops,
-            alone=self._several,
-        )
+        if columns and rows:
+            if self._last is None or self._last[0] != (columns, rows):
+                self._last = (columns, rows), self._copies(columns, rows)
+            yield self._last[1]
 
     def parts_at(self, area: Box, scale: float) -> Iterable[Part]:
         if math.sqrt(math.prod(self._picture.box.size)) * scale >= _MIN_PIXELS:
             return self.parts(area)
         return self._far.parts(area)
+
+    def _copies(self, columns: range, rows: range) -> Quads:
+        box, steps = self.bounds, np.array(self._picture.box.size)[:, None]
+        starts = np.reshape(np.meshgrid(np.array(columns), np.array(rows)), (2, -1)) * steps
+        sizes = np.minimum(steps, np.array(box.size)[:, None] - starts)
+        # On a fine grid, neighbours' edges stay equal in the GPU's 32 bits.
+        corner = np.round(np.array(box[:2])[:, None] * 256) / 256
+        placement = upright_quads(np.vstack([starts + corner, sizes]), ()).placement
+        pictures = np.full(sizes.shape[1], self._picture.id)
+        crops = np.vstack([np.zeros_like(sizes), sizes / steps])
+        return Quads(placement, pictures, None, crops, alone=self._several)
 
     @cached_property
     def _far(self) -> Drawable:

@@ -6,8 +6,9 @@ from PIL import Image
 
 from render.art.levels import Grain, gauge_of, levels_for, scale_of
 from render.art.pictures import Bitmap
+from render.draw import quad_batches
 from render.geometry import Rect
-from render.scene import EntityData, Text
+from render.scene import EntityData, Sprite, Text
 from render.view import View
 from tests.render.scenes import scene
 
@@ -59,3 +60,17 @@ def test_a_hurried_zoom_rasterises_nothing_and_the_next_frame_is_exact(qapp, ope
         np.abs(exact.astype(int) - engine.capture(view=View(engine.world, cache=False))).max() <= 1
     )
     assert 0 < np.abs(exact.astype(int) - rough).mean() < 12
+
+
+def test_a_sprite_that_moves_and_fades_keeps_its_place_in_the_atlas(open_engine, monkeypatch):
+    art = {"art": np.random.default_rng(0).integers(0, 256, (16, 16, 4), np.uint8)}
+    sprite = EntityData("art", position=(20, 24), components={"sprite": Sprite("art")})
+    engine, resolved, resolve = open_engine(scene(sprite), art), [], quad_batches.resolve
+    monkeypatch.setattr(quad_batches, "resolve", lambda *a: resolved.append(a) or resolve(*a))
+    for step in range(6):
+        engine.entity("art").position = 20 + 3 * step, 24
+        engine.entity("art").alpha = 1 - step / 10
+        last = engine.capture()
+    assert len(resolved) == 1
+    fresh = open_engine(engine.world.to_scene(), art).capture()
+    assert np.abs(last.astype(int) - fresh).max() <= 1
