@@ -23,7 +23,8 @@ def _glyphs(run: QGlyphRun) -> Iterator[tuple[int, QPointF]]:
 def ink_of(run: QGlyphRun) -> QRectF:
     """Holds the line's own box, and all that its glyphs overhang."""
     face, line = run.rawFont(), run.boundingRect()
-    (left, top, right, bottom), known = line.getCoords(), _glyph_boxes(face)
+    left, top, right, bottom = line.left(), line.top(), line.right(), line.bottom()
+    known = _glyph_boxes(face)
     for glyph, at in _glyphs(run):
         if glyph not in known:
             known[glyph] = face.boundingRect(glyph).getCoords()

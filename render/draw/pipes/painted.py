@@ -4,6 +4,7 @@ from abc import abstractmethod
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
 from render.art.drawable import Drawable, Stamp
@@ -46,7 +47,7 @@ class PaintedPicture(VectorPicture):
         drawable.layout = layout
         return drawable
 
-    def _painted(self, scale: tuple[float, float], rect: Rect) -> Any:
+    def _painted(self, scale: tuple[float, float], rect: Rect) -> NDArray[Any]:
         width, height = rect.size
         number, format = _DEEP if self.dithered else _BYTES
         pixels = np.zeros((height, width, 4), number)
