@@ -18,13 +18,15 @@ _MAX_STRAYS = 1024
 
 
 def meeting(boxes: Boxes, area: Box) -> Rows:
-    x0, y0, x1, y1 = area
     if boxes.shape[1] <= _FEW:
-        each = enumerate(boxes.T.tolist())
-        near = [n for n, (a, b, c, d) in each if a < x1 and c > x0 and b < y1 and d > y0]
-        return np.array(near, np.intp)
+        return np.array(meeting_listed(boxes.T.tolist(), *area), np.intp)
+    x0, y0, x1, y1 = area
     hit: Column = (boxes[0] < x1) & (boxes[2] > x0) & (boxes[1] < y1) & (boxes[3] > y0)
     return hit.nonzero()[0]
+
+
+def meeting_listed(boxes: list[Box], x0: float, y0: float, x1: float, y1: float) -> list[int]:
+    return [n for n, (a, b, c, d) in enumerate(boxes) if a < x1 and c > x0 and b < y1 and d > y0]
 
 
 class Culler:

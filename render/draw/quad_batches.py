@@ -47,10 +47,15 @@ class QuadBatch:
     levels: Ints | None
     scales: tuple[float, float]
     """The least and the greatest at which its quads are known to have those levels."""
+    near_change: bool = False
+    """A scale a little beyond those was found to have other levels."""
     filled_from: object = None
     """The origins and colours that the fields below are of."""
     tinted: bool = field(init=False)
     instances: Any = field(init=False)
+
+    def holds_at(self, scale: float) -> bool:
+        return self.levels is None or self.scales[0] <= scale <= self.scales[1]
 
     def fill(self, quads: Quads, look: QuadLook) -> None:
         """With a new array of instances, since a draw may still hold the last."""
@@ -74,32 +79,39 @@ def batch_of(atlas: Atlas, quads: Quads, matrix: Affine, clip: Rect, look: QuadL
         onto_grid = (a == d and b == -c) or (a, b, c, d)  # one scale, or else both axes
         key = look, onto_grid, pictures.tobytes(), axes, crops is None or crops.tobytes()
         contents, batch = (numbers, colors is None or colors.tobytes()), atlas.memo.get(key)
-    if batch is None or not _serves(batch, scale, atlas, quads, look):
+    if batch is None or not batch.holds_at(scale):
         levels = levels_of(atlas, quads, matrix, look.smooth, look.mipmaps)
-        batch = _built(
-            resolve(atlas, quads, levels, matrix, clip, look.untiled), look, levels, scale
-        )
-        if key and batch.quads.source is None:
-            if len(atlas.memo) >= _MAX_KEPT_BATCHES:
-                atlas.memo.clear()
-            atlas.memo[key] = batch
+        if batch is not None and _same(levels, batch.levels):
+            _widen(batch, scale, atlas, quads, look)
+        else:
+            resolved = resolve(atlas, quads, levels, matrix, clip, look.untiled)
+            batch = _built(resolved, look, levels, scale)
+            if key and resolved.source is None:
+                if len(atlas.memo) >= _MAX_KEPT_BATCHES:
+                    atlas.memo.clear()
+                atlas.memo[key] = batch
     if contents is None or contents != batch.filled_from:
         batch.fill(quads, look)
         batch.filled_from = contents
     return batch
 
 
-def _serves(batch: QuadBatch, scale: float, atlas: Atlas, quads: Quads, look: QuadLook) -> bool:
-    """Levels only grow with the scale, so those that are the same at two scales are so between."""
+def _widen(batch: QuadBatch, scale: float, atlas: Atlas, quads: Quads, look: QuadLook) -> None:
+    """To a scale at which its levels hold, and if it can, to one that a zoom will soon reach.
+
+    Levels only grow with the scale, so those that are the same at two scales are so between.
+    """
     least, greatest = batch.scales
-    if batch.levels is None or least <= scale <= greatest:
-        return True
-    for tried in (scale * _ZOOM_AHEAD if scale > greatest else scale / _ZOOM_AHEAD, scale):
-        levels = levels_of(atlas, quads, Affine(tried, 0, 0, tried), look.smooth, look.mipmaps)
-        if levels is not None and levels.tobytes() == batch.levels.tobytes():
-            batch.scales = min(least, tried), max(greatest, tried)
-            return True
-    return False
+    if not batch.near_change:
+        ahead = scale * _ZOOM_AHEAD if scale > greatest else scale / _ZOOM_AHEAD
+        levels = levels_of(atlas, quads, Affine(ahead, 0, 0, ahead), look.smooth, look.mipmaps)
+        batch.near_change = not _same(levels, batch.levels)
+        scale = scale if batch.near_change else ahead
+    batch.scales = min(least, scale), max(greatest, scale)
+
+
+def _same(levels: Ints | None, others: Ints | None) -> bool:
+    return levels is not None and others is not None and levels.tobytes() == others.tobytes()
 
 
 def _built(quads: AtlasQuads, look: QuadLook, levels: Ints | None, scale: float) -> QuadBatch:

@@ -7,9 +7,9 @@ import numpy as np
 
 from render.art.drawable import Floats
 from render.canvas.regions import Boxes
-from render.draw.culling import meeting
+from render.draw.culling import meeting_listed
 from render.draw.instructions import Group, InstructionSet, LayerContent
-from render.ecs.rows import NO_ROWS, Rows
+from render.ecs.rows import Rows
 from render.geometry import EVERYWHERE, Box
 from render.scene.sources import Problem
 
@@ -21,6 +21,8 @@ MAX_REACHING = 1024
 """Copies of the layer that reach into one period."""
 _FEW = 16
 """Up to this many copies are not worth sifting entity by entity."""
+_MAX_LISTED = 64
+"""Python finds the copies of this many boxes quicker than numpy."""
 
 
 def steps_of(layer: LayerContent) -> Steps:
@@ -68,12 +70,16 @@ def entry_copies(boxes: Boxes, extent: Box, steps: Steps, area: Box) -> tuple[Ro
     """
     (x0, y0, x1, y1), (width, height) = area, extent.size
     reach = x1 - x0 + width, y1 - y0 + height
-    if extent.empty or area.empty or _periods(reach, steps) > _FEW:
+    if boxes.shape[1] > _MAX_LISTED or extent.empty or area.empty or _periods(reach, steps) > _FEW:
         return _counted_copies(boxes, steps, area)
-    moves = _shifts_into(area, extent, steps)
-    found = [meeting(boxes, Box(x0 - x, y0 - y, x1 - x, y1 - y)) for x, y in moves]
-    by = np.array(moves, float).reshape(-1, 2).repeat(list(map(len, found)), axis=0)
-    return np.concatenate([NO_ROWS, *found]), by.T
+    listed = boxes.T.tolist()
+    found = [
+        (x, y, index)
+        for x, y in _shifts_into(area, extent, steps)
+        for index in meeting_listed(listed, x0 - x, y0 - y, x1 - x, y1 - y)
+    ]
+    table = np.array(found, float).reshape(-1, 3).T
+    return table[2].astype(np.intp), table[:2]
 
 
 def spread_out(content: InstructionSet, steps: Steps) -> bool:
@@ -110,7 +116,7 @@ def _shifts_into(area: Box, box: Box, steps: Steps) -> list[tuple[float, float]]
 
 
 def _counted_copies(boxes: Boxes, steps: Steps, area: Box) -> tuple[Rows, Floats]:
-    """As `entry_copies`, by counting each box's own, where the copies of them all are many."""
+    """As `entry_copies`, for many boxes or many copies: it counts each box's own."""
     step = np.array(steps, float)[:, None]
     low, high = np.array(area[:2])[:, None] - boxes[2:], np.array(area[2:])[:, None] - boxes[:2]
     period = np.where(step, step, np.inf)

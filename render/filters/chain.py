@@ -15,7 +15,7 @@ from render.filters.plan import FilterAddress, FilterContext, FilterPlan
 from render.filters.planning import build
 from render.filters.steps import Step, texels
 from render.filters.warps import Mirror
-from render.geometry import ENDLESS, NO_RECT, Box, Rect
+from render.geometry import ENDLESS, NO_RECT, Affine, Box, Rect
 from render.gpu import Stopwatch
 from render.scene import Blend, Filter
 
@@ -42,6 +42,8 @@ class FilterChain:
         """Set it to a dict to time the stages while the encoder profiles."""
         self._plan: FilterPlan | None = None
         self._planned_for: Any = None
+        self._matrix: Affine | None = None
+        """That of the pictures which its stages keep."""
         self._stages: list[FusedPass] = []
         self._measured_for: Any = None
         self._apart = False
@@ -60,6 +62,10 @@ class FilterChain:
         """Called before each draw. Steps whose settings are the same keep their pictures."""
         self._context = context = context._replace(apart=True) if self._apart else context
         self._filters = filters
+        if context.matrix != self._matrix:
+            self._matrix, self._drawn = context.matrix, NO_RECT
+            for stage in self._stages:
+                stage.surface.release()
         if self._plan is not None and self._planned_for == self._key(filters, self._plan):
             return
         plan, first, last = build(filters, context, self._plan)
@@ -132,7 +138,7 @@ class FilterChain:
         edges = plan.edged and context.edges, plan.cropped and (context.extent, context.frame)
         files = plan.reads_files and context.resources.revision
         warped = bool(plan.warps) and (context.world, context.apart)
-        return filters, context.matrix, frame, time, edges, files, warped
+        return filters, plan.scaled and context.matrix, frame, time, edges, files, warped
 
     def _on_input_grid(self, rect: Rect) -> Rect:
         if self.input_scale == FULL_SCALE or rect.empty:

@@ -90,6 +90,8 @@ class FilterPlan:
         self.edged = self.cropped = False
         """Whether it depends on the context's `edges`, and on its `extent`."""
         self.reads_files = False
+        self.scaled = True
+        """Whether it depends on the context's `matrix`."""
         self.warps: list[Warp] = []
         self.last_good: dict[FilterAddress, Any] = previous.last_good if previous else {}
         """What a filter that breaks may go on showing."""

@@ -14,12 +14,23 @@ from render.filters.recipes import RECIPES
 from render.filters.steps import Step
 from render.gpu import ShaderError
 from render.scene import AssetPending, Blur, Custom, Filter, Graph, MultiplaneError, Pass, Problem
-from render.scene.filters import LightShafts, PassInput
+from render.scene.filters import (
+    ColorMatrix,
+    Curves,
+    GradientMap,
+    Haze,
+    Levels,
+    LightShafts,
+    Lut,
+    PassInput,
+)
 
 T = TypeVar("T")
 _FARTHEST_REACH = 1024
 """In texels. A chain that reads further runs at a lower resolution."""
 _LARGEST_FRAME = 7680 * 4352
+_RECOLORING = ColorMatrix, Curves, GradientMap, Haze, Levels, Lut
+"""Their steps are the same at any zoom."""
 
 
 def build(
@@ -32,6 +43,7 @@ def build(
     for step in filters:
         scale = _at_resolution(step, context, scale)
     plan = FilterPlan(context, scale, reach, previous)
+    plan.scaled = not all(isinstance(f, _RECOLORING) and f.resolution is None for f in filters)
     drawn_at = scale
     if filters and isinstance(filters[0], Blur):
         drawn_at = input_scale(filters[0], plan)

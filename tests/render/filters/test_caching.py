@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from render.filters import describe
+from render.filters import chain, describe
 from render.pipeline import View, Window
 from render.scene import (
     CONTINUOUS,
@@ -30,7 +30,7 @@ from render.scene import (
     SegmentDefinition,
 )  # fmt: skip
 from tests.render.filters import reference
-from tests.render.filters.bench import glsl, premultiplied, set_filters, staged, worst
+from tests.render.filters.bench import art, glsl, premultiplied, set_filters, staged, worst
 from tests.render.scenes import ROUNDING, WHITE, block, scene
 
 LIVE = Plan(segments=(SegmentDefinition(CONTINUOUS),))
@@ -282,3 +282,15 @@ def test_extreme_values_draw_and_are_no_problem(show, monkeypatch, step, on):
         engine.world.set_settings(replace(engine.world.settings, camera=Camera(zoom=zoom)))
         assert premultiplied(engine, view=view).shape == (40, 48, 4)
     assert engine.renderer.problems(engine.world) == []
+
+
+@pytest.mark.parametrize("on", ["entity", "layer"])
+def test_a_chain_that_only_recolours_is_planned_once_in_a_zoom(open_engine, monkeypatch, on):
+    engine, plans, build = open_engine(staged([Haze()], on), {"art": art()}), [], chain.build
+    monkeypatch.setattr(chain, "build", lambda *a: plans.append(a) or build(*a))
+    for zoom in (1, 1, 1.1, 1.3, 1.3, 0.8):
+        engine.camera.zoom = zoom
+        last = engine.capture()
+    assert len(plans) == 1
+    fresh = open_engine(engine.world.to_scene(), {"art": art()}).capture()
+    assert np.abs(last.astype(int) - fresh).max() <= 1
