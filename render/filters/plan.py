@@ -90,6 +90,8 @@ class FilterPlan:
         self.edged = self.cropped = False
         """Whether it depends on the context's `edges`, and on its `extent`."""
         self.reads_files = False
+        self.scaled = True
+        """Whether it depends on the context's `matrix`."""
         self.warps: list[Warp] = []
         self.last_good: dict[FilterAddress, Any] = previous.last_good if previous else {}
         """What a filter that breaks may go on showing."""
@@ -229,11 +231,13 @@ class FilterPlan:
 
 
 def finest(*scales: Scale) -> Scale:
-    return max(scale[0] for scale in scales), max(scale[1] for scale in scales)
+    across, down = zip(*scales, strict=True)
+    return max(across), max(down)
 
 
 def coarsest(*scales: Scale) -> Scale:
-    return min(scale[0] for scale in scales), min(scale[1] for scale in scales)
+    across, down = zip(*scales, strict=True)
+    return min(across), min(down)
 
 
 def _ratios(fine: Scale, coarse: Scale) -> tuple[float, float]:

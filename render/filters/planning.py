@@ -14,12 +14,23 @@ from render.filters.recipes import RECIPES
 from render.filters.steps import Step
 from render.gpu import ShaderError
 from render.scene import AssetPending, Blur, Custom, Filter, Graph, MultiplaneError, Pass, Problem
-from render.scene.filters import LightShafts, PassInput
+from render.scene.filters import (
+    ColorMatrix,
+    Curves,
+    GradientMap,
+    Haze,
+    Levels,
+    LightShafts,
+    Lut,
+    PassInput,
+)
 
 T = TypeVar("T")
 _FARTHEST_REACH = 1024
 """In texels. A chain that reads further runs at a lower resolution."""
 _LARGEST_FRAME = 7680 * 4352
+_RECOLORING = ColorMatrix, Curves, GradientMap, Haze, Levels, Lut
+"""Their steps are the same at any zoom."""
 
 
 def build(
@@ -32,6 +43,7 @@ def build(
     for step in filters:
         scale = _at_resolution(step, context, scale)
     plan = FilterPlan(context, scale, reach, previous)
+    plan.scaled = not all(isinstance(f, _RECOLORING) and f.resolution is None for f in filters)
     drawn_at = scale
     if filters and isinstance(filters[0], Blur):
         drawn_at = input_scale(filters[0], plan)
@@ -125,15 +137,12 @@ def _affordable(filters: tuple[Filter, ...], context: FilterContext, reach: floa
     """The scale at which all that one pixel depends on fits the GPU."""
     limit = context.resources.device.max_texture_size
     excess = reach / min(_FARTHEST_REACH, limit // 16)
-    if not context.frame.empty and any(
-        isinstance(each.filter, Custom) and needs_whole_frame(each.filter, context.resources)
-        for each in passes(filters)
-    ):
-        width, height = context.frame.grown(reach).size
-        area = math.sqrt(width * height / _LARGEST_FRAME)
-        excess = max(excess, area, max(width, height) / (limit * 0.7))
-    for each in passes(filters):
-        if isinstance(each.filter, LightShafts):
-            excess = max(excess, each.filter.radius * max(context.matrix.stretch) / (limit * 0.4))
+    for step in (each.filter for each in passes(filters)):
+        if isinstance(step, LightShafts):
+            excess = max(excess, step.radius * max(context.matrix.stretch) / (limit * 0.4))
+        elif isinstance(step, Custom) and needs_whole_frame(step, context.resources):
+            width, height = (0, 0) if context.frame.empty else context.frame.grown(reach).size
+            area = math.sqrt(width * height / _LARGEST_FRAME)
+            excess = max(excess, area, max(width, height) / (limit * 0.7))
     scale = 0.5 ** math.ceil(math.log2(excess)) if excess > 1 else 1.0
     return scale, scale
