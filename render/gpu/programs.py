@@ -10,7 +10,7 @@ from OpenGL import GL
 from render.gpu.data import Program
 from render.gpu.direct import direct
 from render.gpu.errors import ShaderError
-from render.gpu.source_text import array_lengths
+from render.gpu.source_text import array_lengths, without_comments
 
 Call = tuple[Callable[..., Any], tuple[Any, ...]]
 
@@ -95,7 +95,8 @@ def _link(program: Program) -> int:
             shader = GL.glCreateShader(kind)
             GL.glAttachShader(name, shader)
             GL.glDeleteShader(shader)  # it lives as long as the program that it is attached to
-            GL.glShaderSource(shader, source.encode())
+            # GLSL 3.30 is ASCII, and some drivers hold comments to that too.
+            GL.glShaderSource(shader, without_comments(source).encode())
             GL.glCompileShader(shader)
             if not GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS):
                 raise ShaderError(stage, _text(GL.glGetShaderInfoLog(shader) or b""))

@@ -14,6 +14,7 @@ from render.canvas.regions import tile_mask, tile_rects, transformed
 from render.draw.batching import DrawStyle
 from render.draw.instructions import EDGE, LayerContent
 from render.draw.kinds import ADD, ALPHA
+from render.draw.opaque import OpaquePart
 from render.draw.painter import Painter
 from render.draw.reasons import RedrawReason
 from render.geometry import ENDLESS, EVERYWHERE, IDENTITY, NO_RECT, Box, Rect
@@ -24,7 +25,7 @@ from render.scene.color import Rgba, premultiplied
 from render.scene.fields import BLENDS, Blend
 from render.segments.compositing import composite, kept_part
 from render.segments.defocus import Defocus
-from render.segments.occlusion import OpaquePart, opaque_parts
+from render.segments.occlusion import opaque_parts
 from render.segments.occupancy import Occupancy, Tiles
 from render.segments.segment import Segment
 
