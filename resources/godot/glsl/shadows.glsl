@@ -7,6 +7,8 @@ int corner;
 bool casts(inout vec4 edge, float way, vec3 sun, float reach, float softness) {
     float size = distance(edge.xy, edge.zw);
     vec2 along = (edge.zw - edge.xy) / max(size, 1e-9);
+    // An edge seen end on hides nothing, so an eye on an outline counts as just outside it.
+    if (way != 0.0 && abs(edge.x * along.y - edge.y * along.x) < 1e-4) edge += 0.01 * vec2(-along.y, along.x).xyxy;
     float before = dot(edge.xy, along), inward = edge.x * along.y - edge.y * along.x;
     float away = length(vec2(max(max(before, -before - size), 0.0), inward));
     // Part of the source sees the other side of an edge that is nearly edge-on.

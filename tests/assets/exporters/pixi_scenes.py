@@ -171,3 +171,10 @@ def reshaped():
         ),
         ambient=s.Ambient(0.6),
     )
+
+
+def lamp_on_a_wall(place):
+    wall = thing("wall", 64, 48, {"occluder": s.Occluder(size=(20, 20), self_shadow=True)})
+    lamp = thing("lamp", *place, {"light": s.Light(70)})
+    ground = thing("ground", 64, 48, box(400, 200, "#8090c0"))
+    return scene(layer("main", ground, wall, lamp), ambient=s.Ambient(0.9))

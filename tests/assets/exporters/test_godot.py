@@ -125,6 +125,10 @@ def test_the_draw_order_follows_its_keys(project, godot, y_sort):
         assert psnr(godot.picture(shot), project.render(made, time=time)) >= 55, time
 
 
+def test_a_lamp_on_a_wall_stays_outside_it(project, godot):
+    assert min(likeness(project, godot, pixi_scenes.lamp_on_a_wall((54, 48)))) >= 30
+
+
 def test_a_marker_follows_its_keys(project, godot):
     folder = godot.take(project.export(pixi_scenes.reshaped(), "godot"))
     for corners in godot.ask("marker", folder, "main/zone", 1):

@@ -56,6 +56,11 @@ def test_every_feature_away_from_home(likeness, make):
     assert likeness(make()) >= 35
 
 
+@pytest.mark.parametrize("place", [(54, 48), (74, 58)])
+def test_a_lamp_on_a_wall_stays_outside_it(likeness, place):
+    assert likeness(pixi_scenes.lamp_on_a_wall(place)) >= 35
+
+
 def test_the_page_shows_the_moment_in_its_address(project, browser):
     """A light reaches a far layer where it is seen, and `none` replaces only its own pixels."""
     project.file = project.folder / "<script>throw 1.scene.json"

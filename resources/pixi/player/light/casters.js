@@ -27,6 +27,9 @@ export const LONGEST_SUN_SHADOW = 8192;
 const NEVER_ENDS = 1e6;
 const ALL_ROUND = 2;
 const EDGE_ON = 1e-9;
+// In pixels: an eye this near to an outline is on it, and counts as standing so far outside.
+const TOUCHING = 1e-4;
+const STEP_BACK = 0.01;
 
 /** The sine of half the angle that a sun fills. @type {(sun: Source) => number} */
 export const sunSpread = ({ softness }) => Math.min(softness / 400, 0.5);
@@ -39,7 +42,7 @@ export function findCasters(outlines, source) {
   const { slant } = source,
     reach = source.radius + (slant ? 0 : source.softness);
   const seen = outlines.map(({ edges, rule, solid, height }) => {
-    const all = measured(edges, reach),
+    const all = measuredFromOutside(edges, reach),
       list = solid && !slant ? all.filter(({ inward }) => inward <= 0) : all;
     const inside = !solid && isInside(all),
       entering = rule === (inside ? "traced" : "wall");
@@ -72,6 +75,24 @@ export function findCasters(outlines, source) {
   }
   const ending = Boolean(slant) || seen.some(({ height }) => height < source.height);
   return { data: new Float32Array([plain, spared].flat(2)), walls, ending };
+}
+
+/**
+ * An edge seen end on hides nothing. A wall of two points has no outside, so a light on it shines both ways.
+ * @param {number[][]} edges @param {number} reach
+ */
+function measuredFromOutside(edges, reach) {
+  const all = measured(edges, reach);
+  const touched = edges.filter((_, index) => edges.length > 1 && all[index].distance < TOUCHING);
+  if (!touched.length) return all;
+  const shift = [0, 0];
+  for (const [x0, y0, x1, y1] of touched) {
+    const share = STEP_BACK / (Math.hypot(x1 - x0, y1 - y0) || 1e-150);
+    shift[0] -= (y1 - y0) * share;
+    shift[1] += (x1 - x0) * share;
+  }
+  const moved = edges.map((ends) => ends.map((each, index) => each + shift[index % 2]));
+  return measured(moved, reach);
 }
 
 /** @param {number[][]} edges @param {number} reach */
