@@ -16,6 +16,8 @@ NO_DISPLAY = (
     "there is no display to open a window on, or Qt's libraries for it are missing. "
     "The render, export, import and check commands need no display."
 )
+_NO_OPENGL = "Multiplane needs OpenGL 3.3, and this display's driver does not offer it."
+_TRY_SOFTWARE = " Update the driver, or set the environment variable QT_OPENGL to software."
 
 
 def prepare_opengl() -> None:
@@ -29,6 +31,10 @@ def prepare_opengl() -> None:
     # Without it, floating a dock can destroy the viewport's context.
     QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
     QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontCreateNativeWidgetSiblings)
+    if sys.platform == "win32":
+        from render.gpu import software_fallback
+
+        software_fallback.prepare()
 
 
 def missing_display() -> str | None:
@@ -47,7 +53,11 @@ def missing_opengl(application: QGuiApplication) -> str | None:
         return NO_DISPLAY
     context = QOpenGLContext()
     if not context.create() or context.isOpenGLES() or context.format().version() < (3, 3):
-        return "Multiplane needs OpenGL 3.3, and this display's driver does not offer it."
+        return _NO_OPENGL + (_TRY_SOFTWARE if sys.platform == "win32" else "")
+    if sys.platform == "win32":
+        from render.gpu import software_fallback
+
+        software_fallback.follow()
     return None
 
 

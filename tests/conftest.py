@@ -1,10 +1,11 @@
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from render.ecs import World
-from render.gpu import offscreen_context
+from render.gpu import offscreen_context, software_fallback
 from render.runtime import Engine
 from render.scene import MemoryAssets
 
@@ -40,6 +41,14 @@ THOROUGH = (
     "test_tiled_draws_the_examples",
     "test_the_live_compiler_takes_every_setting",
     "test_a_setting_reaches_the_files_or_the_report",
+    "matches_llvmpipe[dungeon",
+    "matches_llvmpipe[playable",
+    "matches_llvmpipe[sea-chart",
+    "matches_llvmpipe[forest-zink",
+    "matches_llvmpipe[forest-softpipe",
+    "test_the_main_job_in_a_strict_context",
+    "test_the_main_job_on_wayland",
+    "test_it_passes_the_smoke_test",
 )
 """Parts of the ids of tests that take long. Without them the rest fit into CI's ten minutes."""
 
@@ -65,6 +74,15 @@ def shared():
 @pytest.fixture(scope="session")
 def corpus(shared):
     return shared / "corpus"
+
+
+@pytest.fixture(scope="session", autouse=sys.platform == "win32")
+def opengl_without_a_driver(request):
+    """Windows that tests open skip the program's start, which sees to this."""
+    software_fallback.prepare()
+    request.getfixturevalue("qapp")
+    with offscreen_context():
+        pass
 
 
 @pytest.fixture(autouse=True)

@@ -9,6 +9,7 @@ from typing import Any
 
 import OpenGL
 
+from render.gpu import software_fallback
 from render.gpu.errors import GpuError
 
 # The device asks for errors once a submission, since asking after each call stalls a driver. These
@@ -31,6 +32,7 @@ def gui_application() -> Any:
     from PySide6.QtGui import QGuiApplication
 
     if QGuiApplication.instance() is None:
+        software_fallback.prepare()
         platform = ["-platform", "offscreen"] if sys.platform == "linux" else []
         _applications.append(QGuiApplication(["multiplane", *platform]))
     return QGuiApplication.instance()
@@ -59,6 +61,7 @@ def _qt_context() -> Iterator[None]:
     previous_surface = previous.surface() if previous else None
     if not (context.create() and context.makeCurrent(surface)):
         raise GpuError("Multiplane needs OpenGL 3.3, and this machine gives no such context")
+    software_fallback.follow()
     try:
         yield
     finally:
