@@ -43,6 +43,7 @@ need_environment() {
         .tools/bin/pip install --quiet uv
         export PATH="$PWD/.tools/bin:$PATH"
     fi
-    [[ -d .venv ]] || echo "Installing Python packages into .venv" >&2
+    local environment=${UV_PROJECT_ENVIRONMENT:-.venv}
+    [[ -d $environment ]] || echo "Installing Python packages into $environment" >&2
     uv sync --frozen --inexact --quiet "$@"
 }

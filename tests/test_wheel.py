@@ -1,6 +1,7 @@
 """The wheel, built from the sdist and installed, works beside a game's own `assets` or `app`."""
 
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -75,6 +76,8 @@ def test_it_adds_one_name_and_the_command(installed):
     added = {each.name for each in packages.iterdir() if each.suffix != ".dist-info"}
     assert added == {"multiplane", "dependencies.pth"}
     assert (packages / "multiplane" / "py.typed").exists()
+    [licence] = packages.glob("*.dist-info/licenses/LICENSE")
+    assert licence.read_text("utf-8").startswith("MIT License")
     assert run(scripts / "multiplane", "--version").startswith("multiplane, version")
 
 
@@ -127,6 +130,11 @@ def test_it_renders(python):
 def test_the_editor_starts(python):
     Path("cave.scene.json").write_text(scene_text())
     assert "cave" in python("-c", SHOW_WINDOWS_AND_QUIT, "cave.scene.json")
+
+
+def test_it_passes_the_smoke_test(installed, qapp):
+    program = shutil.which("multiplane", path=installed[0])
+    assert "check_window: passed" in run(sys.executable, "-m", "scripts.smoke", program, cwd=ROOT)
 
 
 def test_the_hook_moves_only_our_import_statements():
