@@ -46,8 +46,6 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     steps:
-      # Tests compare files byte for byte.
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - uses: astral-sh/setup-uv@v6
       # One process, since windows on one screen would take each other's focus.

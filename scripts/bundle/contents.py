@@ -44,7 +44,8 @@ _UNUSED_FILES = (
     *(f"*libQt6{name}*" for name in ("Egl", "Network", "Pdf", "Qml", "Quick", "VirtualKeyboard")),
     "*.dist-info/direct_url.json",  # it names the folder in which the app was built
 )
-_WITH_SYMBOLS = ("av/*", "PIL/*", "psd_tools/*", "scipy/*", "zstandard/*", "*python3*")
+_SAFE_TO_STRIP = ("av/*", "PIL/*", "psd_tools/*", "zstandard/*", "*python3*")
+"""`strip` can break a library that was rewritten after linking, as those in `*.libs` were."""
 
 
 def modules() -> list[str]:
@@ -71,9 +72,9 @@ def trimmed(entries: Iterable[Entry], scratch: Path) -> list[Entry]:
 
 
 def _stripped(entries: Iterable[Entry], scratch: Path) -> Iterator[Entry]:
-    """Not all of them: `strip` breaks some of the libraries that wheels bring."""
     for place, source, kind in entries:
-        if kind in ("BINARY", "EXTENSION") and _matches(place, _WITH_SYMBOLS):
+        may_strip = kind in ("BINARY", "EXTENSION") and _matches(place, _SAFE_TO_STRIP)
+        if may_strip and b".debug_info" in Path(source).read_bytes():
             (copy := scratch / place).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(source, copy)
             subprocess.run(["strip", "--strip-unneeded", copy], check=True)

@@ -26,7 +26,6 @@ licences.write(Path("licences"), [Path(source) for _, source, kind in files if k
 
 icon = None if sys.platform == "linux" else str(Path("icon.png").resolve())
 code = PYZ(found.pure)
-# The first is the one that macOS starts.
 programs = [
     EXE(code, found.scripts, name=name, console=console, icon=icon, exclude_binaries=True, upx=False)
     for name, console in (("multiplane-gui", False), ("multiplane", True))
@@ -41,6 +40,7 @@ if sys.platform == "darwin":
         icon=icon,
         version=version("multiplane"),
         info_plist={
+            "CFBundleExecutable": "multiplane-gui",
             "LSBackgroundOnly": False,  # PyInstaller sets it when a console program is inside
             "NSHighResolutionCapable": True,
             "CFBundleDocumentTypes": [
