@@ -39,7 +39,7 @@ def take_functions_from_qt() -> None:
 
     def current_context() -> int:
         context = QOpenGLContext.currentContext()
-        return getCppPointer(context)[0] if context else 0  # type: ignore[no-any-return]
+        return getCppPointer(context)[0] if context else 0
 
     def construct(*arguments: Any, **named: Any) -> Any:
         by_address = named | {"force_extension": True, "force_base": False}
