@@ -20,9 +20,6 @@ class _LastWords(io.TextIOBase):
         self.text = (self.text + text)[-_KEPT_CHARACTERS:]
         return self._stream.write(text)
 
-    def flush(self) -> None:
-        self._stream.flush()
-
 
 def run_windowed(main: Callable[[], None]) -> None:
     """If `main` fails, a message box shows what it wrote to standard error."""

@@ -62,12 +62,12 @@ class Trial:
         with av.open(self._folder / "flag.mp4") as video:
             frames = [frame.to_ndarray(format="rgb24") for frame in video.decode(video=0)]
         _expect(np.array(frames)[:, 16, [16, 48]], [[RED, BLUE]] * 3, within=12)
+        self._write_scene("film.scene.json", video={"file": "flag.mp4"})
+        self._run("render", "film.scene.json", "-o", "film.png")
+        _expect(self._pixels("film.png")[16, [16, 48]], [RED, BLUE], within=12)
 
     def check_script(self) -> None:
-        entity = {"id": "e", "components": {"script": {"path": "paint.py"}}}
-        scene = {"format": "multiplane", "version": 2, "stage": {"size": [16, 16]}}
-        text = json.dumps(scene | {"layers": [{"id": "a", "entities": [entity]}]})
-        (self._folder / "paint.scene.json").write_text(text, "utf-8")
+        self._write_scene("paint.scene.json", script={"path": "paint.py"})
         (self._folder / "paint.py").write_text(PAINT_GREEN, "utf-8")
         self._run("render", "paint.scene.json", "-o", "paint.png", "--allow-scripts")
         _expect(self._pixels("paint.png")[8, 8], GREEN)
@@ -94,6 +94,12 @@ class Trial:
         for name in ("job.png", "window.png"):
             red, green, _ = self._pixels(name).reshape(-1, 3).T
             assert min((red > 2 * green + 30).mean(), (green > 2 * red + 30).mean()) > 0.002, name
+
+    def _write_scene(self, name: str, **components: object) -> None:
+        entity = {"id": "e", "position": [32, 16], "components": components}
+        scene = {"format": "multiplane", "version": 2, "stage": {"size": [64, 32]}}
+        text = json.dumps(scene | {"layers": [{"id": "a", "entities": [entity]}]})
+        (self._folder / name).write_text(text, "utf-8")
 
     def _run(self, *arguments: str, program: Path | None = None) -> None:
         kept = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
