@@ -31,7 +31,7 @@ PROGRAM = {
 }
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
 PAINT_GREEN = """
-import colorsys, statistics  # Multiplane itself uses neither
+import statistics, wsgiref.util  # Multiplane itself uses neither
 from scipy import interpolate, ndimage, spatial  # psd-tools does without them in silence
 import multiplane
 from multiplane.scene import Shape

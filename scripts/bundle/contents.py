@@ -16,8 +16,9 @@ Entry = tuple[str, str, str]
 UNUSED_MODULES = [
     # Python's own, for terminals, other windows and developers. readline and dbm bring GPL code.
     *("_curses", "_curses_panel", "_dbm", "_gdbm", "_pyrepl", "_tkinter", "antigravity", "crypt"),
-    *("_crypt", "curses", "dbm", "distutils", "ensurepip", "idlelib", "lib2to3", "nis", "_uuid"),
+    *("_crypt", "curses", "dbm", "ensurepip", "idlelib", "lib2to3", "nis", "_uuid"),
     *("pydoc_data", "readline", "test", "this", "tkinter", "turtle", "turtledemo", "venv"),
+    *(["distutils"] if sys.version_info < (3, 12) else []),  # later, PyInstaller must alias it
     *("setuptools", "pkg_resources", "PyInstaller"),
     *("OpenGL.Tk", "PIL.ImageTk", "PySide6.QtNetwork", "qtpy", "qtawesome"),
     "zstandard.backend_cffi",  # for PyPy
@@ -51,8 +52,20 @@ _SAFE_TO_STRIP = ("av/*", "PIL/*", "psd_tools/*", "zstandard/*", "*python3*")
 def modules() -> list[str]:
     """Ours are loaded by name, and a user's script may import any of Python's."""
     public = [name for name in sys.stdlib_module_names if not name.startswith("_")]
-    standard = [name for name in public if name not in UNUSED_MODULES and find_spec(name)]
-    return [*collect_submodules("multiplane", on_error="raise"), *sorted(standard)]
+    wanted = [name for name in sorted(public) if name not in UNUSED_MODULES]
+    standard = [module for name in wanted for module in _with_submodules(name)]
+    return [*collect_submodules("multiplane", on_error="raise"), *standard]
+
+
+def _with_submodules(name: str) -> Iterator[str]:
+    """Nothing, if this system lacks it."""
+    if spec := find_spec(name):
+        yield name
+        for folder in map(Path, spec.submodule_search_locations or ()):
+            for file in sorted(folder.rglob("[!_]*.py")):
+                parts = file.relative_to(folder).with_suffix("").parts
+                if "test" not in parts:
+                    yield ".".join((name, *parts))
 
 
 def data_files() -> list[tuple[str, str]]:
