@@ -15,7 +15,7 @@ Entry = tuple[str, str, str]
 
 UNUSED_MODULES = [
     # Python's own, for terminals, other windows and developers. readline and dbm bring GPL code.
-    *("_curses", "_curses_panel", "_dbm", "_gdbm", "_pyrepl", "_tkinter", "antigravity", "crypt"),
+    *("_curses", "_curses_panel", "_dbm", "_gdbm", "_tkinter", "antigravity", "crypt"),
     *("_crypt", "curses", "dbm", "ensurepip", "idlelib", "lib2to3", "nis", "_uuid"),
     *("pydoc_data", "readline", "test", "this", "tkinter", "turtle", "turtledemo", "venv"),
     *(["distutils"] if sys.version_info < (3, 12) else []),  # later, PyInstaller must alias it
