@@ -5,12 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from app.actions.placing import add_at, place
-from app.documents import DocumentFiles
+from app.actions.placing import add_at, adding_files
 from assets import readers
 from editor.actions import Action
 from editor.context import Editor
-from editor.drops import DraggedAsset
 from editor.edits import layers
 from editor.target import SCENE, EditTarget
 from editor.viewport.tool import Point
@@ -23,13 +21,9 @@ _BRIGHT_REACH = 0.6
 """Past this share of its radius, a new light is too faint to notice."""
 _LARGEST_LAMP = 0.15
 """A share of the stage."""
-
-
-def _add_images(editor: Editor) -> None:
-    known = sorted({*readers.IMAGE_SUFFIXES, *readers.SHEET_SUFFIXES})
-    suffixes = " ".join(f"*{each}" for each in known)
-    paths = editor.service(DocumentFiles).choose("Add Images", [f"Images and sheets ({suffixes})"])
-    place(editor, [DraggedAsset(str(path)) for path in paths])
+_add_images = adding_files(
+    "Add Images", "Images and sheets", (*readers.IMAGE_SUFFIXES, *readers.SHEET_SUFFIXES)
+)
 
 
 def _add_light(editor: Editor) -> None:

@@ -1,19 +1,19 @@
-"""The Add menu's further shapes, meshes, bitmap text and particle presets."""
+"""The Add menu's further shapes, meshes, bitmap text, media, models and particle presets."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
 
-from app.actions.placing import add_at, place
-from app.documents import DocumentFiles
+from app.actions.placing import add_at, adding_files, choose_art
 from assets import readers, relative_path
 from editor.actions import Action
 from editor.context import Editor
-from editor.drops import DraggedAsset
 from editor.edits.points import grid_mesh
 from render.scene import Emission, Marker, PathStep, Shape, Stroke
 from render.scene.media import SOUND_SUFFIXES, VIDEO_SUFFIXES
+from render.scene.models import MODEL_SUFFIXES
 from render.scene.particles import PARTICLE_PRESETS
 
 _WEATHER = ("rain", "snow")
@@ -49,22 +49,17 @@ def _add_preset(editor: Editor, preset: str) -> None:
 
 
 def _add_meshes(editor: Editor) -> None:
-    patterns = " ".join(f"*{suffix}" for suffix in sorted(readers.IMAGE_SUFFIXES))
-    for file in editor.service(DocumentFiles).choose("Add Mesh", [f"Images ({patterns})"]):
+    for file in choose_art(editor, "Add Mesh", "Images", readers.IMAGE_SUFFIXES):
         path = relative_path(file, editor.document.folder)
         mesh = grid_mesh(path, readers.image_size(file), _MESH_CELLS)
         _add(editor, file.stem, {"mesh": mesh}, "points")
 
 
-def _add_bitmap_text(editor: Editor) -> None:
-    files = editor.service(DocumentFiles).choose("Add Bitmap Text", ["BMFont files (*.fnt)"])
-    place(editor, [DraggedAsset(str(file)) for file in files])
-
-
-def _add_media(editor: Editor, title: str, suffixes: tuple[str, ...]) -> None:
-    patterns = " ".join(f"*{suffix}" for suffix in suffixes)
-    files = editor.service(DocumentFiles).choose(f"Add {title}", [f"{title} ({patterns})"])
-    place(editor, [DraggedAsset(str(file)) for file in files])
+def _from_files(title: str, kind: str, suffixes: Iterable[str], icon: str, help: str) -> Action:
+    key, run = title.lower().replace(" ", "_"), adding_files(f"Add {title}", kind, suffixes)
+    return Action(
+        f"add.{key}", f"{title}…", run, "Add", icon=f"mdi6.{icon}", section="things", help=help
+    )
 
 
 def _outline(title: str, icon: str, tool: str = "", **components: Any) -> Action:
@@ -78,12 +73,12 @@ def _outline(title: str, icon: str, tool: str = "", **components: Any) -> Action
 ACTIONS = [
     Action("add.mesh", "Mesh…", _add_meshes, "Add", icon="mdi6.vector-triangle", section="things",
            help="Add an image on a grid of points that bend it."),
-    Action("add.bitmap_text", "Bitmap Text…", _add_bitmap_text, "Add", icon="mdi6.format-font",
-           section="things", help="Add text in a BMFont file's letters."),
-    Action("add.video", "Video…", partial(_add_media, title="Video", suffixes=VIDEO_SUFFIXES),
-           "Add", icon="mdi6.filmstrip", section="things", help="Add a video, with its sound."),
-    Action("add.sound", "Sound…", partial(_add_media, title="Sound", suffixes=SOUND_SUFFIXES),
-           "Add", icon="mdi6.volume-high", section="things", help="Add a sound to the timeline."),
+    _from_files("Bitmap Text", "BMFont files", [".fnt"], "format-font",
+                "Add text in a BMFont file's letters."),
+    _from_files("Video", "Video", VIDEO_SUFFIXES, "filmstrip", "Add a video, with its sound."),
+    _from_files("Sound", "Sound", SOUND_SUFFIXES, "volume-high", "Add a sound to the timeline."),
+    _from_files("Model", "glTF models", MODEL_SUFFIXES, "cube-scan",
+                "Add a 3D model from a glTF file."),
     _outline("Rounded Rectangle", "square-rounded-outline", shape=Shape("roundedRect", (160, 100))),
     _outline("Arc", "chart-arc", shape=Shape("arc", fill=None, stroke=_LINE, closed=False)),
     _outline("Polygon", "pentagon-outline", "points", shape=Shape("polygon", points=_PENTAGON)),

@@ -104,18 +104,17 @@ def _toggle(field: str, verbs: tuple[str, str], editor: Editor) -> None:
     document.set(document.target, field, value, label)
 
 
-def _casts_shadow(editor: Editor) -> bool:
+def selection_has(component: str, editor: Editor) -> bool:
     document = editor.document
-    store = document.world.stores.get("occluder")
+    store = document.world.stores.get(component)
     return bool(document.selection and store and store.present[document.selection.rows].all())
 
 
-def _toggle_shadow(editor: Editor) -> None:
-    document, casts = editor.document, _casts_shadow(editor)
-    label = "Cast no shadow" if casts else "Cast shadow"
-    document.update(
-        document.target, "occluder", lambda old: None if casts else old or Occluder(), label
-    )
+def toggle_component(name: str, fresh: object, labels: tuple[str, str], editor: Editor) -> None:
+    """Remove it if all of the selection has it, or else add it. `labels` name those two steps."""
+    document, remove = editor.document, selection_has(name, editor)
+    label = labels[0] if remove else labels[1]
+    document.update(document.target, name, lambda old: None if remove else old or fresh, label)
 
 
 def _group(editor: Editor) -> None:
@@ -126,6 +125,9 @@ def _ungroup(editor: Editor) -> None:
     entities.ungroup(editor.document, editor.document.selection.ids)
 
 
+_toggle_shadow = partial(
+    toggle_component, "occluder", Occluder(), ("Cast no shadow", "Cast shadow")
+)
 _on_entities = partial(Action, menu="Arrange", enabled=has_entities)
 _on_either = partial(Action, menu="Arrange", enabled=has_selection)
 _ORDERS: tuple[tuple[Direction, str, str, str], ...] = (
@@ -150,7 +152,8 @@ ACTIONS = [
     _on_either("arrange.hide", "Hide or Show", partial(_toggle, "visible", ("Hide", "Show")),
                shortcut="Ctrl+H", icon="mdi6.eye-off-outline"),
     _on_entities("arrange.shadow", "Casts Shadow", _toggle_shadow, icon="mdi6.box-shadow",
-                 checked=_casts_shadow, toolbar=True, help="The selection blocks lights."),
+                 checked=partial(selection_has, "occluder"), toolbar=True,
+                 help="The selection blocks lights."),
     *(_on_either(f"arrange.{way}", title, partial(_reorder, way), shortcut=keys,
                  icon=f"mdi6.{icon}", section="order") for way, title, keys, icon in _ORDERS),
     _on_entities("arrange.flip_x", "Flip Horizontally", partial(_flip, (-1, 1)), shortcut="X",

@@ -6,6 +6,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from app.actions.add import add_light
+from app.actions.arrange import selection_has, toggle_component
+from app.actions.edit import has_entities
 from editor.actions import Action
 from editor.context import Editor
 from editor.target import EditTarget
@@ -16,26 +18,13 @@ from render.scene.sprites import AUTO
 SUN = Light(kind="sun", color="#fff1d6", intensity=0.7, elevation=35, shadow_softness=6)
 _SUN_ROTATION = 50.0
 _MAPPED = ("sprite", "mesh", "tileMap")
+_toggle_emission = partial(toggle_component, "emission", Emission(), ("Stop shining", "Shine"))
 
 
 def _add_sun(editor: Editor) -> None:
     with editor.document.transaction("Add Sun"):
         sun = add_light(editor, SUN, "Sun")
         editor.document.set(EditTarget.entities(sun), "rotation", _SUN_ROTATION)
-
-
-def _shines(editor: Editor) -> bool:
-    document = editor.document
-    store = document.world.stores.get("emission")
-    return bool(document.selection and store and store.present[document.selection.rows].all())
-
-
-def _toggle_emission(editor: Editor) -> None:
-    document, shines = editor.document, _shines(editor)
-    label = "Stop shining" if shines else "Shine"
-    document.update(
-        document.target, "emission", lambda old: None if shines else old or Emission(), label
-    )
 
 
 def _mapped(editor: Editor, name: str) -> Any:
@@ -80,6 +69,6 @@ ACTIONS = [
            enabled=_takes_relief, checked=_has_relief,
            help="Lights model the selection, by a normal map made from its art."),
     Action("arrange.emission", "Shines", _toggle_emission, "Arrange", icon="mdi6.flare",
-           enabled=lambda editor: bool(editor.document.selection), checked=_shines,
+           enabled=has_entities, checked=partial(selection_has, "emission"),
            help="Darkness does not dim the selection."),
 ]  # fmt: skip

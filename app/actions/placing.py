@@ -1,7 +1,8 @@
 """Turning dropped, pasted or chosen files into entities."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from itertools import product
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -46,13 +47,29 @@ def add_at(editor: Editor, components: dict[str, Any], name: str, at: Point | No
         return entities.add(document, components, spot, name=name, position=position)
 
 
+def choose_art(editor: Editor, title: str, kind: str, suffixes: Iterable[str]) -> list[Path]:
+    patterns = " ".join(f"*{suffix}" for suffix in sorted(set(suffixes)))
+    files: DocumentFiles = editor.service(DocumentFiles)
+    return files.choose(title, [f"{kind} ({patterns})"])
+
+
+def adding_files(title: str, kind: str, suffixes: Iterable[str]) -> Callable[[Editor], None]:
+    """What an action runs to ask for files and place them."""
+
+    def add(editor: Editor) -> None:
+        files = choose_art(editor, title, kind, suffixes)
+        place(editor, [DraggedAsset(str(file)) for file in files])
+
+    return add
+
+
 def place(editor: Editor, assets: Sequence[DraggedAsset], at: Point | None = None) -> None:
     """Art becomes entities, in one step. A scene or a map opens in a tab."""
     files: DocumentFiles = editor.service(DocumentFiles)
-    opens_layered = editor.document is files.placeholder and not len(editor.document.history)
-    art = [a for a in assets if a.prefab or not _is_document(Path(a.path), opens_layered)]
+    nothing_is_open = editor.document is files.placeholder and not len(editor.document.history)
+    art = [a for a in assets if a.prefab or not _is_document(Path(a.path), nothing_is_open)]
     if art:
-        if editor.document is files.placeholder and not len(editor.document.history):
+        if nothing_is_open:
             files.new()
         _place_art(editor, art, at)
     for asset in assets:
@@ -127,7 +144,17 @@ def normal_map_beside(image: Path) -> Path | None:
     """`hero_n.png` or `hero_normal.png`, for `hero.png` or `hero.jpg`."""
     endings = product(_NORMAL_ENDINGS, (image.suffix, ".png"))
     names = (image.with_name(image.stem + ending + suffix) for ending, suffix in endings)
-    return next(filter(os.path.isfile, names), None)
+    found = next(filter(os.path.isfile, names), None)
+    return found and _as_spelled_on_disk(found)
+
+
+def _as_spelled_on_disk(file: Path) -> Path:
+    """Windows and macOS find `hero_N.png` as `hero_n.png`, but Linux and web servers do not."""
+    with suppress(OSError):
+        alike = [each for each in file.parent.iterdir() if each.name.lower() == file.name.lower()]
+        if len(alike) == 1:
+            return alike[0]
+    return file
 
 
 def _normal_map(library: AssetLibrary, image: str) -> str | None:

@@ -3,6 +3,7 @@ import pytest
 from PIL import Image
 
 from app.actions import add_content, light
+from app.actions.placing import normal_map_beside
 from assets.paths import used_paths
 from editor.panels.inspector import InspectorPanel
 from editor.target import EditTarget
@@ -93,3 +94,9 @@ def test_a_light_in_an_empty_plane_lights_all_layers(hand, document):
     hand.editor.trigger("add.light")
     assert document.get(document.target, "light.layers") == "all"
     assert len(document.history) == steps + 1
+
+
+def test_a_normal_map_keeps_its_spelling_on_a_disk_that_ignores_case(art, monkeypatch):
+    (art / "disc_N.png").touch()
+    monkeypatch.setattr("os.path.isfile", lambda file: file.name.lower() == "disc_n.png")
+    assert normal_map_beside(art / "disc.png").name == "disc_N.png"
