@@ -1,6 +1,7 @@
 """The command line."""
 
 import io
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -50,7 +51,7 @@ class _Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         first = Path(args[0])
-        if args[0] not in COMMANDS and (first.suffix or first.exists()):
+        if args[0] not in COMMANDS and (first.suffix or os.path.lexists(first)):
             return "", _editor, args
         return super().resolve_command(ctx, args)
 
@@ -86,4 +87,5 @@ def cli(context: click.Context) -> None:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe may have an encoding that lacks a name
         sys.stdout.reconfigure(errors="backslashreplace")
-    cli(prog_name="multiplane")
+    # On Windows, click would take a name such as `shot[1].png` for a pattern.
+    cli(prog_name="multiplane", windows_expand_args=False)

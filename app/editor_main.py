@@ -1,10 +1,12 @@
 """Starts the editor."""
 
+import builtins
 import gc
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -22,22 +24,33 @@ def run_editor(file: Path | None, plugin_files: Sequence[Path] = ()) -> int:
         return _refuse(f"{file}: no such file")
     if reason := missing_display():
         return _refuse(reason)
-    application = Application(["multiplane"])
-    application.setApplicationName("Multiplane")
+    application = Application()
     if reason := missing_opengl(application):
         return _refuse(reason)
     collect_on_this_thread(application)
-
-    from app.faults import FaultHandler
-    from app.window import MainWindow
+    with _plain_imports():
+        from app.faults import FaultHandler
+        from app.window import MainWindow
 
     window = MainWindow(user_settings(), data_folder(), plugin_files)
     sys.excepthook = FaultHandler(window.editor)
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
     gc.freeze()  # what exists by now lives to the end, and need not be searched for cycles
+    window.docks.wait_for_first_frame()
     window.start(file)
     application.files.open_with(window.files.open)
     return application.exec()
+
+
+@contextmanager
+def _plain_imports() -> Iterator[None]:
+    """Without PySide's hook, which reads each module's source for a feature that we do not use."""
+    hook = builtins.__import__
+    builtins.__import__ = getattr(builtins, "__orig_import__", hook)
+    try:
+        yield
+    finally:
+        builtins.__import__ = hook
 
 
 def _refuse(reason: str) -> int:

@@ -1,5 +1,6 @@
 """Asks what to export, and where."""
 
+import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -157,9 +158,10 @@ class ExportDialog(QDialog):
             layer=self.layer.currentData(),
             transparent=self.transparent.isChecked() and kind not in _OPAQUE,
         )
-        path = writable(self._document.folder) / Path(self.path.text().strip()).expanduser()
+        typed = os.path.expanduser(self.path.text().strip())  # noqa: PTH111 (a name may start with ~)
+        path = writable(self._document.folder) / typed
         if kind not in TARGETS and not path.suffix:
-            path = path.with_name(path.name + KINDS[kind].ending)
+            path = Path(f"{path}{KINDS[kind].ending}")
         return ExportRequest(kind, str(path), picture, self.look.currentData())
 
     def _lay_out(self) -> None:

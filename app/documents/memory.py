@@ -1,5 +1,6 @@
 """What the editor remembers of files from one run to the next."""
 
+import sys
 from collections.abc import Iterable
 from os.path import isdir, isfile
 from pathlib import Path
@@ -22,8 +23,11 @@ class RecentFiles:
     @property
     def folder(self) -> Path:
         """Where the user last worked."""
-        folder = Path(recall(self._settings, "files/folder", str, ""))
-        return folder.absolute() if isdir(folder) else Path.cwd()  # noqa: PTH112
+        folder = recall(self._settings, "files/folder", str, "")
+        if isdir(folder):  # noqa: PTH112
+            return Path(folder).absolute()
+        # An app that is started by its icon runs in its own folder, or in one of the system's.
+        return Path.home() if getattr(sys, "frozen", False) else Path.cwd()
 
     @folder.setter
     def folder(self, folder: Path) -> None:

@@ -1,8 +1,9 @@
 """The panels in their docks."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtWidgets import (
     QAbstractButton,
     QDockWidget,
@@ -23,6 +24,8 @@ SIDE_SHARES = {"left": 0.19, "right": 0.235}
 SHARE_OF_HEIGHT = {"left-top": 0.6, "right-top": 0.66, "bottom": 0.32}
 DRAWER_PANELS = 2
 """The bottom drawer holds so many side by side. Another takes the place of the oldest."""
+FIRST_FRAME_PATIENCE_MS = 2000
+"""There may be no frame at all, as behind the question about recovery."""
 _Place = Qt.DockWidgetArea
 _PLACES: dict[Area, Qt.DockWidgetArea] = {
     "left-top": _Place.LeftDockWidgetArea,
@@ -37,11 +40,13 @@ class Docks:
     """Owns the panels and their dock widgets: default layout, showing and hiding."""
 
     def __init__(self, window: QMainWindow, editor: Editor, kinds: Sequence[type[Panel]]) -> None:
-        self._window = window
+        self._window, self._editor = window, editor
         self.panels = {kind.id: kind(editor) for kind in kinds}
         self.docks: dict[str, QDockWidget] = {}
         self._before_hiding: QByteArray | None = None
         self._newest: QDockWidget | None = None
+        self._put_off: dict[Panel, bool] | None = None
+        """While the panels wait for the first frame, whether each is then to be shown."""
         self.all_titles = False
         """A tabbed dock is named by its tab, and has a title bar only to be dragged by."""
         self.titles = Throttle(window, 0, self._set_titles)
@@ -50,12 +55,18 @@ class Docks:
             dock.setObjectName(panel.id)
             dock.setWidget(_holder_of(panel))
             # Qt only moves a covered tab off the screen, where its panel would go on working.
-            dock.visibilityChanged.connect(panel.setVisible)
+            dock.visibilityChanged.connect(partial(self._show_content, panel))
             dock.visibilityChanged.connect(self.titles.request)
             dock.toggleViewAction().toggled.connect(self._fit_drawer)
             dock.dockLocationChanged.connect(self.titles.request)
         window.setTabPosition(_Place.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self._fit_drawer()
+
+    def wait_for_first_frame(self) -> None:
+        """The docks stay empty until the scene is on the screen. Call it before showing them."""
+        self._put_off = {}
+        self._editor.viewport.frameSwapped.connect(self._frame_shown)
+        QTimer.singleShot(FIRST_FRAME_PATIENCE_MS, self._window, self._fill)
 
     def reset(self) -> None:
         window, self._before_hiding = self._window, None
@@ -124,6 +135,24 @@ class Docks:
     def toggle_titles(self) -> None:
         self.all_titles ^= True
         self._set_titles()
+
+    def _frame_shown(self) -> None:
+        with self._editor.drawing() as engine:
+            if engine and engine.renderer.device.submissions:  # else it still awaits its art
+                QTimer.singleShot(0, self._window, self._fill)
+
+    def _fill(self) -> None:
+        put_off, self._put_off = self._put_off, None
+        if put_off is not None:
+            self._editor.viewport.frameSwapped.disconnect(self._frame_shown)
+            for panel, visible in put_off.items():
+                panel.setVisible(visible)
+
+    def _show_content(self, panel: Panel, visible: bool) -> None:
+        if self._put_off is None:
+            panel.setVisible(visible)
+        else:
+            self._put_off[panel] = visible
 
     def _open_in_drawer(self, dock: QDockWidget) -> None:
         window, beside = self._window, sorted(self._drawer(), key=lambda d: d is self._newest)

@@ -136,3 +136,9 @@ def test_a_bundle_asks_about_private_files(window, dialogs, document, art):
     assert exports.run(request) and not list(out.rglob("diary.txt"))
     assert exports.run(request) and list(out.rglob("diary.txt"))
     assert [str(diary) in text for text in dialogs.seen] == [True] * 3
+
+
+def test_a_typed_name_gains_its_ending(window, document, art):
+    dialog = ExportDialog(window, document, None, "sequence")
+    dialog.path.setText("~draft")
+    assert Path(dialog.request().path) == art / "~draft-frames" / "%04d.png"

@@ -1,4 +1,5 @@
 from collections import Counter
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
@@ -120,3 +121,9 @@ def test_a_small_screen_shows_the_scenes_labels_and_the_presets_names_whole(wind
     qapp.processEvents()
     for card in window.panels["post_presets"].gallery.cards:
         assert card.fontMetrics().horizontalAdvance(card.choice.title) <= card.width() - 6
+
+
+def test_a_packaged_app_first_suggests_the_users_home(window, monkeypatch):
+    assert window.files.memory.folder == Path.cwd()
+    monkeypatch.setattr("sys.frozen", True, raising=False)
+    assert window.files.memory.folder == Path.home()

@@ -4,8 +4,9 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFileOpenEvent, QKeySequence
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QProgressDialog
 
-from app.finder import FileRequests
+from app.finder import FileRequests, qt_arguments
 from app.window.reasons import UNKNOWN, reason_for
 from assets import save_scene
 from editor.edits import EditError, keys
@@ -102,3 +103,18 @@ def test_files_from_the_finder_open_whether_or_not_the_window_is_there(window, a
     requests.open_with(window.files.open)
     requests.take(QFileOpenEvent(str(late)))
     assert [document.path for document in window.editor.documents[-2:]] == [early, late]
+
+
+def test_a_file_from_the_finder_waits_until_a_dialog_is_answered(window, qtbot):
+    opened, requests, dialog = [], FileRequests(), QProgressDialog(window, modal=True)
+    requests.open_with(opened.append)
+    dialog.show()
+    requests.take(QFileOpenEvent("a.scene.json"))
+    assert not opened
+    dialog.close()
+    qtbot.waitUntil(lambda: [path.name for path in opened] == ["a.scene.json"])
+
+
+def test_qt_is_told_of_the_arguments_that_macos_would_send_as_files(monkeypatch):
+    monkeypatch.setattr(sys, "orig_argv", ["python", "main.py", "--plugin", "p.py", "a.tmx"])
+    assert qt_arguments() == ["multiplane", "main.py", "p.py", "a.tmx"]
