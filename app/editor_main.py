@@ -32,11 +32,10 @@ def run_editor(file: Path | None, plugin_files: Sequence[Path] = ()) -> int:
         from app.faults import FaultHandler
         from app.window import MainWindow
 
-    window = MainWindow(user_settings(), data_folder(), plugin_files)
+    window = MainWindow(user_settings(), data_folder(), plugin_files, scene_first=True)
     sys.excepthook = FaultHandler(window.editor)
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
     gc.freeze()  # what exists by now lives to the end, and need not be searched for cycles
-    window.docks.wait_for_first_frame()
     window.start(file)
     application.files.open_with(window.files.open)
     return application.exec()

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import cast
 
-from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
     QDockWidget,
@@ -24,8 +25,6 @@ SIDE_SHARES = {"left": 0.19, "right": 0.235}
 SHARE_OF_HEIGHT = {"left-top": 0.6, "right-top": 0.66, "bottom": 0.32}
 DRAWER_PANELS = 2
 """The bottom drawer holds so many side by side. Another takes the place of the oldest."""
-FIRST_FRAME_PATIENCE_MS = 2000
-"""There may be no frame at all, as behind the question about recovery."""
 _Place = Qt.DockWidgetArea
 _PLACES: dict[Area, Qt.DockWidgetArea] = {
     "left-top": _Place.LeftDockWidgetArea,
@@ -37,36 +36,41 @@ _PLACES: dict[Area, Qt.DockWidgetArea] = {
 
 
 class Docks:
-    """Owns the panels and their dock widgets: default layout, showing and hiding."""
+    """Owns the panels and their dock widgets: default layout, showing and hiding.
+
+    The docks are empty until `fill` makes the panels.
+    """
 
     def __init__(self, window: QMainWindow, editor: Editor, kinds: Sequence[type[Panel]]) -> None:
         self._window, self._editor = window, editor
-        self.panels = {kind.id: kind(editor) for kind in kinds}
+        self.kinds = {kind.id: kind for kind in kinds}
+        self.panels: dict[str, Panel] = {}
         self.docks: dict[str, QDockWidget] = {}
+        self._on_top: dict[str, bool] = {}
         self._before_hiding: QByteArray | None = None
         self._newest: QDockWidget | None = None
-        self._put_off: dict[Panel, bool] | None = None
-        """While the panels wait for the first frame, whether each is then to be shown."""
         self.all_titles = False
         """A tabbed dock is named by its tab, and has a title bar only to be dragged by."""
         self.titles = Throttle(window, 0, self._set_titles)
-        for panel in self.panels.values():
-            dock = self.docks[panel.id] = QDockWidget(panel.title, window)
-            dock.setObjectName(panel.id)
-            dock.setWidget(_holder_of(panel))
-            # Qt only moves a covered tab off the screen, where its panel would go on working.
-            dock.visibilityChanged.connect(partial(self._show_content, panel))
+        for key, kind in self.kinds.items():
+            dock = self.docks[key] = QDockWidget(kind.title, window)
+            dock.setObjectName(key)
+            dock.setWidget(_empty_widget(dock))
+            dock.visibilityChanged.connect(partial(self._show_content, key))
             dock.visibilityChanged.connect(self.titles.request)
             dock.toggleViewAction().toggled.connect(self._fit_drawer)
             dock.dockLocationChanged.connect(self.titles.request)
         window.setTabPosition(_Place.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self._fit_drawer()
 
-    def wait_for_first_frame(self) -> None:
-        """The docks stay empty until the scene is on the screen. Call it before showing them."""
-        self._put_off = {}
-        self._editor.viewport.frameSwapped.connect(self._frame_shown)
-        QTimer.singleShot(FIRST_FRAME_PATIENCE_MS, self._window, self._fill)
+    def fill(self) -> None:
+        for key, kind in self.kinds.items():
+            panel = self.panels[key] = kind(self._editor)
+            policy = panel.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)  # or the dock's size would follow its tabs
+            panel.setSizePolicy(policy)
+            cast(QVBoxLayout, self.docks[key].widget().layout()).addWidget(panel)
+            panel.setVisible(self._on_top.get(key, False))
 
     def reset(self) -> None:
         window, self._before_hiding = self._window, None
@@ -77,7 +81,7 @@ class Docks:
         areas = {
             area: docks
             for area in _PLACES
-            if (docks := [self.docks[p.id] for p in self.panels.values() if p.area == area])
+            if (docks := [self.docks[p.id] for p in self.kinds.values() if p.area == area])
         }
         for area, docks in areas.items():
             window.addDockWidget(_PLACES[area], docks[0])
@@ -88,7 +92,7 @@ class Docks:
                 else:
                     window.tabifyDockWidget(previous, dock)
         for key, dock in self.docks.items():
-            dock.setVisible(self.panels[key].open_at_start)
+            dock.setVisible(self.kinds[key].open_at_start)
         for area, (first, *_) in areas.items():
             first.raise_()
             if (side := area.split("-")[0]) in SIDE_WIDTHS:
@@ -115,7 +119,7 @@ class Docks:
 
     def is_shown(self, panel_id: str) -> bool:
         """Open, and not behind another tab."""
-        return self.panels[panel_id].isVisible()
+        return panel_id in self.panels and self.panels[panel_id].isVisible()
 
     def show(self, panel_id: str) -> None:
         if self.hidden:
@@ -136,23 +140,11 @@ class Docks:
         self.all_titles ^= True
         self._set_titles()
 
-    def _frame_shown(self) -> None:
-        with self._editor.drawing() as engine:
-            if engine and engine.renderer.device.submissions:  # else it still awaits its art
-                QTimer.singleShot(0, self._window, self._fill)
-
-    def _fill(self) -> None:
-        put_off, self._put_off = self._put_off, None
-        if put_off is not None:
-            self._editor.viewport.frameSwapped.disconnect(self._frame_shown)
-            for panel, visible in put_off.items():
-                panel.setVisible(visible)
-
-    def _show_content(self, panel: Panel, visible: bool) -> None:
-        if self._put_off is None:
-            panel.setVisible(visible)
-        else:
-            self._put_off[panel] = visible
+    def _show_content(self, key: str, on_top: bool) -> None:
+        """Qt only moves a covered tab off the screen, where its panel would go on working."""
+        self._on_top[key] = on_top
+        if key in self.panels:
+            self.panels[key].setVisible(on_top)
 
     def _open_in_drawer(self, dock: QDockWidget) -> None:
         window, beside = self._window, sorted(self._drawer(), key=lambda d: d is self._newest)
@@ -197,20 +189,14 @@ class Docks:
             tabbed = any(not other.isHidden() for other in self._window.tabifiedDockWidgets(dock))
             bare, blank = tabbed and not self.all_titles, dock.titleBarWidget()
             if bare and not blank:
-                dock.setTitleBarWidget(QWidget(dock))
+                dock.setTitleBarWidget(_empty_widget(dock))
             elif blank and not bare:
                 dock.setTitleBarWidget(None)  # type: ignore[arg-type]
                 blank.deleteLater()
 
 
-def _holder_of(panel: Panel) -> QWidget:
-    """It keeps the dock's size while the panel is hidden."""
-    policy = panel.sizePolicy()
-    policy.setRetainSizeWhenHidden(True)
-    panel.setSizePolicy(policy)
-    holder = QWidget()
-    layout = QVBoxLayout(holder)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.addWidget(panel)
-    panel.hide()
-    return holder
+def _empty_widget(dock: QDockWidget) -> QWidget:
+    """With a layout, since without one its size would be -1."""
+    widget = QWidget(dock)
+    QVBoxLayout(widget).setContentsMargins(0, 0, 0, 0)
+    return widget

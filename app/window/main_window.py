@@ -17,6 +17,7 @@ from app.documents import DocumentFiles, Recovery
 from app.documents.files import examples
 from app.window.action_set import ActionSet
 from app.window.docks import Docks
+from app.window.first_frame import after_first_frame
 from app.window.menus import build_context_menu, build_menus, build_toolbar
 from app.window.palette import CommandPalette
 from app.window.status import StatusBar
@@ -34,11 +35,15 @@ class MainWindow(QMainWindow):
     """The editor's window. It owns the `Editor`, docks, actions, files and recovery.
 
     Preferences and the layout go to `settings`; presets, recovery copies and the log to
-    `data_folder`.
+    `data_folder`. With `scene_first`, the panels are made only once a scene is on the screen.
     """
 
     def __init__(
-        self, settings: QSettings, data_folder: Path, plugin_files: Sequence[Path] = ()
+        self,
+        settings: QSettings,
+        data_folder: Path,
+        plugin_files: Sequence[Path] = (),
+        scene_first: bool = False,
     ) -> None:
         super().__init__()
         stored = str(settings.value("theme"))
@@ -68,6 +73,10 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowIcon(theme.icon("mdi6.layers-triple", "accent"))
         self._connect()
+        if scene_first:
+            after_first_frame(editor, self._make_panels)
+        else:
+            self._make_panels()
         self._restore_layout()
         self._show_title()
 
@@ -153,13 +162,19 @@ class MainWindow(QMainWindow):
             signal.connect(self._show_title)
         for dock in self.docks.docks.values():
             dock.visibilityChanged.connect(self._dock_changed)
+        self.menus["File"].aboutToShow.connect(self._list_recent)
+        self.menus["Edit"].aboutToShow.connect(self._name_steps)
+
+    def _make_panels(self) -> None:
+        if self._closed:
+            return
+        self.docks.fill()
+        self.commands.refresh()
         if isinstance(browser := self.panels.get(AssetBrowserPanel.id), AssetBrowserPanel):
-            grid, brush = browser.grid, editor.service(ScatterBrush)
+            grid, brush = browser.grid, self.editor.service(ScatterBrush)
             grid.selectionModel().selectionChanged.connect(
                 lambda: brush.take_assets(item.dragged for item in grid.chosen())
             )
-        self.menus["File"].aboutToShow.connect(self._list_recent)
-        self.menus["Edit"].aboutToShow.connect(self._name_steps)
 
     def _place(self, assets: list[DraggedAsset], position: tuple[float, float] | None) -> None:
         self.activateWindow()

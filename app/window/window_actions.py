@@ -31,7 +31,7 @@ def window_actions(window: "MainWindow") -> Iterator[Action]:
         section="preferences",
         help="Switch plugins on and off.",
     )
-    for panel in docks.panels.values():
+    for panel in docks.kinds.values():
         yield Action(
             f"panel.{panel.id}",
             panel.title,

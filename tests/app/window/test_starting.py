@@ -5,8 +5,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+from PySide6.QtWidgets import QApplication
+
 from app.window import MainWindow
-from tests.editor.fixtures import discard
+from assets import save_scene
+from tests.editor.fixtures import discard, sample_scene
 
 FIRST_FRAME = """
 import builtins, os, sys
@@ -18,7 +21,7 @@ def report(*_, hook=builtins.__import__):
     print(*sys.modules, flush=True)
     os._exit(0)
 
-Docks._fill = report
+Docks.fill = report
 sys.exit(run_editor(None))
 """
 HEAVY = {
@@ -44,14 +47,20 @@ def test_the_examples_first_frame_needs_none_of_the_heavy_modules(qapp, tmp_path
 def test_the_panels_fill_once_the_scene_is_on_the_screen(
     qtbot, settings, tmp_path, art, monkeypatch
 ):
-    monkeypatch.setattr("app.window.docks.FIRST_FRAME_PATIENCE_MS", 10**6)
-    (file := art / "a.scene.json").write_text('{"format": "multiplane", "version": 1}')
-    window, shown_at_frames = MainWindow(settings, tmp_path / "data"), []
-    inspector = window.panels["inspector"]
-    window.editor.frame_drawn.connect(lambda: shown_at_frames.append(inspector.isVisible()))
-    window.docks.wait_for_first_frame()
+    monkeypatch.setattr("app.window.first_frame.PATIENCE_MS", 10**6)
+    save_scene(sample_scene(), file := art / "a.scene.json")
+    window, frames = MainWindow(settings, tmp_path / "data", scene_first=True), []
+    viewport = window.editor.viewport
+    window.resize(1256, 700)  # as on a small laptop
+    window.docks.reset()
+    window.editor.frame_drawn.connect(lambda: frames.append((len(window.panels), viewport.size())))
     window.start(file)
-    qtbot.waitUntil(inspector.isVisible, timeout=60_000)
-    assert shown_at_frames[0] is False and not window.docks.is_shown("history")
+    qtbot.waitUntil(lambda: window.docks.is_shown("inspector"), timeout=60_000)
+    QApplication.processEvents()
+    assert frames[0] == (0, viewport.size())  # or the first frame would be drawn again
+    checked = [
+        window.commands.bound[f"panel.{key}"].isChecked() for key in ("inspector", "history")
+    ]
+    assert checked == [True, False]
     window.shut_down()
     discard(window)
