@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMessageBox
 
+import resources
+from app.documents import DocumentFiles
 from app.window.preferences_dialog import PreferencesDialog
 from app.window.shortcuts import ShortcutsDialog
 from editor import theme
@@ -91,12 +93,20 @@ def window_actions(window: "MainWindow") -> Iterator[Action]:
         icon="mdi6.keyboard-outline",
     )
     yield Action("help.welcome", "Welcome Page", lambda _: window.workspace.show_welcome(), "Help")
+    yield Action("help.tutorial", "New Scene with Tutorial Art", _start_tutorial, "Help")
     yield Action("help.about", "About Multiplane", _about, "Help", section="about")
 
 
 def _switch_tab(step: int, editor: Editor) -> None:
     documents = editor.documents
     editor.activate(documents[(documents.index(editor.document) + step) % len(documents)])
+
+
+def _start_tutorial(editor: Editor) -> None:
+    """In a packaged app, nobody would find that folder."""
+    files: DocumentFiles = editor.service(DocumentFiles)
+    files.memory.folder = resources.ROOT / "examples" / "forest" / "art"
+    files.new()
 
 
 def _edit_shortcuts(window: "MainWindow") -> None:
