@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
+from msgspec.structs import replace
 from PIL import Image
 
-from assets import AssetLibrary
+from assets import AssetLibrary, load_scene, save_scene
 from tests.app.test_plugins import HEALTH, WHITE, count, demo, run, write_scene  # noqa: F401
+from tests.app.window import full_scene
 
 
 def test_check_knows_a_plugins_component(run, demo):  # noqa: F811
@@ -35,3 +37,23 @@ def test_a_scenes_scripts_share_a_module_until_the_next_play(tmp_path):
     one, other = AssetLibrary(tmp_path), AssetLibrary(tmp_path)
     assert one.script("a.py", "").points is one.script("b.py", "").points
     assert one.script("a.py", "").points is not other.script("a.py", "").points
+
+
+def test_merge_and_update_keep_a_plugins_values_without_it(run):  # noqa: F811
+    track = {"field": "demo.gauge.share", "keys": [{"time": 0, "value": 1}]}
+    base = HEALTH | {"components": {"demo.gauge": {"width": 60}, "animation": {"tracks": [track]}}}
+    theirs = base | {"components": base["components"] | {"demo.gauge": {"width": 70}}}
+    for name, entity in (("base", base), ("ours", base | {"name": "Bar"}), ("theirs", theirs)):
+        write_scene(Path(f"{name}.json"), entity)
+    assert run("merge base.json ours.json theirs.json").exit_code == 0
+    merged = load_scene(write_scene(Path("wanted.json"), theirs | {"name": "Bar"}))
+    assert load_scene("ours.json") == merged
+
+    full_scene.paint(Path("a.ora"))
+    assert run("import a.ora -o b.json").exit_code == 0
+    painted = load_scene("b.json")
+    save_scene(replace(painted, layers=painted.layers + merged.layers), "b.json")
+    full_scene.paint(Path("a.ora"), version=9)
+    assert run("update b.json").exit_code == 0
+    *updated, kept = load_scene("b.json").layers
+    assert (kept,) == merged.layers and tuple(updated) != painted.layers
