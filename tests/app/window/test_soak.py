@@ -1,20 +1,27 @@
-"""Long use leaves memory and the GPU's counters flat. `SOAK=full` runs the whole length."""
+"""Long use leaves memory, GPU objects, threads and open files flat. `SOAK=full` runs longer."""
 
 import gc
 import os
 import random
 import sys
+import threading
 import weakref
 from functools import lru_cache
+from pathlib import Path
 
+import pytest
 from PySide6.QtCore import QEvent, QObject
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialog, QProgressDialog
 
+from app.export import Exports
+from app.export_dialog import ExportRequest
+from assets.exporters import PictureOptions
 from editor.edits import entities, layers
 from editor.target import SCENE, EditTarget
 from render.scene import PRESETS, Blur, Light, Sprite
+from tests.app.window import full_scene
 
-EDITS, OPENS = (10_000, 200) if os.environ.get("SOAK") == "full" else (400, 8)
+EDITS, OPENS, ROUNDS = (10_000, 200, 40) if os.environ.get("SOAK") == "full" else (400, 8, 6)
 BOUNDED_CACHE = type(lru_cache(int))
 
 
@@ -97,3 +104,70 @@ def test_opening_and_closing(window, hand, document, art):
     blocks, objects = work(OPENS // 2)
     print(f"blocks {warm_blocks} to {blocks}, Qt objects {warm_objects} to {objects}")
     assert blocks - warm_blocks < 3000 and objects == warm_objects
+
+
+def system_handles():
+    """Threads and open files. Python's pools are left out: they fill slowly, up to a fixed size."""
+    pooled = [each for each in threading.enumerate() if each.name.rpartition("_")[2].isdigit()]
+    threads, files = (len(list(Path("/proc/self", name).iterdir())) for name in ("task", "fd"))
+    return threads - len(pooled), files
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="counts in /proc")
+def test_playing_exporting_and_updating_a_scene_with_everything(
+    window, hand, document, art, monkeypatch
+):
+    editor, viewport, exports = window.editor, hand.viewport, window.editor.service(Exports)
+    window.resize(900, 500)
+    viewport.zoom_to(1)
+    full_scene.fill(hand)
+    window.files.save_to(document, file := art / "all.scene.json")
+    assert window.files.close(document)
+    clip = ExportRequest("mp4", str(art / "out" / "a.mp4"), PictureOptions((64, 36), frames=3))
+    page = ExportRequest("pixi", str(art / "out" / "web"))
+
+    def edit(opened):
+        for time in (0.1, 0.0):
+            opened.set_time(time)
+            hand.settle()
+        viewport.set_tool("scatter")
+        hand.drag(hand.at("rock1"), hand.at("rock2"))
+        viewport.set_tool("select")
+        opened.select_rows(opened.world.store("instance").rows()[:1])
+        for action_id in ("prefab.edit", "add.ellipse", "prefab.close", "file.update"):
+            editor.trigger(action_id)
+        hand.settle()
+        assert len(opened.history) == 5
+        opened.history.jump(0)
+
+    def export():
+        assert exports.run(clip) and exports.run(page)
+        with monkeypatch.context() as patch:
+            patch.setattr(QProgressDialog, "wasCanceled", lambda dialog: dialog.value() > 0)
+            assert not exports.run(clip)
+        for report in window.findChildren(QDialog, "report"):
+            report.close()
+
+    def work(count):
+        for turn in range(count):
+            full_scene.paint(art / "painting.ora", 1 + turn)
+            opened = window.files.open(file)
+            edit(opened)
+            for action_id in ("play.play", "play.step", "play.stop"):
+                editor.trigger(action_id)
+                hand.picture()
+            export()
+            with editor.drawing() as engine:
+                device, world = engine.renderer.device, weakref.ref(opened.world)
+            assert window.files.close(opened)
+            hand.settle()
+            assert not any(each.live or each.bytes for each in device.counts.values())
+        del opened, engine, device
+        window.findChildren(QObject)  # it makes Qt load its classes
+        blocks = python_blocks(window)
+        assert world() is None
+        return blocks, len(window.findChildren(QObject)), *system_handles()
+
+    warm, last = work(ROUNDS // 2), work(ROUNDS // 2)
+    print(f"blocks, Qt objects, threads and files: {warm} to {last}")
+    assert last[0] - warm[0] < 3000 and last[1:] == warm[1:]
