@@ -1,6 +1,8 @@
 """The panels in their docks."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import cast
 
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtWidgets import (
@@ -34,28 +36,41 @@ _PLACES: dict[Area, Qt.DockWidgetArea] = {
 
 
 class Docks:
-    """Owns the panels and their dock widgets: default layout, showing and hiding."""
+    """Owns the panels and their dock widgets: default layout, showing and hiding.
+
+    The docks are empty until `fill` makes the panels.
+    """
 
     def __init__(self, window: QMainWindow, editor: Editor, kinds: Sequence[type[Panel]]) -> None:
-        self._window = window
-        self.panels = {kind.id: kind(editor) for kind in kinds}
+        self._window, self._editor = window, editor
+        self.kinds = {kind.id: kind for kind in kinds}
+        self.panels: dict[str, Panel] = {}
         self.docks: dict[str, QDockWidget] = {}
+        self._on_top: dict[str, bool] = {}
         self._before_hiding: QByteArray | None = None
         self._newest: QDockWidget | None = None
         self.all_titles = False
         """A tabbed dock is named by its tab, and has a title bar only to be dragged by."""
         self.titles = Throttle(window, 0, self._set_titles)
-        for panel in self.panels.values():
-            dock = self.docks[panel.id] = QDockWidget(panel.title, window)
-            dock.setObjectName(panel.id)
-            dock.setWidget(_holder_of(panel))
-            # Qt only moves a covered tab off the screen, where its panel would go on working.
-            dock.visibilityChanged.connect(panel.setVisible)
+        for key, kind in self.kinds.items():
+            dock = self.docks[key] = QDockWidget(kind.title, window)
+            dock.setObjectName(key)
+            dock.setWidget(_empty_widget(dock))
+            dock.visibilityChanged.connect(partial(self._show_content, key))
             dock.visibilityChanged.connect(self.titles.request)
             dock.toggleViewAction().toggled.connect(self._fit_drawer)
             dock.dockLocationChanged.connect(self.titles.request)
         window.setTabPosition(_Place.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self._fit_drawer()
+
+    def fill(self) -> None:
+        for key, kind in self.kinds.items():
+            panel = self.panels[key] = kind(self._editor)
+            policy = panel.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)  # or the dock's size would follow its tabs
+            panel.setSizePolicy(policy)
+            cast(QVBoxLayout, self.docks[key].widget().layout()).addWidget(panel)
+            panel.setVisible(self._on_top.get(key, False))
 
     def reset(self) -> None:
         window, self._before_hiding = self._window, None
@@ -66,7 +81,7 @@ class Docks:
         areas = {
             area: docks
             for area in _PLACES
-            if (docks := [self.docks[p.id] for p in self.panels.values() if p.area == area])
+            if (docks := [self.docks[p.id] for p in self.kinds.values() if p.area == area])
         }
         for area, docks in areas.items():
             window.addDockWidget(_PLACES[area], docks[0])
@@ -77,7 +92,7 @@ class Docks:
                 else:
                     window.tabifyDockWidget(previous, dock)
         for key, dock in self.docks.items():
-            dock.setVisible(self.panels[key].open_at_start)
+            dock.setVisible(self.kinds[key].open_at_start)
         for area, (first, *_) in areas.items():
             first.raise_()
             if (side := area.split("-")[0]) in SIDE_WIDTHS:
@@ -104,7 +119,7 @@ class Docks:
 
     def is_shown(self, panel_id: str) -> bool:
         """Open, and not behind another tab."""
-        return self.panels[panel_id].isVisible()
+        return panel_id in self.panels and self.panels[panel_id].isVisible()
 
     def show(self, panel_id: str) -> None:
         if self.hidden:
@@ -124,6 +139,12 @@ class Docks:
     def toggle_titles(self) -> None:
         self.all_titles ^= True
         self._set_titles()
+
+    def _show_content(self, key: str, on_top: bool) -> None:
+        """Qt only moves a covered tab off the screen, where its panel would go on working."""
+        self._on_top[key] = on_top
+        if key in self.panels:
+            self.panels[key].setVisible(on_top)
 
     def _open_in_drawer(self, dock: QDockWidget) -> None:
         window, beside = self._window, sorted(self._drawer(), key=lambda d: d is self._newest)
@@ -168,20 +189,14 @@ class Docks:
             tabbed = any(not other.isHidden() for other in self._window.tabifiedDockWidgets(dock))
             bare, blank = tabbed and not self.all_titles, dock.titleBarWidget()
             if bare and not blank:
-                dock.setTitleBarWidget(QWidget(dock))
+                dock.setTitleBarWidget(_empty_widget(dock))
             elif blank and not bare:
                 dock.setTitleBarWidget(None)  # type: ignore[arg-type]
                 blank.deleteLater()
 
 
-def _holder_of(panel: Panel) -> QWidget:
-    """It keeps the dock's size while the panel is hidden."""
-    policy = panel.sizePolicy()
-    policy.setRetainSizeWhenHidden(True)
-    panel.setSizePolicy(policy)
-    holder = QWidget()
-    layout = QVBoxLayout(holder)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.addWidget(panel)
-    panel.hide()
-    return holder
+def _empty_widget(dock: QDockWidget) -> QWidget:
+    """With a layout, since without one its size would be -1."""
+    widget = QWidget(dock)
+    QVBoxLayout(widget).setContentsMargins(0, 0, 0, 0)
+    return widget
