@@ -21,10 +21,10 @@ _MARK = "RESULT "
 
 
 def median_ms(step: Step, seconds: float) -> float:
-    """The first repetition fills caches, and is left out."""
+    """The first repetition fills caches, and is left out. A slow step gets fewer than three."""
     step()
     times: list[float] = []
-    while len(times) < 3 or (sum(times) < seconds and len(times) < 200):
+    while len(times) < 200 and sum(times) < (seconds if len(times) >= 3 else max(seconds, 1)):
         start = time.perf_counter()
         step()
         times.append(time.perf_counter() - start)
@@ -44,7 +44,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("areas", nargs="*", help=f"default: {' '.join(AREAS)}")
     parser.add_argument("--only", default="", help="cases whose name holds this")
-    parser.add_argument("--seconds", type=float, default=0.5, help="to spend on each timing")
+    parser.add_argument("--seconds", type=float, default=0.25, help="to spend on each timing")
     parser.add_argument("--here", action="store_true", help="in this process, as for a profiler")
     args = parser.parse_args()
     if args.here:

@@ -14,41 +14,45 @@ from psd_tools import PSDImage
 
 from assets import AssetLibrary
 from assets.importers import import_file
+from benchmarks.paintings import painting
 
 SIDE, LAYERS = 4096, 50
 
 
-def paintings():
-    """A full background, and then ellipses of 1,536 × 1,024 with smooth colours."""
-    rng = np.random.default_rng(0)
-    for index in range(LAYERS):
-        size = (1536, 1024) if index else (SIDE, SIDE)
-        image = Image.fromarray(rng.integers(0, 255, (9, 9, 3), np.uint8)).resize(size)
-        edge = Image.radial_gradient("L").resize(size).point(lambda level: (170 - level) * 20)
-        image.putalpha(edge if index else 255)
-        yield image, *(rng.integers(0, SIDE - 1536, 2).tolist() if index else (0, 0))
+def paintings(side, count):
+    """A full background, and then ellipses that are a quarter of it high."""
+    places = np.random.default_rng(0).integers(0, side * 5 // 8, (count, 2)).tolist()
+    yield painting(side, side, opaque=True), 0, 0
+    for index in range(1, count):
+        yield painting(side * 3 // 8, side // 4, index), *places[index]
 
 
-def write(folder):
-    psd, stack = PSDImage.new("RGBA", (SIDE, SIDE)), []
-    with zipfile.ZipFile(folder / "large.ora", "w") as archive:
-        for index, (image, x, y) in enumerate(paintings()):
+def write(file, side, count):
+    if file.suffix == ".psd":
+        psd = PSDImage.new("RGBA", (side, side))
+        for index, (image, x, y) in enumerate(paintings(side, count)):
             psd.create_pixel_layer(image, f"Layer {index}", top=y, left=x)
-            stack.insert(0, f'<layer name="Layer {index}" src="{index}.png" x="{x}" y="{y}"/>')
+        psd._update_record()  # save() would spend minutes on a merged picture
+        with file.open("wb") as stream:
+            psd.low_level.write(stream)
+        return
+    with zipfile.ZipFile(file, "w") as archive:
+        stack = ""
+        for index, (image, x, y) in enumerate(paintings(side, count)):
+            stack = f'<layer name="Layer {index}" src="{index}.png" x="{x}" y="{y}"/>{stack}'
             with archive.open(f"{index}.png", "w") as entry:
                 image.save(entry, "PNG", compress_level=1)
-        xml = f'<image w="{SIDE}" h="{SIDE}"><stack>{"".join(stack)}</stack></image>'
-        archive.writestr("stack.xml", xml)
-    psd._update_record()  # save() would spend minutes on a merged picture
-    with (folder / "large.psd").open("wb") as stream:
-        psd.low_level.write(stream)
+        archive.writestr(
+            "stack.xml", f'<image w="{side}" h="{side}"><stack>{stack}</stack></image>'
+        )
 
 
 def decode(file):
     if file.suffix == ".psd":
         return [layer.topil() for layer in PSDImage.open(file)]
     with zipfile.ZipFile(file) as archive:
-        return [Image.open(archive.open(f"{index}.png")).load() for index in range(LAYERS)]
+        names = [name for name in archive.namelist() if name.endswith(".png")]
+        return [Image.open(archive.open(name)).load() for name in names]
 
 
 def open_scene(file):
@@ -66,9 +70,9 @@ def seconds(work, file):
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
-    if not (folder / "large.psd").exists():
-        write(folder)
     for file in (folder / "large.psd", folder / "large.ora"):
+        if not file.exists():
+            write(file, SIDE, LAYERS)
         rounds = [[seconds(work, file) for work in (decode, open_scene)] for _ in range(3)]
         theirs, ours = np.min(rounds, axis=0)
         print(f"{file.name}: decoding {theirs:.2f} s, opening {ours:.2f} s, {ours / theirs:.2f}×")

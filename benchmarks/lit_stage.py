@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from PIL import Image
 
 from benchmarks.case import Case, Step, Timed
-from benchmarks.features.window import Session, write_scene
+from benchmarks.features.window import Session, opened, write_scene
 from render import Engine, MemoryAssets, offscreen_context
 from render.canvas import Canvas
 from render.ecs import Rows, World
@@ -86,10 +86,7 @@ def _textured_passes(engine: Engine, passes: float) -> None:
 def in_window(name: str, make: Callable[[Session], Step], count: int, ms: float) -> Case:
     @contextmanager
     def prepare(folder: Path) -> Iterator[Timed]:
-        session = Session(write_scene(folder, count))
-        try:
+        with opened(write_scene(folder, count)) as session:
             yield Timed(make(session), ms)
-        finally:
-            session.window.shut_down()
 
     return Case(name, f"{ms:g} ms", prepare)

@@ -1,9 +1,7 @@
-"""Each exporter, and the start of the commands that draw."""
+"""Each exporter but those of `clips`, and the start of the commands that draw."""
 
 import json
 import shutil
-import subprocess
-import sys
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
@@ -12,19 +10,19 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-import resources
 from assets import save_scene
 from assets.exporters import TARGETS, Job, PictureOptions, export_folder, export_picture
-from benchmarks.case import Case, Timed
+from benchmarks.case import Case, Timed, command
+from benchmarks.paintings import example, saved
 from render import scene as s
 from render.scene import with_cells
 
-MAIN = resources.ROOT.parent / "main.py"
+LIVE = "pixi", "godot"
 Source = Callable[[Path], Path]
 
 
 def _example(name: str, _folder: Path) -> Path:
-    return resources.ROOT / "examples" / name / f"{name}.scene.json"
+    return example(name)
 
 
 def _saved(folder: Path, entities: list[s.EntityData], strategy: str = "RETAINED") -> Path:
@@ -53,10 +51,21 @@ def _tiles(side: int, folder: Path) -> Path:
     return _saved(folder, [s.EntityData("map", components={"tileMap": tiles})])
 
 
+def _lively(count: int, folder: Path) -> Path:
+    """Animated sprites that cast shadows, and a flickering light for every ten."""
+    parts = [{"light": s.Light(120, flicker=s.Flicker())}] * (count // 10)
+    for n in range(count):
+        track = s.Track("rotation", (s.Key(0, 0, "sine"), s.Key(1 + n / count, 90)))
+        sprite = s.Sprite("tiles.png", str(n % 40), grid=s.Grid((16, 16)))
+        animation = s.Animation(tracks=(track,))
+        parts.append({"sprite": sprite, "occluder": s.Occluder(), "animation": animation})
+    shutil.copy(example("dungeon").parent / "art" / "tiles.png", folder)
+    return saved(folder, *parts, ambient=s.Ambient(0.7))
+
+
 def _command(name: str, *arguments: str) -> Case:
     def prepare(folder: Path) -> nullcontext[Timed]:
-        command = [sys.executable, MAIN, name, _crowd(10, folder), *arguments]
-        run = partial(subprocess.run, command, cwd=folder, check=True, capture_output=True)
+        run = command(name, _crowd(10, folder), *arguments, cwd=folder)
         return nullcontext(Timed(run, 1000))
 
     return Case(f"{' '.join([name, *arguments])}: a small scene, as a command", "1 s", prepare)
@@ -80,23 +89,6 @@ def _picture(name: str, file: str, options: PictureOptions) -> Case:
 
     what = f"{options.frames} frames" if options.frames else "×".join(map(str, options.size or ()))
     return Case(f"{name} as {file} {what}".strip(), "drawing it, and Pillow on the result", prepare)
-
-
-def _clip(name: str, file: str) -> Case:
-    def prepare(folder: Path) -> nullcontext[Timed]:
-        def ours() -> None:
-            export_picture(
-                Job.open(_example(name, folder)), folder / file, PictureOptions(frames=60)
-            )
-
-        def floor() -> None:
-            with Job.open(_example(name, folder)).engine() as engine:
-                for number in range(60):
-                    engine.capture(number / 30)
-
-        return nullcontext(Timed(ours, floor))
-
-    return Case(f"{name} as {file} 60 frames", "drawing them", prepare)
 
 
 def _folder(title: str, source: Source, target: str) -> Case:
@@ -130,14 +122,15 @@ def _encoding(files: list[Path], folder: Path) -> Callable[[], None]:
 CASES = [
     _command("render", "-o", "a.png"),
     _command("diagnose"),
-    *(_command("export", "--to", target, "-o", "out") for target in TARGETS),
+    *(_command("export", "--to", target, "-o", "out") for target in ("layers", *LIVE)),
     *(_picture("forest", f"a.{kind}", PictureOptions()) for kind in ("png", "jpg", "webp")),
-    _picture("forest", "a.png", PictureOptions(size=(5120, 2880))),
-    _picture("dungeon", "f%03d.png", PictureOptions(frames=30)),
-    *(_clip("forest", f"a.{kind}") for kind in ("mp4", "webm", "mov", "gif", "webp", "apng")),
+    _picture("forest", "a.png", PictureOptions(size=(3840, 2160))),
+    _picture("dungeon", "f%03d.png", PictureOptions(frames=10)),
     *(_folder("forest", partial(_example, "forest"), target) for target in TARGETS),
     *(_folder("20,000 sprites", partial(_crowd, 20_000), x) for x in ("bundle", "layers", "tiled")),
+    *(_folder("20,000 sprites", partial(_crowd, 20_000), x) for x in LIVE),
+    *(_folder("500 lit, animated sprites", partial(_lively, 500), x) for x in ("layers", *LIVE)),
     _folder("20,000 live sprites", partial(_crowd, 20_000, strategy="CONTINUOUS"), "layers"),
-    _folder("250×250 tiles", partial(_tiles, 250), "layers"),
+    *(_folder("250×250 tiles", partial(_tiles, 250), x) for x in ("layers", *LIVE)),
     _folder("1,000×1,000 tiles", partial(_tiles, 1000), "tiled"),
 ]

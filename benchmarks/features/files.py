@@ -7,8 +7,6 @@ import shutil
 import subprocess
 import sys
 import zlib
-from collections.abc import Callable
-from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,11 +17,10 @@ from PIL import Image
 
 from assets import AssetLibrary, load_scene, rebased, save_scene
 from assets.importers import import_file
-from benchmarks.case import Case, Timed
+from benchmarks.case import Timed, command, sized
 from render.ecs import World
 from render.scene import EntityData, LayerData, Scene, Sprite
 
-MAIN = Path(__file__).parents[2] / "main.py"
 TILE = 8
 
 
@@ -33,7 +30,7 @@ def _noise(file: Path, side: int) -> None:
     Image.fromarray(coarse.repeat(4, 0).repeat(4, 1)).save(file)
 
 
-def _scene_file(folder: Path, count: int) -> Path:
+def scene_file(folder: Path, count: int) -> Path:
     _noise(folder / "0.png", 16)
     for number in range(1, min(count, 200)):
         shutil.copy(folder / "0.png", folder / f"{number}.png")
@@ -46,18 +43,18 @@ def _scene_file(folder: Path, count: int) -> Path:
     return folder / "a.scene.json"
 
 
-def _run(*command: object) -> None:
+def _run(*line: object) -> None:
     environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
-    subprocess.run(list(map(str, command)), check=True, capture_output=True, env=environment)
+    subprocess.run(list(map(str, line)), check=True, capture_output=True, env=environment)
 
 
 def _open(count: int, folder: Path) -> Timed:
-    file = _scene_file(folder, count)
+    file = scene_file(folder, count)
     return Timed(lambda: World(load_scene(file)), lambda: json.loads(file.read_bytes()))
 
 
 def _save(count: int, folder: Path) -> Timed:
-    file = _scene_file(folder, count)
+    file = scene_file(folder, count)
     world, plain = World(load_scene(file)), json.loads(file.read_bytes())
 
     def dump() -> None:
@@ -70,7 +67,7 @@ def _save(count: int, folder: Path) -> Timed:
 
 
 def _rebase(count: int, folder: Path) -> Timed:
-    file = _scene_file(folder, count)
+    file = scene_file(folder, count)
     scene = load_scene(file)
     return Timed(
         lambda: rebased(scene, folder, folder / "b"), lambda: json.loads(file.read_bytes())
@@ -79,7 +76,7 @@ def _rebase(count: int, folder: Path) -> Timed:
 
 def _check(count: int, folder: Path) -> Timed:
     return Timed(
-        partial(_run, sys.executable, MAIN, "check", _scene_file(folder, count)),
+        command("check", scene_file(folder, count)),
         partial(_run, sys.executable, "-c", "import numpy, OpenGL.GL, PIL.Image"),
     )
 
@@ -109,12 +106,13 @@ def _sheet(count: int, folder: Path) -> Timed:
     )
 
 
-def _map_file(folder: Path, side: int, objects: int = 0) -> Path:
+def map_file(folder: Path, side: int, objects: int = 0, painted: int = 0) -> Path:
     _noise(folder / "set.png", 8 * TILE)
     cells = np.random.default_rng(0).integers(1, 65, side * side, np.uint32)
+    cells[:painted] = 1
     data = base64.b64encode(zlib.compress(cells.astype("<u4").tobytes())).decode()
     size, cell = f'width="{side}" height="{side}"', f'tilewidth="{TILE}" tileheight="{TILE}"'
-    things = "".join(f'<object id="{n}" gid="1" x="{n}" y="8"/>' for n in range(objects))
+    things = "".join(f'<object id="{n + 1}" gid="1" x="{n}" y="8"/>' for n in range(objects))
     (folder / "map.tmx").write_text(
         f'<map orientation="orthogonal" {size} {cell}>'
         f'<tileset firstgid="1" {cell}><image source="set.png"/></tileset>'
@@ -125,17 +123,17 @@ def _map_file(folder: Path, side: int, objects: int = 0) -> Path:
 
 
 def _import_and_render(side: int, folder: Path) -> Timed:
-    file, scene = _map_file(folder, side), folder / "map.scene.json"
+    file, scene = map_file(folder, side), folder / "map.scene.json"
 
     def ours() -> None:
-        _run(sys.executable, MAIN, "import", file, "-o", scene)
-        _run(sys.executable, MAIN, "render", scene, "-o", folder / "ours.png")
+        command("import", file, "-o", scene, "--force")()
+        command("render", scene, "-o", folder / "ours.png")()
 
     return Timed(ours, partial(_run, "tmxrasterizer", "--no-smoothing", file, folder / "tiled.png"))
 
 
 def _import_objects(count: int, folder: Path) -> Timed:
-    file = _map_file(folder, 16, count)
+    file = map_file(folder, 16, count)
     return Timed(lambda: import_file(file, folder), lambda: ElementTree.parse(file))
 
 
@@ -156,25 +154,18 @@ def _import_ldtk(side: int, folder: Path) -> Timed:
     return Timed(lambda: import_file(file, folder), lambda: json.loads(file.read_bytes()))
 
 
-def _cases(name: str, floor: str, timed: Callable[[int, Path], Timed], *sizes: int) -> list[Case]:
-    def prepare(size: int, folder: Path) -> nullcontext[Timed]:
-        return nullcontext(timed(size, folder))
-
-    return [Case(name.format(f"{size:,}"), floor, partial(prepare, size)) for size in sizes]
-
-
 CASES = [
-    *_cases("open {} entities", "json.loads", _open, 100, 100_000),
-    *_cases("save {} entities", "json.dumps and fsync", _save, 100, 100_000),
-    *_cases("rebase the paths of {} entities", "json.loads", _rebase, 100_000),
-    *_cases("check {} entities, as a command", "importing the libraries", _check, 100, 100_000),
-    *_cases("read a PNG of {0}×{0}", "Pillow", _image, 64, 4096),
-    *_cases("read a LUT of size {}", "numpy.loadtxt", _lut, 17, 65),
-    *_cases("read a sheet of {} frames", "json.loads", _sheet, 50, 5000),
-    *_cases("import {} Tiled objects", "ElementTree.parse", _import_objects, 100, 10_000),
-    *_cases("import {0}×{0} LDtk tiles", "json.loads", _import_ldtk, 32, 320),
+    *sized("open {:,} entities", "json.loads", _open, 100, 100_000),
+    *sized("save {:,} entities", "json.dumps and fsync", _save, 100, 100_000),
+    *sized("rebase the paths of {:,} entities", "json.loads", _rebase, 100_000),
+    *sized("check {:,} entities, as a command", "importing the libraries", _check, 100, 100_000),
+    *sized("read a PNG of {0:,}×{0:,}", "Pillow", _image, 64, 4096),
+    *sized("read a LUT of size {:,}", "numpy.loadtxt", _lut, 17, 65),
+    *sized("read a sheet of {:,} frames", "json.loads", _sheet, 50, 5000),
+    *sized("import {:,} Tiled objects", "ElementTree.parse", _import_objects, 100, 10_000),
+    *sized("import {0:,}×{0:,} LDtk tiles", "json.loads", _import_ldtk, 32, 320),
 ]
 if shutil.which("tmxrasterizer"):
-    CASES += _cases(
-        "import and render {0}×{0} tiles", "tmxrasterizer", _import_and_render, 50, 1000
+    CASES += sized(
+        "import and render {0:,}×{0:,} tiles", "tmxrasterizer", _import_and_render, 50, 1000
     )

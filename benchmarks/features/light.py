@@ -109,6 +109,8 @@ def blending_looks(engine: Engine) -> Change:
 
 
 def _gallery(session: Session) -> Step:
+    session.editor.show_panel("post_presets")
+    session.present()
     thumbnails = session.window.panels["post_presets"].gallery.thumbnails
 
     def draw_all() -> None:
@@ -123,6 +125,7 @@ def _gallery(session: Session) -> Step:
         session.window.panels["post_presets"].gallery.cards,
         itertools.cycle([(90, 50), (92, 52)]),
     )
+    assert cards
     session.editor.show_panel("history")
     return draw_all
 

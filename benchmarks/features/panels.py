@@ -13,11 +13,9 @@ from PySide6.QtCore import QSettings
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from app.collector import collect_on_this_thread
-from app.graphics import prepare_opengl
 from assets import load_scene
 from benchmarks.case import Case, Step, Timed
-from benchmarks.features.window import BULK, FEW, MANY, write_scene
+from benchmarks.features.window import BULK, FEW, MANY, application, write_scene
 from editor import theme
 from editor.context import Editor
 from editor.document import Document
@@ -37,19 +35,11 @@ from render.scene import Animation, Key, Layer, MemoryAssets, Scene, Sprite, Tra
 DOT = {"dot": np.full((12, 12, 4), 200, np.uint8)}
 
 
-def _application() -> None:
-    if QApplication.instance() is None:
-        prepare_opengl()
-        application = QApplication([])
-        collect_on_this_thread(application)
-        theme.apply(application, "dark")
-
-
 @contextmanager
 def _in_panel(
     kind: type[Panel], make: Callable[..., Step], count: int, budget: float, folder: Path
 ) -> Iterator[Timed]:
-    _application()
+    theme.apply(application(), "dark")
     file = write_scene(folder, count)
     editor = Editor(QSettings(str(folder / "s.ini"), QSettings.Format.IniFormat), folder)
     editor.add_document(Document(load_scene(file), file))
@@ -93,7 +83,8 @@ def _scrub(count: int, panel: InspectorPanel, document: Document) -> Step:
 
 def _edit_component(panel: InspectorPanel, document: Document) -> Step:
     document.select_rows(_first(document, BULK))
-    form, fills = panel.parts[panel.shown[2]].section.body, itertools.cycle(("repeat", "stretch"))
+    [key] = (key for key in panel.shown if key.name == "sprite")
+    form, fills = panel.parts[key].section.body, itertools.cycle(("repeat", "stretch"))
     return lambda: form.submit(FieldEdit(("fill",), next(fills)))
 
 
@@ -148,7 +139,7 @@ def _suggested(_folder: Path) -> Iterator[Timed]:
         engine.frame(engine.time + 1 / 60)
         engine.renderer.device.finish()
 
-    _application()
+    application()
     with offscreen_context():
         scene, assets = weather_scene(), MemoryAssets(DOT)
         trial = Trial(scene, assets)

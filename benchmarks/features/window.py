@@ -22,7 +22,7 @@ from PySide6.QtCore import QEvent, QEventLoop, QPointF, QSettings, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMainWindow
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from app.collector import collect_on_this_thread
 from app.graphics import prepare_opengl
@@ -51,8 +51,8 @@ Viewport.paintGL = paint
 run_editor(None)
 """
 WITHOUT_DRAWING = """
-from editor.viewport.pictures import Pictures
-Pictures.draw = lambda self: None
+from editor.viewport.pictures import ViewportRenderer
+ViewportRenderer.draw = lambda self: None
 """
 
 
@@ -74,11 +74,17 @@ def write_scene(folder: Path, count: int) -> Path:
     return folder / "many.scene.json"
 
 
+def application() -> QApplication:
+    """Call it before anything that draws, which would make an application without widgets."""
+    if QApplication.instance() is None:
+        prepare_opengl()
+        collect_on_this_thread(QApplication([]))
+    return QApplication.instance()
+
+
 class Session:
     def __init__(self, file: Path) -> None:
-        if QApplication.instance() is None:
-            prepare_opengl()
-            collect_on_this_thread(QApplication([]))
+        application()
         self.file, folder = file, file.parent
         self.window = MainWindow(
             QSettings(str(folder / "s.ini"), QSettings.Format.IniFormat), folder
@@ -101,12 +107,14 @@ class Session:
     def present(self) -> None:
         _until_swapped(self.viewport)
 
-    def mouse(self, kind: QEvent.Type, point: tuple[float, float]) -> None:
+    def mouse(
+        self, kind: QEvent.Type, point: tuple[float, float], on: QWidget | None = None
+    ) -> None:
         left, none, at = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton, QPointF(*point)
         button = none if kind == QEvent.Type.MouseMove else left
         held = none if kind == QEvent.Type.MouseButtonRelease else left
         event = QMouseEvent(kind, at, at, button, held, Qt.KeyboardModifier.NoModifier)
-        QApplication.sendEvent(self.viewport, event)
+        QApplication.sendEvent(on or self.viewport, event)
 
     def spots(self) -> list[tuple[float, float]]:
         """Of sprites in the front layer, near the middle."""
@@ -125,6 +133,26 @@ class Session:
 
     def drawn(self, step: Step) -> Step:
         return lambda: (step(), self.draw())
+
+    def settled(self, step: Step) -> Step:
+        """Drawn, once the viewport has found the size of its drafts."""
+        for _ in range(8):
+            self.drawn(step)()
+        return self.drawn(step)
+
+
+@contextmanager
+def opened(file: Path, panel: str | None = None) -> Iterator[Session]:
+    session = Session(file)
+    try:
+        if panel:
+            session.editor.show_panel(panel)
+            session.present()
+        yield session
+    finally:
+        session.window.shut_down()
+        session.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 def _until_swapped(widget: QOpenGLWidget) -> None:
@@ -219,19 +247,15 @@ def _in_session(
     make: Callable[[Session], Step], count: int, budget: float | None, folder: Path
 ) -> Iterator[Timed]:
     """With no budget, the floor is a window of one empty `QOpenGLWidget` of the same size."""
-    session, bare, empty = Session(write_scene(folder, count)), QMainWindow(), QOpenGLWidget()
-    if budget is None:
-        bare.setCentralWidget(empty)
-        bare.resize(*SIZE)
-        bare.show()
-        QTest.qWaitForWindowExposed(bare)
-    try:
+    with opened(write_scene(folder, count)) as session:
+        bare, empty = QMainWindow(), QOpenGLWidget()
+        if budget is None:
+            bare.setCentralWidget(empty)
+            bare.resize(*SIZE)
+            bare.show()
+            QTest.qWaitForWindowExposed(bare)
         yield Timed(make(session), budget or partial(_until_swapped, empty))
-    finally:
-        session.window.shut_down()
-        for widget in (session.window, bare):
-            widget.deleteLater()
-        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        bare.deleteLater()
 
 
 @contextmanager
@@ -258,7 +282,7 @@ def _case(
 _NUDGE = "arrange.nudge_right_10"
 CASES = [
     Case(
-        "window: start to the example's first frame", "budget", partial(_start, FIRST_FRAME, 1500)
+        "window: start to the example's first frame", "budget", partial(_start, FIRST_FRAME, 1200)
     ),
     Case(
         "window: the same without the renderer's first full draw",
