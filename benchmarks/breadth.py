@@ -1,6 +1,7 @@
 """Times every feature beside its floor, and ranks the cases by their distance from it."""
 
 import argparse
+import gc
 import importlib
 import json
 import os
@@ -50,6 +51,7 @@ def main() -> int:
     if args.here:
         for area in args.areas:
             run_here(area, args.only, args.seconds)
+        gc.freeze()  # collecting closed windows after Qt has ended can hang or crash
         return 0
 
     rows, failed = [], False

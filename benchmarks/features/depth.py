@@ -27,7 +27,7 @@ def _beside(field: str, plain: str, aperture: float, count: int, folder: Path) -
     with engine_of(in_depth(folder, count)) as engine:
 
         def move(field: str, aperture: float, number: int) -> None:
-            engine.camera.aperture = aperture
+            engine.camera.aperture, engine.camera.dolly = aperture, 0
             setattr(engine.camera, field, MOVES[field](number))
 
         yield Timed(*(playing(engine, partial(move, *x)) for x in ((field, aperture), (plain, 0))))

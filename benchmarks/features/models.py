@@ -25,7 +25,7 @@ JOINTS = 30
 def _write(triangles: int, folder: Path) -> bytes:
     """A column of two units, which a chain of joints bends. Returns its texture's file."""
     gltf, side, texture = GltfWriter(), round((triangles / 2) ** 0.5), io.BytesIO()
-    painting(*[128 if triangles == PROP else 2048] * 2, opaque=True).save(texture, "PNG")
+    painting(*[128 if triangles == PROP else 1024] * 2, opaque=True).save(texture, "PNG")
     image = gltf.add("images", bufferView=gltf.view(texture.getvalue()), mimeType="image/png")
     base = {"baseColorTexture": {"index": gltf.add("textures", source=image)}}
     material = gltf.add("materials", pbrMetallicRoughness=base)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QPointF
+from PySide6.QtCore import QEvent
 
 from benchmarks.case import Case, Step, Timed, sized
 from benchmarks.features.window import FEW, MANY, Session, opened, write_scene
@@ -18,6 +18,16 @@ from render.scene import Animation, Key, Shape, Track
 PRESS, MOVE, RELEASE = (
     QEvent.Type.MouseButtonPress, QEvent.Type.MouseMove, QEvent.Type.MouseButtonRelease,
 )  # fmt: skip
+
+
+def _proven(session: Session, step: Step) -> Step:
+    """A gesture that missed its target would look fast."""
+    editor, heard, drawn = session.editor, [], session.drawn(step)
+    session.draw()
+    for signal in (editor.changed, editor.time_changed, editor.selection_changed):
+        signal.connect(lambda *_: heard.append(True))
+    assert any((drawn(), heard)[1] for _ in range(9)), "the gesture changes nothing"
+    return drawn
 
 
 def _stroke(session: Session, brush: ScatterBrush, mode: str = "paint") -> Step:
@@ -57,7 +67,7 @@ def _scatter(make: Callable[..., Step], ms: float, count: int, folder: Path) -> 
         brush.take_assets(DraggedAsset(str(folder / f"{n}.png")) for n in range(4))
         brush.set_settings(ScatterSettings(spacing=10, radius=40))
         session.present()
-        yield Timed(session.drawn(make(session, brush)), ms)
+        yield Timed(_proven(session, make(session, brush)), ms)
 
 
 def _dragging(session: Session, x: float, y: float) -> Step:
@@ -83,7 +93,7 @@ def _move_keys(session: Session, sheet: object, every: bool = False) -> Step:
 
 def _shape_curve(session: Session, sheet: object) -> Step:
     session.window.panels["timeline"].curves.click()
-    at: QPointF = next(sheet.graph.handles()).position
+    at = next(sheet.graph.handles()).position
     return _dragging(session, at.x(), at.y())
 
 
@@ -106,7 +116,7 @@ def _timeline(
         session.editor.document.select(list(map(str, range(count))))
         session.present()
         sheet = session.window.panels["timeline"].sheet
-        step = session.drawn(make(session, sheet))
+        step = _proven(session, make(session, sheet))
         yield Timed(lambda: (step(), sheet.grab()), ms)
 
 

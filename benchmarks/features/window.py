@@ -151,6 +151,7 @@ def opened(file: Path, panel: str | None = None) -> Iterator[Session]:
         yield session
     finally:
         session.window.shut_down()
+        session.window.hide()
         session.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
