@@ -19,6 +19,7 @@ from assets import (
     relative_path,
     write_atomic,
 )
+from editor.commands.world import rewritten_block
 from editor.context import Editor
 from editor.document import Document
 from editor.drops import DraggedAsset, dragged_assets, image_file
@@ -49,7 +50,8 @@ def copy(editor: Editor) -> None:
         mime.setData(LAYERS_MIME, encode_scene(Scene(layers=map_paths(chosen, absolute))))
     else:
         block = transforms.lifted(world, world.topmost(selection.rows))
-        mime.setText(encode_entities(map_paths(block.entities(), absolute)).decode())
+        block = rewritten_block(block, lambda values: map_paths(values, absolute))
+        mime.setText(encode_entities(block.entities()).decode())
     QGuiApplication.clipboard().setMimeData(mime)
 
 

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import cast
 
 from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
+import resources
 from app import registry
 from app.actions.placing import place
 from app.actions.view import viewport_actions
@@ -71,7 +72,7 @@ class MainWindow(QMainWindow):
         self.menus["File"].insertMenu(self.commands.bound["file.import"], self._recent_menu)
         self._closed = False
         self.setAcceptDrops(True)
-        self.setWindowIcon(theme.icon("mdi6.layers-triple", "accent"))
+        self.setWindowIcon(QIcon(str(resources.ROOT / "icon.svg")))
         self._connect()
         if scene_first:
             after_first_frame(editor, self._make_panels)

@@ -38,16 +38,22 @@ MANY, BULK, FEW = 100_000, 10_000, 200
 SIZE = (1600, 900)
 FIRST_FRAME = """
 import os
+from app import editor_main
 from app.editor_main import run_editor
-from editor.viewport import Viewport
 
-def paint(self, paint=Viewport.paintGL):
-    was_loading = self.document.assets.loading
-    paint(self)
-    if len(self.document.world) and not (was_loading or self.document.assets.loading):
-        self.frameSwapped.connect(lambda: os._exit(0))
+def data_folder(real=editor_main.data_folder):  # called after the imports, which stay as they are
+    from editor.viewport import Viewport
 
-Viewport.paintGL = paint
+    def paint(self, paint=Viewport.paintGL):
+        was_loading = self.document.assets.loading
+        paint(self)
+        if len(self.document.world) and not (was_loading or self.document.assets.loading):
+            self.frameSwapped.connect(lambda: os._exit(0))
+
+    Viewport.paintGL = paint
+    return real()
+
+editor_main.data_folder = data_folder
 run_editor(None)
 """
 WITHOUT_DRAWING = """
