@@ -49,6 +49,8 @@ THOROUGH = (
     "test_the_main_job_in_a_strict_context",
     "test_the_main_job_on_wayland",
     "test_it_passes_the_smoke_test",
+    "test_kills.py",
+    "test_tutorial.py",
 )
 """Parts of the ids of tests that take long. Without them the rest fit into CI's ten minutes."""
 
