@@ -45,6 +45,13 @@ def test_links_resolve(page):
     assert not broken
 
 
+def test_the_readme_lists_every_page_and_every_picture_is_shown():
+    readme, shown = prose(ROOT / "README.md"), "".join(map(prose, PAGES))
+    assert [page.name for page in DOCS.glob("*.md") if f"(docs/{page.name})" not in readme] == []
+    pictures = [*DOCS.glob("*.png"), *DOCS.glob("*.webp")]
+    assert [each.name for each in pictures if f"{each.name})" not in shown] == []
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_source_files_that_a_page_names_exist(page):
     packages = "multiplane|app|assets|benchmarks|editor|history|render|resources|scripts|tests"
