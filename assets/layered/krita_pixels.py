@@ -17,7 +17,8 @@ from render.scene import MultiplaneError, Rgba8
 _SIDE = 64
 _HEADER = re.compile(rb"VERSION 2\nTILEWIDTH 64\nTILEHEIGHT 64\nPIXELSIZE (\d+)\nDATA (\d+)\n")
 _TILE = re.compile(rb"(-?\d{1,10}),(-?\d{1,10}),LZF,(\d{1,7})\n")
-_BATCH_BYTES = 32 << 20
+_BATCH_BYTES = 1 << 19
+"""Unpacking a batch takes several arrays of eight times this, which should stay in the cache."""
 COLOR_SPACES = {
     "RGBA": ("u1", [2, 1, 0, 3]), "RGBA16": ("<u2", [2, 1, 0, 3]),
     "RGBAF16": ("<f2", [0, 1, 2, 3]), "RGBAF32": ("<f4", [0, 1, 2, 3]),

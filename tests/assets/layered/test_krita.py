@@ -1,4 +1,5 @@
 import random
+import zlib
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 
 from assets.layered.lzf import unpack_all
 from assets.readers import read_image
+from render.scene import MultiplaneError
 from tests.assets.layered.writers import (
     BLUE,
     GREEN,
@@ -27,6 +29,35 @@ runs = st.lists(st.tuples(st.binary(min_size=1, max_size=40), st.integers(1, 99)
 def test_lzf_gives_back_what_was_packed(streams):
     plain = [b"".join(part * n for part, n in each)[:600].ljust(600, b"\0") for each in streams]
     assert [row.tobytes() for row in unpack_all([lzf(each) for each in plain], 600)] == plain
+
+
+def test_lzf_copies_every_length_from_every_distance():
+    start = random.Random(0).randbytes(8192)
+    packed = b"".join(b"\x1f" + start[at : at + 32] for at in range(0, 8192, 32))
+    plain = bytearray(start)
+    for back in range(8192):
+        length = 3 + back % 262
+        packed += bytes([min(length - 2, 7) << 5 | back >> 8, *[length - 9] * (length > 8)])
+        packed += bytes([back & 255, 0, back % 251])  # and then one literal
+        plain += (plain[-back - 1 :][:length] * length)[:length] + bytes([back % 251])
+    assert unpack_all([packed], len(plain)).tobytes() == plain
+
+
+@pytest.mark.parametrize(
+    "stream",
+    [b"", b"\2abc", b"\4abcde", b"\3abc", b"\0a\x20", b"\0a\x20\1", b"\0a\xe0\0"],
+    ids=["empty", "short", "long", "cut literal", "cut copy", "before its start", "cut long copy"],
+)
+def test_a_damaged_tile_takes_nothing_from_its_neighbours(stream):
+    with pytest.raises(MultiplaneError, match="a tile is damaged"):
+        unpack_all([b"\3abcd", stream, b"\3abcd"], 4)
+
+
+def test_lzf_leaves_all_tiles_to_one_call_of_zlib(monkeypatch):
+    inflated, decompress = [], zlib.decompress
+    monkeypatch.setattr(zlib, "decompress", lambda *at: inflated.append(at) or decompress(*at))
+    assert (unpack_all([b"\0a\x20\0" * 99] * 9, 396) == ord("a")).all()
+    assert len(inflated) == 1
 
 
 def test_tiles_stand_at_the_layers_offset(saved):
