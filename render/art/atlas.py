@@ -7,6 +7,7 @@ own with its own border: nothing bleeds at any zoom, and the shader does one pla
 import math
 import weakref
 from collections.abc import Hashable, Iterator
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from render.ecs.rows import distinct, grown
 from render.geometry import Box, Rect
 from render.gpu import Texture
 from render.scene.fields import Sampling
+from render.scene.sources import Rgba8
 
 Ints = NDArray[Any]
 UNPLACED, TILED = -1, -2
@@ -151,7 +153,7 @@ class Atlas:
             elif max(rect.size) + 2 > min(largest, self.max_texture_size):
                 known[level] = TILED
             else:
-                known[level] = self._add(picture, scale, rect)
+                known[level] = self._add(picture, scale, rect, picture.pixels(scale, rect.grown(1)))
         return known[level]
 
     def untiled_region(self, picture_id: int, level: int) -> int:
@@ -179,20 +181,29 @@ class Atlas:
         )
         if wanted.empty:
             return
-        for y in range(wanted.y0 // side * side, wanted.y1, side):
-            for x in range(wanted.x0 // side * side, wanted.x1, side):
-                if (level, x, y) not in known:
-                    tile = Rect(x, y, x + side, y + side).intersect(whole)
-                    known[level, x, y] = self._add(picture, scale, tile)
-                yield known[level, x, y]
+        aligned = wanted._replace(x0=wanted.x0 // side * side, y0=wanted.y0 // side * side)
+        for block in _squares(aligned, side * picture.tiles_at_once):
+            tiles = {
+                (level, tile.x0, tile.y0): tile.intersect(whole)
+                for tile in _squares(block.intersect(aligned), side)
+            }
+            if missing := {key: tile for key, tile in tiles.items() if key not in known}:
+                drawn = reduce(Rect.union, missing.values())
+                pixels = picture.pixels(scale, drawn.grown(1))
+                for key, tile in missing.items():
+                    left, top, right, bottom = tile.shifted(-drawn.x0, -drawn.y0)
+                    cut = pixels[top : bottom + 2, left : right + 2]
+                    known[key] = self._add(picture, scale, tile, cut)
+            yield from map(known.__getitem__, tiles)
 
     def _stand_in(self, picture_id: int, level: int) -> int:
         """The nearest level that is rasterised, if any is near enough."""
         known = (key for key in self._regions.get(picture_id, ()) if isinstance(key, int))
         return nearest(level, known)
 
-    def _add(self, picture: Picture, scale: tuple[float, float], rect: Rect) -> int:
-        pixels = np.ascontiguousarray(picture.pixels(scale, rect.grown(1)))
+    def _add(self, picture: Picture, scale: tuple[float, float], rect: Rect, pixels: Rgba8) -> int:
+        """`pixels` are those of `rect`, and one more on each side."""
+        pixels = np.ascontiguousarray(pixels)
         packed = pixels.view(np.uint32)
         if packed[0, 0] == packed[-1, -1] and (packed == packed[0, 0]).all():
             pixels = pixels[:3, :3].copy()  # one colour needs no more
@@ -234,6 +245,13 @@ class Atlas:
         self.uv[region], self.unit[:, region] = (*uv, radius), unit
         self.facts.append(RegionFacts(texture, picture.sampling, picture.scalable, radius))
         return region
+
+
+def _squares(area: Rect, side: int) -> Iterator[Rect]:
+    """They cover it from its top left corner, and may reach past the opposite one."""
+    for y in range(area.y0, area.y1, side):
+        for x in range(area.x0, area.x1, side):
+            yield Rect(x, y, x + side, y + side)
 
 
 def _keys(pictures: Ints, levels: Ints) -> Ints:

@@ -20,6 +20,11 @@ BUFFERED_PIXELS = 1 << 23
 one is therefore rasterised whole, at no more than this, and its tiles are cut from that."""
 _LARGEST_BUFFER = 1 << 25
 """Qt leaves out an element that needs twice this, as one that reaches far past the page may."""
+_RGBA = QImage.Format.Format_RGBA8888_Premultiplied
+_NATIVE = QImage.Format.Format_ARGB32_Premultiplied
+"""Qt fills paths several times as fast in this order of bytes, but may give text colour fringes."""
+_TILES_AT_ONCE = 6
+"""Qt goes through all of a drawing, however small the part that is wanted."""
 
 
 class SvgPicture(Bitmap):
@@ -32,6 +37,7 @@ class SvgPicture(Bitmap):
         self._x, self._y, width, height = region or (0, 0, *drawing.size)
         self.box, self.sampling = Box(0, 0, width, height), "linear"
         self._renderer, self._most_pixels = _loaded(drawing, get_ident())
+        self.tiles_at_once = 1 if drawing.buffered else _TILES_AT_ONCE
 
     @cached_property
     def straight(self) -> Rgba8:  # type: ignore[override]
@@ -53,8 +59,9 @@ class SvgPicture(Bitmap):
         across, down = size[0] / self.box.x1, size[1] / self.box.y1
         width, height = self._drawing.size[0] * across, self._drawing.size[1] * down
         place = QRectF(-self._x * across - rect.x0, -self._y * down - rect.y0, width, height)
-        pixels = np.zeros((*rect.size[::-1], 4), np.uint8)
-        image = QImage(pixels.data, *rect.size, QImage.Format.Format_RGBA8888_Premultiplied)
+        is_plain = not (self._drawing.buffered or b"<text" in self._drawing.svg)
+        image = QImage(*rect.size, _NATIVE if is_plain else _RGBA)
+        image.fill(0)
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             if self._drawing.buffered:
@@ -64,12 +71,13 @@ class SvgPicture(Bitmap):
             else:
                 painter.setClipRect(place)
                 self._renderer.render(painter, place)
-        return pixels
+        image.convertTo(_RGBA)
+        return np.array(image.constBits(), np.uint8).reshape(*rect.size[::-1], 4)
 
 
 @lru_cache(maxsize=2)
 def _whole(renderer: QSvgRenderer, width: int, height: int) -> QImage:
-    image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
+    image = QImage(width, height, _NATIVE)
     image.fill(0)
     with QPainter(image) as painter:
         renderer.render(painter, QRectF(image.rect()))

@@ -8,6 +8,7 @@ from PIL import Image
 from assets import AssetLibrary
 from assets.importers import import_file
 from assets.readers import image_size, read_drawing, read_image
+from render.art.svg import SvgPicture
 from render.scene import AssetError, Sprite
 from tests.assets.readers.art_samples import png, svg
 from tests.render.draw.pipes.staging import messages, staged
@@ -141,6 +142,17 @@ def test_an_edge_is_sharp_at_any_zoom(body, zoom, write, draw):
     sprite = Sprite("a.svg", anchor=(rim, 0.5), size=(10 * zoom, 10 * zoom))
     row = draw(staged((32, 2), (16, 1), sprite=sprite), AssetLibrary(folder))[0, :, 0]
     assert row[:15].max() < 8 and row[17:].min() > 247
+
+
+def test_the_tiles_in_view_are_cut_from_one_drawing(write, draw, monkeypatch):
+    drawn, part = [], SvgPicture._part
+    monkeypatch.setattr(SvgPicture, "_part", lambda *at: drawn.append(at) or part(*at))
+    sprite = Sprite("a.svg", anchor=CORNER, size=(1100, 1100))
+    folder = write(svg(DISC)).parent
+    shown = draw(staged((1100, 600), sprite=sprite), AssetLibrary(folder))[..., 0]
+    radii = np.hypot(*(np.indices(shown.shape) + 0.5 - 550))
+    assert (shown[radii < 438] == 255).all() and not shown[radii > 442].any()
+    assert sum(size[0] > 1000 for _, size, _ in drawn) == 1
 
 
 def test_a_repeat_fill_cuts_its_last_copy(write, draw):
