@@ -71,7 +71,7 @@ def _drawing(data: bytes, size: tuple[int, int] | None = None) -> Drawing:
         for number, element in enumerate(root.iter())
         if "url" in element.get("mask", "") + element.get("filter", "")
     )
-    return Drawing(tostring(root, "utf-8"), size, buffered, "; ".join(faults))
+    return Drawing(tostring(root, "unicode").encode(), size, buffered, "; ".join(faults))
 
 
 def _parsed(data: bytes) -> Element:
@@ -150,6 +150,8 @@ def _sealed(parent: Element) -> list[str]:
     elif link:
         parent.tag = "g"
         outside.append("embedded data" if link.startswith("data:") else f'"{link[:80]}"')
+    if not len(parent):
+        return outside
     names = (child.tag.removeprefix(f"{{{_SVG}}}") for child in parent)
     parent[:] = [
         child

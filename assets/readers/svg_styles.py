@@ -17,6 +17,7 @@ _OPACITY_OF = {
     "stop-color": "stop-opacity",
     "flood-color": "flood-opacity",
 }
+_MAY_LINK = {*_OPACITY_OF, "clip-path", "mask", "filter"}
 _NOT_FROM_CSS = ("href", "xmlns", "id", "style", "transform", "width", "height")
 """A link must not come back this way, and the geometry of CSS has another syntax."""
 
@@ -38,14 +39,17 @@ def inline_styles(root: Element) -> None:
                 rules[selector] |= declared
         sheet.text = "}".join(rest)
     for element in root.iter():
-        classes = [f".{name}" for name in element.get("class", "").split()]
-        for selectors in ([element.tag], classes, [f"#{element.get('id')}"]):
-            found = [item for each in selectors for item in rules.get(each, {}).items()]
-            element.attrib |= {name: value for name, (_, value) in sorted(found)}
-        element.attrib |= _declarations(element.attrib.pop("style", ""))
-        for name in element.attrib.keys() & {*_OPACITY_OF, "clip-path", "mask", "filter"}:
-            element.set(name, re.sub("[\"']", "", element.attrib[name].strip()))
-            if name in _OPACITY_OF and _NEWER_COLOR.fullmatch(element.attrib[name]):
+        attributes = element.attrib
+        if rules:
+            classes = [f".{name}" for name in attributes.get("class", "").split()]
+            for selectors in ([element.tag], classes, [f"#{attributes.get('id')}"]):
+                found = [item for each in selectors for item in rules.get(each, {}).items()]
+                attributes |= {name: value for name, (_, value) in sorted(found)}
+        if style := attributes.pop("style", ""):
+            attributes |= _declarations(style)
+        for name in _MAY_LINK.intersection(attributes):
+            value = attributes[name] = attributes[name].strip().replace('"', "").replace("'", "")
+            if name in _OPACITY_OF and _NEWER_COLOR.fullmatch(value):
                 with suppress(ValueError, IndexError, OverflowError):
                     _split_color(element, name)
 
@@ -56,9 +60,12 @@ def share(text: str) -> float:
 
 
 def _declarations(text: str) -> dict[str, str]:
-    pairs = (each.partition(":") for each in text.split(";"))
-    values = {name.strip(): value.replace("!important", "").strip() for name, _, value in pairs}
-    return {n: v for n, v in values.items() if _PROPERTY.fullmatch(n) and n not in _NOT_FROM_CSS}
+    declared = {}
+    for each in text.split(";"):
+        name, _, value = each.partition(":")
+        if _PROPERTY.fullmatch(name := name.strip()) and name not in _NOT_FROM_CSS:
+            declared[name] = value.replace("!important", "").strip()
+    return declared
 
 
 def _split_color(element: Element, name: str) -> None:
