@@ -18,8 +18,13 @@ from assets.readers.containers import opened
 from render.scene import AssetError, MultiplaneError, Rgba8
 
 AHEAD_FRAMES, AHEAD_BYTES = 6, 64 * limits.MEGABYTE
-MAX_PLAYHEADS = 8
-_THREADS = 4
+"""The bytes are for all playheads of a file."""
+MIN_PLAYHEADS, MAX_PLAYHEADS, PLAYHEADS_BYTES = 8, 64, 512 * limits.MEGABYTE
+"""A file may have as many playheads as fit these bytes, within these bounds."""
+_HELD_FRAMES = 10
+"""About what a playhead weighs in RGBA frames, with those that its codec refers back to."""
+_THREADS, _THREADED_PLAYHEADS = 4, 4
+"""The codecs of later playheads get one thread: by then the playheads keep the cores busy."""
 _ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}
 """FFmpeg's own decoders ignore the alpha of WebM."""
 _BT709, _UNTAGGED, _BT601 = 1, 2, 6
@@ -57,15 +62,17 @@ class VideoFile:
             stream = _picture_stream(container)
             self._index = index_of(container, stream)
             aspect = float(stream.sample_aspect_ratio or 1)
-        decoder = _Decoder(file, self._index)
+        decoder = _Decoder(file, self._index, _THREADS)
         first = decoder.frame(0)
         self.first_frame = decoder.pixels(0)
         width, height = first.width * aspect, float(first.height)
         self.size = (height, width) if _quarter_turns(first) % 2 else (width, height)
         self.duration = self._index.duration
         self.damage = ""
-        self._ahead = min(max(AHEAD_BYTES // self.first_frame.nbytes, 1), AHEAD_FRAMES)
+        fitting = PLAYHEADS_BYTES // (_HELD_FRAMES * self.first_frame.nbytes)
+        self._max_playheads = min(max(fitting, MIN_PLAYHEADS), MAX_PLAYHEADS)
         self._playheads: dict[tuple[float, bool], _Playhead] = {}
+        """By start and looping. The one that was asked last comes last."""
 
     @property
     def times(self) -> list[float]:
@@ -77,16 +84,28 @@ class VideoFile:
         number = self._index.number_at(time - start, loop)
         if number == 0:
             return self.first_frame
-        playhead = self._playheads.pop((start, loop), None)
-        self._playheads[start, loop] = playhead or _Playhead(self._file, self._index, self._ahead)
-        if len(self._playheads) > MAX_PLAYHEADS:
-            del self._playheads[next(iter(self._playheads))]
-        playhead = self._playheads[start, loop]
+        playhead = self._playheads.pop((start, loop), None) or self._spare_playhead(time)
+        self._playheads[start, loop], playhead.time = playhead, time
+        fitting = AHEAD_BYTES // (self.first_frame.nbytes * len(self._playheads))
         try:
-            playhead.shown = playhead.frame(number)
+            playhead.shown = playhead.frame(number, min(max(fitting, 1), AHEAD_FRAMES), loop)
         except AssetError as error:
             self.damage = self.damage or str(error)
         return self.first_frame if playhead.shown is None else playhead.shown
+
+    def _spare_playhead(self, time: float) -> "_Playhead":
+        """A new one, or one that has not been asked for this time.
+
+        Failing that it is the latest, so that too many copies take turns at one playhead. Copies
+        ask in a circle, so taking the oldest would make every one of them seek in every frame.
+        """
+        if (count := len(self._playheads)) < self._max_playheads:
+            threads = _THREADS if count < _THREADED_PLAYHEADS else 1
+            return _Playhead(self._file, self._index, threads)
+        oldest, *_, latest = self._playheads
+        playhead = self._playheads.pop(latest if self._playheads[oldest].time == time else oldest)
+        playhead.shown = None
+        return playhead
 
 
 def index_of(container: InputContainer, stream: VideoStream) -> FrameIndex:
@@ -142,18 +161,23 @@ def _picture_stream(container: InputContainer) -> VideoStream:
 class _Playhead:
     """Decodes on a thread of its own: the frame that is asked for, and while it plays the next."""
 
-    def __init__(self, file: Path, index: FrameIndex, ahead: int) -> None:
-        self._count, self._ahead, self._last = len(index.stamps), ahead, 0
-        self._decoder = _Decoder(file, index)
+    def __init__(self, file: Path, index: FrameIndex, threads: int) -> None:
+        self._count, self._last = len(index.stamps), 0
+        self._decoder = _Decoder(file, index, threads)
         self._worker = ThreadPoolExecutor(1, "video")
         self._frames: dict[int, Future[Rgba8]] = {}
         self.shown: Rgba8 | None = None
         """The last frame that was whole."""
+        self.time = 0.0
+        """The scene's, when it was last asked."""
 
-    def frame(self, number: int) -> Rgba8:
+    def frame(self, number: int, ahead: int, loop: bool) -> Rgba8:
+        """Not the first, which the file keeps."""
         if number != self._last:
-            playing = (number - self._last) % self._count <= 2 * AHEAD_FRAMES
-            wanted = [(number + step) % self._count for step in range(1 + self._ahead * playing)]
+            count = self._count
+            playing = (number - self._last) % count <= 2 * AHEAD_FRAMES
+            coming = range(number, number + 1 + ahead * playing)
+            wanted = [n % count for n in coming if n % count and (loop or n < count)]
             for stale in self._frames.keys() - wanted:
                 self._frames.pop(stale).cancel()
             for each in wanted:
@@ -166,8 +190,8 @@ class _Playhead:
 class _Decoder:
     """Seeks to the key frame before a frame, unless decoding on is the shorter way to it."""
 
-    def __init__(self, file: Path, index: FrameIndex) -> None:
-        self._file, self._index = file, index
+    def __init__(self, file: Path, index: FrameIndex, threads: int) -> None:
+        self._file, self._index, self._threads = file, index, threads
         self._reformatter = VideoReformatter()
         self._decoded: Iterator[av.VideoFrame] = iter(())
         self._latest: av.VideoFrame | None = None
@@ -179,7 +203,7 @@ class _Decoder:
             return latest
         self._latest = None
         if not (latest and keys[key] <= self._stamp_after(latest) <= stamp):
-            self._decoded = _frames_from(self._file, keys[key])
+            self._decoded = _frames_from(self._file, keys[key], self._threads)
         for frame in self._decoded:
             if (frame.pts or 0) >= stamp:
                 self._latest = frame
@@ -202,7 +226,7 @@ class _Decoder:
         return np.ascontiguousarray(np.rot90(rgba.to_ndarray(), _quarter_turns(frame)), np.uint8)
 
 
-def _frames_from(file: Path, key: int) -> Iterator[av.VideoFrame]:
+def _frames_from(file: Path, key: int, threads: int) -> Iterator[av.VideoFrame]:
     with opened(file) as container:
         stream = _picture_stream(container)
         codec = stream.codec_context
@@ -211,7 +235,7 @@ def _frames_from(file: Path, key: int) -> Iterator[av.VideoFrame]:
                 av.VideoCodecContext, av.CodecContext.create(_ALPHA_DECODERS[codec.name], "r")
             )
         codec.options, codec.thread_type = {"max_pixels": str(limits.VIDEO_PIXELS)}, "AUTO"
-        codec.thread_count = _THREADS
+        codec.thread_count = threads
         container.seek(key, stream=stream)
         for packet in container.demux(stream):
             yield from codec.decode(packet if packet.size else None)

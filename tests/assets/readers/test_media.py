@@ -75,6 +75,41 @@ def test_playing_decodes_each_frame_once_and_only_a_few_ahead(tmp_path, monkeypa
     assert (decoded, len(seeks)) == (list(range(1, 21 + videos.AHEAD_FRAMES)), 1)
 
 
+@pytest.fixture
+def seeks(monkeypatch):
+    noted, frames_from = [], videos._frames_from
+    monkeypatch.setattr(videos, "_frames_from", lambda *at: noted.append(at) or frames_from(*at))
+    return noted
+
+
+def play_copies(video, count, ticks=range(20, 30)):
+    """Each is one frame behind the one before."""
+    for tick in ticks:
+        shown = [number_of(video.frame(tick / 30, copy / 30, False)) for copy in range(count)]
+        assert shown == [tick - copy for copy in range(count)]
+
+
+def test_many_copies_out_of_step_each_seek_once(tmp_path, seeks):
+    play_copies(read_video(lossless(tmp_path / "a.mov")), 16)
+    assert len(seeks) == 1 + 16
+
+
+def test_copies_past_the_memory_leave_the_others_playing(tmp_path, seeks, monkeypatch):
+    monkeypatch.setattr(videos, "PLAYHEADS_BYTES", 0)
+    monkeypatch.setattr(videos, "AHEAD_BYTES", 0)
+    video, most = read_video(lossless(tmp_path / "a.mov")), videos.MIN_PLAYHEADS
+    play_copies(video, most + 1)
+    assert len(seeks) <= 1 + most + 2 * 10  # two copies share one playhead
+    assert [len(each._frames) <= 2 for each in video._playheads.values()] == [True] * most
+
+
+def test_a_video_that_does_not_loop_is_not_read_ahead_from_its_start(tmp_path, seeks):
+    video = read_video(lossless(tmp_path / "a.mov"))
+    play_copies(video, 1, range(30, 40))
+    video._playheads[0, False]._worker.shutdown()
+    assert len(seeks) == 1 + 1
+
+
 def test_a_playing_video_is_not_held_open_so_windows_can_replace_it(tmp_path, monkeypatch):
     file, streams, open_file = lossless(tmp_path / "a.mov"), [], Path.open
 
