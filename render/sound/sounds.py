@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from render.ecs import World
+from render.geometry import Affine
 from render.projection import Projection
 from render.scene.media import Recording, Sound
 from render.scene.sources import AssetError, AssetPending, AssetSource, Problem
@@ -89,6 +90,7 @@ class Sounds:
 def voices_of(view: View, source: AssetSource, volume: float = 1.0) -> dict[Hashable, Voice]:
     """Of the `sound` components, as the view's world now stands. Bad files are silent."""
     world, voices = view.world, dict[Hashable, Voice]()
+    stage, to_output = None, dict[str, Affine]()
     for row, sound in _clips(world):
         if (layer_id := world.tree.layer_of(row)) is None:
             continue
@@ -98,8 +100,10 @@ def voices_of(view: View, source: AssetSource, volume: float = 1.0) -> dict[Hash
             gain = volume * sound.volume * bool(layer.visible and world.placement().shown[row])
             left = right = 1.0
             if sound.range:
-                stage = Projection(View(world, camera=view.camera))
-                x, y = (stage.to_output(layer) @ world.matrix(row)).point(0, 0)
+                stage = stage or Projection(View(world, camera=view.camera))
+                if layer_id not in to_output:
+                    to_output[layer_id] = stage.to_output(layer)
+                x, y = (to_output[layer_id] @ world.matrix(row)).point(0, 0)
                 left, right = _faded(x - stage.home[0], y - stage.home[1], sound.range)
             key = world.ids[row], start, recording
             voices[key] = Voice(recording, start, sound.loop, (gain * left, gain * right))

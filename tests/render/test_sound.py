@@ -9,6 +9,7 @@ from render import Engine
 from render.scene import AssetError, MemoryAssets
 from render.scene.media import Recording
 from render.sound import Speaker, mix, speaker
+from render.sound.mixer import Voice
 from render.sound.sounds import MAX_PLAYING
 
 RAMP = np.arange(24_000, dtype=np.int16).repeat(2).reshape(-1, 2)
@@ -38,6 +39,17 @@ def test_uneven_frames_lose_no_sample_and_a_jump_is_followed(engine):
     assert heard(engine, device, blocks, 10.13)[0] == 0.11 * 48_000
     assert [blocks.send(24_000).any() for _ in range(3)] == [True, True, False]  # no more frames
     device.stop()
+
+
+def test_gains_glide_in_each_ear_while_loops_wrap_and_other_voices_begin_and_end():
+    short, steps = Recording.of(RAMP[:7] * np.int16([900, -500])), np.arange(20)
+    loop, once = Voice(short, 0, True, (1, 0.5)), Voice(short, 105, False, (0.25, 2))
+    before = {"loop": loop, "mute": loop._replace(gains=(0, 0))}
+    block = mix(before, before | {"loop": loop._replace(gains=(0, 1)), "once": once}, 100, 20)
+    glide = np.column_stack([1 - steps / 20, 0.5 + steps / 40])
+    expected = short.samples[(100 + steps) % 7] * glide
+    expected[5:12] += short.samples * np.array([0.25, 2])
+    assert block * 32768 == pytest.approx(expected, abs=0.01)
 
 
 def test_a_script_stops_what_it_plays_and_cannot_pile_up_sounds(engine):
