@@ -46,6 +46,8 @@ def _moved(base: Sequence[K], side: Sequence[K]) -> set[K]:
     """The fewest keys whose moving explains the order: all but a longest increasing run."""
     rank = {key: at for at, key in enumerate(base)}
     ranks = [rank[key] for key in side if key in rank]
+    if ranks == sorted(ranks):
+        return set()
     ends: list[int] = []
     previous: dict[int, int | None] = {}
     for value in ranks:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from assets.json_input import collector_paused
 from assets.merging.conflicts import Conflict
 from assets.merging.imprint import imprint_of, scene_in
-from assets.merging.trees import FlatTree, TreeMerger
+from assets.merging.trees import TreeMerger
 from assets.merging.values import ValueMerger
 from render.scene import LayerData, Plan, Scene, SegmentDefinition, Settings, allow_deepest_nesting
 from render.scene.stage import LinkedSource
@@ -29,8 +30,8 @@ def merge_scenes(base: Scene, ours: Scene, theirs: Scene) -> Merged:
     base, ours, theirs = sides = _with_one_imprint(base, ours, theirs)
     old, our, their = (converted(side, Settings) for side in sides)
     settings = ValueMerger("the scene", conflicts).merge(old, our, their)
-    old, our, their = (FlatTree(side.layers) for side in sides)
-    layers = TreeMerger(old, our, their, conflicts).layers()
+    with collector_paused():
+        layers = TreeMerger([side.layers for side in sides], conflicts).layers()
     scene = converted(settings, Scene, layers=layers)
     if not _has_valid_plan(scene) and _has_valid_plan(ours) and _has_valid_plan(theirs):
         scene = replace(scene, plan=_fitted(scene.plan, layers, (ours, theirs, base)))

@@ -1,6 +1,6 @@
 """Merges layers and entities by id: which exist, where each stands, and its values."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -26,9 +26,13 @@ class Node(NamedTuple):
 
 
 class FlatTree:
-    """Layers and entities by key, each parent before its children, and each one's children."""
+    """Layers and entities by key, each parent before its children, and each one's children.
 
-    def __init__(self, layers: Sequence[LayerData]) -> None:
+    What is `left_out` is only listed among its parent's children: it has no node.
+    """
+
+    def __init__(self, layers: Sequence[LayerData], left_out: Container[NodeKey] = ()) -> None:
+        self._left_out = left_out
         self.nodes: dict[NodeKey, Node] = {}
         self.children: dict[NodeKey, list[NodeKey]] = {}
         self._add(layers, "layer", ROOT)
@@ -36,6 +40,8 @@ class FlatTree:
     def _add(self, members: Sequence[Any], kind: str, parent: NodeKey) -> None:
         keys = self.children[parent] = [(kind, member.id) for member in members]
         for key, member in zip(keys, members, strict=True):
+            if key in self._left_out:
+                continue
             held = getattr(member, _HOLDS[kind])
             self.nodes[key] = Node(
                 replace(member, **{_HOLDS[kind]: ()}) if held else member, parent
@@ -50,11 +56,12 @@ class TreeMerger:
     An entity ends up under the parent that one of the sides gave it, or not at all.
     """
 
-    def __init__(
-        self, base: FlatTree, ours: FlatTree, theirs: FlatTree, conflicts: list[Conflict]
-    ) -> None:
-        self._trees, self._conflicts = (base, ours, theirs), conflicts
-        self._base, self._ours, self._theirs = base.nodes, ours.nodes, theirs.nodes
+    def __init__(self, sides: Sequence[Sequence[LayerData]], conflicts: list[Conflict]) -> None:
+        """`sides` are the base, ours and theirs."""
+        self._untouched = dict(_untouched("layer", *sides))
+        self._trees = [FlatTree(layers, self._untouched) for layers in sides]
+        self._base, self._ours, self._theirs = (tree.nodes for tree in self._trees)
+        self._conflicts = conflicts
         self.nodes: dict[NodeKey, Node] = {}
         for key in self._ours | self._theirs:
             self._merge_node(key)
@@ -139,12 +146,17 @@ class TreeMerger:
     def _built(self, parent: NodeKey) -> Iterator[Any]:
         base, ours, theirs = (tree.children.get(parent, []) for tree in self._trees)
         members = {
-            k for k in (*ours, *theirs) if k in self.nodes and self.nodes[k].parent == parent
+            key
+            for key in {*ours, *theirs}
+            if key in self._untouched or (key in self.nodes and self.nodes[key].parent == parent)
         }
         order, disputed = merge_order(base, ours, theirs, members)
         for key in disputed:
             self._report(key, Cause.BOTH_CHANGED, "its place in the order")
         for key in order:
+            if key in self._untouched:
+                yield self._untouched[key]
+                continue
             value = self.nodes[key].value
             if any(key in tree.children for tree in self._trees):
                 value = replace(value, **{_HOLDS[key[0]]: tuple(self._built(key))})
@@ -153,6 +165,19 @@ class TreeMerger:
     def _report(self, key: NodeKey, cause: Cause, detail: str = "") -> None:
         node = self._ours.get(key) or self._theirs[key]
         self._conflicts.append(Conflict(title(key, node), cause, detail=detail))
+
+
+def _untouched(
+    kind: str, base: Sequence[Any], ours: Sequence[Any], theirs: Sequence[Any]
+) -> Iterator[tuple[NodeKey, Any]]:
+    """The subtrees that are equal on all sides, under one parent. They are taken whole."""
+    our_members, their_members = ({each.id: each for each in side} for side in (ours, theirs))
+    for old in base:
+        our, their = our_members.get(old.id), their_members.get(old.id)
+        if old == our == their:
+            yield (kind, old.id), their
+        elif our and their:
+            yield from _untouched("entity", *(getattr(x, _HOLDS[kind]) for x in (old, our, their)))
 
 
 def title(key: NodeKey, node: Node) -> str:

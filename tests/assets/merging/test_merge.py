@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from assets import decode_scene, encode_scene
 from assets.merging import merge_scenes
 from assets.merging.order import merge_order
+from assets.merging.trees import TreeMerger
 from render.ecs import EntitySnapshot, InsertionPoint, World
 from render.scene import (
     Animation,
@@ -312,3 +313,14 @@ def test_scenes_with_every_declared_field_merge_into_one_that_opens():
         base, ours, theirs = (replace(each, source=None) for each in (base, ours, theirs))
         decode_scene(encode_scene(merge_scenes(base, ours, theirs).scene))
         assert merge_scenes(base, ours, base) == merge_scenes(base, ours, ours) == (ours, [])
+
+
+def test_what_neither_side_touched_is_taken_whole():
+    def side(position, *more):
+        still = thing("still", thing("leaf"))
+        return scene(main=[thing("group", still, thing("moved", position=position), *more)])
+
+    sides = side((0, 0)), side((1, 0)), side((0, 0), thing("new"))
+    merger = TreeMerger([each.layers for each in sides], [])
+    assert merger.layers() == side((1, 0), thing("new")).layers
+    assert {name for _, name in merger.nodes} == {"main", "group", "moved", "new"}
