@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from assets.files import StrPath, locate, relative_path
 from assets.layered.parts import split_part, with_part
-from render.scene import Instance, Property, allow_deepest_nesting
+from render.scene import EntityData, Instance, Property, allow_deepest_nesting
 from render.scene.declarations import declared_fields
 from render.scene.overrides import with_override_paths
 from render.scene.sprites import AUTO
@@ -65,6 +65,7 @@ class _Walk:
         self._change, self._skip = change, skip
         self._done: dict[int, Any] = {}
         """By identity: many entities share one component, and go on sharing it."""
+        self._unchanged: set[int] = set()
 
     def through(self, value: Any, kind: str | None) -> Any:
         if isinstance(value, str):
@@ -76,14 +77,22 @@ class _Walk:
         if isinstance(value, msgspec.Struct):
             if id(value) not in self._done:
                 self._done[id(value)] = self._struct(value)
+                if self._done[id(value)] is value:
+                    self._unchanged.add(id(value))
             return self._done[id(value)]
         if isinstance(value, dict):
             items = {key: self.through(item, kind) for key, item in value.items()}
             return value if all(map(operator.is_, items.values(), value.values())) else items
         if isinstance(value, tuple | list):
-            parts = [self.through(item, kind) for item in value]
+            parts = [x if self._is_familiar(x) else self.through(x, kind) for x in value]
             return value if all(map(operator.is_, parts, value)) else type(value)(parts)
         return value
+
+    def _is_familiar(self, value: Any) -> bool:
+        """Whether it is an entity that holds only components in which nothing was changed."""
+        if type(value) is not EntityData or value.children or value.filters:
+            return False
+        return self._unchanged.issuperset(map(id, value.components.values()))
 
     def _struct(self, value: msgspec.Struct) -> msgspec.Struct:
         if self._skip and self._skip(value):

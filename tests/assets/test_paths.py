@@ -10,6 +10,7 @@ from assets import (
     load_scene,
     map_paths,
     path_uses,
+    paths,
     rebased,
     relative_path,
     save_scene,
@@ -90,6 +91,17 @@ def test_shared_components_stay_shared():
     entities = [EntityData(name, components={"sprite": sprite}) for name in "ab"]
     first, second = map_paths(entities, str.upper)
     assert first.components["sprite"] is second.components["sprite"]
+
+
+def test_entities_with_components_that_were_seen_are_not_walked():
+    sprite, walked = Sprite("a.png"), []
+    crowd = [EntityData(str(n), components={"sprite": sprite}) for n in range(99)]
+    child = EntityData("child", components={"sprite": Sprite("b.png")})
+    crowd.append(EntityData("parent", components={"sprite": sprite}, children=(child,)))
+    assert path_uses(crowd, walked.append) == [("a.png", "image"), ("b.png", "image")]
+    assert [each.id for each in walked if isinstance(each, EntityData)] == ["0", "parent", "child"]
+    looked_at = {name for name, _ in paths._fields_to_visit(EntityData)}
+    assert looked_at == {"filters", "components", "children"}, "teach the short cut a new field"
 
 
 def test_saving_elsewhere_names_the_same_files(tmp_path):
