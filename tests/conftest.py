@@ -51,6 +51,21 @@ THOROUGH = (
     "test_it_passes_the_smoke_test",
     "test_kills.py",
     "test_tutorial.py",
+    "test_vites_development_server",
+    "stays_outside_it[place1]",
+    "test_the_draw_order_follows_its_keys[True]",
+    "away_from_home[reshaped]",
+    "away_from_home[depth]",
+    "away_from_home[soft_light]",
+    "away_from_home[turned]",
+    "away_from_home[keyed]",
+    "with_post[playable]",
+    "matches_the_viewport[corpus]",
+    "test_cached_equals_live[unlit]",
+    "equal_live_entities[unlit]",
+    "edits_pans_and_zooms[post1]",
+    "test_a_view_twice_as_large_is_sharp",
+    "keeps_up_with_the_clock",
 )
 """Parts of the ids of tests that take long. Without them the rest fit into CI's ten minutes."""
 

@@ -1,7 +1,6 @@
 """Layered documents, SVG and animated images, beside psd-tools, Pillow, zlib and Qt."""
 
 import io
-import itertools
 import zlib
 from collections.abc import Iterator
 from functools import partial
@@ -105,12 +104,16 @@ def _draw_svg(count: int, folder: Path) -> Timed:
 
 
 def _zoom_svg(count: int, folder: Path) -> Iterator[Timed]:
-    with engine_of(_svg(count, folder)) as engine:
-        zooms, renderer = itertools.cycle(1.3 ** np.arange(8)), QSvgRenderer(str(folder / "a.svg"))
-        step = playing(engine, lambda _: setattr(engine.camera, "zoom", float(next(zooms))))
-        yield Timed(
-            lambda: [step() for _ in range(8)], lambda: [_by_qt(renderer) for _ in range(8)]
-        )
+    scene, renderer = _svg(count, folder), QSvgRenderer(str(folder / "a.svg"))
+
+    def zoom() -> None:
+        """With a new engine, which has no tiles from the last round."""
+        with engine_of(scene) as engine:
+            step = playing(engine, lambda n: setattr(engine.camera, "zoom", 1.3 ** (n - 1)))
+            for _ in range(8):
+                step()
+
+    yield Timed(zoom, lambda: [_by_qt(renderer) for _ in range(8)])
 
 
 def _animation(suffix: str, side: int, folder: Path) -> Path:

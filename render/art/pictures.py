@@ -36,6 +36,8 @@ class Picture(ABC):
     """It has more to show the larger it is drawn."""
     fleeting = False
     """It is soon replaced, so it takes no room on the atlas's pages."""
+    tiles_at_once = 1
+    """Where it is tiled, up to this many tiles each way are cut from one call of `pixels`."""
 
     @abstractmethod
     def pixels(self, scale: tuple[float, float], rect: Rect) -> Rgba8:
