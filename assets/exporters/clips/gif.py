@@ -26,6 +26,8 @@ _FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
 _NOTICEABLE = 12
 """A colour this far from the palette is another colour."""
 _FEW_PIXELS = 4
+_SAMPLE = slice(None, None, 61)
+"""Enough of a frame's pixels to judge a palette by."""
 
 
 def write_gif(file: Path, encoding: Encoding, frames: Frames) -> None:
@@ -95,14 +97,16 @@ class _Indexer:
         """None if the palette fits these much worse than those that it was made for."""
         if not len(pixels):
             return np.zeros((0, 4), np.uint8)
-        if errors(self.palette.looked_up(pixels[::61])).mean() > self._mean_allowed:
+        if errors(self.palette.looked_up(pixels[_SAMPLE])).mean() > self._mean_allowed:
             return None
         found = self.palette.looked_up(pixels)
         strays = np.count_nonzero(errors(found) > self._worst_allowed)
         return found if strays < (_FEW_PIXELS if self._worst_allowed else 1) else None
 
     def _renew(self, pixels: Colors, kept: Indices, count: int) -> Indices:
-        self.palette = Palette(np.concatenate([kept, choose_colors(pixels, count)]))
+        self.palette = Palette(
+            np.concatenate([kept, choose_colors(pixels, count)]), pixels[_SAMPLE]
+        )
         found = self.palette.looked_up(pixels)
         away = errors(found)
         worst = int(away.max())

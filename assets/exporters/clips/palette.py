@@ -16,6 +16,8 @@ _DITHER = 0.7
 """At 1 a gradient's mean is exact. Less is calmer and smaller, and still hides the bands."""
 _ORDER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]], np.uint8)
 _KNOWN = 1 << 31
+_COARSE = 4
+"""Pixels that are on average this far from a palette are looked up by 6 bits of each channel."""
 
 
 def channels(colors: Colors) -> _Floats:
@@ -48,18 +50,27 @@ def choose_colors(pixels: Colors, count: int) -> _Floats:
 class Palette:
     """Up to 256 colours. It works out each pixel colour once, and remembers it."""
 
-    def __init__(self, entries: _Floats) -> None:
+    def __init__(self, entries: _Floats, sample: Colors | None = None) -> None:
+        """If it fits the `sample` only coarsely, the lowest bits of a colour count for nothing."""
         self.entries = entries
         self._table = np.zeros(1 << 24, np.uint32)
         """By colour, a byte each: the nearest entry, another, that one's sixteenths, the error."""
+        self._mask, self._middle = np.uint32(0xFFFFFF), 0.0
+        if sample is not None and errors(self.looked_up(sample)).mean() >= _COARSE:
+            self._mask, self._middle = np.uint32(0xFCFCFC), 1.5
+            # An entry speaks for its own cell, so that a flat colour stays flat.
+            own = entries.astype(np.uint32) @ np.array([1, 1 << 8, 1 << 16], np.uint32)
+            self._table[sample] = 0
+            self._table[own & self._mask] = self._worked_out(entries)
 
     def looked_up(self, pixels: Colors) -> Indices:
         """[pixel, byte], for `dithered` and `errors`."""
-        found = self._table.take(pixels)
+        keys = pixels & self._mask
+        found = self._table.take(keys)
         if (new := found == 0).any():
-            unknown = pixels[new]
+            unknown = keys[new]
             colors = np.unique(unknown, return_counts=True)[0]  # with counts it sorts: quicker
-            self._table[colors] = self._worked_out(channels(colors))
+            self._table[colors] = self._worked_out(channels(colors) + self._middle)
             found[new] = self._table.take(unknown)
         return found.astype("<u4", copy=False).view(np.uint8).reshape(-1, 4)
 

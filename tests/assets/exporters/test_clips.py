@@ -14,6 +14,7 @@ from PIL import Image, ImageSequence
 from assets.exporters import Cancelled, OverwriteError, PictureOptions, export_picture
 from assets.exporters.clips.apng import write_apng
 from assets.exporters.clips.gif import write_gif
+from assets.exporters.clips.palette import Palette
 from assets.exporters.clips.streaming import Encoding, stream
 from assets.exporters.clips.webp import write_webp
 from assets.exporters.time_left import TimeLeft
@@ -180,6 +181,18 @@ def test_a_gif_changes_only_what_moves_and_keeps_small_vivid_things(tmp_path, tr
     assert (
         np.abs(shown[3][[51, 14], [71, 70]].astype(int) - frames[3][[51, 14], [71, 70]]).max() < 9
     )
+
+
+def test_a_noisy_gif_works_out_few_colours_and_keeps_a_flat_one_flat(tmp_path, monkeypatch):
+    frame = np.random.default_rng(1).integers(0, 96, (400, 400, 4), np.uint8)
+    frame[:100, :, :3], frame[..., 3] = (96, 43, 40), 255
+    points, real = [], Palette._worked_out
+    monkeypatch.setattr(
+        Palette, "_worked_out", lambda own, x: points.append(len(x)) or real(own, x)
+    )
+    (shown,) = written(write_gif, tmp_path, [frame])
+    assert sum(points) < (96 // 4) ** 3 + 400 * 400 // 50  # its cells, and a sample
+    assert (shown[:100] == frame[:100]).all()
 
 
 def test_a_gif_is_nearer_the_truth_than_ffmpegs(tmp_path):
