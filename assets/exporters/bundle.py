@@ -13,7 +13,7 @@ from assets.exporters.neutral_paths import GAME_FILES, OUTSIDE, is_machine_path,
 from assets.exporters.output import OutputFolder
 from assets.exporters.provenance import RECORD
 from assets.files import beside, identity, reading, real_path, relative_path, require_file
-from assets.paths import map_paths, path_uses
+from assets.paths import map_paths
 from assets.readers import sheet_files
 from assets.readers.local_imports import imported_files
 from assets.scene_file import encode_scene
@@ -29,7 +29,7 @@ class _File(NamedTuple):
 
 
 def write(job: Job, output: OutputFolder) -> bytes:
-    drawn, uses = drawn_paths(job), path_uses(job.scene)
+    drawn, uses = drawn_paths(job), job.path_uses()
     families: dict[str, list[_File]] = {}
     with reading(job.file or "the scene"):
         for path, kind in uses:

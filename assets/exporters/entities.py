@@ -1,5 +1,9 @@
 """What several exports need to know of entities."""
 
+from functools import lru_cache
+from pathlib import PurePosixPath
+from typing import Any
+
 import numpy as np
 
 from render.ecs import World
@@ -16,6 +20,21 @@ def stop_at_start(engine: Engine) -> None:
     engine.advance(0)
     if len(engine.world.store("view").rows()):
         engine.capture(0, View(engine.world, size=(1, 1)))
+
+
+def resting_values(world: World) -> dict[str, list[Any]]:
+    """For each field of `MOVING`, every row's value as it is now: a number or a tuple."""
+    columns = {name: world.evaluated[name].round(6) for name in MOVING}
+    return {
+        name: column.tolist() if column.ndim == 1 else list(map(tuple, column.tolist()))
+        for name, column in columns.items()
+    }
+
+
+@lru_cache(maxsize=1024)
+def stem_of(path: str) -> str:
+    """It names an entity's pictures. Parsing a path for each of a crowd would be slow."""
+    return PurePosixPath(path).stem
 
 
 def free_id(wanted: str, world: World) -> str:

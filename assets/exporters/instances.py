@@ -9,12 +9,12 @@ from assets.prefabs import all_path_uses, written_out
 
 def write_out_instances(job: Job) -> None:
     """A prefab that lies outside the scene's folder and never shows may be private, as art may."""
+    if all(kind != "scene" for _, kind in job.path_uses()):
+        return
     used, shown = (
         {path for path, kind in all_path_uses(job.scene, job.assets, skip) if kind == "scene"}
         for skip in (None, is_off)
     )
-    if not used:
-        return
     files = {path: real_path(job.assets.resolve(path)) for path in sorted(used - shown)}
     private = {path: file for path, file in files.items() if not is_inside(job, file)}
     if private and (job.include_outside or job.ask_to_include(list(private.values()))):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from assets.files import StrPath, reading
 from assets.library import AssetLibrary
-from assets.paths import used_paths
+from assets.paths import path_uses
 from assets.plugins import LoadedPlugins
 from assets.scene_file import load_scene
 from render.ecs import World
@@ -48,6 +48,7 @@ class Job:
 
     def __post_init__(self) -> None:
         self.assets = AssetLibrary(self.folder)
+        self._walked: tuple[Scene, list[tuple[str, str]]] | None = None
 
     @classmethod
     def open(cls, file: StrPath, look: str | None = None, allow_scripts: bool = False) -> "Job":
@@ -68,9 +69,15 @@ class Job:
         if line not in self.report:
             self.report.append(line)
 
+    def path_uses(self) -> list[tuple[str, str]]:
+        """Each (path, kind) that the scene names. A scene is walked only once."""
+        if self._walked is None or self._walked[0] is not self.scene:
+            self._walked = self.scene, path_uses(self.scene)
+        return self._walked[1]
+
     def sources(self) -> set[Path]:
         """The files that no export may replace."""
-        named = map(self.assets.resolve, used_paths(self.scene))
+        named = (self.assets.resolve(path) for path, _ in self.path_uses())
         own = [self.file] if self.file else []
         return {*named, *self.assets.files(), *own}
 

@@ -9,7 +9,7 @@ from pathlib import Path, PureWindowsPath
 from assets.exporters.job import Job
 from assets.files import locate, relative_path
 from assets.library import AssetLibrary
-from assets.paths import map_paths, path_uses
+from assets.paths import map_paths
 
 OUTSIDE = "external"
 GAME_FILES = ("script", "file")
@@ -21,7 +21,7 @@ def with_neutral_paths(job: Job) -> Job:
 
     A relative path to a game's file nearby stays as it is, since the game may look for it.
     """
-    uses, folder = path_uses(job.scene), job.assets.folder
+    uses, folder = job.path_uses(), job.assets.folder
     own = {"/".join(_normal(path).casefold().split("/")[:2]) for path, _ in uses}
     free = (alias for n in count(1) if (alias := f"{OUTSIDE}/{n}") not in own)
     aliases: dict[str, str] = {}

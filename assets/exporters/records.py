@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -20,6 +21,7 @@ def in_full(value: msgspec.Struct) -> dict[str, Any]:
     return dict(zip(value.__struct_encode_fields__, msgspec.structs.astuple(value), strict=True))
 
 
+@cache
 def camel_name(name: str) -> str:
     return re.sub(r"_(.)", lambda found: found[1].upper(), name)
 

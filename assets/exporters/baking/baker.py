@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from assets.exporters.baking.frozen_world import FrozenWorld
-from assets.exporters.baking.images import MAX_IMAGE_SIDE, BakedImage, pieces, trimmed
+from assets.exporters.baking.images import MAX_IMAGE_SIDE, BakedImage, apart, pieces, trimmed
 from assets.exporters.baking.pixels import unblended
 from assets.exporters.baking.rules import add_baked_rules, add_scene_rules
 from assets.exporters.baking.units import BakeUnit
@@ -114,6 +114,31 @@ class Baker(FrozenWorld):
                 transparent=ground is None,
             )
             return trimmed(self._captures(view, Rect(x0, y0, x1, y1), time, ground, whole))
+
+    def bake_each(self, layer: Layer, units: Sequence[BakeUnit]) -> dict[int, list[BakedImage]]:
+        """By row, what `bake` gives for each alone, from far fewer captures.
+
+        It leaves out the units that cannot share one: only small, still sprites can, and only
+        where no filter spreads them.
+        """
+        if layer.filters or any(layer.repeat) or self.is_graded(layer):
+            return {}
+        plain = {
+            unit.row: unit
+            for unit in units
+            if unit.plain and unit.blend == "alpha" and unit.drawable and not unit.drawable.timed
+        }
+        with self.showing([layer], list(plain.values())):
+            bounds = self.renderer.bounds(self.world)[:, list(plain)].T.tolist()
+        to_stage, found = Affine(1, 0, 0, 1, *self.origin(layer)), {}
+        rects = {
+            row: to_stage.box(Box(*box)).grown(1).rounded_out()
+            for row, box in zip(plain, bounds, strict=True)
+        }
+        for rows in apart(rects):
+            images = self.bake(BakeRequest([layer], [plain[row] for row in rows]), whole=True)
+            found |= {row: trimmed(image.cut(rects[row]) for image in images) for row in rows}
+        return found
 
     def extent(self, layers: Sequence[Layer]) -> Rect:
         """The bounds of these layers' content, in stage pixels."""

@@ -1,6 +1,7 @@
 """Baked images with their positions on the stage."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,8 @@ from render.scene import Rgba8
 
 MAX_IMAGE_SIDE = 4096
 """Any GPU loads a picture of this side. Larger ones are cut up."""
+_NEAR = 256
+"""Rectangles share a capture within squares of this side, since it also lights the gaps."""
 
 
 class BakedImage(NamedTuple):
@@ -38,6 +41,22 @@ def trimmed(images: Iterable[BakedImage]) -> list[BakedImage]:
             left, top = max(box[0] - 1, 0), max(box[1] - 1, 0)
             found.append(BakedImage(pixels[top : box[3] + 1, left : box[2] + 1], x + left, y + top))
     return found
+
+
+def apart(rects: Mapping[int, Rect]) -> list[list[int]]:
+    """The keys of the small ones, in groups that lie near one another and do not overlap."""
+    squares: dict[tuple[int, int], list[list[int]]] = defaultdict(list)
+    for key, rect in rects.items():
+        if rect.empty or max(rect.size) > _NEAR:
+            continue
+        groups = squares[rect.x0 // _NEAR, rect.y0 // _NEAR]
+        for group in groups:
+            if all(rect.intersect(rects[other]).empty for other in group):
+                group.append(key)
+                break
+        else:
+            groups.append([key])
+    return [group for groups in squares.values() for group in groups]
 
 
 def pieces(rect: Rect, side: int = MAX_IMAGE_SIDE) -> list[Rect]:

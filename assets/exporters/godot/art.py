@@ -103,7 +103,9 @@ def _show_frames(shop: Workshop, item: Node, sprite: model.Sprite, offset: bool)
         values = values if offset else placement(Affine(*frame.matrix))
         texture = shop.textures.picture(frame.picture)
         frames.append(values | {"texture": texture, "region_rect": built("Rect2", *frame.region)})
-    item.values |= {"centered": False, "region_enabled": True}
+    item.values |= {"centered": False, "region_enabled": True} | frames[0]
+    if len(frames) == 1:
+        return
     starts = [0.0, *(frame.until for frame in sprite.frames)]
     timing = starts.pop(), None if sprite.once else 0.0
     for name in frames[0]:

@@ -42,8 +42,10 @@ def _add_entity(
     kind = "Marker2D" if node.marker and not node.art else kind
     shop.nodes[node.id] = own = parent.add(kind, node.name or node.id, node.id)
     for field, convert in _PLACEMENT.items():
-        if field in node.tracks or getattr(node, field) != getattr(_UNMOVED, field):
+        if field in node.tracks:
             shop.animations.bind(own, field, node, field, convert)
+        elif (value := getattr(node, field)) != getattr(_UNMOVED, field):
+            own.values[field] = convert(*value) if isinstance(value, tuple) else convert(value)
     bind_modulate(shop, own, node)
     own.values |= {
         "metadata/properties": node.properties or None,

@@ -111,9 +111,11 @@ def _placed(layer: model.Layer) -> Iterator[tuple[model.Node, Affine]]:
     waiting = [(node, Affine().shifted(*layer.offset)) for node in layer.nodes]
     while waiting:
         node, parent = waiting.pop()
-        across = Affine.of(node.position, node.rotation, node.scale)
-        down = Affine.of(node.position, node.rotation + node.skew, node.scale)
-        matrix = parent @ across._replace(c=down.c, d=down.d)
+        own = Affine.of(node.position, node.rotation, node.scale)
+        if node.skew:
+            down = Affine.of(node.position, node.rotation + node.skew, node.scale)
+            own = own._replace(c=down.c, d=down.d)
+        matrix = parent @ own
         yield node, matrix
         waiting += [(child, matrix) for child in node.children]
 

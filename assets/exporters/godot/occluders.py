@@ -8,7 +8,17 @@ import numpy as np
 
 from assets.exporters.godot.animations import stepped
 from assets.exporters.godot.masks import is_tiled
-from assets.exporters.godot.tscn import Node, Resource, built, digest, points, rect, script
+from assets.exporters.godot.tscn import (
+    File,
+    Node,
+    Raw,
+    Resource,
+    built,
+    digest,
+    points,
+    rect,
+    script,
+)
 from assets.exporters.godot.workshop import Workshop
 from assets.exporters.live import model
 from assets.exporters.records import Pair
@@ -52,9 +62,8 @@ def _add_outlines(
     if occluder.rule in ("concave", "traced") and occluder.outlines:
         starts, rows, timing = stepped([bending]) if bending else ([0.0], [], (0.0, None))
         shapes = [np.reshape(row, (1, -1, 2)).tolist() for row in rows] or [occluder.outlines]
-        drawn = [(f"face-{digest(shape)}", *_face(shape)) for shape in shapes]
-        faces["face"] = [shop.textures.file(name, pixels, data=True) for name, pixels, _ in drawn]
-        faces["face_area"] = [rect(*box) for *_, box in drawn]
+        drawn = [_written_face(shop, shape) for shape in shapes]
+        faces = {"face": [file for file, _ in drawn], "face_area": [area for _, area in drawn]}
     for index, outline in enumerate(occluder.outlines):
         shape = {
             "resource_local_to_scene": bool(traced or bending) or None,
@@ -71,6 +80,13 @@ def _add_outlines(
             shop.animations.key(own, "occluder:polygon", [bending], corners)
         for name, steps in faces.items():
             shop.animations.switch(own, f"metadata/{name}", starts, steps, timing)
+
+
+def _written_face(shop: Workshop, outlines: list[list[Pair]]) -> tuple[File, Raw]:
+    if (name := f"face-{digest(outlines)}") not in shop.faces:
+        pixels, box = _face(outlines)
+        shop.faces[name] = shop.textures.file(name, pixels, data=True), rect(*box)
+    return shop.faces[name]
 
 
 def _face(outlines: list[list[Pair]]) -> tuple[Any, Any]:

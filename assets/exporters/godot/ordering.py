@@ -23,6 +23,8 @@ def add_in_order(
     y_sort: bool = False,
 ) -> None:
     """`add` gives `parent` the nodes of one entity. With keys, scripts/order.gd sorts them."""
+    if not siblings:
+        return
     keyed, ranks = list(filter(_is_keyed, siblings)), _ranks(siblings)
     if not keyed:
         siblings = sorted(siblings, key=lambda node: (_place(node), node.position[1] * y_sort))

@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from render.geometry import Affine
@@ -142,7 +143,8 @@ def names_in(scene: str) -> set[tuple[str, str]]:
 def scene_text(root: Node, earlier: Set[tuple[str, str]] = frozenset()) -> str:
     """Of namesakes, the one that had the plain name in the `earlier` export keeps it."""
     for node in root.walk():
-        _name_children(node, earlier)
+        if node.children:
+            _name_children(node, earlier)
     writer = _Writer()
     nodes = [writer.node(root, node) for node in root.walk()]
     head = "[gd_scene format=4]\n"
@@ -156,15 +158,15 @@ def resource_text(type: str, values: dict[str, Any]) -> str:
 
 
 def _name_children(node: Node, earlier: Set[tuple[str, str]]) -> None:
-    def claim(child: Node) -> tuple[bool, bool]:
-        return child.id is None, (quoted(child.name), quoted(child.id or "")) not in earlier
-
+    renamed = {}
     for child in node.children:
         child.name = _NOT_IN_NAMES.sub("_", child.name).strip() or "_"
+        renamed[child] = (quoted(child.name), quoted(child.id or "")) not in earlier
     taken: set[str] = set()
-    for child in sorted(node.children, key=claim):
+    for child in sorted(node.children, key=lambda each: (each.id is None, renamed[each])):
         plain, number = child.name, 1
-        if child.id is not None and (plain in taken or _had_suffix(child, earlier)):
+        had_suffix = earlier and renamed[child] and _had_suffix(child, earlier)
+        if child.id is not None and (plain in taken or had_suffix):
             child.name = _with_suffix(child)
         while child.name in taken:
             number += 1
@@ -180,6 +182,7 @@ def _had_suffix(node: Node, earlier: Set[tuple[str, str]]) -> bool:
     return (quoted(_with_suffix(node)), quoted(node.id or "")) in earlier
 
 
+@lru_cache(maxsize=4096)
 def _number(value: float) -> str:
     return f"{min(max(value, -_LARGEST_FLOAT), _LARGEST_FLOAT) + 0:.9g}"
 
@@ -198,6 +201,7 @@ class _Writer:
         values: dict[str, Any] = {} if node.id is None else {ID_KEY: node.id}
         # A script's own properties exist only once it is set.
         values |= {"script": node.values.get("script")} | node.values
+        values = {name: value for name, value in values.items() if value is not None}
         links = [name for name, value in values.items() if _is_link(value)]
         for name in links:
             ends = values[name]
@@ -210,9 +214,9 @@ class _Writer:
         return self.section(head + "]", values)
 
     def section(self, head: str, values: dict[str, Any]) -> str:
-        lines = (
+        lines = [
             f"{name} = {self.value(value)}\n" for name, value in values.items() if value is not None
-        )
+        ]
         return f"{head}\n{''.join(lines)}"
 
     def value(self, value: Any) -> str:
@@ -220,11 +224,12 @@ class _Writer:
             case Raw(text):
                 return text
             case File(type, path):
-                id = f"{type}_{digest(path)}"
-                self.files[id] = f'[ext_resource type="{type}" path={quoted(path)} id="{id}"]\n'
+                if (id := _id(type, path)) not in self.files:
+                    head = f'[ext_resource type="{type}" path={quoted(path)} id="{id}"]'
+                    self.files[id] = head + "\n"
                 return f'ExtResource("{id}")'
             case Resource(type, key, values):
-                if (id := f"{type}_{digest(key)}") not in self.resources:
+                if (id := _id(type, key)) not in self.resources:
                     head = f'[sub_resource type="{type}" id="{id}"]'
                     self.resources[id] = self.section(head, values)
                 return f'SubResource("{id}")'
@@ -248,5 +253,10 @@ class _Writer:
         return self.value(value())
 
 
+@lru_cache(maxsize=4096)
+def _id(type: str, key: str) -> str:
+    return f"{type}_{digest(key)}"
+
+
 def _is_link(value: Any) -> bool:
-    return isinstance(value[0] if isinstance(value, list) and value else value, Node)
+    return type(value[0] if type(value) is list and value else value) is Node

@@ -4,7 +4,7 @@ from assets.exporters.godot.animations import Animations
 from assets.exporters.godot.masks import Masks
 from assets.exporters.godot.materials import Materials
 from assets.exporters.godot.textures import Textures
-from assets.exporters.godot.tscn import Node
+from assets.exporters.godot.tscn import File, Node, Raw
 from assets.exporters.job import Job
 from assets.exporters.live import Compiled, model
 from assets.exporters.live.pictures import unique_name
@@ -21,6 +21,8 @@ class Workshop:
         self.animations = Animations()
         self.materials = Materials(self.scene, output, self.textures, self.animations)
         self.masks = Masks(self.scene)
+        self.faces: dict[str, tuple[File, Raw]] = {}
+        """The picture and the area of each occluder's face so far, by the picture's name."""
         self.nodes: dict[str, Node] = {}
         """By an entity's id."""
         taken: set[str] = set()

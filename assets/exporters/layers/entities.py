@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from assets.exporters.baking import Baker
-from assets.exporters.entities import MOVING
+from assets.exporters.entities import MOVING, resting_values
 from assets.exporters.layers.manifest import EntityRecord, MarkerRecord, listed
 from assets.exporters.layers.motion import motion_of
 from assets.exporters.records import in_full
@@ -26,9 +26,9 @@ def entities_of(baker: Baker, drawn: Rows, emitters: dict[int, Any]) -> dict[str
     baker.report.add_entities(baker.ids(hidden), rule(DROPPED, "sound*", "it is hidden"))
     rows = baker.with_ancestors(union([drawn, sounding, baker.rows_with_game_data()]))
     baker.report.add_entities(baker.ids(rows), rule(KEPT, " ".join(("name", *MOVING))))
-    entities = {}
+    entities, resting = {}, resting_values(world)
     for row in rows.tolist():
-        at_rest = {name: world.evaluated[name][row].round(6).tolist() for name in MOVING}
+        at_rest = {name: column[row] for name, column in resting.items()}
         motion = None
         if animation := world.component(row, "animation"):
             motion, support = motion_of(animation, baker.roots[row], at_rest)
@@ -43,11 +43,7 @@ def entities_of(baker: Baker, drawn: Rows, emitters: dict[int, Any]) -> dict[str
             animation=motion,
             properties=_properties(world, row),
             components=components,
-            **{
-                name: value
-                for name, value in at_rest.items()
-                if (tuple(value) if isinstance(value, list) else value) != FIELDS[name].default
-            },
+            **{name: value for name, value in at_rest.items() if value != FIELDS[name].default},
         )
     return entities
 

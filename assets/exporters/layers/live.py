@@ -1,13 +1,13 @@
 """The units that are exported as sprites, so that they can still move."""
 
-from pathlib import PurePosixPath
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
 
-from assets.exporters.baking import Baker, BakeRequest, BakeUnit
+from assets.exporters.baking import BakedImage, Baker, BakeRequest, BakeUnit
 from assets.exporters.baking.rules import FLIPBOOK
-from assets.exporters.entities import MOVING, free_id
+from assets.exporters.entities import MOVING, free_id, stem_of
 from assets.exporters.layers.atlas import AtlasPacker
 from assets.exporters.layers.manifest import EntityRecord, FrameRecord, SpriteRecord
 from assets.exporters.layers.particles import MAX_PARTICLES, ParticleLoop
@@ -17,7 +17,7 @@ from render.art.pictures import Bitmap
 from render.draw.pipes.sprite import FlipbookDrawable
 from render.ecs.rows import as_rows
 from render.geometry import Affine
-from render.scene import CONTINUOUS, Layer
+from render.scene import CONTINUOUS, Layer, Rgba8
 from render.segments.plan import resolve
 
 MAX_LIT_SPRITES = 500
@@ -34,6 +34,7 @@ class LiveSprites:
         self.rows: list[int] = []
         self.emitters: dict[int, Any] = {}
         self.particles: dict[str, EntityRecord] = {}
+        self._baked: dict[int, list[BakedImage]] = {}
         world, ids = baker.world, [layer.id for layer in baker.layers]
         self._live_layers = {
             layer_id
@@ -70,6 +71,8 @@ class LiveSprites:
     def sprites(self, layer: Layer, units: list[BakeUnit]) -> list[SpriteRecord]:
         baker, sprites = self._baker, []
         crowded = sum(unit.plain for unit in units) > MAX_LIT_SPRITES
+        if not crowded:
+            self._bake_together(layer, units)
         for unit in units:
             self.rows.append(unit.row)
             if unit.parts == {"particles"}:
@@ -99,6 +102,21 @@ class LiveSprites:
             baker.report.add(("layer", layer.id), apart)
         return sprites
 
+    def _bake_together(self, layer: Layer, units: list[BakeUnit]) -> None:
+        """Not the tinted or flat ones: undoing that for one may change the light on the others."""
+        baker = self._baker
+        colors = baker.world.placement().color
+        bare = [
+            unit
+            for unit in units
+            if not self._needs_no_baking(layer, unit)
+            and colors[unit.row].min() == 1
+            and baker.world.matrix(unit.row).determinant
+        ]
+        if len(bare) > 1:
+            with baker.untinted(layer):
+                self._baked |= baker.bake_each(layer, bare)
+
     def _is_scenery(self, unit: BakeUnit) -> bool:
         x0, y0, x1, y1 = self._bounds[:, unit.row]
         return (
@@ -126,26 +144,32 @@ class LiveSprites:
         for still, start, end in zip(stills, [0, *ends], ends, strict=False):
             if unbaked:
                 sprite = baker.component(unit.row, "sprite")
-                name = sprite.frame or PurePosixPath(sprite.image).stem
+                name = sprite.frame or stem_of(sprite.image)
                 pixels, matrix = still.stamp.picture.straight, _from_pixels(still)
             else:
-                with baker.untinted(layer, unit.row):
-                    images = baker.bake(BakeRequest([layer], [unit], unit.blend), start, whole=True)
-                    to_entity = baker.matrix(layer, unit.row).inverted()
-                pixels, x, y = images[0] if images else (np.zeros((1, 1, 4), np.uint8), 0, 0)
-                matrix = to_entity @ Affine(tx=x, ty=y)
+                pixels, matrix = self._baked_frame(layer, unit, start)
             rounded = tuple(round(number, 6) + 0 for number in matrix)
             frames.append(
                 FrameRecord(frame=self.atlas.add(name, pixels), matrix=rounded, until=end)
             )
         return frames
 
+    def _baked_frame(self, layer: Layer, unit: BakeUnit, time: float) -> tuple[Rgba8, Affine]:
+        """With the matrix from its pixels to the entity."""
+        baker, images = self._baker, self._baked.pop(unit.row, None)
+        with baker.untinted(layer, unit.row) if images is None else nullcontext():
+            if images is None:
+                images = baker.bake(BakeRequest([layer], [unit], unit.blend), time, whole=True)
+            to_entity = baker.matrix(layer, unit.row).inverted()
+        pixels, x, y = images[0] if images else (np.zeros((1, 1, 4), np.uint8), 0, 0)
+        return pixels, to_entity @ Affine(tx=x, ty=y)
+
     def _emitted(self, layer: Layer, unit: BakeUnit) -> list[SpriteRecord]:
         baker, emitter = self._baker, self._baker.world.ids[unit.row]
         self.emitters[unit.row] = settings = baker.component(unit.row, "particles")
         loop = ParticleLoop(baker, unit.row, settings)
         height, width = loop.pixels.shape[:2]
-        name = self.atlas.add(PurePosixPath(settings.image).stem or "dot", loop.pixels)
+        name = self.atlas.add(stem_of(settings.image) or "dot", loop.pixels)
         frames = [FrameRecord(frame=name, matrix=(1 / width, 0, 0, 1 / height, -0.5, -0.5))]
         sprites = []
         for number, particle in enumerate(loop.particles(emitter, self._light_on(layer, unit))):

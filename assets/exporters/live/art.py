@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator
 from functools import partial
-from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
+from assets.exporters.entities import stem_of
 from assets.exporters.live import model
 from assets.exporters.live.compilation import Compilation
 from assets.exporters.live.emitters import emitter_of, largest_size
@@ -71,10 +71,22 @@ class ArtCompiler:
     def __init__(self, work: Compilation) -> None:
         self._work, self._items = work, work.content.items
         self._rasteriser = Rasteriser(work.pictures, work.job.scene.stage)
+        self._shared: dict[tuple[Drawable, Usage, str], AnyArt] = {}
 
     def of(self, subject: Subject) -> list[AnyArt]:
+        """Entities that show the same sprite get the same object, so nothing may change it."""
         if (drawable := self._items.drawable(subject.row)) is None:
             return []
+        if not _is_plain_sprite(subject, drawable):
+            return self._made(subject, drawable)
+        key = drawable, self._usage(subject, drawable), subject.blend
+        if key in self._shared:
+            return [self._shared[key]]
+        if len(found := self._made(subject, drawable)) == 1:
+            self._shared[key] = found[0]
+        return found
+
+    def _made(self, subject: Subject, drawable: Drawable) -> list[AnyArt]:
         found: list[AnyArt] = []
         members = drawable.members if isinstance(drawable, DrawableStack) else [drawable]
         for member in members:
@@ -88,7 +100,7 @@ class ArtCompiler:
     def _usage(self, subject: Subject, drawable: Drawable) -> Usage:
         components, masks = subject.entity.components, self._items.emitters.masks
         image = next(filter(None, (getattr(c, "image", "") for c in components.values())), "")
-        name = PurePosixPath(image).stem or subject.entity.name
+        name = stem_of(image) or subject.entity.name
         emission = masks[subject.row] if subject.row < len(masks) else None
         return Usage(name, subject.scale, drawable.normals, emission, "shader" in components)
 
@@ -136,7 +148,7 @@ class ArtCompiler:
         if subject.timeline.moves("video.start"):
             work.ignores_keys(f"start of the video of {subject.title}")
         playback = work.playback(video.file, video.start, video.loop)
-        usage = usage._replace(name=PurePosixPath(video.file).stem, alone=True, video=playback)
+        usage = usage._replace(name=stem_of(video.file), alone=True, video=playback)
         if not (clock := subject.timeline.clock("video.size", "video.anchor")).end:
             return model.Sprite(frames=self._frames(drawable, usage) or [])
         # All frames show one picture, so that a player decodes the video once.
@@ -307,6 +319,14 @@ class ArtCompiler:
             for frame in art.frames:
                 wider = Affine(1 + 2 * overhang, tx=-overhang * frame.region[2])
                 frame.matrix = tuple(Affine(*frame.matrix) @ wider)
+
+
+def _is_plain_sprite(subject: Subject, drawable: Drawable) -> bool:
+    """Whether its art follows from the drawable alone, and not from the entity."""
+    own = subject.entity.components
+    if "sprite" not in own or "shader" in own or subject.timeline.moves("sprite"):
+        return False
+    return drawable.stamp is not None and not isinstance(drawable.stamp.picture, LivePicture)
 
 
 def _triangles_of(drawable: Drawable) -> Triangles | None:

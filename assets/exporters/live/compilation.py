@@ -8,7 +8,7 @@ from assets.exporters.live.materials import MaterialStore
 from assets.exporters.live.model import Playback
 from assets.exporters.live.pictures import PictureStore
 from assets.exporters.media import MediaFormats, MediaStore
-from assets.paths import path_uses, used_paths
+from assets.paths import used_paths
 from render.canvas import FULL_SCALE
 from render.draw.instructions import InstructionSet
 from render.draw.pipes import PIPES
@@ -40,7 +40,7 @@ class Compilation:
         self.pictures = PictureStore()
         self.materials = MaterialStore(self.pictures, self._video_in)
         self.media = MediaStore(job, formats)
-        uses = path_uses(job.scene)
+        uses = job.path_uses()
         self._sampled_videos = [path for path, kind in uses if kind == "image" and is_video(path)]
 
     def playback(self, path: str, start: float = 0, loop: bool = True) -> Playback:

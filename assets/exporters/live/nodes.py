@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import asdict, replace
 
 from assets.exporters.drawn_files import all_entities, is_off
-from assets.exporters.entities import MOVING
+from assets.exporters.entities import MOVING, resting_values
 from assets.exporters.live import model
 from assets.exporters.live.art import ArtCompiler, Subject
 from assets.exporters.live.chains import filter_chain
@@ -44,6 +44,7 @@ class NodeCompiler:
         masks = (each.components.get("mask") for each in self._entities.values())
         self._masks = {mask.entity for mask in masks if mask}
         self._still = Timeline(EntityData(""), None)
+        self._resting = resting_values(work.world)
 
     def nodes(self, layer: LayerData, blend: str, scale: float, drawn: bool) -> list[model.Node]:
         """Unless they are `drawn`, they get no art, since the layer's picture has it."""
@@ -97,8 +98,8 @@ class NodeCompiler:
         return node
 
     def _bare(self, entity: EntityData, row: int, timeline: Timeline[EntityData]) -> model.Node:
-        evaluated, components = self._work.world.evaluated, entity.components
-        at_rest = {name: evaluated[name][row].round(6).tolist() for name in MOVING}
+        components = entity.components
+        at_rest = {name: column[row] for name, column in self._resting.items()}
         properties, marker = components.get("properties"), components.get("marker")
         order = self._work.world.component(row, "order") or _UNORDERED
         ordering = {"zIndex": order.z_index, "depth": order.depth or 0}
@@ -113,7 +114,7 @@ class NodeCompiler:
             marker=marker and _marker(marker, timeline),
             properties=by_name(properties.items) if properties else {},
             components=msgspec.to_builtins(others),
-            **{name: tuple(v) if isinstance(v, list) else v for name, v in at_rest.items()},  # type: ignore[arg-type]
+            **at_rest,
         )
 
     def _add_light(self, node: model.Node, subject: Subject) -> None:

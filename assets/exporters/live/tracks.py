@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -65,11 +65,16 @@ class Timeline(Generic[S]):
         self._tracks = [(field, curve, Curves([curve])) for field, curve in bound.tracks]
         self._loop = animation.loop if animation else "once"
         self._duration = bound.duration
-        self.moving = [field.field for field, curve in bound.tracks if len(set(curve.values)) > 1]
-        """The paths of the tracks that change anything."""
+        self._moving = {
+            prefix
+            for field, curve in bound.tracks
+            if len(set(curve.values)) > 1
+            for prefix in accumulate(field.field.split("."), "{}.{}".format)
+        }
+        """The paths of the tracks that change anything, and of all that holds their fields."""
 
     def moves(self, *prefixes: str) -> bool:
-        return any(f"{path}.".startswith(f"{p}.") for path in self.moving for p in prefixes)
+        return not self._moving.isdisjoint(prefixes)
 
     def at(self, time: float) -> S:
         root = self._root
@@ -88,8 +93,10 @@ class Timeline(Generic[S]):
 
     def tracks(self, at_rest: Mapping[str, Any], prefix: str = "") -> dict[str, Track]:
         """Of the fields in `at_rest`, which has the value of each where no track sets it."""
+        if not self._duration:
+            return {}
         found = {}
-        for name in filter(lambda name: self._duration and self.moves(prefix + name), at_rest):
+        for name in filter(lambda name: self.moves(prefix + name), at_rest):
             own = [
                 each for each in self._tracks if f"{each[0].field}.".startswith(f"{prefix}{name}.")
             ]
@@ -196,17 +203,22 @@ def _tolerance(table: np.ndarray) -> np.ndarray:
 
 def _fewest(times: np.ndarray, values: np.ndarray) -> list[int]:
     """The samples whose lines stay within 1 of all."""
-    kept, waiting = {0, len(times) - 1}, [(0, len(times) - 1)]
-    while waiting:
-        first, last = waiting.pop()
-        if last - first > 1:
-            share = (times[first:last, None] - times[first]) / (times[last] - times[first])
-            line = values[first] + (values[last] - values[first]) * share
-            stray = np.abs(values[first:last] - line).max(axis=1)
-            if stray.max() > 1:
-                kept.add(worst := first + int(stray.argmax()))
-                waiting += [(first, worst), (worst, last)]
-    return sorted(kept)
+    kept, waiting = np.zeros(len(times), bool), np.arange(1, len(times) - 1)
+    kept[[0, -1]] = True
+    while len(waiting):  # each round splits every line that strays, at its worst sample
+        ends = kept.nonzero()[0]
+        line = ends.searchsorted(waiting)
+        first, last = ends[line - 1], ends[line]
+        share = (times[waiting] - times[first]) / (times[last] - times[first])
+        straight = values[first] + (values[last] - values[first]) * share[:, None]
+        stray = np.abs(values[waiting] - straight).max(axis=1)
+        ranked = np.lexsort((-stray, line))
+        worst = ranked[line.searchsorted(line)]
+        splits = stray[worst] > 1
+        kept[waiting[worst[splits]]] = True
+        waiting = waiting[splits & ~kept[waiting]]
+    indices: list[int] = kept.nonzero()[0].tolist()
+    return indices
 
 
 def _rounded(table: np.ndarray) -> list[list[float]]:

@@ -32,8 +32,9 @@ def is_object(baker: Baker, layer: Layer, row: int) -> bool:
 
 def natural_form(baker: Baker, layer: Layer, unit: BakeUnit) -> TiledForm:
     """Whatever its blend mode and its layer's effects. `TILES` still need the map's grid."""
-    matrix, as_object = baker.matrix(layer, unit.row), is_object(baker, layer, unit.row)
+    as_object = is_object(baker, layer, unit.row)
     if unit.parts == {"tileMap"}:
+        matrix = baker.matrix(layer, unit.row)
         tile_map: TileMap = baker.component(unit.row, "tileMap")
         if any(each.image and any(t.image for t in each.tiles) for each in tile_map.tilesets):
             return TiledForm.BAKED
@@ -41,18 +42,19 @@ def natural_form(baker: Baker, layer: Layer, unit: BakeUnit) -> TiledForm:
             return TiledForm.OBJECT
         return TiledForm.TILES if np.allclose(matrix[:4], (1, 0, 0, 1)) else TiledForm.BAKED
     if unit.parts == {"text"} and as_object:
-        fits = fits_text_object(baker.component(unit.row, "text"), matrix)
+        fits = fits_text_object(baker.component(unit.row, "text"), baker.matrix(layer, unit.row))
         return TiledForm.OBJECT if fits else TiledForm.BAKED
     if not unit.plain or not is_rectangle(quad := quad_of(baker, layer, unit)):
         return TiledForm.BAKED
+    if layer.type != "imagelayer" or as_object:
+        return TiledForm.OBJECT
     width, height = unit.bitmap.box.size
     as_it_is = (
         np.allclose(quad[:4], (width, 0, 0, height))
         and not baker.component(unit.row, "sprite").flipbook
     )
     repeats_itself = layer.repeat[0] in (0, width) and layer.repeat[1] in (0, height)
-    is_image = layer.type == "imagelayer" and as_it_is and repeats_itself and not as_object
-    return TiledForm.IMAGE if is_image else TiledForm.OBJECT
+    return TiledForm.IMAGE if as_it_is and repeats_itself else TiledForm.OBJECT
 
 
 def shown_form(baker: Baker, layer: Layer, unit: BakeUnit) -> TiledForm:

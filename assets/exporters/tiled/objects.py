@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from itertools import pairwise
-from pathlib import PurePosixPath
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -12,6 +11,7 @@ from msgspec.structs import replace
 from PIL import Image
 
 from assets.exporters.baking import BakedImage, Baker, BakeUnit
+from assets.exporters.entities import stem_of
 from assets.exporters.tiled import rules
 from assets.exporters.tiled.elements import set_attributes
 from assets.exporters.tiled.forms import color_of, quad_of
@@ -43,15 +43,16 @@ class ObjectWriter:
     def add_picture(self, group: Element, layer: Layer, unit: BakeUnit) -> Element:
         """Adds a unit whose form is `OBJECT`."""
         baker, row = self._baker, unit.row
-        matrix = baker.matrix(layer, row)
         if unit.parts == {"text"}:
             assert unit.drawable and unit.drawable.layout
             text, color = baker.component(row, "text"), color_of(baker, layer, row)
+            matrix = baker.matrix(layer, row)
             made = text_object(self._grid, text, matrix, unit.drawable.layout, color)
             kept = rules.TEXT
         elif unit.parts == {"tileMap"}:
             number, placement = self.one_tile(row)
-            made, kept = self._tile_object(number, matrix @ placement), rules.TILE_MAP
+            made = self._tile_object(number, baker.matrix(layer, row) @ placement)
+            kept = rules.TILE_MAP
         else:
             quad = quad_of(baker, layer, unit)
             number, plays = self._sprite_tile(layer, unit, quad)
@@ -123,7 +124,7 @@ class ObjectWriter:
         """The number of its tile, and whether that keeps its flipbook."""
         baker, drawable, data = self._baker, unit.drawable, self._tile(unit.row)
         color = color_of(baker, layer, unit.row)
-        name = PurePosixPath(baker.component(unit.row, "sprite").image).stem
+        name = stem_of(baker.component(unit.row, "sprite").image)
 
         def tile(picture: Any, variant: Any = None) -> int:
             size = self._resampled_size(picture, quad)
@@ -153,7 +154,8 @@ class ObjectWriter:
         """Tiled smooths enlarged art and has no mipmaps, so such sprites are resampled here."""
         stage = self._baker.settings.stage
         width, height = size = tuple(max(round(side), 1) for side in quad.stretch)
-        shrunk = min(np.divide(size, picture.box.size)) < 0.5 and stage.mipmaps
+        across, down = picture.box.size
+        shrunk = (2 * width < across or 2 * height < down) and stage.mipmaps
         needed = shrunk or (picture.sampling or stage.sampling) == "nearest"
         fits = width * height <= _MAX_RESAMPLED_PIXELS and size != picture.box.size
         return (width, height) if needed and fits else None
