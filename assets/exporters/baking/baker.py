@@ -130,11 +130,12 @@ class Baker(FrozenWorld):
         }
         with self.showing([layer], list(plain.values())):
             bounds = self.renderer.bounds(self.world)[:, list(plain)].T.tolist()
-        to_stage, found = Affine(1, 0, 0, 1, *self.origin(layer)), {}
+        to_stage = Affine(1, 0, 0, 1, *self.origin(layer))
         rects = {
             row: to_stage.box(Box(*box)).grown(1).rounded_out()
             for row, box in zip(plain, bounds, strict=True)
         }
+        found: dict[int, list[BakedImage]] = {}
         for rows in apart(rects):
             images = self.bake(BakeRequest([layer], [plain[row] for row in rows]), whole=True)
             found |= {row: trimmed(image.cut(rects[row]) for image in images) for row in rows}

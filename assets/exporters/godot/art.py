@@ -20,7 +20,7 @@ _COPY_VIEWPORT = 2
 def is_plain_sprite(shop: Workshop, node: model.Node) -> bool:
     """Whether the entity's own node can be the Sprite2D."""
     art = node.art[0] if len(node.art) == 1 else None
-    if not isinstance(art, model.Sprite) or reads_screen(art.blend):
+    if not isinstance(art, model.Sprite) or art.form or reads_screen(art.blend):
         return False
     return all(shop.textures.fitted(frame).matrix[:4] == (1, 0, 0, 1) for frame in art.frames)
 
@@ -42,6 +42,8 @@ def add_art(
         switches += ("WARPED",) * bool(switches and isinstance(art, model.Mesh))
         if switches and own is None and shop.masks.lighting(layer).mask and not node.is_mask:
             shop.approximate("{} has no relief under a filter, a mask or a clip.", node)
+        if form := getattr(art, "form", None):
+            switches += (form.upper(),)
         material = getattr(art, "material", None)
         shines = bool(node.emission or "emission" in node.tracks)
         owner = ascii((node.id, number)) if material or shines else ""

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from assets.exporters.godot.animations import Animations
-from assets.exporters.godot.stages import stage_code
+from assets.exporters.godot.stages import functions_in, stage_code
 from assets.exporters.godot.textures import Textures
 from assets.exporters.godot.tscn import File, Node, Resource, built, vector
 from assets.exporters.live import model
@@ -132,6 +132,8 @@ def _item_code(shader: model.Shader | None, blend: str, switches: tuple[str, ...
         functions.append(_functions(shader))
     if "RELIEF" in switches:
         functions.append(_renamed(source("light/normals.glsl"), ["relief", "turnedNormal"]))
+    if "RECT" in switches or "ELLIPSE" in switches:
+        functions.append(functions_in("forms", ["formCoverage"]))
     if blend in BACKDROP_BLENDS:
         defines.append(f"BLEND item_blend_{blend}")
         names = ["composite", "straight", f"blend_{blend}"]

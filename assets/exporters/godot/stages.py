@@ -6,7 +6,7 @@ import resources
 from assets.exporters.live.glsl import godot_functions
 from render.canvas import source
 
-_STAGE = re.compile(r'(?m)^#include "(\w+/(\w+)\.(vert|frag)|canvas\.glsl)"')
+_STAGE = re.compile(r'(?m)^#include "(\w+/(\w+)\.(vert|frag)|(?:canvas|picture)\.glsl)"')
 _QUALIFIERS = re.compile(r"(?m)^(?:flat )?(?:in|out|uniform(?! sampler)) ")
 _BUILT_IN = {"gl_Position": "position", "gl_VertexID": "corner", "gl_FragCoord": "fragment"}
 _SHADERS = {
@@ -19,10 +19,15 @@ _SHADERS = {
 def stage_code(name: str) -> str:
     """A file of resources/godot/glsl, with the Godot shader of the same name."""
     (modes, entries), file = _SHADERS[name], "shadows" if name == "walls" else name
-    text = (resources.ROOT / "godot" / "glsl" / f"{file}.glsl").read_text("utf-8")
-    functions = godot_functions(_STAGE.sub(_as_function, text), entries.split())
+    functions = functions_in(file, entries.split())
     head = f"shader_type canvas_item;\nrender_mode unshaded, {modes};\n\n"
     return f'{head}{functions}\n#define {name.upper()}\n#include "{file}.gdshaderinc"\n'
+
+
+def functions_in(file: str, entries: list[str]) -> str:
+    """Of a file of resources/godot/glsl, in Godot's language."""
+    text = (resources.ROOT / "godot" / "glsl" / f"{file}.glsl").read_text("utf-8")
+    return godot_functions(_STAGE.sub(_as_function, text), entries)
 
 
 def _as_function(found: re.Match[str]) -> str:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -37,8 +37,8 @@ from render.scene.cycles import whole_cycles
 
 AnyArt = model.Sprite | model.Mesh | model.Tiles | model.Emitter | model.Patch | model.Glow
 _MOST_QUADS = 4096
-_SMALLEST_PLAIN_RECTANGLE = 1 << 18
-"""In pixels. One this large is a single stretched texel, and has no smoothed edge."""
+_SMALLEST_BACKDROP = 1 << 18
+"""In pixels."""
 _FRAME_RATE, _MOST_FRAMES, _FLIPBOOK_PIXELS = 60, 600, 1 << 23
 """For a model's animation and for keyframes on a shape or a text, which become flipbooks."""
 _SMOOTH_RATE = 24
@@ -75,7 +75,7 @@ class ArtCompiler:
 
     def of(self, subject: Subject) -> list[AnyArt]:
         """Entities that show the same sprite get the same object, so nothing may change it."""
-        if (drawable := self._items.drawable(subject.row)) is None:
+        if (drawable := self._items.drawable(subject.row) or self._later(subject)) is None:
             return []
         if not _is_plain_sprite(subject, drawable):
             return self._made(subject, drawable)
@@ -85,6 +85,15 @@ class ArtCompiler:
         if len(found := self._made(subject, drawable)) == 1:
             self._shared[key] = found[0]
         return found
+
+    def _later(self, subject: Subject) -> Drawable | None:
+        """The largest picture of a shape or a text that has none at first, as its keys go on."""
+        drawables = (
+            PIPES[name](subject.component_at(name, time), self._work.resources)
+            for name in filter(subject.timeline.moves, ("shape", "text"))
+            for time in subject.timeline.clock(name).times
+        )
+        return max(filter(None, drawables), key=partial(_pixels, subject=subject), default=None)
 
     def _made(self, subject: Subject, drawable: Drawable) -> list[AnyArt]:
         found: list[AnyArt] = []
@@ -169,6 +178,14 @@ class ArtCompiler:
         frame = self._work.pictures.frame(usage.name, Raster(texel), Affine.onto(box), usage.alone)
         return model.Sprite(frames=[frame])
 
+    def _filled(self, drawable: Drawable, usage: Usage) -> model.Sprite:
+        """One texel of a plain shape's colour, over its bounds. Anything else is clear."""
+        if drawable.solid is None:
+            return self._plain(usage, (0,) * 4, Box(0, 0, 1, 1))
+        *color, alpha = drawable.solid.color
+        straight = (each / max(alpha, NEGLIGIBLE) for each in color)
+        return self._plain(usage, (*straight, alpha), drawable.bounds)
+
     def _flipbook(self, subject: Subject, drawable: Drawable, usage: Usage) -> model.Sprite | None:
         """Of a sprite's own frames, or of a picture whose fields have keyframes."""
         own = [name for name in PIPES if name in subject.entity.components and name != "particles"]
@@ -188,16 +205,14 @@ class ArtCompiler:
         usage = usage._replace(
             doubled=4 * len(stills) * _pixels(drawable, subject) <= _FLIPBOOK_PIXELS
         )
-        frames = []
+        frames, form = [], _form_of(stills, usage)
         for still, end in zip(stills, ends, strict=True):
-            found = self._frames(still, usage)
+            found = self._filled(still, usage).frames if form else self._frames(still, usage)
             if found is None or len(found) > 1:
                 return None
-            frames.append(
-                found[0] if found else self._plain(usage, (0,) * 4, Box(0, 0, 1, 1)).frames[0]
-            )
+            frames += found or self._filled(Drawable(), usage).frames
             frames[-1].until = round(end, 7)
-        return model.Sprite(frames=frames, once=once)
+        return model.Sprite(frames=frames, once=once, form=form)
 
     def _sampled(
         self, subject: Subject, name: str, first: Drawable, clock: Clock
@@ -252,20 +267,23 @@ class ArtCompiler:
         return [f for stamp, crop in drawn for f in self._rasteriser.frames(stamp, usage, crop)]
 
     def _still(self, subject: Subject, drawable: Drawable, usage: Usage) -> Iterator[AnyArt]:
-        solid, area = drawable.solid, math.prod(drawable.bounds.size) * subject.scale**2
-        if (
-            solid
-            and not solid.form.oval
-            and area >= _SMALLEST_PLAIN_RECTANGLE
-            and not usage.emission
-        ):
-            *color, alpha = solid.color
-            straight = (each / max(alpha, NEGLIGIBLE) for each in color)
-            yield self._plain(usage, (*straight, alpha), drawable.bounds)
+        if not usage.emission and self._is_backdrop(subject, drawable):
+            yield self._filled(drawable, usage)
+        elif form := _form_of([drawable], usage):
+            yield replace(self._filled(drawable, usage), form=form)
         elif (frames := self._frames(drawable, usage)) is not None:
             yield from (model.Sprite(frames=[frame]) for frame in frames)
         else:
             yield from self._baked(subject, drawable, usage)
+
+    def _is_backdrop(self, subject: Subject, drawable: Drawable) -> bool:
+        """A large rectangle that is not turned. Soft edges would leave a seam where two meet."""
+        if not drawable.solid or drawable.solid.form.oval:
+            return False
+        matrix = self._work.world.matrix(subject.row)
+        upright = abs(matrix.b) + abs(matrix.c) <= NEGLIGIBLE
+        large = _pixels(drawable, subject) >= _SMALLEST_BACKDROP
+        return large and (upright or "shader" in subject.entity.components)
 
     def _mesh(self, subject: Subject, first: Triangles, usage: Usage) -> model.Mesh:
         work = self._work
@@ -327,6 +345,14 @@ def _is_plain_sprite(subject: Subject, drawable: Drawable) -> bool:
     if "sprite" not in own or "shader" in own or subject.timeline.moves("sprite"):
         return False
     return drawable.stamp is not None and not isinstance(drawable.stamp.picture, LivePicture)
+
+
+def _form_of(stills: list[Drawable], usage: Usage) -> Literal["rect", "ellipse"] | None:
+    """If all that show are of one plain form, and no shader or emission needs their pixels."""
+    ovals = {each.solid and each.solid.form.oval for each in stills if not each.bounds.empty}
+    if usage.alone or usage.emission or ovals not in ({True}, {False}):
+        return None
+    return "ellipse" if True in ovals else "rect"
 
 
 def _triangles_of(drawable: Drawable) -> Triangles | None:

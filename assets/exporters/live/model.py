@@ -176,6 +176,9 @@ class Sprite(Art, kw_only=True):
     """The last frame stays."""
     material: Material | None = None
     """A `sprite` shader. Each frame is then a whole picture, so `uv` is the texture's own."""
+    form: Literal["rect", "ellipse"] | None = None
+    """Each frame is then one texel. Grow its quad by a pixel of the screen, and cut it to this
+    form by `coverage` of picture.glsl, so that its edge is one pixel soft at any zoom."""
 
 
 class Mesh(Art, kw_only=True):

@@ -37,6 +37,8 @@ var _result: Target
 var _to_world := Transform2D.IDENTITY
 ## Where a group's source was, in its layer, when it had its `bounds`.
 var _home := Transform2D.IDENTITY
+## The size of a real pixel in a group's space.
+var _pixel := Vector2.ONE
 
 
 func _ready() -> void:
@@ -57,6 +59,8 @@ func _draw() -> void:
 	var corners := _corners(area)
 	if clipped:
 		var cut := _to_world.affine_inverse() * source.global_transform * _corners(clip)
+		# An edge through the centres of pixels falls to the other side than a sprite's.
+		cut = Transform2D(0.0, -2.0 * View.NUDGE * _pixel) * cut
 		var both := Geometry2D.intersect_polygons(corners, cut)
 		if both.is_empty() or not clip.has_area():
 			return
@@ -122,6 +126,11 @@ func _run(view: View) -> void:
 		position = source.position
 		frame = bounds
 		frame.position += layer.to_local(source.global_position) - _home.origin
+		_pixel = Vector2.ONE / view.density_in(to_view)
+		if layer.has_method(&"follow_camera") and not view.pixel_snap:
+			# Its texels are the layer's own pixels, so it is resampled as in the editor.
+			var fraction := view.fraction_for(layer.get(&"scroll_scale"))
+			corner = (view.to_pixels * to_view).affine_inverse() * fraction
 	var area := area_for(frame.merge(_drawn_now()) if space == Space.GROUP else frame)
 	var density := view.density_in(to_view)
 	_capture(view)

@@ -25,6 +25,10 @@ varying vec2 mapped_and_gloss;
 #ifdef WARPED
 varying vec2 in_mesh;
 #endif
+#if defined(RECT) || defined(ELLIPSE)
+// The distances to the left, top, right and bottom edges, in pixels.
+varying vec4 form_edges;
+#endif
 #ifdef MASKED
 uniform sampler2D mask : filter_linear;
 uniform bool invert_mask = false;
@@ -41,6 +45,15 @@ void vertex() {
 	vec4 particle;
 	VERTEX = place(INSTANCE_ID, UV, particle);
 	item_tint *= particle;
+#endif
+#if defined(RECT) || defined(ELLIPSE)
+	// The sprite is one texel, so its corners are those of the unit square. It grows by a pixel.
+	mat4 to_pixels = CANVAS_MATRIX * MODEL_MATRIX;
+	mat2 axes = mat2(to_pixels[0].xy, to_pixels[1].xy);
+	vec2 sides = max(vec2(length(axes[0]), length(axes[1])), 1e-9);
+	vec2 size = abs(determinant(axes)) / sides.yx;
+	VERTEX += (2.0 * VERTEX - 1.0) / sides;
+	form_edges = vec4(VERTEX, 1.0 - VERTEX) * size.xyxy;
 #endif
 	COLOR = vec4(1.0);
 #ifdef LIT
@@ -63,6 +76,11 @@ void fragment() {
 	vec4 own = COLOR * item_tint;
 #else
 	vec4 own = vec4(COLOR.rgb * COLOR.a, COLOR.a) * item_tint;
+#endif
+#if defined(RECT)
+	own *= formCoverage(form_edges, -1.0);
+#elif defined(ELLIPSE)
+	own *= formCoverage(form_edges, -2.0);
 #endif
 #ifdef MASKED
 	own *= abs(float(invert_mask) - texture(mask, UV).a);

@@ -48,7 +48,11 @@
 /** @typedef {{picture: number, region: number[], matrix: number[], until: number}} Frame */
 /** @typedef {{kind: "point" | "polygon" | "polyline", points: number[][], name: string, type: string, properties: Properties}} Shape */
 /** @typedef {{tileset: string, id: number, flips: number, frames: Frame[], solid: boolean, properties: Properties, shapes: Shape[]}} Tile */
-/** @typedef {{kind: "sprite", blend: string, frames: Frame[], once: boolean, material: Material | null}} SpriteArt */
+/** @typedef {"rect" | "ellipse"} Form */
+/**
+ * @typedef {{kind: "sprite", blend: string, frames: Frame[], once: boolean, material: Material | null,
+ *   form: Form | null}} SpriteArt
+ */
 /** @typedef {{kind: "mesh", blend: string, picture: number, positions: number[], uvs: number[], colors: number[], tracks: Tracks}} MeshArt */
 /**
  * @typedef {object} TileArt The last five lists have an entry for each filled cell.

@@ -102,7 +102,7 @@ def keyed():
     )  # fmt: skip
 
 
-def reordered(y_sort):
+def reordered(y_sort=False):
     """Keys on z-index and depth: among siblings, across a layer and within groups."""
 
     def card(key, x, y, fill, order=None, keys=None, **fields):
@@ -140,6 +140,28 @@ def reordered(y_sort):
         ),
         layer("above", card("lid", 66, 30, "#804000")),
     )  # fmt: skip
+
+
+def forms():
+    """Plain rectangles and ellipses: turned, mirrored, skewed, thin, keyed and blended."""
+
+    def oval(width, height, fill):
+        return {"shape": s.Shape("ellipse", size=(width, height), fill=fill)}
+
+    growing = oval(0, 0, "#ffff00") | {"animation": moving("shape.size", (0, 0), (16, 8))}
+    return scene(
+        layer(
+            "main",
+            thing("backdrop", 64, 448, box(800, 780, "#806040"), rotation=-2),
+            thing("turned", 54, 41, box(9, 6, "#ff0000"), rotation=25, scale=(-1, 1)),
+            thing("skewed", 72, 41, oval(12, 7, "#00ff0080"), skew=20),
+            thing("hair", 64, 48, box(30, 0.1, "#ffffff"), rotation=5),
+            thing("dot", 64, 40, box(1, 1, "#ffffff")),
+            thing("growing", 56, 54, growing),
+            thing("added", 70, 53, oval(8, 8, "#4080ff"), blend="add"),
+            thing("darker", 75, 55, box(6, 6, "#ff8080"), blend="multiply", rotation=45),
+        )
+    )
 
 
 def reshaped():

@@ -30,7 +30,7 @@ OWN = {
         *(godot_scenes.night, godot_scenes.moonlit, godot_scenes.crowded, godot_scenes.halos),
         *(godot_scenes.lake, godot_scenes.tiled, godot_scenes.meshes, godot_scenes.blurred),
         *(godot_scenes.cells, pixi_scenes.keyed),
-        pixi_scenes.reshaped,
+        *(pixi_scenes.reshaped, pixi_scenes.reordered),
     )
 }
 MOMENTS = (0.7, (0.11, -0.03)), (2.45, (-0.08, 0.04, 1.25)), (7.3, (0.05, 0.02, 0.9, 0.2))
@@ -123,6 +123,13 @@ def test_the_draw_order_follows_its_keys(project, godot, y_sort):
     shots = godot.ask("moments", folder, (128, 96), [[f"--time={time}"] for time in times])
     for shot, time in zip(shots, times, strict=True):
         assert psnr(godot.picture(shot), project.render(made, time=time)) >= 55, time
+
+
+def test_plain_shapes_stay_sharp_when_the_camera_comes_close(project, godot):
+    made, camera = pixi_scenes.forms(), (64, 48, 4)
+    folder = godot.take(project.export(made, "godot"))
+    (shot,) = godot.ask("moments", folder, (128, 96), [arguments(1.5, camera)])
+    assert psnr(godot.picture(shot), project.render(made, time=1.5, camera=camera)) >= 50
 
 
 def test_a_lamp_on_a_wall_stays_outside_it(project, godot):

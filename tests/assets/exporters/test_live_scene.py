@@ -16,7 +16,7 @@ from tests.assets.exporters.live_scenes import SCENES, WALL
 from tests.assets.exporters.peers import psnr
 from tests.assets.exporters.pixi_scenes import keyed
 from tests.assets.exporters.reference_player import value_of
-from tests.assets.exporters.scenes import DISC, box, example, layer, moving, scene, thing, tile_map
+from tests.assets.exporters.scenes import DISC, example, layer, moving, scene, thing, tile_map
 
 
 def compiled_nodes(project, made):
@@ -51,11 +51,14 @@ def test_tracks_need_no_easing_and_no_way_back(project):
     assert nodes["c"].light.tracks == {"radius": model.Track(keys=[[0, 10], [2, 50]], loop=0)}
 
 
-def test_keys_on_a_shape_become_a_flipbook(project):
-    fading = box(8, 8, "#000000") | {"animation": moving("shape.fill", "#000000", "#ff0000")}
+@pytest.mark.parametrize("kind, form, middle", [("rect", "rect", 0), ("roundedRect", None, 8)])
+def test_keys_on_a_shape_become_a_flipbook(project, kind, form, middle):
+    fading = {"shape": s.Shape(kind, size=(8, 8), fill="#000000")}
+    fading["animation"] = moving("shape.fill", "#000000", "#ff0000")
     compiled, nodes = compiled_nodes(project, scene(layer("main", thing("a", 0, 0, fading))))
     frame = next(each for each in nodes["a"].art[0].frames if each.until > 0.5)
-    assert compiled.cut(frame)[8, 8].tolist() == pytest.approx([64, 0, 0, 255], abs=3)
+    assert compiled.cut(frame)[middle, middle].tolist() == pytest.approx([64, 0, 0, 255], abs=3)
+    assert nodes["a"].art[0].form == form
 
 
 def test_the_flickers_waves_add_up_to_its_formula(project):

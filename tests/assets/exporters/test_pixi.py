@@ -49,7 +49,7 @@ def test_the_examples_away_from_home(project, likeness, name):
         *live_scenes.SCENES.values(),
         *(scenes.blended, pixi_scenes.turned, pixi_scenes.shadows),
         *(pixi_scenes.soft_light, pixi_scenes.depth, pixi_scenes.keyed),
-        pixi_scenes.reshaped,
+        *(pixi_scenes.reshaped, pixi_scenes.reordered),
     ],
 )
 def test_every_feature_away_from_home(likeness, make):
@@ -97,6 +97,12 @@ def test_the_draw_order_follows_its_keys(project, browser, y_sort):
     with browser.game(project.export(made, "pixi").parent) as game:
         for time in pixi_scenes.ORDER_TIMES:
             assert psnr(game.picture(time), project.render(made, time=time)) >= 55, time
+
+
+def test_plain_shapes_stay_sharp_when_the_camera_comes_close(project, browser):
+    made, camera = pixi_scenes.forms(), (64, 48, 4)
+    with browser.game(project.export(made, "pixi").parent) as game:
+        assert psnr(game.picture(1.5, camera), project.render(made, time=1.5, camera=camera)) >= 50
 
 
 def test_a_marker_follows_its_keys(project, browser):

@@ -64,6 +64,7 @@ export function drawArt(batch, item, factors, channel, moment, area) {
       multiplied(outer, placementOf(frame)),
       [x / across, y / down, (x + width) / across, (y + height) / down],
       color,
+      art.kind === "sprite" ? art.form : null,
     );
   }
 

@@ -6,10 +6,13 @@ import { WHITE } from "../gpu/canvas.js";
 /** @import { Canvas } from "../gpu/canvas.js" */
 /** @import { Sampled, Shader, Uniforms } from "../gpu/program.js" */
 
-const QUAD = { aAxes: 4, aOrigin: 2, aRegion: 4, aColor: 4 };
-const FLOATS = 14;
+const QUAD = { aAxes: 4, aOrigin: 2, aRegion: 4, aColor: 4, aRadius: 1 };
+const FLOATS = 15;
+/** As quad.vert takes them in `aRadius`. */
+const FORMS = { rect: -1, ellipse: -2 };
 const records = new Float32Array(FLOATS * 8192);
 export const PICTURE = { vertex: "quad.vert", fragment: "picture.frag", defines: ["TINTED"] };
+const PICTURE_OR_FORM = { ...PICTURE, defines: [...PICTURE.defines, "FORMS"] };
 export const NORMALS = {
   vertex: "quad.vert",
   fragment: "light/relief.frag",
@@ -42,7 +45,7 @@ export function drawQuad(
   blend,
   { region = UNIT_BOX, color = WHITE, shader = PICTURE, uniforms } = {},
 ) {
-  const data = new Float32Array([...placement, ...region, ...color]);
+  const data = new Float32Array([...placement, ...region, ...color, 0]);
   canvas.draw(shader, { ...uniforms, ...pictureUniforms(picture, IDENTITY, WHITE) }, blend, {
     layout: QUAD,
     data,
@@ -55,6 +58,7 @@ export class QuadBatch {
   /** @type {{picture: Sampled, blend: string | Factors, shader: Shader} | undefined} */
   #state;
   #count = 0;
+  #hasForms = false;
 
   /** @param {Canvas} canvas @param {Affine} matrix @param {number[]} tint */
   constructor(canvas, matrix, tint) {
@@ -72,24 +76,35 @@ export class QuadBatch {
     this.#state = { picture, blend, shader };
   }
 
-  /** @param {Affine} placement From the unit square. @param {Box} region In UV. @param {number[]} color */
-  add(placement, region, color) {
+  /**
+   * @param {Affine} placement From the unit square. @param {Box} region In UV. @param {number[]} color
+   * @param {import("../model.js").Form | null} [form] What the quad is cut to. Only `PICTURE` can.
+   */
+  add(placement, region, color, form) {
     if (FLOATS * this.#count === records.length) this.flush();
     const at = FLOATS * this.#count++;
     records.set(placement, at);
     records.set(region, at + 6);
     records.set(color, at + 10);
+    records[at + 14] = form ? FORMS[form] : 0;
+    if (form) this.#hasForms = true;
   }
 
   flush() {
     if (!this.#state || !this.#count) return;
     const { picture, blend, shader } = this.#state,
       data = records.subarray(0, FLOATS * this.#count);
-    this.canvas.draw(shader, pictureUniforms(picture, this.matrix, this.tint), blend, {
-      layout: QUAD,
-      data,
-      corners: 4,
-    });
+    this.canvas.draw(
+      this.#hasForms ? PICTURE_OR_FORM : shader,
+      pictureUniforms(picture, this.matrix, this.tint),
+      blend,
+      {
+        layout: QUAD,
+        data,
+        corners: 4,
+      },
+    );
     this.#count = 0;
+    this.#hasForms = false;
   }
 }
