@@ -14,6 +14,7 @@ from assets.exporters.godot.tscn import File, Node, Resource, color, rect, scrip
 from assets.exporters.godot.videos import add_videos
 from assets.exporters.godot.workshop import Workshop
 from assets.exporters.live import model
+from assets.json_input import collector_paused
 from render.geometry import Box
 
 _DARKEST = 0.001
@@ -87,7 +88,8 @@ def _add_layer(shop: Workshop, parent: Node, layer: model.Layer, depth: int) -> 
         ]
         times = 2 * math.ceil(max(steps, default=0)) + 2
         own.values |= {"ignore_camera_scroll": True, "repeat_times": times}
-    add_entities(shop, own, layer.nodes, layer, layer.filters is not None)
+    with collector_paused():
+        add_entities(shop, own, layer.nodes, layer, layer.filters is not None)
     add_bounce(shop, own, layer)
     if layer.filters:
         copy_screen(parent, layer.blend)
