@@ -66,6 +66,8 @@ THOROUGH = (
     "edits_pans_and_zooms[post1]",
     "test_a_view_twice_as_large_is_sharp",
     "keeps_up_with_the_clock",
+    "test_plain_shapes_stay_sharp",
+    "test_pixi.py::test_every_feature_away_from_home[reordered]",
 )
 """Parts of the ids of tests that take long. Without them the rest fit into CI's ten minutes."""
 
