@@ -11,7 +11,7 @@ import numpy as np
 from render.canvas import Canvas, Image, ShaderSource, Surface, source
 from render.filters.glsl import global_names, step_code, suffixed
 from render.filters.raw_shader import draw_verbatim
-from render.filters.steps import HERE, Read, Step
+from render.filters.steps import ALPHA_ONLY, HERE, Read, Step
 from render.geometry import NO_RECT, Affine, Box, Rect
 from render.gpu import Sampled, Texture
 from render.scene import Blend
@@ -32,6 +32,14 @@ class Tap(NamedTuple):
     read: Read
 
 
+class Fetch(NamedTuple):
+    """A cheaper way to the same samples. Exports do without, since their grids differ."""
+
+    alpha_only: bool = False
+    along: int | None = None
+    """An axis on which the shader mixes two texels: llvmpipe's own mix of four takes longer."""
+
+
 class FusedPass:
     """Steps that run in one draw, and the surface that keeps its result."""
 
@@ -47,7 +55,8 @@ class FusedPass:
         for index, step in reversed(list(enumerate(steps))):
             for name, read in step.reads:
                 if offsets[step] != HERE:
-                    read = read._replace(reach=Box(*map(add, offsets[step], read.reach)))
+                    reach = Box(*map(add, offsets[step], read.reach))
+                    read = read._replace(reach=reach, whole_texels=(False, False))
                 if read.step in steps:
                     offsets[read.step] = read.reach
                 else:
@@ -77,14 +86,22 @@ class FusedPass:
             "uSceneAxes": matrix[:4],
             "uSceneOrigin": matrix[4:],
         }
+        fetches, software = [], canvas.encoder.device.software
         for name, suffix, read in self.taps:
-            image = images.get(read.step, _NOTHING)
+            image, along = images.get(read.step, _NOTHING), None
             smooth = read.smooth and not read.exact(self.scale)
+            if smooth and read.step.scale == self.scale:
+                if software and sum(read.whole_texels) == 1:
+                    along = read.whole_texels.index(False)
+                smooth = along is None and not all(read.whole_texels)
+            fetches.append((name + suffix, Fetch(read.step.format == ALPHA_ONLY, along)))
             uniforms[f"{name}Image{suffix}"] = Sampled(image.texture, smooth)
             uniforms[f"{name}Lookup{suffix}"] = canvas.lookup(image)
             if bounded:
                 uniforms[f"{name}Limits{suffix}"] = image.uv_limits
-        canvas.draw(fused_shader(self._outline, bounded), uniforms, blend)
+        alpha_only = self.step.format == ALPHA_ONLY
+        program = fused_shader(self._outline, bounded, tuple(fetches), alpha_only)
+        canvas.draw(program, uniforms, blend)
 
 
 def into_stages(last: Step, earlier: list[FusedPass]) -> list[FusedPass]:
@@ -114,19 +131,35 @@ def outline(steps: tuple[Step, ...]) -> PassSignature:
 
 
 @lru_cache(maxsize=128)
-def fused_shader(steps: PassSignature, bounded: bool) -> ShaderSource:
+def fused_shader(
+    steps: PassSignature,
+    bounded: bool,
+    fetches: tuple[tuple[str, Fetch], ...] = (),
+    alpha_only: bool = False,
+) -> ShaderSource:
+    """`fetches` are by the name and suffix of a tap."""
     parts = [step_code("stage")]
     for index, (code, reads) in enumerate(steps):
         names, text = set(global_names(code)), ""
         for name, inner in reads:
             if inner is None:
-                text += step_code("tap").replace("NAME", name)
+                text += _tap_code(dict(fetches).get(f"{name}_{index}", Fetch())).replace(
+                    "NAME", name
+                )
             else:
                 text += step_code("fused").replace("NAME", name).replace("INNER", f"apply_{inner}")
         names |= global_names(text)
         parts.append(suffixed(f"{text}#line 1\n{code}\n", frozenset(names), f"_{index}"))
-    parts.append(f"void main() {{ fragment = gl_FragCoord.xy; emit(apply_{len(steps) - 1}()); }}\n")
+    result = f"apply_{len(steps) - 1}(){'.aaaa' * alpha_only}"
+    parts.append(f"void main() {{ fragment = gl_FragCoord.xy; emit({result}); }}\n")
     return ShaderSource(source("fill.vert"), "".join(parts), ("BOUNDED",) * bounded)
+
+
+def _tap_code(fetch: Fetch) -> str:
+    code = step_code("tap")
+    if fetch.along is not None:
+        code = step_code("tap_along", AXIS=f"vec2({1 - fetch.along}, {fetch.along})")
+    return code.replace("NAMELimits))", "NAMELimits)).rrrr") if fetch.alpha_only else code
 
 
 def _needed_by(last: Step) -> list[Step]:

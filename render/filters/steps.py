@@ -15,6 +15,7 @@ from render.gpu import Program
 from render.gpu.data import Format
 
 HERE = Box(0, 0, 0, 0)
+ALPHA_ONLY: Format = "r32f"
 _ROUNDING = 1e-3
 
 
@@ -50,6 +51,8 @@ class Read(NamedTuple):
     """What it samples among these texels is not used."""
     warp: Warp | None = None
     """It samples around another place than its own."""
+    whole_texels: tuple[bool, bool] = False, False
+    """For each axis, whether all its offsets are whole texels of the reader's grid."""
 
     def exact(self, scale: Scale) -> bool:
         """Whether each pixel reads just its own texel."""
@@ -136,6 +139,7 @@ class Step:
     reads: tuple[tuple[str, Read], ...] = ()
     uniforms: tuple[tuple[str, Any], ...] = ()
     format: Format = "rgba16"
+    """With `ALPHA_ONLY`, its readers must use no other channel."""
     frame: Box | None = None
     """It may draw anywhere in here, even where its inputs are clear."""
     program: Program | None = None

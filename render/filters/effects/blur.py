@@ -4,12 +4,12 @@ import math
 from functools import lru_cache
 from operator import mul
 
-from render.canvas import Scale
+from render.canvas import FULL_SCALE, Scale
 from render.filters.edges import with_edges_repeated
 from render.filters.glsl import step_code
 from render.filters.plan import FilterPlan, coarsest
 from render.filters.recipes import recipe
-from render.filters.steps import Read, Step, around
+from render.filters.steps import ALPHA_ONLY, Read, Step, around
 from render.gpu.data import Format
 from render.scene import Blur
 
@@ -52,15 +52,18 @@ def input_scale(settings: Blur, plan: FilterPlan) -> Scale:
 
 
 def blurred(
-    plan: FilterPlan, source: Step, radius: Pair, quality: int = 1, format: Format = "rgba16"
+    plan: FilterPlan, source: Step, radius: Pair, quality: int = 1, alpha_only: bool = False
 ) -> Step:
+    software = plan.context.resources.device.software
+    # llvmpipe reads floats sooner, but a finished picture is copied, and so keeps its format.
+    between: Format = ALPHA_ONLY if alpha_only else "rgba32f" if software else "rgba16"
     spread = _on_grid(radius, plan)
     across, down = scale = _grid_for(spread, quality, plan)
     # An earlier blur has already allowed for its own grid.
     allowed = _blurred_grid(source)
     result = source
     if coarsest(source.scale, scale) != source.scale:
-        result = plan.supersampled(source, scale, format)
+        result = plan.supersampled(source, scale, between)
     for axis in (0, 1):
         variance = spread[axis] ** 2 - _grid_variance(scale[axis])
         if allowed[axis] >= scale[axis]:
@@ -70,15 +73,14 @@ def blurred(
             x, y = (1 / across, 0.0) if axis == 0 else (0.0, 1 / down)
             far = taps[-1][0]
             # On a GPU idle taps cost less than another shader in the middle of a zoom.
-            exact = plan.context.resources.device.software
-            taps += ((0.0, 0.0),) * (0 if exact else (1 - len(taps)) % _PAIRS_STEP)
+            taps += ((0.0, 0.0),) * (0 if software else (1 - len(taps)) % _PAIRS_STEP)
             pairs = tuple(n for at, weight in taps[1:] for n in (at * x, at * y, weight))
             result = plan.step(
-                step_code("blur", PAIRS=len(taps) - 1, CENTRE=int(taps[0][1] > 0 or not exact)),
+                step_code("blur", PAIRS=len(taps) - 1, CENTRE=int(taps[0][1] > 0 or not software)),
                 {"uCentre": taps[0][1], "uTaps": pairs},
-                {"source": Read(result, around(far * x, far * y))},
+                {"source": Read(result, around(far * x, far * y), whole_texels=(not x, not y))},
                 scale,
-                format,
+                "rgba16" if axis and scale == FULL_SCALE and not alpha_only else between,
             )
     return result
 

@@ -51,15 +51,20 @@ def _outline(settings: Outline, plan: FilterPlan, source: Step) -> Step:
     thickness = settings.thickness * zoom
     radius = min(thickness, _LARGEST_DISC)
     far = max(math.ceil(radius), 1)
+    whole = math.isclose(x * plan.scale[0], 1), math.isclose(y * plan.scale[1], 1)
+    # Bytes are read soonest, and taking the largest of them adds no error.
+    alpha = plan.step(step_code("copy"), {}, {"source": Read(source)}, format="rgba8")
     grown = plan.step(
         step_code("outline_disc", FAR=far),
         {"uUnit": unit, "uRadius": radius},
-        {"source": Read(source, around(far * x, far * y))},
+        {"source": Read(alpha, around(far * x, far * y), whole_texels=whole)},
+        format="rgba8",
     )
     while radius < thickness - 1e-3:
         ring = min(thickness - radius, 1.5 * radius)
         reads = {"source": Read(grown, around(ring * x, ring * y))}
-        grown = plan.step(step_code("outline_ring"), {"uRing": (ring * x, ring * y)}, reads)
+        uniforms = {"uRing": (ring * x, ring * y)}
+        grown = plan.step(step_code("outline_ring"), uniforms, reads, format="rgba8")
         radius += ring
     return plan.step(
         step_code("outline"), field_uniforms(settings), {"source": source, "grown": grown}
@@ -69,7 +74,7 @@ def _outline(settings: Outline, plan: FilterPlan, source: Step) -> Step:
 def _halo(
     settings: Glow | DropShadow, plan: FilterPlan, source: Step, shift: tuple[float, float]
 ) -> Step:
-    soft = blurred(plan, source, settings.radius)
+    soft = blurred(plan, source, settings.radius, alpha_only=True)
     uniforms = {"uHideObject": 0.0, **field_uniforms(settings), "uShift": shift}
     # A reach keeps it a texture, which can be sampled at an offset.
     shifted = Read(soft, Box(*shift, *shift).grown(1e-3))

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from assets.readers.luts import read_lut
+from render.canvas import Canvas
 from render.filters import combined_matrix
 from render.pipeline import View
 from render.scene import (
@@ -225,3 +226,22 @@ def test_the_blur_of_a_gpu_equals_that_of_a_software_renderer(engine, show, radi
     in_software = blurred()
     monkeypatch.setattr(engine.renderer.device, "software", False)
     assert np.abs(blurred().astype(int) - in_software).max() <= 1
+
+
+@pytest.mark.parametrize(
+    ("step", "mixed"),
+    [(Outline(thickness=3), []), (Blur((4, 4)), []), (DropShadow(), ["r32f"])],
+)
+def test_software_mixes_four_texels_only_where_it_must(engine, show, step, mixed, monkeypatch):
+    formats, draw = [], Canvas.draw
+
+    def spy(canvas, shader, uniforms, *rest, **named):
+        taps = (value for name, value in uniforms.items() if "Image_" in name)
+        formats.extend(tap.texture.format for tap in taps if tap.smooth)
+        draw(canvas, shader, uniforms, *rest, **named)
+
+    if not engine.renderer.device.software:
+        pytest.skip("a GPU mixes texels for free")
+    monkeypatch.setattr(Canvas, "draw", spy)
+    assert premultiplied(show(scene(block(20, 14, 20, 20, filters=(step,))), WHITE)).any()
+    assert formats == mixed
