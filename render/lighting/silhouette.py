@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image, ImageChops, ImageDraw
 
 from render.art.drawable import Drawable, DrawableStack, Quads, Triangles
+from render.art.models.picture import ModelPicture
 from render.art.pictures import Picture
 from render.draw.batching import UNIT
 from render.geometry import Affine, Box, Rect
@@ -50,6 +51,8 @@ def silhouette(drawable: Drawable, pictures: Mapping[int, Picture]) -> Edges:
 
 def _alpha_of(picture: Picture) -> Image.Image:
     """Over the picture's unit square."""
+    if isinstance(picture, ModelPicture):
+        picture = picture.twin("COVERAGE")
     box = picture.box
     longest = max(box.size)
     finest = _FLEETING_SIDE if picture.fleeting else _VECTOR_SIDE

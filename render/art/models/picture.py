@@ -14,7 +14,7 @@ from render.gpu import Draw, Pass, Sampled, Submission, Texture
 from render.gpu.data import Solid
 from render.scene.sources import Rgba8
 
-Aspect = Literal["COLOR", "NORMALS", "GLOW"]
+Aspect = Literal["COLOR", "NORMALS", "GLOW", "COVERAGE"]
 """What a picture shows of a surface, as model/surface.frag names it."""
 _FINELY_SAMPLED = 256
 """Up to this many pixels across, a pixel is the mean of 3×3 samples, and beyond it of 2×2."""
@@ -64,7 +64,7 @@ class ModelPicture(VectorPicture):
             Pass(fine, fine_area, draws, CLEAR),
             Pass(result, area, [Draw(mean, 3, uniforms={"uSamples": Sampled(fine)})]),
         ]
-        self._resources.device.submit(Submission(passes))
+        self._resources.device.submit(Submission(passes), once=True)
         return self._resources.device.read_pixels(result, area)
 
     def _draw(self, part: PosedPart, onto_clip: dict[str, Any], sample_area: float) -> Draw:
@@ -86,7 +86,7 @@ class ModelPicture(VectorPicture):
         maps = ("uMap", material.texture, "aUv"), ("uGlowMap", material.glow_texture, "aGlowUv")
         for name, texture, field in maps:
             if texture:
-                density = uv_density(primitive, vertices.data["aPosition"], field)
+                density = uv_density(primitive, vertices["aPosition"], field)
                 uniforms |= map_uniforms(name, texture, density * sample_area)
         surface = shader("model/surface.frag", "model/surface.vert")
         return Draw(

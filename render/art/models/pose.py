@@ -3,6 +3,7 @@
 import math
 from functools import lru_cache
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,13 +19,15 @@ _NEAREST = 0.05
 """As a share of the eye's distance: what an animation brings nearer grows no further."""
 _MARGIN = 1e-4
 """Of its size, so that a sheet seen edge on still has a box."""
+_indices: WeakKeyDictionary[Primitive, Buffer] = WeakKeyDictionary()
+"""For all the poses that keep the order of its triangles."""
 
 
 class PosedPart(NamedTuple):
     """A primitive, ready to be drawn."""
 
     primitive: Primitive
-    vertices: Buffer
+    vertices: NDArray[Any]
     """Positions are pixels with y up, nearness, and the divisor that perspective applied."""
     indices: Buffer
 
@@ -43,12 +46,12 @@ def pose_of(data: ModelData, model: Model, moment: float) -> Pose:
     """`moment` is in seconds of the model's animation."""
     view = np.eye(4)
     view[:3, :3] = turn_of(model.rotation) * model.unit
-    matrices = view @ node_matrices(data.nodes, data.animations.get(model.animation), moment)
+    matrices = view @ node_matrices(data, model.animation, moment)
     closeness = 0.0
     if model.perspective:
         closeness = math.sin(math.radians(model.perspective) / 2) / (_radius(data) * model.unit)
     parts = [_posed(part, matrices, closeness) for part in data.parts]
-    extremes = np.array([_extremes(part.vertices.data) for part in parts])
+    extremes = np.array([_extremes(part.vertices) for part in parts])
     low, high = extremes[:, 0].min(axis=0), extremes[:, 1].max(axis=0)
     margin = _MARGIN * max((high - low).max(), _MARGIN)
     (left, bottom, far), (right, top, near) = (low - margin).tolist(), (high + margin).tolist()
@@ -61,8 +64,8 @@ def pose_of(data: ModelData, model: Model, moment: float) -> Pose:
 @lru_cache(maxsize=4)
 def _radius(data: ModelData) -> float:
     """How far it reaches from its origin at rest, in its own units."""
-    matrices = node_matrices(data.nodes, None, 0)
-    placed = (_posed(part, matrices, 0).vertices.data["aPosition"][:, :3] for part in data.parts)
+    matrices = node_matrices(data, None, 0)
+    placed = (_posed(part, matrices, 0).vertices["aPosition"][:, :3] for part in data.parts)
     return max(_MARGIN, *(float(np.linalg.norm(each, axis=1).max()) for each in placed))
 
 
@@ -93,7 +96,11 @@ def _posed(part: ModelPart, matrices: Floats, closeness: float) -> PosedPart:
     positions[:, :3] = np.fmin(np.fmax(placed, -LARGEST), LARGEST)  # also in place of NaN
     if primitive.material.blended:
         triangles = triangles[positions[:, 2][triangles].sum(axis=1).argsort(kind="stable")]
-    return PosedPart(primitive, Buffer(vertices), Buffer(np.ascontiguousarray(triangles)))
+    if triangles is not primitive.triangles:
+        return PosedPart(primitive, vertices, Buffer(np.ascontiguousarray(triangles)))
+    if primitive not in _indices:
+        _indices[primitive] = Buffer(np.ascontiguousarray(triangles))
+    return PosedPart(primitive, vertices, _indices[primitive])
 
 
 def _extremes(vertices: NDArray[Any]) -> tuple[Floats, Floats]:

@@ -1,6 +1,7 @@
 """A model's textures on the GPU, each at the scale at which it is drawn."""
 
 import math
+from statistics import median
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -33,10 +34,10 @@ def uv_density(primitive: Primitive, positions: Floats, field: str) -> float:
     """The texture's area for each square pixel, on a typical triangle if it faced the viewer."""
     some = primitive.triangles[:: len(primitive.triangles) // 64 + 1]
     corners, uvs = positions[some, :3].astype(float), primitive.vertices[field][some]
-    sides = corners[:, 1:] - corners[:, :1]
-    drawn = np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=1)
-    ratios = np.abs(np.linalg.det(uvs[:, 1:] - uvs[:, :1])) / drawn
-    return float(np.median(np.nan_to_num(ratios, posinf=0)))
+    (a, b), (u, v) = ((each[:, 1:] - each[:, :1]).transpose(1, 2, 0) for each in (corners, uvs))
+    normals = a[[1, 2, 0]] * b[[2, 0, 1]] - a[[2, 0, 1]] * b[[1, 2, 0]]
+    ratios = np.abs(u[0] * v[1] - u[1] * v[0]) / np.sqrt((normals * normals).sum(axis=0))
+    return float(median(ratio if ratio < math.inf else 0 for ratio in ratios.tolist()))
 
 
 def _halved(pixels: Any, halvings: int) -> Any:

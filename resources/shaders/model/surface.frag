@@ -1,4 +1,4 @@
-// A model's COLOR, its GLOW alone, or its NORMALS as a twin holds them. All are premultiplied.
+// A model's COLOR, its GLOW or COVERAGE alone, or its NORMALS as a twin holds them. All are premultiplied.
 in vec4 vColor;
 in vec3 vNormal;
 in vec2 vUv, vGlowUv;
@@ -48,6 +48,8 @@ void main() {
 
 #if defined(NORMALS)
     result = vec4((128.0 + vec2(127.0, -127.0) * normal.xy) / 255.0, 0.0, 1.0);
+#elif defined(COVERAGE)
+    result = vec4(1.0);
 #elif defined(GLOW)
     result = vec4(toSrgb(glow), 1.0);
 #else

@@ -5,8 +5,10 @@ import pytest
 from msgspec.structs import replace
 
 from assets.readers import read_model
+from render.art.models import motion
+from render.art.models.pose import pose_of
 from render.scene import Animation, ColorMatrix, Key, Light, Model, Occluder, Stage, Track
-from scripts.examples.gltf import GltfWriter
+from scripts.examples.gltf import GltfWriter, turns
 from scripts.examples.windmill import write_windmill
 from tests.render import test_cached_equals_live as general
 from tests.render.lighting.reference import (
@@ -173,3 +175,21 @@ def test_cached_equals_live(gl, tmp_path, seed, lit):
     general.play(
         seed, [(edit, seed * 99 + n) for n, edit in enumerate(edits)], lit, ModelImproviser
     )
+
+
+def test_channels_with_the_same_times_are_sampled_together(art, monkeypatch):
+    gltf = one_card()
+    nodes = [gltf.add("nodes") for _ in range(8)]
+    gltf.animation("fan", *((n, "rotation", [0, 2], turns(2, 0, 10 * n)) for n in nodes))
+    calls, sampled = [], motion._sampled
+    monkeypatch.setattr(motion, "_sampled", lambda *given: calls.append(1) or sampled(*given))
+    matrices = motion.node_matrices(art(gltf)["model"], "fan", 0.5)[nodes]
+    angles = np.degrees(np.arctan2(matrices[:, 1, 0], matrices[:, 0, 0]))
+    assert angles == pytest.approx(10 * np.array(nodes) / 4, abs=1e-3)
+    assert len(calls) == 1
+
+
+def test_poses_share_their_indices(art):
+    data, model = sliding(art)["model"], Model("model", animation="slide")
+    first, second = (pose_of(data, model, moment).parts[0] for moment in (0, 1))
+    assert first.indices is second.indices
