@@ -7,10 +7,10 @@ import numpy as np
 
 from render.art.atlas import Atlas
 from render.art.drawable import Floats, Material, Quads, Triangles
-from render.art.rims import Rim
 from render.canvas import WHITE, Canvas, ShaderSource, source
 from render.canvas.blending import BACKDROP_BLENDS
 from render.canvas.regions import bounding, quad_bounds
+from render.draw.mesh_batches import mesh_batch
 from render.draw.quad_batches import QuadLook, batch_of
 from render.draw.resolving import apart, fit_in_points
 from render.ecs.placement import multiplied
@@ -19,8 +19,6 @@ from render.gpu import Sampled
 from render.scene.color import Rgba
 from render.scene.fields import Blend
 
-_VERTEX = np.dtype([("aPosition", "2f4"), ("aUv", "2f4"), ("aColor", "4f4")])
-_RIM_VERTEX = np.dtype([*_VERTEX.descr, ("aInward", "3f4"), ("aAlong", "2f4")])
 _RECT = np.dtype([("aRect", "4f4")])
 _NEAREST_NUDGE = 1 / 256
 """In texels. A pixel centre exactly between two texels then always takes the same one."""
@@ -123,13 +121,10 @@ class Batcher:
     def _draw_triangles(
         self, part: Triangles, style: DrawStyle, blend: Blend, material: Material | None
     ) -> None:
-        atlas, picture = self._atlas, np.array([part.picture.id])
+        atlas, batch = self._atlas, mesh_batch(part)
         smooth = (part.picture.sampling or ("linear" if style.smooth else "nearest")) == "linear"
-        # One level serves the whole mesh: that of its average triangle.
-        drawn = _area(part.positions) * abs(style.matrix.determinant)
-        side = np.sqrt(drawn / max(_area(part.uvs) * np.prod(part.picture.box.size), 1e-9))
-        sides = np.array(part.picture.box.size, float)[:, None] * side
-        level = atlas.levels(picture, sides, style.smooth, style.mipmaps).item()
+        growth = abs(style.matrix.determinant)
+        level = batch.level(atlas, part.picture, growth, style.smooth, style.mipmaps)
         region = atlas.untiled_region(part.picture.id, level)
         rim = part.rim if smooth and blend in _SPARING_CLEAR else None
         defines = ["VERTEX_COLORS", "LOCAL_UV", *["RIM"] * (rim is not None)]
@@ -137,12 +132,11 @@ class Batcher:
         program, uniforms = self._program(
             "triangle.vert", texture, smooth, style, material, defines
         )
-        vertices = _vertices(part, rim)
         uniforms |= {
             "uRegion": tuple(atlas.uv[region, :4].tolist()),
             "uPage": float(atlas.uv[region, 4]),
         }
-        self._canvas.draw(program, uniforms, blend, vertices)
+        self._canvas.draw(program, uniforms, blend, batch.with_rim if rim else batch.vertices)
 
     def _program(
         self,
@@ -185,14 +179,6 @@ def rect_instances(rects: Any) -> Any:
     return np.frombuffer(np.ascontiguousarray(rects, np.float32), _RECT)
 
 
-def _vertices(part: Triangles, rim: Rim | None) -> Any:
-    columns = np.hstack(part[1:4], dtype=np.float32)
-    if rim is None:
-        return columns.view(_VERTEX)[:, 0]
-    columns = np.hstack([columns[rim.order], rim.inward, rim.along], dtype=np.float32)
-    return columns.view(_RIM_VERTEX)[:, 0]
-
-
 def _joined(parts: list[Quads]) -> Quads:
     if len(parts) == 1:
         return parts[0]
@@ -210,8 +196,3 @@ def _joined(parts: list[Quads]) -> Quads:
         ),
         crops,
     )
-
-
-def _area(points: Floats) -> float:
-    first, second = points[1::3] - points[::3], points[2::3] - points[::3]
-    return float(np.abs(first[:, 0] * second[:, 1] - first[:, 1] * second[:, 0]).sum()) / 2
