@@ -94,7 +94,7 @@ class LightBatch:
         own = masks or self.masks(canvas.clip)
         self._draw(canvas, ((index, (0, 0)) for index in own.unshaded), uniforms, switches)
         for page in own.pages:
-            texture = own.texture(canvas.encoder, page)
+            texture = own.texture(canvas.encoder, page, reread=masks is not None)
             mask = {"uMask": Sampled(texture), "uMaskSize": (texture.width, texture.height)}
             members = zip(page.members, page.shifts, strict=True)
             self._draw(canvas, members, {**uniforms, **mask}, (*switches, "MASKED"))

@@ -9,13 +9,14 @@ import numpy as np
 from render.canvas import Canvas, Encoder, Image, shader
 from render.geometry import Affine, Box, Rect
 from render.gpu import Texture
-from render.gpu.data import Factors, Format
+from render.gpu.data import BYTES_PER_TEXEL, Factors, Format
 from render.lighting.casters import CASTER, CASTER_FLOATS, NEVER_ENDS, STRETCH, WINDING
 from render.lighting.lights import Eye, circle_extent
 
 _INSTANCE = np.dtype([*CASTER.descr, ("aEye", "3f4"), ("aTile", "4f4")])
 _PAGE_WIDTH, _PAGE_HEIGHT, _SIZE_STEP = 2048, 1024, 128
-_MAX_KEPT_PAGES = 2
+_FEW_PAGES, _KEPT_BYTES = 2, 64 << 20
+"""A few pages are always kept. Of more that will be read again, as many as fit in these bytes."""
 _ADDING: Factors = ("1", "1", "1", "1")
 _SPARING_FACES: Factors = ("1-dstAlpha", "1", "1", "1")
 
@@ -76,7 +77,7 @@ class ShadowMasks:
             x += width
             page.width, page.height = max(page.width, x), max(page.height, top + height)
 
-    def texture(self, encoder: Encoder, page: MaskPage) -> Texture:
+    def texture(self, encoder: Encoder, page: MaskPage, reread: bool) -> Texture:
         """It may be passed to `Encoder.give_back` after its last reader."""
         if page.texture is not None:
             return page.texture
@@ -99,12 +100,12 @@ class ShadowMasks:
         width, height = (
             min(-(-side // _SIZE_STEP) * _SIZE_STEP, limit) for side in (page.width, page.height)
         )
-        kept = len(self.pages) <= _MAX_KEPT_PAGES
+        format: Format = with_alpha if faces else "r32f"
+        held = sum(each.texture.bytes for each in self.pages if each.texture)
+        fits = held + width * height * BYTES_PER_TEXEL[format] <= _KEPT_BYTES
+        kept = len(self.pages) <= _FEW_PAGES or (reread and fits)
         obtain = encoder.take if kept else encoder.borrow
-        texture, whole = (
-            obtain((width, height), with_alpha if faces else "r32f"),
-            Rect(0, 0, width, height),
-        )
+        texture, whole = obtain((width, height), format), Rect(0, 0, width, height)
         canvas = Canvas(encoder, Image(texture, 0, 0, whole), whole, whole)
         canvas.clear()
         canvas.draw(

@@ -34,17 +34,18 @@ void main() {
     float margin = aWinding == 0.0 ? pixel : 0.0, softness = aWinding == 0.0 ? aSoftness : 0.0;
     vec2 a = aEdge.xy, b = aEdge.zw, along = normalize(b - a), behind = vec2(along.y, -along.x);
     vec2 rayA = a, rayB = b;
-    float reach = far;
-    bool ending = false;
+    float reach = far, farthest = aEye.z, swept = 0.0;
 #ifdef ENDS
     // A face is counted from the eye and without end, under a sun too.
     if (aWinding == 0.0 && aLength.xy != vec2(0.0)) {
         rayA = rayB = aLength.xy;
         reach = 2.0 * length(aLength.xy) + 4.0 * pixel;
+        swept = length(aLength.xy) + min(softness, 0.5 * length(aLength.xy)) + 2.0 * pixel;
     } else if (aWinding == 0.0) {
-        reach = min(2.0 * aLength.z * max(length(a), length(b)) + 4.0 * pixel, far);
+        float away = max(length(a), length(b));
+        reach = min(2.0 * aLength.z * away + 4.0 * pixel, far);
+        farthest = min(farthest, away + aLength.z * (away + min(softness, 0.5 * away)));
     }
-    ending = aLength.xy != vec2(0.0) || reach < far;
 #endif
     vec2 spread = min(softness / vec2(length(rayA), length(rayB)), 0.999);
     rayA = normalize(rayA);
@@ -56,10 +57,18 @@ void main() {
     bool second = (gl_VertexID & 1) == 1;
     vec2 outward = second ? outB : outA;
     vec2 point = (second ? b : a) + vec2(-outward.y, outward.x) * (second ? 2.0 : -2.0) * margin;
-    // A narrow shadow ends at a tangent of the light's circle, and its last two triangles are empty.
+    // A narrow shadow ends at a tangent of its farthest circle, and its last two triangles are empty.
     vec2 heading = normalize(outA + outB + 0.01 * behind);
-    bool narrow = aWinding == 0.0 && dot(outA, outB) > 0.5 && !ending;
-    if (narrow) reach = max(aEye.z + 2.0 * pixel - dot(point, heading), 2.0 * pixel) / dot(outward, heading);
+    bool narrow = aWinding == 0.0 && dot(outA, outB) > 0.5;
+    if (narrow && swept > 0.0) {
+        // A sun's ends parallel to the edge, and far enough to hold the corner of the penumbra.
+        float deep = abs(dot(b - a, rayA)), wide = max(dot(b - a, vec2(-rayA.y, rayA.x)), 0.0);
+        float aside = (swept + deep) * 1.2 * spread.x + 2.0 * pixel;
+        reach = (swept + deep * aside / (wide + aside)) / dot(outward, rayA);
+    } else if (narrow) {
+        float tangent = max(farthest + 2.0 * pixel - dot(point, heading), 2.0 * pixel);
+        reach = tangent / dot(outward, heading);
+    }
     point += gl_VertexID < 2 ? -(behind + outward) * margin : outward * reach;
     if (gl_VertexID > 3 && !narrow) point += heading * reach;
     if (abs(aWinding) > 1.5) point = far * vec2(second ? 1.0 : -1.0, gl_VertexID < 2 ? -1.0 : 1.0);

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from render.lighting import shadow_masks
 from render.lighting.arrangement import SETTLING_FRAMES
 from render.scene import (
     Ambient,
@@ -212,3 +213,17 @@ def test_hundreds_of_moving_lights_lose_nothing_to_rounding(open_engine):
     engine.world.set_authored(rows, "position", (61, 40))
     assert counters(engine)["moving"] == 300
     assert error(engine.capture(), np.full((1, 1, 3), 128)) <= 1
+
+
+def test_flickering_lights_keep_many_pages_of_masks(open_engine, monkeypatch):
+    monkeypatch.setattr(shadow_masks, "_PAGE_WIDTH", 1)
+    monkeypatch.setattr(shadow_masks, "_PAGE_HEIGHT", 1)  # a page for each light
+    lamps = [lamp(20 + 10 * n, 20, f"lamp{n}", flicker=Flicker()) for n in range(5)]
+    engine = open_engine(night(*lamps, entity("post", 40, 40, occluder=Occluder((8, 8)))))
+    for time in (0.1, 0.2, 0.3):
+        engine.frame(time)
+    drawn, shader = [], shadow_masks.shader
+    monkeypatch.setattr(shadow_masks, "shader", lambda *files: drawn.append(1) or shader(*files))
+    engine.frame(0.4)
+    assert engine.renderer.report(engine.view).draw_calls >= 5
+    assert not drawn

@@ -5,6 +5,7 @@ import pytest
 from msgspec.structs import replace
 from numpy.lib.stride_tricks import sliding_window_view
 
+from render.lighting import shadow_masks
 from render.scene import (
     Ambient,
     Camera,
@@ -195,3 +196,22 @@ def test_the_nearest_copies_cast_a_suns_endless_shadows(draw):
     things = sun(0), post(0, 20, (8, 10), None)
     picture = draw(night(layers=(LayerData("field", repeat=(40, 40), entities=things),)))
     assert picture[16:24, :, :3].max() <= 1 and picture[27:53, :, :3].min() >= GREY - 1
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_tight_outline_of_a_shadow_that_ends_cuts_nothing_off(draw, monkeypatch, seed):
+    chance = np.random.default_rng(seed)
+    walls = [
+        entity(f"wall{n}", occluder=Occluder(points=tuple(map(tuple, ends)), height=5.0 + 6 * n))
+        for n, ends in enumerate((chance.random((5, 2, 2)) * (WIDTH, HEIGHT)).tolist())
+    ]
+    soft = {"shadow_softness": [0.0, 20.0, 150.0][seed % 3]}
+    light = sun(seed * 53.0, **soft) if seed % 2 else lamp(15, 33, height=80.0, **EVEN, **soft)
+    tight = draw(night(light, *walls))
+    own = shadow_masks.shader("light/shadow.frag", "light/shadow.vert")
+    roomy = own._replace(vertex=own.vertex.replace("bool narrow = ", "bool narrow = false && "))
+    assert roomy != own
+    monkeypatch.setattr(shadow_masks, "shader", lambda *_: roomy)
+    whole = draw(night(light, *walls))[..., :3]
+    assert whole[tight[..., :3] == GREY].min() >= GREY - 1
+    assert error(tight, whole) <= 4  # other corners snap otherwise, which a steep edge shows
