@@ -143,9 +143,7 @@ def fused_shader(
         names, text = set(global_names(code)), ""
         for name, inner in reads:
             if inner is None:
-                text += _tap_code(dict(fetches).get(f"{name}_{index}", Fetch())).replace(
-                    "NAME", name
-                )
+                text += _tap_code(name, dict(fetches).get(f"{name}_{index}", Fetch()))
             else:
                 text += step_code("fused").replace("NAME", name).replace("INNER", f"apply_{inner}")
         names |= global_names(text)
@@ -155,11 +153,13 @@ def fused_shader(
     return ShaderSource(source("fill.vert"), "".join(parts), ("BOUNDED",) * bounded)
 
 
-def _tap_code(fetch: Fetch) -> str:
+def _tap_code(name: str, fetch: Fetch) -> str:
     code = step_code("tap")
     if fetch.along is not None:
         code = step_code("tap_along", AXIS=f"vec2({1 - fetch.along}, {fetch.along})")
-    return code.replace("NAMELimits))", "NAMELimits)).rrrr") if fetch.alpha_only else code
+    if fetch.alpha_only:
+        code = code.replace("NAMELimits))", "NAMELimits)).rrrr")
+    return code.replace("NAME", name)
 
 
 def _needed_by(last: Step) -> list[Step]:

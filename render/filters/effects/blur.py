@@ -63,25 +63,28 @@ def blurred(
     allowed = _blurred_grid(source)
     result = source
     if coarsest(source.scale, scale) != source.scale:
-        result = plan.supersampled(source, scale, between)
+        result = plan.supersampled(source, scale, ALPHA_ONLY if alpha_only else "rgba16")
+    passes = []
     for axis in (0, 1):
         variance = spread[axis] ** 2 - _grid_variance(scale[axis])
         if allowed[axis] >= scale[axis]:
             variance += _grid_variance(allowed[axis])
-        taps = _taps(round(variance * scale[axis] ** 2, 4), 2.5 if quality == 1 else 3.0)
-        if taps:
-            x, y = (1 / across, 0.0) if axis == 0 else (0.0, 1 / down)
-            far = taps[-1][0]
-            # On a GPU idle taps cost less than another shader in the middle of a zoom.
-            taps += ((0.0, 0.0),) * (0 if software else (1 - len(taps)) % _PAIRS_STEP)
-            pairs = tuple(n for at, weight in taps[1:] for n in (at * x, at * y, weight))
-            result = plan.step(
-                step_code("blur", PAIRS=len(taps) - 1, CENTRE=int(taps[0][1] > 0 or not software)),
-                {"uCentre": taps[0][1], "uTaps": pairs},
-                {"source": Read(result, around(far * x, far * y), whole_texels=(not x, not y))},
-                scale,
-                "rgba16" if axis and scale == FULL_SCALE and not alpha_only else between,
-            )
+        if taps := _taps(round(variance * scale[axis] ** 2, 4), 2.5 if quality == 1 else 3.0):
+            passes.append((axis, taps))
+    for axis, taps in passes:
+        x, y = (1 / across, 0.0) if axis == 0 else (0.0, 1 / down)
+        far = taps[-1][0]
+        # On a GPU idle taps cost less than another shader in the middle of a zoom.
+        taps += ((0.0, 0.0),) * (0 if software else (1 - len(taps)) % _PAIRS_STEP)
+        pairs = tuple(n for at, weight in taps[1:] for n in (at * x, at * y, weight))
+        finished = axis == passes[-1][0] and scale == FULL_SCALE and not alpha_only
+        result = plan.step(
+            step_code("blur", PAIRS=len(taps) - 1, CENTRE=int(taps[0][1] > 0 or not software)),
+            {"uCentre": taps[0][1], "uTaps": pairs},
+            {"source": Read(result, around(far * x, far * y), whole_texels=(not x, not y))},
+            scale,
+            "rgba16" if finished else between,
+        )
     return result
 
 
