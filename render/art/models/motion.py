@@ -62,7 +62,7 @@ def _turns(quaternions: Floats) -> Floats:
 
 
 def _tracks(data: ModelData, animation: str | None) -> list[_Track]:
-    if animation not in data.animations:
+    if animation is None or animation not in data.animations:
         return []
     known = _known_tracks.setdefault(data, {})
     if animation not in known:
