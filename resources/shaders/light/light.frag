@@ -28,7 +28,7 @@ void main() {
 #endif
 #ifdef CONE
     float deviation = atan(abs(vAway.y) + 1e-9, vAway.x);
-    power *= clamp((vProfile.z - deviation) * vProfile.w, float(vProfile.z <= 0.0), 1.0);
+    if (vProfile.z > 0.0) power *= clamp((vProfile.z - deviation) * vProfile.w, 0.0, 1.0);
 #endif
 #ifdef MASKED
     // The shares of two edges that meet may fall a little short of 1, which would show as a seam.
