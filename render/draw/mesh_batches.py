@@ -18,6 +18,7 @@ class MeshBatch:
     """Vertices for triangle.vert, and the level of the mesh's picture."""
 
     def __init__(self, part: Triangles) -> None:
+        self.made_from = _contents(part)
         columns = np.hstack(part[1:4], dtype=np.float32)
         self.vertices: Any = columns.view(_VERTEX)[:, 0]
         self.with_rim: Any = None
@@ -42,17 +43,22 @@ class MeshBatch:
         return self._level
 
 
-_batches: dict[tuple[int, ...], MeshBatch] = {}
-"""By the identities of a mesh's arrays."""
+_batches: dict[int, MeshBatch] = {}
+"""By the identity of a mesh's positions."""
 
 
 def mesh_batch(part: Triangles) -> MeshBatch:
-    """The arrays of a mesh are never changed, and its colours do not outlive the others."""
-    key = id(part.positions), id(part.uvs), id(part.colors)
-    if key not in _batches:
-        _batches[key] = MeshBatch(part)
-        weakref.finalize(part.colors, _batches.pop, key).atexit = False
-    return _batches[key]
+    """Contents are compared too, since a plugin's drawable may share its arrays or change them."""
+    batch = _batches.get(key := id(part.positions))
+    if batch is None:
+        weakref.finalize(part.positions, _batches.pop, key).atexit = False
+    if batch is None or batch.made_from != _contents(part):
+        batch = _batches[key] = MeshBatch(part)
+    return batch
+
+
+def _contents(part: Triangles) -> tuple[bytes, bytes, bytes, int]:
+    return part.positions.tobytes(), part.uvs.tobytes(), part.colors.tobytes(), id(part.rim)
 
 
 def _area(points: Floats) -> float:

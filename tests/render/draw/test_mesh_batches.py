@@ -1,3 +1,6 @@
+import numpy as np
+
+from render.art.drawable import Triangles
 from render.draw import mesh_batches
 from render.scene import Mesh
 from tests.render.lighting.reference import entity
@@ -16,3 +19,11 @@ def test_a_mesh_is_prepared_once_and_forgotten_with_its_entity(open_engine):
     world.destroy(world.row("it"))
     engine.frame()
     assert set(mesh_batches._batches) <= before
+
+
+def test_a_mesh_whose_points_change_in_place_gets_new_vertices():
+    points = np.array([[0.0, 0], [8, 0], [0, 8]])
+    part = Triangles(None, points, points / 8, np.ones((3, 4)))
+    mesh_batches.mesh_batch(part)
+    points[1] = 16, 2
+    assert mesh_batches.mesh_batch(part).vertices["aPosition"].tolist() == points.tolist()
