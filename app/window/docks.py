@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+from shiboken6 import isValid
 
 from editor import theme
 from editor.context import Editor
@@ -170,6 +171,8 @@ class Docks:
 
     def _fit_drawer(self) -> None:
         """With two panels, it runs under the side docks too."""
+        if not isValid(self._window):  # deleting the window hides its docks
+            return
         wide = len(self._drawer()) > 1
         for corner, side in (
             (Qt.Corner.BottomLeftCorner, _Place.LeftDockWidgetArea),

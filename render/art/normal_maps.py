@@ -41,52 +41,64 @@ def normal_twins(
 
 def flat_pixels(art: Rgba8, map: Rgba8 | None) -> Rgba8:
     """The twin of art that has no relief."""
-    return _encoded(np.zeros((*art.shape[:2], 2)), 0, art)
+    return _encoded(0.0, 0.0, 0, art)
 
 
 def _normal_pixels(relief: Relief, outlined: bool, art: Rgba8, map: Rgba8 | None) -> Rgba8:
+    z: Floats | float = 1.0
     if map is None:
-        normals = np.dstack([-_slopes(art, relief, outlined), np.ones(art.shape[:2], np.float32)])
+        x, y = -_slopes(art, relief, outlined)
     else:
-        normals = (map[..., :3].astype(np.float32) - 128) * (map[..., 3:] > 0)
-        normals[..., 1] *= 1 if relief.flip_green else -1
-    lengths = np.sqrt(np.einsum("yxc,yxc->yx", normals, normals))[..., None]
-    return _encoded(normals[..., :2] / np.maximum(lengths, 1e-6), relief.gloss, art)
+        x, y, z = (np.moveaxis(map[..., :3], 2, 0).astype(np.float32, "C") - 128) * (
+            map[..., 3] > 0
+        )
+        y *= 1 if relief.flip_green else -1
+    lengths = np.maximum(np.sqrt(x * x + y * y + z * z), 1e-6)
+    return _encoded(x / lengths, y / lengths, relief.gloss, art)
 
 
-def _encoded(tilt: Floats, gloss: float, art: Rgba8) -> Rgba8:
+def _encoded(x: Floats | float, y: Floats | float, gloss: float, art: Rgba8) -> Rgba8:
     pixels = art.copy()
-    pixels[..., :2], pixels[..., 2] = np.rint(128 + 127 * tilt), round(255 * gloss)
+    pixels[..., 0], pixels[..., 1] = np.rint(128 + 127 * x), np.rint(128 + 127 * y)
+    pixels[..., 2] = round(255 * gloss)
     return pixels
 
 
 def _slopes(art: Rgba8, relief: Relief, outlined: bool) -> Floats:
-    """[row, column, axis] of a height that rises from the outline, and with the brightness."""
+    """[axis, row, column] of a height that rises from the outline, and with the brightness."""
     alpha = art[..., 3] / np.float32(255)
-    slopes = np.zeros((*alpha.shape, 2), np.float32)
+    slopes = np.zeros((2, *alpha.shape), np.float32)
     for share, tilt in _BEVELS if relief.bevel else ():
         radius = round(min(relief.bevel * share, max(alpha.shape)) / 2)
         padded = np.pad(alpha, 2 * radius + 1, "constant" if outlined else "edge")
         height = _box_blurred(_box_blurred(padded, radius), radius)
-        slopes += tilt * (2 * radius + 1) * np.dstack(_differences(height))
+        for slope, steps in zip(slopes, _differences(height), strict=True):
+            slope += tilt * (2 * radius + 1) * steps
     if relief.detail and alpha.any():
         luma = art[..., :3] @ _LUMA
         mean = max(float((luma * alpha).sum() / alpha.sum()), _DARKEST_MEAN)
         # Clear pixels have no brightness to compare with.
         solid = np.pad(alpha, 1, "edge")
-        known = np.dstack([solid[1:-1, 2:] * solid[1:-1, :-2], solid[2:, 1:-1] * solid[:-2, 1:-1]])
-        steps = np.dstack(_differences(np.pad(luma, 1, "edge")))
-        slopes += relief.detail * _DETAIL_DEPTH / mean * known * steps
+        known = solid[1:-1, 2:] * solid[1:-1, :-2], solid[2:, 1:-1] * solid[:-2, 1:-1]
+        for axis, steps in enumerate(_differences(np.pad(luma, 1, "edge"))):
+            slopes[axis] += relief.detail * _DETAIL_DEPTH / mean * known[axis] * steps
     return slopes
 
 
 def _box_blurred(values: Floats, radius: int) -> Floats:
     """Smaller by the radius on every side."""
     side = 2 * radius + 1
-    for _ in range(2):
-        sums = np.pad(values, ((0, 0), (1, 0))).cumsum(axis=1)
-        values = ((sums[:, side:] - sums[:, :-side]) / side).T
-    return values
+    return _window_sums(_window_sums(values, side).T, side).T / side**2 if radius else values
+
+
+def _window_sums(values: Floats, side: int) -> Floats:
+    """Of each `side` rows. By doubling, which numpy does sooner than a running sum."""
+    sums, length = values, 1
+    for bit in f"{side:b}"[1:]:
+        sums, length = sums[:-length] + sums[length:], 2 * length
+        if bit == "1":
+            sums, length = sums[:-1] + values[length:], length + 1
+    return sums
 
 
 def _differences(values: Floats) -> tuple[Floats, Floats]:

@@ -13,7 +13,7 @@ from render.gpu import software_fallback
 from render.gpu.errors import GpuError
 
 # The device asks for errors once a submission, since asking after each call stalls a driver. These
-# must be set before `OpenGL.GL` is first imported.
+# must be set before any of its functions is imported.
 OpenGL.ERROR_CHECKING = OpenGL.ERROR_DEBUG_OUTPUT = False
 
 _SURFACELESS_MESA = 0x31DD

@@ -1,15 +1,16 @@
 """The one door to OpenGL. Its context must be current in every call."""
 
+import ctypes
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from OpenGL import GL
 
+from render.gpu import gl as GL
 from render.gpu.data import Area, Buffer, Program, Submission, Texture
 from render.gpu.errors import GpuError
-from render.gpu.objects import GlObjects, ObjectCount, take_errors
+from render.gpu.objects import GlObjects, ObjectCount, pointer, take_errors
 from render.gpu.programs import Uniform
 from render.gpu.recording import Recording
 
@@ -19,8 +20,13 @@ _PACK_INVERT_MESA = 0x8758
 
 def renderer_name() -> str:
     """The current context's GPU and driver."""
-    renderer, version = (GL.glGetString(name) or b"?" for name in (GL.GL_RENDERER, GL.GL_VERSION))
-    return f"{renderer.decode(errors='replace')}, OpenGL {version.decode(errors='replace')}"
+    return f"{_string(GL.GL_RENDERER) or '?'}, OpenGL {_string(GL.GL_VERSION) or '?'}"
+
+
+def _string(name: int) -> str:
+    """Empty without a current context."""
+    text = ctypes.cast(GL.glGetString(name), ctypes.c_char_p).value
+    return (text or b"").decode(errors="replace")
 
 
 def is_software() -> bool:
@@ -33,7 +39,9 @@ def read_framebuffer(framebuffer: int, width: int, height: int) -> NDArray[np.ui
     pixels = np.empty((height, width), np.uint32)
     GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, framebuffer)
     GL.glPixelStorei(_PACK_INVERT_MESA, True)
-    GL.glReadPixels(0, 0, width, height, GL.GL_BGRA, GL.GL_UNSIGNED_INT_8_8_8_8_REV, pixels)
+    GL.glReadPixels(
+        0, 0, width, height, GL.GL_BGRA, GL.GL_UNSIGNED_INT_8_8_8_8_REV, pointer(pixels)
+    )
     GL.glPixelStorei(_PACK_INVERT_MESA, False)
     return pixels
 
@@ -45,18 +53,21 @@ class Device:
     """
 
     def __init__(self) -> None:
-        version = GL.glGetString(GL.GL_VERSION)
+        version = _string(GL.GL_VERSION)
         if not version:
             raise GpuError("no OpenGL context is current")
-        if tuple(int(part[:1]) for part in version.split(b".")[:2] if part[:1].isdigit()) < (3, 3):
-            raise GpuError(f"Multiplane needs OpenGL 3.3, and this is {version.decode()}")
-        self.description: str = GL.glGetString(GL.GL_RENDERER).decode()
+        if tuple(int(part[:1]) for part in version.split(".")[:2] if part[:1].isdigit()) < (3, 3):
+            raise GpuError(f"Multiplane needs OpenGL 3.3, and this is {version}")
+        self.description = _string(GL.GL_RENDERER)
         self.software = is_software()
-        self.max_texture_size = int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE))
-        self.max_viewport_size = int(min(GL.glGetIntegerv(GL.GL_MAX_VIEWPORT_DIMS)))
+        self.max_texture_size: int = GL.ask(GL.glGetIntegerv, GL.GL_MAX_TEXTURE_SIZE)[0]
+        self.max_viewport_size: int = min(
+            GL.ask(GL.glGetIntegerv, GL.GL_MAX_VIEWPORT_DIMS, count=2)
+        )
+        _, widest = GL.ask(GL.glGetFloatv, GL.GL_POINT_SIZE_RANGE, kind=ctypes.c_float, count=2)
         # Only llvmpipe gains by wide points, and other drivers clip them in ways of their own.
-        self.max_point_size = float(GL.glGetFloatv(GL.GL_POINT_SIZE_RANGE)[1]) * self.software
-        self.max_texture_units = int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_IMAGE_UNITS))
+        self.max_point_size: float = widest * self.software
+        self.max_texture_units: int = GL.ask(GL.glGetIntegerv, GL.GL_MAX_TEXTURE_IMAGE_UNITS)[0]
         self.submissions = self.replays = self.draw_calls = self.gl_calls = 0
         self._objects = GlObjects(self.software)
         self._last: Recording | None = None
@@ -120,15 +131,16 @@ class Device:
         take_errors()
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self._objects.framebuffer(texture))
         kind = GL.GL_UNSIGNED_BYTE if in_bytes else GL.GL_FLOAT
-        GL.glReadPixels(x, y, width, height, GL.GL_RGBA, kind, pixels)
+        GL.glReadPixels(x, y, width, height, GL.GL_RGBA, kind, pointer(pixels))
         if errors := take_errors():
             raise GpuError(f"OpenGL refused to read a picture: error {errors[0]}")
         return pixels[::-1]
 
     def read_buffer(self, buffer: Buffer) -> NDArray[Any]:
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._objects.buffer(buffer))
-        raw = GL.glGetBufferSubData(GL.GL_ARRAY_BUFFER, 0, buffer.data.nbytes)
-        return np.frombuffer(bytes(raw), buffer.data.dtype).reshape(buffer.data.shape)
+        data = np.empty(buffer.data.shape, buffer.data.dtype)
+        GL.glGetBufferSubData(GL.GL_ARRAY_BUFFER, 0, data.nbytes, pointer(data))
+        return data
 
     def present(
         self,

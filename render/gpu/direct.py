@@ -5,19 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from OpenGL.raw.GL.VERSION import (
-    GL_1_1,
-    GL_1_3,
-    GL_1_4,
-    GL_1_5,
-    GL_2_0,
-    GL_3_0,
-    GL_3_1,
-    GL_3_3,
-    GL_4_4,
-)
-
-_VERSIONS = GL_1_1, GL_1_3, GL_1_4, GL_1_5, GL_2_0, GL_3_0, GL_3_1, GL_3_3, GL_4_4
+from render.gpu import gl
 
 
 @cache
@@ -26,8 +14,7 @@ def direct(name: str, *argument_types: Any, waits: bool = False) -> Callable[...
 
     Other threads run during a call that `waits` for the driver. A context must be current.
     """
-    wrapped = next(getattr(version, name) for version in _VERSIONS if hasattr(version, name))
-    address = ctypes.cast(wrapped.load(), ctypes.c_void_p).value
+    address = ctypes.cast(getattr(gl, name).load(), ctypes.c_void_p).value
     kind = ctypes.CFUNCTYPE if waits else ctypes.PYFUNCTYPE
     return kind(None, *argument_types)(address)  # type: ignore[arg-type]
 

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
-from OpenGL import GL
-from OpenGL.raw.GL.VERSION import GL_1_1, GL_1_2
 
+from render.gpu import gl as GL
 from render.gpu.data import Buffer, Program, Texture
 from render.gpu.direct import DirectCalls
 from render.gpu.errors import ContextLostError, GpuError, ShaderError
@@ -233,7 +232,7 @@ class GlObjects:
                 if delete and kind == "programs":
                     GL.glDeleteProgram(name)
                 elif delete:
-                    _KINDS[kind][1](1, [name])
+                    _KINDS[kind][1](1, (ctypes.c_uint * 1)(name))
             for kind, size in held.bytes.items():
                 self.counts[kind].bytes -= size
 
@@ -258,7 +257,7 @@ class GlObjects:
     def _name(self, held: _Holding, kind: str, key: Any = None) -> int:
         key = key or kind
         if key not in held.names:
-            held.names[key] = _Name(kind, int(_KINDS[kind][0](1)))
+            held.names[key] = _Name(kind, *GL.ask(_KINDS[kind][0], 1, kind=ctypes.c_uint))
             self.counts[kind].created += 1
         return held.names[key].name
 
@@ -268,7 +267,7 @@ class GlObjects:
 
 
 def pointer(array: Any) -> Any:
-    """Keeps the array alive, and spares PyOpenGL its slow conversion."""
+    """Keeps the array alive."""
     return np.ascontiguousarray(array).ctypes.data_as(ctypes.c_void_p)
 
 
@@ -301,7 +300,7 @@ def _allocate(target: int, texture: Texture, viewable: bool) -> None:
     flat = texture.kind == "flat"
     size = (texture.width, texture.height) + (() if flat else (texture.layers,))
     GL.glTexParameteri(target, GL.GL_TEXTURE_MAX_LEVEL, 0)
-    allocate: Callable[..., Any] = GL_1_1.glTexImage2D if flat else GL_1_2.glTexImage3D
+    allocate: Callable[..., Any] = GL.glTexImage2D if flat else GL.glTexImage3D
     if viewable and flat and texture.format == "rgba8":
         GL.glTexStorage2D(target, 1, GL.GL_RGBA8, *size)
     else:
@@ -320,7 +319,7 @@ def _upload(target: int, pixels: Any, x: int, y: int, layer: int) -> None:
     data = pointer(pixels if pixels.itemsize == 1 else pixels.astype(np.float32, copy=False))
     height, width = pixels.shape[-3:-1]
     if target == GL.GL_TEXTURE_2D:
-        GL_1_1.glTexSubImage2D(target, 0, x, y, width, height, GL.GL_RGBA, kind, data)
+        GL.glTexSubImage2D(target, 0, x, y, width, height, GL.GL_RGBA, kind, data)
     else:
         depth = len(pixels) if pixels.ndim == 4 else 1
-        GL_1_2.glTexSubImage3D(target, 0, x, y, layer, width, height, depth, GL.GL_RGBA, kind, data)
+        GL.glTexSubImage3D(target, 0, x, y, layer, width, height, depth, GL.GL_RGBA, kind, data)

@@ -1,12 +1,13 @@
 """Linked programs, and what reflection says about them."""
 
+import ctypes
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-from OpenGL import GL
 
+from render.gpu import gl as GL
 from render.gpu.data import Program
 from render.gpu.direct import direct
 from render.gpu.errors import ShaderError
@@ -14,6 +15,7 @@ from render.gpu.source_text import array_lengths, without_comments
 
 Call = tuple[Callable[..., Any], tuple[Any, ...]]
 
+_LONGEST_NAME = 4096
 _TYPES: dict[int, tuple[str, int]] = {
     GL.GL_FLOAT: ("float", 1),
     GL.GL_INT: ("int", 1),
@@ -60,12 +62,12 @@ class LinkedProgram:
         self.values: dict[str, Any] = {}
         """What its uniforms are known to hold."""
         GL.glUseProgram(self.name)
-        for index in range(GL.glGetProgramiv(self.name, GL.GL_ACTIVE_UNIFORMS)):
-            raw_name, length, kind = GL.glGetActiveUniform(self.name, index)
-            name = _text(raw_name).removesuffix("[0]")
-            location = int(GL.glGetUniformLocation(self.name, name))
-            length, read = int(length), 0
-            if length > 1 or _text(raw_name) != name:
+        for listed, length, kind in _active(
+            self.name, GL.GL_ACTIVE_UNIFORMS, GL.glGetActiveUniform
+        ):
+            name, read = listed.removesuffix("[0]"), 0
+            location = GL.glGetUniformLocation(self.name, name.encode())
+            if length > 1 or listed != name:
                 length, read = array_lengths(f"{program.vertex}\n{program.fragment}", name, length)
             uniform = Uniform(*_TYPES.get(kind, ("unsupported", 0)), length, location, read)
             self.uniforms[name] = uniform
@@ -74,15 +76,28 @@ class LinkedProgram:
                 GL.glUniform1i(location, self.units[name])
             elif uniform.components:
                 self.setters[name] = _setter(uniform)
-        for index in range(GL.glGetProgramiv(self.name, GL.GL_ACTIVE_ATTRIBUTES)):
-            name = _text(GL.glGetActiveAttrib(self.name, index)[0])
+        for name, _, _ in _active(self.name, GL.GL_ACTIVE_ATTRIBUTES, GL.glGetActiveAttrib):
             if not name.startswith("gl_"):
-                self.attributes[name] = int(GL.glGetAttribLocation(self.name, name))
+                self.attributes[name] = GL.glGetAttribLocation(self.name, name.encode())
         self.inputs = tuple(self.attributes.items())
 
 
-def _text(name: Any) -> str:
-    return bytes(name).partition(b"\0")[0].decode(errors="replace")
+def _active(
+    program: int, what: int, describe: Callable[..., None]
+) -> Iterator[tuple[str, int, int]]:
+    """The name, length and type of each uniform or attribute."""
+    name = ctypes.create_string_buffer(_LONGEST_NAME + 1)
+    length, kind = (ctypes.c_int * 1)(), (ctypes.c_uint * 1)()
+    for index in range(*GL.ask(GL.glGetProgramiv, program, what)):
+        describe(program, index, len(name), None, length, kind, name)
+        yield name.value.decode(errors="replace"), length[0], kind[0]
+
+
+def _log(name: int, measure: Callable[..., None], read: Callable[..., None]) -> str:
+    """Of a shader or a program."""
+    text = ctypes.create_string_buffer(GL.ask(measure, name, GL.GL_INFO_LOG_LENGTH)[0] + 1)
+    read(name, len(text), None, text)
+    return text.value.decode(errors="replace")
 
 
 def _link(program: Program) -> int:
@@ -96,13 +111,14 @@ def _link(program: Program) -> int:
             GL.glAttachShader(name, shader)
             GL.glDeleteShader(shader)  # it lives as long as the program that it is attached to
             # GLSL 3.30 is ASCII, and some drivers hold comments to that too.
-            GL.glShaderSource(shader, without_comments(source).encode())
+            text = (ctypes.c_char_p * 1)(without_comments(source).encode())
+            direct("glShaderSource")(shader, 1, text, None)
             GL.glCompileShader(shader)
-            if not GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS):
-                raise ShaderError(stage, _text(GL.glGetShaderInfoLog(shader) or b""))
+            if not GL.ask(GL.glGetShaderiv, shader, GL.GL_COMPILE_STATUS)[0]:
+                raise ShaderError(stage, _log(shader, GL.glGetShaderiv, GL.glGetShaderInfoLog))
         GL.glLinkProgram(name)
-        if not GL.glGetProgramiv(name, GL.GL_LINK_STATUS):
-            raise ShaderError("linked", _text(GL.glGetProgramInfoLog(name) or b""))
+        if not GL.ask(GL.glGetProgramiv, name, GL.GL_LINK_STATUS)[0]:
+            raise ShaderError("linked", _log(name, GL.glGetProgramiv, GL.glGetProgramInfoLog))
     except ShaderError:
         GL.glDeleteProgram(name)
         raise

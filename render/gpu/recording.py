@@ -10,8 +10,8 @@ from operator import index, is_
 from typing import Any
 
 import numpy as np
-from OpenGL import GL
 
+from render.gpu import gl as GL
 from render.gpu.data import (
     Area,
     Buffer,

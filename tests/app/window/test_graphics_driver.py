@@ -33,7 +33,7 @@ def test_a_lost_context_is_shown_once_and_drawing_starts_afresh(
     with viewport.drawing() as engine:
         old = engine.renderer
     with monkeypatch.context() as patch:
-        patch.setattr(GL, "glGetError", lambda: CONTEXT_LOST)
+        patch.setattr("render.gpu.gl.glGetError", lambda: CONTEXT_LOST)
         viewport.grabFramebuffer()
         viewport.grabFramebuffer()
     qapp.processEvents()
@@ -45,6 +45,6 @@ def test_a_lost_context_is_shown_once_and_drawing_starts_afresh(
 def test_a_lost_context_pauses_play(window, document, monkeypatch):
     play(window.editor)
     with monkeypatch.context() as patch:
-        patch.setattr(GL, "glGetError", lambda: CONTEXT_LOST)
+        patch.setattr("render.gpu.gl.glGetError", lambda: CONTEXT_LOST)
         window.editor.viewport.grabFramebuffer()
     assert player_of(window.editor).paused and "driver was reset" in player_of(window.editor).error

@@ -320,7 +320,7 @@ def test_an_error_that_someone_else_left_is_not_ours(device, target):
 
 
 def test_a_lost_context_is_named(device, target, monkeypatch):
-    monkeypatch.setattr(GL, "glGetError", lambda: 0x0507)
+    monkeypatch.setattr("render.gpu.gl.glGetError", lambda: 0x0507)
     with pytest.raises(ContextLostError):
         drawn(device, target)
 
