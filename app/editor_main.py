@@ -5,6 +5,7 @@ import gc
 import os
 import signal
 import sys
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -31,14 +32,20 @@ def run_editor(file: Path | None, plugin_files: Sequence[Path] = ()) -> int:
     with _plain_imports():
         from app.faults import FaultHandler
         from app.window import MainWindow
+        from render.lighting import wisps
 
+    threading.Thread(target=wisps.noise, name="noise").start()  # a core is idle until the frame
     window = MainWindow(user_settings(), data_folder(), plugin_files, scene_first=True)
     sys.excepthook = FaultHandler(window.editor)
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
     gc.freeze()  # what exists by now lives to the end, and need not be searched for cycles
     window.start(file)
     application.files.open_with(window.files.open)
-    return application.exec()
+    code = application.exec()
+    # Python's last collection comes after Qt has ended, when freeing a widget can crash or hang.
+    gc.collect()
+    gc.freeze()
+    return code
 
 
 @contextmanager

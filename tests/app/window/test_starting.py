@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import shiboken6
 from PySide6.QtWidgets import QApplication
 
 from app.window import MainWindow
@@ -26,7 +27,8 @@ sys.exit(run_editor(None))
 """
 HEAVY = {
     "av", "miniaudio", "psd_tools", "pygltflib", "qtawesome", "qtpy", "scipy",
-    "PySide6.QtNetwork", "assets.exporters.live", "assets.exporters.godot", "assets.exporters.pixi",
+    "OpenGL.GL", "PySide6.QtNetwork",
+    "assets.exporters.live", "assets.exporters.godot", "assets.exporters.pixi",
 }  # fmt: skip
 
 
@@ -64,3 +66,12 @@ def test_the_panels_fill_once_the_scene_is_on_the_screen(
     assert checked == [True, False]
     window.shut_down()
     discard(window)
+
+
+def test_a_window_can_be_deleted_while_it_shows(qtbot, settings, tmp_path):
+    window = MainWindow(settings, tmp_path / "data", scene_first=True)
+    window.show()
+    window.shut_down()
+    with qtbot.captureExceptions() as raised:
+        shiboken6.delete(window)
+    assert not raised
