@@ -1,6 +1,6 @@
 """Edits the points of a polygon, path, mesh, marker or occluder."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from editor.edits import meshes, points
 from editor.edits.points import EditablePath, Steps
+from editor.edits.tracks import following_items
 from editor.tools import drags
 from editor.tools.selecting import SelectingTool
 from editor.viewport.gizmo import SelectionBox
@@ -120,6 +121,17 @@ class PointsTool(SelectingTool):
     def _store(self, outline: EditablePath, steps: Steps, label: str) -> None:
         points.store(self.document, self.document.selection.ids[0], outline, steps, label)
 
+    def _store_rearranged(
+        self, outline: EditablePath, steps: Steps, order: Sequence[int | None], label: str
+    ) -> None:
+        document, path = self.document, (outline.component, outline.field)
+        # A drag stores its new point again at each move, and the tracks follow only once.
+        members = (
+            [document.target] if len(document.get(document.target, path)) != len(steps) else []
+        )
+        with document.transaction(label), following_items(document, members, path, order):
+            self._store(outline, steps, label)
+
     def _handles_of(self, outline: EditablePath) -> Iterator[Handle]:
         matrix = self._matrix()
         for index, step in enumerate(outline.steps):
@@ -158,7 +170,8 @@ class PointsTool(SelectingTool):
         if outline.component == "mesh":
             self._change_mesh(partial(meshes.without_vertex, index=index), "Delete vertex")
         else:
-            self._store(outline, outline.without(index), "Delete point")
+            order = [at for at in range(len(outline.steps)) if at != index]
+            self._store_rearranged(outline, outline.without(index), order, "Delete point")
 
     def _change_mesh(self, change: Callable[[Mesh], Mesh], label: str) -> None:
         target = self.document.target
@@ -179,4 +192,6 @@ class PointsTool(SelectingTool):
         if pointer.alt and outline.component == "shape":
             self._store(outline, outline.bent(index, side, to), "Bend side")
         else:
-            self._store(outline, outline.split(index, side).moved(index, to), "Add point")
+            order = [*range(index), None, *range(index, len(outline.steps))]
+            steps = outline.split(index, side).moved(index, to)
+            self._store_rearranged(outline, steps, order, "Add point")

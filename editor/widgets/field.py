@@ -26,6 +26,8 @@ class FieldEdit:
     """The new part. Where several values are shown, it may be a function of each old part."""
     typing: bool = False
     """One keystroke of many, which should share an undo step."""
+    order: Sequence[int] | None = None
+    """If it rearranges a list: each item's former place."""
 
 
 def with_edit(value: Any, path: Path, new: Any) -> Any:

@@ -213,7 +213,7 @@ class BoundForm(Form):
         path = (*self.path, *edit.path)
         merge = (self.target, path) if edit.typing else None
         try:
-            keyed.edit(path, edit.value, merge, lambda target: self.write(target, path, edit))
+            keyed.edit(path, edit, merge, lambda target: self.write(target, path, edit))
         except (MultiplaneError, ValueError) as error:
             self.refuse(str(error))
         else:

@@ -1,7 +1,7 @@
 """Fields that keyframes move: what they show at the editor's time, and how an edit keys them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any, Literal
 
 import numpy as np
@@ -10,8 +10,9 @@ from PySide6.QtCore import QObject
 from editor.context import Editor
 from editor.document import Document
 from editor.edits import keys
+from editor.edits.tracks import following_items
 from editor.target import EditTarget
-from editor.widgets.field import Path, with_edit
+from editor.widgets.field import FieldEdit, Path, with_edit
 from render.animation import Animatable, find_field
 from render.animation.fields import written
 from render.ecs.rows import Rows
@@ -72,15 +73,16 @@ class MemberTracks:
             if index is not None and any(key.time == now for key in tracks[index].keys)
         ]
 
-    def edit(self, path: Path, new: Any) -> bool:
+    def edit(self, path: Path, edit: FieldEdit) -> bool:
         """Key what the edit changes. Returns whether that leaves nothing to be saved."""
         document, member = self._document, self.member
+        new = edit.value
         for field in reversed(self.fields):
             if path[: len(field.parts)] == field.parts:
                 value = with_edit(self.value(field), path[len(field.parts) :], new)
                 keys.set_key(document, member, field.field, value)
                 return True
-        if items := self.at(path):
+        if edit.order is None and (items := self.at(path)):
             old = self.shown(document.get(member, path), path)
             whole = with_edit(old, (), new)
             for field in items if len(whole) == len(old) else ():
@@ -133,21 +135,29 @@ class KeyedTarget:
                 for field in fields:
                     keys.set_key(document, member, field.field)
 
-    def edit(self, path: Path, new: Any, merge: Any, save: Callable[[EditTarget], object]) -> None:
+    def edit(
+        self, path: Path, edit: FieldEdit, merge: Any, save: Callable[[EditTarget], object]
+    ) -> None:
         """A member whose field has a track gets a key. `save` is given all the others."""
-        target = self._target
-        if new is None or not self.animated:
+        document, target, order = self._document, self._target, edit.order
+        if edit.value is None or not self.animated:
             save(target)
             return
-        with self._document.transaction("", merge):
-            keyed = {at for at in self.animated if self._tracks(at).edit(path, new)}
+        members = map(self._member, self.animated)
+        following = (
+            nullcontext() if order is None else following_items(document, members, path, order)
+        )
+        with document.transaction("", merge), following:
+            keyed = {at for at in self.animated if self._tracks(at).edit(path, edit)}
             others = tuple(key for at, key in enumerate(target.ids) if at not in keyed)
             if others or not keyed:
                 save(EditTarget(target.kind, others))
 
+    def _member(self, at: int) -> EditTarget:
+        return EditTarget(self._target.kind, self._target.ids[at : at + 1])
+
     def _tracks(self, at: int) -> MemberTracks:
-        member = EditTarget(self._target.kind, self._target.ids[at : at + 1])
-        return MemberTracks(self._document, member)
+        return MemberTracks(self._document, self._member(at))
 
     def _fields_at(self, member: EditTarget, path: Path) -> Iterator[Animatable]:
         with suppress(ValueError):

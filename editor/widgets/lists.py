@@ -16,7 +16,7 @@ from editor.widgets.controls import (
     menu_button,
     vbox,
 )
-from editor.widgets.field import FieldBinding, FieldEditor
+from editor.widgets.field import FieldBinding, FieldEdit, FieldEditor
 from editor.widgets.rows import BUTTON, FormRow
 from editor.widgets.spec import FieldSpec, starting_value
 
@@ -95,8 +95,8 @@ class ListField(CollectionField):
         menu = QMenu(self)
         menu.addAction("Move Up", lambda: self._swap(at - 1)).setEnabled(at > 0)
         menu.addAction("Move Down", lambda: self._swap(at)).setEnabled(at < len(self.value) - 1)
-        menu.addAction("Duplicate", lambda: self.alter(lambda old: (*old[: at + 1], *old[at:])))
-        menu.addAction("Remove", lambda: self.alter(lambda old: (*old[:at], *old[at + 1 :])))
+        menu.addAction("Duplicate", lambda: self._splice(at, 1, at, at))
+        menu.addAction("Remove", lambda: self._splice(at, 1))
         return menu
 
     def _add(self) -> None:
@@ -104,7 +104,16 @@ class ListField(CollectionField):
         self.alter(lambda old: (*old, starting_value(self.item)))
 
     def _swap(self, at: int) -> None:
-        self.alter(lambda old: (*old[:at], old[at + 1], old[at], *old[at + 2 :]))
+        self._splice(at, 2, at + 1, at)
+
+    def _splice(self, at: int, count: int, *places: int) -> None:
+        """The items at `places` take the place of `count` from `at` on."""
+        order = *range(at), *places, *range(at + count, len(self.value))
+
+        def arranged(old: Any) -> Any:
+            return tuple(old[place] for place in order)
+
+        self.link.form.submit(FieldEdit(self.link.path, arranged, order=order))
 
 
 class DictField(CollectionField):

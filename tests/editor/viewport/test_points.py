@@ -4,7 +4,7 @@ import pytest
 from app.actions import add_content
 from app.documents import DocumentFiles
 from editor.edits import entities
-from render.scene import Gradient, Marker, Occluder, PathStep, Shape, Stop
+from render.scene import Animation, Gradient, Key, Marker, Occluder, PathStep, Shape, Stop, Track
 from tests.editor.fixtures import saved
 from tests.editor.hand import ALT, SHIFT
 
@@ -128,3 +128,17 @@ def test_each_added_kind_shows_at_once(hand, document):
         document.history.undo()
         assert (picture != hand.picture()).any(axis=2).sum() > 20, action.id
         assert saved(document) == before
+
+
+def test_tracks_follow_points_that_are_added_and_deleted(edit, hand, document):
+    tracks = tuple(Track(f"shape.points.{n}", (Key(0, at),)) for n, at in enumerate(CORNERS))
+    at = edit({"shape": Shape("polygon", points=CORNERS), "animation": Animation(tracks=tracks)})
+
+    def tracked():
+        found = document.get(document.target, "animation").tracks
+        return {int(track.field[-1]): track.keys[0].value for track in found}
+
+    hand.drag(at(0, -20), at(0, -40))
+    assert tracked() == {0: CORNERS[0], 2: CORNERS[1], 3: CORNERS[2]}
+    hand.double_click(at(*CORNERS[0]))
+    assert tracked() == {1: CORNERS[1], 2: CORNERS[2]}

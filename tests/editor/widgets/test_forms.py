@@ -19,10 +19,12 @@ from editor.widgets.section import RowGroup
 from editor.widgets.spec import fields_of, spec_of, starting_value
 from render.scene import (
     COMPONENTS,
+    Animation,
     Filter,
     Gradient,
     Graph,
     Grid,
+    Key,
     Layer,
     Light,
     Mask,
@@ -36,6 +38,7 @@ from render.scene import (
     Sprite,
     Stop,
     Text,
+    Track,
 )
 from render.scene.fields import about
 from tests.editor.widgets.using import enter, mouse, named, pick, scrub, search
@@ -323,3 +326,33 @@ def test_a_file_dropped_on_a_field_is_never_moved(editor, show, art):
         QApplication.sendEvent(form.rows["image"].field, event)
         assert (event.isAccepted(), event.dropAction()) == (True, Qt.CopyAction)
     assert form.value.image == "disc.png"
+
+
+@pytest.mark.parametrize(
+    ("command", "order", "tracked"),
+    [
+        ("Move Up", (1, 0, 2), {"0": 1, "2.1": 2}),
+        ("Move Down", (0, 2, 1), {"2": 1, "1.1": 2}),
+        ("Duplicate", (0, 1, 1, 2), {"1": 1, "3.1": 2}),
+        ("Remove", (0, 2), {"1.1": 2}),
+    ],
+)
+def test_tracks_follow_the_items_of_a_list(editor, document, show, command, order, tracked):
+    points, keys = ((0, 0), (10, 0), (0, 10)), {1: (Key(0, (5, 5)),), 2: (Key(0, 7),)}
+    animation = Animation(
+        tracks=(Track("shape.points.1", keys[1]), Track("shape.points.2.1", keys[2]))
+    )
+    document.set(HILL, "shape", Shape("polygon", points=points))
+    document.set(HILL, "animation", animation)
+    form = show(BoundForm(editor, Shape))
+    form.bind(HILL, "shape")
+    menu = form.rows["points"].field._menu(1)
+    next(action for action in menu.actions() if action.text() == command).trigger()
+    assert document.get(HILL, "shape.points") == tuple(points[at] for at in order)
+    expected = tuple(Track(f"shape.points.{now}", keys[was]) for now, was in tracked.items())
+    assert document.get(HILL, "animation").tracks == expected
+    document.history.undo()
+    assert (document.get(HILL, "shape.points"), document.get(HILL, "animation")) == (
+        points,
+        animation,
+    )
