@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import islice, product
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -20,6 +21,7 @@ from render.scene.sources import SheetFrame
 
 MAX_LISTED = 20_000
 MAX_SEARCHED = 200_000
+_DIGITS = re.compile(r"\d+")
 AssetKind = Literal[
     "folder", "image", "sheet", "frame", "model", "font", "lut", "scene", "video", "sound"
 ]
@@ -71,28 +73,42 @@ def items_in(place: BrowserLocation, search: str = "") -> list[AssetItem]:
         frames = (item for item in _frames(place) if search in item.name.casefold())
         return list(islice(frames, MAX_LISTED))
     entries = files_below(place.path) if search else _entries(place.path)
-    found = filter(None, (_item(entry) for entry in entries if search in entry.name.casefold()))
-    return _titled(sorted(islice(found, MAX_LISTED), key=_natural))
+    named = (entry for entry in entries if search in entry.name.casefold())
+    found = sorted(islice(filter(None, map(_found, named)), MAX_LISTED), key=_natural)
+    parent = cache(Path)
+    return [
+        AssetItem(kind, name, parent(folder) / name, stamp, title=title)
+        for (kind, name, folder, stamp), title in zip(found, _titles(found), strict=True)
+    ]
 
 
-def _titled(items: list[AssetItem]) -> list[AssetItem]:
-    namesakes: dict[str, list[AssetItem]] = defaultdict(list)
-    for item in items:
-        if item.kind != "folder":
-            namesakes[_stem(item).casefold()].append(item)
-    titles = {}
-    for alike in namesakes.values():
-        shared = os.path.commonpath([item.file.parent for item in alike]) if alike[1:] else ""
-        folders = Counter(item.file.parent for item in alike)
-        for item in alike:
-            name = item.name if folders[item.file.parent] > 1 else _stem(item)
-            between = item.file.parent.relative_to(shared).parts if shared else ()
-            titles[item.file] = "/".join([*between, name])
-    return [item._replace(title=titles.get(item.file, "")) for item in items]
+class _Found(NamedTuple):
+    """In strings, since a `Path` is slow to take apart."""
+
+    kind: AssetKind
+    name: str
+    folder: str
+    stamp: tuple[int, int] = (0, 0)
 
 
-def _stem(item: AssetItem) -> str:
-    return item.file.stem.removesuffix(".scene")
+def _titles(found: list[_Found]) -> list[str]:
+    titles = ["" if each.kind == "folder" else _stem(each.name) for each in found]
+    namesakes: dict[str, list[int]] = defaultdict(list)
+    for at, title in enumerate(titles):
+        if title:
+            namesakes[title.casefold()].append(at)
+    for alike in (each for each in namesakes.values() if len(each) > 1):
+        folders = Counter(found[at].folder for at in alike)
+        shared = os.path.commonpath(list(folders))
+        for at in alike:
+            _, name, folder, _ = found[at]
+            between = Path(folder).relative_to(shared).parts
+            titles[at] = "/".join([*between, name if folders[folder] > 1 else titles[at]])
+    return titles
+
+
+def _stem(name: str) -> str:
+    return name.rpartition(".")[0].removesuffix(".scene")
 
 
 def files_below(folder: Path) -> Iterator[os.DirEntry[str]]:
@@ -114,14 +130,15 @@ def _entries(folder: Path) -> list[os.DirEntry[str]]:
     return []
 
 
-def _item(entry: os.DirEntry[str]) -> AssetItem | None:
-    file = Path(entry)
+def _found(entry: os.DirEntry[str]) -> _Found | None:
+    name, folder = entry.name, entry.path.removesuffix(entry.name)
+    _, dot, suffix = (lower := name.lower()).rpartition(".")
+    kind = "scene" if lower.endswith(".scene.json") else _KINDS.get(dot + suffix)
     with suppress(OSError):
         if entry.is_dir():
-            return AssetItem("folder", entry.name, file)
-        is_scene = entry.name.lower().endswith(".scene.json")
-        if (kind := "scene" if is_scene else _KINDS.get(file.suffix.lower())) and entry.is_file():
-            return AssetItem(kind, entry.name, file, _stamp(entry.stat()))
+            return _Found("folder", name, folder)
+        if kind and entry.is_file():
+            return _Found(kind, name, folder, _stamp(entry.stat()))
     return None
 
 
@@ -149,7 +166,7 @@ def stamp_of(file: Path) -> tuple[int, int]:
     return 0, 0
 
 
-def _natural(item: AssetItem) -> tuple[bool, str]:
+def _natural(item: _Found) -> tuple[bool, str]:
     """Folders first, and tree2 before tree10."""
-    padded = re.sub(r"\d+", lambda digits: digits[0].zfill(12), item.name.casefold())
+    padded = _DIGITS.sub(lambda digits: digits[0].zfill(12), item.name.casefold())
     return item.kind != "folder", padded

@@ -1,10 +1,10 @@
 """Draws a chain aside from the viewport: a thumbnail of each node, and the time that it takes."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from editor.target import EditTarget
-from render.canvas import Canvas, Image
+from render.canvas import Canvas, Encoder, Image
 from render.ecs import World
 from render.filters import FilterAddress, FilterChain, FilterContext, padding
 from render.geometry import Affine, Box, Rect
@@ -18,11 +18,30 @@ Chain = tuple[Filter, ...]
 Size = tuple[int, int]
 _LARGEST_ZOOM = 4
 _LARGEST_TIMED = 4096
+_RUN, _MARGIN = 4, 8
+"""A long chain's thumbnails go on from a picture after every so many filters, with this margin."""
 
 
 class _ProbeInput(NamedTuple):
     image: Image
     context: FilterContext
+
+    def draw(self, chain: FilterChain, filters: Chain, canvas: Canvas) -> None:
+        canvas.clear()
+        chain.configure(filters, self.context)
+        chain.draw(canvas, self._paint, "alpha")
+
+    def after(self, chain: FilterChain, filters: Chain, encoder: Encoder, area: Rect) -> Self:
+        """The input of the filters that follow, which read a little way past the `area`."""
+        canvas, context = Canvas.scratch(encoder, area.grown(_MARGIN)), self.context
+        self.draw(chain, filters, canvas)
+        padded = context.frame.grown(sum(map(padding, filters)) * max(context.matrix.stretch))
+        context = context._replace(bounds=context.bounds and canvas.image.rect, frame=padded)
+        return self._replace(image=canvas.image, context=context)
+
+    def _paint(self, canvas: Canvas) -> None:
+        canvas.clear()
+        canvas.draw_image(self.image, "none")
 
 
 def evaluated_filters(world: World, target: EditTarget) -> Chain:
@@ -42,23 +61,24 @@ class Probes:
         self._view = View(engine.world, post=False, scene_filters=False)
 
     def thumbnails(self, chains: Mapping[int, Chain], reach: float, size: Size) -> dict[int, Rgba8]:
-        """Premultiplied. `reach` is the padding to leave around an entity."""
+        """Premultiplied. `reach` is the padding to leave around an entity.
+
+        The chains are beginnings of one chain, so all but their last filters agree.
+        """
         (width, height), renderer = size, self.engine.renderer
-        image, context = self._input(reach, size)
-        encoder, area, chain = renderer.encoder, image.rect, FilterChain()
+        inputs = [self._input(reach, size)]
+        encoder, area, chain = renderer.encoder, inputs[0].image.rect, FilterChain()
         encoder.caching, encoder.profiling = True, False
-
-        def paint(canvas: Canvas) -> None:
-            canvas.clear()
-            canvas.draw_image(image, "none")
-
         pictures = {key: Texture(width, height) for key in chains}
         try:
-            for key, filters in chains.items():
+            for key, filters in sorted(chains.items(), key=lambda each: len(each[1])):
+                while len(filters) > (done := _RUN * (len(inputs) - 1)) + _RUN:
+                    inputs.append(
+                        inputs[-1].after(chain, filters[done : done + _RUN], encoder, area)
+                    )
+                    chain = FilterChain()
                 canvas = Canvas(encoder, Image(pictures[key], area.x0, area.y0, area), area, area)
-                canvas.clear()
-                chain.configure(filters, context)
-                chain.draw(canvas, paint, "alpha")
+                inputs[-1].draw(chain, filters[done:], canvas)
             encoder.submit()
         finally:
             encoder.discard()

@@ -2,10 +2,11 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import cache, partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QPixmap, QPixmapCache
 
 from editor import theme
 from editor.edits.keys import KeyRef
@@ -18,6 +19,8 @@ LABELS, RULER, ROW, INSET = 150, 28, 22, 12
 LOOP_BAR = 7
 """The top of the ruler."""
 KEY_RADIUS = 5.5
+_PHASES = 4
+"""A key is drawn at the nearest of so many places within a pixel."""
 _MIN_MARK = 70
 """Pixels between two numbers of the ruler."""
 
@@ -153,15 +156,41 @@ class Lanes:
         xs = [min(max(self.x(key.time), 0), width + 10) for key in lane.track.keys]
         painter.setPen(pen("disabled", 2))
         painter.drawLine(QLineF(min(xs, default=0), y, max(xs, default=0), y))
+        ratio = painter.device().devicePixelRatioF()
+        mark, top = cache(partial(_mark, ratio)), round(y * ratio) - _reach(ratio)
         for key, x in zip(lane.track.keys, xs, strict=True):
-            role = "handle" if lane.ref(key) in self.selected else "text"
-            if not LABELS - KEY_RADIUS < x < width + KEY_RADIUS:
-                continue
-            diamond(painter, x, y, role, "base")
-            if key.ease == "step":
-                painter.drawRect(QRectF(x - 4.5, y - 4.5, 9, 9))
-            elif key.ease != "linear":
-                painter.drawEllipse(QPointF(x, y), KEY_RADIUS, KEY_RADIUS)
+            if LABELS - KEY_RADIUS < x < width + KEY_RADIUS:
+                left, phase = divmod(round(x * ratio * _PHASES), _PHASES)
+                fill = "handle" if self.selected and lane.ref(key) in self.selected else "text"
+                ease = key.ease if key.ease in ("step", "linear") else "curved"
+                corner = QPointF((left - _reach(ratio)) / ratio, top / ratio)
+                painter.drawPixmap(corner, mark(fill, ease, phase))
+
+
+def _reach(ratio: float) -> int:
+    """From a key's middle to the edge of its picture, in device pixels."""
+    return math.ceil((KEY_RADIUS + 2) * ratio)
+
+
+def _mark(ratio: float, fill: str, ease: str, phase: int) -> QPixmap:
+    """A key's picture. Copying it takes a tenth of the time that painting it does."""
+    name = f"key {ratio} {theme.color(fill).name()} {theme.color('base').name()} {ease} {phase}"
+    if QPixmapCache.find(name, picture := QPixmap()):
+        return picture
+    reach = _reach(ratio)
+    picture = QPixmap(2 * reach, 2 * reach)
+    picture.setDevicePixelRatio(ratio)
+    picture.fill(Qt.GlobalColor.transparent)
+    x, y = (reach + phase / _PHASES) / ratio, reach / ratio
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        diamond(painter, x, y, fill, "base")
+        if ease == "step":
+            painter.drawRect(QRectF(x - 4.5, y - 4.5, 9, 9))
+        elif ease != "linear":
+            painter.drawEllipse(QPointF(x, y), KEY_RADIUS, KEY_RADIUS)
+    QPixmapCache.insert(name, picture)
+    return picture
 
 
 def round_step(least: float) -> float:

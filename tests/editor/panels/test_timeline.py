@@ -5,6 +5,8 @@ from PySide6.QtGui import QAction, QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from editor import theme
+from editor.panels.timeline import lanes
 from editor.panels.timeline.lanes import LABELS, ROW
 from editor.target import SCENE, EditTarget
 from editor.widgets import FieldEdit, SearchPopup
@@ -173,3 +175,14 @@ def test_a_pinch_zooms_time(sheet):
     zoom = sheet.lanes.zoom
     pinch(sheet.viewport(), spot(sheet, 1).toTuple(), 0.5)
     assert sheet.lanes.zoom == pytest.approx(1.5 * zoom)
+
+
+def test_many_keys_are_copies_of_a_few_pictures(sheet, document, monkeypatch):
+    keys = tuple(Key(n / 100, n) for n in range(200))
+    document.set(HERO, "animation", Animation(tracks=(Track("rotation", keys),)))
+    document.flush()
+    painted, paint = [], lanes.diamond
+    monkeypatch.setattr(lanes, "diamond", lambda *given: painted.append(paint(*given)))
+    picture = sheet.viewport().grab().toImage()
+    assert len(painted) <= 5  # the lane's own, and four places within a pixel
+    assert picture.pixelColor(spot(sheet, 1.99) + QPoint(1, 2)) == theme.color("text")

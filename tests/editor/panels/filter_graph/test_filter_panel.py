@@ -14,7 +14,7 @@ from editor.panels.filter_graph.catalog import STARTING_SHADER, filter_options
 from editor.panels.filter_graph.graph import MAIN, OUTPUT, SOURCE, NodeGraph
 from editor.target import SCENE, EditTarget
 from editor.widgets import FieldEdit, SearchPopup
-from render.filters import check, register_filter
+from render.filters import FilterChain, check, register_filter
 from render.scene import (
     Animation,
     Blur,
@@ -427,3 +427,19 @@ def test_a_macs_arrows_and_pinch_work_on_the_board(panel):
     pinch(panel.board, at.toTuple(), 0.5)
     assert panel.board.transform.m11() * before.m11() == pytest.approx(1.5)
     assert panel.board.transform.map(before.map(at)).toTuple() == pytest.approx(at.toTuple())
+
+
+def test_a_long_chains_thumbnails_plan_each_filter_a_few_times(window, panel, monkeypatch):
+    give(panel, *[INVERT] * 12)
+    planned, configure = [], FilterChain.configure
+
+    def counted(self, filters, context):
+        planned.extend(filters)
+        configure(self, filters, context)
+
+    monkeypatch.setattr(FilterChain, "configure", counted)
+    panel.previews._drawn = None
+    panel.previews.refresh()
+    assert 12 <= len(planned) <= 4 * 12
+    seen = [centre_of(panel.previews.pictures[key]) for key in range(12)]
+    assert seen == ["#23d7d7", "#dc2828"] * 6
