@@ -61,7 +61,7 @@ class EditorState(QObject):
     # Requests to the main window
 
     def say(self, text: str) -> None:
-        """Show a message in the status bar for a few seconds."""
+        """Show a message in the status bar for a few seconds. An empty one ends the last."""
         self.message.emit(text, False)
 
     def warn(self, text: str) -> None:

@@ -158,6 +158,7 @@ class Docks:
         while len(beside) >= DRAWER_PANELS:
             beside.pop(0).hide()
         if beside:  # out of any stack of tabs, so that both are seen
+            self._widen_drawer(True)  # first, or the two would push the window wider
             window.addDockWidget(_Place.BottomDockWidgetArea, dock, Qt.Orientation.Horizontal)
         dock.show()
         self._newest, row = dock, [*beside, dock]
@@ -170,10 +171,11 @@ class Docks:
         return [d for d in self.docks.values() if self._in_drawer(d) and not d.isHidden()]
 
     def _fit_drawer(self) -> None:
+        if isValid(self._window):  # deleting the window hides its docks too
+            self._widen_drawer(len(self._drawer()) > 1)
+
+    def _widen_drawer(self, wide: bool) -> None:
         """With two panels, it runs under the side docks too."""
-        if not isValid(self._window):  # deleting the window hides its docks
-            return
-        wide = len(self._drawer()) > 1
         for corner, side in (
             (Qt.Corner.BottomLeftCorner, _Place.LeftDockWidgetArea),
             (Qt.Corner.BottomRightCorner, _Place.RightDockWidgetArea),

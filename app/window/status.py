@@ -57,8 +57,11 @@ class StatusBar(QStatusBar):
         return button
 
     def _show_message(self, text: str, is_warning: bool) -> None:
-        self._set_text(text, "warning" if is_warning else "text")
-        self._expiry.start(WARNING_MS if is_warning else MESSAGE_MS)
+        if text:
+            self._set_text(text, "warning" if is_warning else "text")
+            self._expiry.start(WARNING_MS if is_warning else MESSAGE_MS)
+        else:
+            self._show_hint()
 
     def _hint_changed(self, hint: str) -> None:
         self._hint = hint

@@ -54,6 +54,7 @@ class TextEntry(QPlainTextEdit):
         if self.active:
             self.active = False
             self._viewport.removeEventFilter(self)
+            self._viewport.editor.say("")
             self._scene.history.seal()
             if self.hasFocus():
                 self._viewport.setFocus()

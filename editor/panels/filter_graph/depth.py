@@ -73,6 +73,7 @@ class DepthSlider(QWidget):
         labels = note("Depth: near "), note(" far")
         for label in labels:
             label.setWordWrap(False)
+        labels[1].setContentsMargins(0, 0, 6, 0)
         hbox(labels[0], self.slider, labels[1], on=self)
         self.slider.sliderPressed.connect(self._begin)
         self.slider.valueChanged.connect(self._apply)

@@ -11,6 +11,7 @@ from app.window.reasons import UNKNOWN, reason_for
 from assets import save_scene
 from editor.edits import EditError, keys
 from editor.target import EditTarget
+from editor.tools.text_entry import TextEntry
 from render.geometry import Box
 from render.scene import Blur, Custom, Graph, Pass
 from tests.editor.fixtures import sample_scene
@@ -118,3 +119,19 @@ def test_a_file_from_the_finder_waits_until_a_dialog_is_answered(window, qtbot):
 def test_qt_is_told_of_the_arguments_that_macos_would_send_as_files(monkeypatch):
     monkeypatch.setattr(sys, "orig_argv", ["python", "main.py", "--plugin", "p.py", "a.tmx"])
     assert qt_arguments() == ["multiplane", "main.py", "p.py", "a.tmx"]
+
+
+def test_two_panels_in_the_drawer_leave_a_small_window_as_wide_as_it_was(window, hand):
+    window.resize(1000, 700)
+    for panel_id in ("timeline", "filter_graph"):
+        window.editor.show_panel(panel_id)
+        hand.settle()
+    assert window.width() == 1000
+
+
+def test_the_hint_for_typing_goes_when_the_typing_ends(window, hand):
+    window.editor.trigger("add.text")
+    entry = TextEntry(window.editor.viewport, window.editor.document.selection.ids[0])
+    assert window.status.text.text().startswith("Type the text")
+    QTest.keyClick(entry, Qt.Key_Escape)
+    assert window.status.text.text().startswith("Click")
