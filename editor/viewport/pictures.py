@@ -1,5 +1,6 @@
 """The engines that draw the open documents, and the views that they are given."""
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, replace
@@ -30,7 +31,7 @@ _WORLD = Layer("world")
 TRAIL_S = 1.0
 """A scrub replays no more than this of a view that reads itself."""
 MAX_EXACT_BOUNDS = 512
-ART_PATIENCE_MS, LOOK_AGAIN_MS = 400, 50
+ART_PATIENCE_MS, ART_WAIT_MS, LOOK_AGAIN_MS = 400, 100, 50
 
 
 class ViewportRenderer:
@@ -190,6 +191,9 @@ class ViewportRenderer:
         if (deadline := self._first_frame_due.get(document)) is None:
             return False
         engine.renderer.request_art(engine.world)
+        # Art that is nearly read comes sooner than an empty frame would be shown.
+        while document.assets.loading and deadline.remainingTime() > ART_PATIENCE_MS - ART_WAIT_MS:
+            time.sleep(0.001)
         if deadline.hasExpired() or not document.assets.loading:
             del self._first_frame_due[document]
             self._look_again.stop()

@@ -75,7 +75,7 @@ def _slopes(art: Rgba8, relief: Relief, outlined: bool) -> Floats:
         for slope, steps in zip(slopes, _differences(height), strict=True):
             slope += tilt * (2 * radius + 1) * steps
     if relief.detail and alpha.any():
-        luma = art[..., :3] @ _LUMA
+        luma = art[..., 0] * _LUMA[0] + art[..., 1] * _LUMA[1] + art[..., 2] * _LUMA[2]
         mean = max(float((luma * alpha).sum() / alpha.sum()), _DARKEST_MEAN)
         # Clear pixels have no brightness to compare with.
         solid = np.pad(alpha, 1, "edge")
