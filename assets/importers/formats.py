@@ -1,5 +1,6 @@
 """Tells which format a file has, and hands it to its importer."""
 
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +9,6 @@ from msgspec import Raw
 from assets import limits
 from assets.files import StrPath, read_bytes, reading
 from assets.importers.job import Imported, ImportJob
-from assets.importers.layered import import_layered
-from assets.importers.ldtk import import_ldtk
-from assets.importers.maplibre import import_style
-from assets.importers.tiled import import_tiled, import_world
 from assets.json_input import collector_paused, decode_json, json_text
 from assets.layered.loading import Progress
 from assets.layered.parts import LAYERED_SUFFIXES
@@ -31,12 +28,13 @@ _BY_SUFFIX = {
 IMPORT_SUFFIXES = (*_BY_SUFFIX, ".json", ".xml")
 """Suffixes for file dialogs. Files with the last two are recognised by their content."""
 _IMPORTERS = {
-    "tiled": import_tiled,
-    "world": import_world,
-    "ldtk": import_ldtk,
-    "style": import_style,
-    "layered": import_layered,
+    "tiled": ".tiled",
+    "world": ".tiled",
+    "ldtk": ".ldtk",
+    "style": ".maplibre",
+    "layered": ".layered",
 }
+"""For each kind, the module with its `import_KIND`. It loads on first use, for a quicker start."""
 _OTHER_FILES = {
     "scene": "this is a Multiplane scene already",
     "plan": "this is a segment plan; import it onto a scene that exists",
@@ -67,8 +65,9 @@ def import_file(
             raise MultiplaneError(_OTHER_FILES[kind])
         if level is not None and kind not in ("ldtk", "world"):
             raise MultiplaneError("only an LDtk project or a Tiled world has levels to choose from")
+        importer = getattr(import_module(_IMPORTERS[kind], __package__), f"import_{kind}")
         # Through the file form, so that what cannot be saved is refused now.
-        scene = decode_scene(encode_scene(_IMPORTERS[kind](job)), str(path))
+        scene = decode_scene(encode_scene(importer(job)), str(path))
     level_and_ids = job.level, job.level_id, job.layer_ids.by_source_id
     return Imported(scene, tuple(job.report), tuple(job.levels), *level_and_ids)
 

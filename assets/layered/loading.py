@@ -8,17 +8,15 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
 from assets.files import Stamp, read_bytes, real_path, require_file, stamp_of
 from assets.layered import limits
 from assets.layered.arranging import arrange
-from assets.layered.aseprite import read_aseprite
 from assets.layered.baking import bake
-from assets.layered.krita import read_krita
 from assets.layered.model import Document
-from assets.layered.openraster import read_openraster
 from assets.readers.signatures import refuse_foreign
 from render.scene import AssetError, MultiplaneError
 
@@ -29,25 +27,25 @@ KEPT_S = 20
 _THREADS = min(os.cpu_count() or 1, 8)
 
 
-def _read_photoshop(data: bytes) -> Document:
-    from assets.layered.photoshop import read_photoshop
-
-    return read_photoshop(data)
-
-
 class _Format(NamedTuple):
     name: str
     signature: bytes
-    read: Callable[[bytes], Document]
+    module: str
+    """It loads on first use, for a quicker start."""
+
+    def read(self, data: bytes) -> Document:
+        module = import_module(f".{self.module}", __package__)
+        document: Document = getattr(module, f"read_{self.module}")(data)
+        return document
 
 
-_PHOTOSHOP = _Format("a Photoshop document", rb"8BPS", _read_photoshop)
-_ASEPRITE = _Format("an Aseprite document", rb"....\xe0\xa5", read_aseprite)
+_PHOTOSHOP = _Format("a Photoshop document", rb"8BPS", "photoshop")
+_ASEPRITE = _Format("an Aseprite document", rb"....\xe0\xa5", "aseprite")
 _FORMATS = {
     ".psd": _PHOTOSHOP,
     ".psb": _PHOTOSHOP,
-    ".kra": _Format("a Krita document", rb"PK", read_krita),
-    ".ora": _Format("an OpenRaster document", rb"PK", read_openraster),
+    ".kra": _Format("a Krita document", rb"PK", "krita"),
+    ".ora": _Format("an OpenRaster document", rb"PK", "openraster"),
     ".aseprite": _ASEPRITE,
     ".ase": _ASEPRITE,
 }
