@@ -23,7 +23,7 @@ _FORMATS = {
     "rgba16f": GL.GL_RGBA16F,
     "rgba32f": GL.GL_RGBA32F,
 }
-_FLOAT_COLORS = frozenset({"rgba16f", "rgba32f"})
+_FLOAT_FORMATS = frozenset({"r32f", "rgba16f", "rgba32f"})
 _CONTEXT_LOST = 0x0507
 _MAX_ERROR_FLAGS = 8
 _WRAPS = {
@@ -136,7 +136,7 @@ class GlObjects:
             _upload(target, *write)
             self.uploaded_bytes += write.pixels.nbytes
         known.state = state
-        if texture.format in _FLOAT_COLORS and texture.kind == "flat" and not texture.writes:
+        if texture.format in _FLOAT_FORMATS and texture.kind == "flat" and not texture.writes:
             # Unwritten floats may be NaN, which spoils a linear sample even at a weight of 0.
             _clear(self.framebuffer(texture))
         return known
