@@ -16,6 +16,7 @@ from OpenGL.raw.GL.VERSION import (
     GL_2_0,
     GL_3_0,
     GL_3_1,
+    GL_3_2,
     GL_3_3,
     GL_4_2,
     GL_4_3,
@@ -23,7 +24,7 @@ from OpenGL.raw.GL.VERSION import (
 )
 
 _VERSIONS = (
-    *(GL_1_1, GL_1_2, GL_1_3, GL_1_4, GL_1_5, GL_2_0, GL_3_0, GL_3_1, GL_3_3),
+    *(GL_1_1, GL_1_2, GL_1_3, GL_1_4, GL_1_5, GL_2_0, GL_3_0, GL_3_1, GL_3_2, GL_3_3),
     *(GL_4_2, GL_4_3, GL_4_4),  # for llvmpipe's short cuts
 )
 
