@@ -32,6 +32,9 @@ with offscreen_context():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it stands in for Windows")
 def test_it_draws_with_the_functions_of_qts_context(qapp):
+    if qapp.platformName() == "offscreen":
+        pytest.skip("without a display, contexts come from EGL and not from Qt")
+
     def run(mend):
         command = [sys.executable, "-c", DRAW_RED.format(mend=mend)]
         return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
