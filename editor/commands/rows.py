@@ -1,5 +1,6 @@
 """From ids to rows, without looking up a large selection again for each step of an edit."""
 
+from collections.abc import Iterable
 from weakref import WeakKeyDictionary
 
 from render.ecs import World
@@ -18,6 +19,11 @@ def rows_of(world: World, ids: tuple[str, ...]) -> Rows:
         rows = _kept[world] = world.rows(ids)
         rows.flags.writeable = False
     return rows
+
+
+def topmost_of(world: World, ids: Iterable[str]) -> Rows:
+    """The rows of those entities that have no ancestor among them."""
+    return world.topmost(rows_of(world, tuple(ids)))
 
 
 def _still_hold(world: World, rows: Rows, ids: tuple[str, ...]) -> bool:

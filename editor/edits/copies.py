@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from msgspec.structs import replace
 
-from editor.commands.rows import rows_of
+from editor.commands.rows import rows_of, topmost_of
 from editor.commands.world import SetComponent, SetField
 from editor.document import Document
 from editor.edits import entities
@@ -23,7 +23,7 @@ _last_made: WeakKeyDictionary[Document, tuple[list[str], list[str]]] = WeakKeyDi
 def duplicate(document: Document, ids: Sequence[str], repeat_move: bool = True) -> list[str]:
     """Copies of the last copies stand as far from them as those do from their originals."""
     world = document.world
-    rows = world.topmost(rows_of(world, tuple(ids)))
+    rows = topmost_of(world, ids)
     originals, (earlier, last) = world.ids[rows].tolist(), _last_made.get(document, ([], []))
     with document.transaction(""):
         copies = entities.duplicate(document, ids)

@@ -9,7 +9,7 @@ import numpy as np
 from assets import limits
 from editor.commands.checks import EditError, checked
 from editor.commands.parts import require_own
-from editor.commands.rows import rows_of
+from editor.commands.rows import topmost_of
 from editor.commands.world import InsertOrRemove, MoveSubtrees
 from editor.document import Document
 from editor.edits import transforms
@@ -74,15 +74,13 @@ def delete(document: Document, ids: Sequence[str]) -> None:
         with document.transaction(f"Delete {title_of(document.world, EditTarget.entities(ids))}"):
             document.select_in_step(document.target)
             world = document.world
-            document.run(
-                InsertOrRemove(world, world.ids[world.topmost(rows_of(world, tuple(ids)))].tolist())
-            )
+            document.run(InsertOrRemove(world, world.ids[topmost_of(world, ids)].tolist()))
 
 
 def duplicate(document: Document, ids: Sequence[str]) -> list[str]:
     """Each copy stands just in front of its original. Returns the copies' ids."""
     world = document.world
-    roots = world.topmost(rows_of(world, tuple(ids)))
+    roots = topmost_of(world, ids)
     require_own(world, roots, whole=True)
     block, spots, slots = world.copy(roots), world.spots(roots), world.tree.slot[roots]
     sizes = np.diff(np.flatnonzero(block.depth == 0), append=len(block))
@@ -96,7 +94,7 @@ def duplicate(document: Document, ids: Sequence[str]) -> list[str]:
 def move(document: Document, ids: Sequence[str], spot: InsertionPoint) -> None:
     """Reorder or reparent, keeping each entity where it is in the world."""
     world = document.world
-    rows = world.topmost(rows_of(world, tuple(ids)))
+    rows = topmost_of(world, ids)
     roots = world.ids[rows].tolist()
     if not roots:
         return
@@ -114,7 +112,7 @@ def move(document: Document, ids: Sequence[str], spot: InsertionPoint) -> None:
 def group(document: Document, ids: Sequence[str]) -> str:
     """Gather entities under a new one at their middle, in the frontmost one's place."""
     world = document.world
-    rows = world.topmost(rows_of(world, tuple(ids)))
+    rows = topmost_of(world, ids)
     front, group_id = int(rows[-1]), new_id()
     parent = world.tree.parent[front : front + 1]
     middle = transforms.layer_matrices(world, rows)[4:].mean(axis=1)
@@ -130,7 +128,7 @@ def group(document: Document, ids: Sequence[str]) -> str:
 def ungroup(document: Document, ids: Sequence[str]) -> None:
     """Lift the children of these entities out of them. One that holds nothing else goes away."""
     world, freed = document.world, []
-    rows = world.topmost(rows_of(world, tuple(ids)))
+    rows = topmost_of(world, ids)
     with document.transaction(f"Ungroup {title_of(world, EditTarget.entities(ids))}"):
         document.select_in_step(document.target)
         for row in rows[world.tree.size[rows] > 1].tolist():
@@ -146,7 +144,7 @@ def ungroup(document: Document, ids: Sequence[str]) -> None:
 def reorder(document: Document, ids: Sequence[str], direction: Direction) -> None:
     """Move entities among their siblings. Those with one parent end up together."""
     world, tree = document.world, document.world.tree
-    rows = world.topmost(rows_of(world, tuple(ids)))
+    rows = topmost_of(world, ids)
     # Siblings share a number: their parent's row or, for roots, a negative one for their layer.
     families = np.where(tree.parent[rows] == NO_PARENT, -1 - tree.slot[rows], tree.parent[rows])
     verb = "Bring" if direction in ("forward", "front") else "Send"
