@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QTimer
-
 from editor.context import Editor
+from editor.throttle import delayed
 
 PATIENCE_MS = 2000
 """There may be no frame at all, as behind the question about recovery."""
@@ -12,7 +11,7 @@ PATIENCE_MS = 2000
 
 def after_first_frame(editor: Editor, work: Callable[[], None]) -> None:
     """Run `work` once, between events."""
-    timer, swapped = QTimer(editor), editor.viewport.frameSwapped
+    swapped = editor.viewport.frameSwapped
 
     def hurry() -> None:
         with editor.drawing() as engine:
@@ -23,7 +22,6 @@ def after_first_frame(editor: Editor, work: Callable[[], None]) -> None:
         swapped.disconnect(hurry)
         work()
 
-    timer.setSingleShot(True)
-    timer.timeout.connect(run)
-    timer.start(PATIENCE_MS)
+    timer = delayed(editor, PATIENCE_MS, run)
+    timer.start()
     swapped.connect(hurry)

@@ -1,13 +1,13 @@
 """The status bar: a message or hint, the pointer's place, the zoom and the count of problems."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QStatusBar, QToolButton
 
 from app.dialogs import plain_label
 from editor import theme
 from editor.actions import with_native_keys
 from editor.context import Editor
-from editor.throttle import Throttle
+from editor.throttle import Throttle, delayed
 
 MESSAGE_MS, WARNING_MS = 5000, 10_000
 INTERVAL_MS = 120
@@ -36,9 +36,7 @@ class StatusBar(QStatusBar):
         for widget in (self.position, self.zoom, self.problems):
             self.addPermanentWidget(widget)
         self.setSizeGripEnabled(False)
-        self._expiry = QTimer(self)
-        self._expiry.setSingleShot(True)
-        self._expiry.timeout.connect(self._show_hint)
+        self._expiry = delayed(self, MESSAGE_MS, self._show_hint)
         self._figures = Throttle(self, INTERVAL_MS, self._show_figures)
         editor.message.connect(self._show_message)
         editor.problems_counted.connect(self._show_problems)
