@@ -19,6 +19,7 @@ from assets.storage import SceneStorage
 from editor.actions import Action
 from editor.context import Editor
 from editor.plugins import Plugins
+from editor.viewport.screens import Screen
 from editor.viewport.tool import Takeover
 from render import Engine, World
 from render.ecs.instances import Instances
@@ -63,15 +64,15 @@ class Playback(QObject, Takeover):
         for attribute in _PLAY_ATTRIBUTES:
             self._viewport.setAttribute(attribute)
 
-    def draw(self, framebuffer: int, size: tuple[int, int]) -> None:
+    def draw(self, screen: Screen) -> None:
         viewport = self._viewport
         if viewport.context() is not self._context:
             self._context = viewport.context()
             self.player.engine.context_lost()
         self.player.pacer.enabled = viewport.options.drafts
-        self.player.draw(framebuffer, size, viewport.devicePixelRatioF())
+        self.player.draw(screen)
         if self.player.paused:
-            with QPainter(viewport) as painter:
+            with QPainter(screen.paint_device) as painter:
                 self.player.paint_notice(painter, viewport.rect())
 
     def input(self, event: QEvent) -> bool:

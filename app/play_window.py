@@ -9,6 +9,7 @@ from PySide6.QtOpenGL import QOpenGLWindow
 
 from app.graphics import missing_display, missing_opengl, prepare_opengl
 from app.player import Player
+from editor.viewport.screens import FramebufferScreen
 from render import Engine, MultiplaneError
 
 _Type = QEvent.Type
@@ -36,9 +37,9 @@ class PlayWindow(QOpenGLWindow):
     def paintGL(self) -> None:
         if not self._open:
             return
-        ratio = self.devicePixelRatio()
-        size = self.size() * ratio
-        self.player.draw(self.defaultFramebufferObject(), (size.width(), size.height()), ratio)
+        size = self.size() * self.devicePixelRatio()
+        framebuffer = self.defaultFramebufferObject()
+        self.player.draw(FramebufferScreen(self, (size.width(), size.height()), framebuffer))
         if not self._checked:
             self._checked = True
             for problem in self.player.engine.problems():

@@ -7,7 +7,9 @@ from PySide6.QtGui import QColor, QGuiApplication, QInputMethodQueryEvent, QPain
 
 from app.play_input import PlayInput
 from editor.viewport.pacing import FramePacer
+from editor.viewport.screens import Screen
 from render import Engine, MultiplaneError
+from render.geometry import Rect
 from render.gpu.errors import ContextLostError
 from render.sound import Speaker
 
@@ -50,16 +52,17 @@ class Player(QObject):
         self._steps += 1
         self.pause()
 
-    def draw(self, framebuffer: int, size: tuple[int, int], pixel_ratio: float) -> None:
-        """`size` is in device pixels. The context must be current."""
+    def draw(self, screen: Screen) -> None:
+        """The context must be current."""
         try:
-            self._draw(framebuffer, size, pixel_ratio)
+            self._draw(screen)
         except ContextLostError as error:
             self.engine.context_lost()
             self._fail(error)
 
-    def _draw(self, framebuffer: int, size: tuple[int, int], pixel_ratio: float) -> None:
-        engine = self.engine
+    def _draw(self, screen: Screen) -> None:
+        engine, size = self.engine, screen.size
+        pixel_ratio = screen.paint_device.devicePixelRatioF()
         engine.clock.hidden = False
         engine.resize((size[0] / pixel_ratio, size[1] / pixel_ratio), pixel_ratio)
         steps, self._steps = self._steps, 0
@@ -69,16 +72,16 @@ class Player(QObject):
             # A draft would make a menu hard to read.
             running = not self.paused and engine.timed and not engine.controls.focused
             with self.pacer.frame(engine, {"play": object()} if running else {}):
-                engine.tick()
+                image = engine.tick()
         except ContextLostError:
             raise
         except MultiplaneError as error:
             self._fail(error)
-            engine.tick()
+            image = engine.tick()
         except BaseException:
             self._timer.stop()  # or it would be raised again sixty times a second
             raise
-        engine.present(framebuffer)
+        screen.show(engine.renderer.device, image, Rect(0, 0, *size))
         self._follow_caret()
         if self.paused:
             self._speaker.stop()

@@ -58,7 +58,7 @@ class View:
     interactive: bool = True
     """False lets the pointer through to the views behind."""
     draft: int = 1
-    """Above 1, the picture is drawn this many times smaller and enlarged. `capture` ignores it."""
+    """Above 1, the picture is this many times smaller, as its `scale` says. Not in `capture`."""
 
     @property
     def settings(self) -> Settings:

@@ -16,8 +16,10 @@ from editor.document import Document
 from editor.plugins import Plugins, misfits
 from editor.throttle import delayed
 from editor.viewport.pacing import FramePacer
+from editor.viewport.screens import Screen
 from editor.viewport.tool import Point
 from editor.viewport.zoom_preview import ZoomPreview
+from render.canvas import Image
 from render.ecs.rows import Column, Rows
 from render.geometry import Affine, Rect
 from render.pipeline import Projection, View, Window
@@ -80,13 +82,13 @@ class ViewportRenderer:
 
     def adopt_context(self) -> None:
         """Tell the engines that the OpenGL context is new or lost, and their objects are gone."""
-        self.zoom_preview.keep(None)
+        self.zoom_preview.forget()
         for engine in self._engines.values():
             engine.context_lost()
 
     def release(self, document: Document) -> None:
         self._before = self._projected = None
-        self.zoom_preview.keep(None)
+        self.zoom_preview.forget()
         self._first_frame_due.pop(document, None)
         if engine := self._engines.pop(document, None):
             if not self.make_current():
@@ -99,19 +101,20 @@ class ViewportRenderer:
         width, height = (max(int(side * ratio + 0.5), 1) for side in self._viewport.extent)
         return width, height
 
-    def draw(self) -> None:
-        viewport, framebuffer = self._viewport, self._viewport.defaultFramebufferObject()
+    def draw(self, screen: Screen) -> None:
+        viewport = self._viewport
         with self.current() as engine:
-            if (
-                engine is None
-                or self._awaits_art(engine)
-                or self.zoom_preview.draw(engine, framebuffer)
-            ):
+            if engine is None or self._awaits_art(engine, screen):
+                return
+            device = engine.renderer.device
+            if self.zoom_preview.draw(device, screen):
                 return
             self.pacer.enabled = viewport.options.drafts
             with self.pacer.frame(engine, self._motions(engine.view)):
-                self.zoom_preview.keep(engine.frame(viewport.document.time))
-            engine.present(framebuffer)
+                image = engine.frame(viewport.document.time)
+            area = self._area_of(image)
+            self.zoom_preview.keep(image, area)
+            screen.show(device, image, area)
             if (wipe := viewport.wipe) is None:
                 self._before = None
                 return
@@ -122,8 +125,10 @@ class ViewportRenderer:
                 setattr(self._before, field.name, getattr(wanted, field.name))
             image = engine.renderer.render(self._before, viewport.document.time)
             left, top, _, bottom = image.rect
-            part = Rect(left, top, left + round(wipe.at * image.rect.size[0]), bottom)
-            engine.renderer.present(image._replace(rect=part), framebuffer)
+            right = left + round(wipe.at * image.rect.size[0])
+            part = image.cropped(Rect(left, top, right, bottom))
+            if not part.rect.empty:
+                screen.show(device, part, self._area_of(part))
 
     def layer_matrix(self, layer_id: str | None) -> Affine:
         viewport, world = self._viewport, self._viewport.document.world
@@ -169,6 +174,12 @@ class ViewportRenderer:
         with self.current() as engine:
             return [*misfits(engine.world), *engine.problems()] if engine else ()
 
+    def _area_of(self, image: Image) -> Rect:
+        """Where a picture lies in the viewport. A draft reaches a little past it."""
+        viewport = self._viewport
+        *_, left, top = viewport.state.matrix(viewport.extent, viewport.devicePixelRatioF())
+        return image.full_rect.shifted(round(left), round(top))
+
     def _motions(self, view: View) -> dict[str, object]:
         return {
             "zoom": (view.size, view.window and view.window.scale),
@@ -185,7 +196,7 @@ class ViewportRenderer:
             engine.add_component(component)
         return engine
 
-    def _awaits_art(self, engine: Engine) -> bool:
+    def _awaits_art(self, engine: Engine, screen: Screen) -> bool:
         """A scene's first frame is put off for a moment, so that it is drawn once, and whole."""
         viewport, document = self._viewport, self._viewport.document
         if (deadline := self._first_frame_due.get(document)) is None:
@@ -198,7 +209,7 @@ class ViewportRenderer:
             del self._first_frame_due[document]
             self._look_again.stop()
             return False
-        with QPainter(viewport) as painter:
+        with QPainter(screen.paint_device) as painter:
             painter.fillRect(viewport.rect(), theme.color("canvas"))
         self._look_again.start(LOOK_AGAIN_MS)
         return True

@@ -1,18 +1,19 @@
-"""Shows the viewport's frames without Qt's compositing, which is slow where there is no GPU.
+"""Shows the viewport's frames without Qt's OpenGL, which is slow where there is no GPU.
 
 Qt draws every frame of a `QOpenGLWidget` twice more on the way to the screen. On llvmpipe that
-takes longer than most frames do, and five times as long as handing X11 the pixels.
+takes longer than most frames do, and twenty times as long as handing X11 the pixels.
 """
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QBackingStore, QGuiApplication, QImage, QPainter, QRegion
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QBackingStore, QGuiApplication, QRegion
 from PySide6.QtWidgets import QWidget
 
 from editor.throttle import delayed
-from render.gpu.device import is_software, read_framebuffer
+from editor.viewport.screens import RasterScreen
+from render.gpu.device import is_software
 
 if TYPE_CHECKING:
     from editor.viewport.widget import Viewport
@@ -25,6 +26,9 @@ class RasterPresenter:
         self._viewport, self._suits = viewport, False
         self._store: QBackingStore | None = None
         self._due = delayed(viewport, 0, self._present)
+        self.is_ahead = False
+        """Whether the screen shows a later frame than the widget's framebuffer holds."""
+        viewport.aboutToCompose.connect(self._catch_up)
 
     def adopt_context(self) -> None:
         self._suits = QGuiApplication.platformName() == "xcb" and is_software()
@@ -52,20 +56,24 @@ class RasterPresenter:
         if not (self._possible() and viewport.pictures.make_current()):
             QWidget.update(viewport)
             return
-        viewport.makeCurrent()
-        viewport.paintGL()
-        width, height = viewport.pictures.size()
-        pixels = read_framebuffer(viewport.defaultFramebufferObject(), width, height)
-        image = QImage(pixels.data, width, height, QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(viewport.devicePixelRatioF())
         if self._store is None or self._store.window() is not viewport.windowHandle():
             self._store = QBackingStore(viewport.windowHandle())
         store, whole = self._store, QRegion(viewport.rect())
         if store.size() != viewport.size():
             store.resize(viewport.size())
         store.beginPaint(whole)
-        with QPainter(store.paintDevice()) as painter:
-            painter.drawImage(QPoint(), image)
-        store.endPaint()
+        try:
+            viewport.draw(RasterScreen(store.paintDevice(), viewport.pictures.size()))
+        finally:
+            store.endPaint()
         store.flush(whole)
+        self.is_ahead = True
         viewport.frameSwapped.emit()
+
+    def _catch_up(self) -> None:
+        """Qt shows the widget's framebuffer by itself when the window is uncovered."""
+        viewport = self._viewport
+        if self.is_ahead:
+            viewport.makeCurrent()
+            viewport.paintGL()
+            viewport.context().functions().glFinish()

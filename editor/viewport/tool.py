@@ -13,6 +13,7 @@ from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
 from editor.document import Document
+from editor.viewport.screens import Screen
 
 if TYPE_CHECKING:
     from editor.viewport.widget import Viewport
@@ -133,8 +134,8 @@ class Tool(ViewportPart):
 class Takeover:
     """Replaces the viewport's drawing and input, as play does. See `Viewport.take_over`."""
 
-    def draw(self, framebuffer: int, size: tuple[int, int]) -> None:
-        """Draw a frame of `size` device pixels. The context is current."""
+    def draw(self, screen: Screen) -> None:
+        """Cover the screen with a frame. The OpenGL context is current."""
 
     def input(self, event: QEvent) -> bool:
         """Mouse, wheel, key and focus events. Return True to take a key from the shortcuts."""

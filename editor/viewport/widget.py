@@ -18,6 +18,7 @@ from editor.viewport.painting import draw_handle, draw_label
 from editor.viewport.picking import Picker
 from editor.viewport.pictures import ViewportRenderer
 from editor.viewport.raster_presenter import RasterPresenter
+from editor.viewport.screens import FramebufferScreen, Screen
 from editor.viewport.snapping import Snapper
 from editor.viewport.tool import Handle, Overlay, Point, Takeover, Tool, ViewportPart
 from editor.viewport.wipe import Wipe
@@ -267,16 +268,21 @@ class Viewport(QOpenGLWidget):
         self.view_changed.emit()
 
     def paintGL(self) -> None:
+        self._presenter.is_ahead = False
+        self.draw(FramebufferScreen(self, self.pictures.size(), self.defaultFramebufferObject()))
+
+    def draw(self, screen: Screen) -> None:
+        """The scene and the overlays. The OpenGL context must be current."""
         if self.takeover:
-            self.takeover.draw(self.defaultFramebufferObject(), self.pictures.size())
+            self.takeover.draw(screen)
             return
         try:
-            self.pictures.draw()
+            self.pictures.draw(screen)
         except ContextLostError:
             self._notice_loss()
             return
         self._lost = False
-        with QPainter(self) as painter:
+        with QPainter(screen.paint_device) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for part in (*self.shown_overlays(), self.tool):
                 _paint_isolated(painter, part.paint)
@@ -318,7 +324,7 @@ class Viewport(QOpenGLWidget):
             self.context_lost.emit()
 
     def _show_document(self) -> None:
-        self.pictures.zoom_preview.keep(None)
+        self.pictures.zoom_preview.forget()
         self.set_wipe(None)
 
 

@@ -7,9 +7,10 @@ from PySide6.QtGui import QPainter, QRegion
 
 from editor import theme
 from editor.throttle import delayed
+from editor.viewport.screens import Screen
 from render.canvas import Image
-from render.geometry import Affine, Box
-from render.runtime import Engine
+from render.geometry import Affine, Box, Rect
+from render.gpu import Device
 
 if TYPE_CHECKING:
     from editor.viewport.widget import Viewport
@@ -20,6 +21,7 @@ SETTLE_MS = 140
 
 class _LastFrame(NamedTuple):
     image: Image
+    area: Rect
     matrix: Affine
     """From the stage plane to device pixels, when it was drawn."""
 
@@ -41,33 +43,33 @@ class ZoomPreview:
         if self.is_slow:
             self._settle.start()
 
-    def keep(self, image: Image | None) -> None:
-        """Remember the frame just drawn. None forgets one that can no longer be used."""
-        self._last = _LastFrame(image, self._matrix()) if image else None
+    def keep(self, image: Image, area: Rect) -> None:
+        """Remember the frame just drawn, and where it was shown."""
+        self._last = _LastFrame(image, area, self._matrix())
 
-    def draw(self, engine: Engine, framebuffer: int) -> bool:
+    def forget(self) -> None:
+        self._last = None
+
+    def draw(self, device: Device, screen: Screen) -> bool:
         """Draw the stretched frame if a zoom is under way, and return whether it did."""
         viewport = self._viewport
         if self._last is None or viewport.wipe or not self._settle.isActive():
             if self._last is None or self._last.matrix.a != self._matrix().a:
                 self._since_rescale.start()
             return False
-        image, drawn_at = self._last
-        area = (self._matrix() @ drawn_at.inverted()).box(Box(0, 0, *image.rect.size))
+        image, shown, drawn_at = self._last
+        area = (self._matrix() @ drawn_at.inverted()).box(Box(*shown))
         if max(map(abs, area)) > 2**15:
             return False
         left, top, right, bottom = map(round, area)
         ratio, size = viewport.devicePixelRatioF(), (right - left, bottom - top)
-        with QPainter(viewport) as painter:
+        with QPainter(screen.paint_device) as painter:
             covered = QRectF(left / ratio, top / ratio, size[0] / ratio, size[1] / ratio).toRect()
             painter.setClipRegion(
                 QRegion(viewport.rect()) - QRegion(covered.adjusted(1, 1, -1, -1))
             )
             painter.fillRect(viewport.rect(), theme.color("canvas"))
-        below = viewport.pictures.size()[1] - bottom
-        engine.renderer.device.present(
-            image.texture, image.area(image.rect), framebuffer, left, below, size
-        )
+        screen.show(device, image, Rect(left, top, right, bottom), smooth=False)
         return True
 
     def _matrix(self) -> Affine:

@@ -56,6 +56,11 @@ class Image(NamedTuple):
         return _new(Image, (texture, x, y, own.intersect(rect), scale))
 
     @property
+    def full_rect(self) -> Rect:
+        """What it covers of the full-size grid."""
+        return self.rect.scaled(1 / self.scale[0], 1 / self.scale[1])
+
+    @property
     def uv_limits(self) -> tuple[float, float, float, float]:
         """The centres of the outermost texels of `rect`: min u, min v, max u, max v."""
         x, y, width, height = self.area(self.rect)

@@ -34,18 +34,6 @@ def is_software() -> bool:
     return renderer_name().startswith("llvmpipe")
 
 
-def read_framebuffer(framebuffer: int, width: int, height: int) -> NDArray[np.uint32]:
-    """[row, column] of 0xAARRGGBB, with the top row first. Only for a software device."""
-    pixels = np.empty((height, width), np.uint32)
-    GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, framebuffer)
-    GL.glPixelStorei(_PACK_INVERT_MESA, True)
-    GL.glReadPixels(
-        0, 0, width, height, GL.GL_BGRA, GL.GL_UNSIGNED_INT_8_8_8_8_REV, pointer(pixels)
-    )
-    GL.glPixelStorei(_PACK_INVERT_MESA, False)
-    return pixels
-
-
 class Device:
     """Runs submissions on the OpenGL context that was current when it was made.
 
@@ -136,6 +124,15 @@ class Device:
             raise GpuError(f"OpenGL refused to read a picture: error {errors[0]}")
         return pixels[::-1]
 
+    def read_words(self, texture: Texture, area: Area) -> NDArray[np.uint32]:
+        """[row, column] of 0xAARRGGBB, with the top row first. Only for a software device."""
+        pixels = np.empty((area[3], area[2]), np.uint32)
+        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self._objects.framebuffer(texture))
+        GL.glPixelStorei(_PACK_INVERT_MESA, True)
+        GL.glReadPixels(*area, GL.GL_BGRA, GL.GL_UNSIGNED_INT_8_8_8_8_REV, pointer(pixels))
+        GL.glPixelStorei(_PACK_INVERT_MESA, False)
+        return pixels
+
     def read_buffer(self, buffer: Buffer) -> NDArray[Any]:
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._objects.buffer(buffer))
         data = np.empty(buffer.data.shape, buffer.data.dtype)
@@ -143,17 +140,11 @@ class Device:
         return data
 
     def present(
-        self,
-        texture: Texture,
-        area: Area,
-        framebuffer: int,
-        x: int = 0,
-        y: int = 0,
-        stretched_to: tuple[int, int] | None = None,
+        self, texture: Texture, area: Area, framebuffer: int, target: Area, smooth: bool = True
     ) -> None:
-        """Copy to someone else's framebuffer, and leave it bound in a state that Qt can draw in."""
-        left, bottom, width, height = area
-        across, down = stretched_to or (width, height)
+        """Stretch over a part of someone else's framebuffer, and leave that bound for Qt."""
+        (left, bottom, width, height), (x, y, across, down) = area, target
+        sampling = GL.GL_LINEAR if smooth and (width, height) != (across, down) else GL.GL_NEAREST
         take_errors()
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self._objects.framebuffer(texture))
         GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, framebuffer)
@@ -162,10 +153,10 @@ class Device:
         GL.glColorMask(True, True, True, True)
         GL.glBlitFramebuffer(
             left, bottom, left + width, bottom + height, x, y, x + across, y + down,
-            GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST,
+            GL.GL_COLOR_BUFFER_BIT, sampling,
         )  # fmt: skip
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
-        GL.glViewport(x, y, width, height)
+        GL.glViewport(*target)
         GL.glBindVertexArray(0)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, 0)
         GL.glUseProgram(0)

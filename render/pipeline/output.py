@@ -94,7 +94,7 @@ class Output:
         placed, numbers, changed = [], {}, any(each.timed for each in passes)
         for view in frame.views:
             image, rect = renderer.render(view, frame.time), self.rects.get(view, whole)
-            placed.append((view, image.shifted(rect.x0 - image.rect.x0, rect.y0 - image.rect.y0)))
+            placed.append((view, image.shifted(-image.rect.x0, -image.rect.y0), rect))
             report = renderer.report(view)
             numbers[view] = report.number
             changed |= report.submitted or self._numbers.get(view) != report.number - 1
@@ -109,7 +109,7 @@ class Output:
         self,
         renderer: Renderer,
         frame: Frame,
-        placed: list[tuple[View, Image]],
+        placed: list[tuple[View, Image, Rect]],
         passes: list[RenderPass],
     ) -> Image:
         encoder, whole, image = renderer.encoder, Rect(0, 0, *frame.size), self._image
@@ -127,8 +127,9 @@ class Output:
         try:
             canvas.clear(CLEAR if self.main.transparent else _BLACK)
             run("beforeMain")
-            for view, picture in placed:
-                canvas.draw_image(picture, "alpha" if view.transparent else "none")
+            for view, picture, rect in placed:
+                own = canvas.clipped(rect).shifted(-rect.x0, -rect.y0)
+                own.draw_image(picture, "alpha" if view.transparent else "none")
             run("afterMain")
             encoder.submit()
         except BaseException:

@@ -18,7 +18,7 @@ from render.filters import check
 from render.geometry import NO_BOX, Affine, Box, Rect
 from render.gpu import Device, Texture
 from render.pipeline.compositor import Compositor
-from render.pipeline.drafts import Draft
+from render.pipeline.drafts import follow
 from render.pipeline.render_world import DrawnEntity, RenderWorld
 from render.projection import Projection
 from render.scene.sources import AssetSource, Problem, Rgba8
@@ -42,7 +42,7 @@ class Renderer:
         self._pipes = {} if pipes is None else pipes
         self._worlds: dict[World, RenderWorld] = {}
         self._views: WeakKeyDictionary[View, Compositor] = WeakKeyDictionary()
-        self._drafts: WeakKeyDictionary[View, Draft] = WeakKeyDictionary()
+        self._drafts: WeakKeyDictionary[View, View] = WeakKeyDictionary()
 
     def prepared(self, world: World, time: float | None = None) -> RenderWorld:
         """Brought up to date, by default at the time of its last frame."""
@@ -68,11 +68,8 @@ class Renderer:
         self.resources.atlas.tidy()
         self.prepared(view.world, time)
         drawn = self._as_drawn(view)
-        compositor = self.compositor(drawn)
-        image = compositor.render(drawn, time, started)
-        if drawn is view:
-            return image
-        return self._drafts[view].enlarged(self.encoder, image, view.draft, compositor.report)
+        image = self.compositor(drawn).render(drawn, time, started)
+        return image if drawn is view else image._replace(scale=(1 / view.draft,) * 2)
 
     def read(self, image: Image, transparent: bool = False) -> Rgba8:
         """With straight alpha; opaque unless `transparent`."""
@@ -107,7 +104,8 @@ class Renderer:
 
     def present(self, image: Image, framebuffer: int, x: int = 0, y: int = 0) -> None:
         """Copy to a framebuffer, such as a widget's. x and y count from its bottom left corner."""
-        self.device.present(image.texture, image.area(image.rect), framebuffer, x, y)
+        target = x, y, *image.full_rect.size
+        self.device.present(image.texture, image.area(image.rect), framebuffer, target)
 
     def report(self, view: View) -> FrameReport:
         """The work of the view's last frame."""
@@ -220,5 +218,5 @@ class Renderer:
         if view.draft == 1 or view.tile is not None:
             return view
         if view not in self._drafts:
-            self._drafts[view] = Draft(view)
-        return self._drafts[view].follow(view)
+            self._drafts[view] = replace(view)
+        return follow(self._drafts[view], view)

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-import numpy as np
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 
@@ -20,10 +19,10 @@ from editor.panels.stack_view.panes import (
 from editor.panels.stack_view.perspective import Orbit, Perspective
 from editor.panels.stack_view.pictures import PanePictures
 from editor.target import SCENE, EditTarget, title_of
+from editor.viewport.screens import Screen
 from editor.viewport.tool import Point, Takeover
 from history import Gesture
 from render.geometry import Box
-from render.gpu import Texture
 
 HINT = (
     "Drag a pane to set its depth, and double-click it to focus on it. "
@@ -90,20 +89,13 @@ class StackView(QObject, Takeover):
         QGuiApplication.clipboard().setImage(image)
         self._editor.say("The stack's picture is on the clipboard.")
 
-    def draw(self, framebuffer: int, size: tuple[int, int]) -> None:
+    def draw(self, screen: Screen) -> None:
         self.pictures.follow()
         marked = {*self._editor.document.selection.layers, *filter(None, [self._hovered])}
         # Qt smooths no edges on this widget, so the picture is painted aside.
         image = self.image(self._viewport.devicePixelRatioF(), marked)
-        image.convertTo(QImage.Format.Format_RGBA8888)
-        width, height = image.width(), image.height()
-        texture = Texture(width, height)
-        texture.write(np.array(image.constBits(), np.uint8).reshape(height, width, 4)[::-1])
-        with self._editor.drawing() as engine:
-            if engine:
-                device = engine.renderer.device
-                device.collect()  # the picture before this one
-                device.present(texture, (0, 0, width, height), framebuffer, stretched_to=size)
+        with QPainter(screen.paint_device) as painter:
+            painter.drawImage(self._viewport.rect(), image)
 
     def input(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent):
