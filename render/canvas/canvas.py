@@ -24,7 +24,7 @@ WHITE: Rgba = (1.0, 1.0, 1.0, 1.0)
 Scale = tuple[float, float]
 FULL_SCALE: Scale = (1.0, 1.0)
 _DITHER_STEPS = 0.7548776662, 0.5698402910
-"""As in compose.glsl."""
+"""As in dither.glsl."""
 _GUARD_BAND = 8192
 """At twice this, Mesa 25 loses triangles that it has to clip."""
 
@@ -191,8 +191,14 @@ class Canvas(Struct, eq=False):
                 "uLimits": image.uv_limits,
             }
             self.clipped(covered).draw(shader("scaled.frag"), uniforms, blend)
-        elif blend == "none" and self.plain and image.texture.format == self.image.texture.format:
+            return
+        replacing = blend == "none" and self.plain
+        formats = image.texture.format, self.image.texture.format
+        if replacing and formats[0] == formats[1]:
             self.copy(image)
+        elif replacing and formats == (DEEP, "rgba8") and self.encoder.device.software:
+            words = {"uImage": Sampled(image.texture, words=True), "uLookup": self.lookup(image)}
+            self.clipped(image.rect).draw(shader("narrow.frag"), words)
         else:
             self.clipped(image.rect).draw(shader("image.frag"), self.reading(image), blend)
 
@@ -202,7 +208,7 @@ class Canvas(Struct, eq=False):
         if smooth := bool(x or y):
             across, down, left, bottom = lookup
             lookup = across, down, left - x * across, bottom + y * down
-        return {"uImage": _new(Sampled, (image.texture, smooth, "clamp")), "uLookup": lookup}
+        return {"uImage": _new(Sampled, (image.texture, smooth, "clamp", False)), "uLookup": lookup}
 
     def draw(
         self,

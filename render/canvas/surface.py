@@ -41,7 +41,7 @@ class Surface:
         self.scale, self.format = scale, format
         self.kept: Image | None = None
         self.textures_made = 0
-        self._lookahead, self._essential, self._exact = lookahead, essential, exact
+        self._lookahead, self._essential, self.exact = lookahead, essential, exact
         self._share, self._sparse = 0.5 if expendable else 1.0, sparse
         self._dirty: list[Rect] = []
         self._encoder: Encoder | None = None
@@ -121,7 +121,7 @@ class Surface:
         held = self.kept is not None and self.kept.rect.contains(window)
         if not (keep and ((held and encoder.caching) or self.can_keep(encoder, window))):
             self.release()
-            canvas = Canvas.scratch(encoder, needed or window, self.scale, self.format, self._exact)
+            canvas = Canvas.scratch(encoder, needed or window, self.scale, self.format, self.exact)
             if not keep:
                 canvas.window = window
             paint(canvas)
@@ -154,7 +154,7 @@ class Surface:
             shared = rect.intersect(old.rect)
         if shared.empty:
             self.release()  # first, so that the same texture serves again
-        texture = encoder.take(size, self.format, self._exact)
+        texture = encoder.take(size, self.format, self.exact)
         moved = Image(texture, rect.x0, rect.y0, rect, self.scale)
         self.textures_made += old is None or old.texture.bytes != moved.texture.bytes
         if old and not shared.empty:

@@ -107,6 +107,8 @@ class Sampled(NamedTuple):
     texture: Texture
     smooth: bool = False
     wrap: Literal["clamp", "repeat", "mirror", "clear"] = "clamp"
+    words: bool = False
+    """An rgba16 texel is read as two unsigned integers. Only for a software device."""
 
 
 class Stencil(NamedTuple):

@@ -23,6 +23,7 @@ _FORMATS = {
     "rgba16f": GL.GL_RGBA16F,
     "rgba32f": GL.GL_RGBA32F,
 }
+_WORD_FORMATS = {"rgba8": GL.GL_R32UI, "rgba16": GL.GL_RG32UI}
 _FLOAT_FORMATS = frozenset({"r32f", "rgba16f", "rgba32f"})
 _CONTEXT_LOST = 0x0507
 _MAX_ERROR_FLAGS = 8
@@ -165,12 +166,18 @@ class GlObjects:
 
     def packed_framebuffer(self, texture: Texture) -> int:
         """Onto the same memory as an rgba8 texture's, with each texel as one unsigned integer."""
-        (_, name), held = self.texture(texture).binding, self._holding(texture)
+        (_, view), held = self.as_words(texture), self._holding(texture)
         if "packed" not in held.names:
-            view = self._name(held, "views")
-            GL.glTextureView(view, GL.GL_TEXTURE_2D, name, GL.GL_R32UI, 0, 1, 0, 1)
             _attach(self._name(held, "framebuffers", "packed"), view)
         return held.names["packed"].name
+
+    def as_words(self, texture: Texture) -> tuple[int, int]:
+        """The binding of the same memory as unsigned integers of 32 bits."""
+        (target, name), held = self.texture(texture).binding, self._holding(texture)
+        if "views" not in held.names:
+            view = self._name(held, "views")
+            GL.glTextureView(view, target, name, _WORD_FORMATS[texture.format], 0, 1, 0, 1)
+        return target, held.names["views"].name
 
     def buffer(self, buffer: Buffer) -> int:
         """Its name, with the ranges that changed uploaded."""
@@ -301,8 +308,8 @@ def _allocate(target: int, texture: Texture, viewable: bool) -> None:
     size = (texture.width, texture.height) + (() if flat else (texture.layers,))
     GL.glTexParameteri(target, GL.GL_TEXTURE_MAX_LEVEL, 0)
     allocate: Callable[..., Any] = GL.glTexImage2D if flat else GL.glTexImage3D
-    if viewable and flat and texture.format == "rgba8":
-        GL.glTexStorage2D(target, 1, GL.GL_RGBA8, *size)
+    if viewable and flat and texture.format in _WORD_FORMATS:
+        GL.glTexStorage2D(target, 1, _FORMATS[texture.format], *size)
     else:
         allocate(
             target, 0, _FORMATS[texture.format], *size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, None

@@ -21,6 +21,7 @@ _TYPES: dict[int, tuple[str, int]] = {
     GL.GL_INT: ("int", 1),
     GL.GL_BOOL: ("bool", 1),
     GL.GL_SAMPLER_2D: ("sampler2D", 1),
+    GL.GL_UNSIGNED_INT_SAMPLER_2D: ("usampler2D", 0),
     GL.GL_SAMPLER_3D: ("sampler3D", 1),
     GL.GL_SAMPLER_2D_ARRAY: ("sampler2DArray", 1),
 }
@@ -71,7 +72,7 @@ class LinkedProgram:
                 length, read = array_lengths(f"{program.vertex}\n{program.fragment}", name, length)
             uniform = Uniform(*_TYPES.get(kind, ("unsupported", 0)), length, location, read)
             self.uniforms[name] = uniform
-            if uniform.type.startswith("sampler"):
+            if "sampler" in uniform.type:
                 self.units[name] = len(self.units)
                 GL.glUniform1i(location, self.units[name])
             elif uniform.components:

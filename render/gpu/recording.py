@@ -69,7 +69,7 @@ class Recording:
         self._assumed: dict[LinkedProgram, dict[str, Any]] = {}
         self._uniforms: dict[LinkedProgram, dict[str, Any]] = {}
         """What each program holds before the calls, and after them."""
-        self._textures: dict[int, Texture] = {}
+        self._textures: dict[int, Texture | None] = {}
         self._samplers: dict[int, int] = {}
         """Both by texture unit."""
         self._switches: dict[int, bool] = {}
@@ -290,15 +290,16 @@ class Recording:
                 self._bind(units[name], value, target)
 
     def _bind(self, unit: int, sampled: Sampled, target: Texture) -> None:
-        (texture, smooth, wrap), objects, gl = sampled, self._objects, self._gl
+        (texture, smooth, wrap, words), objects, gl = sampled, self._objects, self._gl
         if texture is target:
             raise GpuError("a draw samples its own target")
-        if self._textures.get(unit) is not texture:
-            self._textures[unit] = texture
+        if self._textures.get(unit) is not texture or words:
+            self._textures[unit] = None if words else texture
             if unit != self._unit:
                 self._unit = unit
                 self.calls.append((gl.active_texture, (GL.GL_TEXTURE0 + unit,)))
-            self.calls.append((gl.bind_texture, objects.texture(texture).binding))
+            binding = objects.as_words(texture) if words else objects.texture(texture).binding
+            self.calls.append((gl.bind_texture, binding))
         sampler = objects.samplers.get((smooth, wrap)) or objects.sampler(smooth, wrap)
         if self._samplers.get(unit) != sampler:
             self._samplers[unit] = sampler

@@ -12,19 +12,19 @@ import numpy as np
 
 from render.canvas import CLEAR, Canvas, Encoder, Image, Surface
 from render.canvas.regions import bounding, covering
-from render.draw.damage_tracker import DamageTracker
 from render.draw.instructions import LayerContent
 from render.draw.painter import Painter
 from render.draw.reasons import RedrawReason
 from render.geometry import ENDLESS, Rect
-from render.lighting import ViewLighting, WorldLights
+from render.lighting import ViewLighting
+from render.pipeline.render_world import RenderWorld
 from render.pipeline.scene_filters import SceneFilters
 from render.post import PostPass
 from render.projection import Projection
 from render.scene.color import Rgba, premultiplied
 from render.scene.post import Post
 from render.scene.stage import Settings
-from render.segments.active_plan import ActivePlan
+from render.segments.activity import LayerActivity
 from render.segments.diagnostics import Diagnostics, FastPath, FrameReport, snapshot
 from render.segments.layout import Layout
 from render.segments.light_run import LightRun
@@ -53,11 +53,9 @@ class Compositor:
     The renderer calls it once the world is in sync. A cached frame must equal one drawn afresh.
     """
 
-    def __init__(
-        self, encoder: Encoder, content: DamageTracker, lights: WorldLights, plan: ActivePlan
-    ) -> None:
-        self.content = content
-        self._encoder, self._lights, self._plan = encoder, lights, plan
+    def __init__(self, encoder: Encoder, shared: RenderWorld, activity: LayerActivity) -> None:
+        self.content, self.activity = shared.content, activity
+        self._encoder, self._lights, self._plan = encoder, shared.lights, shared.topology
         self.report = FrameReport()
         self._fast_path = FastPath()
         self._reset()
@@ -65,7 +63,7 @@ class Compositor:
     def _reset(self) -> None:
         self.painter = Painter(self.content)
         self.lighting = ViewLighting(self._lights)
-        self.layout = Layout(self.painter, self.lighting)
+        self.layout = Layout(self.painter, self.lighting, self.activity)
         self._filters = SceneFilters(self.content)
         self._post = PostPass(self._encoder)
         self._output = Surface(format="rgba8", essential=True)
@@ -152,7 +150,7 @@ class Compositor:
         inner = projection.scaled(self._filters.input_scale)
         world_damage = self.lighting.update(inner, settings, time, view.light)
         screen_damage: list[Rect] = []
-        self.layout.activity.begin_frame(number)
+        self.activity.begin_frame()
         self._arrange(view)
         self._place(view, projection, inner, world_damage, screen_damage)
         self._take_damage(projection, inner, world_damage, screen_damage)
@@ -238,7 +236,7 @@ class Compositor:
                 self._fast_path.count("drawn-live" if live else None)
 
     def _arrange(self, view: View) -> None:
-        plan, activity = self._plan, self.layout.activity
+        plan, activity = self._plan, self.activity
         if not plan.is_default:
             activity.forget()
         wanted = (
@@ -323,7 +321,7 @@ class Compositor:
                 run.damage(rects, span)
             if rects and self._plan.is_default:
                 animated = damage.reason is RedrawReason.TIME
-                layout.activity.note(layer, rects, output, self.report.number + 1, animated)
+                self.activity.note(layer, rects, output, animated)
 
     def _only_run(self) -> LightRun | None:
         """The run that is all of the picture, if nothing is done to it afterwards."""

@@ -24,6 +24,7 @@ from render.projection import Projection
 from render.scene.sources import AssetSource, Problem, Rgba8
 from render.scene.tree import Layer
 from render.segments import Diagnostics, FrameReport
+from render.segments.activity import LayerActivity
 from render.view import View
 
 _LARGEST_TILE = 4096
@@ -54,11 +55,15 @@ class Renderer:
 
     def compositor(self, view: View) -> Compositor:
         """A view's caches live as long as the view."""
-        found = self._views.get(view := self._as_drawn(view))
+        drawn = self._as_drawn(view)
+        found = self._views.get(drawn)
         if found is None or found.content.world is not view.world:
-            shared = self.prepared(view.world)
-            found = self._views[view] = Compositor(
-                self.encoder, shared.content, shared.lights, shared.topology
+            # A draft need not find out again which layers keep changing.
+            exact = self._views.get(view)
+            same = exact is not None and exact.content.world is view.world
+            activity = self._views[view].activity if same else LayerActivity()
+            found = self._views[drawn] = Compositor(
+                self.encoder, self.prepared(view.world), activity
             )
         return found
 
@@ -68,7 +73,7 @@ class Renderer:
         self.resources.atlas.tidy()
         self.prepared(view.world, time)
         drawn = self._as_drawn(view)
-        image = self.compositor(drawn).render(drawn, time, started)
+        image = self.compositor(view).render(drawn, time, started)
         return image if drawn is view else image._replace(scale=(1 / view.draft,) * 2)
 
     def read(self, image: Image, transparent: bool = False) -> Rgba8:

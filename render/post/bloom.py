@@ -56,7 +56,7 @@ class BloomPass:
         self._blur_reach = 1 if self._tent else math.ceil(max(self._steps) * _FARTHEST_TAP) + 1
         self._tap_reach = math.ceil((3 if self._coarse else 2) * max(self._stage_scale)) + 1
         self.format: Format = format_for(values)
-        self._surface = Surface(self.scale, self.format, exact=True)
+        self._surface = Surface(self.scale, self.format)
         self._routine = Routine()
 
     @property
@@ -91,6 +91,7 @@ class BloomPass:
 
     def image(self, encoder: Encoder, area: Rect, source: Image) -> Image:
         """`source` must hold `input_for(area)`."""
+        self._surface.exact = self.frame.contains(area)
         return self._surface.image(encoder, area, partial(self._routine.run, self._paint, source))
 
     def _on_source(self, rect: Rect) -> Rect:
@@ -107,7 +108,8 @@ class BloomPass:
         texel = self._stage_scale[0] * self.scale[0], self._stage_scale[1] * self.scale[1]
         uniforms: dict[str, object] = {"uThreshold": self._threshold, "uStep": texel}
         uniforms |= {"uExposure": self._gain, "uHeadroom": self._headroom}
-        switches = f"SAMPLES {samples}", f"TEXELS {2 if self._coarse else 1}"
+        texels = 0 if max(self._stage_scale) <= 0.5 else 2 if self._coarse else 1
+        switches = f"SAMPLES {samples}", f"TEXELS {texels}"
         self._pass(bright, "bright", source, self._source_frame, uniforms, *switches)
         if self._tent:
             self._pass(

@@ -44,7 +44,7 @@ class PostPass:
         self.timed = False
         self.smooth = self.noisy = False
         """Whether its gradients want dither, and whether its grain or steps rule that out."""
-        self._input = Surface(exact=True)
+        self._input = Surface()
         self._bloom: BloomPass | None = None
         self._bloom_setup: Any = None
         self._setup: Any = None
@@ -86,6 +86,8 @@ class PostPass:
             paint = partial(Canvas.paint_deep, paint=paint)
         elif self._input.format != DEEP:
             paint = partial(_paint_past_white, paint=paint)
+        # Past the frame, a pan would ask for ever other sizes, and no limit would be saved.
+        self._input.exact = self._inside.contains(needed)
         source = self._input.image(encoder, needed, paint)
         glow = bloom.image(encoder, glowing, source) if bloom else None
         if (asked := (canvas.image, canvas.window, source, glow)) != self._draws_for:
@@ -107,7 +109,7 @@ class PostPass:
         format: Format = "rgba8" if resampled and self._encoder.saves_pixels else DEEP
         format = "rgba32f" if "filmic" in self._operations else format
         if not self.active or format != self._input.format:
-            self._input = Surface(format=format, exact=True)
+            self._input = Surface(format=format)
         bloom_setup = "bloom" in self._operations and (
             (values.bloom_threshold, values.bloom_radius, format_for(values)),
             (values.exposure, values.tone_map),

@@ -33,12 +33,11 @@ class LayerActivity:
         """By id, the layers that share no cache: true if they are drawn live."""
         self.revision = 0
         self._records: dict[str, _Record] = {}
+        self._frame = 0
 
-    def note(
-        self, layer: LayerContent, rects: list[Rect], view: Rect, frame: int, animated: bool
-    ) -> None:
+    def note(self, layer: LayerContent, rects: list[Rect], view: Rect, animated: bool) -> None:
         """A layer changed in these parts of the view: by time alone, if it is `animated`."""
-        layer_id = layer.layer.id
+        layer_id, frame = layer.layer.id, self._frame
         record = self._records.get(layer_id)
         if record is None or frame - record.last_frame > RESTING_FRAMES:
             record = self._records[layer_id] = _Record()
@@ -54,9 +53,10 @@ class LayerActivity:
                 self.apart[layer_id], self.revision = live, self.revision + 1
             record.changes, record.repainted = 0, 0.0
 
-    def begin_frame(self, frame: int) -> None:
+    def begin_frame(self) -> None:
+        self._frame += 1
         for layer_id, live in self.apart.items():
-            if live and frame - self._records[layer_id].last_frame > RESTING_FRAMES:
+            if live and self._frame - self._records[layer_id].last_frame > RESTING_FRAMES:
                 self.apart[layer_id], self.revision = False, self.revision + 1
 
     def forget(self) -> None:

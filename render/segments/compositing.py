@@ -48,5 +48,8 @@ def composite(
     rects: Buffer | None,
     fraction: Pair = NO_FRACTION,
 ) -> None:
+    if rects is None and fraction == NO_FRACTION:
+        canvas.draw_image(image, blend)
+        return
     canvas, program, uniforms = reading(canvas, "image.frag", image, plane, rects, fraction)
     canvas.draw(program, uniforms, blend, rects, quads=True)

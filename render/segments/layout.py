@@ -49,9 +49,8 @@ class _SpanKey(NamedTuple):
 class Layout:
     """How one view's layers are cached and lit. Runs and groups never depend on the plan."""
 
-    def __init__(self, painter: Painter, lighting: ViewLighting) -> None:
-        self._painter, self._lighting = painter, lighting
-        self.activity = LayerActivity()
+    def __init__(self, painter: Painter, lighting: ViewLighting, activity: LayerActivity) -> None:
+        self._painter, self._lighting, self.activity = painter, lighting, activity
         self.segments: list[Segment] = []
         """One for each of the plan's; none while it is invalid."""
         self.world_runs: list[LightRun] = []

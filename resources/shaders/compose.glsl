@@ -5,9 +5,7 @@ out uint fragColor;
 out vec4 fragColor;
 #endif
 
-#ifdef DITHER
-uniform float uDitherPhase;
-#endif
+#include "dither.glsl"
 
 #ifdef READ_BELOW
 #include "blend_modes.glsl"
@@ -31,9 +29,7 @@ void emit(vec4 color) {
     color.rgb = above.rgb * color.a + (1.0 - above.a) * color.rgb;
 #endif
 #ifdef DITHER
-    // Under half a level, so a colour that bytes hold exactly stays as it is.
-    float grain = fract(dot(gl_FragCoord.xy, vec2(0.7548776662, -0.5698402910)) + uDitherPhase);
-    color.rgb += (grain - 0.5) * (0.94 / 255.0);
+    color.rgb += dither() / 255.0;
 #endif
 #ifdef PACKED
     ivec4 bytes = ivec4(clamp(color, 0.0, 1.0) * 255.0 + 0.5);

@@ -3,6 +3,9 @@
 import numpy as np
 import pytest
 
+from render.canvas import Canvas, Image
+from render.geometry import Rect
+from render.gpu import Texture
 from render.scene import (
     CONTINUOUS,
     RETAINED,
@@ -76,3 +79,18 @@ def test_a_faint_gradient_has_no_bands(draw):
     picture = draw(scene(EntityData("sky", components={"shape": sky}), size=(256, 64)))
     expected = 0x20 + 4 * (np.arange(256) + 0.5) / 256
     assert np.abs(picture[..., 0].mean(axis=0) - expected).max() < 0.15
+
+
+@pytest.mark.parametrize("dither", [False, True])
+def test_every_deep_level_is_rounded_to_a_nearest_byte(open_engine, dither):
+    renderer, whole = open_engine(Scene()).renderer, Rect(0, 0, 256, 256)
+    levels = np.arange(65536).reshape(256, 256)
+    colors = np.dstack([levels, levels[::-1], levels.T, levels[:, ::-1]]) / 65535
+    deep, flat = Texture(256, 256, "rgba16"), Texture(256, 256)
+    deep.write(colors[::-1].astype(np.float32))
+    canvas = Canvas(renderer.encoder, Image(flat, 0, 0, whole), whole, whole, dither=dither)
+    canvas.draw_image(Image(deep, 0, 0, whole), "none")
+    renderer.encoder.submit()
+    errors = renderer.device.read_pixels(flat) - 255 * colors
+    assert np.abs(errors).max() < (1 if dither else 0.51)
+    assert abs(errors.mean()) < 0.01

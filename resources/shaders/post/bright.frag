@@ -1,4 +1,5 @@
 // Keeps what is brighter than the threshold, with a soft knee: the mean of TEXELS × TEXELS texels.
+// With TEXELS 0, a texel is so small in the input that one sample covers it.
 #include "post/sampling.glsl"
 #include "compose.glsl"
 uniform float uThreshold, uExposure, uHeadroom;
@@ -24,8 +25,12 @@ vec3 bright(vec3 blocks) {
 }
 
 void main() {
+#if TEXELS == 0
+    vec3 color = bright(4.0 * inputNear(vec2(0.0)).rgb);
+#else
     vec3 a = block(0, 0), b = block(1, 0), d = block(0, 1), e = block(1, 1);
     vec3 color = bright(a + b + d + e);
+#endif
 #if TEXELS == 2
     vec3 c = block(2, 0), f = block(2, 1), g = block(0, 2), h = block(1, 2), i = block(2, 2);
     color = 0.25 * (color + bright(b + c + e + f) + bright(d + e + g + h) + bright(e + f + h + i));

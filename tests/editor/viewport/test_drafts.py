@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from editor.viewport import pacing
+from render.projection import Projection
 from render.view import Window
 
 pytestmark = pytest.mark.usefixtures("without_panels")
@@ -63,8 +64,10 @@ def test_a_panned_draft_stays_in_place_and_keeps_its_caches(hand):
         view.draft, (x, y, scale) = 4, view.window
         for step in range(8):
             view.window = Window(x + 3 * step / scale, y, scale)
-            rough = renderer.read(renderer.render(view)).astype(float)
+            image = renderer.render(view)
+            rough = renderer.read(image).repeat(4, axis=0).repeat(4, axis=1)
             assert step < 3 or renderer.report(view).quads == 0
             exact = renderer.capture(view)
             places = [np.argwhere(each[..., 0] > 128).mean(axis=0) for each in (rough, exact)]
+            places[0] += np.subtract(image.full_rect[1::-1], Projection(view).output[1::-1])
             assert places[0] == pytest.approx(places[1], abs=1)

@@ -109,6 +109,26 @@ def test_a_larger_output_looks_the_same(draw):
     assert np.abs(shrunk - draw(dream, art())).mean() < 1.5
 
 
+@pytest.mark.parametrize("by", [2, 4])
+def test_a_smaller_output_glows_as_the_formula_does(draw, by):
+    size, post = (4 * WIDTH, 4 * HEIGHT), Post(glow=1.0)
+    plain = draw(scene(Post(), size=size), art())
+    expected = reference.post(plain[..., :3] / 255, resolved(post)) * 255
+    shrunk = expected.reshape(size[1] // by, by, size[0] // by, by, 3).mean(axis=(1, 3))
+    small = draw(scene(post, size=size), art(), size=(size[0] // by, size[1] // by))
+    assert np.abs(small[..., :3] - shrunk).mean() < 1
+
+
+def test_a_pan_past_the_frame_soon_makes_no_more_textures(open_engine):
+    engine = open_engine(scene(Post(glow=1.0, chromatic=0.02)), art())
+    engine.view.size, made = (200, 150), []
+    for step in range(24):
+        engine.view.window = Window((step - 40) / 0.7, -30 / 0.7, 0.7)
+        engine.frame()
+        made.append(engine.renderer.device.counts["textures"].created)
+    assert made[4] == made[-1]  # by then each cache has moved once
+
+
 def test_the_frame_looks_the_same_in_a_wider_window(draw):
     horror = scene(Post("horror", lens=0.4, glow=1.0), spark(-4, 30))
     wide = draw(horror, art(), size=(WIDTH + 40, HEIGHT + 20), window=Window(-20, -10))

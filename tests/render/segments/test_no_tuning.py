@@ -46,6 +46,15 @@ def test_the_default_plan_caches_around_what_keeps_changing(open_engine):
     assert quads == 1 and '"weather" keeps changing' in segment.live_reason
 
 
+def test_a_draft_starts_out_knowing_what_keeps_changing(open_engine):
+    weather = LayerData("weather", entities=(block(0, 0, 300, 200, "#ff000040", id="veil"),))
+    engine = open_engine(Scene(stage=Stage(SIZE), layers=(crowd("land"), weather)), WHITE)
+    for step in range(10):
+        engine.entity("veil").position, engine.view.draft = (step, 0), 1 if step < 8 else 2
+        engine.frame()
+    assert engine.renderer.report(engine.view).quads == 1
+
+
 def test_an_explicit_plan_rules(open_engine):
     plan = Plan(segments=(SegmentDefinition(RETAINED), SegmentDefinition(RETAINED, "labels")))
     assert quads_of_a_late_frame(open_engine, plan)[0] > 200
