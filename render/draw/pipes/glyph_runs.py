@@ -1,7 +1,7 @@
 """Measuring and painting one run of glyphs, where Qt's own ways fall short."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF
@@ -15,37 +15,58 @@ from PySide6.QtGui import (
 
 from render.draw.pipes.fonts import APPLE_EMOJI
 
+_COLOR_TABLES = "COLR", "SVG ", "sbix"
 
-def _glyphs(run: QGlyphRun) -> Iterator[tuple[int, QPointF]]:
+
+class Face:
+    """One font at one size, and what was found out about it."""
+
+    def __init__(self, raw: QRawFont) -> None:
+        self.raw, self.em = raw, raw.pixelSize()
+        self.boxes: dict[int, Any] = {}
+        """The edges of the glyphs that were measured."""
+
+    @cached_property
+    def is_bitmap(self) -> bool:
+        """Apple's emoji go by their name, since asking for their table would copy it all."""
+        return self.raw.familyName() == APPLE_EMOJI or self._has("CBLC")
+
+    @cached_property
+    def is_colored(self) -> bool:
+        return self.is_bitmap or any(map(self._has, _COLOR_TABLES))
+
+    def _has(self, table: str) -> bool:
+        return not self.raw.fontTable(table).isEmpty()  # type: ignore[call-overload]
+
+
+face_of = lru_cache(maxsize=32)(Face)
+
+
+def glyphs_of(run: QGlyphRun) -> Iterator[tuple[int, QPointF]]:
     return zip(run.glyphIndexes(), run.positions(), strict=True)
 
 
 def ink_of(run: QGlyphRun) -> QRectF:
     """Holds the line's own box, and all that its glyphs overhang."""
-    face, line = run.rawFont(), run.boundingRect()
+    face, line = face_of(run.rawFont()), run.boundingRect()
     left, top, right, bottom = line.left(), line.top(), line.right(), line.bottom()
-    known = _glyph_boxes(face)
-    for glyph, at in _glyphs(run):
+    known = face.boxes
+    for glyph, at in glyphs_of(run):
         if glyph not in known:
-            known[glyph] = face.boundingRect(glyph).getCoords()
+            known[glyph] = face.raw.boundingRect(glyph).getCoords()
         (x0, y0, x1, y1), x, y = known[glyph], at.x(), at.y()
-        if x0 < x1 or y0 < y1:
+        overhangs = x0 + x < left or x1 + x > right or y0 + y < top or y1 + y > bottom
+        if overhangs and (x0 < x1 or y0 < y1):
             left, right = min(left, x0 + x), max(right, x1 + x)
             top, bottom = min(top, y0 + y), max(bottom, y1 + y)
     return QRectF(left, top, right - left, bottom - top)
 
 
-@lru_cache(maxsize=32)
-def _glyph_boxes(face: QRawFont) -> dict[int, Any]:
-    """The edges of those that were asked for."""
-    return {}
-
-
 def outline_of(run: QGlyphRun) -> QPainterPath:
     path = QPainterPath()
     # Once asked for the outline of a bitmap glyph, Qt never draws that glyph again.
-    if not is_bitmap(face := run.rawFont()):
-        for glyph, at in _glyphs(run):
+    if not face_of(face := run.rawFont()).is_bitmap:
+        for glyph, at in glyphs_of(run):
             path.addPath(face.pathForGlyph(glyph).translated(at))
     return path
 
@@ -57,18 +78,11 @@ def underline_of(run: QGlyphRun) -> QRectF:
     return QRectF(box.left(), top, box.width(), face.lineThickness())
 
 
-def is_bitmap(face: QRawFont) -> bool:
-    """Apple's emoji go by their name, since asking for their table would copy all the bitmaps."""
-    if face.familyName() == APPLE_EMOJI:
-        return True
-    return not face.fontTable("CBLC").isEmpty()  # type: ignore[call-overload]
-
-
 def draw_enlarged(painter: QPainter, run: QGlyphRun) -> None:
     """Qt would scale each whole glyph before it clips, which at a deep zoom takes gigabytes."""
     single = QGlyphRun(run)
     single.setPositions([QPointF()])
-    for glyph, at in _glyphs(run):
+    for glyph, at in glyphs_of(run):
         single.setGlyphIndexes([glyph])
         box = run.rawFont().boundingRect(glyph).toAlignedRect()
         if not box.isEmpty():

@@ -1,17 +1,17 @@
 """Text, laid out once by Qt and painted at whatever scale it is seen."""
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import partial, reduce
 from itertools import cycle
 
 from msgspec.structs import replace
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
+    QColor,
     QFont,
     QGlyphRun,
     QPainter,
     QPainterPath,
-    QPen,
     QTextCharFormat,
     QTextLayout,
     QTextOption,
@@ -20,7 +20,8 @@ from PySide6.QtGui import (
 from render.art.drawable import Drawable
 from render.art.resources import Resources
 from render.draw.pipes.fonts import EMOJI, emoji_family, font_of, installed, missing_letters
-from render.draw.pipes.glyph_runs import draw_enlarged, ink_of, is_bitmap, outline_of, underline_of
+from render.draw.pipes.glyph_masks import LARGEST_IN_QT, LARGEST_MASK, draw_masks, outline_pen
+from render.draw.pipes.glyph_runs import draw_enlarged, face_of, ink_of, outline_of, underline_of
 from render.draw.pipes.painted import PaintedPicture, qt_color
 from render.geometry import Box
 from render.scene import Text, TextRun, parse_color
@@ -80,15 +81,9 @@ class TextPicture(PaintedPicture):
         x0, y0, x1, y1 = (edge / unit for edge in area.grown(text.outline + text.font_size / 8))
         window = QRectF(x0, y0, x1 - x0, y1 - y0)
         shown = [index for index, (_, _, ink) in enumerate(self._runs) if ink.intersects(window)]
+        scale = max(painter.transform().m11(), painter.transform().m22())
         if text.outline:
-            pen = QPen(qt_color(text.outline_color), 2 * text.outline / unit)
-            pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-            painter.strokePath(outline := self._outline(shown), pen)
-            if any(parse_color(style.color or text.color)[3] < 1 for _, style, _ in self._runs):
-                painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Clear)
-                painter.fillPath(outline, pen.brush())
-                painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
-        magnified = max(painter.transform().m11(), painter.transform().m22()) > 1
+            self._paint_outline(painter, shown, scale)
         for run, style, _ in (self._runs[index] for index in shown):
             color = qt_color(style.color or text.color)
             painter.setOpacity(color.alphaF())  # emoji ignore the pen
@@ -96,8 +91,11 @@ class TextPicture(PaintedPicture):
             painter.setPen(color)
             if text.underline if style.underline is None else style.underline:
                 painter.fillRect(underline_of(run), color)
-            if magnified and is_bitmap(run.rawFont()):
+            face = face_of(run.rawFont())
+            if scale > 1 and face.is_bitmap:
                 draw_enlarged(painter, run)
+            elif LARGEST_IN_QT < face.em * scale <= LARGEST_MASK and not face.is_colored:
+                draw_masks(painter, [run], color)
             else:
                 painter.drawGlyphRun(QPointF(), run)
 
@@ -141,6 +139,24 @@ class TextPicture(PaintedPicture):
             formats.append(span)
         layout.setFormats(formats)
         return layout
+
+    def _paint_outline(self, painter: QPainter, shown: list[int], scale: float) -> None:
+        """It is cleared from under the letters, if it would show through them."""
+        text, modes = self._text, QPainter.CompositionMode
+        color, reach = qt_color(text.outline_color), text.outline / self.unit
+        clear = any(parse_color(style.color or text.color)[3] < 1 for _, style, _ in self._runs)
+        largest = max(run.font_size or text.font_size for run in (TextRun(), *text.runs))
+        if (largest / self.unit + 2 * reach) * scale <= LARGEST_MASK:
+            runs = [self._runs[index][0] for index in shown]
+            draw_masks(painter, runs, color, reach)
+            fill = partial(draw_masks, painter, runs)
+        else:
+            painter.strokePath(path := self._outline(shown), outline_pen(color, reach))
+            fill = partial(painter.fillPath, path)
+        if clear:
+            painter.setCompositionMode(modes.CompositionMode_DestinationOut)
+            fill(QColor("black"))
+            painter.setCompositionMode(modes.CompositionMode_SourceOver)
 
     def _outline(self, runs: list[int]) -> QPainterPath:
         path = QPainterPath()

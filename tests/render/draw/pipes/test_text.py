@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 import resources
 from assets import AssetLibrary
+from render.draw.pipes import glyph_masks
 from render.draw.pipes import text as text_pipe
 from render.scene import BitmapText, Text, TextRun
 from render.scene.sources import BitmapFont, Glyph
@@ -184,13 +185,44 @@ def test_letters_that_no_font_has_are_named(open_engine):
     assert f'"{letter}"' in message
 
 
-def test_only_the_lines_in_view_are_outlined(write, monkeypatch):
-    outlined, original = [], text_pipe.outline_of
-    monkeypatch.setattr(text_pipe, "outline_of", lambda run: outlined.append(1) or original(run))
-    style = {"outline": 2, "outline_color": "#ff0000"}
+@pytest.mark.parametrize("size", [24, 300])
+def test_only_the_lines_in_view_are_outlined(write, monkeypatch, size):
+    outlined = []
+    for module, name in ((text_pipe, "outline_of"), (glyph_masks, "glyphs_of")):
+        original = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda run, do=original: outlined.append(1) or do(run))
+    style = {"font_size": size, "outline": 2, "outline_color": "#ff0000"}
     long = write("line\n" * 1000, **style)
-    assert len(outlined) < 100
+    assert 0 < len(outlined) < 100
     assert_close(long, write("line\n" * 6, **style))
+
+
+@pytest.mark.parametrize("style", [{"font_size": 80}, {"outline": 2}])
+def test_large_letters_and_outlines_are_rasterised_once_for_all_texts(write, style):
+    glyph_masks._mask.cache_clear()
+    for number in range(20):
+        write(f"{number:08b}", **style)
+    places_in_a_pixel = 4
+    assert 2 <= glyph_masks._mask.cache_info().misses <= 2 * places_in_a_pixel
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        {"font_size": 80, "color": "#40ff8080", "italic": True},
+        {"outline": 6, "outline_color": "#ff000080"},
+        {"font_size": 70, "outline": 3, "outline_color": "#ff0000", "color": "#0000ff40"},
+    ],
+)
+def test_masks_look_as_qt_draws_the_curves(write, monkeypatch, style):
+    masked = write("Aمرحبا", **style).astype(int)
+    monkeypatch.setattr(glyph_masks, "_mask", glyph_masks._mask.__wrapped__)
+    monkeypatch.setattr(glyph_masks, "_PHASES", 64)
+    finely_placed = write("Aمرحبا", **style)
+    monkeypatch.setattr(text_pipe, "LARGEST_MASK", 0)
+    curves = write("Aمرحبا", **style)
+    assert masked[..., :3].sum() == pytest.approx(curves[..., :3].sum(), rel=0.01)
+    assert_close(finely_placed, curves, 255 // 16)
 
 
 def test_the_bundled_font_is_its_file_and_not_the_default_of_old_scenes(draw):
