@@ -166,8 +166,7 @@ class Atlas:
         """The regions of a tiled level that meet a part of its unit square."""
         picture, known = self.pictures[picture_id], self._regions[picture_id]
         scale, whole = _raster(picture, level)
-        vector = picture.scalable
-        side = min(LARGEST_PACKED if vector else _LARGEST_BITMAP // 2, self.max_texture_size) - 2
+        side = min(picture.tile_side, self.max_texture_size) - 2
         (x0, y0, _, _), (width, height) = picture.box, picture.box.size
         wanted = (
             Box(

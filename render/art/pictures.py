@@ -36,6 +36,8 @@ class Picture(ABC):
     """It has more to show the larger it is drawn."""
     fleeting = False
     """It is soon replaced, so it takes no room on the atlas's pages."""
+    tile_side = 2048
+    """In pixels, with a tile's border."""
     tiles_at_once = 1
     """Where it is tiled, up to this many tiles each way are cut from one call of `pixels`."""
 
@@ -55,6 +57,7 @@ class VectorPicture(Picture):
 
     sampling = "linear"
     soft = scalable = True
+    tile_side = 512
 
 
 class Bitmap(Picture):

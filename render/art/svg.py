@@ -23,7 +23,7 @@ _LARGEST_BUFFER = 1 << 25
 _RGBA = QImage.Format.Format_RGBA8888_Premultiplied
 _NATIVE = QImage.Format.Format_ARGB32_Premultiplied
 """Qt fills paths several times as fast in this order of bytes, but may give text colour fringes."""
-_TILES_AT_ONCE = 6
+_TILES_AT_ONCE = 12
 """Qt goes through all of a drawing, however small the part that is wanted."""
 
 
@@ -31,6 +31,8 @@ class SvgPicture(Bitmap):
     """A part of a drawing, rasterised anew for each scale. Its edges meet like a bitmap's."""
 
     scalable = True
+    tile_side = 256
+    """Its pixels are dear, and smaller tiles reach less far past the view."""
 
     def __init__(self, drawing: Drawing, region: Region | None = None) -> None:
         self._drawing = drawing

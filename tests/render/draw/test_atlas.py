@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+from assets import AssetLibrary
+from render.art.svg import SvgPicture
 from render.pipeline import Window
 from render.scene import Camera, EntityData, Sprite
 from tests.render.scenes import WHITE, block, scene
@@ -131,3 +133,13 @@ def test_many_round_sprites_match_bilinear_sampling(open_engine, flip):
 @pytest.mark.parametrize("side", [1e4, 1e5, 1e8])
 def test_a_quad_far_larger_than_the_view_fills_it(draw, side):
     assert (draw(scene(block(-side / 2, -side / 2, side, side)), WHITE) == 255).all()
+
+
+def test_a_drawing_is_rasterised_little_past_the_view(open_engine, monkeypatch, tmp_path):
+    drawn, part = [], SvgPicture._part
+    monkeypatch.setattr(SvgPicture, "_part", lambda *at: drawn.append(at[2]) or part(*at))
+    (tmp_path / "a.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" width="10" height="10"><circle r="9"/></svg>'
+    )
+    open_engine(scene(sprite("a.svg", (-2010, -2010), 400)), AssetLibrary(tmp_path)).capture()
+    assert 0 < max(max(rect.size) for rect in drawn) <= 2 * 256
