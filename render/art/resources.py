@@ -1,7 +1,6 @@
 """What pipes draw on: the scene's assets, as pictures."""
 
-from collections.abc import Callable, Hashable, Iterator, Set
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Set
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -67,14 +66,9 @@ class Resources:
         self._view_revision += 1
         self._view_changed_at[path] = self._view_revision
 
-    @contextmanager
-    def tracking(self) -> Iterator[set[str]]:
-        """Gives the paths that are read inside the block."""
-        outer, self._used = self._used, set()
-        try:
-            yield self._used
-        finally:
-            self._used = outer
+    def tracking(self) -> "_Tracking":
+        """Gives the paths that are read inside a `with` block."""
+        return _Tracking(self)
 
     def read(self, path: str) -> AssetSource:
         """The source, as in `read(path).sheet(path)`, noting that the drawable needs this file."""
@@ -144,6 +138,20 @@ class Resources:
             return picture
 
         return self.kept((*map(id, forms), region, sampling, color_key), make)
+
+
+class _Tracking:
+    """It runs for each drawable, and a generator would take three times as long."""
+
+    def __init__(self, resources: Resources) -> None:
+        self._resources, self._outer = resources, resources._used
+
+    def __enter__(self) -> set[str]:
+        self._resources._used = set()
+        return self._resources._used
+
+    def __exit__(self, *_: object) -> None:
+        self._resources._used = self._outer
 
 
 def _cropped(path: str, whole: Rgba8, region: Region | None) -> Rgba8:
