@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence, Set
 from functools import lru_cache
+from itertools import chain, repeat
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -54,8 +55,8 @@ class TileMapDrawable(Drawable):
         self._values = list(map(_values_in, self._chunks))
         values: frozenset[int] = frozenset().union(*self._values)
         self._palette = palette = art.palette(values)
-        self._places = np.array(list(self._by_place), np.int64).reshape(-1, 2).T
-        filled = np.reshape([_filled_box(chunk, art.grid) for chunk in self._chunks], (-1, 4)).T
+        self._places = _columns(self._by_place, 2, np.int64)
+        filled = _columns(map(_filled_box, self._chunks, repeat(art.grid)), 4, float)
         cell = Box(0, 0, art.grid.width, art.grid.height)
         self._overhang = np.subtract(palette.reach, cell)[:, None]
         self._boxes = filled + self._overhang
@@ -122,15 +123,13 @@ class TileMapDrawable(Drawable):
         if large[0] != large[1] or old._palette.reach != self._palette.reach:
             return None
         self._show(old._time)
-        boxes, places = [], self._by_place.keys() | old._by_place.keys()
-        stale = set()
-        for x, y in places:
-            before, after = old._by_place.get((x, y)), self._by_place.get((x, y))
-            if before is not after:
-                grids = [cells_of(chunk) if chunk else 0 for chunk in (before, after)]
-                rows, columns = np.nonzero(np.not_equal(grids[0], grids[1]))
-                boxes.append(bounding(self._reach(columns + x * CHUNK, rows + y * CHUNK)))
-                stale.add((x // _BLOCK, y // _BLOCK))
+        boxes, stale = [], set()
+        for x, y in {place for place, _ in self._by_place.items() ^ old._by_place.items()}:
+            chunks = old._by_place.get((x, y)), self._by_place.get((x, y))
+            grids = [cells_of(chunk) if chunk else 0 for chunk in chunks]
+            rows, columns = np.nonzero(np.not_equal(grids[0], grids[1]))
+            boxes.append(bounding(self._reach(columns + x * CHUNK, rows + y * CHUNK)))
+            stale.add((x // _BLOCK, y // _BLOCK))
         self._overviews = {at: kept for at, kept in old._overviews.items() if at not in stale}
         return [box for box in boxes if not box.empty]
 
@@ -170,6 +169,11 @@ def _filled_box(chunk: Chunk, grid: TileGrid) -> Box:
         across, down = float(grid.width * CHUNK), float(grid.height * CHUNK)
         return Box(chunk.x * across, chunk.y * down, (chunk.x + 1) * across, (chunk.y + 1) * down)
     return bounding(grid.boxes(*filled_cells([chunk])[:2]))
+
+
+def _columns(records: Iterable[Iterable[float]], fields: int, kind: type) -> Any:
+    """[field, record]. `np.array` takes several times as long over tuples."""
+    return np.fromiter(chain.from_iterable(records), kind).reshape(-1, fields).T
 
 
 def _listed(boxes: Floats) -> list[Box]:
