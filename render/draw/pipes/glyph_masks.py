@@ -43,7 +43,8 @@ def draw_masks(
 
     The painter may be scaled and shifted, but not turned.
     """
-    matrix, canvas = painter.transform(), Rect(0, 0, *painter.viewport().size().toTuple())
+    matrix, viewport = painter.transform(), painter.viewport()
+    canvas = Rect(0, 0, viewport.width(), viewport.height())
     across, down, left, top = matrix.m11(), matrix.m22(), matrix.dx(), matrix.dy()
     placed = []
     for run in runs:

@@ -1,7 +1,7 @@
 """Text, laid out once by Qt and painted at whatever scale it is seen."""
 
 from collections.abc import Iterator
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from itertools import cycle
 
 from msgspec.structs import replace
@@ -104,8 +104,8 @@ class TextPicture(PaintedPicture):
         return 1.0
 
     def _scaled(self, rect: QRectF) -> Box:
-        edges = rect.left(), rect.top(), rect.right(), rect.bottom()
-        return Box(*(edge * self.unit for edge in edges))
+        unit = self.unit
+        return Box(rect.left() * unit, rect.top() * unit, rect.right() * unit, rect.bottom() * unit)
 
     def _styled(self, run: TextRun) -> QFont:
         text = self._text
@@ -120,16 +120,7 @@ class TextPicture(PaintedPicture):
 
     def _paragraph(self, spans: list[Span]) -> QTextLayout:
         layout = QTextLayout("".join(words for words, _ in spans), self._styled(TextRun()))
-        justified = self._text.align == "justify" and self._text.width
-        flags = Qt.AlignmentFlag
-        option = QTextOption(
-            flags.AlignJustify if justified else flags.AlignLeft | flags.AlignAbsolute
-        )
-        option.setTextDirection(Qt.LayoutDirection.LayoutDirectionAuto)
-        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        option.setUseDesignMetrics(True)
-        option.setTabStopDistance(2 * _EM)
-        layout.setTextOption(option)
+        layout.setTextOption(_option(self._text.align == "justify" and bool(self._text.width)))
         layout.setCacheEnabled(True)
         formats = []
         for start, length, run in _ranges(spans) if len(spans) > 1 or self._text.runs else ():
@@ -166,6 +157,17 @@ class TextPicture(PaintedPicture):
                 self._outlines[index] = outline_of(self._runs[index][0])
             path.addPath(self._outlines[index])
         return path
+
+
+@cache
+def _option(justified: bool) -> QTextOption:
+    flags = Qt.AlignmentFlag
+    option = QTextOption(flags.AlignJustify if justified else flags.AlignLeft | flags.AlignAbsolute)
+    option.setTextDirection(Qt.LayoutDirection.LayoutDirectionAuto)
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    option.setUseDesignMetrics(True)
+    option.setTabStopDistance(2 * _EM)
+    return option
 
 
 def _arranged(layouts: list[QTextLayout], text: Text) -> QRectF:
