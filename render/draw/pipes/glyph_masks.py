@@ -1,8 +1,4 @@
-"""Large letters and outlines, put together from one raster of each glyph.
-
-Qt keeps rasters only of small, plain glyphs. It fills all others from their curves each time.
-Raising its limit, `QT_MAX_CACHED_GLYPH_SIZE`, makes those letters vanish under FreeType.
-"""
+"""The outlines of letters, put together from one raster of each glyph. Stroking is slow."""
 
 import math
 from collections.abc import Iterable
@@ -17,8 +13,8 @@ from PySide6.QtGui import QColor, QGlyphRun, QImage, QPainter, QPen, QTransform
 from render.draw.pipes.glyph_runs import Face, face_of, glyphs_of
 from render.geometry import Box, Rect
 
-LARGEST_IN_QT, LARGEST_MASK = 64, 256
-"""The em, in pixels, up to which Qt keeps a glyph's raster, and up to which a mask pays."""
+LARGEST_MASK = 256
+"""In pixels, of the em and its outline. Larger letters are too few in view to share masks."""
 _PHASES = 4
 """Places within a pixel, each way. Qt has the same, so outlines lie evenly around its letters."""
 _ROUNDING = 1 / 128

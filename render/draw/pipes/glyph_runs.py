@@ -15,28 +15,21 @@ from PySide6.QtGui import (
 
 from render.draw.pipes.fonts import APPLE_EMOJI
 
-_COLOR_TABLES = "COLR", "SVG ", "sbix"
-
 
 class Face:
     """One font at one size, and what was found out about it."""
 
     def __init__(self, raw: QRawFont) -> None:
-        self.raw, self.em = raw, raw.pixelSize()
+        self.raw = raw
         self.boxes: dict[int, Any] = {}
         """The edges of the glyphs that were measured."""
 
     @cached_property
     def is_bitmap(self) -> bool:
         """Apple's emoji go by their name, since asking for their table would copy it all."""
-        return self.raw.familyName() == APPLE_EMOJI or self._has("CBLC")
-
-    @cached_property
-    def is_colored(self) -> bool:
-        return self.is_bitmap or any(map(self._has, _COLOR_TABLES))
-
-    def _has(self, table: str) -> bool:
-        return not self.raw.fontTable(table).isEmpty()  # type: ignore[call-overload]
+        if self.raw.familyName() == APPLE_EMOJI:
+            return True
+        return not self.raw.fontTable("CBLC").isEmpty()  # type: ignore[call-overload]
 
 
 face_of = lru_cache(maxsize=32)(Face)

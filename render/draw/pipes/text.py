@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 from render.art.drawable import Drawable
 from render.art.resources import Resources
 from render.draw.pipes.fonts import EMOJI, emoji_family, font_of, installed, missing_letters
-from render.draw.pipes.glyph_masks import LARGEST_IN_QT, LARGEST_MASK, draw_masks, outline_pen
+from render.draw.pipes.glyph_masks import LARGEST_MASK, draw_masks, outline_pen
 from render.draw.pipes.glyph_runs import draw_enlarged, face_of, ink_of, outline_of, underline_of
 from render.draw.pipes.painted import PaintedPicture, qt_color
 from render.geometry import Box
@@ -91,11 +91,8 @@ class TextPicture(PaintedPicture):
             painter.setPen(color)
             if text.underline if style.underline is None else style.underline:
                 painter.fillRect(underline_of(run), color)
-            face = face_of(run.rawFont())
-            if scale > 1 and face.is_bitmap:
+            if scale > 1 and face_of(run.rawFont()).is_bitmap:
                 draw_enlarged(painter, run)
-            elif LARGEST_IN_QT < face.em * scale <= LARGEST_MASK and not face.is_colored:
-                draw_masks(painter, [run], color)
             else:
                 painter.drawGlyphRun(QPointF(), run)
 

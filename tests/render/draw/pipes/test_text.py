@@ -197,11 +197,10 @@ def test_only_the_lines_in_view_are_outlined(write, monkeypatch, size):
     assert_close(long, write("line\n" * 6, **style))
 
 
-@pytest.mark.parametrize("style", [{"font_size": 80}, {"outline": 2}])
-def test_large_letters_and_outlines_are_rasterised_once_for_all_texts(write, style):
+def test_the_outline_of_a_glyph_is_stroked_once_for_all_texts(write):
     glyph_masks._mask.cache_clear()
     for number in range(20):
-        write(f"{number:08b}", **style)
+        write(f"{number:08b}", outline=2)
     places_in_a_pixel = 4
     assert 2 <= glyph_masks._mask.cache_info().misses <= 2 * places_in_a_pixel
 
@@ -209,7 +208,7 @@ def test_large_letters_and_outlines_are_rasterised_once_for_all_texts(write, sty
 @pytest.mark.parametrize(
     "style",
     [
-        {"font_size": 80, "color": "#40ff8080", "italic": True},
+        {"outline": 1, "bold": True, "italic": True},
         {"outline": 6, "outline_color": "#ff000080"},
         {"font_size": 70, "outline": 3, "outline_color": "#ff0000", "color": "#0000ff40"},
     ],
