@@ -10,6 +10,8 @@ from render.scene import Mesh, format_color, parse_color
 
 Point = tuple[float, float]
 Triangle = tuple[int, ...]
+VERTEX_LISTS = "vertices", "uvs", "colors"
+"""The fields of a mesh that hold an item for each vertex, unless they are empty."""
 _NEAR_SIDE = 0.06
 """A new vertex whose opposite corner has less weight than this goes onto the side."""
 _FLAT = 1e-9
@@ -51,8 +53,11 @@ def with_vertex(mesh: Mesh, point: Point) -> Mesh:
     return replace(mesh, vertices=(*mesh.vertices, point), indices=indices, uvs=uvs, colors=colors)
 
 
-def without_vertex(mesh: Mesh, index: int) -> Mesh:
-    """Its neighbours close the hole. Any that are left in no triangle go too."""
+def without_vertex(mesh: Mesh, index: int) -> tuple[Mesh, list[int]]:
+    """Its neighbours close the hole. Any that are left in no triangle go too.
+
+    Also returns the former index of each vertex that stays.
+    """
     triangles = _triangles(mesh)
     fan = [each for each in triangles if index in each]
     triangles = [each for each in triangles if index not in each] + _filling(mesh, fan, index)
@@ -62,10 +67,11 @@ def without_vertex(mesh: Mesh, index: int) -> Mesh:
     renumbered = {old: new for new, old in enumerate(kept)}
     lists = {
         name: tuple(values[old] for old in kept)
-        for name in ("vertices", "uvs", "colors")
+        for name in VERTEX_LISTS
         if (values := getattr(mesh, name))
     }
-    return replace(mesh, indices=tuple(renumbered[c] for t in triangles for c in t), **lists)
+    indices = tuple(renumbered[corner] for each in triangles for corner in each)
+    return replace(mesh, indices=indices, **lists), kept
 
 
 def _filling(mesh: Mesh, fan: list[Triangle], middle: int) -> list[Triangle]:

@@ -1,15 +1,12 @@
 """Tracks name a part of a list by its place, so they must follow it, or go with it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from editor.document import Document
-from editor.edits import keys
 from editor.target import EditTarget
-from render.animation import find_field
 from render.animation.fields import Parts
 from render.scene import Animation, Track
 
@@ -34,18 +31,22 @@ def with_fields_moved(
 
 @contextmanager
 def following_items(
-    document: Document, members: Iterable[EditTarget], path: Parts, order: Sequence[int | None]
+    document: Document, target: EditTarget, paths: Sequence[Parts], order: Sequence[int | None]
 ) -> Iterator[None]:
-    """Around an edit that rearranges the list at `path`, inside its transaction.
+    """Around an edit that rearranges the lists at `paths` alike, inside its transaction.
 
-    `order` has each item's former place, or None for a new one.
+    `order` has each item's former place, or None for a new one. A track goes with its item even
+    if it cannot play, as for want of a plugin. One that names no item stays as it is.
     """
+    places = {old: new for new, old in enumerate(order)}
     changed = {}
-    for member in members:
-        if (animation := keys.animation_of(document, member)).tracks:
-            root = keys.root(document, member)
-            moved = (_renumbered(track, root, path, order) for track in animation.tracks)
-            if (tracks := tuple(filter(None, moved))) != animation.tracks:
+    for at, animation in enumerate(document.get_all(target, "animation")):
+        if animation and (tracks := animation.tracks):
+            member = EditTarget(target.kind, target.ids[at : at + 1])
+            for path in paths:
+                count = len(document.get(member, path) or ())
+                tracks = tuple(filter(None, (_renumbered(t, path, count, places) for t in tracks)))
+            if tracks != animation.tracks:
                 changed[member] = replace(animation, tracks=tracks)
     yield
     for member, animation in changed.items():
@@ -53,22 +54,20 @@ def following_items(
 
 
 def _renumbered(
-    track: Track, root: Struct, path: Parts, order: Sequence[int | None]
+    track: Track, path: Parts, count: int, places: Mapping[int | None, int]
 ) -> Track | None:
-    with suppress(ValueError):  # it names nothing, and stays as it is
-        found = find_field(root, track.field)
-        if found.parts[: len(path)] == path and (inner := found.parts[len(path) :]):
-            if inner[0] not in order:
-                return None
-            start, _, *rest = found.field.rsplit(".", len(inner))
-            return replace(track, field=".".join([start, str(order.index(inner[0])), *rest]))
-    return track
+    start = ".".join(map(str, path))
+    names, depth = track.field.split("."), start.count(".") + 1
+    if len(names) <= depth or _unspelt(".".join(names[:depth])) != _unspelt(start):
+        return track
+    if not names[depth].isdecimal() or (old := int(names[depth])) >= count:
+        return track
+    if old not in places:
+        return None
+    names[depth] = str(places[old])
+    return replace(track, field=".".join(names))
 
 
-def with_items_kept(
-    field: str, count: int, kept: Sequence[int]
-) -> Callable[[Animation | None], Animation | None]:
-    """For a list of `count` items, of which only those at the places `kept` stay."""
-    moves: dict[str, str | None] = {f"{field}.{at}.": None for at in range(count)}
-    moves |= {f"{field}.{old}.": f"{field}.{new}." for new, old in enumerate(kept)}
-    return with_fields_moved(moves)
+def _unspelt(field: str) -> str:
+    """The same for a file's spelling and Python's."""
+    return field.replace("_", "").lower()

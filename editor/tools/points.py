@@ -1,6 +1,6 @@
 """Edits the points of a polygon, path, mesh, marker or occluder."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
 
@@ -20,7 +20,7 @@ from editor.viewport.tool import Handle, Point, PointerEvent
 from editor.widgets import hbox
 from render.draw.pipes.shape import outline_of
 from render.geometry import Affine, Box
-from render.scene import Mesh, PathStep, Shape
+from render.scene import PathStep, Shape
 
 MAX_HANDLES = 600
 _SHORTEST_SIDE = 28
@@ -59,7 +59,8 @@ class PointsTool(SelectingTool):
         outline, to = outlines[0], self._local(pointer)
         self._grown = outline, len(outline.steps)
         if outline.component == "mesh":
-            self._change_mesh(partial(meshes.with_vertex, point=to), "Add vertex")
+            grow = partial(meshes.with_vertex, point=to)
+            self.document.update(self.document.target, "mesh", grow, "Add vertex")
         else:
             self._store(outline, (*outline.steps, PathStep(to)), "Add point")
         self._grown = self._outlines()[0], len(outline.steps)
@@ -126,10 +127,8 @@ class PointsTool(SelectingTool):
     ) -> None:
         document, path = self.document, (outline.component, outline.field)
         # A drag stores its new point again at each move, and the tracks follow only once.
-        members = (
-            [document.target] if len(document.get(document.target, path)) != len(steps) else []
-        )
-        with document.transaction(label), following_items(document, members, path, order):
+        paths = [path] if len(document.get(document.target, path)) != len(steps) else []
+        with document.transaction(label), following_items(document, document.target, paths, order):
             self._store(outline, steps, label)
 
     def _handles_of(self, outline: EditablePath) -> Iterator[Handle]:
@@ -168,14 +167,17 @@ class PointsTool(SelectingTool):
 
     def _delete(self, outline: EditablePath, index: int) -> None:
         if outline.component == "mesh":
-            self._change_mesh(partial(meshes.without_vertex, index=index), "Delete vertex")
+            self._delete_vertex(index)
         else:
             order = [at for at in range(len(outline.steps)) if at != index]
             self._store_rearranged(outline, outline.without(index), order, "Delete point")
 
-    def _change_mesh(self, change: Callable[[Mesh], Mesh], label: str) -> None:
-        target = self.document.target
-        self.document.set(target, "mesh", change(self.document.get(target, "mesh")), label)
+    def _delete_vertex(self, index: int) -> None:
+        document, target = self.document, self.document.target
+        mesh, kept = meshes.without_vertex(document.get(target, "mesh"), index)
+        paths = [("mesh", name) for name in meshes.VERTEX_LISTS]
+        with document.transaction("Delete vertex"), following_items(document, target, paths, kept):
+            document.set(target, "mesh", mesh)
 
     def _straighten(self, outline: EditablePath, index: int) -> None:
         self._store(outline, outline.controlled(index, ()), "Straighten side")

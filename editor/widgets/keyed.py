@@ -143,9 +143,8 @@ class KeyedTarget:
         if edit.value is None or not self.animated:
             save(target)
             return
-        members = map(self._member, self.animated)
         following = (
-            nullcontext() if order is None else following_items(document, members, path, order)
+            nullcontext() if order is None else following_items(document, target, [path], order)
         )
         with document.transaction("", merge), following:
             keyed = {at for at in self.animated if self._tracks(at).edit(path, edit)}

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from editor.context import Editor
 from editor.document import Document
-from editor.edits.tracks import with_items_kept
+from editor.edits.tracks import following_items
 from editor.panels.filter_graph import DepthSlider
 from editor.panels.filter_graph.catalog import title_of
 from editor.panels.filter_graph.settings import DictForm
@@ -174,9 +174,10 @@ def _filter(editor: Editor, key: SectionKey) -> BoundSection:
         document, target = editor.document, editor.document.target
         count = max(map(len, document.get_all(target, "filters")))
         kept = [at for at in range(count) if at != index]
-        with document.transaction(f"Remove {title.lower()}"):
-            if any(document.get_all(target, "animation")):
-                document.update(target, "animation", with_items_kept("filters", count, kept))
+        with (
+            document.transaction(f"Remove {title.lower()}"),
+            following_items(document, target, [("filters",)], kept),
+        ):
             document.update(target, "filters", lambda old: (*old[:index], *old[index + 1 :]))
 
     forms: dict[Path, BoundForm]

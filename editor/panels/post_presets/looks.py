@@ -12,7 +12,7 @@ from PySide6.QtCore import QElapsedTimer, QObject, QTimer, Signal
 
 from editor.context import Editor
 from editor.document import Document
-from editor.edits.tracks import with_items_kept
+from editor.edits.tracks import following_items
 from editor.target import SCENE
 from editor.viewport.wipe import Wipe
 from render.ecs import ChangeKind, Changes, World
@@ -124,9 +124,11 @@ class Looks(QObject):
     def delete(self) -> None:
         document, looks, gone = self._editor.document, self._settings.looks, self.edited
         kept = [at for at, look in enumerate(looks) if look.name != gone]
-        with document.transaction("Delete look"):
+        with (
+            document.transaction("Delete look"),
+            following_items(document, SCENE, [("looks",)], kept),
+        ):
             document.set(SCENE, "looks", tuple(looks[at] for at in kept))
-            document.update(SCENE, "animation", with_items_kept("looks", len(looks), kept))
 
     def toggle_default(self) -> None:
         """Have the scene show the edited look wherever none is chosen, or no longer."""

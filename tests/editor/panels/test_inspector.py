@@ -171,14 +171,14 @@ def keyed(*fields):
 def test_tracks_stay_with_their_filters_when_one_is_removed(panel, document):
     document.select_layers(["far"])
     document.set(document.target, "filters", (Blur(), Glow()))
-    document.set(
-        document.target, "animation", keyed("filters.0.radius", "filters.1.radius", "alpha")
-    )
+    fields = "filters.0.radius", "filters.1.radius", "filters.1.unknown", "alpha"
+    document.set(document.target, "animation", keyed(*fields))
     before = saved(document)
     document.flush()
     named(panel, "Remove blur").click()
     layer = document.world.authored_layer("far")
-    assert (layer.filters, layer.animation) == ((Glow(),), keyed("filters.0.radius", "alpha"))
+    assert layer.filters == (Glow(),)
+    assert layer.animation == keyed("filters.0.radius", "filters.0.unknown", "alpha")
     document.history.undo()
     assert saved(document) == before
 

@@ -4,7 +4,18 @@ import pytest
 from app.actions import add_content
 from app.documents import DocumentFiles
 from editor.edits import entities
-from render.scene import Animation, Gradient, Key, Marker, Occluder, PathStep, Shape, Stop, Track
+from render.scene import (
+    Animation,
+    Gradient,
+    Key,
+    Marker,
+    Mesh,
+    Occluder,
+    PathStep,
+    Shape,
+    Stop,
+    Track,
+)
 from tests.editor.fixtures import saved
 from tests.editor.hand import ALT, SHIFT
 
@@ -142,3 +153,29 @@ def test_tracks_follow_points_that_are_added_and_deleted(edit, hand, document):
     assert tracked() == {0: CORNERS[0], 2: CORNERS[1], 3: CORNERS[2]}
     hand.double_click(at(*CORNERS[0]))
     assert tracked() == {1: CORNERS[1], 2: CORNERS[2]}
+
+
+def test_tracks_follow_the_vertices_of_a_mesh(edit, hand, document):
+    square = ((-30, -20), (30, -20), (30, 20), (-30, 20))
+    mesh = Mesh(square, (0, 1, 2, 0, 2, 3), uvs=((0, 0), (1, 0), (1, 1), (0, 1)))
+    moves = {
+        "mesh.vertices.0": "mesh.vertices.0",
+        "mesh.vertices.1": None,
+        "mesh.vertices.3.1": "mesh.vertices.2.1",
+        "mesh.uvs.1.0": None,
+        "mesh.uvs.2": "mesh.uvs.1",
+        "mesh.vertices.9": "mesh.vertices.9",  # there is no such vertex
+    }
+    at = edit({"mesh": mesh, "animation": Animation(tracks=tuple(map(Track, moves)))})
+    before = saved(document)
+
+    def fields():
+        return [track.field for track in document.get(document.target, "animation").tracks]
+
+    hand.double_click(at(*square[1]))
+    assert fields() == list(filter(None, moves.values()))
+    document.history.undo()
+    assert saved(document) == before
+    hand.click(at(10, -8), SHIFT)
+    assert document.get(document.target, "mesh").vertices[:-1] == square
+    assert fields() == list(moves)
