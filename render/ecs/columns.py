@@ -96,6 +96,8 @@ def checked_cells(name: str, values: Any, count: int) -> Column:
     if field.limits:
         few = cells.size <= _FEW
         check_range(name, cells.ravel().tolist() if few else (cells.min(), cells.max()))
+    elif field.dtype is object:
+        check_range(name, cells.flat)
     if count == 1 and cells.shape == field.shape:
         return cells[None]
     try:
@@ -105,13 +107,17 @@ def checked_cells(name: str, values: Any, count: int) -> Column:
         raise ValueError(f"{name} must have {wanted}, not {cells.shape}") from None
 
 
-def check_range(name: str, numbers: Iterable[float]) -> None:
+def check_range(name: str, cells: Iterable[Any]) -> None:
     """Raises `ValueError` unless the field can hold all of these."""
     if limits := FIELDS[name].limits:
         low, high = limits
-        for number in numbers:
+        for number in cells:
             if not low <= number <= high:  # so worded that NaN fails
                 raise ValueError(f"{name} must be a number from {low:g} to {high:g}")
+    elif FIELDS[name].dtype is object:
+        for text in cells:
+            if not isinstance(text, str):
+                raise ValueError(f"{name} must be a string, not {text!r}")
 
 
 class ComponentStore:

@@ -163,6 +163,22 @@ def test_a_bad_number_is_refused_in_a_frame(engine, layer, field, value):
     assert (entity.position, entity.alpha) == ((0, 0), 1)
 
 
+def test_a_name_must_be_a_string(engine, layer):
+    entity = layer.create(name="lamp")
+
+    def rename(*_):
+        with pytest.raises(ValueError, match="name must be a string, not 5"):
+            entity.name = 5
+        entity.name += "!"
+
+    rename()
+    engine.add_system(rename)
+    engine.advance(0)
+    with pytest.raises(ValueError, match="name must be a string, not None"):
+        layer.create(name=None)
+    assert [child.name for child in layer.children] == ["lamp!!"]
+
+
 def test_a_bad_setting_is_refused_where_it_is_given(engine, layer):
     entity = layer.create(Light(radius=np.float32(5)))
     for give in (
