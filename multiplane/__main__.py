@@ -3,6 +3,8 @@
 from app.cli import main
 from app.windowed import run_windowed
 
+__all__ = ["main", "windowed_main"]
+
 
 def windowed_main() -> None:
     """The `multiplane-gui` command, for which Windows opens no console."""

@@ -1,10 +1,14 @@
 """A pixel-art dungeon, with normal maps, shadows on a tile map and bounced light."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 
 from multiplane.scene import (
     Ambient,
     Emission,
+    EntityData,
     Flicker,
     Flipbook,
     Grid,
@@ -26,7 +30,7 @@ from multiplane.scene import (
     with_cells,
 )
 from scripts.examples.dungeon_art import CARPET, FACE, FLOOR, ROCK, SIDE, WATER
-from scripts.examples.parts import FOOT, art, entity, moving
+from scripts.examples.parts import FOOT, Components, Entities, Pair, art, entity, moving
 
 # Rock, the upper and lower face of a wall, floor, carpet and water.
 PLAN = """
@@ -52,7 +56,7 @@ PLAN = """
 FIRE = "#ffa24d"
 
 
-def scene():
+def scene() -> Scene:
     return Scene(
         stage=Stage((512, 288), "#14111e", sampling="nearest", mipmaps=False),
         ambient=Ambient(0.92, "#262a5c"),
@@ -66,7 +70,7 @@ def scene():
     )
 
 
-def _level():
+def _level() -> Entities:
     rng = np.random.default_rng(5)
     kinds = np.array([list(row) for row in PLAN.split()])
     around = np.pad(kinds, 1, constant_values="#")
@@ -96,7 +100,7 @@ def _level():
         relief=Relief(gloss=0.04),
     )
 
-    def tiles(by_kind):
+    def tiles(by_kind: dict[str, Any]) -> Components:
         cells = np.select([kinds == kind for kind in by_kind], [*by_kind.values()], -1) + 1
         rows, columns = np.nonzero(cells)
         chunks = with_cells((), columns, rows, cells[rows, columns].astype(np.uint32))
@@ -108,13 +112,13 @@ def _level():
     )
 
 
-def _glow(name, x, y, radius, color, intensity):
+def _glow(name: str, x: float, y: float, radius: float, color: str, intensity: float) -> EntityData:
     light = Light(radius, color, intensity, falloff=1.6, shadow_softness=2.0, height=26.0)
     return entity(name, x, y, {"light": light})
 
 
-def _props():
-    def several(name, places, **more):
+def _props() -> Entities:
+    def several(name: str, places: Iterable[Pair], **more: Any) -> list[EntityData]:
         parts = art(name.lower(), FOOT, normal_map="auto", relief=Relief(3.0, 0.3)) | more
         return [entity(f"{name} {n + 1}", x, y, parts) for n, (x, y) in enumerate(places)]
 
@@ -144,8 +148,10 @@ def _props():
     )
 
 
-def _actors():
-    def fire(name, stem, x, y, radius, intensity, flame_y):
+def _actors() -> Entities:
+    def fire(
+        name: str, stem: str, x: float, y: float, radius: float, intensity: float, flame_y: float
+    ) -> EntityData:
         flame = art("flame", FOOT, grid=Grid((8, 8)), flipbook=Flipbook(fps=9.0))
         light = Light(
             radius,

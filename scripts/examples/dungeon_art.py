@@ -1,9 +1,10 @@
 """The dungeon's tiles and sprites, 16 pixels to a cell."""
 
 import numpy as np
+from numpy.random import Generator
 from PIL import Image
 
-from scripts.examples.painting import picture, rgba
+from scripts.examples.painting import Array, picture, rgba
 
 SIDE = 16
 FLOOR, FACE, CARPET, WATER, ROCK = 0, 8, 12, 16, 24
@@ -54,7 +55,7 @@ SLIMES = (
 )
 
 
-def pictures():
+def pictures() -> dict[str, Image.Image]:
     rng = np.random.default_rng(3)
     tiles = [
         *(floor(rng, kind) for kind in range(8)),
@@ -74,11 +75,11 @@ def pictures():
     }
 
 
-def _sheet(tiles):
+def _sheet(tiles: list[Array]) -> Array:
     return np.vstack([np.hstack(tiles[row : row + 8]) for row in range(0, len(tiles), 8)])
 
 
-def normals(tile):
+def normals(tile: Array) -> Array:
     """Its joints are dark, so brightness serves as height. Red points right and green up."""
     height = tile[..., :3].mean(axis=-1) / 55
     down, right = np.gradient(height)
@@ -87,15 +88,17 @@ def normals(tile):
     return np.dstack([127.5 * (normal + 1), tile[..., 3]])
 
 
-def _drawn(rows):
+def _drawn(rows: str) -> Array:
     return np.array([[rgba(PALETTE[letter]) for letter in row] for row in rows.split()])
 
 
-def _filled(color, width=SIDE, height=SIDE):
+def _filled(color: str, width: int = SIDE, height: int = SIDE) -> Array:
     return np.array(Image.new("RGBA", (width, height), color), float)
 
 
-def _stone(rng, pixels, x, y, width, height, color):
+def _stone(
+    rng: Generator, pixels: Array, x: int, y: int, width: int, height: int, color: str
+) -> None:
     """With a lit upper edge, a dark lower one and a few chips."""
     stone = pixels[y : y + height - 1, max(x, 0) : x + width - 1, :3]
     stone[:] = rgba(color)[:3] * rng.uniform(0.9, 1.08)
@@ -104,7 +107,7 @@ def _stone(rng, pixels, x, y, width, height, color):
     stone[rng.random(stone.shape[:2]) < 0.07] *= 0.9
 
 
-def floor(rng, kind):
+def floor(rng: Generator, kind: int) -> Array:
     pixels = _filled("#4b4759")
     patterns = (
         [(0, 0, 16, 16)],
@@ -123,7 +126,7 @@ def floor(rng, kind):
     return pixels
 
 
-def face(rng, kind):
+def face(rng: Generator, kind: int) -> Array:
     """Two upper halves of a wall, then two lower ones."""
     pixels = _filled("#3d3446")
     for row in range(4):
@@ -134,7 +137,7 @@ def face(rng, kind):
     return pixels
 
 
-def carpet(kind):
+def carpet(kind: int) -> Array:
     """Its left, middle and right, and a plain middle."""
     pixels = _filled("#782436")
     y, x = np.mgrid[:SIDE, :SIDE]
@@ -146,7 +149,7 @@ def carpet(kind):
     return pixels[:, ::-1] if kind == 2 else pixels
 
 
-def water(step, shore):
+def water(step: int, shore: bool) -> Array:
     pixels = _filled("#1f4f7c")
     for x, y, length in ((1, 3, 4), (9, 7, 5), (4, 12, 3), (12, 14, 2)):
         at = (np.arange(length) + x + (0, 1, 2, 1)[(step + y) % 4]) % SIDE
@@ -157,7 +160,7 @@ def water(step, shore):
     return pixels
 
 
-def rock(rng, sides):
+def rock(rng: Generator, sides: int) -> Array:
     pixels = _filled("#2a2638")
     pixels[rng.random((SIDE, SIDE)) < 0.04] = rgba("#332f44")
     for side in range(4):
@@ -168,7 +171,7 @@ def rock(rng, sides):
     return pixels
 
 
-def pillar():
+def pillar() -> Array:
     pixels = _filled("#00000000", 16, 34)
     shades = np.array([0.5, 0.85, 1.1, 0.9, 1.15, 1.0, 0.8, 0.95, 0.7, 0.5])[:, None]
     pixels[6:28, 3:13] = rgba("#a09cb0")
@@ -183,7 +186,7 @@ def pillar():
     return pixels
 
 
-def banner():
+def banner() -> Array:
     pixels = _filled("#00000000", 13, 24)
     y, x = np.mgrid[:24, :13]
     aside = np.abs(x - 6)

@@ -1,11 +1,16 @@
 """A moonlit parallax forest by a lake."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
+from numpy.random import Generator
 
 from multiplane.scene import (
     Ambient,
     Blur,
     Emission,
+    EntityData,
     Flicker,
     Fog,
     Gradient,
@@ -25,7 +30,17 @@ from multiplane.scene import (
     Stop,
     Water,
 )
-from scripts.examples.parts import FOOT, art, entity, moving, plan, sized
+from scripts.examples.parts import (
+    FOOT,
+    Components,
+    Entities,
+    Pair,
+    art,
+    entity,
+    moving,
+    plan,
+    sized,
+)
 
 WARM, HORIZON, MOON = "#ffb05a", 392, (850, 236)
 # Still ripples stay cached, so only the moon's roll.
@@ -33,7 +48,7 @@ LAKE = Water(level=HORIZON, color="#a4c0dc", ripple=4.0, wavelength=9.0, speed=0
 MOONLIT_LAKE = Water(level=HORIZON, color="#d8e8f4", ripple=9.0, wavelength=9.0, speed=2.0)
 
 
-def scene():
+def scene() -> Scene:
     rng = np.random.default_rng(7)
     return Scene(
         stage=Stage(background="#081230"),
@@ -81,7 +96,9 @@ def scene():
     )
 
 
-def _backdrop(name, parallax, entities, **fields):
+def _backdrop(
+    name: str, parallax: float, entities: Iterable[EntityData], **fields: Any
+) -> LayerData:
     return LayerData(
         name.lower().replace(" ", "-"),
         name,
@@ -93,36 +110,38 @@ def _backdrop(name, parallax, entities, **fields):
     )
 
 
-def _wash(name, top, height, *colors):
+def _wash(name: str, top: float, height: float, *colors: str) -> EntityData:
     stops = tuple(Stop(round(n / (len(colors) - 1), 2), color) for n, color in enumerate(colors))
     shape = Shape(size=(1600.0, float(height)), fill=Gradient(stops), anchor=(0.0, 0.0))
     return entity(name, -160, top, {"shape": shape})
 
 
-def _mist():
+def _mist() -> EntityData:
     fog = Fog("#a5dbe4", 0.55, layers=2, size=(760.0, 40.0), wisps=0.85, wisp_size=260.0, wind=9.0)
     return entity("Shore mist", 800, HORIZON + 10, {"fog": fog})
 
 
-def _raised(stem, anchor=FOOT, bevel=6.0, detail=0.5, **fields):
+def _raised(
+    stem: str, anchor: Pair | None = FOOT, bevel: float = 6.0, detail: float = 0.5, **fields: Any
+) -> Components:
     return art(stem, anchor, normal_map="auto", relief=Relief(bevel, detail), **fields)
 
 
-def _wind(sway):
+def _wind(sway: float) -> Components:
     return {"shader": Shader("sway", sway=sway, speed=1.0)}
 
 
-def _halo(radius, color, intensity, **fields):
+def _halo(radius: float, color: str, intensity: float, **fields: Any) -> Components:
     return {"light": Light(radius, color, intensity, mode="glow", shadows=False, **fields)}
 
 
-def _fixed(name, entities, **fields):
+def _fixed(name: str, entities: Iterable[EntityData], **fields: Any) -> LayerData:
     return LayerData(
         name.lower(), name, parallax=(0.0, 0.0), lighting="none", entities=tuple(entities), **fields
     )
 
 
-def _night():
+def _night() -> Entities:
     return (
         _wash("Night", -40, HORIZON + 42, "#070f2c", "#0d204c", "#183e70", "#33729a", "#74bfc0"),
         entity("Stars west", 240, 170, art("stars")),
@@ -133,12 +152,12 @@ def _night():
     )
 
 
-def _pine(name, x, y, size, variant, **fields):
+def _pine(name: str, x: float, y: float, size: float, variant: int, **fields: Any) -> EntityData:
     parts = art(f"pine-{variant % 3 + 1}", FOOT, **fields)
     return entity(name, round(x), round(y), parts, scale=sized(size))
 
 
-def _far_shore(rng):
+def _far_shore(rng: Generator) -> list[EntityData]:
     places = np.arange(0, 1600, 8) + rng.normal(size=200) * 3
     pines = tuple(
         _pine(f"Far pine {n + 1}", x, HORIZON + size * 150, size, n)
@@ -148,7 +167,7 @@ def _far_shore(rng):
     return [entity("Far pines", children=pines)]
 
 
-def _lake():
+def _lake() -> Entities:
     mist = Fog("#6fb0cc", 0.4, layers=2, speed=0.0, size=(1600.0, 60.0), wisps=0.9, wind=0.0)
     return (
         _wash("Water", HORIZON, 400, "#3f86a240", "#10294f20", "#0b1b3a90", "#0b1b3a"),
@@ -157,7 +176,7 @@ def _lake():
     )
 
 
-def _headlands(rng):
+def _headlands(rng: Generator) -> list[EntityData]:
     pines = []
     for n, x in enumerate(np.arange(1040, 2240, 27) + rng.normal(size=45) * 8):
         size = min(0.62, 0.16 + min(x - 1030, 2250 - x) / 620) * rng.uniform(0.72, 1.1)
@@ -165,7 +184,7 @@ def _headlands(rng):
     return [entity("Pines", children=tuple(pines))]
 
 
-def _trees():
+def _trees() -> Entities:
     places = (
         (-330, 1.1),
         (-180, 0.9),
@@ -183,13 +202,15 @@ def _trees():
     )
 
 
-def _clearing():
-    def lamp(name, x, y, radius, color, intensity):
+def _clearing() -> Entities:
+    def lamp(
+        name: str, x: float, y: float, radius: float, color: str, intensity: float
+    ) -> EntityData:
         halo = entity(f"{name} halo", components=_halo(radius * 0.4, color, 0.3))
         light = Light(radius, color, intensity, shadow_softness=6.0, height=40.0)
         return entity(name, x, y, {"light": light}, children=(halo,))
 
-    def rock(name, x, y, size, flipped=False):
+    def rock(name: str, x: float, y: float, size: float, flipped: bool = False) -> EntityData:
         outline = (
             (-43.0, -6.0),
             (-36.0, -32.0),
@@ -203,7 +224,7 @@ def _clearing():
         }
         return entity(name, x, y, parts, scale=sized(size, flipped))
 
-    def mushrooms(name, x, y):
+    def mushrooms(name: str, x: float, y: float) -> EntityData:
         glow = lamp(f"{name} light", 0, -22, 130.0, "#4fd0ff", 0.9)
         return entity(
             name, x, y, art("mushrooms", FOOT) | {"emission": Emission(0.9)}, children=(glow,)
@@ -234,7 +255,7 @@ def _clearing():
     )
 
 
-def _life():
+def _life() -> Entities:
     flame = Light(
         300.0, "#ffa040", 1.5, falloff=1.35, shadow_softness=22.0, flicker=Flicker(0.1), height=60.0
     )
@@ -267,7 +288,7 @@ def _life():
     )
 
 
-def _fireflies(rng):
+def _fireflies(rng: Generator) -> Entities:
     flies = []
     for n in range(26):
         home = rng.uniform((450, 540), (1030, 680))
@@ -278,7 +299,8 @@ def _fireflies(rng):
         flies.append(
             entity(
                 f"Firefly {n + 1}",
-                *np.rint(home),
+                round(home[0]),
+                round(home[1]),
                 art("spark") | {"emission": Emission()} | flight,
                 scale=scale,
                 tint="#d0ff50",
@@ -287,7 +309,7 @@ def _fireflies(rng):
     return tuple(flies)
 
 
-def _foreground():
+def _foreground() -> Entities:
     places = (
         (-420, 1.3),
         (-130, 1.1),

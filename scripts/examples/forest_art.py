@@ -1,6 +1,8 @@
 """The night forest's pictures. What stands in the light is painted in daylight colours."""
 
 import numpy as np
+from numpy.random import Generator
+from PIL import Image
 
 from scripts.examples.painting import (
     Sketch,
@@ -17,7 +19,7 @@ from scripts.examples.painting import (
 WINDOWS = (44, 146, 42, 40), (198, 148, 50, 36), (84, 84, 24, 26)
 
 
-def pictures():
+def pictures() -> dict[str, Image.Image]:
     painters = {
         "stars": stars,
         "moon": moon,
@@ -44,7 +46,7 @@ def pictures():
     }
 
 
-def stars(rng):
+def stars(rng: Generator) -> Image.Image:
     sketch = Sketch(800, 400)
     for x, y, size in rng.random((330, 3)) * (792, 392, 1) + (4, 4, 0):
         color = (*mix("#bcd4ff", "#fff1d6", rng.random())[:3], round(255 * (1 - y / 410) ** 0.7))
@@ -53,7 +55,7 @@ def stars(rng):
     return sketch.done()
 
 
-def moon(rng):
+def moon(rng: Generator) -> Image.Image:
     y, x = np.mgrid[:92, :92] - 45.5
     seas = smoothstep(-0.4, 1.3, noise(rng, (92, 92), 30, 4))
     shade = 0.5 * seas + 0.4 * smoothstep(30, 66, np.hypot(x - 10, y + 10))
@@ -62,14 +64,14 @@ def moon(rng):
     return picture(pixels)
 
 
-def cloud(rng):
+def cloud(rng: Generator) -> Image.Image:
     y, x = np.mgrid[-1:1:90j, -1:1:520j]
     streaks = noise(rng, (520, 540), 110)[::6]
     body = (1 - x * x) * (1 - y * y) ** 2
     return veil("#a9cfe6", smoothstep(0.25, 1.3, body * (0.85 + 0.3 * streaks)))
 
 
-def mountains(rng):
+def mountains(rng: Generator) -> Image.Image:
     """It tiles from side to side. The moon stands over the gap at x = 850."""
     width, height = 1600, 250
     y, x = np.mgrid[:height, :width].astype(float)
@@ -98,7 +100,7 @@ def mountains(rng):
     return picture(pixels)
 
 
-def glitter(rng):
+def glitter(rng: Generator) -> Image.Image:
     sketch = Sketch(260, 130)
     for depth in np.linspace(0.02, 0.98, 120):
         x, length = 130 + rng.normal() * (12 + 26 * depth), rng.uniform(3, 12 + 18 * depth)
@@ -107,7 +109,7 @@ def glitter(rng):
     return sketch.done()
 
 
-def reeds(rng):
+def reeds(rng: Generator) -> Image.Image:
     sketch = Sketch(90, 110)
     for n, x in enumerate(rng.normal(45, 8, 22)):
         tip = x + (x - 45) * 0.7 + rng.normal() * 5, rng.uniform(6, 30) if n < 5 else 30 + n * 2
@@ -117,7 +119,7 @@ def reeds(rng):
     return sketch.done()
 
 
-def pine(rng):
+def pine(rng: Generator) -> Image.Image:
     sketch, middle = Sketch(280, 600), 140
     sketch.polygon(
         [(138, 30), (142, 30), (151, 580), (160, 600), (120, 600), (130, 580)], "#4a342c"
@@ -143,7 +145,7 @@ def pine(rng):
     return sketch.done()
 
 
-def bank(rng):
+def bank(rng: Generator) -> Image.Image:
     """It tiles from side to side."""
     width, sketch = 640, Sketch(640, 220)
     x = np.arange(width + 1)
@@ -170,7 +172,7 @@ def bank(rng):
     return sketch.done()
 
 
-def cabin(rng):
+def cabin(rng: Generator) -> Image.Image:
     sketch = Sketch(300, 230)
     sketch.box(196, 14, 26, 70, "#6e6a6c")
     for y in range(20, 70, 8):
@@ -185,9 +187,9 @@ def cabin(rng):
             sketch.oval(164, y + 5, 6, 5.5, "#c79a62")
     sketch.polygon([(96, 34), (226, 40), (294, 130), (172, 132)], "#3c4a5e")
     for row in range(7, -1, -1):
-        left, y = 96 + row * 9.6, 35 + row * 11.5
+        left, top = 96 + row * 9.6, 35 + row * 11.5
         for x in np.arange(left, left + 122, 14) + row % 2 * 4:
-            corners = (x, y + 2), (x + 13, y + 2), (x + 24, y + 16), (x + 11, y + 16)
+            corners = (x, top + 2), (x + 13, top + 2), (x + 24, top + 16), (x + 11, top + 16)
             sketch.polygon(corners, mix("#46586f", "#7389a0", rng.random()))
     sketch.line([(10, 134), (96, 36), (178, 134)], "#4a3024", 9)
     sketch.line([(9, 130), (96, 31), (180, 131)], "#8fa3b4", 3)
@@ -206,14 +208,14 @@ def cabin(rng):
     return sketch.done()
 
 
-def cabin_windows(_rng):
+def cabin_windows(_rng: Generator) -> Image.Image:
     sketch = Sketch(300, 230)
     for window in WINDOWS:
         sketch.box(*window, "#ffffff")
     return sketch.done()
 
 
-def wanderer(_rng):
+def wanderer(_rng: Generator) -> Image.Image:
     sketch = Sketch(80, 120)
     sketch.line([(58, 118), (60, 22), *curve((60, 22), (60, 2), (76, 8))], "#6b4a30", 2.6)
     for x in (24, 35):
@@ -239,7 +241,7 @@ def wanderer(_rng):
     return sketch.done()
 
 
-def lantern(_rng):
+def lantern(_rng: Generator) -> Image.Image:
     sketch = Sketch(20, 36)
     sketch.line([(10, 0), (10, 10)], "#3a2c25", 1.2)
     sketch.polygon([(4, 14), (16, 14), (14.5, 30), (5.5, 30)], "#ffd98a")
@@ -249,7 +251,7 @@ def lantern(_rng):
     return sketch.done()
 
 
-def rock(rng):
+def rock(rng: Generator) -> Image.Image:
     sketch = Sketch(96, 60)
     sketch.polygon([(3, 56), (10, 27), (32, 7), (60, 4), (83, 23), (93, 56), (50, 59)], "#6d717d")
     sketch.polygon([(10, 27), (32, 7), (60, 4), (83, 23), (58, 28), (36, 24)], "#a4a6a8")
@@ -262,7 +264,7 @@ def rock(rng):
     return sketch.done()
 
 
-def fern(rng):
+def fern(rng: Generator) -> Image.Image:
     sketch = Sketch(300, 190)
     for lean in (-1, 1, -0.7, 0.72, -0.38, 0.4, 0.05):
         tall = 180 - 75 * abs(lean) ** 1.5
@@ -280,7 +282,7 @@ def fern(rng):
     return sketch.done()
 
 
-def mushrooms(_rng):
+def mushrooms(_rng: Generator) -> Image.Image:
     sketch = Sketch(56, 40)
     for x, tall, cap in ((26, 26, 12), (10, 14, 8), (44, 17, 9), (34, 8, 5)):
         y = 40 - tall
@@ -292,7 +294,7 @@ def mushrooms(_rng):
     return sketch.done()
 
 
-def spark(_rng):
+def spark(_rng: Generator) -> Image.Image:
     away = np.hypot(*np.mgrid[-1:1:48j, -1:1:48j])
     return veil(
         "#ffffff", np.clip(np.exp(-((away * 9) ** 2)) + 0.45 * (1 - away).clip(0) ** 3, 0, 1)

@@ -1,9 +1,13 @@
 """A sea chart, with animated weather between cached layers."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 
 from multiplane.scene import (
     DropShadow,
+    EntityData,
     LayerData,
     Marker,
     Particles,
@@ -15,8 +19,8 @@ from multiplane.scene import (
     Stroke,
     Text,
 )
-from scripts.examples.painting import curve
-from scripts.examples.parts import art, entity, moving, plan, sized
+from scripts.examples.painting import Array, curve
+from scripts.examples.parts import Components, Entities, art, entity, moving, plan, sized
 from scripts.examples.sea_chart_art import CREAM, INK, RED
 
 CORNER, ROSE = (0.0, 0.0), (190, 540)
@@ -24,7 +28,7 @@ ROUTE = (352, 268), (250, 560), (780, 660), (985, 545)
 PORTS = {"Port Alder": ROUTE[0], "Saltmouth": ROUTE[-1], "Gull Light": (612, 352)}
 
 
-def scene():
+def scene() -> Scene:
     shadow = DropShadow(distance=14.0, angle=60.0, color="#0c2a40", alpha=0.35, radius=(10.0, 10.0))
     return Scene(
         stage=Stage(background="#2f6f8c"),
@@ -45,7 +49,7 @@ def scene():
     )
 
 
-def _lines(name, pairs, stroke):
+def _lines(name: str, pairs: Iterable[Any], stroke: Stroke) -> EntityData:
     steps = tuple(
         PathStep(tuple(np.round(point, 1).tolist()), move=end == 0)
         for pair in pairs
@@ -55,8 +59,8 @@ def _lines(name, pairs, stroke):
     return entity(name, components={"shape": shape})
 
 
-def _bearings():
-    def to_edge(turn):
+def _bearings() -> Entities:
+    def to_edge(turn: float) -> Array:
         heading = np.array([np.cos(turn), np.sin(turn)]) + 1e-9
         return ROSE + heading * np.min((np.where(heading > 0, (1280, 720), 0) - ROSE) / heading)
 
@@ -70,8 +74,8 @@ def _bearings():
     )
 
 
-def _land():
-    start, *controls, end = (tuple(map(float, point)) for point in ROUTE)
+def _land() -> Entities:
+    start, *controls, end = ((float(x), float(y)) for x, y in ROUTE)
     way = PathStep(start, move=True), PathStep(end, tuple(controls))
     dashes = Stroke(RED, 2.5, "round", dash=(9.0, 8.0))
     route = Shape("path", fill=None, stroke=dashes, path=way, closed=False)
@@ -83,15 +87,15 @@ def _land():
     )
 
 
-def _ship():
+def _ship() -> EntityData:
     way = np.rint(curve(*ROUTE, steps=24)[8:-1])
     sailing = moving(42, position=way, alpha=[1] * 20 + [0])
     rolling = moving(1.8, "pingpong", "sine", rotation=(-3, 4))
     hull = entity("Hull", components=art("ship", (0.5, 0.9)) | rolling)
-    return entity("Ship", *way[0], sailing, children=(hull,))
+    return entity("Ship", way[0, 0], way[0, 1], sailing, children=(hull,))
 
 
-def _wind():
+def _wind() -> Entities:
     gusts = []
     places = (
         (480, 290, -8),
@@ -128,7 +132,7 @@ def _wind():
     return (*gusts, entity("Rain", 940, 250, {"particles": rain}))
 
 
-def _clouds():
+def _clouds() -> Entities:
     storm = entity(
         "Storm", 940, 240, art("storm") | moving(40, rotation=(0, -360)), scale=sized(1.1)
     )
@@ -142,12 +146,12 @@ def _clouds():
     return (*clouds, storm)
 
 
-def _words(words, size, color=INK, **style):
+def _words(words: str, size: float, color: str = INK, **style: Any) -> Components:
     """In whichever serif font the machine has: nothing depends on the letters' exact size."""
     return {"text": Text(words, font="serif", font_size=float(size), color=color, **style)}
 
 
-def _names():
+def _names() -> Entities:
     dot = Shape("ellipse", (9.0, 9.0), RED, Stroke(CREAM, 2.0))
     ports = []
     for name, (x, y) in PORTS.items():
@@ -171,8 +175,8 @@ def _names():
     )
 
 
-def _frame():
-    def border(name, inset, stroke):
+def _frame() -> Entities:
+    def border(name: str, inset: float, stroke: Stroke) -> EntityData:
         shape = Shape(size=(1280.0 - 2 * inset, 720.0 - 2 * inset), fill=None, stroke=stroke)
         return entity(name, 640, 360, {"shape": shape})
 

@@ -1,9 +1,10 @@
 """The sea chart's pictures: an invented archipelago, its weather and its ornaments."""
 
 import numpy as np
+from numpy.random import Generator
 from PIL import Image
 
-from scripts.examples.painting import Sketch, curve, noise, picture, ramp, smoothstep, veil
+from scripts.examples.painting import Array, Sketch, curve, noise, picture, ramp, smoothstep, veil
 
 INK, RED, CREAM, GOLD = "#24384a", "#b5432f", "#f6ecd0", "#d9a441"
 SIZE = 1280, 720
@@ -16,7 +17,7 @@ ISLANDS = (
 """x, y, the two radii and the height."""
 
 
-def pictures():
+def pictures() -> dict[str, Image.Image]:
     rng = np.random.default_rng(11)
     height = heights(rng)
     return {
@@ -26,7 +27,7 @@ def pictures():
     }  # fmt: skip
 
 
-def heights(rng):
+def heights(rng: Generator) -> Array:
     """Above 0 is land."""
     y, x = np.mgrid[: SIZE[1], : SIZE[0]].astype(float)
     x, y = x + 15 * noise(rng, SIZE, 130, 4), y + 15 * noise(rng, SIZE, 130, 4)
@@ -38,12 +39,12 @@ def heights(rng):
     return mass * (1 + 0.085 * noise(rng, SIZE, 70, 4)) - 0.6
 
 
-def _from_level(height, level):
+def _from_level(height: Array, level: float) -> Array:
     """About how many pixels above a contour."""
     return (height - level) / np.maximum(np.hypot(*np.gradient(height)), 1e-5)
 
 
-def _banded(height, bands, line):
+def _banded(height: Array, bands: dict[float, str], line: float) -> Array:
     """A colour above each level, and a thin line along it."""
     pixels = np.zeros((*height.shape, 4))
     for level, color in bands.items():
@@ -53,7 +54,7 @@ def _banded(height, bands, line):
     return pixels
 
 
-def sea(height):
+def sea(height: Array) -> Image.Image:
     bands = {
         -9: "#2f6f8c", -0.52: "#387d98", -0.46: "#448da3", -0.38: "#57a1b0", -0.28: "#72b8bd",
         -0.17: "#96cfc8", -0.08: "#bfe3d3",
@@ -63,7 +64,7 @@ def sea(height):
     )
 
 
-def land(height):
+def land(height: Array) -> Image.Image:
     bands = {
         -9: "#f3e4b8", 0.05: "#dfdca4", 0.16: "#c5cf92", 0.29: "#aebd82", 0.42: "#c4b482",
         0.54: "#d8c49a", 0.66: "#f0e6cc",
@@ -77,7 +78,7 @@ def land(height):
     return picture(pixels)
 
 
-def paper(rng):
+def paper(rng: Generator) -> Image.Image:
     fibres = 0.6 * noise(rng, (256, 256), 3, 1) + 0.5 * noise(rng, (256, 256), 70)
     return (
         picture(ramp(np.round(fibres * 2), {-5: "#efe6d2", 4: "#fffdf8"}))
@@ -86,7 +87,7 @@ def paper(rng):
     )
 
 
-def _vapour(density):
+def _vapour(density: Array) -> Image.Image:
     """White where it faces the upper left, and blue-grey where it turns away."""
     relief = np.add(*np.gradient(np.sqrt(density.clip(0) + 0.05)))
     pixels = ramp(np.round(relief * 400) / 400, {-0.05: "#aebfd0", 0: "#eef3f6", 0.025: "#ffffff"})
@@ -94,7 +95,7 @@ def _vapour(density):
     return picture(pixels)
 
 
-def storm(rng):
+def storm(rng: Generator) -> Image.Image:
     side = 400
     y, x = np.mgrid[-1 : 1 : side * 1j, -1 : 1 : side * 1j]
     away = np.hypot(x, y)
@@ -109,16 +110,16 @@ def storm(rng):
     return _vapour(density * smoothstep(0.025, 0.11, away) * smoothstep(1, 0.72, away))
 
 
-def cloud(rng):
+def cloud(rng: Generator) -> Image.Image:
     y, x = np.mgrid[-1:1:110j, -1:1:220j]
     body = np.clip(1 - x * x - y * y, 0, 1)
     return _vapour(body * (body * 0.8 + 0.3 * noise(rng, (220, 110), 50, 3)))
 
 
-def rose():
+def rose() -> Image.Image:
     sketch, middle = Sketch(200, 200), np.array([100, 100])
 
-    def towards(degrees, length):
+    def towards(degrees: float, length: float) -> Array:
         return middle + length * np.array(
             [np.sin(np.radians(degrees)), -np.cos(np.radians(degrees))]
         )
@@ -141,7 +142,7 @@ def rose():
     return sketch.done()
 
 
-def ship():
+def ship() -> Image.Image:
     sketch = Sketch(84, 80)
     sketch.line([(62, 62), (82, 52)], INK, 1.4)
     sketch.polygon([(80, 52), (57, 20), *curve((60, 30), (66, 44), (62, 54))], CREAM)
@@ -163,13 +164,13 @@ def ship():
     return sketch.done()
 
 
-def gust():
+def gust() -> Image.Image:
     sketch = Sketch(90, 16)
     sketch.blade((86, 7), (2, 11), 2.2, "#ffffff", 0.9)
     sketch.line([(79, 2), (87, 7), (79, 12)], "#ffffff", 1.4)
     return sketch.done()
 
 
-def rain():
+def rain() -> Image.Image:
     y, x = np.mgrid[-1:1:24j, -1:1:24j]
     return veil("#ffffff", np.clip(1 - np.abs(x + 0.3 * y) * 12, 0, 1) * (1 - y * y))
