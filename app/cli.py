@@ -1,5 +1,6 @@
 """The command line."""
 
+import gc
 import io
 import os
 import sys
@@ -80,6 +81,9 @@ def cli(context: click.Context) -> None:
 
     With no command it opens the editor. FILE is a scene, or anything that import takes.
     """
+    if not gc.isenabled():  # by now the command is imported; see `main`
+        gc.freeze()
+        gc.enable()
     if context.invoked_subcommand is None:
         context.invoke(_editor)
 
@@ -87,5 +91,7 @@ def cli(context: click.Context) -> None:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe may have an encoding that lacks a name
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Modules live to the end, so the collector would search them in vain: now, and at the exit.
+    gc.disable()
     # On Windows, click would take a name such as `shot[1].png` for a pattern.
     cli(prog_name="multiplane", windows_expand_args=False)

@@ -4,10 +4,11 @@ from pathlib import Path
 
 import click
 
-from app.commands import options
+from app.commands.printing import print_output
 from app.plugin_option import load_plugins, plugin_option
 from assets import DuplicateIdsError, load_scene, save_scene
 from assets.checking import scene_problems
+from assets.json_input import collector_paused
 from render.scene import MultiplaneError
 
 
@@ -24,8 +25,9 @@ def command(scene: Path, repair_ids: bool) -> None:
         except DuplicateIdsError as error:
             save_scene(load_scene(scene, repair_ids=True), scene)
             click.echo(f"{scene}: repaired duplicate ids: {len(error.duplicates)}", err=True)
-    problems = scene_problems(scene, plugins)
+    with collector_paused():  # the program ends before any garbage would matter
+        problems = scene_problems(scene, plugins)
     for line in problems:
-        options.print_output(line)
+        print_output(line)
     if problems:
         raise MultiplaneError(f"{scene} has {len(problems):,} problem{'s' * (len(problems) > 1)}")

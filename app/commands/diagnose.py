@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from app.commands import options
+from app.commands.printing import print_output, print_report
 from app.plugin_option import plugin_option
 
 
@@ -25,6 +26,6 @@ def command(
         engine.view.cache, engine.view.profile = not no_cache, True
         for number in range(frames):
             engine.frame(number / fps)
-        options.print_output(engine.renderer.diagnostics(engine.view).to_json())
+        print_output(engine.renderer.diagnostics(engine.view).to_json())
         job.check(engine, strict=False)
-    options.print_report(job.report)
+    print_report(job.report)

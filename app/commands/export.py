@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from app.commands import options
+from app.commands.printing import print_report
 from app.plugin_option import load_plugins, plugin_option
 from assets.exporters import TARGETS, Job, export_folder
 
@@ -30,4 +31,4 @@ def command(
     job = Job.open(scene, look)
     job.plugins, job.force, job.include_outside = load_plugins(), force, include_outside
     export_folder(job, target, output)
-    options.print_report(job.report)
+    print_report(job.report)

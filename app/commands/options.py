@@ -65,13 +65,3 @@ def open_job(scene: Path, look: str | None, allow_scripts: bool) -> Job:
     if not allow_scripts and any(kind == "script" for _, kind in uses):
         job.note("Warning: the scene's scripts are not run without --allow-scripts.")
     return job
-
-
-def print_output(text: str) -> None:
-    """Programs read it, so it is UTF-8 whatever the console's encoding."""
-    click.echo(text.encode(errors="backslashreplace"))
-
-
-def print_report(lines: list[str]) -> None:
-    for line in lines:
-        click.echo(line, err=True)

@@ -10,6 +10,7 @@ import click
 
 from app.commands import options
 from app.commands.options import COORDINATE, SIDE, Numbers
+from app.commands.printing import print_report
 from app.plugin_option import plugin_option
 from assets.exporters import PictureOptions, export_picture, format_mismatch
 from assets.exporters.time_left import TimeLeft
@@ -77,7 +78,7 @@ def command(
         export_picture(job, output, picture)
     finally:
         progress.clear()
-    options.print_report(job.report)
+    print_report(job.report)
 
 
 class _Progress:

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from render.draw.reasons import RedrawReason
 from render.ecs import World
-from render.segments import SegmentDiagnostics
 from render.segments.activity import SET_APART
+from render.segments.diagnostics import SegmentDiagnostics
 
 
 class SegmentSummary(NamedTuple):
