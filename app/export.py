@@ -1,6 +1,5 @@
-"""The File menu's exports."""
+"""Running an export from the window, with its progress and its questions."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,7 +14,6 @@ from app.export_dialog import ExportDialog, ExportRequest, suggested_path
 from assets.exporters import TARGETS, Cancelled, Job, PictureOptions, export_folder, export_picture
 from assets.exporters.time_left import TimeLeft
 from assets.overwrite import MAX_LISTED, file_list
-from editor.actions import Action
 from editor.context import Editor
 from editor.plugins import Plugins
 from editor.preferences import recall, remember
@@ -135,28 +133,3 @@ def _show_progress(
         context.makeCurrent(surface)
     if dialog.wasCanceled():
         raise Cancelled
-
-
-def _doing(method: Callable[..., object], *arguments: str) -> Callable[[Editor], object]:
-    return lambda editor: method(editor.service(Exports), *arguments)
-
-
-_exporting = partial(Action, menu="File", section="export")
-
-ACTIONS = [
-    _exporting("file.export_png", "Export PNG…", _doing(Exports.as_png), icon="mdi6.image-outline",
-               help="The camera's frame, at the stage's size."),
-    _exporting("file.export_clip", "Export Clip…", _doing(Exports.choose, "mp4"),
-               shortcut="Ctrl+Shift+M", icon="mdi6.movie-outline",
-               help="A looping video, ready to post."),
-    _exporting("file.export_as", "Export As…", _doing(Exports.choose), shortcut="Ctrl+Shift+E",
-               icon="mdi6.export-variant", toolbar=True,
-               help="A picture, a video, an animation, or a folder for an engine."),
-    _exporting("file.export_again", "Export Again", _doing(Exports.again), shortcut="Ctrl+E",
-               help="Repeat this scene's last export."),
-    *(
-        _exporting(f"file.export_{name}", f"Export {target.title}…", _doing(Exports.choose, name),
-                   menu="File/Export For", help=target.help)
-        for name, target in TARGETS.items()
-    ),
-]  # fmt: skip

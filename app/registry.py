@@ -1,6 +1,6 @@
 """Everything that plugs into the editor's window. One import and one line add another."""
 
-from app import export, play, source_link
+from app import play, source_link
 from app.actions import (
     add,
     add_atmosphere,
@@ -8,6 +8,7 @@ from app.actions import (
     add_controls,
     arrange,
     edit,
+    export,
     file,
     light,
     prefabs,
@@ -27,7 +28,7 @@ from editor.overlays import (
     open_prefab,
     shot,
 )
-from editor.panel import Panel
+from editor.panel import Dock
 from editor.panels import (
     asset_browser,
     filter_graph,
@@ -46,19 +47,19 @@ from editor.tools import markers, points, tile_brush
 from editor.tools.scatter import ScatterTool
 from editor.viewport import Overlay, Tool
 
-PANELS: list[type[Panel]] = [
+PANELS: list[Dock] = [
     # Within an area, the first is the tab on top.
-    scene_tree.SceneTreePanel,
-    segment_plan.SegmentPlanPanel,
-    asset_browser.AssetBrowserPanel,
-    inspector.InspectorPanel,
-    post_presets.PostPanel,
-    history.HistoryPanel,
-    tile_palette.TilePalettePanel,
-    scatter.ScatterPanel,
-    filter_graph.FilterGraphPanel,
-    timeline.TimelinePanel,
-    problems.ProblemsPanel,
+    scene_tree.DOCK,
+    segment_plan.DOCK,
+    asset_browser.DOCK,
+    inspector.DOCK,
+    post_presets.DOCK,
+    history.DOCK,
+    tile_palette.DOCK,
+    scatter.DOCK,
+    filter_graph.DOCK,
+    timeline.DOCK,
+    problems.DOCK,
 ]
 
 TOOLS: list[type[Tool]] = [

@@ -1,6 +1,7 @@
-"""What every dock's content is."""
+"""A dock, and what its content is."""
 
-from typing import ClassVar, Literal
+from collections.abc import Callable
+from typing import Literal, NamedTuple
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
@@ -13,26 +14,17 @@ Area = Literal["left-top", "left-bottom", "right-top", "right-bottom", "bottom"]
 
 
 class Panel(QWidget):
-    """The content of a dock. Subclass it, and add the class to `app.registry.PANELS`.
+    """The content of a dock. Subclass it, and add a `Dock` for it to `app.registry.PANELS`.
 
     Build widgets in `__init__`. The hooks run only while the panel is visible. One that missed
     anything gets `on_document` when it is shown, as it does the first time. To keep a key such as
     Delete from the window's actions, accept its `ShortcutOverride` event.
     """
 
-    id: ClassVar[str]
-    title: ClassVar[str]
-    icon: ClassVar[str] = ""
-    area: ClassVar[Area] = "right-bottom"
-    """Panels of one area are tabs, and the first registered is on top."""
-    open_at_start: ClassVar[bool] = True
-    shortcut: ClassVar[str] = ""
-
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self.editor = editor
         self._stale = True
-        self.setAccessibleName(self.title)
         editor.document_changed.connect(self._document_changed)
         editor.refreshed.connect(self._refreshed)
         editor.selection_changed.connect(self._selection_changed)
@@ -72,3 +64,17 @@ class Panel(QWidget):
     def _selection_changed(self) -> None:
         if self.is_watched():
             self.on_selection()
+
+
+class Dock(NamedTuple):
+    """A panel's name and place in the window."""
+
+    id: str
+    title: str
+    icon: str
+    area: Area
+    """Docks of one area are tabs, and the first registered is on top."""
+    make_panel: Callable[[Editor], Panel]
+    """Called once, when the dock is first open."""
+    open_at_start: bool = True
+    shortcut: str = ""

@@ -3,8 +3,18 @@
 from editor.actions import Action
 from editor.context import Editor
 from editor.document import Document
-from editor.panel import Panel
+from editor.panel import Dock, Panel
 from editor.viewport.tool import Handle, Overlay, Tool
-from editor.widgets import BoundForm
+from editor.widgets.form import BoundForm
 
-__all__ = ["Action", "BoundForm", "Document", "Editor", "Handle", "Overlay", "Panel", "Tool"]
+__all__ = [
+    "Action",
+    "BoundForm",
+    "Dock",
+    "Document",
+    "Editor",
+    "Handle",
+    "Overlay",
+    "Panel",
+    "Tool",
+]

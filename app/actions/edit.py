@@ -8,7 +8,6 @@ from app.actions import clipboard
 from editor.actions import Action
 from editor.context import Editor
 from editor.edits import copies, entities, layers
-from editor.panels.scene_tree.view import SceneTreeView
 from editor.widgets.controls import descendants
 
 
@@ -51,6 +50,8 @@ def _cut(editor: Editor) -> None:
 
 def _select_all(editor: Editor) -> None:
     """While the tree is being searched, the matches."""
+    from editor.panels.scene_tree.view import SceneTreeView
+
     for tree in descendants(editor.window, SceneTreeView):
         if tree.isVisible() and tree.search.strip():
             tree.select_matches()

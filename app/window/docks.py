@@ -1,6 +1,6 @@
 """The panels in their docks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import cast
 
@@ -17,7 +17,7 @@ from shiboken6 import isValid
 
 from editor import theme
 from editor.context import Editor
-from editor.panel import Area, Panel
+from editor.panel import Area, Dock, Panel
 from editor.throttle import Throttle
 
 SIDE_WIDTHS = {"left": 280, "right": 310}
@@ -36,16 +36,27 @@ _PLACES: dict[Area, Qt.DockWidgetArea] = {
 }
 
 
+class _Panels(dict[str, Panel]):
+    """Those that have been made, by id. Asking for another makes it."""
+
+    def __init__(self, make: Callable[[str], Panel]) -> None:
+        self._make = make
+
+    def __missing__(self, key: str) -> Panel:
+        return self.setdefault(key, self._make(key))
+
+
 class Docks:
     """Owns the panels and their dock widgets: default layout, showing and hiding.
 
-    The docks are empty until `fill` makes the panels.
+    The docks are empty until `fill`. A closed one gets its panel when it is first shown.
     """
 
-    def __init__(self, window: QMainWindow, editor: Editor, kinds: Sequence[type[Panel]]) -> None:
+    def __init__(self, window: QMainWindow, editor: Editor, kinds: Sequence[Dock]) -> None:
         self._window, self._editor = window, editor
         self.kinds = {kind.id: kind for kind in kinds}
-        self.panels: dict[str, Panel] = {}
+        self.panels = _Panels(self._make_panel)
+        self._filled = False
         self.docks: dict[str, QDockWidget] = {}
         self._on_top: dict[str, bool] = {}
         self._before_hiding: QByteArray | None = None
@@ -65,13 +76,10 @@ class Docks:
         self._fit_drawer()
 
     def fill(self) -> None:
-        for key, kind in self.kinds.items():
-            panel = self.panels[key] = kind(self._editor)
-            policy = panel.sizePolicy()
-            policy.setRetainSizeWhenHidden(True)  # or the dock's size would follow its tabs
-            panel.setSizePolicy(policy)
-            cast(QVBoxLayout, self.docks[key].widget().layout()).addWidget(panel)
-            panel.setVisible(self._on_top.get(key, False))
+        self._filled = True
+        for key, dock in self.docks.items():
+            if not dock.isHidden():
+                _ = self.panels[key]
 
     def reset(self) -> None:
         window, self._before_hiding = self._window, None
@@ -125,6 +133,7 @@ class Docks:
     def show(self, panel_id: str) -> None:
         if self.hidden:
             self.toggle_all()
+        _ = self.panels[panel_id]  # first, since the dock's size follows from it
         dock = self.docks[panel_id]
         if self._in_drawer(dock) and dock.isHidden():
             self._open_in_drawer(dock)
@@ -141,10 +150,20 @@ class Docks:
         self.all_titles ^= True
         self._set_titles()
 
+    def _make_panel(self, key: str) -> Panel:
+        panel = self.kinds[key].make_panel(self._editor)
+        panel.setAccessibleName(self.kinds[key].title)
+        policy = panel.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # or the dock's size would follow its tabs
+        panel.setSizePolicy(policy)
+        cast(QVBoxLayout, self.docks[key].widget().layout()).addWidget(panel)
+        panel.setVisible(self._on_top.get(key, False))
+        return panel
+
     def _show_content(self, key: str, on_top: bool) -> None:
         """Qt only moves a covered tab off the screen, where its panel would go on working."""
         self._on_top[key] = on_top
-        if key in self.panels:
+        if key in self.panels or (on_top and self._filled):
             self.panels[key].setVisible(on_top)
 
     def _open_in_drawer(self, dock: QDockWidget) -> None:

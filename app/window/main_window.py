@@ -27,9 +27,8 @@ from app.window.workspace import Workspace
 from editor import theme
 from editor.context import Editor
 from editor.drops import DraggedAsset, dragged_assets
-from editor.panels.asset_browser import AssetBrowserPanel
+from editor.panels.problems import ProblemWatch
 from editor.plugins import Plugins
-from editor.tools.scatter_brush import ScatterBrush
 
 
 class MainWindow(QMainWindow):
@@ -74,11 +73,11 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(resources.ROOT / "icon.svg")))
         self._connect()
+        self._restore_layout()
         if scene_first:
             after_first_frame(editor, self._make_panels)
         else:
             self._make_panels()
-        self._restore_layout()
         self._show_title()
 
     def start(self, file: Path | None) -> None:
@@ -171,11 +170,9 @@ class MainWindow(QMainWindow):
             return
         self.docks.fill()
         self.commands.refresh()
-        if isinstance(browser := self.panels.get(AssetBrowserPanel.id), AssetBrowserPanel):
-            grid, brush = browser.grid, self.editor.service(ScatterBrush)
-            grid.selectionModel().selectionChanged.connect(
-                lambda: brush.take_assets(item.dragged for item in grid.chosen())
-            )
+        self.editor.service(
+            ProblemWatch
+        )  # the status bar shows its count, whichever panels are open
 
     def _place(self, assets: list[DraggedAsset], position: tuple[float, float] | None) -> None:
         self.activateWindow()

@@ -1,24 +1,8 @@
-"""Field editors made from declarations, and the controls that panels share."""
+"""The controls that tools and panels share, and field editors made from declarations.
+
+The editors are imported from their modules, such as `form`, since only panels need them.
+"""
 
 from editor.widgets.controls import ElidedLabel, hbox, icon_button, note, search_box, vbox
-from editor.widgets.field import FieldEdit
-from editor.widgets.form import BoundForm, Form
-from editor.widgets.search_popup import Option, SearchPopup
-from editor.widgets.section import Section
-from editor.widgets.spec import words
 
-__all__ = [
-    "BoundForm",
-    "ElidedLabel",
-    "FieldEdit",
-    "Form",
-    "Option",
-    "SearchPopup",
-    "Section",
-    "hbox",
-    "icon_button",
-    "note",
-    "search_box",
-    "vbox",
-    "words",
-]
+__all__ = ["ElidedLabel", "hbox", "icon_button", "note", "search_box", "vbox"]

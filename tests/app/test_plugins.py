@@ -25,7 +25,8 @@ from editor.edits import EditError
 from editor.panels.inspector.forms import JsonComponentForm
 from editor.preferences import remember
 from editor.target import EditTarget
-from editor.widgets import BoundForm, SearchPopup
+from editor.widgets.form import BoundForm
+from editor.widgets.search_popup import SearchPopup
 from render.filters import PLUGIN_FILTERS
 from render.scene import PluginFilter
 from tests.editor.fixtures import *  # noqa: F403

@@ -20,8 +20,10 @@ from editor.panels.asset_browser.grid import AssetGrid
 from editor.panels.asset_browser.listing import AssetItem, BrowserLocation, items_in
 from editor.panels.asset_browser.thumbnails import BackgroundJobs
 from editor.throttle import Throttle
-from editor.widgets import ElidedLabel, Form, hbox, icon_button, search_box, vbox
+from editor.tools.scatter_brush import ScatterBrush
+from editor.widgets import ElidedLabel, hbox, icon_button, search_box, vbox
 from editor.widgets.controls import action_menu, menu_button, pop_up
+from editor.widgets.form import Form
 from render.scene import AssetError, Flipbook, Grid, Sprite
 
 if TYPE_CHECKING:
@@ -32,11 +34,6 @@ _LISTER = ThreadPoolExecutor(1, "listing")
 
 class AssetBrowserPanel(Panel):
     """Browses the art on disk. It lists on a worker thread, and watches the folder shown."""
-
-    id = "asset_browser"
-    title = "Assets"
-    icon = "mdi6.image-multiple-outline"
-    area = "left-bottom"
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
@@ -61,6 +58,10 @@ class AssetBrowserPanel(Panel):
         self.where = ElidedLabel(role="muted")
         self.grid = AssetGrid(editor.viewport)
         self.grid.doubleClicked.connect(lambda index: self.open(self.grid.items[index.row()]))
+        brush = editor.service(ScatterBrush)
+        self.grid.selectionModel().selectionChanged.connect(
+            lambda: brush.take_assets(item.dragged for item in self.grid.chosen())
+        )
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.grid.customContextMenuRequested.connect(self._open_menu)
         for key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

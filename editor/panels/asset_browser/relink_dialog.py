@@ -7,7 +7,6 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QFileDialog, QListWidget, QPushButton
 
-from editor.actions import Action
 from editor.context import Editor
 from editor.panels.asset_browser.relink import beside_found, found_in, missing_paths, relink
 from editor.panels.asset_browser.thumbnails import BackgroundJobs
@@ -79,23 +78,10 @@ class RelinkDialog(QDialog):
         self.list.setCurrentRow(0)
 
 
-def _relink(editor: Editor) -> None:
+def offer_relinking(editor: Editor) -> None:
     if missing := missing_paths(editor.document):
         dialog = RelinkDialog(editor, missing)
         dialog.exec()
         dialog.deleteLater()
     else:
         editor.say("Every file that the scene names is there")
-
-
-ACTIONS = [
-    Action(
-        "assets.relink",
-        "Relink Missing Files…",
-        _relink,
-        "File",
-        icon="mdi6.link-variant",
-        section="open",
-        help="Point the scene at files that have moved.",
-    ),
-]

@@ -4,8 +4,8 @@ from typing import get_args
 
 from msgspec import to_builtins
 
-from editor.widgets import Option, words
-from editor.widgets.spec import spec_of, starting_value
+from editor.widgets.search_popup import Option
+from editor.widgets.spec import spec_of, starting_value, words
 from render.filters import PLUGIN_FILTERS, RESERVED, declared_uniforms
 from render.scene import Custom, Filter, Graph, Mix, MultiplaneError, PluginFilter
 from render.scene.filters import MIX_INPUT

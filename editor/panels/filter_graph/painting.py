@@ -10,9 +10,9 @@ from editor.panels.filter_graph.catalog import title_of
 from editor.panels.filter_graph.graph import MAIN, OUTPUT, SOURCE
 from editor.panels.filter_graph.layout import HEADER, PORT_ROW, GraphLayout
 from editor.panels.filter_graph.previews import Previews
-from editor.widgets import words
 from editor.widgets.controls import paint_text
 from editor.widgets.icons import paint_icon
+from editor.widgets.spec import words
 
 _ENDS = {SOURCE: "Source", OUTPUT: "Output"}
 

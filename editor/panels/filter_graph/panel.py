@@ -30,10 +30,10 @@ from editor.panels.filter_graph.settings import NodeSettings
 from editor.panels.filter_graph.shader_editor import ShaderEditor
 from editor.panels.filter_graph.stack import FilterListView
 from editor.target import title_of
-from editor.widgets import ElidedLabel, Option, SearchPopup, hbox, icon_button, vbox
+from editor.widgets import ElidedLabel, hbox, icon_button, vbox
 from editor.widgets.controls import box_of, pop_up
-from editor.widgets.icons import FILTER_ICON
 from editor.widgets.keyboard import keys_of, native_name
+from editor.widgets.search_popup import Option, SearchPopup
 from render.ecs import Changes
 from render.scene import Filter
 
@@ -49,12 +49,6 @@ class PanelCommand(NamedTuple):
 
 class FilterGraphPanel(Panel):
     """The dock that edits the selection's filters, as a node graph or a list."""
-
-    id = "filter_graph"
-    title = "Filters"
-    icon = FILTER_ICON
-    area = "bottom"
-    open_at_start = False
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)

@@ -13,10 +13,11 @@ from editor.panels.filter_graph.graph import path_of
 from editor.panels.filter_graph.previews import Previews
 from editor.panels.filter_graph.session import FilterGraphModel
 from editor.target import EditTarget
-from editor.widgets import BoundForm, FieldEdit, Form, note, vbox, words
+from editor.widgets import note, vbox
 from editor.widgets.controls import box_of, discard, scroll_column
-from editor.widgets.field import Path
-from editor.widgets.spec import spec_of, starting_value
+from editor.widgets.field import FieldEdit, Path
+from editor.widgets.form import BoundForm, Form
+from editor.widgets.spec import spec_of, starting_value, words
 from history import Gesture
 from render.filters import PLUGIN_FILTERS, SettableUniform, settable_uniforms
 from render.scene import Custom, Data, MultiplaneError, Pass, PluginFilter

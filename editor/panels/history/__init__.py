@@ -1,5 +1,13 @@
 """Every undo step; a click jumps there."""
 
-from editor.panels.history.panel import HistoryPanel
+from editor.context import Editor
+from editor.panel import Dock, Panel
 
-__all__ = ["HistoryPanel"]
+
+def _panel(editor: Editor) -> Panel:
+    from editor.panels.history.panel import HistoryPanel
+
+    return HistoryPanel(editor)
+
+
+DOCK = Dock("history", "History", "mdi6.history", "right-top", _panel)

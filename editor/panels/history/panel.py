@@ -59,11 +59,6 @@ class StepList(RowList):
 class HistoryPanel(Panel):
     """The dock that lists the current document's undo steps."""
 
-    id = "history"
-    title = "History"
-    icon = "mdi6.history"
-    area = "right-top"
-
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self.list = StepList(editor)

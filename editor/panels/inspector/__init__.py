@@ -1,5 +1,13 @@
 """Every setting of the selected entities, of the selected layers, or else of the scene."""
 
-from editor.panels.inspector.panel import InspectorPanel
+from editor.context import Editor
+from editor.panel import Dock, Panel
 
-__all__ = ["InspectorPanel"]
+
+def _panel(editor: Editor) -> Panel:
+    from editor.panels.inspector.panel import InspectorPanel
+
+    return InspectorPanel(editor)
+
+
+DOCK = Dock("inspector", "Inspector", "mdi6.tune-variant", "right-top", _panel)

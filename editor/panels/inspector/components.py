@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from editor.context import Editor
 from editor.document import Document
-from editor.widgets import Option, words
 from editor.widgets.field import Path
 from editor.widgets.icons import component_icon
 from editor.widgets.pickers import ask_for_file
-from editor.widgets.spec import REQUIRED, fields_of, spec_of, starting_value
+from editor.widgets.search_popup import Option
+from editor.widgets.spec import REQUIRED, fields_of, spec_of, starting_value, words
 from render.draw.pipes.fonts import DEFAULT_FONT
 from render.scene import COMPONENTS, Mesh, Text
 

@@ -10,8 +10,9 @@ from editor.commands.rows import rows_of
 from editor.context import Editor
 from editor.edits import MIXED
 from editor.target import EditTarget
-from editor.widgets import BoundForm, FieldEdit, Form, hbox, note, vbox
-from editor.widgets.field import Path
+from editor.widgets import hbox, note, vbox
+from editor.widgets.field import FieldEdit, Path
+from editor.widgets.form import BoundForm, Form
 from render.ecs.columns import FIELDS
 from render.scene import EntityData, MultiplaneError
 

@@ -12,19 +12,15 @@ from editor.panels.inspector.sections import BoundSection, SectionKey
 from editor.panels.problems import ProblemWatch
 from editor.panels.problems.panel import short_message
 from editor.target import title_of
-from editor.widgets import ElidedLabel, SearchPopup, hbox, note, vbox
+from editor.widgets import ElidedLabel, hbox, note, vbox
 from editor.widgets.controls import box_of, scroll_column, squeezable
 from editor.widgets.icons import FILTER_ICON, LAYER_ICON
+from editor.widgets.search_popup import SearchPopup
 from render.ecs import ChangeKind, Changes
 
 
 class InspectorPanel(Panel):
     """The dock that edits the selected entities or layers, or else the scene's settings."""
-
-    id = "inspector"
-    title = "Inspector"
-    icon = "mdi6.tune-variant"
-    area = "right-top"
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)

@@ -10,21 +10,23 @@ from PySide6.QtWidgets import QWidget
 from editor.context import Editor
 from editor.document import Document
 from editor.edits.tracks import following_items
-from editor.panels.filter_graph import DepthSlider
 from editor.panels.filter_graph.catalog import title_of
+from editor.panels.filter_graph.depth import DepthSlider
 from editor.panels.filter_graph.settings import DictForm
 from editor.panels.inspector import components
 from editor.panels.inspector.endless import RepeatCheckBoxes
 from editor.panels.inspector.forms import EntityForm, JsonComponentForm
 from editor.panels.inspector.prefab import OverrideList
 from editor.target import SCENE
-from editor.widgets import BoundForm, Section, icon_button, vbox, words
+from editor.widgets import icon_button, vbox
 from editor.widgets.controls import menu_button
 from editor.widgets.field import Path
 from editor.widgets.folds import FormFolds
+from editor.widgets.form import BoundForm
 from editor.widgets.icons import FILTER_ICON, LAYER_ICON, component_icon
 from editor.widgets.lazy import LazyWidget
-from editor.widgets.spec import fields_of
+from editor.widgets.section import Section
+from editor.widgets.spec import fields_of, words
 from render.filters import PLUGIN_FILTERS
 from render.scene import COMPONENTS, Filter, Layer, PluginFilter, Settings
 

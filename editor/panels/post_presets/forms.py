@@ -8,9 +8,10 @@ from editor.commands.checks import EditError
 from editor.context import Editor
 from editor.panels.post_presets.looks import Looks
 from editor.target import SCENE, EditTarget
-from editor.widgets import BoundForm, FieldEdit, vbox
+from editor.widgets import vbox
 from editor.widgets.controls import box_of
-from editor.widgets.field import Path
+from editor.widgets.field import FieldEdit, Path
+from editor.widgets.form import BoundForm
 from render.post import PRESET_VALUES
 from render.scene import Data, Look, Post, about, between
 

@@ -14,9 +14,12 @@ from editor.panels.post_presets.gallery import Gallery, PresetChoice
 from editor.panels.post_presets.looks import SCENE_LABEL, Looks
 from editor.panels.post_presets.own_presets import UserPresets
 from editor.panels.post_presets.thumbnails import PresetThumbnails
-from editor.widgets import Form, Section, hbox, icon_button, vbox, words
+from editor.widgets import hbox, icon_button, vbox
 from editor.widgets.controls import ComboBox, menu_button, pop_up, scroll_column
+from editor.widgets.form import Form
 from editor.widgets.lazy import LazyWidget
+from editor.widgets.section import Section
+from editor.widgets.spec import words
 from render.ecs import ChangeKind, Changes
 from render.scene import PRESETS, Post
 
@@ -26,11 +29,6 @@ _BUILT_IN = [PresetChoice(words(preset), Post(preset)) for preset in PRESETS]
 
 class PostPanel(Panel):
     """The dock for looks and post-processing: a gallery of presets, and their sliders."""
-
-    id = "post_presets"
-    title = "Post"
-    icon = "mdi6.image-filter-vintage"
-    area = "right-top"
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)

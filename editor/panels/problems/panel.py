@@ -80,12 +80,6 @@ class ProblemList(RowList):
 class ProblemsPanel(Panel):
     """The dock that lists what cannot be drawn as the scene describes it."""
 
-    id = "problems"
-    title = "Problems"
-    icon = "mdi6.alert-outline"
-    area = "bottom"
-    open_at_start = False
-
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self.watch: ProblemWatch = editor.service(ProblemWatch)

@@ -10,9 +10,10 @@ from editor.drops import accept_as_copy, dragged_assets
 from editor.panel import Panel
 from editor.panels.scatter.actions import ACTIONS
 from editor.tools.scatter_brush import ScatterBrush, ScatterSettings
-from editor.widgets import FieldEdit, Form, hbox, icon_button, note, vbox
+from editor.widgets import hbox, icon_button, note, vbox
 from editor.widgets.controls import box_of, scroll_column
-from editor.widgets.field import Path
+from editor.widgets.field import FieldEdit, Path
+from editor.widgets.form import Form
 from render.scene import listed
 
 _FIRST = ("spacing", "radius")
@@ -20,9 +21,6 @@ _FIRST = ("spacing", "radius")
 
 class ScatterPanel(Panel):
     """Names the brush's items, edits its settings, and takes dropped art as more items."""
-
-    id, title, icon = "scatter", "Scatter", "mdi6.forest"
-    area, open_at_start = "right-bottom", False
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)

@@ -2,12 +2,13 @@
 
 from editor.actions import Action
 from editor.context import Editor
-from editor.panels.scene_tree.view import SceneTreeView
 from editor.widgets.controls import descendants
-from editor.widgets.outline_list import OutlinerList
 
 
 def _rename(editor: Editor) -> None:
+    from editor.panels.scene_tree.view import SceneTreeView
+    from editor.widgets.outline_list import OutlinerList
+
     lists = [each for each in descendants(editor.window, OutlinerList) if each.isVisible()]
     lists.sort(key=lambda each: not each.hasFocus())
     if not any(each.rename_selection() for each in lists):

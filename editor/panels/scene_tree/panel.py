@@ -17,11 +17,6 @@ _ADDING = ("layer", "image", "light", "rectangle", "ellipse", "text", "particles
 class SceneTreePanel(Panel):
     """The dock with the tree of layers and entities, its search box and its Add menu."""
 
-    id = "scene_tree"
-    title = "Scene"
-    icon = "mdi6.file-tree"
-    area = "left-top"
-
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self.tree = SceneTreeView(editor)

@@ -12,6 +12,8 @@ from render.ecs import World
 from render.scene import CONTINUOUS, RETAINED
 
 WORDS = {RETAINED: "Cached", CONTINUOUS: "Live"}
+ROLES = {RETAINED: "cached", CONTINUOUS: "live"}
+"""Their colours in the theme."""
 OPPOSITE = {RETAINED: CONTINUOUS, CONTINUOUS: RETAINED}
 
 

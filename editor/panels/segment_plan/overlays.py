@@ -12,7 +12,6 @@ from editor import theme
 from editor.commands.layers import PlannedSegment
 from editor.images import to_qimage
 from editor.panels.segment_plan import edits
-from editor.panels.segment_plan.view import ROLES
 from editor.throttle import Throttle
 from editor.viewport import Overlay
 from editor.viewport.painting import draw_label, pen, qt_transform
@@ -164,7 +163,7 @@ def segment_color(index: int, segments: list[PlannedSegment]) -> QColor:
     """Segments of one strategy differ in hue."""
     strategy = segments[index].strategy
     turn = sum(segment.strategy == strategy for segment in segments[:index]) % 3
-    hue = theme.color(ROLES[strategy]).hue()
+    hue = theme.color(edits.ROLES[strategy]).hue()
     return QColor.fromHsv((hue + (0, 30, -25)[turn]) % 360, 210, 240)
 
 

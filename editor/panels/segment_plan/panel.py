@@ -35,11 +35,6 @@ _MORE = (
 class SegmentPlanPanel(Panel):
     """The dock of layers and segments. While it is visible, the viewport's frames are timed."""
 
-    id = "segment_plan"
-    title = "Layers"
-    icon = "mdi6.layers-triple-outline"
-    area = "left-top"
-
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self.list = PlanView(editor)

@@ -21,7 +21,6 @@ from editor.widgets.outline_list import SLOT, DropTarget, OutlinerList
 from editor.widgets.row_list import SelectMode
 from render.scene import CONTINUOUS, RETAINED
 
-ROLES = {RETAINED: "cached", CONTINUOUS: "live"}
 GAP = 6
 """Above each header. A drop on it, or just below it, makes a new segment."""
 DETAIL = 15
@@ -165,7 +164,7 @@ class PlanView(OutlinerList):
 
     def paint_row(self, painter: QPainter, area: QRect, row: int) -> None:
         index, key = self.lines[row]
-        role = ROLES[self.segments[index].strategy]
+        role = edits.ROLES[self.segments[index].strategy]
         if key is None:
             self._paint_header(painter, area, index, role)
             area = area.adjusted(0, GAP, 0, 0)

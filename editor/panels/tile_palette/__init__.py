@@ -1,5 +1,13 @@
 """The tiles that the brush can paint."""
 
-from editor.panels.tile_palette.panel import TilePalettePanel
+from editor.context import Editor
+from editor.panel import Dock, Panel
 
-__all__ = ["TilePalettePanel"]
+
+def _panel(editor: Editor) -> Panel:
+    from editor.panels.tile_palette.panel import TilePalettePanel
+
+    return TilePalettePanel(editor)
+
+
+DOCK = Dock("tile_palette", "Tiles", "mdi6.grid", "right-bottom", _panel, open_at_start=False)

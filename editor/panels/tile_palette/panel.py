@@ -14,8 +14,9 @@ from editor.panel import Panel
 from editor.panels.tile_palette.board import TilesetView
 from editor.target import EditTarget
 from editor.tools.tile_brush import painted_map
-from editor.widgets import BoundForm, hbox, icon_button, note, vbox
+from editor.widgets import hbox, icon_button, note, vbox
 from editor.widgets.controls import ComboBox, box_of
+from editor.widgets.form import BoundForm
 from editor.widgets.pickers import ask_for_file
 from render.ecs import Changes
 from render.scene import Tileset
@@ -23,9 +24,6 @@ from render.scene import Tileset
 
 class TilePalettePanel(Panel):
     """The dock in which a tile map's tilesets are added, cut and picked from."""
-
-    id, title, icon = "tile_palette", "Tiles", "mdi6.grid"
-    area, open_at_start = "right-bottom", False
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)

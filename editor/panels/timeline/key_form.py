@@ -11,8 +11,10 @@ from editor.context import Editor
 from editor.edits import keys
 from editor.edits.key_shapes import bezier_of, tidy
 from editor.panels.timeline.sheet import DopeSheet
-from editor.widgets import FieldEdit, Form, note, vbox
+from editor.widgets import note, vbox
 from editor.widgets.controls import box_of, scroll_column
+from editor.widgets.field import FieldEdit
+from editor.widgets.form import Form
 from history import Gesture
 from render.animation.easing import AS_BEZIER
 from render.scene import Ease, Key, MultiplaneError, about

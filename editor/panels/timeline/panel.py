@@ -19,8 +19,10 @@ from editor.panels.timeline.recorder import Recorder
 from editor.panels.timeline.sheet import DopeSheet
 from editor.target import SCENE, EditTarget, title_of
 from editor.throttle import Throttle
-from editor.widgets import ElidedLabel, Option, SearchPopup, hbox, icon_button, vbox, words
+from editor.widgets import ElidedLabel, hbox, icon_button, vbox
 from editor.widgets.controls import box_of
+from editor.widgets.search_popup import Option, SearchPopup
+from editor.widgets.spec import words
 from render.animation import animatable_fields, find_field, looped_time
 from render.ecs import Changes
 from render.scene import Animation
@@ -34,9 +36,6 @@ _WIDTH_FOR_FORM = 640
 
 class TimelinePanel(Panel):
     """The dock that edits and plays the animation of the selection, or else of the scene."""
-
-    id, title, icon = "timeline", "Timeline", "mdi6.chart-timeline"
-    area, open_at_start = "bottom", False
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)

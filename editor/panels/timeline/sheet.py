@@ -23,9 +23,9 @@ from editor.panels.timeline.key_clipboard import KeyClipboard
 from editor.panels.timeline.lanes import LABELS, ROW, RULER, Lane
 from editor.panels.timeline.preview import AnimationPreview
 from editor.panels.timeline.time_view import TimeView
-from editor.widgets import words
 from editor.widgets.controls import pop_up
 from editor.widgets.keyboard import keys_of
+from editor.widgets.spec import words
 from history import Gesture
 from render.scene import Key
 from render.scene.animation import Ease

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QApplication, QCheckBox
 
 from editor.edits import entities, keys
 from editor.target import SCENE, EditTarget
-from editor.widgets import SearchPopup
 from editor.widgets.color_picker import ColorPicker
 from editor.widgets.folds import FormFolds
+from editor.widgets.search_popup import SearchPopup
 from render.scene import Ambient, Gradient, Light, Particles, Shape, Stop
 from tests.editor.hand import SHIFT
 from tests.editor.widgets.using import drag, enter, mouse, named

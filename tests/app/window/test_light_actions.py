@@ -5,7 +5,7 @@ from PIL import Image
 from app.actions import add_content, light
 from app.actions.placing import normal_map_beside
 from assets.paths import used_paths
-from editor.panels.inspector import InspectorPanel
+from editor.panels.inspector.panel import InspectorPanel
 from editor.target import EditTarget
 from editor.widgets.light_fields import LitLayersField
 from render.scene import Emission, Light, Sprite

@@ -200,7 +200,7 @@ def test_nothing_raises_and_undoing_all_restores_the_bytes(
     steps = [(walker.action, key) for key in window.commands.declared if key not in ENDS_THE_WALK]
     steps += [(walker.gesture,), (walker.select,)] * 15
     steps += [(walker.play,), (walker.scrub,), (walker.repaint_source,), (walker.edit_prefab,)] * 3
-    steps += [(walker.poke, key) for key in window.panels] * 10
+    steps += [(walker.poke, key) for key in window.docks.docks] * 10
     walker.chance.shuffle(steps)
     patience = QTimer(window, interval=5, timeout=walker.answer)
     patience.start()

@@ -1,6 +1,7 @@
 """What a start loads, and in which order the window fills."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import shiboken6
 from PySide6.QtWidgets import QApplication
 
+from app import registry
 from app.window import MainWindow
 from assets import save_scene
 from tests.editor.fixtures import discard, sample_scene
@@ -29,6 +31,7 @@ HEAVY = {
     "av", "miniaudio", "psd_tools", "pygltflib", "qtawesome", "qtpy", "scipy",
     "OpenGL.GL", "PySide6.QtNetwork",
     "assets.exporters.live", "assets.exporters.godot", "assets.exporters.pixi",
+    "assets.exporters.pictures", "app.export", "editor.widgets.form",
 }  # fmt: skip
 
 
@@ -44,6 +47,7 @@ def test_the_examples_first_frame_needs_none_of_the_heavy_modules(qapp, tmp_path
     loaded = set(done.stdout.split())
     assert "render.pipeline" in loaded, done.stderr
     assert not loaded & HEAVY
+    assert not [name for name in loaded if re.fullmatch(r"editor\.panels\.\w+\.panel", name)]
 
 
 def test_the_panels_fill_once_the_scene_is_on_the_screen(
@@ -64,6 +68,10 @@ def test_the_panels_fill_once_the_scene_is_on_the_screen(
         window.commands.bound[f"panel.{key}"].isChecked() for key in ("inspector", "history")
     ]
     assert checked == [True, False]
+    assert set(window.panels) == {dock.id for dock in registry.PANELS if dock.open_at_start}
+    window.editor.trigger("panel.timeline")
+    window.docks.docks["problems"].show()  # as Qt's own menu of docks does
+    assert window.docks.is_shown("timeline") and window.docks.is_shown("problems")
     window.shut_down()
     discard(window)
 

@@ -50,7 +50,7 @@ def test_a_rebound_key_is_taken_from_its_action_and_remembered(window, hand, doc
 
 
 def test_the_window_fits_a_laptop_and_leaves_a_desktop_to_the_viewport(window, hand, qtbot):
-    for panel_id in window.panels:
+    for panel_id in window.docks.docks:
         window.editor.show_panel(panel_id)
     assert window.minimumSizeHint().width() <= 1366 and window.minimumSizeHint().height() <= 700
     window.resize(1920, 1080)
@@ -65,7 +65,7 @@ def test_the_window_fits_a_laptop_and_leaves_a_desktop_to_the_viewport(window, h
 
 def test_every_button_has_a_name(window, document):
     document.select(["hero"])
-    for panel_id in window.panels:
+    for panel_id in window.docks.docks:
         window.editor.show_panel(panel_id)
         nameless = [
             button.parent()

@@ -7,9 +7,9 @@ from PySide6.QtGui import QFontMetrics
 
 from assets import readers
 from editor.drops import dragged_assets
-from editor.panels.asset_browser import AssetBrowserPanel
 from editor.panels.asset_browser.grid import two_lines
 from editor.panels.asset_browser.listing import BrowserLocation, items_in
+from editor.panels.asset_browser.panel import AssetBrowserPanel
 from editor.panels.asset_browser.relink import beside_found, found_in, missing_paths, relink
 from editor.target import SCENE, EditTarget
 from render.scene import Displacement, Grid, Sprite

@@ -4,9 +4,9 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from app import registry
-from editor.panels.timeline import TimelinePanel
+from editor.panels.timeline import DOCK
 from editor.target import SCENE, EditTarget
-from editor.widgets import FieldEdit
+from editor.widgets.field import FieldEdit
 from render.scene import Animation, Key, Timeline, Track
 from tests.editor.fixtures import saved
 from tests.editor.hand import ALT
@@ -18,7 +18,7 @@ WALK = Track("position", (Key(0, (60, 60)), Key(1, (150, 60)), Key(2, (150, 150)
 
 @pytest.fixture(autouse=True)
 def only_the_timeline(monkeypatch):
-    monkeypatch.setattr(registry, "PANELS", [TimelinePanel])
+    monkeypatch.setattr(registry, "PANELS", [DOCK])
 
 
 def key(document, index, target=HERO):

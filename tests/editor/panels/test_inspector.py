@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from editor.document import Document
 from editor.edits import entities
-from editor.panels.inspector import InspectorPanel
+from editor.panels.inspector.panel import InspectorPanel
 from editor.target import SCENE, EditTarget
 from editor.widgets.lazy import LazyWidget
 from render.scene import (

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFileDialog
 from app import registry
 from app.actions.placing import place
 from editor.drops import DraggedAsset
-from editor.panels.timeline import TimelinePanel
+from editor.panels.timeline import DOCK
 from render.scene import Animation, Key, Sound, Track, Video
 from render.sound import Speaker
 from tests.assets.media_files import counting, tone, write_video, write_wav
@@ -19,7 +19,7 @@ __all__ = ["timeline"]
 
 @pytest.fixture(autouse=True)
 def only_the_timeline(monkeypatch):
-    monkeypatch.setattr(registry, "PANELS", [TimelinePanel])
+    monkeypatch.setattr(registry, "PANELS", [DOCK])
 
 
 @pytest.fixture

@@ -5,11 +5,11 @@ from PySide6.QtGui import QEnterEvent
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from editor.document import Document
-from editor.panels.post_presets import PostPanel
 from editor.panels.post_presets.forms import PostForm
+from editor.panels.post_presets.panel import PostPanel
 from editor.panels.timeline.recorder import Recorder
 from editor.target import SCENE, EditTarget
-from editor.widgets import FieldEdit
+from editor.widgets.field import FieldEdit
 from editor.widgets.lazy import LazyWidget
 from render.post import resolved
 from render.scene import Ambient, Blur, Look, Post

@@ -1,4 +1,4 @@
-from editor.panels.history import HistoryPanel
+from editor.panels.history.panel import HistoryPanel
 from editor.target import SCENE, EditTarget
 from render.scene import Plan, Sprite
 from tests.editor.widgets.using import click_row, titles

@@ -6,8 +6,8 @@ from PySide6.QtTest import QTest
 
 from editor.document import Document
 from editor.edits import entities
-from editor.panels.scene_tree import SceneTreePanel
 from editor.panels.scene_tree.lines import CollapsedIds, lines_of
+from editor.panels.scene_tree.panel import SceneTreePanel
 from editor.target import EditTarget
 from render.ecs import World
 from render.scene import EntityData, LayerData, Scene

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from editor.commands.layers import segments_of
 from editor.edits import layers
-from editor.panels.segment_plan import SegmentPlanPanel
+from editor.panels.segment_plan.panel import SegmentPlanPanel
 from editor.target import SCENE, EditTarget
 from render.pipeline.renderer import Renderer
 from render.scene import Animation, Key, Plan, SegmentDefinition, Track

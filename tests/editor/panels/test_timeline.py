@@ -9,7 +9,8 @@ from editor import theme
 from editor.panels.timeline import lanes
 from editor.panels.timeline.lanes import LABELS, ROW
 from editor.target import SCENE, EditTarget
-from editor.widgets import FieldEdit, SearchPopup
+from editor.widgets.field import FieldEdit
+from editor.widgets.search_popup import SearchPopup
 from render.scene import Animation, Key, Post, Track
 from tests.editor.fixtures import saved
 from tests.editor.hand import pinch

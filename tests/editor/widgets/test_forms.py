@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdi
 
 from editor.commands.checks import checked
 from editor.target import SCENE, EditTarget
-from editor.widgets import BoundForm, Form
 from editor.widgets.arithmetic import Formula
+from editor.widgets.form import BoundForm, Form
 from editor.widgets.grouping import grouped
 from editor.widgets.rows import FormRow
 from editor.widgets.section import RowGroup

@@ -6,7 +6,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
-from editor.widgets import SearchPopup
+from editor.widgets.search_popup import SearchPopup
 from editor.widgets.section import RowGroup
 from tests.editor.fixtures import discard
 

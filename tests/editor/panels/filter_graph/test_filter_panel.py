@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QApplication
 
 from assets import decode_scene
 from editor.document import Document
-from editor.panels.filter_graph import FilterGraphPanel, presets
+from editor.panels.filter_graph import presets
 from editor.panels.filter_graph.catalog import STARTING_SHADER, filter_options
 from editor.panels.filter_graph.graph import MAIN, OUTPUT, SOURCE, NodeGraph
+from editor.panels.filter_graph.panel import FilterGraphPanel
 from editor.target import SCENE, EditTarget
-from editor.widgets import FieldEdit, SearchPopup
+from editor.widgets.field import FieldEdit
+from editor.widgets.search_popup import SearchPopup
 from render.filters import FilterChain, check, register_filter
 from render.scene import (
     Animation,
