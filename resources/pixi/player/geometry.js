@@ -4,6 +4,7 @@
 export const IDENTITY = [1, 0, 0, 1, 0, 0];
 export const UNIT_BOX = [0, 0, 1, 1];
 export const NO_BOX = [Infinity, Infinity, -Infinity, -Infinity];
+export const EVERYWHERE = [-1e9, -1e9, 1e9, 1e9];
 export const RADIANS = Math.PI / 180;
 
 /** `inner` first, then `outer`. @type {(outer: Affine, inner: Affine) => Affine} */

@@ -1,9 +1,9 @@
 import { Color } from "pixi.js";
-import { IDENTITY, clamp, multiplied, pointThrough } from "./geometry.js";
+import { clamp, pointThrough } from "./geometry.js";
 import { Clock } from "./media/clock.js";
 import { Sounds } from "./media/sounds.js";
 import { VideoPlayer } from "./media/video.js";
-import { localMatrix } from "./placing.js";
+import { everyEntity, matrixAlong, pathTo } from "./search.js";
 import { animate } from "./tracks.js";
 import { SceneView } from "./view.js";
 
@@ -29,7 +29,7 @@ export class Scene {
     /** @type {Record<string, Entity>} */
     const entities = Object.create(null);
     const { live, markers } = manifest;
-    for (const { entity } of walk(live.layers)) entities[entity.id] = entity;
+    for (const { nodes } of live.layers) for (const entity of everyEntity(nodes)) entities[entity.id] = entity;
     /** The export's file, with the entities by id. */
     this.manifest = { ...manifest, entities };
     /** The layers and the looks, as plain objects that may be changed. */
@@ -96,14 +96,15 @@ export class Scene {
 
   /** The first with this name, or else the one with this id. @param {string} name */
   entity(name) {
-    return this.#located(name).entity;
+    return this.#pathTo(name).slice(-1)[0];
   }
 
   /** The filled cells of a tile map, with their corners and collision shapes in the layer's space. @param {string} name */
   cells(name) {
-    const { entity, matrix } = this.#located(name),
+    const path = this.#pathTo(name),
+      matrix = matrixAlong(path),
       placed = (/** @type {number[]} */ [x, y]) => pointThrough(matrix, x, y);
-    return entity.art.flatMap((art) =>
+    return path[path.length - 1].art.flatMap((art) =>
       art.kind !== "tiles"
         ? []
         : art.cells.map((index, cell) => {
@@ -202,8 +203,11 @@ export class Scene {
 
   /** Takes out a light or any other entity, with its descendants. @param {Entity} entity */
   remove(entity) {
-    const { siblings } = [...walk(this.live.layers)].find((each) => each.entity === entity) ?? {};
-    siblings?.splice(siblings.indexOf(entity), 1);
+    for (const { nodes } of this.live.layers) {
+      const path = pathTo(nodes, (each) => each === entity),
+        siblings = path?.at(-2)?.children ?? nodes;
+      if (path) siblings.splice(siblings.indexOf(entity), 1);
+    }
     this.sounds.forget(entity);
   }
 
@@ -244,12 +248,14 @@ export class Scene {
   }
 
   /** @param {string} name */
-  #located(name) {
-    return named(
-      [...walk(this.live.layers)].map((each) => ({ ...each, name: each.entity.name, id: each.entity.id })),
-      name,
-      "entity",
-    );
+  #pathTo(name) {
+    const { layers } = this.live;
+    for (const field of /** @type {const} */ (["name", "id"]))
+      for (const { nodes } of layers) {
+        const path = pathTo(nodes, (entity) => entity[field] === name);
+        if (path) return path;
+      }
+    throw missing(everyEntity(layers.flatMap(({ nodes }) => nodes)), name, "entity");
   }
 }
 
@@ -257,8 +263,13 @@ export class Scene {
 function named(all, name, kind) {
   const found = all.find((each) => each.name === name) ?? all.find((each) => each.id === name);
   if (found) return found;
+  throw missing(all, name, kind);
+}
+
+/** @param {{name: string, id?: string}[]} all @param {string} name @param {string} kind */
+function missing(all, name, kind) {
   const known = [...new Set(all.map((each) => each.name || each.id).filter(Boolean))].slice(0, 20);
-  throw new Error(`Multiplane: there is no ${kind} ${JSON.stringify(name)}; the scene has ${JSON.stringify(known)}`);
+  return new Error(`Multiplane: there is no ${kind} ${JSON.stringify(name)}; the scene has ${JSON.stringify(known)}`);
 }
 
 /** @type {(entities: Entity[], time: number) => void} */
@@ -266,22 +277,10 @@ function animateAll(entities, time) {
   for (const entity of entities) {
     animate(entity, time);
     const { light, sound, occluder, group, marker } = entity;
-    for (const part of [light, sound, occluder, group, marker]) if (part) animate(part, time);
-    if (light) for (const own of light.occluders) animate(own, time);
+    if (light || sound || occluder || group || marker)
+      for (const part of [light, sound, occluder, group, marker, ...(light?.occluders ?? [])])
+        if (part) animate(part, time);
     for (const art of entity.art) if (art.kind === "mesh") animate(art, time);
     animateAll(entity.children, time);
   }
-}
-
-/** Every entity, with its matrix in its layer. @param {Layer[]} layers */
-function* walk(layers) {
-  /** @type {(layer: Layer, siblings: Entity[], outer: number[]) => Generator<{layer: Layer, siblings: Entity[], entity: Entity, matrix: number[]}>} */
-  function* within(layer, siblings, outer) {
-    for (const entity of siblings) {
-      const matrix = multiplied(outer, localMatrix(entity));
-      yield { layer, siblings, entity, matrix };
-      yield* within(layer, entity.children, matrix);
-    }
-  }
-  for (const layer of layers) yield* within(layer, layer.nodes, IDENTITY);
 }

@@ -1,13 +1,15 @@
 import { Container, ExtensionType, Matrix, RenderTexture, Sprite, extensions } from "pixi.js";
 import { Assets } from "./draw/assets.js";
 import { paintFrame } from "./frame.js";
-import { multiplied, pointThrough, scaling } from "./geometry.js";
+import { multiplied, scaling } from "./geometry.js";
 import { Canvas } from "./gpu/canvas.js";
 import { Device } from "./gpu/device.js";
 import { Guests } from "./guests.js";
 import { Shadows } from "./light/occluders.js";
 import { PlacedLayer } from "./placing.js";
 import { lensFor } from "./projection.js";
+import { matrixAlong, pathTo } from "./search.js";
+import { sightOf } from "./sight.js";
 
 /** @import { DestroyOptions, Renderer, RenderOptions, WebGLRenderer } from "pixi.js" */
 /** @import { Camera, Look, LiveScene } from "./model.js" */
@@ -51,7 +53,7 @@ export class SceneView extends Container {
   /** Pixels for each pixel of the stage. By default, the renderer's resolution. @type {number | undefined} */
   resolution;
   /** The work of the last frame. */
-  counts = { drawCalls: 0, shadowsBuilt: 0 };
+  counts = { drawCalls: 0, shadowsBuilt: 0, items: 0 };
   /** @type {Assets | undefined} */
   #assets;
   #shadows = new Shadows();
@@ -117,7 +119,8 @@ export class SceneView extends Container {
     const { pixelWidth: width, pixelHeight: height } = source,
       frame = [0, 0, width, height];
 
-    const guests = new Guests(renderer, frame);
+    const guests = new Guests(renderer, frame),
+      anchor = this.#lens(ANCHOR, resolution);
     const layers = live.layers.flatMap((layer, index) => {
       const lens = this.#lens(layer, resolution),
         holder = this.holders[index];
@@ -126,6 +129,7 @@ export class SceneView extends Container {
         new PlacedLayer(
           layer,
           lens,
+          sightOf(layer, lens, live.defocus, { frame, anchor, looks: [...looks.keys()] }),
           guests.of(holder, layer.filters ? "alpha" : layer.blend, lens.matrix),
           holder.alpha,
         ),
@@ -138,13 +142,14 @@ export class SceneView extends Container {
       frame,
       layers,
       shadows: this.#shadows,
-      anchor: this.#lens(ANCHOR, resolution),
+      anchor,
       lights: layers.flatMap(({ lights }) => lights),
       shining: layers.some(({ items }) => outshine(items)),
       placeOf(/** @type {string} */ id) {
-        const placed = layers.find(({ matrices }) => matrices.has(id)),
-          matrix = placed?.matrices.get(id);
-        return placed && matrix && pointThrough(placed.lens.matrix, matrix[4], matrix[5]);
+        for (const { layer, lens } of layers) {
+          const path = pathTo(layer.nodes, (entity) => entity.id === id);
+          if (path?.every(({ visible }) => visible)) return multiplied(lens.matrix, matrixAlong(path)).slice(4);
+        }
       },
     };
 
@@ -167,7 +172,8 @@ export class SceneView extends Container {
       renderer.resetState();
       guests.release();
     }
-    this.counts = { drawCalls: device.drawCalls, shadowsBuilt: this.#shadows.built };
+    const items = layers.reduce((sum, layer) => sum + layer.items.length, 0);
+    this.counts = { drawCalls: device.drawCalls, shadowsBuilt: this.#shadows.built, items };
   }
 
   /** The renderer's context is new. @param {WebGLRenderer} renderer */

@@ -105,6 +105,25 @@ def test_plain_shapes_stay_sharp_when_the_camera_comes_close(project, browser):
         assert psnr(game.picture(1.5, camera), project.render(made, time=1.5, camera=camera)) >= 50
 
 
+def test_only_art_that_can_reach_the_view_is_placed(project, browser):
+    far = [thing(f"far {n}", 400 + 30 * n, 48) for n in range(40)]
+    holder = thing("holder", 0, 0, {}, children=(*far[20:], thing("seen", 64, 48)))
+    spin = DISC | {"animation": scenes.moving("rotation", 0, 90)}
+    shadow = s.DropShadow(distance=70, angle=0)
+    made = scene(
+        layer("crowd", *far[:20], holder, y_sort=True),
+        layer("shaded", thing("caster", -50, 20, spin), filters=(shadow,)),
+        layer("endless", thing("copied", 430, 76), repeat=(200, 0)),
+    )
+    with browser.game(project.export(made, "pixi").parent) as game:
+        assert psnr(game.picture(), project.render(made)) >= 40
+        assert game.run("return scene.view.counts.items") == 3
+        game.run("scene.entity('far 30').position[0] = 100; scene.remove(scene.entity('seen'))")
+        moved = replace(made.layers[0], entities=(thing("moved", 100, 48),))
+        expected = project.render(replace(made, layers=(moved, *made.layers[1:])))
+        assert psnr(game.picture(), expected) >= 40
+
+
 def test_a_marker_follows_its_keys(project, browser):
     with browser.game(project.export(pixi_scenes.reshaped(), "pixi").parent) as game:
         assert game.run("scene.update(1); return scene.entity('zone').marker.size") == [30, 20]

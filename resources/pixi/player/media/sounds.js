@@ -1,8 +1,8 @@
 // Plays the entities' sounds through Web Audio, in step with the scene's clock.
 
-import { IDENTITY, multiplied, pointThrough } from "../geometry.js";
-import { localMatrix } from "../placing.js";
+import { pointThrough } from "../geometry.js";
 import { lensFor } from "../projection.js";
+import { matrixAlong } from "../search.js";
 
 /** @import { Camera, Entity, Layer, LiveScene, Sound } from "../model.js" */
 /** @import { Clock } from "./clock.js" */
@@ -99,7 +99,7 @@ export class Sounds {
   /** The shares of the left and the right ear. The far one loses a sound sooner. @param {Emitting} emitting @param {Camera} camera */
   #ears({ layer, path, sound: { range } }, camera) {
     if (!range) return [1, 1];
-    const [, , , , left, top] = path.reduce((outer, entity) => multiplied(outer, localMatrix(entity)), IDENTITY);
+    const [, , , , left, top] = matrixAlong(path);
     const seen = pointThrough(lensFor(layer, camera, this.#live, 1).matrix, left, top);
     const [x, y] = seen.map((place, axis) => (place - this.#live.size[axis] / 2) / range),
       near = Math.max(1 - Math.hypot(x, y), 0);
