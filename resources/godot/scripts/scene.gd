@@ -8,6 +8,14 @@ const Shadows := preload("shadows.gd")
 const View := preload("view.gd")
 ## Materials divide by the ambient, to add light that CanvasModulate must not dim.
 const DARKEST := Color(0.001, 0.001, 0.001)
+## By each step of a frame: the group of the nodes that have such a method.
+const STEPS: Dictionary[StringName, StringName] = {
+	&"follow_clock": &"multiplane_clock",
+	&"follow_camera": &"multiplane_camera",
+	&"copy_lights": &"multiplane_copies",
+	&"draw_maps": &"multiplane_maps",
+	&"draw_passes": &"multiplane_passes",
+}
 
 ## In seconds. All that moves follows it.
 @export var time := 0.0
@@ -36,8 +44,6 @@ var _timed: Dictionary[ShaderMaterial, bool] = {}
 var _lit: Dictionary[int, Dictionary] = {}
 ## By the same masks: whether those items take shadows.
 var _shaded: Dictionary[int, bool] = {}
-## By the name of a step of the frame: the nodes that have such a method, in the tree's order.
-var _callees: Dictionary[StringName, Array] = {}
 var _glide := 1.0
 var _glide_speed := 0.0
 var _look_ambient: Color
@@ -55,7 +61,7 @@ func _ready() -> void:
 	RenderingServer.frame_post_draw.connect(_view.loans.restore)
 	get_tree().node_added.connect(_on_node_added)
 	get_tree().node_removed.connect(_on_node_removed)
-	for node in get_viewport().find_children("*", "CanvasItem", true, false):
+	for node in get_viewport().find_children("*", "", true, false):
 		_on_node_added(node)
 	if get_viewport().get_camera_2d() == null:
 		camera.enabled = true
@@ -97,11 +103,8 @@ func set_look(title: String, duration := 0.0) -> void:
 
 
 func _call_all(method: StringName) -> void:
-	if method not in _callees:
-		var nodes := find_children("*", "", true, false)
-		_callees[method] = nodes.filter(func(node: Node) -> bool: return node.has_method(method))
-	for node: Variant in _callees[method]:
-		if is_instance_valid(node) and node.is_inside_tree():
+	for node: Variant in get_tree().get_nodes_in_group(STEPS[method]):
+		if is_instance_valid(node) and is_ancestor_of(node):
 			node.call(method, _view)
 
 
@@ -179,9 +182,10 @@ func _feed_materials(maps: Dictionary) -> void:
 
 
 func _on_node_added(node: Node) -> void:
-	for method: StringName in _callees.keys():
-		if node.has_method(method):
-			_callees.erase(method)
+	if node.get_script() and is_ancestor_of(node):
+		for method in STEPS:
+			if node.has_method(method):
+				node.add_to_group(STEPS[method])
 	var item := node as CanvasItem
 	if item == null or not is_inside_tree() or item.get_viewport() != get_viewport():
 		return

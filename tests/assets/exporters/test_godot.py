@@ -116,6 +116,12 @@ def test_the_clock_runs_and_the_scenes_camera_moves(project, godot):
     assert psnr(godot.picture(shot), project.render(made, time=time)) >= 30
 
 
+def test_a_copy_that_the_game_adds_follows_the_clock(project, godot):
+    spin = scenes.DISC | {"animation": scenes.moving("rotation", 0, 90)}
+    folder = godot.take(project.export(scene(layer("main", thing("a", 9, 9, spin))), "godot"))
+    assert godot.ask("copied", folder, (128, 96), "main/a", 1) == pytest.approx([45, 45], abs=0.01)
+
+
 @pytest.mark.parametrize("y_sort", [False, True])
 def test_the_draw_order_follows_its_keys(project, godot, y_sort):
     made, times = pixi_scenes.reordered(y_sort), pixi_scenes.ORDER_TIMES

@@ -32,6 +32,19 @@ func running(folder: String, size: Array, frames: int) -> Array:
 	return [_pictures[0], scene.time]
 
 
+## The rotations of a node with keys, and of a copy that the game adds while the scene runs.
+func copied(folder: String, size: Array, path: String, time: float) -> Array:
+	var scene := _open(folder, "scene.tscn", size)
+	scene.playing = false
+	await _shoot()
+	var own: Node2D = scene.get_node(path)
+	var copy: Node2D = own.duplicate(DUPLICATE_SCRIPTS)
+	own.add_sibling(copy)
+	scene.time = time
+	await _shoot()
+	return [own.rotation_degrees, copy.rotation_degrees]
+
+
 ## A picture a share of the way through a glide to a look.
 func gliding(folder: String, size: Array, look: String, share: float) -> String:
 	var scene := _open(folder, "scene.tscn", size)
