@@ -13,6 +13,7 @@ from assets.exporters.live import compile_scene, model
 from assets.exporters.media import MediaFormats
 from assets.exporters.output import OutputFolder
 from assets.exporters.players import copy_player
+from assets.json_input import collector_paused
 
 _FOLDER = resources.ROOT / "godot"
 _FORMATS = MediaFormats(sound=("wav", "vorbis", "mp3"), video=("frames",))
@@ -29,7 +30,9 @@ _STRETCH = {
 def write(job: Job, output: OutputFolder) -> bytes:
     """The scene's own words are only ever quoted values and node names, never code."""
     shop = Workshop(job, compile_scene(job, _FORMATS), output)
-    text = scene_text(scene_tree(shop), names_in(_text_of(output.folder / "scene.tscn")))
+    root = scene_tree(shop)
+    with collector_paused():
+        text = scene_text(root, names_in(_text_of(output.folder / "scene.tscn")))
     shop.report()
     copy_player(output, _FOLDER, "scripts/*.gd", "shaders/*.gdshader*", _PREVIEW)
     if project := _project(job, shop.scene, output.folder):

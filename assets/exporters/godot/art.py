@@ -29,6 +29,28 @@ def add_art(
     shop: Workshop, parent: Node, node: model.Node, layer: model.Layer, own: Lighting | None
 ) -> None:
     """Art has no lighting of its `own` if it is filtered first."""
+    if not (own and _is_common(parent, node)):
+        _add_art(shop, parent, node, layer, own)
+        return
+    if (key := (id(node.art[0]), own)) not in shop.sprites:
+        shop.sprites[key] = Node("Sprite2D", "")
+        _add_art(shop, shop.sprites[key], node, layer, own)
+    parent.values |= shop.sprites[key].values
+
+
+def _is_common(item: Node, node: model.Node) -> bool:
+    """Whether its art only sets values on its own node, the same as for any other entity."""
+    art: Any = item.type == "Sprite2D" and node.art[0]
+    return bool(art) and len(art.frames) == 1 and not (art.material or _shines(node))
+
+
+def _shines(node: model.Node) -> bool:
+    return bool(node.emission or "emission" in node.tracks)
+
+
+def _add_art(
+    shop: Workshop, parent: Node, node: model.Node, layer: model.Layer, own: Lighting | None
+) -> None:
     lighting = own or UNLIT
     for number, art in enumerate(node.art):
         if isinstance(art, model.Glow):
@@ -45,7 +67,7 @@ def add_art(
         if form := getattr(art, "form", None):
             switches += (form.upper(),)
         material = getattr(art, "material", None)
-        shines = bool(node.emission or "emission" in node.tracks)
+        shines = _shines(node)
         owner = ascii((node.id, number)) if material or shines else ""
         owner = owner or ascii(layer.id) * reads_screen(art.blend)
         switches += ("SHINES",) * shines

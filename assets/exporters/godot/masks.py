@@ -26,7 +26,7 @@ class Masks:
         self._main = {layer.plane for layer in world if tuple(layer.parallax) == (1, 1)}
         placed = [(layer, *each) for layer in world for each in _placed(layer)]
         self.matrices = {node.id: matrix for _, node, matrix in placed}
-        """Of each node of the world in its plane, at time 0."""
+        """Of each node of the world that lights or shades, in its plane, at time 0."""
         lights = [
             (layer, node, node.light)
             for layer, node, _ in placed
@@ -49,6 +49,7 @@ class Masks:
                     self.enclosing.add(node.id)
         self._bits: dict[object, int] = {}
         self._receivers: dict[tuple[str, bool], int] = {}
+        self._lightings: dict[tuple[str, bool], Lighting] = {}
 
     @property
     def ran_out(self) -> bool:
@@ -56,6 +57,11 @@ class Masks:
 
     def lighting(self, layer: model.Layer, spared: bool = False) -> Lighting:
         """`spared` items take the shadows of the masks, but none of Godot's own."""
+        if (key := (layer.id, spared)) not in self._lightings:
+            self._lightings[key] = self._lighting(layer, spared)
+        return self._lightings[key]
+
+    def _lighting(self, layer: model.Layer, spared: bool) -> Lighting:
         if layer.space == "screen" or layer.lighting == "none":
             return UNLIT
         if layer.lighting == "ambient":
@@ -111,6 +117,8 @@ def _placed(layer: model.Layer) -> Iterator[tuple[model.Node, Affine]]:
     waiting = [(node, Affine().shifted(*layer.offset)) for node in layer.nodes]
     while waiting:
         node, parent = waiting.pop()
+        if not (node.light or node.occluder or node.children):
+            continue
         own = Affine.of(node.position, node.rotation, node.scale)
         if node.skew:
             down = Affine.of(node.position, node.rotation + node.skew, node.scale)

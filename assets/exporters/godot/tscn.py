@@ -14,7 +14,7 @@ from render.geometry import Affine
 ID_KEY = "metadata/multiplane_id"
 _NOT_IN_NAMES = re.compile(r'[.:@/"%\x00-\x1f\ud800-\udfff]')
 _ESCAPED = re.compile(r'["\\\x00-\x1f\x7f\ud800-\udfff]')
-_NAMED = re.compile(rf'^\[node name=(".*?") .*\]\r?\n{ID_KEY} = (".*")\r?$', re.MULTILINE)
+_NAMED = re.compile(rf'\n\[node name=(".*?") .*\]\r?\n{ID_KEY} = (".*")\r?$', re.MULTILINE)
 _LARGEST_FLOAT, _LARGEST_INT = 3e38, 2**63 - 1
 
 
@@ -40,7 +40,7 @@ class Resource:
     values: dict[str, Any] = field(default_factory=dict)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Node:
     """A node of the scene. A value may be a function, which is called when the file is written."""
 
@@ -125,14 +125,15 @@ def placement(matrix: Affine) -> dict[str, Any]:
 
 
 def quoted(text: str) -> str:
-    def escaped(found: re.Match[str]) -> str:
-        code = ord(found[0])
-        if found[0] in '"\\':
-            return "\\" + found[0]
-        # Godot's strings hold no zero, and no half of a surrogate pair.
-        return f"\\u{code if 0 < code < 0xD800 else 0xFFFD:04x}"
+    return f'"{_ESCAPED.sub(_escaped, text)}"'
 
-    return f'"{_ESCAPED.sub(escaped, text)}"'
+
+def _escaped(found: re.Match[str]) -> str:
+    code = ord(found[0])
+    if found[0] in '"\\':
+        return "\\" + found[0]
+    # Godot's strings hold no zero, and no half of a surrogate pair.
+    return f"\\u{code if 0 < code < 0xD800 else 0xFFFD:04x}"
 
 
 def names_in(scene: str) -> set[tuple[str, str]]:
@@ -142,13 +143,14 @@ def names_in(scene: str) -> set[tuple[str, str]]:
 
 def scene_text(root: Node, earlier: Set[tuple[str, str]] = frozenset()) -> str:
     """Of namesakes, the one that had the plain name in the `earlier` export keeps it."""
-    for node in root.walk():
-        if node.children:
-            _name_children(node, earlier)
-    writer = _Writer()
-    nodes = [writer.node(root, node) for node in root.walk()]
+    writer, nodes = _Writer(), list(root.walk())
+    paths: dict[Node | None, str] = {}
+    for parent in (node for node in nodes if node.children):
+        _name_children(parent, earlier)
+        paths[parent] = quoted(root.path_to(parent))
+    sections = [writer.node(node, paths.get(node.parent)) for node in nodes]
     head = "[gd_scene format=4]\n"
-    return "\n".join([head, *writer.files.values(), *writer.resources.values(), *nodes])
+    return "\n".join([head, *writer.files.values(), *writer.resources.values(), *sections])
 
 
 def resource_text(type: str, values: dict[str, Any]) -> str:
@@ -161,7 +163,7 @@ def _name_children(node: Node, earlier: Set[tuple[str, str]]) -> None:
     renamed = {}
     for child in node.children:
         child.name = _NOT_IN_NAMES.sub("_", child.name).strip() or "_"
-        renamed[child] = (quoted(child.name), quoted(child.id or "")) not in earlier
+        renamed[child] = not earlier or (quoted(child.name), quoted(child.id or "")) not in earlier
     taken: set[str] = set()
     for child in sorted(node.children, key=lambda each: (each.id is None, renamed[each])):
         plain, number = child.name, 1
@@ -194,15 +196,15 @@ class _Writer:
         self.files: dict[str, str] = {}
         self.resources: dict[str, str] = {}
 
-    def node(self, root: Node, node: Node) -> str:
+    def node(self, node: Node, parent: str | None) -> str:
+        """`parent` is the quoted path to it."""
         head = f'[node name={quoted(node.name)} type="{node.type}"'
-        if node.parent:
-            head += f" parent={quoted(root.path_to(node.parent))}"
-        values: dict[str, Any] = {} if node.id is None else {ID_KEY: node.id}
+        if parent:
+            head += f" parent={parent}"
         # A script's own properties exist only once it is set.
-        values |= {"script": node.values.get("script")} | node.values
-        values = {name: value for name, value in values.items() if value is not None}
-        links = [name for name, value in values.items() if _is_link(value)]
+        values: dict[str, Any] = {ID_KEY: node.id, "script": None} | node.values
+        links = [name for name, value in values.items() if type(value) in (Node, list)]
+        links = [name for name in links if _is_link(values[name])]
         for name in links:
             ends = values[name]
             many = isinstance(ends, list)
@@ -221,30 +223,30 @@ class _Writer:
 
     def value(self, value: Any) -> str:
         match value:
-            case Raw(text):
-                return text
-            case File(type, path):
-                if (id := _id(type, path)) not in self.files:
-                    head = f'[ext_resource type="{type}" path={quoted(path)} id="{id}"]'
-                    self.files[id] = head + "\n"
-                return f'ExtResource("{id}")'
-            case Resource(type, key, values):
-                if (id := _id(type, key)) not in self.resources:
-                    head = f'[sub_resource type="{type}" id="{id}"]'
-                    self.resources[id] = self.section(head, values)
-                return f'SubResource("{id}")'
-            case PathTo(start, end, property):
-                return f"NodePath({quoted(start.path_to(end) + (property and ':' + property))})"
-            case None:
-                return "null"
+            case Raw():
+                return value.text
             case bool():
-                return str(value).lower()
+                return "true" if value else "false"
             case int() if abs(value) <= _LARGEST_INT:
                 return str(value)
             case int() | float():
                 return repr(float(value))
             case str():
                 return quoted(value)
+            case File():
+                if (id := _id(value.type, value.path)) not in self.files:
+                    path = quoted(value.path)
+                    self.files[id] = f'[ext_resource type="{value.type}" path={path} id="{id}"]\n'
+                return f'ExtResource("{id}")'
+            case Resource():
+                if (id := _id(value.type, value.key)) not in self.resources:
+                    head = f'[sub_resource type="{value.type}" id="{id}"]'
+                    self.resources[id] = self.section(head, value.values)
+                return f'SubResource("{id}")'
+            case PathTo(start, end, property):
+                return f"NodePath({quoted(start.path_to(end) + (property and ':' + property))})"
+            case None:
+                return "null"
             case dict():
                 pairs = (f"{self.value(key)}: {self.value(item)}" for key, item in value.items())
                 return f"{{{', '.join(pairs)}}}"

@@ -2,7 +2,7 @@
 
 from assets.exporters.godot.animations import Animations
 from assets.exporters.godot.masks import Masks
-from assets.exporters.godot.materials import Materials
+from assets.exporters.godot.materials import Lighting, Materials
 from assets.exporters.godot.textures import Textures
 from assets.exporters.godot.tscn import File, Node, Raw
 from assets.exporters.job import Job
@@ -25,6 +25,8 @@ class Workshop:
         """The picture and the area of each occluder's face so far, by the picture's name."""
         self.nodes: dict[str, Node] = {}
         """By an entity's id."""
+        self.sprites: dict[tuple[int, Lighting], Node] = {}
+        """What the entities that share one still sprite copy, by its `id` and their lighting."""
         taken: set[str] = set()
         self._file_names = [unique_name(each.name, taken) for each in self.scene.media]
         self._approximated: dict[str, dict[str, None]] = {}

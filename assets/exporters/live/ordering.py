@@ -37,6 +37,8 @@ class Depths:
     def _parts(self, top: Node, inherited: _Depth) -> list[Node]:
         depths: dict[str, _Depth] = {}
         self._measure(top, inherited, depths)
+        if not top.children:
+            return [self._placed(top, depths[top.id])]
         used = [*dict.fromkeys(depths[node.id] for node in _drawn(top))] or [depths[top.id]]
         main = depths[top.id] if depths[top.id] in used else used[0]
         if len(used) > 1:

@@ -1,10 +1,13 @@
 """The work of an export follows what is different in a scene, and not how many there are."""
 
+import re
+
 import numpy as np
 import pytest
 
 from assets.exporters import job
 from assets.exporters.baking import BakeRequest, baking
+from assets.exporters.godot.textures import Textures
 from assets.exporters.live import compile_scene
 from assets.exporters.live.rasters import Rasteriser
 from assets.exporters.live.tracks import keys_of
@@ -42,6 +45,21 @@ def test_equal_sprites_are_compiled_once_for_each_blend_and_scale(project, monke
     assert len(made) == 3
     found = [(art.blend, art.frames[0].region[2]) for node in nodes for art in node.art]
     assert found == [("alpha", 24)] * 30 + [("add", 24), ("alpha", 6)]
+
+
+def test_equal_sprites_get_their_godot_values_once_for_each_lighting(project, monkeypatch):
+    made = counted(monkeypatch, Textures, "picture")
+    layers = (
+        layer(name, *(thing(f"{name} {n}", n) for n in range(20)), lighting=name)
+        for name in ("full", "none")
+    )
+    text = project.export(scene(*layers), "godot").read_text()
+    assert len(made) == 2
+    for name, mask in ("full", "[1-9]"), ("none", "0"):
+        sprite = (
+            rf'type="Sprite2D" parent="{name}"\]\n(?:.+\n)*texture = (?:.+\n)*light_mask = {mask}'
+        )
+        assert len(re.findall(sprite, text)) == 20
 
 
 def test_lit_sprites_share_captures(project, monkeypatch):
