@@ -29,8 +29,12 @@ class BakedImage(NamedTuple):
 
     def cut(self, rect: Rect) -> "BakedImage":
         """The image of another rectangle of the stage, transparent outside this one."""
-        image = Image.fromarray(np.ascontiguousarray(self.pixels))
-        return BakedImage(np.asarray(image.crop(rect.shifted(-self.x, -self.y))), rect.x0, rect.y0)
+        pixels = np.zeros((*rect.size[::-1], 4), np.uint8)
+        if not (both := rect.intersect(self.rect)).empty:
+            x0, y0, x1, y1 = both.shifted(-self.x, -self.y)
+            left, top, right, bottom = both.shifted(-rect.x0, -rect.y0)
+            pixels[top:bottom, left:right] = self.pixels[y0:y1, x0:x1]
+        return BakedImage(pixels, rect.x0, rect.y0)
 
 
 def trimmed(images: Iterable[BakedImage]) -> list[BakedImage]:
