@@ -20,7 +20,7 @@ from assets.importers.tiled.properties import (
     with_origin,
 )
 from assets.importers.tiled.shapes import form_of, in_tile_pixels, on_ground
-from assets.importers.tiled.tile_objects import tile_object
+from assets.importers.tiled.tile_objects import TileLook, tile_look
 from assets.importers.tiled.tilesets import LoadedTileset, TilesetIndex
 from assets.xml_input import typed
 from render.scene import (
@@ -33,6 +33,7 @@ from render.scene import (
 from render.scene.fields import PropertyOrigin
 
 _SHAPES = ("ellipse", "capsule", "point", "polygon", "polyline")
+_PLAIN_TILE = Tile(0)
 _TWO_LINES = 1.7
 """In ems: a box with less room than this for its last line was not meant to wrap it."""
 
@@ -44,13 +45,15 @@ class _Template(NamedTuple):
 
 
 class ObjectReader:
-    """Turns a map's objects into entities. It reads each template file once."""
+    """Turns a map's objects into entities. It works out each template and tile once."""
 
     def __init__(
         self, tiled: model.TiledMap, tilesets: TilesetIndex, job: ImportJob, reader: PropertyReader
     ) -> None:
         self._map, self._tilesets, self._job, self._reader = tiled, tilesets, job, reader
+        self._folder = job.file.parent
         self._templates: dict[str, _Template] = {}
+        self._looks: dict[tuple[TilesetIndex, int, float, float], TileLook | None] = {}
 
     def entities(self, layer: model.TiledLayer) -> tuple[EntityData, ...]:
         made = [self._object(values) for values in layer.objects]
@@ -70,7 +73,7 @@ class ObjectReader:
             }
             values, properties = inherited | values, template.properties
         source = typed(values, model.TiledObject, f"object {values.get('id', '')}")
-        properties = properties | self._reader.own(source, self._job.file.parent)
+        properties = properties | self._reader.own(source, self._folder)
         class_name = source.type or source.class_name
         entity = EntityData(
             self._job.entity_ids.claim(object_id(source.id)),
@@ -82,10 +85,16 @@ class ObjectReader:
         )
         defaults = self._reader.defaults(class_name, "object")
         found = tilesets.find(source.gid) if source.gid else None
-        if found and (drawn := tile_object(entity, source, *found, self._map)):
+        if (
+            found
+            and (key := (tilesets, source.gid, source.width, source.height)) not in self._looks
+        ):
+            self._looks[key] = tile_look(source, *found, self._map)
+        if found and (look := self._looks[key]):
+            turned, parts = source.rotation + look.turn, look.components.copy()
+            entity = replace(entity, rotation=turned, scale=look.scale, components=parts)
             inherited = defaults | _of_tile(*found, has_class=bool(class_name))
-            entity, properties = drawn, with_class(inherited | properties, class_name)
-            properties = _with_shapes(properties, *found)
+            properties = _with_shapes(with_class(inherited | properties, class_name), *found)
         elif source.text:
             entity = self._text(entity, source, source.text)
             properties = with_class(defaults | properties, class_name)
@@ -100,7 +109,7 @@ class ObjectReader:
 
     def _template(self, path: str) -> _Template:
         if path not in self._templates:
-            file: Path = locate(self._job.file.parent, path)
+            file: Path = locate(self._folder, path)
             template = read_document(file, model.TiledTemplate)
             source = typed(template.object, model.TiledObject, f"object of {file}")
             tilesets = [template.tileset] if template.tileset else []
@@ -154,7 +163,7 @@ class ObjectReader:
 def _of_tile(tileset: LoadedTileset, tile_id: int, has_class: bool) -> ByName:
     """An object's own class takes the place of its tile's, and of that one's defaults."""
     found = {}
-    for each in tileset.special.get(tile_id, Tile(tile_id)).properties:
+    for each in tileset.special.get(tile_id, _PLAIN_TILE).properties:
         origin = each.origin or PropertyOrigin()
         name = "tileClass" if has_class and origin.role == "class" else each.name
         if not has_class or origin.default is None:
@@ -164,7 +173,7 @@ def _of_tile(tileset: LoadedTileset, tile_id: int, has_class: bool) -> ByName:
 
 def _with_shapes(properties: ByName, tileset: LoadedTileset, tile_id: int) -> ByName:
     """A sprite has no field for its tile's collision shapes."""
-    if not (shapes := tileset.special.get(tile_id, Tile(tile_id)).shapes):
+    if not (shapes := tileset.special.get(tile_id, _PLAIN_TILE).shapes):
         return properties
     size = tileset.size(tile_id)
     shapes = tuple(in_tile_pixels(shape, tileset.converted, size[1]) for shape in shapes)

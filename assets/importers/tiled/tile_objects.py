@@ -1,6 +1,6 @@
 """Tile objects, each as an entity that stands where Tiled's own coordinates say."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from assets.importers.job import chunks_of
 from assets.importers.tiled import model
 from assets.importers.tiled.tilesets import LoadedTileset
-from render.scene import EntityData, Flipbook, Grid, Sprite, TileMap, Tileset
+from render.scene import Flipbook, Grid, Sprite, TileMap, Tileset
 from render.scene.tiles import FLIP_DIAGONAL, FLIP_X, FLIP_Y
 
 Pair = tuple[float, float]
@@ -26,26 +26,29 @@ class _Pose(NamedTuple):
     turn: float
 
 
-def tile_object(
-    entity: EntityData,
-    source: model.TiledObject,
-    tileset: LoadedTileset,
-    tile_id: int,
-    tiled: model.TiledMap,
-) -> EntityData | None:
-    """`entity` showing the tile, unless there is no such tile."""
+class TileLook(NamedTuple):
+    """What an entity needs to show a tile."""
+
+    turn: float
+    scale: Pair
+    components: dict[str, Any]
+
+
+def tile_look(
+    source: model.TiledObject, tileset: LoadedTileset, tile_id: int, tiled: model.TiledMap
+) -> TileLook | None:
+    """It follows from the object's gid and size alone. None if there is no such tile."""
     frames = tileset.special[tile_id].frames if tile_id in tileset.special else ()
     if not (picture := tileset.picture(frames[0].tile if frames else tile_id)):
         return None
     natural, converted = tileset.size(tile_id), tileset.converted
     pose = _pose(source, tileset.source, natural, tiled)
-    entity = replace(entity, rotation=entity.rotation + pose.turn, scale=pose.flips)
     if frames and not converted.image:
         x, y = np.multiply(pose.flips, pose.size) / natural
         wanted = {tile_id, *(frame.tile for frame in frames)}
         own = replace(converted, tiles=tuple(tile for tile in converted.tiles if tile.id in wanted))
         tile_map = _single_cell(own, tile_id, natural, pose.anchor)
-        return replace(entity, scale=(x, y), components={"tileMap": tile_map})
+        return TileLook(pose.turn, (x, y), {"tileMap": tile_map})
     sprite = Sprite(
         picture[0],
         anchor=pose.anchor,
@@ -62,7 +65,7 @@ def tile_object(
             grid=Grid(converted.tile_size, converted.margin, converted.spacing),
             flipbook=Flipbook(frames=names, durations=tuple(frame.duration for frame in frames)),
         )
-    return replace(entity, components={"sprite": sprite})
+    return TileLook(pose.turn, pose.flips, {"sprite": sprite})
 
 
 def _pose(

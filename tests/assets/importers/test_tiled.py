@@ -9,6 +9,7 @@ import pytest
 import zstandard
 
 from assets.importers import can_import
+from assets.importers.tiled import objects
 from render.scene import Flipbook, Grid, Marker, MultiplaneError, Sprite, TileFrame, TileGrid
 from render.scene.tiles import FLIP_X, TURN_120, TileShape
 from tests.assets import samples
@@ -43,6 +44,17 @@ def test_every_encoding(data, imported):
     (layer,) = imported("a.TMX", tmx(f"<layer>{data}</layer>")).scene.layers
     cells = cells_of(layer.entities[0].components["tileMap"])
     assert cells == {(0, 0): 1, (0, 1): 2 | FLIP_X, (1, 1): 3}
+
+
+def test_equal_tile_objects_are_worked_out_once_and_keep_their_own_data(imported, monkeypatch):
+    calls, real = [], objects.tile_look
+    monkeypatch.setattr(objects, "tile_look", lambda *given: calls.append(1) or real(*given))
+    own = ['class="key"', 'rotation="30"', 'width="16" height="4"', "", ""]
+    body = "".join(f'<object id="{n + 1}" gid="1" {each}/>' for n, each in enumerate(own))
+    (layer,) = imported("a.tmx", tmx(f"<objectgroup>{body}</objectgroup>")).scene.layers
+    assert len(calls) == 2
+    found = [(e.rotation, e.components["sprite"].size, len(e.components)) for e in layer.entities]
+    assert found == [(0, None, 2), (30, None, 1), (0, (16, 4), 1), (0, None, 1), (0, None, 1)]
 
 
 def test_stage_layers_and_groups(imported, tmp_path):
