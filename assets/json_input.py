@@ -24,8 +24,9 @@ _STEP = re.compile(r"\.([^.\[]+)|\[(\d+|\.\.\.)\]")
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """Building a million small objects otherwise spends most of its time in the collector."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+    # If another thread has paused it, that pause may end at any time, and must then stay ended.
+    if was_enabled := gc.isenabled():
+        gc.disable()
     try:
         yield
     finally:

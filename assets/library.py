@@ -262,10 +262,7 @@ class AssetLibrary:
 
     def _read(self, entry: _Entry) -> _Answer:
         try:
-            if entry.kind == "sheet":
-                packs = map(self.resolve, readers.sheet_files(entry.file, entry.path))
-                entry.stamps |= {file: stamp_of(file) for file in packs}
-            if entry.kind == "model":
+            if entry.kind in ("sheet", "model"):
                 return _Answer(self._read_with_its_files(entry))
             return _Answer(self._readers[entry.kind](entry.file, entry.path))
         except AssetError as error:

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct, field
 
 from assets import limits
 from assets.files import as_text, beside, locate, read_bytes, reading
-from assets.json_input import decode_json, json_text
+from assets.json_input import collector_paused, decode_json, json_text
 from assets.readers.aseprite_tags import Point, Slice, Tag, tagged
 from assets.readers.gdx_atlas import gdx_sheet
 from assets.readers.signatures import refuse_foreign
@@ -87,7 +87,7 @@ def read_sheet(file: Path, path: str | None = None) -> Sheet:
     """`path` is the file as a scene names it; the images are named the same way."""
     path = path or file.as_posix()
     data = read_bytes(file, limits.TEXT_BYTES)
-    with reading(file):
+    with reading(file), collector_paused():
         refuse_foreign(data, "export the sheet as JSON")
         if _is_json(data, file):
             sheet = _packed(data, file, path)

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from assets import AssetLibrary
+from assets.readers import sheets
 from assets.watcher import AssetWatcher
 from render.scene import AssetError, AssetPending, EntityData, LayerData, Scene, Sprite, Stage
 
@@ -21,6 +22,24 @@ def red_of(library, path="a.png"):
         return library.image(path)[0, 0, 0]
     except (AssetError, AssetPending):
         return None
+
+
+def test_each_file_of_a_multipack_is_parsed_once_and_followed(tmp_path, monkeypatch):
+    def pack(name, frame, *others):
+        frames = {frame: {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}}
+        meta = {"related_multi_packs": others}
+        (tmp_path / name).write_text(json.dumps({"frames": frames, "meta": meta}))
+
+    pack("a.json", "first", "b.json")
+    library = AssetLibrary(tmp_path)
+    with pytest.raises(AssetError, match=r"b\.json"):
+        library.sheet("a.json")
+    monkeypatch.setattr(sheets, "decode_json", parse := Mock(wraps=sheets.decode_json))
+    for frame in "second", "another":
+        pack("b.json", frame)
+        library.refresh()
+        assert list(library.sheet("a.json").frames) == ["first", frame]
+    assert parse.call_count == 4
 
 
 def test_an_answer_stays_the_same_object_until_its_file_changes(tmp_path):
