@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Container, Hashable, Sequence
+from itertools import filterfalse
 from typing import TypeVar
 
 K = TypeVar("K", bound=Hashable)
@@ -15,10 +16,12 @@ def merge_order(
     It starts from our order. What they added or moved goes just before its next neighbour on
     their side that has stayed in place.
     """
-    if theirs == base:
-        return [key for key in ours if key in members], []
-    we_moved, they_moved, we_have = _moved(base, ours), _moved(base, theirs), set(ours)
-    theirs_to_place = (they_moved - we_moved) | (set(theirs) - we_have)
+    we_have, they_moved = set(ours), _moved(base, theirs)
+    added = {key for key in filterfalse(we_have.__contains__, theirs) if key in members}
+    if not (added or they_moved):
+        return list(filter(members.__contains__, ours)), []
+    we_moved = _moved(base, ours)
+    theirs_to_place = (they_moved - we_moved) | added
     anchors = we_have.intersection(theirs) - we_moved - they_moved
     our_anchor, their_anchor = _next_anchors(ours, anchors), _next_anchors(theirs, anchors)
     before: dict[K | None, list[K]] = {}

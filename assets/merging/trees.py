@@ -145,17 +145,18 @@ class TreeMerger:
 
     def _built(self, parent: NodeKey) -> Iterator[Any]:
         base, ours, theirs = (tree.children.get(parent, []) for tree in self._trees)
-        members = {
+        members = {*ours, *theirs}
+        members -= {
             key
-            for key in {*ours, *theirs}
-            if key in self._untouched or (key in self.nodes and self.nodes[key].parent == parent)
+            for key in members.difference(self._untouched)
+            if key not in self.nodes or self.nodes[key].parent != parent
         }
         order, disputed = merge_order(base, ours, theirs, members)
         for key in disputed:
             self._report(key, Cause.BOTH_CHANGED, "its place in the order")
         for key in order:
-            if key in self._untouched:
-                yield self._untouched[key]
+            if whole := self._untouched.get(key):
+                yield whole
                 continue
             value = self.nodes[key].value
             if any(key in tree.children for tree in self._trees):
