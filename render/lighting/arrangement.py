@@ -58,11 +58,12 @@ class Arrangement:
         """All three by row."""
         self._drawn: dict[int, PlacedLight] = {}
         self._projection: Projection | None = None
-        self._revision = -1
+        self._revision, self._softened = -1, False
         self._origins: dict[int, tuple[float, float, float, float]] = {}
         """Of each plane of the world: its origin and scale on this grid, and its opacity."""
 
-    def update(self, projection: Projection) -> LightChanges:
+    def update(self, projection: Projection, softened: bool = False) -> LightChanges:
+        """In a `softened` map a cone counts all round, since it marks the walls there."""
         source, changes, self.frame = self.source, LightChanges(), self.frame + 1
         edited, self._revision = source.revision != self._revision, source.revision
         shifted: set[int] = set()
@@ -71,7 +72,8 @@ class Arrangement:
             self._follow(projection)
             changes.everything = old_matrix != self.anchor.matrix or not self._drawn
             shifted = {n for n, _ in self._origins.items() ^ old_origins.items()}
-        if changes.everything:
+        if changes.everything or softened != self._softened:
+            self._softened = softened
             changes.everything = bool(self._drawn or source.lights)
             self.static, self.moving, self.punching, self._drawn = {}, {}, {}, {}
         if edited or shifted or changes.everything:
@@ -108,6 +110,7 @@ class Arrangement:
             moved = (
                 not old
                 or old.light.shape is not new.light.shape
+                or old.light.cone != new.light.cone
                 or (old.x, old.y, old.scale) != (new.x, new.y, new.scale)
             )
             new.moved_at = self.frame if moved or not old else old.moved_at
@@ -134,8 +137,8 @@ class Arrangement:
         across, down = shape.place.real * scale, shape.place.imag * scale
         x = matrix.a * across + matrix.c * down + origin[0]
         y = matrix.b * across + matrix.d * down + origin[1]
-        wide, high = (side * scale for side in shape.extent(matrix))
-        rect = Box(x - wide, y - high, x + wide, y + high).rounded_out()
+        x0, y0, x1, y1 = shape.box(matrix, None if self._softened else light.cone)
+        rect = Box(x + x0 * scale, y + y0 * scale, x + x1 * scale, y + y1 * scale).rounded_out()
         return SeenLight(light, x, y, rect, scale)
 
 

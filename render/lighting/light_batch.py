@@ -14,7 +14,7 @@ from render.geometry import Affine, Rect
 from render.gpu import Sampled, Texture
 from render.gpu.data import Factors
 from render.lighting.casters import EDGE, WINDING, magnified
-from render.lighting.lights import PlacedLight, Rgb
+from render.lighting.lights import PlacedLight, Rgb, unit_box
 from render.lighting.shadow_masks import PlacedEye, ShadowMasks
 
 _INSTANCE = np.dtype(
@@ -63,11 +63,11 @@ class LightBatch:
         profile = _profile(settings.inner, settings.falloff, settings.cone, settings.cone_softness)
         color = red * r * share, green * g * share, blue * bl * share, settings.shadow_strength
         slant = abs(shape.slant), 0 if shape.slant else shape.radius / max(shape.height, _LOWEST)
-        rest = color + profile + slant
+        rest, box = color + profile + slant, unit_box(self._matrix, light.cone)
         for eye in eyes:
             across, down = eye.offset.real, eye.offset.imag
             place = x + a * across + c * down, y + b * across + d * down
-            self.eyes.append(PlacedEye(eye, *place, radius))
+            self.eyes.append(PlacedEye(eye, *place, radius, box))
             self._records.append(axes + place + rest)
             self._images.append(light.image)
         self._falloffs.add(settings.falloff)
@@ -108,7 +108,7 @@ class LightBatch:
             self._matrix._replace(tx=x, ty=y).points(
                 casters[casters[:, WINDING] == 0, EDGE].reshape(-1, 2)
             )
-            for (_, casters), x, y, _ in self.eyes
+            for (_, casters), x, y, *_ in self.eyes
             if casters is not None
         ]
         if walls:

@@ -140,15 +140,15 @@ class LightMap:
         if self._resolution.scale != 1:
             batch.mark_walls(canvas)
 
-    def _add_moving(self, canvas: Canvas, area: Rect) -> None:
+    def _batch_moving(self, encoder: Encoder, area: Rect) -> None:
         """`area` holds all that this frame may repaint."""
-        frame, encoder = self._arrangement.frame, canvas.encoder
+        frame = self._arrangement.frame
         if self._batched_for[0] != frame or not self._batched_for[1].contains(area):
             self._batched_for = frame, area
             lights = self._chosen(self._arrangement.moving, area)
             moved = [seen for seen in lights if seen.moved_at == frame or not self._shadows]
             steady = [seen for seen in lights if seen.moved_at != frame and self._shadows]
-            key = area, {(seen.light.shape, seen.x, seen.y) for seen in steady}
+            key = area, {(seen.light.shape, seen.light.cone, seen.x, seen.y) for seen in steady}
             kept = self._kept_masks[1] if self._kept_masks and self._kept_masks[0] == key else None
             for _, masks in self._batches:
                 if masks is not kept:
@@ -161,19 +161,21 @@ class LightMap:
                 batch = self._batch(sorted(steady, key=lambda seen: seen.light.shape.row), area)
                 self._kept_masks = key, kept or batch.masks(area)
                 self._batches.append((batch, self._kept_masks[1]))
-        for batch, masks in self._batches:
-            self._add(canvas, batch, masks)
+            for _, masks in self._batches:
+                masks.draw_ahead(encoder)
 
     def _paint_total(self, canvas: Canvas) -> None:
         encoder, blur, reach = canvas.encoder, self._resolution.blur, self._resolution.texel_reach
         area, window = canvas.clip.grown(reach), canvas.window.grown(reach)
         sharp = Canvas.scratch(encoder, area, self._scale, _FORMAT) if reach else canvas
+        self._batch_moving(encoder, window)  # first, so that masks are drawn during the copy
         if self._static.can_keep(encoder, window):
             sharp.copy(self._static.image(encoder, window, self._paint_static))
         else:
             self._static.release()
             self._paint_static(sharp)
-        self._add_moving(sharp, window)
+        for batch, masks in self._batches:
+            self._add(sharp, batch, masks)
         if not reach:
             return
         across = Canvas.scratch(

@@ -1,8 +1,10 @@
 """A light as it stands in its plane at one time."""
 
+import cmath
 import math
 import zlib
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from render.ecs.rows import Column
@@ -14,6 +16,8 @@ from render.scene.lighting import Light
 Rgb = tuple[float, float, float]
 Audience = Literal["all"] | int | frozenset[str]
 """The layers that a light reaches: all, those of one plane, or those with these ids."""
+Cone = tuple[complex, float]
+"""Its aim, and half its angle in radians."""
 WITHOUT_END = 1e12
 """The reach of a sun, and of a light's copies."""
 
@@ -82,13 +86,14 @@ class LightShape:
         """How far from its place its copies stand, across and down."""
         return WITHOUT_END * bool(self.steps[0]), WITHOUT_END * bool(self.steps[1])
 
-    def extent(self, matrix: Affine) -> tuple[float, float]:
-        """Half the width and height of what it and its copies shine on, under a matrix."""
-        (wide, high), reach = circle_extent(matrix), self.reach
-        if not any(self.steps):
-            return wide * reach, high * reach
-        (a, b, c, d), (across, down) = map(abs, matrix[:4]), self.copies_reach
-        return wide * reach + a * across + c * down, high * reach + b * across + d * down
+    def box(self, matrix: Affine, cone: Cone | None) -> Box:
+        """From its place, under a matrix: what it and its copies shine on."""
+        (x0, y0, x1, y1), radius, wide, high = unit_box(matrix, cone), self.radius, 0.0, 0.0
+        if self.span or any(self.steps):
+            (a, b, c, d), (across, down) = map(abs, matrix[:4]), self.copies_reach
+            across, down = across + abs(self.span.real) / 2, down + abs(self.span.imag) / 2
+            wide, high = a * across + c * down, b * across + d * down
+        return Box(x0 * radius - wide, y0 * radius - high, x1 * radius + wide, y1 * radius + high)
 
     def shadow_of(self, occluder: Box) -> Box | None:
         """From its place: holds all that a box in its plane can shade. None if that is anywhere."""
@@ -141,6 +146,11 @@ class PlacedLight(NamedTuple):
         flicker = self.settings.flicker
         return bool(flicker and flicker.amount and flicker.speed)
 
+    @property
+    def cone(self) -> Cone | None:
+        angle = self.settings.cone
+        return (self.aim, math.radians(angle / 2)) if angle else None
+
     def at_time(self, time: float) -> "PlacedLight":
         if (flicker := self.settings.flicker) is None:
             return self
@@ -149,9 +159,16 @@ class PlacedLight(NamedTuple):
         return PlacedLight(*self[:-1], 1 - flicker.amount * (0.5 + 0.5 * wave))
 
 
-def circle_extent(matrix: Affine) -> tuple[float, float]:
-    """Half the width and height of the unit circle's image."""
-    return abs(complex(matrix.a, matrix.c)), abs(complex(matrix.b, matrix.d))
+@lru_cache(maxsize=256)
+def unit_box(matrix: Affine, cone: Cone | None) -> Box:
+    """Around the image of the unit circle, or of a cone's part of it."""
+    aim, half = cone or (1, math.pi)
+
+    def farthest(way: complex) -> float:
+        return abs(way) * max(math.cos(max(abs(cmath.phase(way / aim)) - half, 0)), 0)
+
+    right, down = complex(matrix.a, matrix.c), complex(matrix.b, matrix.d)
+    return Box(-farthest(-right), -farthest(-down), farthest(right), farthest(down))
 
 
 def flicker_phase(entity_id: str) -> float:

@@ -10,8 +10,16 @@ from render.canvas import Canvas, Encoder, Image, shader
 from render.geometry import Affine, Box, Rect
 from render.gpu import Texture
 from render.gpu.data import BYTES_PER_TEXEL, Factors, Format
-from render.lighting.casters import CASTER, CASTER_FLOATS, NEVER_ENDS, STRETCH, WINDING
-from render.lighting.lights import Eye, circle_extent
+from render.lighting.casters import (
+    CASTER,
+    CASTER_FLOATS,
+    NEVER_ENDS,
+    SOFTNESS,
+    STRETCH,
+    SWEEP,
+    WINDING,
+)
+from render.lighting.lights import Eye
 
 _INSTANCE = np.dtype([*CASTER.descr, ("aEye", "3f4"), ("aTile", "4f4")])
 _PAGE_WIDTH, _PAGE_HEIGHT, _SIZE_STEP = 2048, 1024, 128
@@ -29,6 +37,8 @@ class PlacedEye(NamedTuple):
     y: float
     radius: float
     """In its plane."""
+    box: Box
+    """On the grid, from its place and in radii: what it shines on."""
 
 
 @dataclass(eq=False)
@@ -54,14 +64,17 @@ class ShadowMasks:
         self.pages: list[MaskPage] = []
         self.unshaded: list[int] = []
         """The eyes that have nothing in their way."""
-        across, down = circle_extent(matrix)
         x = top = 0
-        for index, (eye, middle_x, middle_y, radius) in enumerate(eyes):
+        for index, (eye, across, down, radius, (x0, y0, x1, y1)) in enumerate(eyes):
             if eye.casters is None:
                 self.unshaded.append(index)
                 continue
-            wide, high = radius * across + 1, radius * down + 1
-            box = Box(middle_x - wide, middle_y - high, middle_x + wide, middle_y + high)
+            box = Box(
+                across + x0 * radius - 1,
+                down + y0 * radius - 1,
+                across + x1 * radius + 1,
+                down + y1 * radius + 1,
+            )
             if (seen := box.rounded_out().intersect(area)).empty:
                 continue
             width, height = seen.size
@@ -77,6 +90,12 @@ class ShadowMasks:
             x += width
             page.width, page.height = max(page.width, x), max(page.height, top + height)
 
+    def draw_ahead(self, encoder: Encoder) -> None:
+        """Draw the pages now, if they are few enough to be kept."""
+        if len(self.pages) <= _FEW_PAGES:
+            for page in self.pages:
+                self.texture(encoder, page, reread=True)
+
     def texture(self, encoder: Encoder, page: MaskPage, reread: bool) -> Texture:
         """It may be passed to `Encoder.give_back` after its last reader."""
         if page.texture is not None:
@@ -85,7 +104,7 @@ class ShadowMasks:
         casters = [eye.casters for eye, *_ in eyes if eye.casters is not None]
         tiles = [
             (x + across, y + down, radius, *tile)
-            for (_, x, y, radius), (across, down), tile in zip(
+            for (_, x, y, radius, _), (across, down), tile in zip(
                 eyes, page.shifts, page.tiles, strict=True
             )
         ]
@@ -95,6 +114,8 @@ class ShadowMasks:
         records[:, CASTER_FLOATS:] = np.array(tiles, np.float32).repeat(counts, axis=0)
         faces = np.count_nonzero(records[:, WINDING])
         ends = bool(np.count_nonzero(records[:, STRETCH] < NEVER_ENDS))
+        hard = not (np.count_nonzero(records[:, SOFTNESS]) or np.count_nonzero(records[:, SWEEP]))
+        switches = ["ENDS"] * ends + ["HARD"] * hard
         with_alpha: Format = "rgba32f" if encoder.device.software else "rgba16f"
         limit = encoder.device.max_texture_size
         width, height = (
@@ -109,7 +130,7 @@ class ShadowMasks:
         canvas = Canvas(encoder, Image(texture, 0, 0, whole), whole, whole)
         canvas.clear()
         canvas.draw(
-            shader("light/shadow.frag", "light/shadow.vert").defining(*["ENDS"] * ends),
+            shader("light/shadow.frag", "light/shadow.vert").defining(*switches),
             {"uAxes": self._matrix[:4]},
             _SPARING_FACES if faces else _ADDING,
             np.frombuffer(records, _INSTANCE),

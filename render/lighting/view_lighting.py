@@ -91,7 +91,7 @@ class ViewLighting:
         bounced = self.bounce.update(projection, settings.light_map, time)
         changes, anchor = LightChanges(), arrangement.anchor
         if source.lights or self._maps or self._relief_maps or arrangement.punching:
-            changes = arrangement.update(projection)
+            changes = arrangement.update(projection, settings.light_map.enabled)
         retuned = self._tune(settings, changes)
         for light_map in (*self._maps.values(), *self._relief_maps.values()):
             light_map.damage(changes)

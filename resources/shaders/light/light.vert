@@ -1,4 +1,4 @@
-// An octagon around one eye of a light for each instance.
+// Eight corners around one eye of a light for each instance: an octagon, or a fan around its cone.
 #include "canvas.glsl"
 // From the light's own space, in radii with x along its aim, to the grid.
 in vec4 aAxes;
@@ -20,6 +20,11 @@ void main() {
     float turn = float((gl_VertexID + 1) / 2) * ((gl_VertexID & 1) == 1 ? 1.0 : -1.0);
     float angle = radians(22.5 + 45.0 * turn);
     vAway = 1.0824 * vec2(cos(angle), sin(angle));
+    float halfFan = aProfile.z + 0.02;
+    if (aProfile.z > 0.0 && halfFan < radians(90.0)) {
+        angle = turn * halfFan / 3.0;
+        vAway = turn > 3.5 ? vec2(-0.02, 0.0) : vec2(cos(angle), sin(angle)) / cos(halfFan / 6.0);
+    }
     vec2 place = aPlace + mat2(aAxes) * vAway;
     gl_Position = clipPosition(place);
     vMask = vec2(0.0, 1.0) + vec2(1.0, -1.0) * (place + aMaskShift) / uMaskSize;
