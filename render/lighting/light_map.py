@@ -181,7 +181,11 @@ class LightMap:
         across = Canvas.scratch(
             encoder, area._replace(x0=canvas.clip.x0, x1=canvas.clip.x1), self._scale, _FORMAT
         )
+        # llvmpipe gains by unrolling the loop. On a GPU a zoom would wait for new shaders.
+        program = shader("light/soften.frag").defining(
+            *[f"STEPS {reach}.0"] * encoder.device.software
+        )
         for target, image, step in ((across, sharp.image, (1, 0)), (canvas, across.image, (0, 1))):
             uniforms = target.reading(image) | {"uStep": step, "uRadius": blur}
-            target.draw(shader("light/soften.frag"), uniforms)
+            target.draw(program, uniforms)
             encoder.give_back(image.texture)

@@ -35,6 +35,8 @@ _PIECE = np.dtype(
     align=True,
 )
 _MAX_COMPARED = 1 << 16
+_FREELY_COMPARED = 1024
+"""So many boxes are compared in the time that it takes to begin a search for one light."""
 """Up to this many pairs of boxes are compared at once; past that the grid is asked."""
 _NO_CHANGE = np.empty((5, 0))
 MAX_COPIES = 4096
@@ -285,7 +287,7 @@ class Occluders:
 def meeting_pairs(boxes: Boxes, culler: Culler) -> tuple[Rows, Rows]:
     """Each pair of a box and a box of the culler that meet, in order of the first."""
     count, others = boxes.shape[1], culler.boxes
-    if count * others.shape[1] <= _MAX_COMPARED:
+    if count * max(others.shape[1] - _FREELY_COMPARED, 0) <= _MAX_COMPARED:
         x0, y0, x1, y1 = boxes[..., None]
         meet = (others[0] < x1) & (others[2] > x0) & (others[1] < y1) & (others[3] > y0)
         first, second = meet.nonzero()

@@ -22,7 +22,8 @@ from render.lighting.casters import (
 from render.lighting.lights import Eye
 
 _INSTANCE = np.dtype([*CASTER.descr, ("aEye", "3f4"), ("aTile", "4f4")])
-_PAGE_WIDTH, _PAGE_HEIGHT, _SIZE_STEP = 2048, 1024, 128
+_PAGE_WIDTH, _PAGE_HEIGHT, _SIZE_STEP = 1408, 1408, 128
+"""All of a page is cleared, and a square one has little left over in its last row."""
 _FEW_PAGES, _KEPT_BYTES = 2, 64 << 20
 """A few pages are always kept. Of more that will be read again, as many as fit in these bytes."""
 _ADDING: Factors = ("1", "1", "1", "1")

@@ -227,3 +227,16 @@ def test_flickering_lights_keep_many_pages_of_masks(open_engine, monkeypatch):
     engine.frame(0.4)
     assert engine.renderer.report(engine.view).draw_calls >= 5
     assert not drawn
+
+
+def test_a_turning_cone_repaints_its_wedge_and_takes_its_shadows_along(open_engine):
+    cone = Light(radius=45.0, cone=40.0, flicker=Flicker())
+    posts = [box(64 + x, 48 + y, 4, 4, f"post{x}{y}") for x, y in ((20, 0), (0, 20), (-20, 0))]
+    engine = open_engine(night(entity("lamp", 64, 48, light=cone), *posts))
+    live = replace_view(engine.view, cache=False)
+    for time, turn in enumerate((0.0, 0.0, 90.0, 90.0, 180.0, 180.0)):
+        engine.world.set_authored(engine.world.row("lamp"), "rotation", turn)
+        cached, report = engine.capture(time), engine.renderer.report(engine.view)
+        assert error(cached, engine.renderer.capture(live, time)) <= 1
+        if time % 2:  # the wedge's box is 45 by 2 × 45 × sin 20°, and the circle's 90 by 90
+            assert 0 < report.damaged_pixels <= 47 * 33

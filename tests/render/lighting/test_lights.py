@@ -55,6 +55,8 @@ def sheet(name, tint, **fields):
         (Light(radius=90.0, cone=70.0), 30),
         (Light(radius=90.0, cone=300.0, cone_softness=1.0), -160),
         (Light(radius=90.0, cone=50.0, cone_softness=0.0), 100),
+        (Light(radius=45.0, cone=177.0, cone_softness=0.0, inner=1.0), -70),
+        (Light(radius=45.0, cone=8.0, inner=1.0), 200),
         (Light(radius=1e6), 0),
     ],
 )
