@@ -82,9 +82,11 @@ class FilterChain:
         if not self._stages:
             return
         given = [self._on_input_grid(rect) for rect in rects]
-        changed = {stage.step: given for stage in self._stages if not stage.taps}
+        kept = self._stages[0].surface.extent
+        everything = not kept.empty and any(rect.contains(kept) for rect in given)
+        changed = {stage.step: [ENDLESS] if everything else given for stage in self._stages}
         for stage in self._stages:
-            if stage.taps:
+            if stage.taps and not everything:
                 changed[stage.step] = [
                     _joined(
                         tap.read.influence(rect, stage.scale)

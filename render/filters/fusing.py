@@ -14,6 +14,7 @@ from render.filters.raw_shader import draw_verbatim
 from render.filters.steps import ALPHA_ONLY, HERE, Read, Step
 from render.geometry import NO_RECT, Affine, Box, Rect
 from render.gpu import Sampled, Texture
+from render.gpu.data import Format
 from render.scene import Blend
 
 _MAX_SAMPLERS = 12
@@ -99,8 +100,7 @@ class FusedPass:
             uniforms[f"{name}Lookup{suffix}"] = canvas.lookup(image)
             if bounded:
                 uniforms[f"{name}Limits{suffix}"] = image.uv_limits
-        alpha_only = self.step.format == ALPHA_ONLY
-        program = fused_shader(self._outline, bounded, tuple(fetches), alpha_only)
+        program = fused_shader(self._outline, bounded, tuple(fetches), self.step.format)
         canvas.draw(program, uniforms, blend)
 
 
@@ -135,7 +135,7 @@ def fused_shader(
     steps: PassSignature,
     bounded: bool,
     fetches: tuple[tuple[str, Fetch], ...] = (),
-    alpha_only: bool = False,
+    format: Format = "rgba16",
 ) -> ShaderSource:
     """`fetches` are by the name and suffix of a tap."""
     parts = [step_code("stage")]
@@ -148,7 +148,9 @@ def fused_shader(
                 text += step_code("fused").replace("NAME", name).replace("INNER", f"apply_{inner}")
         names |= global_names(text)
         parts.append(suffixed(f"{text}#line 1\n{code}\n", frozenset(names), f"_{index}"))
-    result = f"apply_{len(steps) - 1}(){'.aaaa' * alpha_only}"
+    result = f"apply_{len(steps) - 1}(){'.aaaa' * (format == ALPHA_ONLY)}"
+    if format == "rgba32f":  # it stands in for a format that saturates
+        result = f"clamp({result}, 0.0, 1.0)"
     parts.append(f"void main() {{ fragment = gl_FragCoord.xy; emit({result}); }}\n")
     return ShaderSource(source("fill.vert"), "".join(parts), ("BOUNDED",) * bounded)
 

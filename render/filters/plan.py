@@ -167,6 +167,7 @@ class FilterPlan:
             # What fills the camera's frame fills it for later filters too, as far as they read.
             frame = self.frame if self.context.entity else self.context.frame.grown(self.reach)
         values = (*uniforms.items(), *([("uFrame", tuple(frame))] if frame else ()))
+        format = self._quickest(format, scale)
         return self.add(Step(scale, self.scale, code, named, values, format, frame))
 
     def per_pixel(
@@ -197,7 +198,20 @@ class FilterPlan:
         if across == down == 1:
             return self.step(step_code("copy"), {}, {"source": Read(source)}, scale, format)
         gap = 1 / (scale[0] * across), 1 / (scale[1] * down)
-        read = Read(source, around(gap[0] * (across - 1) / 2, gap[1] * (down - 1) / 2))
+        return self.mean(source, (across, down), gap, scale, format)
+
+    def mean(
+        self,
+        source: Step,
+        taps: tuple[int, int],
+        gap: tuple[float, float],
+        scale: Scale,
+        format: Format = "rgba16",
+        computed: bool = False,
+    ) -> Step:
+        """Of so many linear taps across and down, this many full-size pixels apart."""
+        (across, down), (x, y) = taps, gap
+        read = Read(source, around(x * (across - 1) / 2, y * (down - 1) / 2), computed=computed)
         code = step_code("mean", ACROSS=across, DOWN=down)
         return self.step(code, {"uGap": gap}, {"source": read}, scale, format)
 
@@ -207,10 +221,7 @@ class FilterPlan:
         coarse = self.coarsened(source, twice)
         if coarse is source or coarse.scale != twice:
             return self.resampled(coarse, scale, format)
-        gap = 1 / twice[0], 1 / twice[1]
-        read = Read(coarse, around(gap[0] / 2, gap[1] / 2), computed=True)
-        code = step_code("mean", ACROSS=2, DOWN=2)
-        return self.step(code, {"uGap": gap}, {"source": read}, scale, format)
+        return self.mean(coarse, (2, 2), (1 / twice[0], 1 / twice[1]), scale, format, computed=True)
 
     def coarsened(self, step: Step, scale: Scale) -> Step:
         """Per-pixel steps on blurred input, moved to a grid that need be no finer than this."""
@@ -219,9 +230,15 @@ class FilterPlan:
         if (step, scale) not in self._coarsened:
             reads = tuple((name, Read(self.coarsened(r.step, scale))) for name, r in step.reads)
             needed = coarsest(step.scale, finest(scale, *(read.step.scale for _, read in reads)))
-            coarse = self.add(replace(step, scale=needed, reads=reads))
+            format = self._quickest(step.format, needed)
+            coarse = self.add(replace(step, scale=needed, reads=reads, format=format))
             self._coarsened[step, scale], self.places[coarse] = coarse, self.places[step]
         return self._coarsened[step, scale]
+
+    def _quickest(self, format: Format, scale: Scale) -> Format:
+        """llvmpipe reads floats sooner, and a coarse picture is small but is read many times."""
+        coarse = format == "rgba16" and scale[0] * scale[1] <= 0.25
+        return "rgba32f" if coarse and self.context.resources.device.software else format
 
     def _sampled_well(self, source: Step, scale: Scale) -> Step:
         """One linear tap would skip texels of a grid that is over twice as fine."""

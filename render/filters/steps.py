@@ -146,6 +146,8 @@ class Step:
     """In place of `code`: a user's shader, run as it is written."""
     twin: tuple[object, ...] = ()
     """Tells apart steps that give one picture, and keep different parts of it."""
+    placed: bool = False
+    """It depends on where its pixel is, so it may add detail to any input."""
 
     @property
     def holds_edges(self) -> bool:
@@ -154,4 +156,5 @@ class Step:
 
     @property
     def pointwise(self) -> bool:
-        return bool(self.code) and all(read.reach == HERE and read.smooth for _, read in self.reads)
+        own_pixel = all(read.reach == HERE and read.smooth for _, read in self.reads)
+        return bool(self.code) and own_pixel and not self.placed

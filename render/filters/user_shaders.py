@@ -37,9 +37,13 @@ _INTERFACE = re.compile(
 )
 _OUTPUT = re.compile(r"(?:\blayout\s*\([^)]*\)\s*)?\bout\s+vec4\s+(\w+)\s*;")
 _NOT_OF_ONE_PIXEL = re.compile(
-    r"#|\b(?:gl_\w+|vTextureCoord|vColor|discard|struct|dFd[xy]|fwidth|apply|unframed|uFrame"
+    r"#|\b(?:gl_\w+|vColor|discard|struct|dFd[xy]|fwidth|apply|unframed|uFrame"
     r"|projectionVector|u(?:Texture|Input|Output)Size|u\w+Clamp|uResolution)\b"
 )
+_READS_ELSEWHERE = re.compile(
+    r"\b(?:texture|texelFetch)\w*\s*\(|\bvec2\s+vTextureCoord\b|\bvTextureCoord\s*=(?!=)"
+)
+_BLOCK = re.compile(r"\{[^{}]*\}")
 _GENTLE_CALLS = frozenset({"min", "max", "clamp", "mix", "dot", "abs", "float", "main", "return"})
 _ABRUPT = re.compile(r"[<>?]|[=!]=|/(?!\s*(?:max\s*\(\s*)?\w+\.a\b)")
 
@@ -51,6 +55,8 @@ class PixelCode(NamedTuple):
     samplers: tuple[str, ...]
     factor: float
     """The largest number in it; infinite if it compares, divides or calls anything abrupt."""
+    placed: bool
+    """It uses `vTextureCoord` as a place too, which its caller must set."""
 
     def gain(self, uniforms: Mapping[str, Any]) -> float:
         """An estimate of how much it can steepen contrast."""
@@ -170,7 +176,12 @@ def as_pixel_code(fragment: str) -> PixelCode | None:
     text = _VERSION.sub("", without_comments(fragment.removeprefix("\ufeff")))
     samplers = tuple(dict.fromkeys([MAIN_INPUT, *_OWN_PIXEL.findall(text)]))
     text, outputs = _OWN_PIXEL.sub(r"\1()", _INTERFACE.sub("", text)), _OUTPUT.findall(text)
-    if len(outputs) != 1 or _NOT_OF_ONE_PIXEL.search(text):
+    if len(outputs) != 1 or _NOT_OF_ONE_PIXEL.search(text) or _READS_ELSEWHERE.search(text):
+        return None
+    outermost, nested = text, 1
+    while nested:
+        outermost, nested = _BLOCK.subn(";", outermost)
+    if "vTextureCoord" in outermost:  # a global's first value would be taken before that is set
         return None
     text = _OUTPUT.sub(r"vec4 \1;", text)
     calls = set(re.findall(r"\b(?![bi]?vec\d|mat\d)(\w+)\s*\(", text))
@@ -179,4 +190,5 @@ def as_pixel_code(fragment: str) -> PixelCode | None:
     out, text = outputs[0], bounded(text)
     reset = f"{out} = vec4(0.0);" + f" {TURNS} = 0;" * (TURNS in text)
     text += f"\nvec4 apply() {{ {reset} main(); return clamp({out}, 0.0, 1.0); }}\n"
-    return PixelCode(text, samplers, factor)
+    placed = "vTextureCoord" in text
+    return PixelCode("vec2 vTextureCoord;" * placed + text, samplers, factor, placed)

@@ -16,6 +16,8 @@ from render.scene import Blur
 Pair = tuple[float, float]
 _TEXELS_PER_SIGMA = 1.3
 """At quality 1. Enlarging such a grid strays about as far from a Gaussian as a triangle does."""
+_LEAST_HALVED = 1.99
+"""In pixels. Down to this σ, half the grid is within 4 of 255 if it is made of tents' means."""
 _PAIRS_STEP, _NEWTON_STEPS = 4, 3
 _INPUT_TEXELS_PER_SIGMA = 12
 """An edge that is half a texel out of place then changes the blurred picture by 4 of 255."""
@@ -61,12 +63,18 @@ def blurred(
     across, down = scale = _grid_for(spread, quality, plan)
     # An earlier blur has already allowed for its own grid.
     allowed = _blurred_grid(source)
-    result = source
-    if coarsest(source.scale, scale) != source.scale:
+    result, spent = source, 0.0
+    # Two more passes cost an entity more than its few pixels do, and alpha alone is quick to read.
+    large = quality == 1 and not (alpha_only or plan.context.entity)
+    if large and scale == source.scale == FULL_SCALE and min(spread) >= _LEAST_HALVED:
+        across, down = scale = 0.5, 0.5
+        # These taps weigh four texels as 1, 3, 3, 1, which is more variance than a block has.
+        result, spent = plan.mean(source, (2, 2), (1.5, 1.5), scale), 0.5
+    elif coarsest(source.scale, scale) != source.scale:
         result = plan.supersampled(source, scale, ALPHA_ONLY if alpha_only else "rgba16")
     passes = []
     for axis in (0, 1):
-        variance = spread[axis] ** 2 - _grid_variance(scale[axis])
+        variance = spread[axis] ** 2 - spent - _grid_variance(scale[axis])
         if allowed[axis] >= scale[axis]:
             variance += _grid_variance(allowed[axis])
         if taps := _taps(round(variance * scale[axis] ** 2, 4), 2.5 if quality == 1 else 3.0):

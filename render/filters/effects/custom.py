@@ -6,6 +6,7 @@ from render.art.resources import Resources
 from render.canvas import build
 from render.filters.effects.color import within_frame
 from render.filters.fusing import fused_shader
+from render.filters.glsl import step_code
 from render.filters.plan import FilterPlan, coarsest
 from render.filters.raw_shader import BEYOND, MAIN_INPUT, try_loops
 from render.filters.recipes import recipe
@@ -19,7 +20,7 @@ from render.filters.user_shaders import (
     settables,
     user_program,
 )
-from render.geometry import Affine
+from render.geometry import Affine, Box
 from render.gpu import Program, Sampled, ShaderError
 from render.scene import AssetPending, Custom, FilterTexture, MultiplaneError, Problem
 
@@ -72,19 +73,21 @@ def _custom(settings: Custom, plan: FilterPlan, source: Step) -> Step:
         plan.timed |= loaded.timed
     uniforms = loaded.uniforms | ({"uTime": plan.context.time} if loaded.timed else {})
     inputs = {MAIN_INPUT: source} | {name: plan.inputs.get(name, source) for name in loaded.inputs}
-    if loaded.pixel_code:
+    if loaded.pixel_code and not loaded.pixel_code.placed:
         code, gain = within_frame(loaded.pixel_code.code, tuple(inputs)), loaded.pixel_code.gain
         return plan.per_pixel(code, uniforms, inputs, gain(loaded.uniforms), framed=True)
-    plan.whole |= whole
-    zoom = plan.context.matrix.stretch
-    far = settings.padding * max(zoom)
-    # Inputs are sampled linearly, between texels too.
-    reach = HERE if whole else around(far, far).grown(1e-3)
     inputs = {name: plan.resampled(step, step.nominal) for name, step in inputs.items()}
     # One UV is one place in all of them only if the frame is whole texels on every grid.
     across, down = grid = coarsest(plan.scale, *(step.scale for step in inputs.values()))
     frame = Affine(1 / across, 0, 0, 1 / down).box(texels(plan.frame, grid))
     plan.shaded = frame
+    if loaded.pixel_code:
+        return _placed(loaded.pixel_code.code, uniforms, inputs, frame, plan)
+    plan.whole |= whole
+    zoom = plan.context.matrix.stretch
+    far = settings.padding * max(zoom)
+    # Inputs are sampled linearly, between texels too.
+    reach = HERE if whole else around(far, far).grown(1e-3)
     reads = {
         name: Read(step, reach, whole=frame if whole else None) for name, step in inputs.items()
     }
@@ -95,6 +98,17 @@ def _custom(settings: Custom, plan: FilterPlan, source: Step) -> Step:
     return plan.add(
         Step(plan.scale, plan.scale, "", named, values, frame=frame, program=loaded.program)
     )
+
+
+def _placed(
+    code: str, uniforms: dict[str, Any], inputs: dict[str, Step], frame: Box, plan: FilterPlan
+) -> Step:
+    """A shader of one pixel that asks where in the frame that is."""
+    beyond = "vec4(0.0)" if plan.context.entity else f"{MAIN_INPUT}()"
+    code = code.replace("vec4 apply()", "vec4 unframed()") + step_code("placed", BEYOND=beyond)
+    reads = tuple((name, Read(step)) for name, step in inputs.items())
+    values = *uniforms.items(), ("uFrame", tuple(frame))
+    return plan.add(Step(plan.scale, plan.scale, code, reads, values, frame=frame, placed=True))
 
 
 def _load(settings: Custom, plan: FilterPlan) -> _Loaded:

@@ -321,3 +321,32 @@ def test_a_plugin_adds_a_filter_with_a_struct_and_a_shader(filtered, tmp_path):
     finally:
         unregister()
     assert worst(after, reference.moved(before, 18, 0) * (1, 0, 1, 1)) <= 1
+
+
+STRIPES = "color = OWN * step(0.5, fract(vTextureCoord.y * 7.31)) + 0.2 * vTextureCoord.x;"
+
+
+@pytest.mark.parametrize("on", ["entity", "layer", "scene"])
+@pytest.mark.parametrize("first", [Haze(), Blur((12, 12))])
+def test_a_shader_that_asks_for_its_place_is_fused_and_gives_the_same(show, on, first):
+    def drawn(own):
+        shader = Custom(glsl(STRIPES.replace("OWN", own)), padding=3)
+        engine = show(staged([first, shader, Blur((9, 9))], on))
+        view = View(engine.world, (120, 96), transparent=True)
+        return premultiplied(engine, view=view), engine.renderer.report(view).draw_calls
+
+    (fused, few), (verbatim, many) = drawn(OWN), drawn("texture(uSampler, vTextureCoord + 0.0)")
+    assert worst(fused, verbatim) <= 1
+    assert few < many
+
+
+@pytest.mark.parametrize(
+    ("body", "declarations"),
+    [
+        ("color = at(1.0 - vTextureCoord);", f"vec4 at(vec2 vTextureCoord) {{ return {OWN}; }}"),
+        (f"vec2 p = 1.0 - vTextureCoord, vTextureCoord = p; color = {OWN};", ""),
+    ],
+)
+def test_a_shader_may_hide_the_name_of_its_place(filtered, body, declarations):
+    before, after = filtered([Custom(glsl(body, declarations))], on="scene")
+    assert worst(after, before[::-1, ::-1]) <= 1

@@ -245,3 +245,29 @@ def test_software_mixes_four_texels_only_where_it_must(engine, show, step, mixed
     monkeypatch.setattr(Canvas, "draw", spy)
     assert premultiplied(show(scene(block(20, 14, 20, 20, filters=(step,))), WHITE)).any()
     assert formats == mixed
+
+
+@pytest.mark.parametrize("translucent", [False, True])
+@pytest.mark.parametrize("radius", [4.0, 4.7, 5.4])
+def test_a_narrow_blur_of_a_layer_is_exact_on_half_the_grid(
+    filtered, monkeypatch, radius, translucent
+):
+    scales, draw = [], Canvas.draw
+
+    def spy(canvas, shader, uniforms, *rest, **named):
+        scales.extend(canvas.image.scale for name in uniforms if name.startswith("uTaps"))
+        draw(canvas, shader, uniforms, *rest, **named)
+
+    monkeypatch.setattr(Canvas, "draw", spy)
+    before, after = filtered(blur := [Blur((radius, radius))], 1, translucent, on="layer")
+    assert worst(after, reference.apply(before, blur)) <= 4
+    assert scales == [(0.5, 0.5)] * 2
+
+
+@pytest.mark.parametrize("width", [1, 2, 3, 5])
+@pytest.mark.parametrize("place", [20, 21])
+def test_a_dot_is_blurred_alike_on_either_side_of_a_coarse_texel(show, place, width):
+    dot, sharp = block(place, place, width, width), np.zeros((40, 40, 4))
+    sharp[place : place + width, place : place + width] = 1
+    engine = show(scene(dot, size=(40, 40), filters=(Blur((4, 4)),)), WHITE)
+    assert worst(premultiplied(engine), reference.gaussian(sharp, (4, 4), 1)) <= 4
