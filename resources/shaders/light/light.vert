@@ -24,6 +24,8 @@ void main() {
     if (aProfile.z > 0.0 && halfFan < radians(90.0)) {
         angle = turn * halfFan / 3.0;
         vAway = turn > 3.5 ? vec2(-0.02, 0.0) : vec2(cos(angle), sin(angle)) / cos(halfFan / 6.0);
+        // Snapping would shear so thin a triangle, so the corner is moved to where it will land.
+        vAway = inverse(mat2(aAxes)) * (round((aPlace + mat2(aAxes) * vAway) * 256.0) / 256.0 - aPlace);
     }
     vec2 place = aPlace + mat2(aAxes) * vAway;
     gl_Position = clipPosition(place);
