@@ -39,7 +39,7 @@ class LightChanges:
     static: list[SeenLight] = field(default_factory=list)
     """Those that joined or left the static lights."""
     anywhere: list[SeenLight] = field(default_factory=list)
-    """Each that changed, as it was and as it is; or with a `rect` of only the shadows that did."""
+    """Each that changed, as it was and as it is; or once, with a `rect` of all that differs."""
     everything: bool = False
 
 
@@ -122,6 +122,8 @@ class Arrangement:
             a, b, c, d = (each * new.scale for each in self.anchor.matrix[:4])
             rect = Affine(a, b, c, d, new.x, new.y).box(box).grown(_SHADOW_FRINGE).rounded_out()
             changes.anywhere.append(SeenLight(new.light, new.x, new.y, rect.intersect(new.rect)))
+        elif old and new and (both := _one_rect(old, new)):
+            changes.anywhere.append(SeenLight(new.light, new.x, new.y, both))
         else:
             changes.anywhere += filter(None, (old, new))
 
@@ -153,6 +155,13 @@ def _only_shadows_differ(old: SeenLight, new: SeenLight) -> Box | None:
         if placed_alike and old.light == new.light._replace(shape=change.before)
         else None
     )
+
+
+def _one_rect(old: SeenLight, new: SeenLight) -> Rect | None:
+    """Around a light as it was and as it is, if that costs less to repaint than the two."""
+    both = old.rect.union(new.rect)
+    near = both.pixels <= old.rect.pixels + new.rect.pixels
+    return both if near and old.light.audience == new.light.audience else None
 
 
 def within(lights: Iterable[SeenLight], area: Rect) -> list[SeenLight]:
