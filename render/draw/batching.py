@@ -10,6 +10,7 @@ from render.art.drawable import Floats, Material, Quads, Triangles
 from render.canvas import WHITE, Canvas, ShaderSource, source
 from render.canvas.blending import BACKDROP_BLENDS
 from render.canvas.regions import bounding, quad_bounds
+from render.draw.gathering import Gathered, Member
 from render.draw.mesh_batches import mesh_batch
 from render.draw.quad_batches import QuadLook, batch_of
 from render.draw.resolving import apart, fit_in_points
@@ -46,8 +47,17 @@ class Batcher:
         self._largest_point = min(_LARGEST_POINT, canvas.encoder.device.max_point_size)
         self._pending: list[Quads] = []
         self._state: tuple[Blend, Material | None] = ("alpha", None)
+        self._gathered: tuple[Gathered, list[Member]] | None = None
+
+    def gather(self, draw: Gathered, matrix: Affine, tint: Rgba) -> None:
+        if self._gathered is None or self._gathered[0].together != draw.together:
+            self.flush()
+            self._gathered = draw, []
+        self._gathered[1].append((draw.row, matrix, tint))
 
     def add(self, quads: Quads, blend: Blend, material: Material | None = None) -> None:
+        if self._gathered:
+            self.flush()
         if self._pending and (blend != self._state[0] or material is not self._state[1]):
             self.flush()
         if len(quads.pictures):
@@ -55,6 +65,9 @@ class Batcher:
             self._pending.append(quads)
 
     def flush(self) -> None:
+        if self._gathered:
+            (draw, members), self._gathered = self._gathered, None
+            draw.together(self._canvas, members)
         if self._pending:
             pending, self._pending = self._pending, []
             self._draw_quads(_joined(pending), self._style, *self._state)

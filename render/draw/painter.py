@@ -14,6 +14,7 @@ from render.draw.batching import Batcher, DrawStyle, plane_uniforms, rect_instan
 from render.draw.blits import blit
 from render.draw.chains import ALL_COPIES, FilterChainCache
 from render.draw.damage_tracker import DamageTracker
+from render.draw.gathering import Gathered
 from render.draw.instructions import EDGE, Group, InstructionSet, LayerContent
 from render.draw.kinds import ALPHA, DrawKind
 from render.draw.opaque import opaque_part
@@ -257,8 +258,11 @@ class Painter:
             area = material.widened(area, drawable.bounds)
         for part in self._parts(row, drawable, area, scale):
             if isinstance(part, CustomDraw):
-                batcher.flush()
                 tint = tuple((color * style.tint).tolist())
+                if isinstance(part.draw, Gathered):
+                    batcher.gather(part.draw, style.matrix @ matrix, tint)
+                    continue
+                batcher.flush()
                 part.draw(canvas, style.matrix @ matrix, tint, part.blend or blend)
             else:
                 self.quads_drawn += len(part.pictures) if isinstance(part, Quads) else 0

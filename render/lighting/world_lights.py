@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 from itertools import product
 
 import numpy as np
@@ -14,6 +13,7 @@ from render.art.resources import Pipe
 from render.canvas import Canvas
 from render.draw.culling import Culler
 from render.draw.damage_tracker import DamageTracker
+from render.draw.gathering import Gathered, Member
 from render.draw.reasons import RedrawReason
 from render.ecs import ChangeKind, Changes, JournalCursor, World
 from render.ecs.rows import NO_ROWS, Column, as_rows
@@ -35,8 +35,8 @@ from render.lighting.lights import (
 from render.lighting.occluders import Occluders, meeting_pairs
 from render.lighting.parallax_groups import ParallaxGroups
 from render.lighting.sweep import polygon, sweep, within_reach
-from render.scene.color import Rgba, premultiplied
-from render.scene.fields import NEGLIGIBLE, Blend
+from render.scene.color import premultiplied
+from render.scene.fields import NEGLIGIBLE
 from render.scene.lighting import Light
 from render.scene.tree import Layer
 
@@ -297,18 +297,18 @@ class WorldLights:
                 if isinstance(glow, GlowDrawable):
                     if not (bounds.empty and glow.bounds.empty):
                         attached.append(row)
-                    glow.attach(bounds, partial(self._draw_glow, row))
+                    glow.attach(bounds, Gathered(self._draw_glows, row))
         if attached:
             self._content.repaint(as_rows(sorted(attached)), reason)
 
-    def _draw_glow(
-        self, row: int, canvas: Canvas, matrix: Affine, tint: Rgba, blend: Blend
-    ) -> None:
+    def _draw_glows(self, canvas: Canvas, glows: list[Member]) -> None:
+        """They are neighbours in one layer, so one matrix leads from their plane to the grid."""
         if not canvas.transmittance:
-            light = self.lights[row]
-            self.find_casters([light])
-            batch = LightBatch(matrix @ Affine(*light.axes).inverted())
-            batch.add(light, matrix.tx, matrix.ty, tint[:3])
+            lights = [self.lights[row] for row, _, _ in glows]
+            self.find_casters(lights)
+            batch = LightBatch(glows[0][1] @ Affine(*lights[0].axes).inverted())
+            for light, (_, matrix, tint) in zip(lights, glows, strict=True):
+                batch.add(light, matrix.tx, matrix.ty, tint[:3])
             batch.draw(canvas)
 
 

@@ -64,6 +64,10 @@ FILTERS = {
     "shafts": f.LightShafts(origin=(50, 20), radius=90),
     "custom": s.Custom(fragment=WOBBLE),
     "custom, of one pixel": s.Custom(fragment=PULSE.replace("if (vTex", "// ")),
+    "custom, of its place": s.Custom(
+        fragment=PULSE.replace("discard", "color.r = vTextureCoord.y")
+    ),
+    "narrow blur": s.Blur((4, 4)),
 }
 
 

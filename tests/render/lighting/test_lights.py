@@ -56,7 +56,7 @@ def sheet(name, tint, **fields):
         (Light(radius=90.0, cone=300.0, cone_softness=1.0), -160),
         (Light(radius=90.0, cone=50.0, cone_softness=0.0), 100),
         (Light(radius=45.0, cone=177.0, cone_softness=0.0, inner=1.0), -70),
-        (Light(radius=45.0, cone=8.0, inner=1.0), 200),
+        (Light(radius=45.0, cone=3.0, inner=1.0), 200),
         (Light(radius=1e6), 0),
     ],
 )
@@ -244,3 +244,18 @@ def test_the_example_scene_is_lit_as_its_fields_say(draw, shared):
     )
     assert picture[520, 300] == pytest.approx(floor * (ambient + lantern), abs=1)
     assert picture[490, 660] == pytest.approx(floor * ambient, abs=1)
+
+
+def test_neighbouring_glows_share_their_draws_and_keep_their_place_in_the_order(open_engine):
+    glow, post = Light(radius=30.0, mode="glow", color="#404040", cone=200.0), (60, 60, 8, 8)
+    places = [(20 + 20 * n, 40 + n, 70.0 * n) for n in range(5)]
+    glows = [entity(f"g{x}", x, y, light=glow, rotation=turn) for x, y, turn in places]
+    hidden = entity("hidden", 60, 40, light=glow), sheet("black", "#000000", alpha=0.999)
+    engine = open_engine(night(*hidden, *glows, box(*post), ambient=Ambient()), ART)
+    picture, expected = engine.capture(), 0
+    for x, y, turn in places:
+        seen = visibility(x, y, [(box_corners(*post), False)])
+        expected += 255 * contribution(glow, x, y, turn) * seen
+    assert error(picture, expected) <= 1.5
+    # A mask and a light on each side of the sheet, lights without a mask, the sheet and the output.
+    assert engine.renderer.report(engine.view).draw_calls <= 7
