@@ -1,9 +1,6 @@
 """Typed JSON in, or a message that gives the place, the cause and the likely fix."""
 
-import gc
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,19 +16,6 @@ from render.scene.wording import nearest
 
 T = TypeVar("T")
 _STEP = re.compile(r"\.([^.\[]+)|\[(\d+|\.\.\.)\]")
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Building a million small objects otherwise spends most of its time in the collector."""
-    # If another thread has paused it, that pause may end at any time, and must then stay ended.
-    if was_enabled := gc.isenabled():
-        gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def json_text(data: bytes) -> str:

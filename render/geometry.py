@@ -23,7 +23,7 @@ class Box(NamedTuple):
 
     @classmethod
     def of(cls, x: float, y: float, width: float, height: float) -> "Box":
-        return cls(x, y, x + width, y + height)
+        return _new(cls, (x, y, x + width, y + height))
 
     @property
     def empty(self) -> bool:
@@ -170,7 +170,8 @@ class Affine(NamedTuple):
     @classmethod
     def onto(cls, box: Box | Rect) -> "Affine":
         """From the unit square to a box."""
-        return cls(box.x1 - box.x0, 0.0, 0.0, box.y1 - box.y0, box.x0, box.y0)
+        x0, y0, x1, y1 = box
+        return _new(cls, (x1 - x0, 0.0, 0.0, y1 - y0, x0, y0))
 
     def __matmul__(self, inner: "Affine") -> "Affine":
         """This after `inner`."""

@@ -9,12 +9,13 @@ from msgspec import Raw
 from assets import limits
 from assets.files import StrPath, read_bytes, reading
 from assets.importers.job import Imported, ImportJob
-from assets.json_input import collector_paused, decode_json, json_text
+from assets.json_input import decode_json, json_text
 from assets.layered.loading import Progress
 from assets.layered.parts import LAYERED_SUFFIXES
 from assets.scene_file import decode_scene, encode_scene
 from assets.scene_file.plan import decode_plan
 from assets.xml_input import is_xml
+from render.collector import collector_paused
 from render.scene import MultiplaneError, Plan
 
 _BY_SUFFIX = {

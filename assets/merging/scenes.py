@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from assets.json_input import collector_paused
 from assets.merging.conflicts import Conflict
 from assets.merging.imprint import imprint_of, scene_in
 from assets.merging.trees import TreeMerger
 from assets.merging.values import ValueMerger
+from render.collector import collector_paused
 from render.scene import LayerData, Plan, Scene, SegmentDefinition, Settings, allow_deepest_nesting
 from render.scene.stage import LinkedSource
 from render.scene.tree import converted

@@ -9,11 +9,12 @@ from msgspec import Meta, Struct, field
 
 from assets import limits
 from assets.files import as_text, beside, locate, read_bytes, reading
-from assets.json_input import collector_paused, decode_json, json_text
+from assets.json_input import decode_json, json_text
 from assets.readers.aseprite_tags import Point, Slice, Tag, tagged
 from assets.readers.gdx_atlas import gdx_sheet
 from assets.readers.signatures import refuse_foreign
 from assets.xml_input import is_xml, parse_xml, typed
+from render.collector import collector_paused
 from render.scene import MultiplaneError, Sheet, SheetFrame
 from render.scene.fields import Count, Length, Number
 from render.scene.sources import Triangle

@@ -11,7 +11,7 @@ from msgspec.structs import astuple
 
 from assets import limits
 from assets.files import StrPath, read_bytes, reading
-from assets.json_input import collector_paused, decode_json, json_text
+from assets.json_input import decode_json, json_text
 from assets.scene_file.form import (
     CLIPBOARD_FORMAT,
     FORMAT,
@@ -23,6 +23,7 @@ from assets.scene_file.form import (
 )
 from assets.scene_file.migration import migrated_component
 from assets.scene_file.plan import decode_plan
+from render.collector import collector_paused
 from render.scene import COMPONENTS, EntityData, LayerData, MultiplaneError, Scene, TileMap, new_id
 from render.scene.tiles import CHUNK
 from render.scene.tree import converted

@@ -18,9 +18,9 @@ from msgspec.structs import astuple
 
 from assets.atomic import write_atomic
 from assets.files import StrPath, reading
-from assets.json_input import collector_paused
 from assets.scene_file.form import CLIPBOARD_FORMAT, FORMAT, VERSION, is_foreign
 from assets.scene_file.reading import check_scene
+from render.collector import collector_paused
 from render.scene import EntityData, Layer, MultiplaneError, Scene, Settings
 from render.scene.tree import converted
 

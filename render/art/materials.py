@@ -119,7 +119,7 @@ def _check(declared: Mapping[str, Uniform], uniforms: dict[str, Any]) -> None:
         shown = f'the sprite shader\'s {uniform.type} "{name.removesuffix(_OWN)}"'
         if name == "uTime" and (uniform.type, uniform.length) != ("float", 1):
             raise MultiplaneError(f"{shown} must be a float")
-        if uniform.type.startswith("sampler") and name != "uPicture":
+        if "sampler" in uniform.type and name != "uPicture":
             raise MultiplaneError(f"{shown} has no image: only uSampler has")
         if name in uniforms:
             numbers = np.ravel(uniforms[name]).tolist()

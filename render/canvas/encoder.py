@@ -94,6 +94,28 @@ class Encoder:
                 return
         commands.append(tuple.__new__(Pass, (target, scissor, [draw], None, packed)))
 
+    def mark(self) -> int:
+        """Where the next command goes."""
+        return len(self._commands)
+
+    def filled_once(self, target: Texture, mark: int) -> bool:
+        """Whether only the last command since a mark touches a target, with one covering draw."""
+        own = [c for c in self._commands[mark:] if not isinstance(c, Lap) and c.target is target]
+        if len(own) != 1 or (last := own[0]) is not self._commands[-1] or type(last) is not Pass:
+            return False
+        return last.clear is None and len(last.draws) == 1 and last.draws[0].vertices is None
+
+    def cut_last(self, areas: list[Area]) -> None:
+        """Confine the last pass to these parts."""
+        last = self._commands.pop()
+        assert isinstance(last, Pass)
+        x, y, width, height = last.scissor
+        for left, low, wide, high in areas:
+            x0, y0 = max(left, x), max(low, y)
+            size = min(left + wide, x + width) - x0, min(low + high, y + height) - y0
+            if min(size) > 0:
+                self._commands.append(last._replace(scissor=(x0, y0, *size), draws=(*last.draws,)))
+
     def recorded(self, record: Callable[[], None]) -> list[Command]:
         """Takes out what `record` adds, in a form that later draws leave as it is."""
         earlier, self._commands, draw_calls = self._commands, [], self.draw_calls

@@ -3,14 +3,18 @@
 from collections.abc import Callable, Iterable
 from functools import reduce
 
+import numpy as np
+
 from render.canvas.canvas import FULL_SCALE, Canvas, Image, Scale
 from render.canvas.encoder import DEEP, Encoder
-from render.canvas.regions import MAX_RECTS, merged
+from render.canvas.regions import MAX_RECTS, merged, tile_mask, tile_rects
 from render.geometry import NO_RECT, Rect
 from render.gpu.data import BYTES_PER_TEXEL, Format
 
 Paint = Callable[[Canvas], None]
 """Replaces every pixel of the canvas's clip."""
+_LEAST_NARROWED, _PART_OVERHEAD = 1 << 18, 4096
+"""Both in pixels."""
 _RIM = 2
 """Of the lookahead, this much lies on every side: a glide reads a pixel past the window."""
 
@@ -74,8 +78,9 @@ class Surface:
             if rect == whole:
                 self._dirty = [whole]
                 return
-            if not (rect.empty or rect in dirty):
+            if not rect.empty:
                 dirty.append(rect)
+        dirty[:] = dict.fromkeys(dirty)
         if len(dirty) > 1 and not (self._sparse or self._encoder.saves_pixels):
             self._dirty = [reduce(Rect.union, dirty)]
         elif len(dirty) > 4 * MAX_RECTS:
@@ -135,8 +140,20 @@ class Surface:
                 self._dirty = list({part for rect in dirty for part in rect.without(read)})
                 dirty = [rect.intersect(read) for rect in dirty]
             for rect in merged(dirty):
+                first = encoder.mark()
                 paint(Canvas(encoder, self.kept, rect, self.kept.rect))
+                if encoder.saves_pixels and rect not in dirty:
+                    self._narrow(encoder, first, rect, dirty)
         return self.kept
+
+    def _narrow(self, encoder: Encoder, first: int, rect: Rect, dirty: list[Rect]) -> None:
+        """Where one plain draw repainted `rect`, leave out what was only joined to the damage."""
+        assert self.kept is not None
+        if rect.pixels >= _LEAST_NARROWED and encoder.filled_once(self.kept.texture, first):
+            mask = tile_mask(np.array(dirty, float).T, rect)
+            parts = tile_rects(mask, rect)
+            if sum(part.pixels + _PART_OVERHEAD for part in parts) < rect.pixels:
+                encoder.cut_last([self.kept.area(part) for part in parts])
 
     def _move(self, encoder: Encoder, window: Rect) -> None:
         """Cover another part of the picture, keeping the pixels that both parts share."""

@@ -14,6 +14,7 @@ from render.art.placeholder import placeholder
 from render.art.resources import Pipe, Resources
 from render.canvas import WHITE
 from render.canvas.regions import Boxes, quad_bounds, transformed
+from render.collector import collector_paused
 from render.draw.emitters import Emitters
 from render.draw.kinds import MIXED_WITH, NO_BLEND, DrawKind
 from render.ecs import ChangeKind, Changes, World
@@ -235,6 +236,7 @@ class DrawableTable:
                 self._material_errors[row] = error.with_traceback(None)
         self._timed_materials = as_rows([row for row, m in self.materials.items() if m.timed])
 
+    @collector_paused()
     def _rebuild_drawables(self, rows: Rows) -> None:
         """Build each different component once, however many entities have it."""
         stores = {

@@ -13,8 +13,8 @@ from render.ecs.placement import multiplied
 from render.geometry import Affine, Box, Rect
 
 _RUN_CHUNK = 256
-_THINNEST, _MAX_TILES = 1e-3, 1024
-"""Only a picture sheared almost flat has more of its tiles in view."""
+_THINNEST, _MAX_TILES, _MAX_TILED_PIXELS = 1e-3, 1024, 1 << 28
+"""Only a picture sheared almost flat has more in view than both of those."""
 _LARGEST_RADIUS = 0.58
 """Past this, filling the point costs more than a quad's second triangle does."""
 _ROUNDEST = 2.05
@@ -125,7 +125,8 @@ def _tiles(
             if quads.crops is not None:
                 crop = Box(*quads.crops[:, index].tolist())
                 part = Affine.onto(crop).box(part).intersect(crop)
-            tiles = list(islice(atlas.tiles(picture, level, part), _MAX_TILES))
+            most = max(_MAX_TILES, _MAX_TILED_PIXELS // atlas.pictures[picture].tile_side ** 2)
+            tiles = list(islice(atlas.tiles(picture, level, part), most))
         else:
             tiles = []
         counts[index] = len(tiles)

@@ -35,9 +35,9 @@ _PIECE = np.dtype(
     align=True,
 )
 _MAX_COMPARED = 1 << 16
+"""Up to this many pairs of boxes are compared at once; past that the grid is asked."""
 _FREELY_COMPARED = 1024
 """So many boxes are compared in the time that it takes to begin a search for one light."""
-"""Up to this many pairs of boxes are compared at once; past that the grid is asked."""
 _NO_CHANGE = np.empty((5, 0))
 MAX_COPIES = 4096
 """Of one piece near one light. Past this, only the nearest count."""

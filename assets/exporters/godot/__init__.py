@@ -13,7 +13,7 @@ from assets.exporters.live import compile_scene, model
 from assets.exporters.media import MediaFormats
 from assets.exporters.output import OutputFolder
 from assets.exporters.players import copy_player
-from assets.json_input import collector_paused
+from render.collector import collector_paused
 
 _FOLDER = resources.ROOT / "godot"
 _FORMATS = MediaFormats(sound=("wav", "vorbis", "mp3"), video=("frames",))

@@ -14,7 +14,7 @@ from assets.exporters.godot.tscn import File, Node, Resource, color, rect, scrip
 from assets.exporters.godot.videos import add_videos
 from assets.exporters.godot.workshop import Workshop
 from assets.exporters.live import model
-from assets.json_input import collector_paused
+from render.collector import collector_paused
 from render.geometry import Box
 
 _DARKEST = 0.001

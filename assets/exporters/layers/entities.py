@@ -11,7 +11,7 @@ from assets.exporters.layers.manifest import EntityRecord, MarkerRecord, listed
 from assets.exporters.layers.motion import motion_of
 from assets.exporters.records import in_full
 from assets.exporters.report import DROPPED, KEPT, rule
-from assets.json_input import collector_paused
+from render.collector import collector_paused
 from render.ecs import NO_PARENT, Rows, World
 from render.ecs.columns import FIELDS
 from render.ecs.rows import union

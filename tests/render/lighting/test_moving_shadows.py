@@ -6,6 +6,7 @@ import pytest
 from render.scene import Ambient, EntityData, LayerData, Light, Occluder, Scene, Stage
 from render.scene.lighting import LightMap
 from render.view import View
+from tests.render.lighting.reference import error, night
 from tests.render.scenes import WHITE
 
 SIZE = 240, 200
@@ -52,3 +53,17 @@ def test_cached_equals_live_wherever_it_moves(open_engine, light, occluder):
         place = complex(120, 100) + chance.uniform(5, 80) * np.exp(1j * turn)
         post.position, post.rotation = (place.real, place.imag), 40 * turn
         assert np.abs(engine.capture().astype(int) - engine.capture(view=live)).max() <= 1
+
+
+def test_the_output_skips_what_lies_between_moving_lights(open_engine, monkeypatch):
+    places = np.array([(120 + 100 * n, 120 + 160 * (n % 2) + 20 * n) for n in range(8)], float)
+    engine = open_engine(night(stage=Stage((960, 640), "#808080")))
+    lamps = engine.world.create("main", 8, {"light": Light(radius=120.0)}, position=places)
+    engine.capture()
+    encoder, areas = engine.renderer.encoder, []
+    cut, encoder.saves_pixels = encoder.cut_last, True
+    monkeypatch.setattr(encoder, "cut_last", lambda parts: areas.extend(parts) or cut(parts))
+    engine.world.set_authored(lamps, "position", places + 3)
+    cached, repainted = engine.capture(), engine.renderer.report(engine.view).damaged_pixels
+    assert 0 < sum(width * height for _, _, width, height in areas) < 0.9 * repainted
+    assert error(cached, engine.renderer.capture(View(engine.world, (960, 640), cache=False))) <= 1
