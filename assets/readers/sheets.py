@@ -14,6 +14,7 @@ from assets.readers.aseprite_tags import Point, Slice, Tag, tagged
 from assets.readers.gdx_atlas import gdx_sheet
 from assets.readers.signatures import refuse_foreign
 from assets.xml_input import is_xml, parse_xml, typed
+from render.collector import collector_paused
 from render.scene import MultiplaneError, Sheet, SheetFrame
 from render.scene.fields import Count, Length, Number
 from render.scene.sources import Triangle
@@ -87,7 +88,7 @@ def read_sheet(file: Path, path: str | None = None) -> Sheet:
     """`path` is the file as a scene names it; the images are named the same way."""
     path = path or file.as_posix()
     data = read_bytes(file, limits.TEXT_BYTES)
-    with reading(file):
+    with reading(file), collector_paused():
         refuse_foreign(data, "export the sheet as JSON")
         if _is_json(data, file):
             sheet = _packed(data, file, path)
