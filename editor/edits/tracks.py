@@ -38,7 +38,7 @@ def following_items(
     `order` has each item's former place, or None for a new one. A track goes with its item even
     if it cannot play, as for want of a plugin. One that names no item stays as it is.
     """
-    places = {old: new for new, old in enumerate(order)}
+    places = {old: new for new, old in reversed(list(enumerate(order)))}  # of copies, the first
     changed = {}
     for at, animation in enumerate(document.get_all(target, "animation")):
         if animation and (tracks := animation.tracks):
