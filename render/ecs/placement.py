@@ -45,18 +45,22 @@ class Placement:
         self, rows: Rows, tree: Hierarchy, fields: Mapping[str, Column], turned: bool
     ) -> None:
         """Unless `turned`, only positions have changed, and the axes are left as they are."""
-        for level in tree.levels(rows):
-            at = as_index(level)
-            position = fields["position"][at]
-            if self.shifts:
-                position = position + self._shift[at]
-            if turned:
-                local = local_matrices(position, *[fields[name][at] for name in AXIS_FIELDS])
-            else:
-                local = position.T
-            if tree.parent.item(level.item(0)) != NO_PARENT:
-                local = multiplied(self.matrix[:, tree.parent[at]], local)
-            self.matrix[-len(local) :, at] = local
+        levels = tree.levels(rows)
+        at = as_index(levels[0] if len(levels) == 1 else np.concatenate(levels))
+        position = fields["position"][at]
+        if self.shifts:
+            position = position + self._shift[at]
+        if turned:
+            own = local_matrices(position, *[fields[name][at] for name in AXIS_FIELDS])
+        else:
+            own = position.T
+        parents, placed, stop = tree.parent[at], self.matrix[-len(own) :], 0
+        for level in levels:  # only this part must wait for the level above
+            start, stop = stop, stop + len(level)
+            local = own[:, start:stop]
+            if parents.item(start) != NO_PARENT:
+                local = multiplied(self.matrix.take(parents[start:stop], axis=1), local)
+            placed[:, at if len(levels) == 1 else as_index(level)] = local
 
     def update_appearance(self, rows: Rows, tree: Hierarchy, fields: Mapping[str, Column]) -> None:
         for level in tree.levels(rows):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from render import ComponentType, Engine, EngineError, MultiplaneError, StaleEntityError, World
+from render.ecs import placement
 from render.scene import Blur, Data, EntityData, LayerData, Light, Mask, Scene
 
 
@@ -161,6 +162,20 @@ def test_a_bad_number_is_refused_in_a_frame(engine, layer, field, value):
     with pytest.raises(ValueError, match=field):
         engine.advance(0)
     assert (entity.position, entity.alpha) == ((0, 0), 1)
+
+
+def test_a_deep_chain_works_out_its_own_matrices_at_once(engine, layer, monkeypatch):
+    root = link = layer.create()
+    for _ in range(20):
+        link = link.create(position=(1, 0))
+    counts, real = [], placement.local_matrices
+    engine.world.placement()
+    monkeypatch.setattr(
+        placement, "local_matrices", lambda *fields: counts.append(len(fields[0])) or real(*fields)
+    )
+    root.rotation = 90
+    assert link.world_position == pytest.approx((0, 20))
+    assert counts == [21]
 
 
 def test_a_name_must_be_a_string(engine, layer):
