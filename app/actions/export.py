@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 def _exports(editor: Editor) -> "Exports":
     from app.export import Exports
 
-    return editor.service(Exports)
+    exports: Exports = editor.service(Exports)
+    return exports
 
 
 def _as_png(editor: Editor) -> None:

@@ -8,7 +8,7 @@ from app.commands.printing import print_output
 from app.plugin_option import load_plugins, plugin_option
 from assets import DuplicateIdsError, load_scene, save_scene
 from assets.checking import scene_problems
-from assets.json_input import collector_paused
+from render.collector import collector_paused
 from render.scene import MultiplaneError
 
 
