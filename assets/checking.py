@@ -70,7 +70,9 @@ def _grouped(problems: list[Problem]) -> Iterator[str]:
 
 def _file_problems(scene: Scene, library: AssetLibrary) -> Iterator[str]:
     """The renderer stops at a component's first bad file, and skips disabled filters."""
-    uses = path_uses(written_out(scene, library)[0])
+    uses = path_uses(scene)
+    if any(kind == "scene" for _, kind in uses):  # only then is a second world worth its making
+        uses = path_uses(written_out(scene, library)[0])
     readers = {"image": library.image, "font": library.font, "lut": library.lut}
     for path, kind in uses:  # it grows by the pages of sheets and fonts
         try:

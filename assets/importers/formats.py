@@ -1,6 +1,6 @@
 """Tells which format a file has, and hands it to its importer."""
 
-from importlib import import_module
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from assets.scene_file import decode_scene, encode_scene
 from assets.scene_file.plan import decode_plan
 from assets.xml_input import is_xml
 from render.collector import collector_paused
-from render.scene import MultiplaneError, Plan
+from render.scene import MultiplaneError, Plan, Scene
 
 _BY_SUFFIX = {
     ".tmx": "tiled",
@@ -28,14 +28,6 @@ _BY_SUFFIX = {
 }
 IMPORT_SUFFIXES = (*_BY_SUFFIX, ".json", ".xml")
 """Suffixes for file dialogs. Files with the last two are recognised by their content."""
-_IMPORTERS = {
-    "tiled": ".tiled",
-    "world": ".tiled",
-    "ldtk": ".ldtk",
-    "style": ".maplibre",
-    "layered": ".layered",
-}
-"""For each kind, the module with its `import_KIND`. It loads on first use, for a quicker start."""
 _OTHER_FILES = {
     "scene": "this is a Multiplane scene already",
     "plan": "this is a segment plan; import it onto a scene that exists",
@@ -47,7 +39,7 @@ _OTHER_FILES = {
 
 def can_import(path: StrPath) -> bool:
     """Whether it is for `import_file`. A scene, a sheet and a segment plan are not."""
-    return _format_or_unknown(path) in _IMPORTERS
+    return _format_or_unknown(path) not in _OTHER_FILES
 
 
 def is_plan(path: StrPath) -> bool:
@@ -62,13 +54,12 @@ def import_file(
     job.progress = progress or job.progress
     with reading(path), collector_paused():
         kind = _format(job.file)
-        if kind not in _IMPORTERS:
+        if kind in _OTHER_FILES:
             raise MultiplaneError(_OTHER_FILES[kind])
         if level is not None and kind not in ("ldtk", "world"):
             raise MultiplaneError("only an LDtk project or a Tiled world has levels to choose from")
-        importer = getattr(import_module(_IMPORTERS[kind], __package__), f"import_{kind}")
         # Through the file form, so that what cannot be saved is refused now.
-        scene = decode_scene(encode_scene(importer(job)), str(path))
+        scene = decode_scene(encode_scene(_importer(kind)(job)), str(path))
     level_and_ids = job.level, job.level_id, job.layer_ids.by_source_id
     return Imported(scene, tuple(job.report), tuple(job.levels), *level_and_ids)
 
@@ -80,6 +71,25 @@ def read_plan(path: StrPath) -> Plan:
         if "segments" not in decode_json(text, dict[str, Raw]):
             raise MultiplaneError('not a segment plan: it lacks "segments"')
         return decode_plan(text)
+
+
+def _importer(kind: str) -> Callable[[ImportJob], Scene]:
+    """It loads on first use, for a quicker start."""
+    if kind in ("tiled", "world"):
+        from assets.importers.tiled import import_tiled, import_world
+
+        return import_tiled if kind == "tiled" else import_world
+    if kind == "ldtk":
+        from assets.importers.ldtk import import_ldtk
+
+        return import_ldtk
+    if kind == "style":
+        from assets.importers.maplibre import import_style
+
+        return import_style
+    from assets.importers.layered import import_layered
+
+    return import_layered
 
 
 def _format_or_unknown(path: StrPath) -> str:

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,22 +29,41 @@ _THREADS = min(os.cpu_count() or 1, 8)
 class _Format(NamedTuple):
     name: str
     signature: bytes
-    module: str
-    """It loads on first use, for a quicker start."""
-
-    def read(self, data: bytes) -> Document:
-        module = import_module(f".{self.module}", __package__)
-        document: Document = getattr(module, f"read_{self.module}")(data)
-        return document
+    read: Callable[[bytes], Document]
 
 
-_PHOTOSHOP = _Format("a Photoshop document", rb"8BPS", "photoshop")
-_ASEPRITE = _Format("an Aseprite document", rb"....\xe0\xa5", "aseprite")
+# Each reader loads on first use, for a quicker start.
+def _photoshop(data: bytes) -> Document:
+    from assets.layered.photoshop import read_photoshop
+
+    return read_photoshop(data)
+
+
+def _aseprite(data: bytes) -> Document:
+    from assets.layered.aseprite import read_aseprite
+
+    return read_aseprite(data)
+
+
+def _krita(data: bytes) -> Document:
+    from assets.layered.krita import read_krita
+
+    return read_krita(data)
+
+
+def _openraster(data: bytes) -> Document:
+    from assets.layered.openraster import read_openraster
+
+    return read_openraster(data)
+
+
+_PHOTOSHOP = _Format("a Photoshop document", rb"8BPS", _photoshop)
+_ASEPRITE = _Format("an Aseprite document", rb"....\xe0\xa5", _aseprite)
 _FORMATS = {
     ".psd": _PHOTOSHOP,
     ".psb": _PHOTOSHOP,
-    ".kra": _Format("a Krita document", rb"PK", "krita"),
-    ".ora": _Format("an OpenRaster document", rb"PK", "openraster"),
+    ".kra": _Format("a Krita document", rb"PK", _krita),
+    ".ora": _Format("an OpenRaster document", rb"PK", _openraster),
     ".aseprite": _ASEPRITE,
     ".ase": _ASEPRITE,
 }

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from benchmarks.case import Step
 from benchmarks.features.window import Session
 from benchmarks.lit_stage import Change, case, circling, in_window, scatter, settle
-from editor.panels.filter_graph import FilterGraphPanel
+from editor.panels.filter_graph.panel import FilterGraphPanel
 from editor.panels.filter_graph.presets import SHIPPED, read_presets
 from editor.target import SCENE
 from render import Engine

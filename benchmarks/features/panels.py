@@ -22,10 +22,11 @@ from editor.document import Document
 from editor.edits import entities, layers
 from editor.panel import Panel
 from editor.panels.asset_browser import listing, relink, thumbnails
-from editor.panels.inspector import InspectorPanel
-from editor.panels.scene_tree import SceneTreePanel
-from editor.panels.segment_plan import SegmentPlanPanel, edits
-from editor.widgets import FieldEdit
+from editor.panels.inspector.panel import InspectorPanel
+from editor.panels.scene_tree.panel import SceneTreePanel
+from editor.panels.segment_plan import edits
+from editor.panels.segment_plan.panel import SegmentPlanPanel
+from editor.widgets.field import FieldEdit
 from render.ecs import World
 from render.gpu import offscreen_context
 from render.runtime import Engine

@@ -9,8 +9,10 @@ _UNIFORMS = re.compile(r"(?m)^uniform (float|int|i?vec[234]|mat[34]) (\w[\w, ]*)
 _MAX_COMPONENTS = 96
 """Of llvmpipe's 128, so that the shader's own inputs fit beside them."""
 _MAIN = "void main()"
-_PIXEL = re.compile(r"\bgl_FragCoord\.xy\b")
-_LOOKUP = re.compile(r"\bgl_FragCoord\.xy \* flat_(\w+)\.xy \+ flat_\1\.zw")
+_WORD = re.compile(r"(\w+)")
+# A pattern that began with `\b` would be tried at every letter, which is ten times as slow.
+_PIXEL = re.compile(r"gl_FragCoord(?<!\wgl_FragCoord)\.xy\b")
+_LOOKUP = re.compile(r"gl_FragCoord(?<!\wgl_FragCoord)\.xy \* flat_(\w+)\.xy \+ flat_\1\.zw")
 _PIXEL_OF_FILL = "(0.5 * gl_Position.xy + 0.5) * uCanvas.zw"
 _PIXEL_OF_GRID = (
     "vec2(uViewport.x - uCanvas.x, uCanvas.y + uCanvas.w - uViewport.y)"
@@ -37,7 +39,7 @@ def hoisted(vertex: str, fragment: str) -> tuple[str, str]:
     fragment = _UNIFORMS.sub(as_inputs, fragment)
     if not outputs:
         return vertex, fragment
-    fragment = re.sub(rf"\b(?:{'|'.join(outputs)})\b", r"flat_\g<0>", fragment)
+    fragment = "".join(f"flat_{x}" if x in outputs else x for x in _WORD.split(fragment))
     own = {name for found in _UNIFORMS.finditer(vertex) for name in re.findall(r"\w+", found[2])}
     needed = {"uCanvas": "vec4"} | outputs
     declarations = [f"uniform {kind} {name};" for name, kind in needed.items() if name not in own]

@@ -230,7 +230,8 @@ class Occluders:
                     shape = len(outline), rule, solid, box
                     records.append((row, number, *shape, NO_PLANE, 0, height, occluder.repeats, 0))
                     edges.append(outline)
-        self._traced = distinct(np.append(np.setdiff1d(self._traced, rows), as_rows(traced)))
+        others = self._traced[~np.isin(self._traced, rows)]
+        self._traced = distinct(np.append(others, as_rows(traced)))
         self._redrawn.since_last(self._traced)
         new, new_edges = np.array(records, _PIECE), objects(edges)
         new["plane"], matrices = self._planes.place(new["row"])

@@ -23,8 +23,8 @@ from render.pipeline.render_world import DrawnEntity, RenderWorld
 from render.projection import Projection
 from render.scene.sources import AssetSource, Problem, Rgba8
 from render.scene.tree import Layer
-from render.segments import Diagnostics, FrameReport
 from render.segments.activity import LayerActivity
+from render.segments.diagnostics import Diagnostics, FrameReport
 from render.view import View
 
 _LARGEST_TILE = 4096

@@ -1,14 +1,8 @@
-"""The segment plan: which runs of layers are cached, and what that costs and saves."""
+"""The segment plan: which runs of layers are cached, and what that costs and saves.
 
-from render.segments.diagnostics import Diagnostics, FrameReport, SegmentDiagnostics
+Only the plan is offered here, so that whoever merges or edits scenes need not import a renderer.
+"""
+
 from render.segments.plan import ContinuousRange, ResolvedPlan, ResolvedSegment, resolve
 
-__all__ = [
-    "ContinuousRange",
-    "Diagnostics",
-    "FrameReport",
-    "ResolvedPlan",
-    "ResolvedSegment",
-    "SegmentDiagnostics",
-    "resolve",
-]
+__all__ = ["ContinuousRange", "ResolvedPlan", "ResolvedSegment", "resolve"]
