@@ -175,6 +175,9 @@ class AssetLibrary:
         """Forget these files. They are read again when they are next asked for."""
         self._entries = {key: entry for key, entry in self._entries.items() if key[1] not in paths}
 
+    def release_all(self) -> None:
+        self._entries = {}
+
     # Files
 
     def resolve(self, path: str) -> Path:

@@ -289,6 +289,7 @@ class Document(QObject):
         """
         self._refresh.stop()
         self.world.instances = None  # a cycle, which would keep the world until a full collection
+        self.assets.release_all()  # or its videos would stay open as long
         if shiboken6.isValid(self._watcher):
             self._watcher.close()
             shiboken6.delete(self._watcher)

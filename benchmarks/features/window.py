@@ -44,13 +44,13 @@ from app.editor_main import run_editor
 def data_folder(real=editor_main.data_folder):  # called after the imports, which stay as they are
     from editor.viewport import Viewport
 
-    def paint(self, paint=Viewport.paintGL):
+    def paint(self, screen, paint=Viewport.draw):
         was_loading = self.document.assets.loading
-        paint(self)
+        paint(self, screen)
         if len(self.document.world) and not (was_loading or self.document.assets.loading):
             self.frameSwapped.connect(lambda: os._exit(0))
 
-    Viewport.paintGL = paint
+    Viewport.draw = paint
     return real()
 
 editor_main.data_folder = data_folder
@@ -58,7 +58,7 @@ run_editor(None)
 """
 WITHOUT_DRAWING = """
 from editor.viewport.pictures import ViewportRenderer
-ViewportRenderer.draw = lambda self: None
+ViewportRenderer.draw = lambda self, screen: None
 """
 
 

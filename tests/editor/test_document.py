@@ -1,16 +1,20 @@
 import math
 import random
+import weakref
+from contextlib import suppress
 
 import numpy as np
 import pytest
 from msgspec.structs import replace
+from PIL import Image
 
 from editor.commands.layers import PlannedSegment, segments_of
+from editor.document import Document
 from editor.edits import MIXED, EditError, entities, layers, transforms
 from editor.target import SCENE, EditTarget
 from render.ecs import ChangeKind, InsertionPoint
 from render.geometry import Affine
-from render.scene import Blur, Light, Mask, Plan, Property
+from render.scene import AssetPending, Blur, Light, Mask, Plan, Property
 from tests.editor.fixtures import saved
 
 HERO, ROCKS = EditTarget.entities("hero"), EditTarget.entities(["rock1", "rock2"])
@@ -213,3 +217,15 @@ def test_the_editor_passes_on_the_current_documents_signals(editor, document):
     editor.remove_document(document)
     document.select(["hat"])
     assert heard == [HERO] and editor.documents == [editor.document]
+
+
+def test_closing_lets_go_of_the_art_without_a_collection(qapp, tmp_path):
+    Image.new("RGBA", (2, 2)).save(tmp_path / "a.png")
+    document = Document(folder=tmp_path)
+    with suppress(AssetPending):
+        document.assets.image("a.png")
+    document.assets.wait()
+    pixels = weakref.ref(document.assets.image("a.png"))
+    assert pixels() is not None
+    document.close()
+    assert pixels() is None

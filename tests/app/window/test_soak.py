@@ -107,10 +107,14 @@ def test_opening_and_closing(window, hand, document, art):
 
 
 def system_handles():
-    """Threads and open files. Python's pools are left out: they fill slowly, up to a fixed size."""
-    pooled = [each for each in threading.enumerate() if each.name.rpartition("_")[2].isdigit()]
+    """Threads and open files. Pools fill slowly to a fixed size, and timers end by themselves."""
+    passing = [
+        each
+        for each in threading.enumerate()
+        if each.name.rpartition("_")[2].isdigit() or isinstance(each, threading.Timer)
+    ]
     threads, files = (len(list(Path("/proc/self", name).iterdir())) for name in ("task", "fd"))
-    return threads - len(pooled), files
+    return threads - len(passing), files
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="counts in /proc")
