@@ -1,14 +1,14 @@
 """The one door to OpenGL. Its context must be current in every call."""
 
 import ctypes
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from render.gpu import gl as GL
-from render.gpu.data import Area, Buffer, Program, Submission, Texture
+from render.gpu.data import Area, Buffer, Command, Lap, Program, Submission, Texture
 from render.gpu.errors import GpuError
 from render.gpu.objects import GlObjects, ObjectCount, pointer, take_errors
 from render.gpu.programs import Uniform
@@ -89,18 +89,32 @@ class Device:
         if recording is not None and recording.matches(commands):
             self.replays += 1
             recording.rewind()
+            self._play(recording)
         else:
             recording = None
             self._objects.collect()
-            recording = Recording(commands, self._objects, once)
+            for part in self._parts(commands) if once and self.software else [commands]:
+                self._play(recording := Recording(part, self._objects, once))
+        self._last, self._last_version = None if once else recording, version
+        self.submissions += 1
+        return True
+
+    def _parts(self, commands: Sequence[Command]) -> Iterator[Sequence[Command]]:
+        """Cut before each new target, so that llvmpipe draws while its memory is being cleared."""
+        start, known = 0, self._objects.knows
+        for index, command in enumerate(commands):
+            if index > start and type(command) is not Lap and not known(command.target):
+                yield commands[start:index]
+                GL.glFlush()
+                start = index
+        yield commands[start:]
+
+    def _play(self, recording: Recording) -> None:
         recording.play()
         if errors := take_errors():
             raise GpuError(f"OpenGL refused a frame: error {errors[0]}")
-        self._last, self._last_version = None if once else recording, version
-        self.submissions += 1
         self.draw_calls += recording.draw_calls
         self.gl_calls += len(recording.calls)
-        return True
 
     def finish(self) -> None:
         """Wait until all that was submitted is drawn."""

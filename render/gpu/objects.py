@@ -118,6 +118,9 @@ class GlObjects:
             raise ShaderError(held.linked.stage, held.linked.log)
         return held.linked
 
+    def knows(self, texture: Texture) -> bool:
+        return id(texture) in self._textures
+
     def texture(self, texture: Texture) -> GlTexture:
         """With the writes that it has not had yet uploaded."""
         known = self._textures.get(id(texture))
