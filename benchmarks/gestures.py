@@ -5,6 +5,7 @@ release has too.
 """
 
 import argparse
+import gc
 import json
 import time
 from collections.abc import Callable, Iterator
@@ -93,6 +94,7 @@ def main() -> None:
                 step(number)
             times[gesture] = (time.perf_counter() - started) * 1000 / args.frames
     print(json.dumps(times), flush=True)
+    gc.freeze()  # collecting closed windows after Qt has ended can hang or crash
 
 
 if __name__ == "__main__":

@@ -31,7 +31,7 @@ class Way(NamedTuple):
 
 WAYS = {
     "api": Way("Exact frames, through the API", 20, 2),
-    "window": Way("From input to pixels, in the editor's window", 10, 0, window=True),
+    "window": Way("From input to pixels, in the editor's window", 20, 0, window=True),
     "noop": Way("With `GALLIUM_NOOP=1`: what a GPU would leave", 20, 200, drawing=False),
 }
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from editor.viewport.painting import OVERLAY_DARK, OVERLAY_LIGHT, draw_label, pen, qt_rect
+from editor.viewport.painting import OVERLAY_DARK, OVERLAY_LIGHT, draw_label, qt_rect
 from editor.viewport.tool import Handle, Overlay, PointerEvent
-from render.geometry import Affine, Box
+from render.geometry import Affine, Box, Rect
 
 TAB = (190, 22)
 
@@ -24,8 +24,8 @@ class CameraFrame(Overlay):
             (2, QColor(OVERLAY_DARK.red(), OVERLAY_DARK.green(), OVERLAY_DARK.blue(), 150)),
             (1, OVERLAY_LIGHT),
         ):
-            painter.setPen(pen(color))
-            painter.drawRect(qt_rect(frame).adjusted(-grown, -grown, grown - 1, grown - 1))
+            for side in frame.grown(grown).without(frame.grown(grown - 1)):
+                painter.fillRect(qt_rect(side), color)
         previewing = self.viewport.state.camera
         size = self.document.world.settings.stage.size
         text = (
@@ -70,6 +70,6 @@ class CameraFrame(Overlay):
             covers=lambda point: tab.contains(*point),
         )
 
-    def _frame(self) -> Box:
+    def _frame(self) -> Rect:
         stage = Box(0, 0, *self.document.world.settings.stage.size)
-        return Box(*map(round, self.viewport.stage_matrix().box(stage)))
+        return Rect(*map(round, self.viewport.stage_matrix().box(stage)))

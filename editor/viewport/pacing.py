@@ -86,8 +86,9 @@ class FramePacer(QObject):
 def _adapt(pace: _Pace, fixed: float, drawing: float) -> None:
     """Both in seconds. Only `drawing` shrinks with the picture."""
     draft, room = pace.draft, max(BUDGET_S - fixed, _LEAST_DRAWING_S)
-    # Enlarging a draft costs the same at any size, so it is shrunk further only for a clear gain.
-    needed = draft * math.sqrt(drawing / room) / (1 if draft == 1 else _SLACK)
+    needed = draft * math.sqrt(drawing / room)
+    if 1 < draft < needed:  # a coarser draft must be a clear gain
+        needed = max(needed / _SLACK, draft)
     fitting = next((each for each in DRAFTS if needed <= each), DRAFTS[-1])
     pace.slow_frames = pace.slow_frames + 1 if fitting > draft else 0
     pace.quick_frames = pace.quick_frames + 1 if fitting < draft else 0

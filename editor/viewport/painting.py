@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 
 from editor import theme
 from editor.viewport.tool import Handle, Point
-from render.geometry import Affine, Box
+from render.geometry import Affine, Box, Rect
 
 HANDLE_RADIUS = 4.5
 OVERLAY_DARK = QColor(16, 18, 22)
@@ -40,7 +40,7 @@ def qt_transform(matrix: Affine) -> QTransform:
     return QTransform(*matrix)
 
 
-def qt_rect(box: Box) -> QRectF:
+def qt_rect(box: Box | Rect) -> QRectF:
     return QRectF(box.x0, box.y0, *box.size)
 
 

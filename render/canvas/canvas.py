@@ -56,6 +56,11 @@ class Image(NamedTuple):
         return _new(Image, (texture, x, y, own.intersect(rect), scale))
 
     @property
+    def room(self) -> Rect:
+        """What its whole texture covers."""
+        return Rect(self.x, self.y, self.x + self.texture.width, self.y + self.texture.height)
+
+    @property
     def full_rect(self) -> Rect:
         """What it covers of the full-size grid."""
         return self.rect.scaled(1 / self.scale[0], 1 / self.scale[1])

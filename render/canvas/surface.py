@@ -169,14 +169,25 @@ class Surface:
             right, down = ahead * (x1 > held.x1 and not left), ahead * (y1 > held.y1 and not up)
             rect = Rect(x0 - left, y0 - up, x1 + right, y1 + down)
             shared = rect.intersect(old.rect)
+        if old and not (shared.empty or self.exact) and old.room.contains(rect):
+            self.kept = old._replace(rect=rect)
+        else:
+            self._copy_over(encoder, size, rect, shared)
+        self._dirty = [*rect.without(shared), *(part.intersect(shared) for part in dirty)]
+
+    def _copy_over(self, encoder: Encoder, size: tuple[int, int], rect: Rect, shared: Rect) -> None:
+        """Onto another texture, whose spare texels lie where the picture is heading."""
+        old = self.kept
         if shared.empty:
             self.release()  # first, so that the same texture serves again
-        texture = encoder.take(size, self.format, self.exact)
-        moved = Image(texture, rect.x0, rect.y0, rect, self.scale)
-        self.textures_made += old is None or old.texture.bytes != moved.texture.bytes
+        texture, (x, y, right, bottom) = encoder.take(size, self.format, self.exact), rect
+        if not shared.empty:
+            x = right - texture.width if x < shared.x0 else x
+            y = bottom - texture.height if y < shared.y0 else y
+        moved = Image(texture, x, y, rect, self.scale)
+        self.textures_made += old is None or old.texture.bytes != texture.bytes
         if old and not shared.empty:
             Canvas(encoder, moved, shared, rect).copy(old)
         self.release()
         self.kept, self._encoder = moved, encoder
         encoder.cache_bytes += 0 if self._essential else self.bytes
-        self._dirty = [*rect.without(shared), *(part.intersect(shared) for part in dirty)]
