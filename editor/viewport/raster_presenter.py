@@ -12,7 +12,7 @@ from PySide6.QtGui import QBackingStore, QGuiApplication, QRegion
 from PySide6.QtWidgets import QWidget
 
 from editor.throttle import delayed
-from editor.viewport.screens import RasterScreen
+from editor.viewport.screens import RasterScreen, Reader
 from render.gpu.device import is_software
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ class RasterPresenter:
     def __init__(self, viewport: "Viewport") -> None:
         self._viewport, self._suits = viewport, False
         self._store: QBackingStore | None = None
+        self._reader = Reader()
         self._due = delayed(viewport, 0, self._present)
         self.is_ahead = False
         """Whether the screen shows a later frame than the widget's framebuffer holds."""
@@ -63,7 +64,7 @@ class RasterPresenter:
             store.resize(viewport.size())
         store.beginPaint(whole)
         try:
-            viewport.draw(RasterScreen(store.paintDevice(), viewport.pictures.size()))
+            viewport.draw(RasterScreen(store.paintDevice(), viewport.pictures.size(), self._reader))
         finally:
             store.endPaint()
         store.flush(whole)

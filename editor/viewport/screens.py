@@ -1,13 +1,15 @@
 """What a frame is shown on: an OpenGL framebuffer, or pixels in memory."""
 
+import weakref
 from abc import ABC, abstractmethod
 
+import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPaintDevice, QPainter
 
 from render.canvas import Image
 from render.geometry import Rect
-from render.gpu import Device
+from render.gpu import Device, Texture
 
 
 class Screen(ABC):
@@ -35,14 +37,35 @@ class FramebufferScreen(Screen):
         device.present(image.texture, image.area(image.rect), self._framebuffer, target, smooth)
 
 
+class Reader:
+    """Keeps the last texture that it read, since a pan or an overlay often changes no texel."""
+
+    def __init__(self) -> None:
+        self._texture: weakref.ref[Texture] | None = None
+        self._submissions = 0
+        self._rows = np.empty((0, 0), np.uint32)
+
+    def picture(self, device: Device, texture: Texture) -> QImage:
+        """It holds until the next call."""
+        last = self._texture and self._texture()
+        if last is not texture or self._submissions != device.submissions:
+            self._rows = device.read_words(texture)
+            self._texture, self._submissions = weakref.ref(texture), device.submissions
+        return QImage(self._rows.data, texture.width, texture.height, QImage.Format.Format_RGB32)
+
+
 class RasterScreen(Screen):
     """Qt's raster engine stretches and paints several times as quickly as software OpenGL."""
 
+    def __init__(self, paint_device: QPaintDevice, size: tuple[int, int], reader: Reader) -> None:
+        super().__init__(paint_device, size)
+        self._reader = reader
+
     def show(self, device: Device, image: Image, area: Rect, smooth: bool = True) -> None:
-        pixels = device.read_words(image.texture, image.area(image.rect))
-        picture = QImage(pixels.data, *image.rect.size, QImage.Format.Format_RGB32)
+        picture = self._reader.picture(device, image.texture)
+        shown = QRectF(image.rect.x0 - image.x, image.rect.y0 - image.y, *image.rect.size)
         ratio = self.paint_device.devicePixelRatioF()
         with QPainter(self.paint_device) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
             painter.scale(1 / ratio, 1 / ratio)
-            painter.drawImage(QRectF(area.x0, area.y0, *area.size), picture)
+            painter.drawImage(QRectF(area.x0, area.y0, *area.size), picture, shown)

@@ -45,7 +45,7 @@ class Surface:
         self.scale, self.format = scale, format
         self.kept: Image | None = None
         self.textures_made = 0
-        self._lookahead, self._essential, self.exact = lookahead, essential, exact
+        self.lookahead, self._essential, self.exact = lookahead, essential, exact
         self._share, self._sparse = 0.5 if expendable else 1.0, sparse
         self._dirty: list[Rect] = []
         self._encoder: Encoder | None = None
@@ -101,7 +101,7 @@ class Surface:
             return True
         if not encoder.caching:
             return False
-        width, height = window.grown(self._lookahead // 2).size
+        width, height = window.grown(self.lookahead // 2).size
         needed = width * height * BYTES_PER_TEXEL[self.format] - self.bytes
         return (
             max(width, height) <= encoder.device.max_texture_size
@@ -157,7 +157,7 @@ class Surface:
 
     def _move(self, encoder: Encoder, window: Rect) -> None:
         """Cover another part of the picture, keeping the pixels that both parts share."""
-        old, dirty, ahead = self.kept, self._dirty, self._lookahead
+        old, dirty, ahead = self.kept, self._dirty, self.lookahead
         size = window.size[0] + ahead, window.size[1] + ahead
         if ahead:
             window, ahead = window.grown(_RIM), ahead - 2 * _RIM

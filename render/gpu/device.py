@@ -138,9 +138,10 @@ class Device:
             raise GpuError(f"OpenGL refused to read a picture: error {errors[0]}")
         return pixels[::-1]
 
-    def read_words(self, texture: Texture, area: Area) -> NDArray[np.uint32]:
+    def read_words(self, texture: Texture) -> NDArray[np.uint32]:
         """[row, column] of 0xAARRGGBB, with the top row first. Only for a software device."""
-        pixels = np.empty((area[3], area[2]), np.uint32)
+        area = 0, 0, texture.width, texture.height
+        pixels = np.empty((texture.height, texture.width), np.uint32)
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self._objects.framebuffer(texture))
         GL.glPixelStorei(_PACK_INVERT_MESA, True)
         GL.glReadPixels(*area, GL.GL_BGRA, GL.GL_UNSIGNED_INT_8_8_8_8_REV, pointer(pixels))

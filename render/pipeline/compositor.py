@@ -33,6 +33,8 @@ from render.view import View, view_state
 
 _BLACK: Rgba = (0.0, 0.0, 0.0, 1.0)
 _NEUTRAL = Post()
+_WINDOW_LOOKAHEAD = 64
+"""Once a free look is panned, this much more is finished, and most of its steps draw nothing."""
 
 
 class _Inputs(NamedTuple):
@@ -169,12 +171,13 @@ class Compositor:
 
         draws, quads = encoder.draw_calls, painter.quads_drawn
         self._repainted = []
+        shifted = self._image is not None and self._image.rect != projection.output
         image = self._scrolled(projection.output) or self._output.image(
             encoder, projection.output, self._paint_output
         )
         self.lighting.finish_frame()
         cpu_ms = (perf_counter() - started) * 1000
-        submitted = encoder.submit() or self._lender is not None
+        submitted = encoder.submit() or shifted or self._lender is not None
         left, top, _, _ = projection.output
         self.report = FrameReport(
             number=number,
@@ -202,7 +205,10 @@ class Compositor:
             return old, False
         new = self._projection = Projection(view)
         if old is None or old.optics == new.optics:
+            if old and old.output != new.output and old.output.size == new.output.size:
+                self._output.lookahead = 0 if view.tile else _WINDOW_LOOKAHEAD
             return new, False
+        self._output.lookahead = 0
         before, self._rescaled_in = self._rescaled_in, number
         return new, before == number - 1 or self._encoder.hurried
 

@@ -8,8 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QLabel, QWidget
 
+from editor.target import EditTarget
 from editor.viewport.pacing import FramePacer
-from render.gpu.device import is_software
+from render.gpu.device import Device, is_software
 
 
 @pytest.fixture
@@ -63,6 +64,20 @@ def test_a_draft_is_enlarged_as_opengl_would(viewport, qtbot, monkeypatch, draft
         engine.view.draft = draft
     composited_frames(viewport, qtbot)
     assert np.abs(on_screen(viewport) - pixels(viewport.grabFramebuffer())).max() <= 16
+
+
+def test_a_texture_is_read_again_only_when_something_was_drawn(viewport, qtbot, monkeypatch):
+    reads, read = [], Device.read_words
+    monkeypatch.setattr(Device, "read_words", lambda *given: reads.append(1) or read(*given))
+    hide_overlays(viewport)
+    composited_frames(viewport, qtbot)
+    before = len(reads)
+    with qtbot.waitSignal(viewport.frameSwapped):
+        viewport.update()
+    assert len(reads) == before > 0
+    with qtbot.waitSignal(viewport.frameSwapped):
+        viewport.document.set(EditTarget.entities("hero"), "rotation", 40.0)
+    assert (on_screen(viewport) == pixels(viewport.grabFramebuffer())).all()
 
 
 def test_an_uncovered_window_shows_the_latest_frame(viewport, qtbot):

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from render.canvas import Canvas, Surface
 from render.draw import quad_batches
-from render.pipeline import View
+from render.geometry import Rect
+from render.pipeline import View, Window
 from render.scene import (
     RETAINED,
     Blur,
@@ -13,6 +15,7 @@ from render.scene import (
     EntityData,
     LayerData,
     Plan,
+    Post,
     Scene,
     SegmentDefinition,
     Sprite,
@@ -150,3 +153,28 @@ def test_a_zoom_works_out_a_batch_again_only_when_its_mipmap_level_changes(
     assert len(resolved) == 2
     fresh = open_engine(engine.world.to_scene(), {"art": art})
     assert (last == fresh.capture()).all()
+
+
+@pytest.mark.parametrize("way", [(5, 0), (-5, 0), (0, 5), (-4, -3)])
+def test_most_steps_of_a_free_pan_draw_nothing_and_all_are_right(open_engine, way):
+    graded = Scene(stage=Stage(SIZE), layers=(crowd("land"),), post=Post(glow=1.0, vignette=0.5))
+    engine, drawn = open_engine(graded, WHITE), 0
+    engine.view.size = 200, 150
+    for step in range(30):
+        engine.view.window = Window(60 + way[0] * step, 40 + way[1] * step)
+        cached, report = engine.capture(), engine.renderer.report(engine.view)
+        assert report.submitted  # or whoever shows this view would keep its last picture
+        drawn += report.draw_calls > 0
+        live = View(engine.world, (200, 150), engine.view.window, cache=False)
+        assert np.abs(cached.astype(int) - engine.capture(view=live)).max() <= 1
+    assert drawn <= 8
+
+
+@pytest.mark.parametrize("way", [(3, 0), (-3, 0), (0, 3), (0, -3)])
+def test_a_cache_moves_within_its_texture_while_there_is_room(open_engine, way):
+    encoder, surface, textures = open_engine(Scene()).renderer.encoder, Surface(), []
+    for step in range(12):
+        window = Rect(0, 0, 70, 70).shifted(way[0] * step, way[1] * step)
+        textures.append(surface.image(encoder, window, Canvas.clear).texture)
+        assert surface.kept.room.contains(window) and surface.shows(window)
+    assert len(set(textures[1:])) == 1
