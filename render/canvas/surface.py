@@ -164,10 +164,9 @@ class Surface:
         shared = window.intersect(self.extent)
         rect = window
         if old and not shared.empty and ahead:
-            (x0, y0, x1, y1), held = window, old.rect.grown(_RIM)
-            left, up = ahead * (x0 < held.x0), ahead * (y0 < held.y0)
-            right, down = ahead * (x1 > held.x1 and not left), ahead * (y1 > held.y1 and not up)
-            rect = Rect(x0 - left, y0 - up, x1 + right, y1 + down)
+            x0, x1 = _ahead(window[::2], old.rect[::2], ahead)
+            y0, y1 = _ahead(window[1::2], old.rect[1::2], ahead)
+            rect = Rect(x0, y0, x1, y1)
             shared = rect.intersect(old.rect)
         if old and not (shared.empty or self.exact) and old.room.contains(rect):
             self.kept = old._replace(rect=rect)
@@ -191,3 +190,17 @@ class Surface:
         self.release()
         self.kept, self._encoder = moved, encoder
         encoder.cache_bytes += 0 if self._essential else self.bytes
+
+
+def _ahead(wanted: tuple[int, ...], held: tuple[int, ...], by: int) -> tuple[int, int]:
+    """Along one axis: what is wanted, and up to so much more on the side that it is heading for.
+
+    If it has not left what is held, that stays, or the axes of a slanting pan would take turns.
+    """
+    (start, stop), (low, high) = wanted, held
+    if start < low - _RIM:
+        return start - by, stop
+    if stop > high + _RIM:
+        return start, stop + by
+    start = max(min(low, start), start - by)
+    return start, min(max(high, stop), start + wanted[1] - wanted[0] + by)

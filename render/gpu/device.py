@@ -103,7 +103,7 @@ class Device:
         """Cut before each new target, so that llvmpipe draws while its memory is being cleared."""
         start, known = 0, self._objects.knows
         for index, command in enumerate(commands):
-            if index > start and type(command) is not Lap and not known(command.target):
+            if index > start and not isinstance(command, Lap) and not known(command.target):
                 yield commands[start:index]
                 GL.glFlush()
                 start = index
