@@ -272,9 +272,8 @@ def _start(script: str, budget: float, folder: Path) -> Iterator[Timed]:
     caching = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
     environment = os.environ | caching | {"MULTIPLANE_HOME": str(folder)}
     subprocess.run(command, cwd=root, env=environment, check=True, timeout=120)
-    yield Timed(
-        lambda: subprocess.run(command, cwd=root, env=environment, check=True, timeout=60), budget
-    )
+    # With a timeout, the wait would poll only every 50 ms.
+    yield Timed(lambda: subprocess.run(command, cwd=root, env=environment, check=True), budget)
 
 
 def _case(
