@@ -12,11 +12,14 @@ from render.canvas import Canvas, Image, ShaderSource, Surface, source
 from render.filters.glsl import global_names, step_code, suffixed
 from render.filters.raw_shader import draw_verbatim
 from render.filters.steps import ALPHA_ONLY, HERE, Read, Step
+from render.filters.warps import Mirror
 from render.geometry import NO_RECT, Affine, Box, Rect
 from render.gpu import Sampled, Texture
 from render.gpu.data import Format
 from render.scene import Blend
 
+_LEAST_DRY = 1024
+"""In pixels: fewer are not worth a draw of their own."""
 _MAX_SAMPLERS = 12
 """OpenGL 3.3 promises 16, and compositing takes two."""
 _MAX_STEPS = 12
@@ -68,6 +71,14 @@ class FusedPass:
             for name, value in step.uniforms
         }
         self._outline = outline(steps)
+        self._dry: tuple[Mirror, PassSignature] | None = None
+        """A water's line, and the steps as they are above it."""
+        for index, step in enumerate(steps):
+            for _, read in step.reads:
+                if isinstance(read.warp, Mirror) and offsets[step] == HERE:
+                    dry = list(self._outline)
+                    dry[index] = step_code("copy"), dry[index][1]
+                    self._dry = read.warp, tuple(dry)
 
     def draw(
         self,
@@ -100,8 +111,15 @@ class FusedPass:
             uniforms[f"{name}Lookup{suffix}"] = canvas.lookup(image)
             if bounded:
                 uniforms[f"{name}Limits{suffix}"] = image.uv_limits
-        program = fused_shader(self._outline, bounded, tuple(fetches), self.step.format)
-        canvas.draw(program, uniforms, blend)
+        parts = [(canvas.clip, self._outline)]
+        if self._dry and canvas.encoder.saves_pixels:
+            above = self._dry[0].dry_rows(canvas.clip, self.scale[1])
+            if above.pixels > _LEAST_DRY:
+                below = canvas.clip.without(above)
+                parts = [(above, self._dry[1]), *((rect, self._outline) for rect in below)]
+        for rect, steps in parts:
+            program = fused_shader(steps, bounded, tuple(fetches), self.step.format)
+            canvas.clipped(rect).draw(program, uniforms, blend)
 
 
 def into_stages(last: Step, earlier: list[FusedPass]) -> list[FusedPass]:

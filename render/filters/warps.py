@@ -1,8 +1,9 @@
 """Reads that go far from their pixel. Boxes are on the full-size grid."""
 
+import math
 from typing import NamedTuple
 
-from render.geometry import NO_BOX, Affine, Box
+from render.geometry import NO_BOX, NO_RECT, Affine, Box, Rect
 
 
 class Mirror(NamedTuple):
@@ -10,6 +11,12 @@ class Mirror(NamedTuple):
 
     matrix: Affine
     """From the space in which the line is y = 0."""
+
+    def dry_rows(self, rect: Rect, scale: float) -> Rect:
+        """The part of a rectangle that lies wholly above the line, if that is level."""
+        if self.matrix.b or self.matrix.d <= 0:
+            return NO_RECT
+        return rect._replace(y1=min(rect.y1, math.floor((self.matrix.ty - 1) * scale)))
 
     def sources(self, box: Box) -> Box:
         x0, y0, x1, y1 = self.matrix.inverted().box(box)

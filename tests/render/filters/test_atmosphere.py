@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from render.filters.warps import Mirror
+from render.geometry import Affine, Rect
 from render.pipeline import View, Window
 from render.scene import (
     Ambient,
@@ -215,3 +217,12 @@ def test_the_scenes_water_mirrors_light_and_shadow_that_are_out_of_view(show, le
         engine.world.set_evaluated(np.array([engine.world.row("lamp")]), "position", (x, 40))
         expected = premultiplied(engine, view=plain)[::-1]
         assert worst(premultiplied(engine, view=below), expected) <= 2
+
+
+@pytest.mark.parametrize("scale", [1, 0.5])
+def test_rows_are_dry_only_above_a_level_line(scale):
+    whole, line = Rect(0, 0, 100, 100), Affine(ty=60.4)
+    dry = Mirror(line).dry_rows(whole, scale)
+    assert dry[:3] == (0, 0, 100) and 60.4 - 4 < dry.y1 / scale < 60.4 - 0.5
+    for turn in (10, 180):
+        assert Mirror(line @ Affine.of(rotation=turn)).dry_rows(whole, scale).empty
