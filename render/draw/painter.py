@@ -31,6 +31,7 @@ from render.draw.repeating import (
 from render.ecs.rows import Rows, as_index
 from render.filters import OPEN, FilterContext, inline_material
 from render.geometry import Affine, Box, Rect
+from render.gpu import Sampled
 from render.scene.fields import BLENDS, Blend
 from render.scene.filters import Filter
 
@@ -332,10 +333,9 @@ class Painter:
             scratch.clear()
         self._draw_inside(picture, group, style, copy, "alpha")
         self.colors._draw_set(mask, group.mask, style._replace(tint=WHITE), (group.row, copy))
-        picture.draw_image(
-            mask.image, "erase" if group.inverted_mask else ("0", "srcAlpha", "0", "srcAlpha")
-        )
-        canvas.draw_image(picture.image, blend)
+        uniforms = {"uMask": Sampled(mask.image.texture), "uMaskLookup": canvas.lookup(mask.image)}
+        program = shader("masked.frag").defining(*["INVERTED"] * group.inverted_mask)
+        canvas.draw(program, uniforms | canvas.reading(picture.image), blend)
         canvas.encoder.give_back(picture.image.texture)
         canvas.encoder.give_back(mask.image.texture)
 
