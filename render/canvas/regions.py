@@ -14,6 +14,8 @@ TILE = 32
 MAX_RECTS = 12
 _MAX_MERGED = 64
 """More boxes than this are gathered on tiles first."""
+_LARGEST_TILED = 1 << 14
+"""In pixels. Damage may be as vast as a sun's light, and its tiles would fill the memory."""
 _RECT_OVERHEAD = 128 * 128
 """One more rectangle costs about as much as repainting this many pixels."""
 
@@ -72,6 +74,8 @@ def merged(rects: Iterable[Rect]) -> list[Rect]:
         return waiting
     if len(waiting) > _MAX_MERGED:
         within = reduce(Rect.union, waiting)
+        if max(within.size) > _LARGEST_TILED:
+            return [within]
         return _few(tile_runs(tile_mask(np.array(waiting, float).T, within), within))
     return _joined(waiting)
 

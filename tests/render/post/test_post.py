@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from render.post import resolved
-from render.scene import PRESETS, EntityData, LayerData, Look, Post, Scene, Sprite, Stage
+from render.scene import PRESETS, EntityData, LayerData, Light, Look, Post, Scene, Sprite, Stage
 from render.view import View, Window
 from tests.render.post import reference
 
@@ -202,3 +202,16 @@ def test_a_view_may_have_a_look_of_its_own(open_engine, draw):
     noir = View(engine.world, look=Look("preview", post=Post("noir")))
     assert (engine.capture(view=noir) == draw(scene(Post("noir")), art())).all()
     assert (engine.capture() == art()["art"]).all()
+
+
+@pytest.mark.parametrize("far", [Light(kind="sun"), Light(radius=1e6)])
+def test_many_small_changes_beside_a_vast_one(open_engine, far):
+    sun = EntityData("far", components={"light": far})
+    engine = open_engine(scene(Post(vignette=0.5), sun), art())
+    engine.renderer.encoder.saves_pixels = True
+    places = np.random.default_rng(0).uniform(0, 64, (80, 2))
+    lamps = engine.world.create("a", 80, {"light": Light(radius=3.0)}, position=places)
+    engine.frame()
+    engine.world.set_authored(lamps, "position", places + 1)
+    engine.entity("far").set("light.intensity", 0.3)
+    assert error(engine.capture(), engine.capture(view=View(engine.world, cache=False))) <= 1
