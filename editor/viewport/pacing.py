@@ -87,8 +87,8 @@ def _adapt(pace: _Pace, fixed: float, drawing: float) -> None:
     """Both in seconds. Only `drawing` shrinks with the picture."""
     draft, room = pace.draft, max(BUDGET_S - fixed, _LEAST_DRAWING_S)
     needed = draft * math.sqrt(drawing / room)
-    if 1 < draft < needed:  # a coarser draft must be a clear gain
-        needed = max(needed / _SLACK, draft)
+    if needed > DRAFTS[1]:  # the coarsest is blurry, and saves less than its size suggests
+        needed = max(needed / _SLACK, DRAFTS[1])
     fitting = next((each for each in DRAFTS if needed <= each), DRAFTS[-1])
     pace.slow_frames = pace.slow_frames + 1 if fitting > draft else 0
     pace.quick_frames = pace.quick_frames + 1 if fitting < draft else 0

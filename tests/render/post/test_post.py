@@ -213,5 +213,5 @@ def test_many_small_changes_beside_a_vast_one(open_engine, far):
     lamps = engine.world.create("a", 80, {"light": Light(radius=3.0)}, position=places)
     engine.frame()
     engine.world.set_authored(lamps, "position", places + 1)
-    engine.entity("far").set("light.intensity", 0.3)
+    engine.entity("far").set(replace(far, intensity=0.3))
     assert error(engine.capture(), engine.capture(view=View(engine.world, cache=False))) <= 1
