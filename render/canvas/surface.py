@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from functools import reduce
+from operator import le, sub
 
 import numpy as np
 
 from render.canvas.canvas import FULL_SCALE, Canvas, Image, Scale
 from render.canvas.encoder import DEEP, Encoder
 from render.canvas.regions import MAX_RECTS, merged, tile_mask, tile_rects
+from render.canvas.scrolling import RIM, laid, looking_ahead, slid
 from render.geometry import NO_RECT, Rect
 from render.gpu.data import BYTES_PER_TEXEL, Format
 
@@ -15,8 +17,6 @@ Paint = Callable[[Canvas], None]
 """Replaces every pixel of the canvas's clip."""
 _LEAST_NARROWED, _PART_OVERHEAD = 1 << 18, 4096
 """Both in pixels."""
-_RIM = 2
-"""Of the lookahead, this much lies on every side: a glide reads a pixel past the window."""
 
 
 class Surface:
@@ -158,49 +158,32 @@ class Surface:
     def _move(self, encoder: Encoder, window: Rect) -> None:
         """Cover another part of the picture, keeping the pixels that both parts share."""
         old, dirty, ahead = self.kept, self._dirty, self.lookahead
+        if old and (spare := min(map(sub, old.room.size, window.size))) >= max(ahead / 2, 2 * RIM):
+            ahead = min(ahead, spare)  # a window that has grown a little keeps its texture
         size = window.size[0] + ahead, window.size[1] + ahead
         if ahead:
-            window, ahead = window.grown(_RIM), ahead - 2 * _RIM
+            window, ahead = window.grown(RIM), ahead - 2 * RIM
         shared = window.intersect(self.extent)
         rect = window
         if old and not shared.empty and ahead:
-            x0, x1 = _ahead(window[::2], old.rect[::2], ahead)
-            y0, y1 = _ahead(window[1::2], old.rect[1::2], ahead)
-            rect = Rect(x0, y0, x1, y1)
+            rect = looking_ahead(window, old.rect, ahead)
             shared = rect.intersect(old.rect)
-        if old and not (shared.empty or self.exact) and old.room.contains(rect):
-            self.kept = old._replace(rect=rect)
+        fits = old and not (shared.empty or self.exact) and all(map(le, size, old.room.size))
+        if old and fits and (moved := slid(encoder, old, rect, shared)):
+            self.kept = moved
         else:
             self._copy_over(encoder, size, rect, shared)
         self._dirty = [*rect.without(shared), *(part.intersect(shared) for part in dirty)]
 
     def _copy_over(self, encoder: Encoder, size: tuple[int, int], rect: Rect, shared: Rect) -> None:
-        """Onto another texture, whose spare texels lie where the picture is heading."""
         old = self.kept
         if shared.empty:
             self.release()  # first, so that the same texture serves again
-        texture, (x, y, right, bottom) = encoder.take(size, self.format, self.exact), rect
-        if not shared.empty:
-            x = right - texture.width if x < shared.x0 else x
-            y = bottom - texture.height if y < shared.y0 else y
-        moved = Image(texture, x, y, rect, self.scale)
+        texture = encoder.take(size, self.format, self.exact)
+        moved = laid(texture, rect, shared, self.scale)
         self.textures_made += old is None or old.texture.bytes != texture.bytes
         if old and not shared.empty:
             Canvas(encoder, moved, shared, rect).copy(old)
         self.release()
         self.kept, self._encoder = moved, encoder
         encoder.cache_bytes += 0 if self._essential else self.bytes
-
-
-def _ahead(wanted: tuple[int, ...], held: tuple[int, ...], by: int) -> tuple[int, int]:
-    """Along one axis: what is wanted, and up to so much more on the side that it is heading for.
-
-    If it has not left what is held, that stays, or the axes of a slanting pan would take turns.
-    """
-    (start, stop), (low, high) = wanted, held
-    if start < low - _RIM:
-        return start - by, stop
-    if stop > high + _RIM:
-        return start, stop + by
-    start = max(min(low, start), start - by)
-    return start, min(max(high, stop), start + wanted[1] - wanted[0] + by)

@@ -170,6 +170,20 @@ def test_most_steps_of_a_free_pan_draw_nothing_and_all_are_right(open_engine, wa
     assert drawn <= 8
 
 
+@pytest.mark.parametrize("way", [(40, 0), (-40, 0), (7, 40), (-30, -40)])
+def test_a_long_pan_keeps_its_pixels_and_in_software_its_textures(open_engine, way):
+    engine, made = open_engine(Scene(stage=Stage(SIZE), layers=(crowd("land"),)), WHITE), []
+    engine.view.size, device = (100, 100), engine.renderer.device
+    whole = engine.capture(view=View(engine.world, (700, 700), Window(-200, -200), cache=False))
+    for step in range(-5, 6):
+        x, y = 100 + way[0] * step, 100 + way[1] * step
+        engine.view.window = Window(x, y)
+        expected = whole[y + 200 : y + 300, x + 200 : x + 300]
+        assert np.abs(engine.capture().astype(int) - expected).max() <= 1
+        made.append(device.counts["textures"].created)
+    assert made[2] == made[-1] or not device.software
+
+
 @pytest.mark.parametrize("way", [(3, 0), (-3, 0), (0, 3), (0, -3)])
 def test_a_cache_moves_within_its_texture_while_there_is_room(open_engine, way):
     encoder, surface, textures = open_engine(Scene()).renderer.encoder, Surface(), []
