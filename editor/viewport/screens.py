@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPaintDevice, QPainter
 
 from render.canvas import Image
-from render.geometry import Rect
+from render.geometry import Affine, Rect
 from render.gpu import Device, Texture
 
 
@@ -35,6 +35,12 @@ class FramebufferScreen(Screen):
     def show(self, device: Device, image: Image, area: Rect, smooth: bool = True) -> None:
         target = area.x0, self.size[1] - area.y1, *area.size
         device.present(image.texture, image.area(image.rect), self._framebuffer, target, smooth)
+        if smooth and area.size != image.rect.size:
+            # A linear copy may take in the texels around the picture, which hold anything.
+            onto = Affine.onto(area) @ Affine.onto(image.rect).inverted()
+            for rim in image.rect.without(image.rect.grown(-1)):
+                covered = Rect(*map(round, onto.box(rim)))
+                self.show(device, image.cropped(rim), covered, smooth=False)
 
 
 class Reader:
