@@ -64,7 +64,13 @@ class View:
     def settings(self) -> Settings:
         return with_look(self.world.settings, self.look)
 
+    def become(self, other: "View") -> None:
+        """Take on all of another's values. Caches live as long as their view, and so are kept."""
+        for name in _FIELDS:
+            setattr(self, name, getattr(other, name))
 
+
+_FIELDS = [field.name for field in fields(View)]
 _PLACING = ("viewport", "order", "enabled", "interactive")
-view_state = attrgetter(*(field.name for field in fields(View) if field.name not in _PLACING))
+view_state = attrgetter(*(name for name in _FIELDS if name not in _PLACING))
 """All that the view's own picture depends on."""

@@ -170,9 +170,8 @@ class MainWindow(QMainWindow):
             return
         self.docks.fill()
         self.commands.refresh()
-        self.editor.service(
-            ProblemWatch
-        )  # the status bar shows its count, whichever panels are open
+        # The status bar shows its count, whichever panels are open.
+        self.editor.service(ProblemWatch)
 
     def _place(self, assets: list[DraggedAsset], position: tuple[float, float] | None) -> None:
         self.activateWindow()

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -118,11 +118,9 @@ class ViewportRenderer:
             if (wipe := viewport.wipe) is None:
                 self._before = None
                 return
-            # Caches live as long as their view, so one view takes on each frame's values.
             wanted = wipe.before(replace(engine.view))
             self._before = self._before or replace(wanted)
-            for field in fields(View):
-                setattr(self._before, field.name, getattr(wanted, field.name))
+            self._before.become(wanted)
             image = engine.renderer.render(self._before, viewport.document.time)
             left, top, _, bottom = image.rect
             right = left + round(wipe.at * image.rect.size[0])
@@ -176,8 +174,7 @@ class ViewportRenderer:
 
     def _area_of(self, image: Image) -> Rect:
         """Where a picture lies in the viewport. A draft reaches a little past it."""
-        viewport = self._viewport
-        *_, left, top = viewport.state.matrix(viewport.extent, viewport.devicePixelRatioF())
+        *_, left, top = self._viewport.device_matrix()
         return image.full_rect.shifted(round(left), round(top))
 
     def _motions(self, view: View) -> dict[str, object]:
@@ -215,8 +212,7 @@ class ViewportRenderer:
         return True
 
     def _aim(self, view: View) -> View:
-        viewport, state = self._viewport, self._viewport.state
-        zoom, _, _, _, left, top = state.matrix(viewport.extent, viewport.devicePixelRatioF())
+        state, (zoom, _, _, _, left, top) = self._viewport.state, self._viewport.device_matrix()
         view.size, view.window = self.size(), Window(-left / zoom, -top / zoom, zoom)
         camera = view.world.settings.camera
         view.camera = state.camera and msgspec.structs.replace(camera, position=state.camera)

@@ -108,10 +108,14 @@ class Viewport(QOpenGLWidget):
     def extent(self) -> tuple[int, int]:
         return self.width(), self.height()
 
+    def device_matrix(self) -> Affine:
+        """From the stage plane to device pixels."""
+        return self.state.matrix(self.extent, self.devicePixelRatioF())
+
     def stage_matrix(self) -> Affine:
         """From the stage plane, where the camera's frame stands still, to the widget."""
         ratio = self.devicePixelRatioF()
-        return Affine(1 / ratio, 0, 0, 1 / ratio) @ self.state.matrix(self.extent, ratio)
+        return Affine(1 / ratio, 0, 0, 1 / ratio) @ self.device_matrix()
 
     def layer_matrix(self, layer_id: str | None) -> Affine:
         """From a layer's space to the widget. None is the world, with no parallax or offset."""

@@ -45,7 +45,7 @@ class ZoomPreview:
 
     def keep(self, image: Image, area: Rect) -> None:
         """Remember the frame just drawn, and where it was shown."""
-        self._last = _LastFrame(image, area, self._matrix())
+        self._last = _LastFrame(image, area, self._viewport.device_matrix())
 
     def forget(self) -> None:
         self._last = None
@@ -54,11 +54,11 @@ class ZoomPreview:
         """Draw the stretched frame if a zoom is under way, and return whether it did."""
         viewport = self._viewport
         if self._last is None or viewport.wipe or not self._settle.isActive():
-            if self._last is None or self._last.matrix.a != self._matrix().a:
+            if self._last is None or self._last.matrix.a != viewport.device_matrix().a:
                 self._since_rescale.start()
             return False
         image, shown, drawn_at = self._last
-        area = (self._matrix() @ drawn_at.inverted()).box(Box(*shown))
+        area = (viewport.device_matrix() @ drawn_at.inverted()).box(Box(*shown))
         if max(map(abs, area)) > 2**15:
             return False
         left, top, right, bottom = map(round, area)
@@ -71,10 +71,6 @@ class ZoomPreview:
             painter.fillRect(viewport.rect(), theme.color("canvas"))
         screen.show(device, image, Rect(left, top, right, bottom), smooth=False)
         return True
-
-    def _matrix(self) -> Affine:
-        viewport = self._viewport
-        return viewport.state.matrix(viewport.extent, viewport.devicePixelRatioF())
 
     def _time_frame(self) -> None:
         if self._since_rescale.isValid():

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from time import perf_counter
 
+from render.geometry import Rect
 from render.gpu import Device, GpuError, Stopwatch, Submission, Texture
 from render.gpu.data import Area, Command, Draw, Format, Lap, Pass
 
@@ -109,12 +110,10 @@ class Encoder:
         """Confine the last pass to these parts."""
         last = self._commands.pop()
         assert isinstance(last, Pass)
-        x, y, width, height = last.scissor
-        for left, low, wide, high in areas:
-            x0, y0 = max(left, x), max(low, y)
-            size = min(left + wide, x + width) - x0, min(low + high, y + height) - y0
-            if min(size) > 0:
-                self._commands.append(last._replace(scissor=(x0, y0, *size), draws=(*last.draws,)))
+        whole, draws = _as_rect(*last.scissor), tuple(last.draws)
+        for area in areas:
+            if not (part := whole.intersect(_as_rect(*area))).empty:
+                self._commands.append(last._replace(scissor=(*part[:2], *part.size), draws=draws))
 
     def recorded(self, record: Callable[[], None]) -> list[Command]:
         """Takes out what `record` adds, in a form that later draws leave as it is."""
@@ -172,6 +171,10 @@ class Encoder:
         self.pool.idle += self._lent
         self._lent.clear()
         self.pool.trim()
+
+
+def _as_rect(x: int, y: int, width: int, height: int) -> Rect:
+    return Rect(x, y, x + width, y + height)
 
 
 @lru_cache(maxsize=256)

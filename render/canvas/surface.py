@@ -33,19 +33,20 @@ class Surface:
         lookahead: int = 0,
         essential: bool = False,
         expendable: bool = False,
-        exact: bool = False,
         sparse: bool = False,
     ) -> None:
         """A pan paints `lookahead` pixels further than needed, so the next ones paint nothing.
 
         An `essential` surface is kept whatever the budget, and with caching off. An `expendable`
-        one leaves half of the budget to the others. An `exact` one has no texel to spare.
+        one leaves half of the budget to the others.
         A `sparse` one draws entities, so even on a GPU it does not join distant damage.
         """
         self.scale, self.format = scale, format
         self.kept: Image | None = None
         self.textures_made = 0
-        self.lookahead, self._essential, self.exact = lookahead, essential, exact
+        self.lookahead, self._essential = lookahead, essential
+        self.exact = False
+        """Whether its next texture is to have no texel to spare."""
         self._share, self._sparse = 0.5 if expendable else 1.0, sparse
         self._dirty: list[Rect] = []
         self._encoder: Encoder | None = None

@@ -1,17 +1,12 @@
 """A view that is drawn smaller, for a quick answer while something moves."""
 
-from dataclasses import fields
-
 from render.view import View, Window
-
-_FIELDS = [field.name for field in fields(View)]
 
 
 def follow(small: View, view: View) -> View:
     """Make a view's smaller twin, which has caches of its own, show all that the view does."""
     by = view.draft
-    for name in _FIELDS:
-        setattr(small, name, getattr(view, name))
+    small.become(view)
     width, height = view.size or view.world.settings.stage.size
     spare = 0
     if view.window is not None:

@@ -55,17 +55,7 @@ class Renderer:
 
     def compositor(self, view: View) -> Compositor:
         """A view's caches live as long as the view."""
-        drawn = self._as_drawn(view)
-        found = self._views.get(drawn)
-        if found is None or found.content.world is not view.world:
-            # A draft need not find out again which layers keep changing.
-            exact = self._views.get(view)
-            same = exact is not None and exact.content.world is view.world
-            activity = self._views[view].activity if same else LayerActivity()
-            found = self._views[drawn] = Compositor(
-                self.encoder, self.prepared(view.world), activity
-            )
-        return found
+        return self._compositor(view, self._as_drawn(view))
 
     def render(self, view: View, time: float = 0.0) -> Image:
         """The view's picture, premultiplied. It holds until the view is drawn again."""
@@ -73,7 +63,7 @@ class Renderer:
         self.resources.atlas.tidy()
         self.prepared(view.world, time)
         drawn = self._as_drawn(view)
-        image = self.compositor(view).render(drawn, time, started)
+        image = self._compositor(view, drawn).render(drawn, time, started)
         return image if drawn is view else image._replace(scale=(1 / view.draft,) * 2)
 
     def read(self, image: Image, transparent: bool = False) -> Rgba8:
@@ -218,6 +208,15 @@ class Renderer:
         self._views.clear()
         self._drafts.clear()
         self.device.dispose(context_lost)
+
+    def _compositor(self, view: View, drawn: View) -> Compositor:
+        found = self._views.get(drawn)
+        if found is None or found.content.world is not view.world:
+            # A draft need not find out again which layers keep changing.
+            exact, shared = self._views.get(view), self.prepared(view.world)
+            known = exact.activity if exact and exact.content.world is view.world else None
+            found = self._views[drawn] = Compositor(self.encoder, shared, known or LayerActivity())
+        return found
 
     def _as_drawn(self, view: View) -> View:
         if view.draft == 1 or view.tile is not None:

@@ -1,4 +1,4 @@
-// Rounds 16-bit colour to bytes, two channels at a time. On llvmpipe that halves image.frag's time.
+// Rounds 16-bit colour to bytes, two channels at a time. llvmpipe takes a third less time for that.
 #include "dither.glsl"
 uniform usampler2D uImage;
 uniform vec4 uLookup;
