@@ -1,7 +1,7 @@
 """Seeing the plan at work. These draw over the finished picture, and touch none of its caches."""
 
 from collections.abc import Hashable
-from dataclasses import fields, replace
+from dataclasses import replace
 from time import monotonic
 
 import numpy as np
@@ -80,8 +80,7 @@ class _ReadBack(Overlay):
         """Draw the kept view for `key` as `wanted` says. Also returns whether it changed."""
         view = self._views.setdefault(key, wanted)
         self._wanted.add(key)
-        for field in fields(View):
-            setattr(view, field.name, getattr(wanted, field.name))
+        view.become(wanted)
         engine.renderer.render(view, self.document.time)
         return view, engine.renderer.report(view).submitted
 
